@@ -1,0 +1,74 @@
+#include "core/device.hpp"
+
+#include <array>
+#include <utility>
+
+#include "core/device_name.hpp"
+#include "core/text.hpp"
+
+namespace hone {
+namespace {
+
+// A word of a vendor's or a device's name, and the vendor it implies.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 19> kVendorWords = {{
+    {"nvidia", "NVIDIA"},     {"geforce", "NVIDIA"},  {"tesla", "NVIDIA"}, {"quadro", "NVIDIA"},
+    {"amd", "AMD"},           {"authenticamd", "AMD"}, {"advanced", "AMD"}, {"radeon", "AMD"},
+    {"intel", "Intel"},       {"genuineintel", "Intel"}, {"arm", "ARM"},    {"mali", "ARM"},
+    {"qualcomm", "Qualcomm"}, {"adreno", "Qualcomm"}, {"apple", "Apple"},  {"imagination", "Imagination"},
+    {"powervr", "Imagination"}, {"instinct", "AMD"},  {"titan", "NVIDIA"},
+}};
+
+std::string_view implied_vendor(std::string_view text) {
+  const std::string lowered = lower(text);
+  for (const std::string_view word : split(lowered, " ,()-_")) {
+    for (const auto& [known, vendor] : kVendorWords) {
+      if (word == known) return vendor;
+    }
+  }
+  return {};
+}
+
+// PoCL puts the processor's LLVM name first: "skylake-avx512-Intel(R) Xeon(R)".
+std::string pocl_architecture(std::string_view name) {
+  size_t end = 0;
+  for (size_t start = 0; start < name.size() && name[start] >= 'a' && name[start] <= 'z'; start = end + 1) {
+    const size_t next = name.find_first_of("- ", start);
+    if (next == std::string_view::npos || name[next] != '-') break;
+    end = next;
+  }
+  return std::string(name.substr(0, end));
+}
+
+std::string plain_architecture(std::string_view raw) {
+  std::string architecture = naming::single_spaced(raw);
+  if (architecture == "default") return {};
+  // Qualcomm names the chip only inside "OpenCL C 3.0 Adreno(TM) 730".
+  const std::string_view adreno = "Adreno(TM)";
+  if (const size_t at = architecture.find(adreno); at != std::string::npos) {
+    return "Adreno" + architecture.substr(at + adreno.size());
+  }
+  return naming::plain_chip_name(architecture);
+}
+
+}  // namespace
+
+Identity normalized(const Identity& raw) {
+  Identity identity{lower(trim(raw.type)), naming::single_spaced(raw.vendor), plain_architecture(raw.architecture),
+                    naming::plain_device_name(raw.name)};
+  if (identity.type != "gpu" && identity.type != "cpu" && identity.type != "accelerator") identity.type.clear();
+  if (const auto vendor = implied_vendor(identity.vendor.empty() ? raw.name : identity.vendor); !vendor.empty()) {
+    identity.vendor = vendor;
+  }
+  if (identity.architecture.empty() && identity.type == "cpu") identity.architecture = pocl_architecture(identity.name);
+  if (identity.architecture.empty() && identity.name.starts_with("gfx")) identity.architecture = identity.name;
+  return identity;
+}
+
+std::string label(const Identity& identity) {
+  std::string text = identity.name;
+  if (!contains(lower(text), lower(identity.vendor))) text = concat(identity.vendor, ' ', text);
+  if (!contains(text, identity.architecture)) text += concat(" (", identity.architecture, ')');
+  return text;
+}
+
+}  // namespace hone

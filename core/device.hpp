@@ -1,0 +1,52 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "core/precision.hpp"
+
+namespace hone {
+
+/// What measurements are filed under. Any part but the name may be empty if it is unknown.
+struct Identity {
+  std::string type;  ///< gpu, cpu or accelerator
+  std::string vendor;
+  std::string architecture;
+  std::string name;
+
+  auto operator<=>(const Identity&) const = default;
+};
+
+/// Gives every spelling of one device the same identity, and infers what the name implies.
+Identity normalized(const Identity& raw);
+
+/// Such as "NVIDIA H200 (SM9.0)".
+std::string label(const Identity& identity);
+
+/// A device that is present, as plain data.
+struct Device {
+  Identity identity;
+  /// The same four parts as CLBlast spells them, which its headers must match to the letter.
+  Identity clblast_identity;
+  std::string platform;
+  std::string driver;
+  int64_t compute_units = 1;
+  int64_t clock_mhz = 0;
+  int64_t max_group_size = 1;
+  int64_t local_bytes = 0;
+  int64_t global_bytes = 0;
+  int64_t max_buffer_bytes = 0;
+  bool has_fp16 = false;
+  bool has_fp64 = false;
+  /// The names of the probes that ran correctly.
+  std::set<std::string, std::less<>> features;
+
+  [[nodiscard]] bool is_cpu() const { return identity.type == "cpu"; }
+  [[nodiscard]] bool has(std::string_view feature) const { return features.contains(feature); }
+  [[nodiscard]] bool supports(Precision precision) const { return has_fp64 || !needs_fp64(precision); }
+};
+
+}  // namespace hone

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "core/text.hpp"
+
+namespace hone {
+
+/// A failure whose message is written for the user.
+class Error : public std::runtime_error {
+ public:
+  template <typename... Parts>
+  explicit Error(std::string_view first, const Parts&... rest) : std::runtime_error(concat(first, rest...)) {}
+};
+
+/// The request itself is wrong, rather than a file or a device.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace hone

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/device.hpp"
+#include "core/plan.hpp"
+#include "core/routine.hpp"
+#include "core/space.hpp"
+
+namespace hone {
+
+/// One parameterised kernel for a routine. Stateless.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  /// The `kernel` of its configurations.
+  [[nodiscard]] virtual std::string_view name() const = 0;
+
+  /// The only validity check: empty if the configuration cannot solve this problem on this device.
+  /// Configurations may come from any file, so no value can be trusted.
+  [[nodiscard]] virtual std::optional<Plan> plan(const Device& device, const Problem& problem,
+                                                 const Config& config) const = 0;
+
+  /// The values to search for this problem; empty where the kernel is not worth tuning.
+  [[nodiscard]] virtual std::vector<Parameter> parameters(const Device& device, const Problem& problem) const = 0;
+
+  /// Narrows the search: false for a configuration that may be valid but has no chance of winning.
+  [[nodiscard]] virtual bool promising(const Device& /*device*/, const Problem& /*problem*/,
+                                       const Config& /*config*/) const {
+    return true;
+  }
+
+  /// Reasonable configurations without any measurement, best guess first.
+  [[nodiscard]] virtual std::vector<Config> guesses(const Device& device, const Problem& problem) const = 0;
+};
+
+/// The kernels that compete to serve one routine.
+struct Family {
+  std::string_view name;
+  /// Raised by hand when stored measurements stop being valid.
+  int version = 1;
+  const Routine* routine = nullptr;
+  std::vector<const Solver*> solvers;
+
+  [[nodiscard]] const Solver* find_solver(std::string_view kernel) const;
+  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& problem, const Config& config) const;
+  /// The solvers' guesses in order. The last is valid on any device.
+  [[nodiscard]] std::vector<Config> fallbacks(const Device& device, const Problem& problem) const;
+};
+
+}  // namespace hone

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace hone {
+
+/// The number of processors that this process may use.
+size_t usable_processors();
+
+/// Calls `work` for each index below `count`, on all processors. Rethrows the exception of the lowest index.
+void parallel_for(size_t count, const std::function<void(size_t)>& work);
+
+}  // namespace hone

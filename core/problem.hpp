@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+
+#include "core/precision.hpp"
+
+namespace hone {
+
+/// The arguments of a call that can influence which kernel is best. Its routine names the values.
+/// Fixed in size, because the library builds and hashes one on every call.
+struct Problem {
+  static constexpr size_t kMaxFields = 20;
+  static constexpr int64_t kUnset = INT64_MIN;
+
+  Precision precision = Precision::f32;
+  std::array<int64_t, kMaxFields> values{};
+
+  int64_t& operator[](size_t field) { return values[field]; }
+  int64_t operator[](size_t field) const { return values[field]; }
+  auto operator<=>(const Problem&) const = default;
+};
+
+struct ProblemHash {
+  size_t operator()(const Problem& problem) const noexcept {
+    auto hash = static_cast<uint64_t>(problem.precision);
+    for (const int64_t value : problem.values) hash = (hash ^ static_cast<uint64_t>(value)) * 0x9e3779b97f4a7c15U;
+    return hash ^ (hash >> 32U);
+  }
+};
+
+/// The arguments of a call that cannot.
+struct Scalars {
+  Number alpha = 1;
+  Number beta = 0;
+};
+
+constexpr int64_t ceil_div(int64_t value, int64_t divisor) { return (value + divisor - 1) / divisor; }
+constexpr int64_t round_up(int64_t value, int64_t multiple) { return ceil_div(value, multiple) * multiple; }
+
+}  // namespace hone

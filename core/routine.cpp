@@ -1,0 +1,139 @@
+#include "core/routine.hpp"
+
+#include <cmath>
+
+#include "core/error.hpp"
+
+namespace hone {
+
+Problem Routine::blank(Precision precision) const {
+  Problem problem{precision};
+  for (size_t field = 0; field < fields().size(); ++field) problem[field] = Problem::kUnset;
+  return problem;
+}
+
+void Routine::assign(Problem& problem, size_t field, std::string_view text) const {
+  const Field& known = fields()[field];
+  if (known.kind != Field::Kind::label) {
+    const auto value = parse_integer(text);
+    if (!value || *value < 0) throw Error(known.name, " is '", excerpt(text), "', not a whole number from 0 up");
+    problem[field] = *value;
+    return;
+  }
+  const auto labels = split(known.labels);
+  for (size_t i = 0; i < labels.size(); ++i) {
+    if (same_ignoring_case(labels[i], text)) {
+      problem[field] = static_cast<int64_t>(i);
+      return;
+    }
+  }
+  throw Error(known.name, " is '", excerpt(text), "', not one of ", join(labels, ", "));
+}
+
+Problem Routine::completed(Problem problem) const {
+  const auto all = fields();
+  for (size_t field = 0; field < all.size(); ++field) {
+    int64_t& value = problem[field];
+    if (value == Problem::kUnset) value = default_value(problem, field);
+    if (value == Problem::kUnset) throw Error(all[field].name, " is missing");
+    if (all[field].kind == Field::Kind::size && (value < 0 || value > kMaxSize)) {
+      throw Error(all[field].name, " is ", value, ", outside the range from 0 to ", kMaxSize);
+    }
+  }
+  normalize(problem);
+  return problem;
+}
+
+Problem Routine::parse(Precision precision, const Settings& settings) const {
+  Problem problem = blank(precision);
+  for (const auto& [key, value] : settings.entries()) {
+    const auto field = find_field(key);
+    if (!field) throw Error(name(), " has no argument '", excerpt(key), "'");
+    assign(problem, *field, value);
+  }
+  return completed(problem);
+}
+
+std::optional<size_t> Routine::find_field(std::string_view field_name) const {
+  const auto all = fields();
+  for (size_t field = 0; field < all.size(); ++field) {
+    if (all[field].name == field_name) return field;
+  }
+  return std::nullopt;
+}
+
+std::string Routine::value_text(const Problem& problem, size_t field) const {
+  const Field& known = fields()[field];
+  if (known.kind != Field::Kind::label) return std::to_string(problem[field]);
+  return std::string(split(known.labels).at(static_cast<size_t>(problem[field])));
+}
+
+Settings Routine::describe(const Problem& problem) const {
+  Settings settings;
+  for (size_t field = 0; field < fields().size(); ++field) {
+    if (fields()[field].kind != Field::Kind::layout || problem[field] != default_value(problem, field)) {
+      settings.set(fields()[field].name, value_text(problem, field));
+    }
+  }
+  return settings;
+}
+
+Problem Routine::packed(Problem problem) const {
+  for (size_t field = 0; field < fields().size(); ++field) {
+    if (fields()[field].kind == Field::Kind::layout) problem[field] = default_value(problem, field);
+  }
+  return problem;
+}
+
+std::string Routine::variant(const Problem& problem) const {
+  std::string text;
+  for (size_t field = 0; field < fields().size(); ++field) {
+    if (fields()[field].kind == Field::Kind::label) text += value_text(problem, field);
+  }
+  return text;
+}
+
+std::vector<std::string> Routine::axes() const {
+  std::vector<std::string> names;
+  for (const Field& field : fields()) {
+    if (field.kind == Field::Kind::size) names.emplace_back(field.name);
+  }
+  return names;
+}
+
+std::string Routine::tag(const Problem& problem) const {
+  std::string text = concat(name(), '_', hone::name(problem.precision));
+  if (const std::string labels = variant(problem); !labels.empty()) text += '_' + labels;
+  for (size_t field = 0; field < fields().size(); ++field) {
+    const Field& known = fields()[field];
+    if (known.kind == Field::Kind::size ||
+        (known.kind == Field::Kind::layout && problem[field] != default_value(problem, field))) {
+      text += concat('_', known.name, problem[field]);
+    }
+  }
+  return text;
+}
+
+std::string Routine::brief(const Problem& problem) const {
+  std::vector<int64_t> sizes;
+  for (size_t field = 0; field < fields().size(); ++field) {
+    const Field& known = fields()[field];
+    if (known.kind == Field::Kind::size && problem[field] != default_value(problem, field)) {
+      sizes.push_back(problem[field]);
+    }
+  }
+  return std::string(trim(concat(variant(problem), ' ', join(sizes, "x"))));
+}
+
+double Routine::distance(const Problem& left, const Problem& right) const {
+  const auto all = fields();
+  double sum = 0;
+  for (size_t field = 0; field < all.size(); ++field) {
+    if (all[field].kind != Field::Kind::size) continue;
+    const double doublings = std::log2(static_cast<double>(left[field] + 1) / static_cast<double>(right[field] + 1));
+    sum += doublings * doublings;
+  }
+  return std::sqrt(sum);
+}
+
+}  // namespace hone

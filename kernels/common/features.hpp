@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "core/device.hpp"
+#include "core/plan.hpp"
+
+namespace hone::kernels {
+
+inline constexpr std::string_view kAsyncCopy = "async_copy";
+inline constexpr std::string_view kRegisterLimit = "register_limit";
+
+/// The feature of having matrix instructions for this precision.
+std::string_view matrix_feature(Precision precision);
+
+std::span<const Probe> probes();
+
+/// What one work-group can really have, which may be more than the driver reports.
+int64_t usable_local_bytes(const Device& device);
+
+/// The compiler option that caps the registers of a work-item. Needs kRegisterLimit.
+std::string register_limit_option(int64_t registers);
+
+}  // namespace hone::kernels

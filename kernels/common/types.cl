@@ -1,0 +1,68 @@
+// The number types of a kernel, chosen by PRECISION_<NAME>.
+//   stored  an element in global memory
+//   number  what arithmetic works on: float for the 16-bit types, a pair for the complex ones
+//   real    one component of a number
+// The 16-bit types are converted with core functions, so they need no extension.
+
+#define JOIN_(a, b) a##b
+#define JOIN(a, b) JOIN_(a, b)
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+
+#if defined(PRECISION_F64) || defined(PRECISION_C64)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define REAL double
+#define REAL_BYTES 8
+#else
+#define REAL float
+#define REAL_BYTES 4
+#endif
+typedef REAL real;
+
+#if defined(PRECISION_C32) || defined(PRECISION_C64)
+#define COMPLEX 1
+typedef JOIN(REAL, 2) number;
+INLINE number multiply_add(number a, number b, number sum) {
+  return (number)(sum.x + a.x * b.x - a.y * b.y, sum.y + a.x * b.y + a.y * b.x);
+}
+INLINE number conjugate_if(bool wanted, number a) { return (number)(a.x, wanted ? -a.y : a.y); }
+INLINE bool is_zero(number a) { return a.x == 0 && a.y == 0; }
+#else
+#define COMPLEX 0
+typedef real number;
+INLINE number multiply_add(number a, number b, number sum) { return a * b + sum; }
+INLINE number conjugate_if(bool wanted, number a) { return a; }
+INLINE bool is_zero(number a) { return a == 0; }
+#endif
+#define ZERO ((number)(0))
+#define NUMBER_BYTES (REAL_BYTES * (1 + COMPLEX))
+
+#if defined(PRECISION_F16)
+#define STORED_BYTES 2
+typedef ushort stored;
+INLINE number widen(stored bits) { return vload_half(0, (const private half*)&bits); }
+INLINE stored narrow(number value) {
+  stored bits;
+  vstore_half_rte(value, 0, (private half*)&bits);
+  return bits;
+}
+#elif defined(PRECISION_BF16)
+#define STORED_BYTES 2
+typedef ushort stored;
+INLINE number widen(stored bits) { return as_float((uint)bits << 16); }
+INLINE stored narrow(number value) {
+  const uint bits = as_uint(value);
+  return isnan(value) ? (stored)0x7fc0 : (stored)((bits + 0x7fff + ((bits >> 16) & 1)) >> 16);
+}
+#else
+#define STORED_BYTES NUMBER_BYTES
+typedef number stored;
+INLINE number widen(stored value) { return value; }
+INLINE stored narrow(number value) { return value; }
+#endif
+
+// Types that move 2 to 16 aligned bytes in one instruction.
+typedef ushort bytes2;
+typedef uint bytes4;
+typedef uint2 bytes8;
+typedef uint4 bytes16;

@@ -1,0 +1,163 @@
+// GEMM on matrix instructions, for f16, bf16 and f64. A work-group of WARPS_M x WARPS_N warps owns a
+// tile of C, and each warp keeps WARP_M x WARP_N of its sums in registers.
+//
+// Panels DEPTH deep arrive by asynchronous copies, STAGES - 1 ahead, and a panel is multiplied in
+// STEPS. Each step first reads the next step's blocks and issues a share of the copies, so neither
+// is waited for; the one barrier per panel comes before its last step. As in tiled.cl, the last
+// panel, which may be ragged, is taken first.
+//
+// B is the instruction's left factor, so that a work-item's neighbouring sums are neighbours in a
+// column of C. They still pass through local memory, which makes every store 16 bytes wide.
+
+#define GROUP_SIZE (32 * WARPS_M * WARPS_N)
+#define A_TILE (WARPS_M * WARP_M)
+#define B_TILE (WARPS_N * WARP_N)
+#define STEPS (DEPTH / MATRIX_DEPTH)
+#define STAGE_BYTES (PANEL_BYTES(A) + PANEL_BYTES(B))
+#define SLAB_PITCH (WARP_M + 8)
+
+typedef union {
+  bytes16 whole;
+  stored part[RUN];
+} StoredRun;
+
+typedef union {
+  bytes16 whole;
+  number part[16 / NUMBER_BYTES];
+} SumRun;
+
+// Runs `action` on a slab of 16 columns of a warp's sums, `length` rows at a time.
+#define FOR_EACH_SLAB_RUN(length, action)                                          \
+  for (uint index = lane * (length); index < 16 * WARP_M; index += 32 * (length)) { \
+    const int row = index % WARP_M, column = index / WARP_M;                       \
+    const local number* sum = slab + column * SLAB_PITCH + row;                    \
+    if (row < rows && column < columns) {                                          \
+      action;                                                                      \
+    }                                                                              \
+  }
+
+INLINE void store_partial_slab(const local number* slab, global number* first, int m, int rows, int columns, uint lane) {
+  if (m % (16 / NUMBER_BYTES) == 0) {
+    UNROLL FOR_EACH_SLAB_RUN(16 / NUMBER_BYTES, *(global bytes16*)(first + (long)column * m + row) = *(const local bytes16*)sum)
+  } else {
+    FOR_EACH_SLAB_RUN(1, first[(long)column * m + row] = *sum)
+  }
+}
+
+INLINE void store_run(global bytes16* target, const local number* sums, number alpha, number beta) {
+  StoredRun run;
+  run.whole = is_zero(beta) ? (bytes16)(0) : *target;
+  UNROLL for (int i = 0; i < RUN; i += 16 / NUMBER_BYTES) {
+    SumRun piece;
+    piece.whole = *(const local bytes16*)(sums + i);
+    UNROLL for (int e = 0; e < 16 / NUMBER_BYTES; ++e) {
+      run.part[i + e] = narrow(alpha * piece.part[e] + beta * widen(run.part[i + e]));
+    }
+  }
+  *target = run.whole;
+}
+
+INLINE void store_slab(const local number* slab, global stored* first, int ldc, int rows, int columns, number alpha,
+                       number beta, bool aligned, uint lane) {
+  if (aligned) {
+    UNROLL FOR_EACH_SLAB_RUN(RUN, store_run((global bytes16*)(first + (long)column * ldc + row), sum, alpha, beta))
+  } else {
+#pragma unroll 4
+    FOR_EACH_SLAB_RUN(1, update(first + (long)column * ldc + row, *sum, alpha, beta))
+  }
+}
+
+#define COPY_PANELS(stage, copy, a_source, b_source, a_depth, b_depth, share, shares)                  \
+  COPY_SHARE(A, copy, memory + (stage), a_source, lda, a_width, a_depth, share, shares)                \
+  COPY_SHARE(B, copy, memory + (stage) + PANEL_BYTES(A), b_source, ldb, b_width, b_depth, share, shares)
+
+#define READ_BLOCKS(step, stage)                                                                                 \
+  UNROLL for (int j = 0; j < WARP_N / 16; ++j) {                                                                 \
+    READ_BLOCK(B, b_blocks[(step) % 2][j], memory + (stage) + PANEL_BYTES(A), b_first, 16 * j, (step)*MATRIX_DEPTH) \
+  }                                                                                                              \
+  UNROLL for (int i = 0; i < WARP_M / 16; ++i) {                                                                 \
+    READ_BLOCK(A, a_blocks[(step) % 2][i], memory + (stage), a_first, 16 * i, (step)*MATRIX_DEPTH)               \
+  }
+
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(GEMM_ARGUMENTS) {
+  local uchar memory[LOCAL_BYTES] __attribute__((aligned(128)));
+
+  const uint id = get_local_id(0), lane = id % 32, warp = id / 32;
+  const Piece piece = find_piece(m, n, k, slices, slice_k, A_TILE, B_TILE);
+  const uint warp_row = warp % WARPS_M * WARP_M, warp_column = warp / WARPS_M * WARP_N;
+  const int a_width = m - piece.row, b_width = n - piece.column;
+  const uint a_first = FIRST_BLOCK(A, warp_row, false), b_first = FIRST_BLOCK(B, warp_column, true);
+
+  const long a_step = A_ALONG_K ? 1 : lda, b_step = B_ALONG_K ? 1 : ldb;
+  a += ORIGIN(A, a, piece.row) + (long)MY_LINE(A) * lda + MY_PLACE(A);
+  b += ORIGIN(B, b, piece.column) + (long)MY_LINE(B) * ldb + MY_PLACE(B);
+
+  const int full_panels = max(piece.depth - 1, 0) / DEPTH;
+  const int last_k = full_panels * DEPTH, last_depth = piece.depth - last_k;
+  COPY_PANELS(0, ASYNC_COPY_OR_ZERO, a + last_k * a_step, b + last_k * b_step, WITHIN_DEPTH(A, last_depth),
+              WITHIN_DEPTH(B, last_depth), 0, 1)
+  ASYNC_COMMIT();
+  UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
+    COPY_PANELS(stage * STAGE_BYTES, ASYNC_COPY_IF, a, b, stage <= full_panels, stage <= full_panels, 0, 1)
+    ASYNC_COMMIT();
+    a += DEPTH * a_step;
+    b += DEPTH * b_step;
+  }
+
+  number sums[WARP_N / 16][WARP_M / 8][4];
+  UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
+    UNROLL for (int i = 0; i < WARP_M / 8; ++i) sums[j][i][0] = sums[j][i][1] = sums[j][i][2] = sums[j][i][3] = 0;
+  }
+  Block a_blocks[2][WARP_M / 16], b_blocks[2][WARP_N / 16];
+  uint ready = 0, vacant = (STAGES - 1) * STAGE_BYTES;
+  ASYNC_WAIT(STAGES - 2);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  READ_BLOCKS(0, ready)
+
+#pragma unroll 1
+  for (int left = full_panels; left >= 0; --left) {
+    const bool more = left >= STAGES - 1;
+    UNROLL for (int step = 0; step < STEPS; ++step) {
+      if (step == STEPS - 1) {
+        ASYNC_COMMIT();
+        ASYNC_WAIT(STAGES - 2);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        vacant = ready;
+        ready = ready == (STAGES - 1) * STAGE_BYTES ? 0 : ready + STAGE_BYTES;
+      }
+      READ_BLOCKS((step + 1) % STEPS, ready)
+      COPY_PANELS(vacant, ASYNC_COPY_IF, a, b, more, more, step, STEPS - 1)
+      UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
+        UNROLL for (int turn = 0; turn < WARP_M / 8; ++turn) {
+          const int i = j % 2 ? WARP_M / 8 - 1 - turn : turn;
+          MATRIX_MULTIPLY_ADD(sums[j][i], b_blocks[step % 2][j], a_blocks[step % 2][i / 2], i % 2);
+        }
+      }
+    }
+    a += DEPTH * a_step;
+    b += DEPTH * b_step;
+  }
+
+  // The panels are done with, so each warp takes a slab of that memory for its sums.
+  barrier(CLK_LOCAL_MEM_FENCE);
+  local number* slab = (local number*)memory + warp * 16 * SLAB_PITCH;
+  const long origin = offset_c + piece.batch * stride_c;
+  const int row = piece.row + warp_row;
+  UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
+    UNROLL for (int i = 0; i < WARP_M / 8; ++i) {
+      UNROLL for (int h = 0; h < 2; ++h) {
+        *(local JOIN(REAL, 2)*)(slab + (lane / 4 + 8 * h) * SLAB_PITCH + 8 * i + lane % 4 * 2) =
+            (JOIN(REAL, 2))(sums[j][i][2 * h], sums[j][i][2 * h + 1]);
+      }
+    }
+    SYNC_WARP();
+    const int column = piece.column + warp_column + 16 * j;
+    if (slices > 1) {
+      store_partial_slab(slab, partial + ((long)piece.layer * n + column) * m + row, m, m - row, n - column, lane);
+    } else {
+      store_slab(slab, c + origin + (long)column * ldc + row, ldc, m - row, n - column, alpha, beta,
+                 (origin | ldc | m) % RUN == 0, lane);
+    }
+    SYNC_WARP();
+  }
+}

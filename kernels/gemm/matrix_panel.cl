@@ -1,0 +1,69 @@
+// How matrix.cl keeps a panel of A or B in local memory and takes blocks out of it.
+//
+// A panel keeps the orientation it has in global memory: lines along k or along the tile, made of
+// 16-byte chunks. Chunk c of line l is stored at c ^ SWIZZLE(l), so that the lines that a warp reads
+// together fall into different banks without any padding.
+
+#define RUN (16 / STORED_BYTES)
+#define CHUNKS(X) ((X##_ALONG_K ? DEPTH : X##_TILE) / RUN)
+#define LINES(X) (X##_ALONG_K ? X##_TILE : DEPTH)
+#define PANEL_BYTES(X) (X##_TILE * DEPTH * STORED_BYTES)
+
+#if STORED_BYTES == 2
+#define SWIZZLE(X, line) ((line) * (CHUNKS(X) < 8 ? CHUNKS(X) : 8) / 8 % (CHUNKS(X) < 8 ? CHUNKS(X) : 8))
+#else
+#define SWIZZLE(X, line) ((line) % 4 * 2)
+#endif
+#define CHUNK_OFFSET(X, line, chunk) (((line)*CHUNKS(X) + ((chunk) ^ SWIZZLE(X, line))) * 16)
+
+// A work-item copies the same chunk of every LINE_STEP-th line.
+#define LINE_STEP(X) (GROUP_SIZE / CHUNKS(X))
+#define COPIES(X) ((LINES(X) + LINE_STEP(X) - 1) / LINE_STEP(X))
+#define MY_LINE(X) (id / CHUNKS(X))
+#define MY_PLACE(X) (id % CHUNKS(X) * RUN)
+
+// Issues share `share` of `shares` of this work-item's copies. `copy` is one of the two in async_copy.cl.
+#define COPY_SHARE(X, copy, panel, source, ld, width, depth, share, shares)                                    \
+  UNROLL for (int i = 0; i < COPIES(X); ++i) {                                                                 \
+    const int line = MY_LINE(X) + i * LINE_STEP(X), place = MY_PLACE(X);                                       \
+    if (i * (shares) / COPIES(X) == (share) && (LINES(X) % LINE_STEP(X) == 0 || line < LINES(X))) {            \
+      const uint target = CHUNK_OFFSET(X, MY_LINE(X) + i * LINE_STEP(X) % 8, id % CHUNKS(X)) +                 \
+                          i * LINE_STEP(X) / 8 * 8 * CHUNKS(X) * 16;                                           \
+      copy(16, (panel) + target, line_address(source, ld, i * LINE_STEP(X) * STORED_BYTES),                    \
+           (X##_ALONG_K ? line : place) < (width) && (depth));                                                 \
+    }                                                                                                          \
+  }
+// A `depth` condition for COPY_SHARE.
+#define WITHIN_DEPTH(X, depth) ((X##_ALONG_K ? place : line) < (depth))
+
+// The byte offset from which this lane reads the block at depth 0 that starts `start` into the tile.
+// The two factors of the instruction want their quarters in different orders.
+#if STORED_BYTES == 2
+#define FAR_ACROSS(is_left) ((is_left) ? lane / 8 % 2 : lane / 16)
+#define FAR_IN_K(is_left) FAR_ACROSS(!(is_left))
+#define FIRST_BLOCK(X, start, is_left)                                                        \
+  (X##_ALONG_K ? CHUNK_OFFSET(X, (start) + 8 * FAR_ACROSS(is_left) + lane % 8, FAR_IN_K(is_left)) \
+               : CHUNK_OFFSET(X, 8 * FAR_IN_K(is_left) + lane % 8, (start) / 8 + FAR_ACROSS(is_left)))
+#else
+#define FIRST_BLOCK(X, start, is_left)                                         \
+  (X##_ALONG_K ? CHUNK_OFFSET(X, (start) + lane / 4, lane % 4 / 2) + lane % 2 * 8 \
+               : CHUNK_OFFSET(X, lane % 4, ((start) + lane / 4) / 2) + lane / 4 % 2 * 8)
+#endif
+
+// Moves an offset by whole lines and by bytes within a line. The swizzle repeats after 128 bytes,
+// and below that a move is an exclusive or, because `start` is a multiple of the warp's extent.
+#define MOVED_(X, offset, lines, bytes) (((offset) ^ (bytes) % 128) + (bytes) / 128 * 128 + (lines)*CHUNKS(X) * 16)
+#define MOVED(X, offset, across, in_k) \
+  (X##_ALONG_K ? MOVED_(X, offset, across, (in_k)*STORED_BYTES) : MOVED_(X, offset, in_k, (across)*STORED_BYTES))
+
+#if STORED_BYTES == 2
+#define READ_BLOCK(X, block, panel, first, across, in_k)          \
+  if (X##_ALONG_K) {                                              \
+    LOAD_BLOCK(block, (panel) + MOVED(X, first, across, in_k), ""); \
+  } else {                                                        \
+    LOAD_BLOCK(block, (panel) + MOVED(X, first, across, in_k), ".trans"); \
+  }
+#else
+#define READ_BLOCK(X, block, panel, first, across, in_k) \
+  UNROLL for (int h = 0; h < 2; ++h)(block).word[h] = *(const local double*)((panel) + MOVED(X, first, (across) + 8 * h, in_k));
+#endif

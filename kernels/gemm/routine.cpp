@@ -1,0 +1,218 @@
+#include "kernels/gemm/routine.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "core/error.hpp"
+
+namespace hone::kernels::gemm {
+namespace {
+
+using enum Field::Kind;
+constexpr std::array<Field, 15> kFields = {{
+    {"transa", label, "N T C"}, {"transb", label, "N T C"},
+    {"m", size}, {"n", size}, {"k", size}, {"batch", size},
+    {"lda", layout}, {"ldb", layout}, {"ldc", layout},
+    {"stride_a", layout}, {"stride_b", layout}, {"stride_c", layout},
+    {"offset_a", layout}, {"offset_b", layout}, {"offset_c", layout},
+}};
+
+// Keeps every index and byte count far inside 64 bits.
+constexpr double kMaxExtent = 0x1p56;
+
+int64_t extent(int64_t line_length, int64_t lines, int64_t ld, int64_t stride, int64_t batch) {
+  if (line_length == 0 || lines == 0 || batch == 0) return 0;
+  return (batch - 1) * stride + (lines - 1) * ld + line_length;
+}
+
+// All indices below `size`, or about `wanted` of them in runs at the start, the middle and the end.
+std::vector<int64_t> spread(int64_t size, int64_t wanted) {
+  std::set<int64_t> indices;
+  const int64_t run = std::min(size, ceil_div(wanted, 3));
+  for (const int64_t start : {int64_t{0}, (size - run) * 5 / 9, size - run}) {
+    for (int64_t i = 0; i < (size <= wanted ? size : run); ++i) indices.insert(size <= wanted ? i : start + i);
+  }
+  return {indices.begin(), indices.end()};
+}
+
+// Some rows of op(A) or columns of op(B), each with k contiguous. Parts are kept apart so that the sums vectorise.
+struct Lines {
+  std::vector<double> real, imaginary, size;
+
+  Lines(const Factor& factor, size_t operand, const InputReader& input, int64_t matrix,
+        const std::vector<int64_t>& indices, int64_t k) {
+    for (const int64_t i : indices) {
+      for (int64_t p = 0; p < k; ++p) {
+        const int64_t within = factor.along_k ? i * factor.ld + p : p * factor.ld + i;
+        const Number value = input(operand, matrix * factor.stride + within);
+        real.push_back(value.real());
+        imaginary.push_back(factor.conjugated ? -value.imag() : value.imag());
+        size.push_back(std::abs(value.real()) + std::abs(value.imag()));
+      }
+    }
+  }
+};
+
+ExpectedValue inner_product(const Lines& a, size_t row, const Lines& b, size_t column, size_t k) {
+  double real = 0;
+  double imaginary = 0;
+  double magnitude = 0;
+  for (size_t i = row * k, j = column * k; i < (row + 1) * k; ++i, ++j) {
+    real += a.real[i] * b.real[j] - a.imaginary[i] * b.imaginary[j];
+    imaginary += a.real[i] * b.imaginary[j] + a.imaginary[i] * b.real[j];
+    magnitude += a.size[i] * b.size[j];
+  }
+  return {0, {real, imaginary}, magnitude};
+}
+
+class Gemm final : public Routine {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "gemm"; }
+  [[nodiscard]] std::span<const Field> fields() const override { return kFields; }
+
+  [[nodiscard]] int64_t default_value(const Problem& p, size_t field) const override {
+    // A leading dimension past the limit is refused later; until then it must not overflow.
+    const auto matrix = [](int64_t ld, int64_t lines) { return std::min(ld, kMaxSize) * lines; };
+    switch (field) {
+      case kM:
+      case kN:
+      case kK: return Problem::kUnset;
+      case kBatch: return 1;
+      case kLda: return std::max<int64_t>(1, factor_a(p).line_length);
+      case kLdb: return std::max<int64_t>(1, factor_b(p).line_length);
+      case kLdc: return std::max<int64_t>(1, p[kM]);
+      case kStrideA: return matrix(p[kLda], factor_a(p).lines);
+      case kStrideB: return matrix(p[kLdb], factor_b(p).lines);
+      case kStrideC: return matrix(p[kLdc], p[kN]);
+      default: return 0;
+    }
+  }
+
+  void normalize(Problem& p) const override {
+    for (const Index ld : {kLda, kLdb, kLdc}) {
+      const int64_t least = default_value(p, ld);
+      if (p[ld] < least || p[ld] > kMaxSize) {
+        throw Error(kFields[ld].name, " is ", p[ld], ", outside the range from ", least, " to ", kMaxSize);
+      }
+    }
+    for (const Index stride : {kStrideA, kStrideB, kStrideC}) {
+      const int64_t matrix = default_value(p, stride);
+      if (p[kBatch] <= 1) p[stride] = matrix;
+      const double span = static_cast<double>(p[stride]) * static_cast<double>(p[kBatch]) + static_cast<double>(matrix);
+      if (p[stride] < 0 || span > kMaxExtent) throw Error("a matrix spans more than 2^56 elements");
+    }
+    for (const Index offset : {kOffsetA, kOffsetB, kOffsetC}) {
+      if (static_cast<double>(p[offset]) > kMaxExtent) throw Error(kFields[offset].name, " is more than 2^56");
+    }
+    if (p[kBatch] > 1 && p[kStrideC] < p[kM] && p[kN] > 0) {
+      throw Error("stride_c is ", p[kStrideC], ", so the batch's results overlap");
+    }
+    if (!is_complex(p.precision)) drop_conjugation(p);
+  }
+
+  [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
+    Problem p = problem;
+    drop_conjugation(p);
+    return p;
+  }
+
+  [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
+    const Factor a = factor_a(p);
+    const Factor b = factor_b(p);
+    return {{"A", a.offset, extent(a.line_length, a.lines, a.ld, a.stride, p[kBatch])},
+            {"B", b.offset, extent(b.line_length, b.lines, b.ld, b.stride, p[kBatch])},
+            {"C", p[kOffsetC], extent(p[kM], p[kN], p[kLdc], p[kStrideC], p[kBatch])}};
+  }
+
+  [[nodiscard]] double flops(const Problem& p) const override {
+    return (is_complex(p.precision) ? 8 : 2) * volume(p, {kM, kN, kK, kBatch});
+  }
+
+  [[nodiscard]] double bytes(const Problem& p) const override {
+    return static_cast<double>(element_bytes(p.precision)) *
+           (volume(p, {kM, kK, kBatch}) + volume(p, {kN, kK, kBatch}) + volume(p, {kM, kN, kBatch}));
+  }
+
+  [[nodiscard]] std::string_view size_class(const Problem& p) const override {
+    const double area = volume(p, {kM, kN});
+    if (p[kBatch] > 1) return "batch";
+    if (area <= 32 * 32) return "tiny";
+    if (area <= 128 * 128) return "small";
+    return area <= 512 * 512 ? "medium" : "large";
+  }
+
+  [[nodiscard]] Expectation expect(const Problem& p, const Scalars& scalars, const InputReader& input,
+                                   double effort) const override {
+    Expectation expectation;
+    expectation.complete = volume(p, {kM, kN, kBatch}) * static_cast<double>(p[kK] + 16) <= effort;
+    // Gathering a line costs about as much as 16 inner products.
+    const auto lines = static_cast<int64_t>(std::clamp(effort / 16 / static_cast<double>(p[kK] + 1), 6.0, 96.0));
+    const auto rows = spread(p[kM], expectation.complete ? p[kM] : lines);
+    const auto columns = spread(p[kN], expectation.complete ? p[kN] : 3);
+    for (const int64_t matrix : spread(p[kBatch], expectation.complete ? p[kBatch] : 3)) {
+      const Lines a(factor_a(p), 0, input, matrix, rows, p[kK]);
+      const Lines b(factor_b(p), 1, input, matrix, columns, p[kK]);
+      for (size_t j = 0; j < columns.size(); ++j) {
+        for (size_t i = 0; i < rows.size(); ++i) {
+          const ExpectedValue sum = inner_product(a, i, b, j, static_cast<size_t>(p[kK]));
+          const int64_t index = matrix * p[kStrideC] + columns[j] * p[kLdc] + rows[i];
+          const Number kept = scalars.beta == 0.0 ? 0.0 : scalars.beta * input(2, index);
+          expectation.values.push_back(
+              {index, scalars.alpha * sum.value + kept, std::abs(scalars.alpha) * sum.magnitude + std::abs(kept)});
+        }
+      }
+    }
+    // A batch may interleave its matrices.
+    std::ranges::sort(expectation.values, {}, &ExpectedValue::index);
+    return expectation;
+  }
+
+  [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
+    // Each shape comes aligned and unaligned, as those may be different programs. The deep ones make k split.
+    struct Shape {
+      int64_t m, n, k, batch, slack;
+    };
+    std::vector<Problem> problems;
+    for (const Shape shape : {Shape{264, 136, 168, 1, 8}, Shape{130, 293, 237, 1, 3}, Shape{24, 8, 1096, 2, 8},
+                              Shape{19, 5, 1091, 2, 1}, Shape{7, 7, 7, 3, 5}, Shape{1, 70, 33, 1, 0}}) {
+      Problem p = like;
+      p[kM] = shape.m, p[kN] = shape.n, p[kK] = shape.k, p[kBatch] = shape.batch;
+      for (size_t field = kLda; field <= kOffsetC; ++field) p[field] = default_value(p, field) + shape.slack;
+      problems.push_back(completed(p));
+    }
+    return problems;
+  }
+
+ private:
+  static void drop_conjugation(Problem& p) {
+    for (const Index operation : {kTransA, kTransB}) p[operation] = std::min<int64_t>(p[operation], kTransposed);
+  }
+
+  static double volume(const Problem& p, std::initializer_list<Index> sizes) {
+    double product = 1;
+    for (const Index field : sizes) product *= static_cast<double>(p[field]);
+    return product;
+  }
+};
+
+}  // namespace
+
+Factor factor_a(const Problem& p) {
+  const bool along_k = p[kTransA] != kAsIs;
+  return {along_k, p[kTransA] == kConjugated, p[along_k ? kK : kM], p[along_k ? kM : kK],
+          p[kLda], p[kBatch] > 1 ? p[kStrideA] : 0, p[kOffsetA]};
+}
+
+Factor factor_b(const Problem& p) {
+  const bool along_k = p[kTransB] == kAsIs;
+  return {along_k, p[kTransB] == kConjugated, p[along_k ? kK : kN], p[along_k ? kN : kK],
+          p[kLdb], p[kBatch] > 1 ? p[kStrideB] : 0, p[kOffsetB]};
+}
+
+const Routine& routine() {
+  static const Gemm gemm;
+  return gemm;
+}
+
+}  // namespace hone::kernels::gemm

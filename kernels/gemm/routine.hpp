@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/routine.hpp"
+
+namespace hone::kernels::gemm {
+
+/// The fields of a problem: C = alpha op(A) op(B) + beta C, column-major, `batch` times.
+enum Index : size_t {
+  kTransA,
+  kTransB,
+  kM,
+  kN,
+  kK,
+  kBatch,
+  kLda,
+  kLdb,
+  kLdc,
+  kStrideA,
+  kStrideB,
+  kStrideC,
+  kOffsetA,
+  kOffsetB,
+  kOffsetC,
+};
+
+/// The values of kTransA and kTransB.
+enum Operation : int64_t { kAsIs, kTransposed, kConjugated };
+
+/// How A or B lies in memory.
+struct Factor {
+  bool along_k;  ///< whether consecutive elements differ in k
+  bool conjugated;
+  int64_t line_length;  ///< the stored rows
+  int64_t lines;        ///< the stored columns
+  int64_t ld, stride, offset;
+
+  /// Whether every line can be read in aligned runs of this many elements.
+  [[nodiscard]] bool aligned(int64_t run) const { return (line_length | ld | stride | offset) % run == 0; }
+};
+
+Factor factor_a(const Problem& problem);
+Factor factor_b(const Problem& problem);
+
+const Routine& routine();
+
+}  // namespace hone::kernels::gemm

@@ -1,0 +1,101 @@
+// GEMM where one side of C is very short, so that the time is that of reading the other side's
+// operand once. That `wide` operand goes straight from global memory into registers, in runs of RUN
+// elements and LINES lines at a time; the `slim` one is read through the cache.
+//
+// LANES work-items lie along the wide operand's lines and the rest of the group across them.
+// Whichever of the two directions is k, the work-items along it finally add their sums in local
+// memory, in a fixed order. SWAPPED makes B the wide operand.
+
+#if SWAPPED
+#define WIDE(for_a, for_b) (for_b)
+#else
+#define WIDE(for_a, for_b) (for_a)
+#endif
+#define SLIM(for_a, for_b) WIDE(for_b, for_a)
+#define WIDE_ALONG_K WIDE(A_ALONG_K, B_ALONG_K)
+#define SLIM_ALONG_K SLIM(A_ALONG_K, B_ALONG_K)
+
+// A work-item's share of one pass, and how many work-items lie in each direction.
+#define ITEM_ROWS (WIDE_ALONG_K ? LINES : RUN)
+#define ITEM_DEPTH (WIDE_ALONG_K ? RUN : LINES)
+#define GROUP_K (WIDE_ALONG_K ? LANES : GROUP_SIZE / LANES)
+#define GROUP_ROWS (GROUP_SIZE / GROUP_K)
+#define TILE (GROUP_ROWS * ITEM_ROWS)
+
+typedef union {
+  JOIN(bytes, RUN_BYTES) whole;
+  stored part[RUN];
+} Run;
+
+INLINE Run read_run(const global stored* source, bool wanted) {
+  Run run;
+  run.whole = wanted ? *(const global JOIN(bytes, RUN_BYTES)*)source : (JOIN(bytes, RUN_BYTES))(0);
+  return run;
+}
+
+// The pointers are at this work-item's first elements; `rows` and `depth` count from there to the edges.
+INLINE void multiply_pass(number sums[COLUMNS][ITEM_ROWS], const global stored* wide, long wide_ld, const global stored* slim,
+                          long slim_ld, int rows, int columns, int depth) {
+  Run runs[LINES];
+  UNROLL for (int l = 0; l < LINES; ++l) {
+    runs[l] = read_run(wide + l * wide_ld, WIDE_ALONG_K ? l < rows : l < depth && rows > 0);
+  }
+  UNROLL for (int j = 0; j < COLUMNS; ++j) {
+    // Columns beyond the edge repeat the last one, and are not stored.
+    const global stored* column = slim + min(j, columns - 1) * (SLIM_ALONG_K ? slim_ld : 1);
+    Run factors;
+    if (WIDE_ALONG_K && SLIM_ALONG_K) factors = read_run(column, true);
+    UNROLL for (int p = 0; p < ITEM_DEPTH; ++p) {
+      const stored factor = WIDE_ALONG_K && SLIM_ALONG_K ? factors.part[p % RUN]
+                            : WIDE_ALONG_K || p < depth  ? column[p * (SLIM_ALONG_K ? 1 : slim_ld)]
+                                                         : (stored)(0);
+      UNROLL for (int i = 0; i < ITEM_ROWS; ++i) {
+        const stored value = runs[WIDE_ALONG_K ? i : p].part[WIDE_ALONG_K ? p : i];
+        sums[j][i] = multiply_add(conjugate_if(WIDE(CONJUGATE_A, CONJUGATE_B), widen(value)),
+                                  conjugate_if(SLIM(CONJUGATE_A, CONJUGATE_B), widen(factor)), sums[j][i]);
+      }
+    }
+  }
+}
+
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GEMM_ARGUMENTS) {
+  local number shares[GROUP_K][COLUMNS * TILE + 1];
+
+  const uint id = get_local_id(0);
+  const Piece piece = find_piece(m, n, k, slices, slice_k, WIDE(TILE, COLUMNS), SLIM(TILE, COLUMNS));
+  const uint my_k = WIDE_ALONG_K ? id % LANES : id / LANES;
+  const int my_row = (WIDE_ALONG_K ? id / LANES : id % LANES) * ITEM_ROWS;
+  const int rows = WIDE(m - piece.row, n - piece.column), columns = SLIM(m - piece.row, n - piece.column);
+  a += ORIGIN(A, a, piece.row);
+  b += ORIGIN(B, b, piece.column);
+
+  const long wide_ld = WIDE(lda, ldb), slim_ld = SLIM(lda, ldb);
+  const global stored* wide = WIDE(a, b) + my_row * (WIDE_ALONG_K ? wide_ld : 1);
+  number sums[COLUMNS][ITEM_ROWS];
+  UNROLL for (int j = 0; j < COLUMNS; ++j) {
+    UNROLL for (int i = 0; i < ITEM_ROWS; ++i) sums[j][i] = ZERO;
+  }
+#pragma unroll 2
+  for (int p = my_k * ITEM_DEPTH; p < piece.depth; p += GROUP_K * ITEM_DEPTH) {
+    multiply_pass(sums, wide + p * (WIDE_ALONG_K ? 1 : wide_ld), wide_ld, SLIM(a, b) + p * (SLIM_ALONG_K ? 1 : slim_ld),
+                  slim_ld, rows - my_row, columns, piece.depth - p);
+  }
+
+  UNROLL for (int j = 0; j < COLUMNS; ++j) {
+    UNROLL for (int i = 0; i < ITEM_ROWS; ++i) shares[my_k][j * TILE + my_row + i] = sums[j][i];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int index = id; index < COLUMNS * TILE; index += GROUP_SIZE) {
+    const int i = index % TILE, j = index / TILE;
+    if (i >= rows || j >= columns) continue;
+    number sum = ZERO;
+#pragma unroll 16
+    for (int share = 0; share < GROUP_K; ++share) sum += shares[share][index];
+    const long row = piece.row + WIDE(i, j), column = piece.column + SLIM(i, j);
+    if (slices > 1) {
+      partial[((long)piece.layer * n + column) * m + row] = sum;
+    } else {
+      update(c + offset_c + piece.batch * stride_c + column * ldc + row, sum, alpha, beta);
+    }
+  }
+}

@@ -1,0 +1,175 @@
+// GEMM for GPUs. A work-group of GROUP_M x GROUP_N work-items owns a tile of C, and each work-item
+// keeps ITEM_M x ITEM_N of its sums in registers. The group steps through k in panels DEPTH deep,
+// which it stages in local memory:
+//   ASYNC = 0  through registers, in 1 or 2 STAGES; plain OpenCL C 1.2
+//   ASYNC = 1  with asynchronous copies, STAGES - 1 panels ahead
+// A work-item's rows and columns come in vectors of VECTOR_M and VECTOR_N, interleaved with its
+// neighbours', so that local reads are wide and free of bank conflicts. LANES_M consecutive
+// work-items lie along m, which shapes the part of the tile that one wavefront reads.
+//
+// The last panel is the only one that can be ragged. It is taken first, so the loop never checks k.
+
+#define GROUP_SIZE (GROUP_M * GROUP_N)
+#define A_TILE (GROUP_M * ITEM_M)
+#define B_TILE (GROUP_N * ITEM_N)
+#define A_PANEL (DEPTH * A_PITCH)
+#define B_PANEL (DEPTH * B_PITCH)
+
+DEFINE_PANEL(A)
+DEFINE_PANEL(B)
+
+typedef union {
+  JOIN(bytes, VECTOR_M_BYTES) whole;
+  number part[VECTOR_M];
+} VectorM;
+
+typedef union {
+  JOIN(bytes, VECTOR_N_BYTES) whole;
+  number part[VECTOR_N];
+} VectorN;
+
+typedef union {
+  JOIN(bytes, C_RUN_BYTES) whole;
+  stored part[VECTOR_M];
+} C_Run;
+
+// The panels point at this work-item's first row and first column.
+INLINE void multiply_panels(number sums[ITEM_N][ITEM_M], const local number* a_panel, const local number* b_panel) {
+  UNROLL for (int p = 0; p < DEPTH; ++p) {
+    VectorM rows[ITEM_M / VECTOR_M];
+    VectorN columns[ITEM_N / VECTOR_N];
+    UNROLL for (int i = 0; i < ITEM_M / VECTOR_M; ++i) {
+      rows[i].whole = *(const local JOIN(bytes, VECTOR_M_BYTES)*)(a_panel + p * A_PITCH + i * GROUP_M * VECTOR_M);
+    }
+    UNROLL for (int j = 0; j < ITEM_N / VECTOR_N; ++j) {
+      columns[j].whole = *(const local JOIN(bytes, VECTOR_N_BYTES)*)(b_panel + p * B_PITCH + j * GROUP_N * VECTOR_N);
+    }
+    UNROLL for (int j = 0; j < ITEM_N; ++j) {
+      UNROLL for (int step = 0; step < ITEM_M; ++step) {
+        // Going back and forth lets each product reuse an operand of the one before.
+        const int i = j % 2 ? ITEM_M - 1 - step : step;
+        sums[j][i] = multiply_add(conjugate_if(CONJUGATE_A, rows[i / VECTOR_M].part[i % VECTOR_M]),
+                                  conjugate_if(CONJUGATE_B, columns[j / VECTOR_N].part[j % VECTOR_N]), sums[j][i]);
+      }
+    }
+  }
+}
+
+#define FOR_EACH_VECTOR(action)                                                     \
+  UNROLL for (int j = 0; j < ITEM_N; ++j) {                                         \
+    const int column = j / VECTOR_N * GROUP_N * VECTOR_N + j % VECTOR_N;            \
+    UNROLL for (int i = 0; i < ITEM_M; i += VECTOR_M) {                             \
+      const int row = i * GROUP_M;                                                  \
+      if (column < columns && row < rows) {                                         \
+        action;                                                                     \
+      }                                                                             \
+    }                                                                               \
+  }
+#define FOR_EACH_PART UNROLL for (int e = 0; e < VECTOR_M; ++e)
+
+// `rows` and `columns` count from this work-item's first element to the edges of C.
+INLINE void store_partial(number sums[ITEM_N][ITEM_M], global number* first, int m, int rows, int columns) {
+  if (m % VECTOR_M == 0) {
+    FOR_EACH_VECTOR(VectorM vector; FOR_EACH_PART vector.part[e] = sums[j][i + e];
+                    *(global JOIN(bytes, VECTOR_M_BYTES)*)(first + (long)column * m + row) = vector.whole)
+  } else {
+    FOR_EACH_VECTOR(FOR_EACH_PART if (row + e < rows) first[(long)column * m + row + e] = sums[j][i + e])
+  }
+}
+
+INLINE void store_result(number sums[ITEM_N][ITEM_M], global stored* first, int ldc, int rows, int columns,
+                         number alpha, number beta, bool aligned) {
+  if (aligned) {
+    FOR_EACH_VECTOR(global JOIN(bytes, C_RUN_BYTES)* target = (global JOIN(bytes, C_RUN_BYTES)*)(first + (long)column * ldc + row);
+                    C_Run run;
+                    run.whole = is_zero(beta) ? (JOIN(bytes, C_RUN_BYTES))(0) : *target;
+                    FOR_EACH_PART run.part[e] = narrow(multiply_add(beta, widen(run.part[e]), multiply_add(alpha, sums[j][i + e], ZERO)));
+                    *target = run.whole)
+  } else {
+    FOR_EACH_VECTOR(FOR_EACH_PART if (row + e < rows) update(first + (long)column * ldc + row + e, sums[j][i + e], alpha, beta))
+  }
+}
+
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(GEMM_ARGUMENTS) {
+  local number a_panels[STAGES * A_PANEL] __attribute__((aligned(16)));
+  local number b_panels[STAGES * B_PANEL] __attribute__((aligned(16)));
+
+  const uint id = get_local_id(0);
+  const Piece piece = find_piece(m, n, k, slices, slice_k, A_TILE, B_TILE);
+  const int my_row = (id % LANES_M + id / (LANES_M * GROUP_N) * LANES_M) * VECTOR_M;
+  const int my_column = id / LANES_M % GROUP_N * VECTOR_N;
+  const int a_width = m - piece.row, b_width = n - piece.column;
+
+  // The distances between consecutive k, and this work-item's first runs of the first panels.
+  const long a_step = A_ALONG_K ? 1 : lda, b_step = B_ALONG_K ? 1 : ldb;
+  a = FIRST_SOURCE(A, a + ORIGIN(A, a, piece.row), lda);
+  b = FIRST_SOURCE(B, b + ORIGIN(B, b, piece.column), ldb);
+
+  const int full_panels = max(piece.depth - 1, 0) / DEPTH;
+  const int last_k = full_panels * DEPTH, last_depth = piece.depth - last_k;
+
+  number sums[ITEM_N][ITEM_M];
+  UNROLL for (int j = 0; j < ITEM_N; ++j) {
+    UNROLL for (int i = 0; i < ITEM_M; ++i) sums[j][i] = ZERO;
+  }
+
+#if ASYNC
+#define COPY_NEXT_PANELS(stage)                                \
+  COPY_PANEL(A, a_panels + (stage)*A_PANEL, a, lda, a_width)   \
+  COPY_PANEL(B, b_panels + (stage)*B_PANEL, b, ldb, b_width)   \
+  a += DEPTH * a_step;                                         \
+  b += DEPTH * b_step;
+
+  COPY_RAGGED_PANEL(A, a_panels, a + last_k * a_step, lda, a_width, last_depth)
+  COPY_RAGGED_PANEL(B, b_panels, b + last_k * b_step, ldb, b_width, last_depth)
+  ASYNC_COMMIT();
+  UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
+    if (stage <= full_panels) {
+      COPY_NEXT_PANELS(stage)
+    }
+    ASYNC_COMMIT();
+  }
+  int ready = 0, vacant = STAGES - 1;
+#pragma unroll 1
+  for (int left = full_panels; left >= 0; --left) {
+    ASYNC_WAIT(STAGES - 2);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (left >= STAGES - 1) {
+      COPY_NEXT_PANELS(vacant)
+    }
+    ASYNC_COMMIT();
+    multiply_panels(sums, a_panels + ready * A_PANEL + my_row, b_panels + ready * B_PANEL + my_column);
+    vacant = ready;
+    ready = ready == STAGES - 1 ? 0 : ready + 1;
+  }
+#else
+  A_Run a_runs[A_ACROSS * A_ALONG];
+  B_Run b_runs[B_ACROSS * B_ALONG];
+  FETCH_PANEL(A, a_runs, a + last_k * a_step, lda, a_width, last_depth)
+  FETCH_PANEL(B, b_runs, b + last_k * b_step, ldb, b_width, last_depth)
+#pragma unroll 1
+  for (int left = full_panels; left >= 0; --left) {
+    const int stage = left % STAGES;
+    if (STAGES == 1) barrier(CLK_LOCAL_MEM_FENCE);
+    PUT_PANEL(A, a_panels + stage * A_PANEL, a_runs)
+    PUT_PANEL(B, b_panels + stage * B_PANEL, b_runs)
+    barrier(CLK_LOCAL_MEM_FENCE);
+    // After the last panel nothing lies in the depth, so nothing is read.
+    const int next_depth = left > 0 ? DEPTH : 0;
+    FETCH_PANEL(A, a_runs, a, lda, a_width, next_depth)
+    FETCH_PANEL(B, b_runs, b, ldb, b_width, next_depth)
+    a += DEPTH * a_step;
+    b += DEPTH * b_step;
+    multiply_panels(sums, a_panels + stage * A_PANEL + my_row, b_panels + stage * B_PANEL + my_column);
+  }
+#endif
+
+  const int row = piece.row + my_row, column = piece.column + my_column;
+  if (slices > 1) {
+    store_partial(sums, partial + ((long)piece.layer * n + column) * m + row, m, m - row, n - column);
+  } else {
+    const long origin = offset_c + piece.batch * stride_c;
+    store_result(sums, c + origin + (long)column * ldc + row, ldc, m - row, n - column, alpha, beta,
+                 (origin | ldc | m) % VECTOR_M == 0);
+  }
+}

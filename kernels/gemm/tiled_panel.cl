@@ -1,0 +1,78 @@
+// How tiled.cl brings a panel of A or B (TILE wide, DEPTH deep) into local memory.
+//
+// In local memory a panel is always [k][TILE + padding], so the products need not know about
+// transposes. In global memory it is a number of lines, a leading dimension apart, that run either
+// along the tile or along k. Neighbouring work-items take neighbouring runs of a line. Lines along k
+// are transposed on the way; only 8 elements of each are taken at a time, which together with the
+// padding spreads the writes over all banks.
+//
+// What lies beyond m or n is not copied: it only ever reaches sums that are not stored. What lies
+// beyond k must be zero, and occurs only in a `ragged` panel.
+
+// The largest power of two that divides x.
+#define EVEN_PART(x) ((x) & -(x))
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+
+#define SHAPE_LANES(tile, along_k, run) \
+  LESSER(GROUP_SIZE, (along_k) ? LESSER(DEPTH, (run) > 1 ? 16 : 8) / (run) : EVEN_PART((tile) / (run)))
+#define LINES(tile, along_k) ((along_k) ? (tile) : DEPTH)
+#define STEPS_ALONG(tile, along_k, run, lanes) (((along_k) ? DEPTH : (tile)) / ((run) * (lanes)))
+#define STEPS_ACROSS(tile, along_k, lanes) ((LINES(tile, along_k) + GROUP_SIZE / (lanes)-1) / (GROUP_SIZE / (lanes)))
+
+// Defines the constants and the run type of operand X from X_TILE, X_PITCH, X_ALONG_K, X_RUN and X_RUN_BYTES.
+#define DEFINE_PANEL(X)                                                                                         \
+  enum {                                                                                                        \
+    X##_LANES = SHAPE_LANES(X##_TILE, X##_ALONG_K, X##_RUN),                                                    \
+    X##_LINES = LINES(X##_TILE, X##_ALONG_K),                                                                   \
+    X##_LINE_STEP = GROUP_SIZE / X##_LANES,                                                                     \
+    X##_ALONG = STEPS_ALONG(X##_TILE, X##_ALONG_K, X##_RUN, X##_LANES),                                         \
+    X##_ACROSS = STEPS_ACROSS(X##_TILE, X##_ALONG_K, X##_LANES),                                                \
+  };                                                                                                            \
+  typedef union {                                                                                               \
+    JOIN(bytes, X##_RUN_BYTES) whole;                                                                           \
+    stored part[X##_RUN];                                                                                       \
+  } X##_Run;
+
+// This work-item's first line, and its first place on each line.
+#define FIRST_LINE(X) (id / X##_LANES)
+#define FIRST_PLACE(X) (id % X##_LANES * X##_RUN)
+#define FIRST_SOURCE(X, origin, ld) ((origin) + (long)FIRST_LINE(X) * (ld) + FIRST_PLACE(X))
+
+// Runs `action` for each run that this work-item copies. The action sees `index`, which counts the
+// runs, `target`, the run's place in the local panel, and `across` and `along`, its distance from the
+// work-item's first run in lines and in elements.
+#define FOR_EACH_RUN(X, action)                                                                       \
+  UNROLL for (int i = 0; i < X##_ACROSS; ++i) {                                                       \
+    UNROLL for (int j = 0; j < X##_ALONG; ++j) {                                                      \
+      const int index = i * X##_ALONG + j, across = i * X##_LINE_STEP, along = j * X##_LANES * X##_RUN; \
+      const int line = FIRST_LINE(X) + across, place = FIRST_PLACE(X) + along;                        \
+      const int target = X##_ALONG_K ? place * X##_PITCH + line : line * X##_PITCH + place;           \
+      if (X##_LINES % X##_LINE_STEP == 0 || line < X##_LINES) {                                       \
+        action;                                                                                       \
+      }                                                                                               \
+    }                                                                                                 \
+  }
+
+#if ASYNC
+#define RUN_SOURCE(source, ld) (line_address(source, ld, across * STORED_BYTES) + along)
+#else
+#define RUN_SOURCE(source, ld) ((source) + (long)across * (ld) + along)
+#endif
+#define RUN_IN_TILE(X, width) ((X##_ALONG_K ? line : place) < (width))
+#define RUN_IN_DEPTH(X, depth) ((X##_ALONG_K ? place : line) < (depth))
+
+// Straight into local memory.
+#define COPY_PANEL(X, panel, source, ld, width) \
+  FOR_EACH_RUN(X, ASYNC_COPY_IF(X##_RUN_BYTES, (panel) + target, RUN_SOURCE(source, ld), RUN_IN_TILE(X, width)))
+#define COPY_RAGGED_PANEL(X, panel, source, ld, width, depth)                                 \
+  FOR_EACH_RUN(X, ASYNC_COPY_OR_ZERO(X##_RUN_BYTES, (panel) + target, RUN_SOURCE(source, ld), \
+                                     RUN_IN_TILE(X, width) && RUN_IN_DEPTH(X, depth)))
+
+// Through registers, so that the loads are under way while the previous panel is multiplied.
+#define FETCH_PANEL(X, runs, source, ld, width, depth)                                             \
+  FOR_EACH_RUN(X, (runs)[index].whole = RUN_IN_TILE(X, width) && RUN_IN_DEPTH(X, depth)            \
+                                            ? *(const global JOIN(bytes, X##_RUN_BYTES)*)RUN_SOURCE(source, ld) \
+                                            : (JOIN(bytes, X##_RUN_BYTES))(0))
+#define PUT_PANEL(X, panel, runs)                                 \
+  FOR_EACH_RUN(X, UNROLL for (int e = 0; e < X##_RUN; ++e)(panel)[target + e * (X##_ALONG_K ? X##_PITCH : 1)] = \
+                      widen((runs)[index].part[e]))
