@@ -1,10 +1,11 @@
 #include "core/device.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "core/device_name.hpp"
-#include "core/text.hpp"
+#include "core/error.hpp"
 
 namespace hone {
 namespace {
@@ -64,11 +65,42 @@ Identity normalized(const Identity& raw) {
   return identity;
 }
 
+Identity as_clblast_spells(Identity raw) {
+  if (raw.vendor == "Intel(R) Corporation" || raw.vendor == "GenuineIntel") raw.vendor = "Intel";
+  if (raw.vendor == "Advanced Micro Devices, Inc.") raw.vendor = "AMD";
+  if (raw.vendor == "NVIDIA Corporation") raw.vendor = "NVIDIA";
+  if (raw.architecture == "gfx803") raw.architecture = "Fiji";
+  if (raw.architecture == "gfx900") raw.architecture = "Vega";
+  const std::string_view pocl_driver = "pthread-";
+  if (const size_t at = raw.name.find(pocl_driver); at != std::string::npos) raw.name.erase(at, pocl_driver.size());
+  return raw;
+}
+
 std::string label(const Identity& identity) {
   std::string text = identity.name;
   if (!contains(lower(text), lower(identity.vendor))) text = concat(identity.vendor, ' ', text);
   if (!contains(text, identity.architecture)) text += concat(" (", identity.architecture, ')');
   return text;
+}
+
+bool is_named(const Identity& identity, std::string_view part) {
+  return contains(lower(label(identity)), lower(naming::plain_device_name(part)));
+}
+
+size_t choose_device(std::span<const Device> devices, std::string_view selector) {
+  const auto index = parse_integer(selector);
+  if (index && *index >= 0 && *index < std::ssize(devices)) return static_cast<size_t>(*index);
+  // A short number is a wrong index, not a part of "avx512".
+  const bool is_name = !index || selector.size() > 2;
+  const auto chosen = std::ranges::find_if(devices, [&](const Device& device) {
+    if (selector.empty()) return device.identity.type == "gpu";
+    return is_name && (is_named(device.identity, selector) || contains(lower(device.platform), lower(selector)));
+  });
+  if (chosen != devices.end()) return static_cast<size_t>(chosen - devices.begin());
+  if (selector.empty()) return 0;
+  std::string present;
+  for (size_t i = 0; i < devices.size(); ++i) present += concat("\n  ", i, ": ", label(devices[i].identity));
+  throw Error("no device matches '", excerpt(selector), "'. These are present:", present);
 }
 
 }  // namespace hone

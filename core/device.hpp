@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,9 @@ struct Identity {
 
 /// Gives every spelling of one device the same identity, and infers what the name implies.
 Identity normalized(const Identity& raw);
+
+/// The few replacements that CLBlast makes in what a driver reports.
+Identity as_clblast_spells(Identity raw);
 
 /// Such as "NVIDIA H200 (SM9.0)".
 std::string label(const Identity& identity);
@@ -48,5 +52,11 @@ struct Device {
   [[nodiscard]] bool has(std::string_view feature) const { return features.contains(feature); }
   [[nodiscard]] bool supports(Precision precision) const { return has_fp64 || !needs_fp64(precision); }
 };
+
+/// The device that an index or a part of a name selects; with neither, the first GPU, else the first device.
+size_t choose_device(std::span<const Device> devices, std::string_view selector);
+
+/// Whether the text is part of the device's name, in any spelling and letter case.
+bool is_named(const Identity& identity, std::string_view part);
 
 }  // namespace hone

@@ -19,4 +19,14 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// Runs `action`, and puts the place before the message of whatever it throws.
+template <typename Action>
+auto located(std::string_view place, Action&& action) {
+  try {
+    return action();
+  } catch (const std::exception& failure) {
+    throw Error(place, ": ", failure.what());
+  }
+}
+
 }  // namespace hone

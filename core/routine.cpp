@@ -1,7 +1,5 @@
 #include "core/routine.hpp"
 
-#include <cmath>
-
 #include "core/error.hpp"
 
 namespace hone {
@@ -115,25 +113,23 @@ std::string Routine::tag(const Problem& problem) const {
 }
 
 std::string Routine::brief(const Problem& problem) const {
-  std::vector<int64_t> sizes;
+  std::vector<int64_t> shown;
   for (size_t field = 0; field < fields().size(); ++field) {
     const Field& known = fields()[field];
     if (known.kind == Field::Kind::size && problem[field] != default_value(problem, field)) {
-      sizes.push_back(problem[field]);
+      shown.push_back(problem[field]);
     }
   }
-  return std::string(trim(concat(variant(problem), ' ', join(sizes, "x"))));
+  return std::string(trim(concat(variant(problem), ' ', join(shown, "x"))));
 }
 
-double Routine::distance(const Problem& left, const Problem& right) const {
-  const auto all = fields();
-  double sum = 0;
-  for (size_t field = 0; field < all.size(); ++field) {
-    if (all[field].kind != Field::Kind::size) continue;
-    const double doublings = std::log2(static_cast<double>(left[field] + 1) / static_cast<double>(right[field] + 1));
-    sum += doublings * doublings;
+Sizes Routine::sizes(const Problem& problem) const {
+  Sizes values = {1, 1, 1, 1};
+  size_t axis = 0;
+  for (size_t field = 0; field < fields().size() && axis < values.size(); ++field) {
+    if (fields()[field].kind == Field::Kind::size) values[axis++] = problem[field];
   }
-  return std::sqrt(sum);
+  return values;
 }
 
 }  // namespace hone

@@ -101,12 +101,12 @@ class Routine {
   [[nodiscard]] std::string variant(const Problem& problem) const;
   /// The names of the sizes.
   [[nodiscard]] std::vector<std::string> axes() const;
+  /// The values of the sizes, in the order of axes(), padded with 1.
+  [[nodiscard]] Sizes sizes(const Problem& problem) const;
   /// A stable name, such as "gemm_f32_NT_m64_n64_k64_batch1".
   [[nodiscard]] std::string tag(const Problem& problem) const;
   /// For people, such as "NT 64x64x64x1".
   [[nodiscard]] std::string brief(const Problem& problem) const;
-  /// How unlike two problems' sizes are, in doublings.
-  [[nodiscard]] double distance(const Problem& left, const Problem& right) const;
 };
 
 }  // namespace hone

@@ -107,4 +107,20 @@ std::string Config::text() const {
   return parameters.entries().empty() ? text : text + ' ' + parameters.text();
 }
 
+bool is_config_text(std::string_view text) {
+  if (contains(text, "%")) return Config::parse(text).text() == text;
+  if (std::ranges::any_of(text, [](char c) { return c < ' ' || c > '~'; }) || text.ends_with(' ')) return false;
+  size_t end = text.find(' ');
+  if (end == 0 || text.empty() || contains(text.substr(0, end), "=")) return false;
+  for (std::string_view previous; end != std::string_view::npos;) {
+    text.remove_prefix(end + 1);
+    end = text.find(' ');
+    const std::string_view word = text.substr(0, end);
+    const size_t equals = word.find('=');
+    if (equals == std::string_view::npos || equals != word.rfind('=') || word.substr(0, equals) <= previous) return false;
+    previous = word.substr(0, equals);
+  }
+  return true;
+}
+
 }  // namespace hone

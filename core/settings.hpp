@@ -49,4 +49,7 @@ struct Config {
   bool operator==(const Config&) const = default;
 };
 
+/// Whether Config::text() could have given this. Much cheaper than parsing it.
+bool is_config_text(std::string_view text);
+
 }  // namespace hone

@@ -64,6 +64,11 @@ std::optional<int64_t> parse_integer(std::string_view text);
 /// Finite numbers only.
 std::optional<double> parse_number(std::string_view text);
 
+double to_significant_digits(double value, int digits);
+
+/// Such as "1 file" or "2 files".
+std::string counted(size_t count, std::string_view noun);
+
 /// FNV-1a: the same on every platform and in every release, so it may be stored.
 uint64_t stable_hash(std::string_view text);
 std::string hex(uint64_t value, size_t digits = 16);

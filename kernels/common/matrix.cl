@@ -7,10 +7,18 @@
 #if STORED_BYTES == 2
 #define MATRIX_DEPTH 16
 #if defined(PRECISION_F16)
-#define MATRIX_TYPES ".f32.f16.f16.f32"
+#define MATRIX_TYPE "f16"
 #else
-#define MATRIX_TYPES ".f32.bf16.bf16.f32"
+#define MATRIX_TYPE "bf16"
 #endif
+
+INLINE float2 widen_pair(uint bits) { return (float2)(widen((stored)bits), widen((stored)(bits >> 16))); }
+
+INLINE uint narrow_pair(float2 pair) {
+  uint bits;
+  asm("cvt.rn." MATRIX_TYPE "x2.f32 %0, %1, %2;" : "=r"(bits) : "f"(pair.y), "f"(pair.x));
+  return bits;
+}
 
 // A work-item's share of a block 16 wide: one word of each of its four 8 x 8 quarters.
 typedef struct {
@@ -25,7 +33,7 @@ typedef struct {
 
 // Multiplies `left` by one half (0 or 1) of `right`.
 #define MATRIX_MULTIPLY_ADD(sums, left, right, side)                                                               \
-  asm volatile("mma.sync.aligned.m16n8k16.row.col" MATRIX_TYPES                                                    \
+  asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." MATRIX_TYPE "." MATRIX_TYPE ".f32"                                               \
                " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                                  \
                : "+f"((sums)[0]), "+f"((sums)[1]), "+f"((sums)[2]), "+f"((sums)[3])                                \
                : "r"((left).word[0]), "r"((left).word[1]), "r"((left).word[2]), "r"((left).word[3]),               \

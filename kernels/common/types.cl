@@ -37,7 +37,21 @@ INLINE bool is_zero(number a) { return a == 0; }
 #define ZERO ((number)(0))
 #define NUMBER_BYTES (REAL_BYTES * (1 + COMPLEX))
 
-#if defined(PRECISION_F16)
+#if defined(PRECISION_F16) && defined(__NV_CL_C_VERSION)
+// NVIDIA's compiler would take the portable form below through the stack.
+#define STORED_BYTES 2
+typedef ushort stored;
+INLINE number widen(stored bits) {
+  number value;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+  return value;
+}
+INLINE stored narrow(number value) {
+  stored bits;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+  return bits;
+}
+#elif defined(PRECISION_F16)
 #define STORED_BYTES 2
 typedef ushort stored;
 INLINE number widen(stored bits) { return vload_half(0, (const private half*)&bits); }

@@ -16,19 +16,10 @@
 #define STAGE_BYTES (PANEL_BYTES(A) + PANEL_BYTES(B))
 #define SLAB_PITCH (WARP_M + 8)
 
-typedef union {
-  bytes16 whole;
-  stored part[RUN];
-} StoredRun;
-
-typedef union {
-  bytes16 whole;
-  number part[16 / NUMBER_BYTES];
-} SumRun;
-
 // Runs `action` on a slab of 16 columns of a warp's sums, `length` rows at a time.
 #define FOR_EACH_SLAB_RUN(length, action)                                          \
-  for (uint index = lane * (length); index < 16 * WARP_M; index += 32 * (length)) { \
+  for (int pass = 0; pass < WARP_M / 2 / (length); ++pass) {                       \
+    const uint index = (32 * pass + lane) * (length);                              \
     const int row = index % WARP_M, column = index / WARP_M;                       \
     const local number* sum = slab + column * SLAB_PITCH + row;                    \
     if (row < rows && column < columns) {                                          \
@@ -45,16 +36,18 @@ INLINE void store_partial_slab(const local number* slab, global number* first, i
 }
 
 INLINE void store_run(global bytes16* target, const local number* sums, number alpha, number beta) {
-  StoredRun run;
-  run.whole = is_zero(beta) ? (bytes16)(0) : *target;
-  UNROLL for (int i = 0; i < RUN; i += 16 / NUMBER_BYTES) {
-    SumRun piece;
-    piece.whole = *(const local bytes16*)(sums + i);
-    UNROLL for (int e = 0; e < 16 / NUMBER_BYTES; ++e) {
-      run.part[i + e] = narrow(alpha * piece.part[e] + beta * widen(run.part[i + e]));
-    }
+#if STORED_BYTES == 2
+  float8 run = alpha * (float8)(((const local float4*)sums)[0], ((const local float4*)sums)[1]);
+  if (!is_zero(beta)) {
+    const uint4 old = *target;
+    run += beta * (float8)(widen_pair(old.x), widen_pair(old.y), widen_pair(old.z), widen_pair(old.w));
   }
-  *target = run.whole;
+  *target = (uint4)(narrow_pair(run.s01), narrow_pair(run.s23), narrow_pair(run.s45), narrow_pair(run.s67));
+#else
+  double2 run = alpha * *(const local double2*)sums;
+  if (!is_zero(beta)) run += beta * as_double2(*target);
+  *target = as_uint4(run);
+#endif
 }
 
 INLINE void store_slab(const local number* slab, global stored* first, int ldc, int rows, int columns, number alpha,

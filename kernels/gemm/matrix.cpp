@@ -47,7 +47,7 @@ class Matrix final : public Solver {
 
   [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
     const MatrixShape s(config, p.precision);
-    if (!has_matrix_instructions(device, p.precision) || !s.valid(device)) return std::nullopt;
+    if (!has_matrix_instructions(device, p.precision) || !s.valid(device) || p[kK] == 0) return std::nullopt;
     const Settings macros = with_layout(p, {{"WARPS_M", s.warps_m}, {"WARPS_N", s.warps_n}, {"WARP_M", s.warp_m},
         {"WARP_N", s.warp_n}, {"DEPTH", s.depth}, {"STAGES", s.stages}, {"LOCAL_BYTES", s.local_bytes()}});
     using namespace sources;

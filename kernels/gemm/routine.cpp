@@ -178,7 +178,8 @@ class Gemm final : public Routine {
                               Shape{19, 5, 1091, 2, 1}, Shape{7, 7, 7, 3, 5}, Shape{1, 70, 33, 1, 0}}) {
       Problem p = like;
       p[kM] = shape.m, p[kN] = shape.n, p[kK] = shape.k, p[kBatch] = shape.batch;
-      for (size_t field = kLda; field <= kOffsetC; ++field) p[field] = default_value(p, field) + shape.slack;
+      for (size_t field = kLda; field <= kStrideC; ++field) p[field] = default_value(p, field) + shape.slack;
+      for (const Index offset : {kOffsetA, kOffsetB, kOffsetC}) p[offset] = 64 + shape.slack;
       problems.push_back(completed(p));
     }
     return problems;

@@ -49,7 +49,7 @@ Launch reduction(const Device& device, const Problem& p, int64_t slices) {
 std::vector<Argument> factor_arguments(Plan& plan, const Problem& p, int64_t operand, int64_t run) {
   using A = Argument;
   const Factor f = operand == 0 ? factor_a(p) : factor_b(p);
-  if (f.aligned(run) || p[kK] == 0) return {A::buffer(operand), A::offset(operand), A::int32(f.ld), A::int64(f.stride)};
+  if (f.aligned(run)) return {A::buffer(operand), A::offset(operand), A::int32(f.ld), A::int64(f.stride)};
 
   const auto bytes = static_cast<int64_t>(element_bytes(p.precision));
   const int64_t ld = round_up(f.line_length, run);

@@ -1,0 +1,32 @@
+# The list of files is a dependency too, so that removing one regenerates the tables.
+file(GLOB_RECURSE results CONFIGURE_DEPENDS ${HONE_DATABASE_DIR}/*.json)
+file(CONFIGURE OUTPUT database-files.txt CONTENT "@HONE_DATABASE_DIR@;@results@" @ONLY)
+if(HONE_GENERATOR)
+  set(generator ${HONE_GENERATOR})
+else()
+  set(generator hone-generate)
+endif()
+set(tables ${PROJECT_BINARY_DIR}/generated/tables)
+add_custom_command(
+  OUTPUT ${tables}/stamp
+  COMMAND ${generator} ${HONE_DATABASE_DIR} ${tables}
+  COMMAND ${CMAKE_COMMAND} -E touch ${tables}/stamp
+  DEPENDS ${generator} ${results} ${CMAKE_CURRENT_BINARY_DIR}/database-files.txt
+  COMMENT "Compiling the tuning database"
+  VERBATIM)
+# The headers are not declared as outputs, because the generator leaves unchanged ones alone.
+set_source_files_properties(built_in.cpp PROPERTIES OBJECT_DEPENDS ${tables}/stamp SKIP_UNITY_BUILD_INCLUSION ON)
+
+hone_room(engine
+  SOURCES buffer_sizes.cpp built_in.cpp engine.cpp ${tables}/stamp
+  USES hone_kernels hone_runtime hone_lookup)
+target_include_directories(hone_engine PUBLIC include)
+
+add_library(hone SHARED api.cpp gemm.cpp)
+add_library(hone::hone ALIAS hone)
+target_link_libraries(hone PRIVATE hone_engine PUBLIC OpenCL::OpenCL)
+target_include_directories(hone PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                       $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# Drivers call back into the library when a buffer is released, so it must never be unloaded.
+target_link_options(hone PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map -Wl,-z,nodelete -Wl,--no-undefined)
+set_target_properties(hone PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

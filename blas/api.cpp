@@ -1,0 +1,68 @@
+#include "blas/api.hpp"
+
+#include <atomic>
+#include <cstdio>
+
+#include "blas/built_in.hpp"
+#include "kernels/catalogue.hpp"
+
+namespace hone {
+namespace {
+
+thread_local std::string last_error;
+std::atomic<bool> engine_exists = false;
+
+Engine* engine_from_environment() {
+  Selector selector(built_in_tables());
+  try {
+    if (const Path overlay = environment("HONE_DATABASE"); !overlay.empty()) selector.lay_over(kernels::families(), overlay);
+  } catch (const std::exception& failure) {
+    throw StatusError(HONE_BAD_DATABASE, concat("HONE_DATABASE: ", failure.what()));
+  }
+  Descriptor log;
+  try {
+    if (const Path file = environment("HONE_LOG"); !file.empty()) log = open_for_append(file);
+  } catch (const Error& failure) {
+    std::fprintf(stderr, "hone: HONE_LOG: %s\n", failure.what());
+  }
+  auto engine = std::make_unique<Engine>(std::move(selector), DiskCache::for_user(), std::move(log));
+  engine_exists = true;
+  return engine.release();
+}
+
+}  // namespace
+
+Engine& process_engine() {
+  // Never destroyed: at exit the driver may already be gone.
+  static Engine* const engine = engine_from_environment();
+  return *engine;
+}
+
+hone_status status_of_exception() noexcept {
+  try {
+    throw;
+  } catch (const StatusError& failure) {
+    last_error = failure.what();
+    return failure.status();
+  } catch (const OpenClError& failure) {
+    last_error = failure.what();
+    const bool memory = failure.status() == CL_MEM_OBJECT_ALLOCATION_FAILURE || failure.status() == CL_OUT_OF_HOST_MEMORY;
+    return memory ? HONE_OUT_OF_MEMORY : HONE_OPENCL_ERROR;
+  } catch (const std::bad_alloc&) {
+    last_error = "out of memory";
+    return HONE_OUT_OF_MEMORY;
+  } catch (const std::exception& failure) {
+    last_error = failure.what();
+    return HONE_INVALID_ARGUMENT;
+  }
+}
+
+}  // namespace hone
+
+const char* hone_version() { return HONE_VERSION; }
+
+const char* hone_last_error() { return hone::last_error.c_str(); }
+
+void hone_release(cl_context context) {
+  if (hone::engine_exists) hone::process_engine().release(context);
+}

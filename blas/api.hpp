@@ -1,0 +1,29 @@
+#pragma once
+
+#include "blas/engine.hpp"
+
+namespace hone {
+
+/// The engine behind the C API, set up from the environment at the first call.
+Engine& process_engine();
+
+/// Keeps the message of the exception being handled for hone_last_error(), and returns its status.
+hone_status status_of_exception() noexcept;
+
+template <typename Action>
+hone_status guarded(Action&& action) noexcept {
+  try {
+    action();
+    return HONE_SUCCESS;
+  } catch (...) {
+    return status_of_exception();
+  }
+}
+
+/// A size, offset or stride from the caller. One that would overflow later is refused here.
+inline int64_t checked(size_t value, std::string_view name) {
+  if (value > size_t{1} << 56U) throw StatusError(HONE_INVALID_ARGUMENT, concat(name, " is ", value, ", which is too large"));
+  return static_cast<int64_t>(value);
+}
+
+}  // namespace hone

@@ -1,0 +1,64 @@
+#include "database/clblast_families.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/text.hpp"
+
+namespace hone {
+namespace {
+
+constexpr std::string_view kDirectParameters = "KWID MDIMAD MDIMCD NDIMBD NDIMCD PADA PADB VWMD VWND WGD";
+
+constexpr std::array<ClblastFamily, 16> kClblastFamilies = {{
+    {"copy", "CopyMatrixFast", "COPY_DIMX COPY_DIMY COPY_VW COPY_WPT"},
+    {"gemm_routine", "gemm_kernel_selection", "XGEMM_MIN_INDIRECT_SIZE"},
+    {"invert", "TripleMatMul16Part1Lower", "INTERNAL_BLOCK_SIZE LOCALPAD TMMWGSX TMMWGSY"},
+    {"pad", "CopyPadMatrix", "PAD_DIMX PAD_DIMY PAD_WPTX PAD_WPTY"},
+    {"padtranspose", "TransposePadMatrix", "PADTRA_PAD PADTRA_TILE PADTRA_WPT"},
+    {"transpose", "TransposeMatrixFast", "TRA_DIM TRA_PAD TRA_SHUFFLE TRA_WPT"},
+    {"trsv_routine", "trsv_routine", "TRSV_BLOCK_SIZE"},
+    {"xaxpy", "XaxpyFastest", "VW WGS WPT"},
+    {"xconvgemm", "XconvgemmNormal", kDirectParameters},
+    {"xdot", "Xdot", "WGS1 WGS2"},
+    {"xgemm", "Xgemm", "GEMMK KREG KWG KWI MDIMA MDIMC MWG NDIMB NDIMC NWG SA SB STRM STRN VWM VWN"},
+    {"xgemm_direct", "XgemmDirectTN", kDirectParameters},
+    {"xgemv", "Xgemv", "WGS1 WPT1"},
+    {"xgemv_fast", "XgemvFast", "VW2 WGS2 WPT2"},
+    {"xgemv_fast_rot", "XgemvFastRot", "VW3 WGS3 WPT3"},
+    {"xger", "Xger", "WGS1 WGS2 WPT"},
+}};
+
+}  // namespace
+
+std::string ClblastFamily::entry_name() const {
+  std::string joined;
+  for (const std::string_view word : split(name, "_")) joined += concat(upper(word.substr(0, 1)), word.substr(1));
+  return joined;
+}
+
+std::vector<std::string_view> ClblastFamily::parameter_names() const { return split(parameters); }
+
+std::span<const ClblastFamily> clblast_families() { return kClblastFamilies; }
+
+const ClblastFamily* find_clblast_family(std::string_view name) {
+  const auto* family = std::ranges::find(kClblastFamilies, name, &ClblastFamily::name);
+  return family != kClblastFamilies.end() ? family : nullptr;
+}
+
+std::string_view clblast_precision_name(int number) {
+  switch (number) {
+    case 16: return "Half";
+    case 32: return "Single";
+    case 64: return "Double";
+    case 3232: return "ComplexSingle";
+    case 6464: return "ComplexDouble";
+    default: return {};
+  }
+}
+
+bool needs_clblast_1_6_3(const Settings& parameters) {
+  return parameters.integer("GEMMK") == 1 && parameters.integer("MWG") != parameters.integer("NWG");
+}
+
+}  // namespace hone

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/settings.hpp"
+
+namespace hone {
+
+/// What CLBlast 1.5.3 to 1.7.0 call one of their families.
+struct ClblastFamily {
+  std::string_view name;
+  /// As in tuner files. Xdot's epilogue is the only second kernel.
+  std::string_view kernel;
+  /// Sorted, and separated by blanks.
+  std::string_view parameters;
+
+  /// The name in headers and for OverrideParameters, such as XgemmDirect.
+  [[nodiscard]] std::string entry_name() const;
+  [[nodiscard]] std::vector<std::string_view> parameter_names() const;
+};
+
+std::span<const ClblastFamily> clblast_families();
+/// Null if CLBlast has no such family.
+const ClblastFamily* find_clblast_family(std::string_view name);
+
+/// Half, Single and so on, from CLBlast's number for the precision.
+std::string_view clblast_precision_name(int number);
+
+/// Whether releases before 1.6.3 may give wrong answers with these parameters.
+bool needs_clblast_1_6_3(const Settings& parameters);
+
+}  // namespace hone

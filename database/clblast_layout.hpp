@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/precision.hpp"
+
+namespace hone {
+
+/// The structure of one of CLBlast's generated <family>_<precision>.hpp files, with the place of each
+/// part, so that a row can be changed and every other byte left alone.
+struct ClblastLayout {
+  /// From the opening brace to just past the closing one.
+  struct Extent {
+    size_t begin = 0;
+    size_t end = 0;
+  };
+  struct Row {
+    Extent extent;
+    std::string name;  ///< empty for a default
+    std::vector<int64_t> values;
+  };
+  struct Architecture {
+    Extent extent;
+    std::string name;
+    std::vector<Row> rows;
+  };
+  struct Vendor {
+    Extent extent;
+    std::string type;  ///< as after kDeviceType
+    std::string name;
+    std::vector<Architecture> architectures;
+  };
+
+  std::string entry_name;
+  Precision precision = Precision::f32;
+  std::vector<std::string> parameter_names;
+  Extent vendor_list;
+  std::vector<Vendor> vendors;
+
+  /// Throws an error that names the line.
+  static ClblastLayout parse(std::string_view text);
+};
+
+}  // namespace hone

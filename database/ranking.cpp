@@ -1,0 +1,156 @@
+#include "database/ranking.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+namespace hone {
+namespace {
+
+// Failing on a device is far worse than any slowdown there.
+constexpr double kFailurePenalty = 100;
+// A further configuration has to gain this share of the geometric-mean speed.
+constexpr double kLeastGain = 0.0005;
+
+bool is_of_kernel(std::string_view config, std::string_view kernel) {
+  return kernel.empty() || config.substr(0, config.find(' ')) == kernel;
+}
+
+Contest contest_of(const Trials& trials, Standing trusted, std::string_view kernel, const std::set<std::string_view>& wrong) {
+  Contest contest;
+  double best = HUGE_VAL;
+  for (const auto& [config, outcome] : trials.outcomes) {
+    if (!is_of_kernel(config, kernel)) continue;
+    if (outcome.standing == Standing::failed || wrong.contains(config)) {
+      contest.entrants.push_back({config, 0, false});
+    } else if (outcome.standing == trusted) {
+      const double time = outcome.microseconds + (trials.scores || !outcome.has_time() ? 1 : 0);
+      contest.entrants.push_back({config, time, true});
+      best = std::min(best, time);
+    }
+  }
+  if (best == HUGE_VAL) return {};
+  for (Contest::Entrant& entrant : contest.entrants) {
+    entrant.slowdown /= best;
+    contest.unmeasured = std::max(contest.unmeasured, entrant.slowdown);
+  }
+  for (Contest::Entrant& entrant : contest.entrants) {
+    if (!entrant.works) entrant.slowdown = kFailurePenalty * contest.unmeasured;
+  }
+  contest.best_microseconds = best;
+  contest.weight = trials.calls > 0 ? static_cast<double>(trials.calls) * best : 0;
+  return contest;
+}
+
+// Problems without a call count share what those with one weigh on average.
+void normalize_weights(std::vector<Contest>& all) {
+  double sum = 0;
+  double weighed = 0;
+  for (const Contest& contest : all) {
+    sum += contest.weight;
+    weighed += contest.weight > 0 ? 1 : 0;
+  }
+  const auto count = static_cast<double>(all.size());
+  for (Contest& contest : all) contest.weight = (contest.weight > 0 ? contest.weight * weighed / sum : 1) / count;
+}
+
+}  // namespace
+
+const Contest::Entrant* Contest::find(std::string_view config) const {
+  const auto entrant = std::ranges::lower_bound(entrants, config, {}, &Entrant::config);
+  return entrant != entrants.end() && entrant->config == config ? &*entrant : nullptr;
+}
+
+double Contest::slowdown(std::string_view config) const {
+  const Entrant* entrant = find(config);
+  return entrant != nullptr ? entrant->slowdown : unmeasured;
+}
+
+std::string_view Contest::winner() const { return std::ranges::min_element(entrants, {}, &Entrant::slowdown)->config; }
+
+std::vector<Contest> contests(const Results& results, std::string_view kernel) {
+  std::set<std::string_view> wrong;
+  Standing trusted = results.origin == Origin::hone ? Standing::confirmed : Standing::recorded;
+  for (const auto& problem : results.problems) {
+    for (const auto& [config, outcome] : problem.second.outcomes) {
+      if (outcome.standing == Standing::wrong) {
+        wrong.insert(config);
+      } else {
+        trusted = std::min(trusted, outcome.standing);
+      }
+    }
+  }
+  std::vector<Contest> all;
+  for (const auto& [problem, trials] : results.problems) {
+    Contest contest = contest_of(trials, trusted, kernel, wrong);
+    contest.problem = problem;
+    if (!contest.entrants.empty()) all.push_back(std::move(contest));
+  }
+  normalize_weights(all);
+  return all;
+}
+
+std::vector<std::string_view> ranked(std::span<const Contest> contests) {
+  struct Tally {
+    double loss = 0;  ///< against a configuration that was measured nowhere
+    bool works = false;
+  };
+  std::unordered_map<std::string_view, Tally> tallies;
+  for (const Contest& contest : contests) {
+    for (const Contest::Entrant& entrant : contest.entrants) {
+      Tally& tally = tallies[entrant.config];
+      tally.loss += contest.weight * std::log(entrant.slowdown / contest.unmeasured);
+      tally.works = tally.works || entrant.works;
+    }
+  }
+  std::vector<std::pair<double, std::string_view>> order;
+  for (const auto& [config, tally] : tallies) {
+    if (tally.works) order.emplace_back(tally.loss, config);
+  }
+  std::ranges::sort(order);
+  std::vector<std::string_view> configs;
+  configs.reserve(order.size());
+  for (const auto& entry : order) configs.push_back(entry.second);
+  return configs;
+}
+
+std::vector<std::string_view> covering_set(std::span<const Contest> contests, size_t limit) {
+  std::vector<double> reached;
+  double total_weight = 0;
+  for (const Contest& contest : contests) {
+    reached.push_back(2 * contest.unmeasured);
+    total_weight += contest.weight;
+  }
+  std::vector<std::string_view> chosen;
+  while (chosen.size() < limit) {
+    std::map<std::string_view, double> gains;
+    for (size_t i = 0; i < contests.size(); ++i) {
+      for (const Contest::Entrant& entrant : contests[i].entrants) {
+        if (entrant.slowdown < reached[i]) gains[entrant.config] += contests[i].weight * std::log(reached[i] / entrant.slowdown);
+      }
+    }
+    const auto best = std::ranges::max_element(gains, {}, [](const auto& gain) { return gain.second; });
+    if (best == gains.end() || best->second < kLeastGain * total_weight) break;
+    chosen.push_back(best->first);
+    for (size_t i = 0; i < contests.size(); ++i) {
+      if (const auto* entrant = contests[i].find(best->first)) reached[i] = std::min(reached[i], entrant->slowdown);
+    }
+  }
+  return chosen;
+}
+
+std::string_view name(DeviceMatch match) {
+  constexpr std::array names = {"exact", "architecture", "vendor", "type", "global", "none"};
+  return names.at(static_cast<size_t>(match));
+}
+
+Identity group_of(const Identity& device, DeviceMatch match) {
+  Identity group = device;
+  if (match >= DeviceMatch::architecture) group.name.clear();
+  if (match >= DeviceMatch::vendor) group.architecture.clear();
+  if (match >= DeviceMatch::type) group.vendor.clear();
+  if (match >= DeviceMatch::global) group.type.clear();
+  return group;
+}
+
+}  // namespace hone

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "database/results.hpp"
+
+namespace hone {
+
+/// The configurations measured on one problem and device, as slowdowns against the best of them.
+/// Only such ratios are ever compared across problems and devices. Its text belongs to the Results.
+struct Contest {
+  struct Entrant {
+    std::string_view config;
+    double slowdown;
+    bool works;
+  };
+
+  std::string_view problem;
+  /// The contests of one Results weigh 1 together: by calls times time if calls are known, else equally.
+  double weight = 1;
+  double best_microseconds = 0;
+  /// In the order of their text.
+  std::vector<Entrant> entrants;
+  /// What is assumed of a configuration that was not measured: the worst that was, and at least 2.
+  double unmeasured = 2;
+
+  [[nodiscard]] const Entrant* find(std::string_view config) const;
+  [[nodiscard]] double slowdown(std::string_view config) const;
+  [[nodiscard]] std::string_view winner() const;
+};
+
+/// Uses the most trustworthy standing that the results have, and for Hone's own kernels only `confirmed`.
+/// A kernel's name limits the contests to that kernel.
+std::vector<Contest> contests(const Results& results, std::string_view kernel = {});
+
+/// The configurations that work somewhere, by their weighted geometric-mean slowdown, least first.
+std::vector<std::string_view> ranked(std::span<const Contest> contests);
+
+/// At most `limit` configurations that between them lose least, most useful first.
+std::vector<std::string_view> covering_set(std::span<const Contest> contests, size_t limit);
+
+/// How many configurations the range rules of one precision and variant may use. Each may cost the user a compilation.
+inline constexpr size_t kMaxKernelSet = 16;
+
+/// The groups that a device belongs to, narrowest first.
+enum class DeviceMatch : uint8_t { exact, architecture, vendor, type, global, none };
+inline constexpr std::array kDeviceMatches = {DeviceMatch::exact, DeviceMatch::architecture, DeviceMatch::vendor,
+                                              DeviceMatch::type, DeviceMatch::global};
+
+std::string_view name(DeviceMatch match);
+
+/// The identity with the parts that such a group ignores left empty.
+Identity group_of(const Identity& device, DeviceMatch match);
+
+}  // namespace hone

@@ -1,0 +1,73 @@
+#include "database/results.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.hpp"
+
+namespace hone {
+
+Outcome Outcome::failed(std::string_view cause, std::string_view detail) {
+  return {cause == kWrongAnswer ? Standing::wrong : Standing::failed, 0,
+          detail.empty() ? std::string(cause) : concat(cause, ": ", excerpt(detail, 240))};
+}
+
+void Trials::add(std::string config, Outcome outcome) {
+  const auto [place, added] = outcomes.try_emplace(std::move(config), outcome);
+  if (!added && outcome < place->second) place->second = std::move(outcome);
+}
+
+void Trials::merge(Trials other) {
+  calls = std::max(calls, other.calls);
+  scores = scores || other.scores;
+  outcomes.merge(other.outcomes);
+  for (auto& [config, outcome] : other.outcomes) add(config, std::move(outcome));
+
+  // Of several runs' histories the richest is kept, by a rule that ignores their order.
+  const auto history = [](const Trials& trials) {
+    return std::tuple<size_t, const decltype(progress)&, const std::string&>(trials.progress.size(), trials.progress, trials.incumbent);
+  };
+  if (history(other) > history(*this)) {
+    progress = std::move(other.progress);
+    incumbent = std::move(other.incumbent);
+  }
+}
+
+void Results::merge(Results other) {
+  if (origin != other.origin) {
+    throw Error("family '", excerpt(subject.family), "' has both ", name(origin), " and ", name(other.origin),
+                " results; give one of them another name with --family");
+  }
+  clblast_spellings.merge(other.clblast_spellings);
+  drivers.merge(other.drivers);
+  for (auto& [problem, trials] : other.problems) problems[problem].merge(std::move(trials));
+}
+
+void Database::add(Results results) {
+  if (const auto known = results_.find(results.subject); known != results_.end()) {
+    known->second.merge(std::move(results));
+  } else {
+    Subject subject = results.subject;
+    results_.emplace(std::move(subject), std::move(results));
+  }
+}
+
+void Database::merge(Database other) {
+  for (auto& entry : other.results_) add(std::move(entry.second));
+}
+
+std::string_view name(Origin origin) {
+  constexpr std::array names = {"hone", "clblast", "foreign"};
+  return names.at(static_cast<size_t>(origin));
+}
+
+std::string_view name(Standing standing) {
+  constexpr std::array names = {"wrong", "confirmed", "timed", "recorded", "failed"};
+  return names.at(static_cast<size_t>(standing));
+}
+
+std::string label(const Subject& subject) {
+  return concat(subject.family, ' ', name(subject.precision), " on ", label(subject.device));
+}
+
+}  // namespace hone

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "core/device.hpp"
+
+namespace hone {
+
+/// Whose kernels a family's results are about.
+enum class Origin : uint8_t { hone, clblast, foreign };
+
+/// What is known about a configuration on a problem. Of two reports, the one earlier in this list is kept.
+enum class Standing : uint8_t {
+  wrong,      ///< it gave a wrong answer, so it is never selected on this device
+  confirmed,  ///< verified at ragged sizes and timed beside its rivals
+  timed,
+  recorded,  ///< named as a winner, with no time
+  failed,
+};
+
+struct Outcome {
+  Standing standing = Standing::failed;
+  double microseconds = 0;
+  /// "cause: detail", where the cause is one word such as compile, crash or timeout.
+  std::string failure;
+
+  static Outcome timed(double microseconds) { return {Standing::timed, microseconds, {}}; }
+  static Outcome confirmed(double microseconds) { return {Standing::confirmed, microseconds, {}}; }
+  static Outcome failed(std::string_view cause, std::string_view detail = {});
+
+  [[nodiscard]] bool has_time() const { return standing == Standing::confirmed || standing == Standing::timed; }
+  [[nodiscard]] std::string_view cause() const { return std::string_view(failure).substr(0, failure.find(':')); }
+  auto operator<=>(const Outcome&) const = default;
+};
+
+inline constexpr std::string_view kWrongAnswer = "wrong-answer";
+
+/// Everything measured on one problem. Times of different problems are never compared.
+struct Trials {
+  /// How often the user's workload solves the problem; 0 if that is unknown.
+  int64_t calls = 0;
+  /// The "times" are scores: 0 is perfect, and 1 is as bad as taking twice as long.
+  bool scores = false;
+  /// By the configuration's text.
+  std::map<std::string, Outcome, std::less<>> outcomes;
+  /// Each improvement that a search found, as the number of trials so far and the time.
+  std::map<int64_t, double> progress;
+  /// What ran before tuning.
+  std::string incumbent;
+
+  void add(std::string config, Outcome outcome);
+  void merge(Trials other);
+};
+
+/// What one result file is about.
+struct Subject {
+  std::string family;
+  int64_t version = 1;
+  Precision precision = Precision::f32;
+  Identity device;
+
+  auto operator<=>(const Subject&) const = default;
+};
+
+struct Results {
+  Subject subject;
+  Origin origin = Origin::hone;
+  std::set<Identity> clblast_spellings;
+  std::set<std::string> drivers;
+  /// By the problem's text.
+  std::map<std::string, Trials, std::less<>> problems;
+
+  /// A union: neither order nor repetition changes what comes out.
+  void merge(Results other);
+};
+
+class Database {
+ public:
+  void add(Results results);
+  void merge(Database other);
+
+  [[nodiscard]] bool empty() const { return results_.empty(); }
+  [[nodiscard]] std::map<Subject, Results>& results() { return results_; }
+  [[nodiscard]] const std::map<Subject, Results>& results() const { return results_; }
+
+ private:
+  std::map<Subject, Results> results_;
+};
+
+std::string_view name(Origin origin);
+std::string_view name(Standing standing);
+
+/// Such as "gemm f32 on NVIDIA H200 (SM9.0)".
+std::string label(const Subject& subject);
+
+}  // namespace hone

@@ -1,0 +1,193 @@
+#include "database/selector.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "database/store.hpp"
+
+namespace hone {
+namespace {
+
+// Rules are trusted this many doublings from the nearest problem that they were fitted on.
+constexpr double kReach = 3;
+
+std::string condition_text(const Condition& condition, bool holds, const std::vector<std::string>& axes) {
+  std::vector<std::string> factors;
+  std::string divisors;
+  for (size_t axis = 0; axis < axes.size(); ++axis) {
+    if (condition.powers.at(axis) > 0) factors.push_back(axes[axis]);
+    if (condition.powers.at(axis) < 0) divisors += '/' + axes[axis];
+  }
+  if (condition.multiple != 0) return concat(holds ? "" : "not ", join(factors, ","), " multiple of ", condition.multiple);
+  return concat(factors.empty() ? "1" : join(factors, "*"), divisors, holds ? " <= " : " > ", condition.limit);
+}
+
+// One walk through the candidates for a problem. Each offer_ function returns true once one is accepted.
+class Walk {
+ public:
+  Walk(const Family& family, const Device& device, const Problem& problem, const std::function<bool(Choice&)>& accept)
+      : family_(family), routine_(*family.routine), device_(device), problem_(problem), tuned_(routine_.tuned_as(problem)),
+        sizes_(routine_.sizes(tuned_)), accept_(accept) {}
+
+  [[nodiscard]] std::string variant() const { return routine_.variant(tuned_); }
+
+  bool offer_exact(const Selector::Match& match) {
+    const auto rows = rows_of(match);
+    for (const Problem& problem : {tuned_, routine_.packed(tuned_)}) {
+      const std::string text = routine_.describe(problem).text();
+      const auto row = std::ranges::lower_bound(rows, text, {}, &ExactRow::problem);
+      if (row != rows.end() && row->problem == text && offer_stored(match, row->config, SizeMatch::exact, "", false)) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool within_reach(const Selector::Match& match) const {
+    return std::ranges::any_of(rows_of(match), [&](const ExactRow& row) { return distance(row.sizes, sizes_) <= kReach; });
+  }
+
+  bool offer_range(const Selector::Match& match, bool extrapolating) {
+    const Rule* rule = &match.table->rules[match.entry->root];
+    std::vector<std::string> path;
+    while (rule->choices.count == 0) {
+      const bool holds = rule->condition.holds(sizes_);
+      path.push_back(condition_text(rule->condition, holds, routine_.axes()));
+      rule = &match.table->rules[holds ? rule->yes : rule->no];
+    }
+    const std::string reason = path.empty() ? "any size" : join(path, " and ");
+    return std::ranges::any_of(match.table->choices.subspan(rule->choices.first, rule->choices.count), [&](uint32_t config) {
+      return offer_stored(match, config, SizeMatch::range, reason, extrapolating);
+    });
+  }
+
+  void offer_fallbacks() {
+    for (Config& config : family_.fallbacks(device_, problem_)) {
+      if (offer({std::move(config), {}, DeviceMatch::none, SizeMatch::fallback, "fallback", ""})) return;
+    }
+  }
+
+ private:
+  static std::span<const ExactRow> rows_of(const Selector::Match& match) {
+    return match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count);
+  }
+
+  bool offer_stored(const Selector::Match& match, uint32_t index, SizeMatch size_match, const std::string& rule, bool extrapolating) {
+    Config config = Config::parse(match.table->configs[index]);
+    const Solver* solver = family_.find_solver(config.kernel);
+    if (solver == nullptr) return false;
+    // What won elsewhere has to make sense here: a GPU's kernel is valid on a CPU, but slow.
+    if (match.device_match != DeviceMatch::exact && solver->parameters(device_, problem_).empty()) return false;
+    if (extrapolating && !solver->promising(device_, problem_, config)) return false;
+    return offer({std::move(config), {}, match.device_match, size_match, std::string(match.source), rule});
+  }
+
+  bool offer(Choice choice) {
+    if (!offered_.insert(choice.config.text()).second) return false;
+    auto plan = family_.plan(device_, problem_, choice.config);
+    if (!plan) return false;
+    choice.plan = std::move(*plan);
+    return accept_(choice);
+  }
+
+  const Family& family_;
+  const Routine& routine_;
+  const Device& device_;
+  const Problem& problem_;
+  Problem tuned_;
+  Sizes sizes_;
+  const std::function<bool(Choice&)>& accept_;
+  std::set<std::string> offered_;
+};
+
+}  // namespace
+
+std::string_view name(SizeMatch match) {
+  constexpr std::array names = {"exact", "range", "fallback"};
+  return names.at(static_cast<size_t>(match));
+}
+
+Selector::Selector(std::span<const Table> built_in) {
+  for (const Table& table : built_in) layers_.push_back({table, "built-in"});
+}
+
+void Selector::lay_over(std::span<const Family> families, const Database& database, const std::string& source) {
+  for (const Family& family : families) {
+    located(source, [&] { owned_.emplace_back(family, database); });
+    layers_.insert(layers_.begin(), {owned_.back().table(), source});
+  }
+}
+
+void Selector::lay_over(std::span<const Family> families, const Path& folder) {
+  lay_over(families, Store(folder).load(), folder.string());
+}
+
+std::vector<Table> Selector::tables(std::string_view family) const {
+  std::vector<Table> found;
+  for (const Layer& layer : layers_) {
+    if (layer.table.family == family) found.push_back(layer.table);
+  }
+  return found;
+}
+
+std::vector<Selector::Match> Selector::matches(std::string_view family, const Identity& device, Precision precision, std::string_view variant) const {
+  std::vector<Match> found;
+  for (const DeviceMatch match : kDeviceMatches) {
+    const Identity group = group_of(device, match);
+    // A device without an architecture, say, has no group at that level.
+    if (match != DeviceMatch::global && group == group_of(device, static_cast<DeviceMatch>(static_cast<int>(match) + 1))) continue;
+    const Entry wanted{precision, variant, group.type, group.vendor, group.architecture, group.name, {}, 0};
+    for (const Layer& layer : layers_) {
+      if (layer.table.family != family) continue;
+      const auto entry = std::ranges::lower_bound(layer.table.entries, wanted.key(), {}, &Entry::key);
+      if (entry != layer.table.entries.end() && entry->key() == wanted.key()) found.push_back({&layer.table, &*entry, match, layer.source});
+    }
+  }
+  return found;
+}
+
+void Selector::offer(const Family& family, const Device& device, const Problem& problem, const std::function<bool(Choice&)>& accept) const {
+  Walk walk(family, device, problem, accept);
+  const std::vector<Match> found = matches(family.name, device.identity, problem.precision, walk.variant());
+  for (const DeviceMatch level : kDeviceMatches) {
+    for (const Match& match : found) {
+      if (match.device_match == level && walk.offer_exact(match)) return;
+    }
+    for (const Match& match : found) {
+      if (match.device_match == level && walk.within_reach(match) && walk.offer_range(match, false)) return;
+    }
+  }
+  for (const Match& match : found) {
+    if (walk.offer_range(match, true)) return;
+  }
+  walk.offer_fallbacks();
+}
+
+Choice Selector::choose(const Family& family, const Device& device, const Problem& problem) const {
+  require_support(device, problem.precision);
+  std::optional<Choice> first;
+  offer(family, device, problem, [&](Choice& choice) {
+    first = std::move(choice);
+    return true;
+  });
+  if (!first) throw Error("no kernel can solve ", family.routine->tag(problem), " on ", label(device.identity));
+  return std::move(*first);
+}
+
+std::vector<std::string_view> kernel_set(const Table& table, const Entry& entry) {
+  std::set<std::string_view> configs;
+  for (std::vector pending = {entry.root}; !pending.empty();) {
+    const Rule& rule = table.rules[pending.back()];
+    pending.pop_back();
+    if (rule.choices.count == 0) pending.insert(pending.end(), {rule.yes, rule.no});
+    for (const uint32_t choice : table.choices.subspan(rule.choices.first, rule.choices.count)) configs.insert(table.configs[choice]);
+  }
+  return {configs.begin(), configs.end()};
+}
+
+void require_support(const Device& device, Precision precision) {
+  if (!device.supports(precision)) {
+    throw Error(label(device.identity), " does not support ", name(precision), ": it lacks cl_khr_fp64");
+  }
+}
+
+}  // namespace hone

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/family.hpp"
+#include "core/files.hpp"
+#include "database/table_builder.hpp"
+
+namespace hone {
+
+enum class SizeMatch : uint8_t { exact, range, fallback };
+std::string_view name(SizeMatch match);
+
+/// A configuration that can solve the problem, and why it was chosen.
+struct Choice {
+  Config config;
+  Plan plan;
+  DeviceMatch device_match = DeviceMatch::none;
+  SizeMatch size_match = SizeMatch::fallback;
+  /// The database folder that answered, "built-in", or "fallback".
+  std::string source;
+  /// For a range, the conditions that led to it.
+  std::string rule;
+};
+
+/// Chooses configurations from layers of tables. It never tunes. Thread-safe once it is set up.
+class Selector {
+ public:
+  explicit Selector(std::span<const Table> built_in = {});
+
+  /// Puts a database over all that is there.
+  void lay_over(std::span<const Family> families, const Database& database, const std::string& source);
+  void lay_over(std::span<const Family> families, const Path& folder);
+
+  /// Offers the choices in order of preference, each once, until `accept` takes one.
+  void offer(const Family& family, const Device& device, const Problem& problem, const std::function<bool(Choice&)>& accept) const;
+  /// The first choice. Throws if the device cannot solve the problem at all.
+  [[nodiscard]] Choice choose(const Family& family, const Device& device, const Problem& problem) const;
+
+  struct Match {
+    const Table* table;
+    const Entry* entry;
+    DeviceMatch device_match;
+    std::string_view source;
+  };
+  /// The entries that apply to a device, narrowest group first, and within a group the upper layer first.
+  [[nodiscard]] std::vector<Match> matches(std::string_view family, const Identity& device, Precision precision, std::string_view variant) const;
+  [[nodiscard]] std::vector<Table> tables(std::string_view family) const;
+
+ private:
+  struct Layer {
+    Table table;
+    std::string source;
+  };
+  std::vector<BuiltTable> owned_;
+  std::vector<Layer> layers_;
+};
+
+/// The configurations that an entry's range rules can choose.
+std::vector<std::string_view> kernel_set(const Table& table, const Entry& entry);
+
+/// Throws an error that says what the device lacks.
+void require_support(const Device& device, Precision precision);
+
+}  // namespace hone

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "core/files.hpp"
+#include "database/results.hpp"
+
+namespace hone {
+
+/// A database folder: one file per subject, at FAMILY/PRECISION/VENDOR/DEVICE.json. The output of
+/// `hone tune` is such a folder too.
+class Store {
+ public:
+  explicit Store(Path folder) : folder_(std::move(folder)) {}
+
+  [[nodiscard]] Path path_of(const Subject& subject) const;
+  /// Throws if the folder is missing.
+  [[nodiscard]] std::vector<Path> files() const;
+  /// Throws an error that names the file.
+  static Results read(const Path& file);
+  static Database read(std::span<const Path> files);
+  [[nodiscard]] Database load() const { return read(files()); }
+  /// Loads one family at a time, which bounds the memory that a large database takes.
+  void for_each_family(const std::function<void(const Database&)>& visit) const;
+
+  /// Creates the folder if need be, and writes nothing unless every file it touches can be read.
+  /// Returns the number of files that changed.
+  size_t merge(Database incoming) const;  // NOLINT(modernize-use-nodiscard)
+  /// Loads everything, lets `change` edit it, and writes what differs. Results left without a problem are removed.
+  size_t rewrite(const std::function<void(Database&)>& change) const;  // NOLINT(modernize-use-nodiscard)
+
+ private:
+  /// Held while reading and writing, so that two writers lose nothing.
+  [[nodiscard]] Descriptor lock() const;
+  [[nodiscard]] size_t write(const Database& database) const;
+
+  Path folder_;
+};
+
+}  // namespace hone

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <tuple>
+
+#include "core/problem.hpp"
+
+namespace hone {
+
+/// A run of elements in one of a table's arrays.
+struct Run {
+  uint32_t first = 0;
+  uint32_t count = 0;
+};
+
+/// A question about a problem's sizes.
+struct Condition {
+  /// Each size's exponent: -1, 0 or 1.
+  std::array<int8_t, 4> powers{};
+  /// If not 0, asks whether all sizes with an exponent are multiples of this.
+  int32_t multiple = 0;
+  /// Otherwise asks whether the product of their powers is at most this.
+  double limit = 0;
+
+  [[nodiscard]] constexpr double product(const Sizes& sizes) const {
+    double value = 1;
+    for (size_t axis = 0; axis < sizes.size(); ++axis) {
+      const auto size = static_cast<double>(sizes[axis] > 0 ? sizes[axis] : 1);
+      if (powers[axis] != 0) value = powers[axis] > 0 ? value * size : value / size;
+    }
+    return value;
+  }
+
+  [[nodiscard]] constexpr bool holds(const Sizes& sizes) const {
+    if (multiple == 0) return product(sizes) <= limit;
+    for (size_t axis = 0; axis < sizes.size(); ++axis) {
+      if (powers[axis] != 0 && sizes[axis] % multiple != 0) return false;
+    }
+    return true;
+  }
+};
+
+/// A node of a decision tree: a leaf if it has choices.
+struct Rule {
+  Condition condition;
+  uint32_t yes = 0;
+  uint32_t no = 0;
+  Run choices;
+};
+
+struct ExactRow {
+  std::string_view problem;
+  Sizes sizes;
+  uint32_t config;
+};
+
+/// What is known about one variant of the routine on one device or group of devices.
+struct Entry {
+  Precision precision;
+  std::string_view variant;
+  /// A group leaves the last parts empty.
+  std::string_view type, vendor, architecture, name;
+  /// Sorted by problem.
+  Run rows;
+  uint32_t root;
+
+  [[nodiscard]] constexpr auto key() const { return std::tie(precision, variant, type, vendor, architecture, name); }
+};
+
+/// All that lookup knows about one family. Generated headers and a database folder give the same table.
+struct Table {
+  std::string_view family;
+  /// Sorted by key.
+  std::span<const Entry> entries;
+  std::span<const ExactRow> rows;
+  std::span<const Rule> rules;
+  /// Indices of configurations, best first within each run.
+  std::span<const uint32_t> choices;
+  std::span<const std::string_view> configs;
+};
+
+}  // namespace hone

@@ -1,0 +1,115 @@
+#include "database/table_builder.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "database/rules.hpp"
+
+namespace hone {
+namespace {
+
+// A problem gets a kernel outside the set only for a gain that is more than noise.
+constexpr double kWorthAnotherKernel = 1.01;
+
+}  // namespace
+
+/// The contests of one variant on the devices of one group.
+struct BuiltTable::Evidence {
+  std::vector<const Results*> devices;
+  std::vector<Contest> contests;
+  std::vector<Sizes> sizes;
+};
+
+bool serves(const Results& results, const Family& family) {
+  return results.origin == Origin::hone && results.subject.family == family.name && results.subject.version == family.version;
+}
+
+BuiltTable::BuiltTable(const Family& family, const Database& database) : family_(family.name) {
+  std::map<std::tuple<Precision, std::string, Identity>, Evidence> groups;
+  for (const auto& stored : database.results()) {
+    const Results& results = stored.second;
+    if (!serves(results, family)) continue;
+    std::set<Identity> memberships;
+    for (const DeviceMatch match : kDeviceMatches) memberships.insert(group_of(results.subject.device, match));
+
+    const std::vector<Contest> all = contests(results);
+    for (Contest contest : all) {
+      const Problem problem = located(concat(label(results.subject), ": problem '", excerpt(contest.problem, 200), "'"), [&] {
+        return family.routine->parse(results.subject.precision, Settings::parse(contest.problem));
+      });
+      // Rules also serve the rare problems, so call counts decide only half of the weight.
+      contest.weight = (contest.weight + 1 / static_cast<double>(all.size())) / 2;
+      for (const Identity& group : memberships) {
+        Evidence& evidence = groups[{problem.precision, family.routine->variant(problem), group}];
+        if (evidence.devices.empty() || evidence.devices.back() != &results) evidence.devices.push_back(&results);
+        evidence.contests.push_back(contest);
+        evidence.sizes.push_back(family.routine->sizes(problem));
+      }
+    }
+  }
+
+  // Groups with the same devices share their rows and rules.
+  std::map<std::pair<std::string_view, std::vector<const Results*>>, std::pair<Run, uint32_t>> fitted;
+  for (const auto& [key, evidence] : groups) {
+    const auto& [precision, variant, group] = key;
+    const auto [logic, is_new] = fitted.try_emplace({variant, evidence.devices});
+    if (is_new) {
+      const std::vector<std::string_view> kernel_set = covering_set(evidence.contests, kMaxKernelSet);
+      logic->second = {add_rows(evidence, kernel_set), add_rules(evidence, kernel_set)};
+    }
+    entries_.push_back({precision, kept(variant), kept(group.type), kept(group.vendor), kept(group.architecture),
+                        kept(group.name), logic->second.first, logic->second.second});
+  }
+}
+
+uint32_t BuiltTable::config_index(std::string_view config) {
+  const auto index = static_cast<uint32_t>(std::ranges::find(configs_, config) - configs_.begin());
+  if (index == configs_.size()) configs_.push_back(kept(config));
+  return index;
+}
+
+Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set) {
+  std::map<std::string_view, std::pair<Sizes, std::vector<Contest>>> by_problem;
+  for (size_t i = 0; i < evidence.contests.size(); ++i) {
+    auto& [sizes, same] = by_problem[evidence.contests[i].problem];
+    sizes = evidence.sizes[i];
+    same.push_back(evidence.contests[i]);
+  }
+  const Run run{static_cast<uint32_t>(rows_.size()), static_cast<uint32_t>(by_problem.size())};
+  for (const auto& [problem, measured] : by_problem) {
+    std::string_view config = ranked(measured.second).front();
+    const Contest& contest = measured.second.front();
+    const auto member = std::ranges::min(kernel_set, {}, [&](std::string_view other) { return contest.slowdown(other); });
+    if (measured.second.size() == 1 && contest.slowdown(member) < kWorthAnotherKernel) config = member;
+    rows_.push_back({kept(problem), measured.first, config_index(config)});
+  }
+  return run;
+}
+
+uint32_t BuiltTable::add_rules(const Evidence& evidence, const std::vector<std::string_view>& kernel_set) {
+  double total_weight = 0;
+  for (const Contest& contest : evidence.contests) total_weight += contest.weight;
+  std::vector<Example> examples;
+  for (size_t i = 0; i < evidence.contests.size(); ++i) {
+    const Contest& contest = evidence.contests[i];
+    Example example{evidence.sizes[i], contest.weight / total_weight * static_cast<double>(evidence.contests.size()), {}};
+    for (const std::string_view config : kernel_set) example.slowdowns.push_back(contest.find(config) != nullptr ? contest.slowdown(config) : 0);
+    examples.push_back(std::move(example));
+  }
+
+  const RuleTree tree = fit_rules(examples);
+  const auto root = static_cast<uint32_t>(rules_.size());
+  for (Rule rule : tree.rules) {
+    if (rule.choices.count > 0) {
+      rule.choices.first += static_cast<uint32_t>(choices_.size());
+    } else {
+      rule.yes += root;
+      rule.no += root;
+    }
+    rules_.push_back(rule);
+  }
+  for (const uint32_t choice : tree.choices) choices_.push_back(config_index(kernel_set[choice]));
+  return root;
+}
+
+}  // namespace hone

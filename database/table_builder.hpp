@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/family.hpp"
+#include "database/ranking.hpp"
+#include "database/table.hpp"
+
+namespace hone {
+
+/// A table derived from a database, with the memory that it refers to.
+class BuiltTable {
+ public:
+  /// Uses the results of this family in its present version.
+  BuiltTable(const Family& family, const Database& database);
+  BuiltTable(BuiltTable&&) = default;
+  BuiltTable(const BuiltTable&) = delete;
+
+  [[nodiscard]] Table table() const { return {family_, entries_, rows_, rules_, choices_, configs_}; }
+
+ private:
+  struct Evidence;
+
+  std::string_view kept(std::string_view text) { return *texts_.emplace(text).first; }
+  uint32_t config_index(std::string_view config);
+  Run add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set);
+  uint32_t add_rules(const Evidence& evidence, const std::vector<std::string_view>& kernel_set);
+
+  std::string_view family_;
+  std::set<std::string, std::less<>> texts_;
+  std::vector<Entry> entries_;
+  std::vector<ExactRow> rows_;
+  std::vector<Rule> rules_;
+  std::vector<uint32_t> choices_;
+  std::vector<std::string_view> configs_;
+};
+
+/// Whether these are results of this family in its present version.
+bool serves(const Results& results, const Family& family);
+
+}  // namespace hone

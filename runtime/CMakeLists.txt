@@ -1,0 +1,3 @@
+hone_room(runtime
+  SOURCES devices.cpp disk_cache.cpp launcher.cpp opencl.cpp probing.cpp programs.cpp
+  USES hone_core hone_opencl)

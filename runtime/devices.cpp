@@ -1,0 +1,97 @@
+#include "runtime/devices.hpp"
+
+namespace hone {
+namespace {
+
+// Vendor queries that older headers lack.
+constexpr cl_device_info kNvidiaMajor = 0x4000;
+constexpr cl_device_info kNvidiaMinor = 0x4001;
+constexpr cl_device_info kAmdBoardName = 0x4038;
+
+std::string text_info(const cl::Device& device, cl_device_info query) {
+  std::string text;
+  device.getInfo(query, &text);
+  return text.substr(0, text.find('\0'));
+}
+
+template <typename Value>
+int64_t number_info(const cl::Device& device, cl_device_info query) {
+  Value value{};
+  device.getInfo(query, &value);
+  return static_cast<int64_t>(value);
+}
+
+Identity reported_identity(const cl::Device& device, std::string_view extensions) {
+  const auto type = device.getInfo<CL_DEVICE_TYPE>();
+  Identity identity{"", text_info(device, CL_DEVICE_VENDOR), "", text_info(device, CL_DEVICE_NAME)};
+  if ((type & CL_DEVICE_TYPE_ACCELERATOR) != 0) identity.type = "accelerator";
+  if ((type & CL_DEVICE_TYPE_GPU) != 0) identity.type = "GPU";
+  if ((type & CL_DEVICE_TYPE_CPU) != 0) identity.type = "CPU";
+
+  if (contains(extensions, "cl_nv_device_attribute_query")) {
+    identity.architecture = concat("SM", number_info<cl_uint>(device, kNvidiaMajor), '.', number_info<cl_uint>(device, kNvidiaMinor));
+  } else if (contains(extensions, "cl_amd_device_attribute_query")) {
+    identity.architecture = identity.name;
+    if (std::string board = text_info(device, kAmdBoardName); !board.empty()) identity.name = std::move(board);
+  } else if (identity.vendor == "QUALCOMM" && identity.type == "GPU") {
+    identity.architecture = text_info(device, CL_DEVICE_OPENCL_C_VERSION);
+  }
+  return identity;
+}
+
+}  // namespace
+
+std::vector<cl::Device> all_devices() {
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  std::vector<cl::Device> devices;
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> own;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &own);
+    devices.insert(devices.end(), own.begin(), own.end());
+  }
+  if (devices.empty()) {
+    throw Error("no OpenCL device was found. Install your GPU's OpenCL driver, or pocl-opencl-icd to use the CPU");
+  }
+  return devices;
+}
+
+Device describe(const cl::Device& handle) {
+  const std::string extensions = text_info(handle, CL_DEVICE_EXTENSIONS);
+  const Identity reported = reported_identity(handle, extensions);
+  Device device{normalized(reported), as_clblast_spells(reported)};
+  // CLBlast compares the type exactly, so combined bits make it unknown.
+  const auto type = handle.getInfo<CL_DEVICE_TYPE>();
+  if ((type & (type - 1)) != 0) device.clblast_identity.type = "default";
+
+  const cl::Platform platform(handle.getInfo<CL_DEVICE_PLATFORM>());
+  device.platform = platform.getInfo<CL_PLATFORM_NAME>();
+  device.driver = concat(device.platform, ' ', text_info(handle, CL_DRIVER_VERSION));
+  device.compute_units = std::max<int64_t>(1, number_info<cl_uint>(handle, CL_DEVICE_MAX_COMPUTE_UNITS));
+  device.clock_mhz = number_info<cl_uint>(handle, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  device.max_group_size = number_info<size_t>(handle, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  // Every launch is one-dimensional.
+  if (const auto sizes = handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>(); !sizes.empty()) {
+    device.max_group_size = std::min(device.max_group_size, static_cast<int64_t>(sizes[0]));
+  }
+  device.local_bytes = number_info<cl_ulong>(handle, CL_DEVICE_LOCAL_MEM_SIZE);
+  device.global_bytes = number_info<cl_ulong>(handle, CL_DEVICE_GLOBAL_MEM_SIZE);
+  device.max_buffer_bytes = number_info<cl_ulong>(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  device.has_fp16 = contains(extensions, "cl_khr_fp16");
+  device.has_fp64 = contains(extensions, "cl_khr_fp64");
+  return device;
+}
+
+std::vector<Device> describe(const std::vector<cl::Device>& handles) {
+  std::vector<Device> devices;
+  devices.reserve(handles.size());
+  for (const cl::Device& handle : handles) devices.push_back(describe(handle));
+  return devices;
+}
+
+cl::Device find_device(std::string_view selector) {
+  const std::vector<cl::Device> handles = all_devices();
+  return handles[choose_device(describe(handles), selector)];
+}
+
+}  // namespace hone

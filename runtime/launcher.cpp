@@ -1,0 +1,84 @@
+#include "runtime/launcher.hpp"
+
+namespace hone {
+namespace {
+
+template <typename Value>
+cl_int set_argument(cl_kernel kernel, cl_uint index, Value value) {
+  return clSetKernelArg(kernel, index, sizeof(Value), &value);  // NOLINT(bugprone-sizeof-expression): handles are pointers
+}
+
+cl_int set_scalar(cl_kernel kernel, cl_uint index, Precision precision, Number value) {
+  std::array<std::byte, sizeof(Number)> bytes{};
+  encode(sum_precision(precision), value, bytes.data());
+  return clSetKernelArg(kernel, index, element_bytes(sum_precision(precision)), bytes.data());
+}
+
+}  // namespace
+
+Launcher::Launcher(Programs& programs, cl::CommandQueue queue)
+    : programs_(programs), queue_(std::move(queue)),
+      out_of_order_((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {}
+
+ReadyPlan Launcher::prepare(Plan plan, Precision precision) {
+  ReadyPlan ready{std::move(plan), precision, {}};
+  for (const Launch& launch : ready.plan.launches) {
+    const cl::Program program = programs_.get(launch.program);
+    cl::Kernel& kernel = kernels_[{program(), launch.kernel}];
+    if (kernel() == nullptr) {
+      cl_int status = CL_SUCCESS;
+      kernel = cl::Kernel(program, std::string(launch.kernel).c_str(), &status);
+      check(status, "create a kernel");
+    }
+    ready.kernels.push_back(kernel);
+  }
+  if (ready.plan.scratch_bytes > scratch_bytes_) {
+    // Work that is under way keeps the old buffer alive.
+    scratch_ = allocate(programs_.context(), static_cast<size_t>(ready.plan.scratch_bytes));
+    scratch_bytes_ = ready.plan.scratch_bytes;
+  }
+  return ready;
+}
+
+void Launcher::set_arguments(cl_kernel kernel, const Launch& launch, Precision precision, const Bindings& bindings) const {
+  cl_uint index = 0;
+  for (const Argument& argument : launch.arguments) {
+    const auto operand = static_cast<size_t>(argument.value);
+    cl_int status = CL_SUCCESS;
+    switch (argument.kind) {
+      using enum Argument::Kind;
+      case int32: status = set_argument(kernel, index, static_cast<cl_int>(argument.value)); break;
+      case int64: status = set_argument(kernel, index, argument.value); break;
+      case buffer: status = set_argument(kernel, index, bindings.buffers[operand]); break;
+      case offset: status = set_argument(kernel, index, bindings.offsets[operand]); break;
+      case alpha: status = set_scalar(kernel, index, precision, bindings.scalars.alpha); break;
+      case beta: status = set_scalar(kernel, index, precision, bindings.scalars.beta); break;
+      case scratch: status = set_argument(kernel, index, scratch_()); break;
+    }
+    check(status, "set a kernel's argument");
+    ++index;
+  }
+}
+
+void Launcher::enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_event* done) {
+  const auto& launches = ready.plan.launches;
+  const bool chained = out_of_order_ && (launches.size() > 1 || ready.plan.scratch_bytes > 0);
+  for (size_t i = 0; i < launches.size(); ++i) {
+    set_arguments(ready.kernels[i](), launches[i], ready.precision, bindings);
+    const auto local = static_cast<size_t>(launches[i].group_size);
+    const size_t global = local * static_cast<size_t>(launches[i].groups);
+    const bool waits = chained && scratch_user_() != nullptr;
+    cl_event event = nullptr;
+    cl_event* wanted = i + 1 == launches.size() ? done : nullptr;
+    check(clEnqueueNDRangeKernel(queue_(), ready.kernels[i](), 1, nullptr, &global, &local, waits ? 1 : 0,
+                                 waits ? &scratch_user_() : nullptr, chained ? &event : wanted),
+          "launch a kernel");
+    if (chained) scratch_user_ = cl::Event(event);
+    if (chained && wanted != nullptr) {
+      clRetainEvent(event);
+      *wanted = event;
+    }
+  }
+}
+
+}  // namespace hone

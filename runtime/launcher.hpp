@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "core/problem.hpp"
+#include "runtime/programs.hpp"
+
+namespace hone {
+
+/// What a call supplies to a plan, by operand. Offsets count elements.
+struct Bindings {
+  static constexpr size_t kMaxOperands = 4;
+  std::array<cl_mem, kMaxOperands> buffers{};
+  std::array<int64_t, kMaxOperands> offsets{};
+  Scalars scalars;
+};
+
+/// Enqueues one problem's work, by whatever means.
+using Runnable = std::function<void(const Bindings&)>;
+
+/// A plan whose kernels exist.
+struct ReadyPlan {
+  Plan plan;
+  Precision precision;
+  std::vector<cl::Kernel> kernels;
+};
+
+/// Runs plans on one queue. It owns their kernel objects and scratch memory, so one thread may use it at a time.
+class Launcher {
+ public:
+  Launcher(Programs& programs, cl::CommandQueue queue);
+
+  ReadyPlan prepare(Plan plan, Precision precision);
+  /// `done` may be null; otherwise it receives an event that the caller must release.
+  void enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_event* done);
+
+  [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
+
+ private:
+  void set_arguments(cl_kernel kernel, const Launch& launch, Precision precision, const Bindings& bindings) const;
+
+  Programs& programs_;
+  cl::CommandQueue queue_;
+  bool out_of_order_;
+  std::map<std::pair<cl_program, std::string_view>, cl::Kernel> kernels_;
+  cl::Buffer scratch_;
+  int64_t scratch_bytes_ = 0;
+  /// On an out-of-order queue, the last launch that used the scratch memory.
+  cl::Event scratch_user_;
+};
+
+}  // namespace hone

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <string_view>
+
+#include "core/error.hpp"
+
+namespace hone {
+
+class OpenClError : public Error {
+ public:
+  OpenClError(cl_int status, std::string_view action, std::string_view detail = {});
+  [[nodiscard]] cl_int status() const { return status_; }
+
+ private:
+  cl_int status_;
+};
+
+/// `action` completes "failed to", such as "launch a kernel".
+inline void check(cl_int status, std::string_view action) {
+  if (status != CL_SUCCESS) throw OpenClError(status, action);
+}
+
+/// A context and an in-order queue of one's own.
+struct Session {
+  explicit Session(cl::Device chosen);
+  void finish() const { check(queue.finish(), "finish the queue's work"); }
+
+  cl::Device device;
+  cl::Context context;
+  cl::CommandQueue queue;
+};
+
+cl::Buffer allocate(const cl::Context& context, size_t bytes);
+
+}  // namespace hone

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "core/device.hpp"
+#include "core/plan.hpp"
+#include "runtime/disk_cache.hpp"
+#include "runtime/opencl.hpp"
+
+namespace hone {
+
+/// The programs of one device in one context. Thread-safe; each is compiled once, however many threads ask.
+class Programs {
+ public:
+  Programs(cl::Context context, cl::Device device, DiskCache cache);
+
+  /// From memory, else from the disk cache, else from the compiler.
+  cl::Program get(const ProgramSource& source);
+
+  [[nodiscard]] const cl::Context& context() const { return context_; }
+  [[nodiscard]] const cl::Device& device() const { return device_; }
+  [[nodiscard]] const DiskCache& cache() const { return cache_; }
+  /// Changes with the source, the device and the driver.
+  [[nodiscard]] std::string cache_key(const ProgramSource& source) const;
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    cl::Program program;
+  };
+
+  [[nodiscard]] cl::Program load(const ProgramSource& source) const;
+  [[nodiscard]] cl::Program compile(const ProgramSource& source) const;
+
+  cl::Context context_;
+  cl::Device device_;
+  DiskCache cache_;
+  std::string driver_identity_;
+  std::mutex mutex_;
+  std::map<std::string, Slot> slots_;
+};
+
+}  // namespace hone

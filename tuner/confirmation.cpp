@@ -1,0 +1,229 @@
+#include "tuner/confirmation.hpp"
+
+#include <algorithm>
+
+#include "database/ranking.hpp"
+
+namespace hone::tuner {
+namespace {
+
+constexpr size_t kFinalists = 3;
+constexpr double kFinalistMargin = 1.1;
+// The pool is larger than the final set, which is chosen again once all of the pool has run on every problem.
+constexpr size_t kPoolSize = kMaxKernelSet + 6;
+constexpr double kRaceMargin = 1.5;
+// On a problem this quick, even a kernel that is not promising costs nothing to try.
+constexpr double kCheapMicroseconds = 100;
+// What a measurement costs besides its launches, and a kernel's ragged checks.
+constexpr double kOverheadSeconds = 0.001;
+constexpr double kCheckSeconds = 0.015;
+
+using Configs = std::vector<Config>;
+
+void add_once(Configs& configs, const Config& config) {
+  if (std::ranges::count(configs, config) == 0) configs.push_back(config);
+}
+
+// The fastest few, each from another compiled kernel.
+Configs finalists(const Lab& lab, const Task& task, std::vector<std::pair<double, std::string_view>> order) {
+  std::ranges::sort(order);
+  Configs configs;
+  std::set<std::string> kernels;
+  double best = 0;
+  for (const auto& [cost, text] : order) {
+    if (configs.size() == kFinalists || (!configs.empty() && cost > kFinalistMargin * best)) break;
+    Config config = Config::parse(text);
+    if (lab.is_offender(task, config) || !kernels.insert(task.kernel_key(config)).second) continue;
+    if (configs.empty()) best = cost;
+    configs.push_back(std::move(config));
+  }
+  return configs;
+}
+
+// For tasks that one configuration has to serve, which may be a single task.
+Configs finalists(const Lab& lab, std::span<Task* const> tasks) {
+  std::vector<std::pair<double, std::string_view>> order;
+  for (const auto& entry : tasks.front()->trials->outcomes) {
+    double log_cost = 0;
+    double share = 0;
+    for (const Task* task : tasks) {
+      const auto outcome = task->trials->outcomes.find(entry.first);
+      const bool timed = outcome != task->trials->outcomes.end() && outcome->second.has_time();
+      const double weight = tasks.size() == 1 ? 1 : task->share;
+      log_cost += timed ? weight * std::log(outcome->second.microseconds) : HUGE_VAL;
+      share += weight;
+    }
+    if (log_cost < HUGE_VAL) order.emplace_back(std::exp(log_cost / share), entry.first);
+  }
+  return finalists(lab, *tasks.front(), std::move(order));
+}
+
+double race_seconds(const Lab& lab) { return lab.device().is_cpu() ? 0.3 : 0.1; }
+
+class Confirmer {
+ public:
+  Confirmer(Lab& lab, std::span<Task> tasks, const Deadlines& deadlines) : lab_(lab), deadlines_(deadlines) {
+    for (Task& task : tasks) {
+      if (lab.expected_seconds(task) > deadlines.longest_call_seconds) continue;
+      units_[task.group->joint ? task.group->name() : task.unit()].tasks.push_back(&task);
+      order_.push_back(&task);
+    }
+    // Searched problems first, and of those the ones that give most for their time.
+    std::ranges::stable_sort(order_, std::greater{}, [&](const Task* task) {
+      return std::pair(task->share / lab.expected_seconds(*task), static_cast<double>(task->trials->calls));
+    });
+  }
+
+  void run() {
+    for (auto& entry : units_) choose_pool(entry.second);
+    for (Task* task : order_) request_builds(*task, entrants(*task));
+    await_builds();
+    for (size_t i = 0; i < order_.size(); ++i) {
+      Task& task = *order_[i];
+      if (lab_.seconds() > (task.share > 0 ? deadlines_.last : 1.05 * deadlines_.planned)) continue;
+      const double fair_share = (deadlines_.planned - lab_.seconds()) / static_cast<double>(order_.size() - i);
+      confirm(task, std::clamp(fair_share / 2, 0.002, race_seconds(lab_)));
+    }
+  }
+
+ private:
+  struct Unit {
+    std::vector<Task*> tasks;
+    Configs pool;
+  };
+
+  Unit& unit_of(const Task& task) { return units_.at(task.group->joint ? task.group->name() : task.unit()); }
+
+  // A configuration stands for all values of its free parameter that give the same plan here. Recording those,
+  // which takes no launch, lets the pool have the value that also serves other sizes.
+  void record_equal_siblings(Task& task) {
+    for (const Config& config : finalists(lab_, std::array{&task})) {
+      const Parameter* parameter = task.free_parameter(config.kernel);
+      const auto plan = task.family().plan(lab_.device(), task.problem, config);
+      for (const int64_t value : parameter != nullptr ? parameter->values : std::vector<int64_t>{}) {
+        Config sibling = config;
+        sibling.parameters.set(parameter->name, value);
+        if (task.family().plan(lab_.device(), task.problem, sibling) == plan) lab_.measure(task, sibling);
+      }
+    }
+  }
+
+  void choose_pool(Unit& unit) {
+    if (unit.tasks.front()->group->joint) {
+      unit.pool = finalists(lab_, unit.tasks);
+      return;
+    }
+    Results searched{{}, Origin::foreign};
+    for (Task* task : unit.tasks) {
+      if (!task->leader) continue;
+      record_equal_siblings(*task);
+      Trials& trials = searched.problems[std::to_string(searched.problems.size())];
+      for (const auto& [text, outcome] : task->trials->outcomes) {
+        if (outcome.has_time() && outcome.microseconds < 2 * task->best_microseconds && !lab_.is_offender(*task, Config::parse(text))) trials.add(text, Outcome::timed(outcome.microseconds));
+      }
+    }
+    for (const std::string_view text : covering_set(contests(searched), kPoolSize)) unit.pool.push_back(Config::parse(text));
+  }
+
+  Configs entrants(Task& task) {
+    Configs configs;
+    if (task.incumbent) configs.push_back(*task.incumbent);
+    if (!task.group->joint) {
+      for (const Config& config : finalists(lab_, std::array{&task})) add_once(configs, config);
+    }
+    for (const Config& config : unit_of(task).pool) add_once(configs, config);
+    return configs;
+  }
+
+  void request_builds(Task& task, const Configs& configs) {
+    for (const Config& config : configs) {
+      if (lab_.request_build(task, task.problem, config) == Lab::Readiness::unfit || !requested_.insert(task.unit() + config.text()).second) continue;
+      for (const Problem& problem : task.routine().ragged(task.problem)) lab_.request_build(task, problem, config);
+    }
+  }
+
+  // Nothing is timed while anything compiles.
+  void await_builds() {
+    while (lab_.pending_builds() > 0 && lab_.seconds() < deadlines_.last) {
+      if (lab_.seconds() > (deadlines_.planned + deadlines_.last) / 2) lab_.drop_waiting_builds();
+      lab_.await_builds();
+    }
+  }
+
+  bool passes(Task& task, const Config& config) {
+    const std::string key = task.unit() + config.text();
+    if (!passed_.contains(key) && lab_.check(task, config, true)) passed_.insert(key);
+    return passed_.contains(key) && !lab_.is_offender(task, config);
+  }
+
+  [[nodiscard]] bool worth_timing(const Task& task, const Config& config) const {
+    if (task.group->joint || config == task.incumbent || task.trials->outcomes.contains(config.text())) return true;
+    if (task.leader && lab_.seconds() + 4 * lab_.expected_seconds(task) > 1.05 * deadlines_.planned) return false;
+    const Solver* solver = task.family().find_solver(config.kernel);
+    return task.best_microseconds < kCheapMicroseconds || (solver != nullptr && solver->promising(lab_.device(), task.problem, config));
+  }
+
+  // Where a finalist proves wrong, the next in line takes its place.
+  Configs verified_entrants(Task& task) {
+    while (true) {
+      Configs configs = entrants(task);
+      request_builds(task, configs);
+      await_builds();
+      const std::optional<Config> leader = task.leader;
+      std::erase_if(configs, [&](const Config& config) { return !task.family().plan(lab_.device(), task.problem, config) || !passes(task, config); });
+      if (task.group->joint || !leader || !lab_.is_offender(task, *leader) || lab_.seconds() > deadlines_.last) return configs;
+      lab_.elect_leader(task);
+    }
+  }
+
+  void confirm(Task& task, double seconds) {
+    std::vector<std::pair<Config, double>> timed;
+    double best = HUGE_VAL;
+    for (Config& config : verified_entrants(task)) {
+      const auto time = worth_timing(task, config) ? lab_.measure(task, config) : std::nullopt;
+      if (time) timed.emplace_back(std::move(config), *time);
+      best = std::min(best, time.value_or(HUGE_VAL));
+    }
+    Configs contenders;
+    for (const auto& [config, time] : timed) {
+      if (time <= kRaceMargin * best) contenders.push_back(config);
+    }
+    const bool in_time = lab_.seconds() + 1e-6 * best * static_cast<double>(contenders.size()) < deadlines_.last;
+    if (contenders.size() < 2 || !in_time) contenders.clear();
+    if (!contenders.empty()) lab_.race(task, contenders, seconds);
+    for (const auto& [config, time] : timed) {
+      if (std::ranges::count(contenders, config) == 0) lab_.confirm(task, config, time);
+    }
+  }
+
+  Lab& lab_;
+  Deadlines deadlines_;
+  std::map<std::string, Unit> units_;
+  std::vector<Task*> order_;
+  std::set<std::string> requested_, passed_;
+};
+
+}  // namespace
+
+void confirm(Lab& lab, std::span<Task> tasks, const Deadlines& deadlines) { Confirmer(lab, tasks, deadlines).run(); }
+
+double confirmation_seconds(const Lab& lab, std::span<const Task> tasks) {
+  std::map<std::string, double> searched;
+  for (const Task& task : tasks) searched[task.group->joint ? task.group->name() : task.unit()] += task.share > 0 && !task.group->joint ? 1 : 0;
+  const auto compiled = static_cast<double>(lab.statistics().compiled);
+  const auto pool_of = [&](double count) { return std::min({count, double{kPoolSize}, compiled / 4}); };
+
+  double seconds = 0;
+  for (const Task& task : tasks) {
+    const double pool = pool_of(searched[task.group->joint ? task.group->name() : task.unit()]);
+    const double call = lab.expected_seconds(task);
+    seconds += pool * (kOverheadSeconds + 2 * call) + std::max(task.share > 0 ? race_seconds(lab) / 2 : 0.004, (task.group->joint ? 8 : 4) * call);
+  }
+  double kernels = 0;
+  for (const auto& unit : searched) kernels += std::min(1.5 * unit.second + kFinalists, compiled);
+  // On a GPU most kernels have a second program, for operands that are not aligned.
+  const double builds = lab.device().is_cpu() ? 0 : std::ceil(kernels / static_cast<double>(lab.builders()));
+  return seconds + kernels * kCheckSeconds + (builds + 1) * lab.mean_build_seconds();
+}
+
+}  // namespace hone::tuner

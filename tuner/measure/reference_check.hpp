@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/routine.hpp"
+#include "runtime/launcher.hpp"
+
+namespace hone::tuner {
+
+/// What the code under test promises.
+struct Rigour {
+  Precision sums;
+  /// Whether it reads only the elements that the mathematics needs, so that all others can be NaN.
+  bool reads_sparingly = true;
+
+  static Rigour of_hone(Precision precision) { return {sum_precision(precision), true}; }
+};
+
+struct Verdict {
+  /// The largest error, relative to the sum of the magnitudes of that element's terms.
+  double error = 0;
+  /// Empty if the result is right.
+  std::string fault;
+
+  void judge(const ExpectedValue& expected, Number actual, Precision precision, const Rigour& rigour);
+};
+
+/// The value of test data at an index: fixed, in [-1, 1), and exact in the precision.
+Number test_value(Precision precision, size_t operand, int64_t index);
+/// Test data repeats after this many elements, a prime.
+inline constexpr int64_t kTestDataPeriod = 100'003;
+
+/// Compares the whole result of a small problem with the host's. Guard zones lie before and after each
+/// operand and in the gaps between its lines: NaN in the inputs, and unchanged afterwards in the output.
+class ReferenceCheck {
+ public:
+  ReferenceCheck(const Session& session, const Routine& routine, const Problem& problem, const Scalars& scalars, const Rigour& rigour);
+  [[nodiscard]] Verdict run(const Runnable& runnable) const;
+
+ private:
+  const Session& session_;
+  Precision precision_;
+  Rigour rigour_;
+  Expectation expectation_;
+  std::vector<cl::Buffer> buffers_;
+  std::vector<std::byte> output_before_;
+  Bindings bindings_;
+};
+
+/// Scalars that exercise both paths: one pair with beta = 0, and one without.
+std::array<Scalars, 2> test_scalars(Precision precision);
+
+}  // namespace hone::tuner

@@ -1,0 +1,62 @@
+#include "tuner/measure/timing.hpp"
+
+#include <algorithm>
+
+namespace hone::tuner {
+namespace {
+
+// A first launch may include this much for loading the kernel, whatever its speed.
+constexpr double kLoadingMicroseconds = 5000;
+constexpr double kEnoughMicroseconds = 20'000;
+constexpr size_t kMaxRepeats = 15;
+
+double median(std::vector<double> times) {
+  const auto middle = times.begin() + (std::ssize(times) - 1) / 2;
+  std::ranges::nth_element(times, middle);
+  return *middle;
+}
+
+// The fewer the samples, the larger the gap that shows a loser.
+bool clearly_behind(const std::vector<double>& times, double rival) {
+  return std::ranges::min(times) > rival * (1.08 + 0.5 / static_cast<double>(times.size()));
+}
+
+}  // namespace
+
+double time_once(const Timed& call) {
+  const Stopwatch watch;
+  call();
+  return 1e6 * watch.seconds();
+}
+
+double time_adaptively(const Timed& call, double first, double rival) {
+  if (first > 2 * rival + kLoadingMicroseconds) return first;
+  std::vector<double> times;
+  double spent = 0;
+  while (true) {
+    spent += times.emplace_back(time_once(call));
+    const bool steady = times.size() >= 3 && median(times) < 1.01 * std::ranges::min(times);
+    const bool long_enough = spent > kEnoughMicroseconds && (times.size() >= 2 || spent > 5 * kEnoughMicroseconds);
+    if (steady || long_enough || times.size() == kMaxRepeats || clearly_behind(times, rival)) return median(times);
+  }
+}
+
+std::vector<double> race(std::span<const Timed> calls, const RaceRules& rules) {
+  const Stopwatch watch;
+  std::vector<std::vector<double>> times(calls.size());
+  std::vector<double> medians(calls.size());
+  for (size_t round = 0; round < rules.max_rounds && (round < rules.min_rounds || watch.seconds() < rules.seconds); ++round) {
+    const double leader = calls.empty() ? 0 : std::ranges::min(medians);
+    for (size_t turn = 0; turn < calls.size(); ++turn) {
+      // Alternating the order gives each call two different predecessors.
+      const size_t i = round % 2 == 0 ? turn : calls.size() - 1 - turn;
+      if (rules.drops_losers && round >= 2 && clearly_behind(times[i], leader)) continue;
+      if (rules.before_turn) rules.before_turn(i);
+      times[i].push_back(time_once(calls[i]));
+    }
+    std::ranges::transform(times, medians.begin(), median);
+  }
+  return medians;
+}
+
+}  // namespace hone::tuner

@@ -1,0 +1,138 @@
+// The default strategy. A Gaussian process learns from the ranks of the costs, and picks each batch
+// by upper confidence bound: partly from anywhere, partly from the neighbours of the best point.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "core/problem.hpp"
+#include "tuner/search/gaussian_process.hpp"
+#include "tuner/search/sampler.hpp"
+#include "tuner/search/strategy.hpp"
+
+namespace hone::tuner {
+namespace {
+
+double knob(const char* name, double value) { const char* text = std::getenv(name); return text ? std::atof(text) : value; }
+
+constexpr size_t kRandomStart = 8;
+// Fitting is cubic in the number of points, so a long search keeps its best and a spread of the rest.
+constexpr size_t kMaxFitted = 200;
+constexpr size_t kCandidatesPerPick = 250;
+constexpr size_t kMaxCandidates = 2000;
+constexpr size_t kParents = 6;
+
+class Guided final : public Strategy {
+ public:
+  Guided(const Space& space, uint64_t seed) : space_(space), sampler_(space, seed), model_(space) {}
+
+  std::vector<Point> ask(size_t count) override {
+    std::vector<Point> points;
+    if (trials_.size() >= kRandomStart) points = promising(count);
+    for (const Point& point : points) sampler_.take(point);
+    while (points.size() < count) {
+      const auto point = sampler_.any();
+      if (!point) break;
+      sampler_.take(*point);
+      points.push_back(*point);
+    }
+    return points;
+  }
+
+  void tell(const Point& point, std::optional<double> cost) override {
+    sampler_.take(point);
+    if (std::ranges::find(trials_, point, &Trial::point) != trials_.end()) return;
+    const Trial trial{cost.value_or(HUGE_VAL), point};
+    trials_.insert(std::ranges::upper_bound(trials_, trial.cost, {}, &Trial::cost), trial);
+  }
+
+ private:
+  struct Trial {
+    double cost;
+    Point point;
+  };
+
+  // Ranks make the model blind to how slow the slow ones are; the logarithm spreads out the top.
+  void fit() {
+    std::vector<Point> points;
+    std::vector<double> merits;
+    const size_t stride = trials_.size() <= kMaxFitted ? 1 : ceil_div(std::ssize(trials_), kMaxFitted / 2);
+    for (size_t rank = 0; rank < trials_.size(); rank += rank < kMaxFitted / 2 ? 1 : stride) {
+      const auto tied = std::ranges::equal_range(trials_, trials_[rank].cost, {}, &Trial::cost);
+      const double middle = static_cast<double>((tied.begin() - trials_.begin()) + (tied.end() - trials_.begin())) / 2;
+      points.push_back(trials_[rank].point);
+      merits.push_back(-std::log(middle / static_cast<double>(trials_.size()) + knob("K_OFF", 0.2)));
+    }
+    const double mean = std::reduce(merits.begin(), merits.end()) / static_cast<double>(merits.size());
+    for (double& merit : merits) merit -= mean;
+    const double spread = std::sqrt(std::inner_product(merits.begin(), merits.end(), merits.begin(), 1e-9) / static_cast<double>(merits.size()));
+    for (double& merit : merits) merit /= spread;
+
+    const bool learnt_much = 10 * trials_.size() >= 11 * trials_when_tuned_;
+    model_.fit(points, merits, learnt_much ? int(knob("K_STEPS", 5)) : 0);
+    if (learnt_much) trials_when_tuned_ = trials_.size();
+  }
+
+  void add_candidate(const Point& point) {
+    if (sampler_.is_open(point) && listed_.insert(point).second) candidates_.push_back(point);
+  }
+
+  void add_neighbours(const Point& centre) {
+    for (size_t parameter = 0; parameter < centre.size(); ++parameter) {
+      const auto count = std::ssize(space_.parameters()[parameter].values);
+      Point point = centre;
+      for (int64_t value = std::max(0, centre[parameter] - 16); value < std::min<int64_t>(count, centre[parameter] + 17); ++value) {
+        point[parameter] = static_cast<uint16_t>(value);
+        add_candidate(point);
+      }
+    }
+  }
+
+  std::vector<Point> promising(size_t count) {
+    candidates_.clear();
+    listed_.clear();
+    const size_t parents = std::min(kParents, trials_.size());
+    size_t neighbours = 0;
+    for (size_t parent = 0; parent < parents; ++parent) {
+      add_neighbours(trials_[parent].point);
+      if (neighbours == 0) neighbours = candidates_.size();
+    }
+    const size_t attempts = std::min(kMaxCandidates, kCandidatesPerPick * count);
+    for (size_t i = 0; i < attempts / 2; ++i) add_candidate(sampler_.mutated(trials_[i % parents].point, 2 + i / parents % 3));
+    // Random points are costly to find in a tightly constrained space, so they are kept for later batches.
+    for (size_t i = 0; i < 2 * attempts && pool_.size() < kMaxCandidates; ++i) {
+      if (auto point = sampler_.try_draw()) pool_.push_back(std::move(*point));
+    }
+    for (size_t i = 0; i < std::min(attempts, pool_.size()); ++i) add_candidate(pool_[pool_cursor_++ % pool_.size()]);
+    if (candidates_.empty()) return {};
+
+    fit();
+    std::vector<GaussianProcess::Pick> picks;
+    for (size_t i = 0; i < count; ++i, ++picked_) {
+      const size_t turn = picked_ % 8;
+      const bool local = (turn + 1) * size_t(knob("K_LOCAL", 2)) / 8 != turn * size_t(knob("K_LOCAL", 2)) / 8;
+      picks.push_back({local ? neighbours : candidates_.size(), local ? knob("K_LOPT", 1) : turn % 2 == 0 ? knob("K_HI", 2) : knob("K_LO", 1)});
+    }
+    std::vector<Point> points;
+    for (const size_t index : model_.choose(candidates_, picks)) points.push_back(candidates_[index]);
+    return points;
+  }
+
+  const Space& space_;
+  Sampler sampler_;
+  GaussianProcess model_;
+  /// Cheapest first.
+  std::vector<Trial> trials_;
+  size_t trials_when_tuned_ = 0;
+  size_t picked_ = 0;
+  std::vector<Point> candidates_;
+  std::set<Point> listed_;
+  std::vector<Point> pool_;
+  size_t pool_cursor_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> make_guided_strategy(const Space& space, uint64_t seed) { return std::make_unique<Guided>(space, seed); }
+
+}  // namespace hone::tuner

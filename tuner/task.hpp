@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cmath>
+#include <map>
+#include <optional>
+
+#include "database/results.hpp"
+#include "tuner/plan.hpp"
+
+namespace hone::tuner {
+
+/// One problem, and how its tuning stands.
+struct Task {
+  const PlanGroup* group;
+  Problem problem;
+  double share;
+  Trials* trials;
+  /// What runs today, and other configurations that the database suggests.
+  std::optional<Config> incumbent = {};
+  std::vector<Config> seeds = {};
+
+  std::optional<Config> leader = {};
+  double best_microseconds = HUGE_VAL;
+  /// Spent on timing it.
+  double seconds = 0;
+  /// Configurations that give the same plan share one measurement.
+  std::map<uint64_t, Outcome> by_plan = {};
+
+  [[nodiscard]] const Family& family() const { return *group->family; }
+  [[nodiscard]] const Routine& routine() const { return *group->family->routine; }
+  /// Tasks with the same unit can run the same programs.
+  [[nodiscard]] std::string unit() const { return std::string(family().name) + ' ' + std::string(name(problem.precision)) + ' ' + routine().variant(problem); }
+
+  /// The parameter of a kernel that can change without compiling, if it has one.
+  [[nodiscard]] const Parameter* free_parameter(std::string_view kernel) const {
+    const auto space = group->spaces.find(kernel);
+    if (space == group->spaces.end()) return nullptr;
+    for (const Parameter& parameter : space->second) {
+      if (!parameter.compiled) return &parameter;
+    }
+    return nullptr;
+  }
+
+  /// Names the compiled kernel behind a configuration.
+  [[nodiscard]] std::string kernel_key(Config config) const {
+    if (const Parameter* parameter = free_parameter(config.kernel)) config.parameters.erase(parameter->name);
+    return unit() + ' ' + config.text();
+  }
+};
+
+}  // namespace hone::tuner

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+
+#include "database/selector.hpp"
+#include "tuner/exploration.hpp"
+#include "tuner/lab.hpp"
+
+namespace hone::tuner {
+
+struct TuneOptions {
+  LabOptions lab;
+  Path out;
+  double budget_seconds = 60;
+  std::string strategy;
+  uint64_t seed = 1;
+  Part shard;
+  /// Plans the work once the device is known, adding notes on what it leaves out.
+  std::function<TuningPlan(const Device&, std::vector<std::string>&)> plan;
+  /// What runs today, which tuning has to beat.
+  const Selector* incumbents = nullptr;
+  /// Further results to start warm from.
+  const Database* known = nullptr;
+};
+
+struct Progress {
+  std::string_view phase;
+  double seconds, budget_seconds;
+  size_t compiled, failed;
+  /// Over the incumbents, as a geometric mean.
+  double speedup;
+  double best_gflops;
+};
+
+struct Observer {
+  std::function<void(const Progress&)> progress;
+  std::function<void(const std::string&)> note;
+  /// A kernel that failed, with the cause.
+  std::function<void(const std::string&)> failure;
+};
+
+struct Summary {
+  struct Line {
+    std::string family;
+    Precision precision;
+    std::string problem;
+    double flops;
+    /// Infinite if the incumbent does not work.
+    double before_microseconds, after_microseconds;
+    std::string config;
+    int64_t calls;
+  };
+  Device device;
+  std::vector<Line> lines;
+  LabStatistics statistics;
+  size_t builders = 0;
+  double starting_seconds = 0, confirming_seconds = 0, total_seconds = 0;
+  /// The part of the statistics' waiting and running that was searching.
+  double search_waiting_seconds = 0, search_running_seconds = 0;
+};
+
+/// Tunes one device and merges the results into `out`. After Interrupted, the same options resume.
+Summary tune(const TuneOptions& options, const Observer& observer);
+
+/// Asked of a worker, so that this process stays clear of the drivers.
+std::vector<Device> list_devices(const Path& executable);
+
+}  // namespace hone::tuner

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <map>
+#include <optional>
+
+#include "core/files.hpp"
+#include "core/json.hpp"
+
+namespace hone::tuner {
+
+/// Thrown by whatever was waiting when the user asked to stop.
+struct Interrupted {};
+
+/// How to start a worker.
+struct WorkerSetup {
+  /// Run with the single argument "worker", it must call serve_as_worker().
+  Path executable;
+  std::map<std::string, std::string> environment;
+  /// Sent first, and again after each restart; null for none.
+  Json greeting;
+  const std::atomic<bool>* interrupted = nullptr;
+};
+
+/// A worker process. It is started when needed, and killed when it hangs or is no longer wanted.
+class WorkerProcess {
+ public:
+  explicit WorkerProcess(WorkerSetup setup) : setup_(std::move(setup)) {}
+  WorkerProcess(const WorkerProcess&) = delete;
+  ~WorkerProcess() { stop(); }
+
+  /// Starts it if need be, and returns its reply to the greeting. Throws if it cannot be started.
+  const Json& start();
+  /// A crash or a hang comes back as a reply with that cause.
+  Json ask(const Json& request, double timeout_seconds);
+  void stop();
+
+  WorkerSetup& setup() { return setup_; }
+
+ private:
+  void spawn();
+  Json exchange(const Json& request, double timeout_seconds);
+  std::string reap();
+
+  WorkerSetup setup_;
+  pid_t pid_ = 0;
+  Descriptor socket_;
+  Json welcome_;
+};
+
+inline bool is_failure(const Json& reply) { return reply.contains("cause"); }
+
+}  // namespace hone::tuner

@@ -1,0 +1,30 @@
+// The tuner and a worker exchange JSON, one line each way. A request has an "op":
+//   devices  lists them          open   chooses one       probe  tries a vendor's feature
+//   build    compiles a program  time   verifies a sample of the result and times the call
+//   check    verifies it all     race   times rivals      current  names CLBlast's present parameters
+// A reply that reports a failure has "cause" and "detail", and "healthy" if the worker can go on.
+#pragma once
+
+#include <span>
+
+#include "core/family.hpp"
+#include "core/json.hpp"
+
+namespace hone::tuner {
+
+/// The worker's end of its connection.
+inline constexpr int kWorkerDescriptor = 3;
+
+/// Whose kernels are tuned.
+enum class Target : uint8_t { hone, clblast };
+
+std::span<const Family> families_of(Target target);
+
+Json device_json(const Device& device);
+Device device_from(const Json& json);
+
+/// The keys that name a problem in requests and in the journal.
+Json problem_json(const Family& family, const Problem& problem);
+std::pair<const Family*, Problem> problem_from(const Json& json, std::span<const Family> families);
+
+}  // namespace hone::tuner

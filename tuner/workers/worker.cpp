@@ -1,0 +1,189 @@
+#include "tuner/workers/worker.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+#include "kernels/common/features.hpp"
+#include "runtime/devices.hpp"
+#include "runtime/probing.hpp"
+#include "tuner/measure/timing.hpp"
+#include "tuner/measure/workbench.hpp"
+#include "tuner/workers/backend.hpp"
+#include "tuner/workers/protocol.hpp"
+
+namespace hone::tuner {
+namespace {
+
+// The multiplications that the host spends on the sample that every timed candidate must get right.
+constexpr double kSampleEffort = 2e5;
+constexpr size_t kMaxKeptChecks = 64;
+
+class HoneBackend final : public Backend {
+ public:
+  HoneBackend(const Session& session, const Device& device, const DiskCache& cache)
+      : session_(session), device_(device), programs_(session.context, session.device, cache), launcher_(programs_, session.queue) {}
+
+  void build(const Candidate& candidate, size_t launch) override {
+    // A builder has no further use for the program.
+    Programs(session_.context, session_.device, programs_.cache()).get(plan_of(candidate).launches.at(launch).program);
+  }
+
+  Runnable prepare(const Candidate& candidate) override {
+    return [this, ready = launcher_.prepare(plan_of(candidate), candidate.problem.precision)](const Bindings& bindings) {
+      launcher_.enqueue(ready, bindings, nullptr);
+    };
+  }
+
+  [[nodiscard]] Rigour rigour(Precision precision) const override { return Rigour::of_hone(precision); }
+
+ private:
+  [[nodiscard]] Plan plan_of(const Candidate& candidate) const {
+    auto plan = candidate.family->plan(device_, candidate.problem, candidate.config);
+    if (!plan) throw Error("the configuration does not fit the problem");
+    return std::move(*plan);
+  }
+
+  const Session& session_;
+  const Device& device_;
+  Programs programs_;
+  Launcher launcher_;
+};
+
+Json wrong_answer(const Candidate& candidate, const Verdict& verdict) {
+  return {{"cause", "wrong-answer"}, {"detail", concat("at ", candidate.family->routine->brief(candidate.problem), ", ", verdict.fault)}, {"healthy", true}};
+}
+
+class OpenedDevice {
+ public:
+  explicit OpenedDevice(const Json& greeting)
+      : session_(find_device(text_member(greeting, "device"))), device_(describe(session_.device)), cache_(text_member(greeting, "cache")),
+        target_(member(greeting, "target")), workbench_(session_, device_.global_bytes) {
+    if (target_ == Target::hone) backend_ = std::make_unique<HoneBackend>(session_, device_, cache_);
+#ifdef HONE_HAS_CLBLAST
+    if (target_ == Target::clblast) backend_ = make_clblast_backend(session_, device_);
+#endif
+    if (!backend_) throw Error("this Hone was built without CLBlast. Install libclblast-dev and build it again");
+  }
+
+  [[nodiscard]] const Device& device() const { return device_; }
+
+  Json answer(const std::string& operation, const Json& request) {
+    if (operation == "probe") {
+      Programs programs(session_.context, session_.device, cache_);
+      return {{"works", passes(programs, kernels::probes()[request["probe"].get<size_t>()])}};
+    }
+    device_.features = member(request, "features");
+    const auto [family, problem] = problem_from(request, families_of(target_));
+    if (operation == "current") return {{"config", backend_->current(*family, problem.precision).value().text()}};
+    std::vector<Candidate> candidates;
+    for (const Json& config : list_member(request, "configs")) candidates.push_back({family, problem, Config::parse(plain_text(config)), request.value("context", Json::object())});
+    if (operation == "time") return time(candidates.at(0), request.value("rival", HUGE_VAL));
+    if (operation == "check") return check_whole(candidates.at(0));
+    if (operation == "race") return race_all(candidates, request);
+    backend_->build(candidates.at(0), request["launch"]);
+    return Json::object();
+  }
+
+  /// After a fault in a kernel, some drivers fail every later call.
+  [[nodiscard]] bool healthy() const {
+    cl_int word = 0;
+    const cl::Buffer buffer(session_.context, CL_MEM_READ_WRITE, sizeof word);
+    return session_.queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof word, &word) == CL_SUCCESS && session_.queue.finish() == CL_SUCCESS;
+  }
+
+ private:
+  Json time(const Candidate& candidate, double rival) {
+    const Routine& routine = *candidate.family->routine;
+    const Runnable runnable = backend_->prepare(candidate);
+    const auto first = workbench_.run_checked(routine, candidate.problem, {}, runnable, backend_->rigour(candidate.problem.precision), kSampleEffort);
+    if (!first.verdict.fault.empty()) return wrong_answer(candidate, first.verdict);
+    return {{"times", {time_adaptively(Launchable{session_, runnable, workbench_.bind(routine, candidate.problem)}, first.microseconds, rival)}}};
+  }
+
+  Json check_whole(const Candidate& candidate) {
+    const Routine& routine = *candidate.family->routine;
+    if (checks_.size() > kMaxKeptChecks) checks_.clear();
+    std::vector<ReferenceCheck>& checks = checks_[routine.tag(candidate.problem)];
+    const auto scalars = test_scalars(candidate.problem.precision);
+    while (checks.size() < scalars.size()) {
+      checks.emplace_back(session_, routine, candidate.problem, scalars.at(checks.size()), backend_->rigour(candidate.problem.precision));
+    }
+    const Runnable runnable = backend_->prepare(candidate);
+    for (const ReferenceCheck& reference : checks) {
+      if (const Verdict verdict = reference.run(runnable); !verdict.fault.empty()) return wrong_answer(candidate, verdict);
+    }
+    return Json::object();
+  }
+
+  Json race_all(const std::vector<Candidate>& candidates, const Json& request) {
+    const Bindings bindings = workbench_.bind(*candidates.at(0).family->routine, candidates.at(0).problem);
+    std::vector<Timed> calls;
+    calls.reserve(candidates.size());
+    for (const Candidate& candidate : candidates) calls.emplace_back(Launchable{session_, backend_->prepare(candidate), bindings});
+    RaceRules rules{number_member(request, "seconds"), request["rounds"]};
+    rules.before_turn = [&](size_t i) { backend_->activate(candidates[i]); };
+    return {{"times", race(calls, rules)}};
+  }
+
+  Session session_;
+  Device device_;
+  DiskCache cache_;
+  Target target_;
+  Workbench workbench_;
+  std::unique_ptr<Backend> backend_;
+  std::map<std::string, std::vector<ReferenceCheck>> checks_;
+};
+
+Json reply_to(const Json& request, std::optional<OpenedDevice>& opened) {
+  const std::string& operation = text_member(request, "op");
+  try {
+    if (operation == "devices") {
+      Json devices = Json::array();
+      for (const Device& device : describe(all_devices())) devices.push_back(device_json(device));
+      return {{"devices", devices}};
+    }
+    if (operation != "open") return opened.value().answer(operation, request);
+    // Compilers yield to the worker that is timing.
+    if (request.value("builder", false)) ::setpriority(PRIO_PROCESS, 0, 10);
+    return device_json(opened.emplace(request).device());
+  } catch (const std::exception& failure) {
+    return {{"cause", operation == "build" ? "compile" : "launch"}, {"detail", failure.what()}, {"healthy", opened && opened->healthy()}};
+  }
+}
+
+// However the tuner ends, its end of the connection closes, even while the driver hangs here.
+[[noreturn]] void die_with_tuner() {
+  pollfd connection{kWorkerDescriptor, POLLRDHUP, 0};
+  while (::poll(&connection, 1, -1) <= 0) continue;
+  if (::getpgrp() == ::getpid()) ::kill(0, SIGKILL);
+  ::_exit(0);
+}
+
+}  // namespace
+
+void serve_as_worker() {
+  struct stat connection {};
+  if (::fstat(kWorkerDescriptor, &connection) != 0 || !S_ISSOCK(connection.st_mode)) throw UsageError("only hone tune starts workers");
+  ::fcntl(kWorkerDescriptor, F_SETFD, FD_CLOEXEC);
+  const rlimit no_core_files{0, 0};
+  ::setrlimit(RLIMIT_CORE, &no_core_files);
+  std::thread(die_with_tuner).detach();
+
+  const Descriptor tuner(kWorkerDescriptor);
+  std::optional<OpenedDevice> opened;
+  std::string request;
+  std::array<char, 4096> block;
+  for (ssize_t count = 0; (count = ::read(tuner.number(), block.data(), block.size())) > 0;) {
+    request.append(block.data(), static_cast<size_t>(count));
+    if (request.ends_with('\n') && !tuner.write(json_text(reply_to(parse_json(std::exchange(request, {})), opened)) + '\n')) break;
+  }
+  ::_exit(0);
+}
+
+}  // namespace hone::tuner

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace hone::tuner {
+
+/// Answers the tuner's requests until the tuner is gone. Throws at once if no tuner started this process.
+[[noreturn]] void serve_as_worker();
+
+}  // namespace hone::tuner

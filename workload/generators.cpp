@@ -1,0 +1,286 @@
+// Suites are JSON, and docs/workloads.md describes each generator. Generators pass rows of named
+// values to each other; only the finished rows are read as problems.
+#include "workload/generators.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "core/json.hpp"
+#include "input/text_file.hpp"
+#include "workload/reader.hpp"
+#include "workload/record.hpp"
+#include "workload/size_lists.hpp"
+#include "workload/sources.hpp"
+
+namespace hone::workload {
+namespace {
+
+using Rows = std::vector<Settings>;
+
+constexpr int kMaxSuiteDepth = 32;
+// Suites that name each other twice over could otherwise take for ever without yielding a row.
+constexpr size_t kMaxGeneratorSteps = 10 * kMaxGenerated;
+
+struct SuiteFile {
+  Json suites;
+  Path folder;
+};
+
+void check_count(size_t rows) {
+  if (rows > kMaxGenerated) throw Error("more problems than the limit of ", kMaxGenerated);
+}
+
+Json as_list(const Json& value) { return value.is_array() ? value : Json::array({value}); }
+
+// Every combination of the listed values, for fields that a row does not have yet.
+Rows crossed(Rows rows, const Json& lists) {
+  if (!lists.is_object()) throw Error(excerpt(json_text(lists)), " is not an object of fields");
+  for (const auto& field : lists.items()) {
+    Rows longer;
+    for (const Settings& row : rows) {
+      for (const Json& value : row.find(field.key()) != nullptr ? Json::array({*row.find(field.key())}) : as_list(field.value())) {
+        longer.emplace_back(row).set(field.key(), plain_text(value));
+        check_count(longer.size());
+      }
+    }
+    rows = std::move(longer);
+  }
+  return rows;
+}
+
+Json sweep_values(const Json& sweep, bool geometric) {
+  const int64_t from = count_member(sweep, "from");
+  const int64_t to = count_member(sweep, "to");
+  const char* key = geometric ? "radix" : "step";
+  const int64_t step = sweep.contains(key) ? count_member(sweep, key) : geometric ? 2 : from;
+  if (from < 1 || step < (geometric ? 2 : 1)) throw Error("a sweep from ", from, " with ", key, ' ', step, " never ends");
+  Json values = Json::array();
+  for (int64_t value = from; value <= to; value = geometric ? (value > to / step ? to + 1 : value * step) : value + step) {
+    values.push_back(value);
+    check_count(values.size());
+  }
+  return values;
+}
+
+// A key such as "m n" moves those fields together.
+Rows swept(const Json& axes, bool geometric) {
+  Rows rows(1);
+  for (const auto& axis : axes.items()) {
+    const Json values = axis.value().is_object() ? located(axis.key(), [&] { return sweep_values(axis.value(), geometric); }) : as_list(axis.value());
+    check_count(rows.size() * values.size());
+    Rows longer;
+    for (const Settings& row : rows) {
+      for (const Json& value : values) {
+        Settings& extended = longer.emplace_back(row);
+        for (const std::string_view field : split(axis.key(), " ,")) extended.set(field, plain_text(value));
+      }
+    }
+    rows = std::move(longer);
+  }
+  return rows;
+}
+
+Rows tabled(const Json& table) {
+  const Json& columns = list_member(table, "columns");
+  Rows rows;
+  for_each_element(table, "rows", [&](const Json& cells) {
+    if (!cells.is_array() || cells.size() != columns.size()) throw Error("is not a list of ", counted(columns.size(), "value"));
+    Settings& row = rows.emplace_back();
+    for (size_t i = 0; i < cells.size(); ++i) row.set(plain_text(columns[i]), plain_text(cells[i]));
+  });
+  return rows;
+}
+
+// Log-uniform, and the same on every platform.
+Rows sampled(const Json& sample) {
+  std::mt19937_64 random(static_cast<uint64_t>(sample.contains("seed") ? count_member(sample, "seed") : 1));
+  const auto count = static_cast<size_t>(count_member(sample, "count"));
+  check_count(count);
+  Rows rows(count);
+  for (Settings& row : rows) {
+    for (const auto& field : object_member(sample, "fields").items()) {
+      const Json& bounds = field.value();
+      if (!bounds.is_object()) {
+        const Json values = as_list(bounds);
+        if (values.empty()) throw Error("'", excerpt(field.key()), "' has no values");
+        row.set(field.key(), plain_text(values[random() % values.size()]));
+        continue;
+      }
+      const auto from = static_cast<double>(std::max<int64_t>(1, count_member(bounds, "from")));
+      const auto to = static_cast<double>(count_member(bounds, "to"));
+      const auto value = static_cast<int64_t>(from * std::pow((to + 1) / from, static_cast<double>(random() >> 11U) * 0x1p-53));
+      row.set(field.key(), round_up(value, std::max<int64_t>(1, bounds.contains("multiple") ? count_member(bounds, "multiple") : 1)));
+    }
+  }
+  return rows;
+}
+
+bool passes(const Item& item, const std::string& key, const Json& condition) {
+  const Routine& routine = item.routine();
+  const auto field = routine.find_field(key);
+  std::string text;
+  if (field) text = routine.value_text(item.problem, *field);
+  if (key == "precision") text = item.type();
+  if (key == "class") text = routine.size_class(item.problem);
+  if (key == "calls") text = std::to_string(item.calls);
+  if (key == "flops") text = number_text(routine.flops(item.problem));
+  if (key == "bytes") text = number_text(routine.bytes(item.problem));
+  if (text.empty()) throw Error("cannot filter on '", excerpt(key), "'");
+  if (!condition.is_object()) {
+    const Json allowed = as_list(condition);
+    return std::any_of(allowed.begin(), allowed.end(), [&](const Json& value) { return same_ignoring_case(plain_text(value), text); });
+  }
+  const double value = parse_number(text).value_or(0);
+  return (!condition.contains("from") || value >= number_member(condition, "from")) && (!condition.contains("to") || value <= number_member(condition, "to"));
+}
+
+Settings row_of(const Item& item) {
+  Settings row = item.routine().describe(item.problem);
+  row.set("family", item.family->name);
+  row.set("precision", item.type());
+  row.set("calls", item.calls);
+  return row;
+}
+
+class Generator {
+ public:
+  explicit Generator(const Context& context) : context_(context) {}
+
+  Rows suite(std::string_view reference, const SuiteFile& home, int depth) {
+    if (const size_t colon = reference.rfind(':'); colon != std::string_view::npos) {
+      const Path path = home.folder / reference.substr(0, colon);
+      return located(path.string(), [&] {
+        const SuiteFile file{object_member(parse_json(TextFile(path).rest()), "suites"), path.parent_path()};
+        if (!file.suites.contains(reference.substr(colon + 1))) throw Error("has no suite '", excerpt(reference.substr(colon + 1)), "'; it has ", names_in(file));
+        return suite(reference.substr(colon + 1), file, depth);
+      });
+    }
+    const SuiteFile& owner = home.suites.contains(reference) ? home : shipped_;
+    if (!owner.suites.contains(reference)) throw UsageError("unknown suite '", excerpt(reference), "': use ", names_in(shipped_), ", or FILE:NAME");
+    if (std::ranges::count(open_, &owner.suites[std::string(reference)]) > 0) throw Error("suite '", excerpt(reference), "' includes itself");
+    open_.push_back(&owner.suites[std::string(reference)]);
+    Rows rows = located(concat("suite '", excerpt(reference), "'"), [&] { return generate(*open_.back(), owner, depth + 1); });
+    open_.pop_back();
+    return rows;
+  }
+
+  void add(const Settings& row, Workload& workload) const {
+    Record record;
+    for (const auto& [key, value] : row.entries()) record.set(key, value);
+    try {
+      record.add_to(workload, context_);
+    } catch (const Skipped& skipped) {
+      throw Error("problem '", excerpt(row.text(), 120), "': ", skipped.reason);
+    } catch (const Error& failure) {
+      throw Error("problem '", excerpt(row.text(), 120), "': ", failure.what());
+    }
+  }
+
+  [[nodiscard]] const SuiteFile& shipped() const { return shipped_; }
+  std::vector<std::string> notes;
+
+ private:
+  static std::string names_in(const SuiteFile& file) {
+    std::vector<std::string> names;
+    for (const auto& entry : file.suites.items()) names.push_back(excerpt(entry.key()));
+    return join(names, ", ");
+  }
+
+  Rows generate(const Json& node, const SuiteFile& home, int depth) {
+    if (depth > kMaxSuiteDepth) throw Error("generators nest deeper than the limit of ", kMaxSuiteDepth);
+    Rows rows = node.is_string() ? suite(plain_text(node), home, depth) : node.is_array() ? chained(node, home, depth) : source(node, home, depth);
+    if (node.contains("with")) rows = crossed(std::move(rows), node["with"]);
+    if (node.contains("where")) rows = filtered(rows, object_member(node, "where"));
+    steps_ += rows.size() + 1;
+    if (steps_ > kMaxGeneratorSteps) throw Error("generators pass on more rows than the limit of ", kMaxGeneratorSteps);
+    return rows;
+  }
+
+  Rows chained(const Json& nodes, const SuiteFile& home, int depth) {
+    Rows rows;
+    for (const Json& node : nodes) {
+      for (Settings& row : generate(node, home, depth + 1)) rows.push_back(std::move(row));
+      check_count(rows.size());
+    }
+    return rows;
+  }
+
+  Rows source(const Json& node, const SuiteFile& home, int depth) {
+    const size_t modifiers = node.count("with") + node.count("where") + node.count("about");
+    if (node.is_object() && node.size() == modifiers + 1) {
+      if (node.contains("of")) return generate(node["of"], home, depth + 1);
+      if (node.contains("list")) return listed(node);
+      if (node.contains("table")) return tabled(object_member(node, "table"));
+      if (node.contains("file")) return from_file(home.folder / text_member(node, "file"));
+      if (node.contains("range")) return swept(object_member(node, "range"), false);
+      if (node.contains("radix")) return swept(object_member(node, "radix"), true);
+      if (node.contains("sample")) return sampled(object_member(node, "sample"));
+    }
+    throw Error(excerpt(json_text(node)), " needs exactly one of: of, list, table, file, range, radix, sample; beside with, where and about");
+  }
+
+  static Rows listed(const Json& node) {
+    Rows rows;
+    for_each_element(node, "list", [&](const Json& entry) {
+      for (Settings& row : entry.is_string() ? Rows{Settings::parse(plain_text(entry))} : crossed(Rows(1), entry)) rows.push_back(std::move(row));
+      check_count(rows.size());
+    });
+    return rows;
+  }
+
+  Rows from_file(const Path& path) {
+    Workload workload;
+    for (std::string& note : read_problems(path, context_, workload)) notes.push_back(std::move(note));
+    Rows rows;
+    for (const Item& item : workload.items()) rows.push_back(row_of(item));
+    return rows;
+  }
+
+  [[nodiscard]] Rows filtered(const Rows& rows, const Json& conditions) const {
+    Rows kept;
+    for (const Settings& row : rows) {
+      Workload single;
+      add(row, single);
+      for (const Item& item : single.items()) {
+        bool wanted = true;
+        for (const auto& condition : conditions.items()) wanted = passes(item, condition.key(), condition.value()) && wanted;
+        if (wanted) kept.emplace_back(row).set("precision", item.type());
+      }
+    }
+    return kept;
+  }
+
+  const Context& context_;
+  SuiteFile shipped_{parse_json(sources::suites)["suites"], {}};
+  std::vector<const Json*> open_;
+  size_t steps_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::string> generate_suite(std::string_view suite, const Context& context, Workload& workload) {
+  Generator generator(context);
+  const Rows rows = generator.suite(suite, generator.shipped(), 0);
+  if (rows.empty()) throw Error("suite '", suite, "' yields no problem");
+  // A problem that two parts of a suite both yield is still called once, unless the suite counts calls.
+  Workload distinct;
+  located(concat("suite '", suite, "'"), [&] {
+    for (const Settings& row : rows) generator.add(row, distinct);
+  });
+  const bool counts_calls = std::ranges::any_of(rows, [](const Settings& row) { return row.find("calls") != nullptr; });
+  for (Item item : distinct.items()) {
+    if (!counts_calls) item.calls = 1;
+    workload.add(std::move(item));
+  }
+  return generator.notes;
+}
+
+std::map<std::string, std::string> shipped_suites() {
+  std::map<std::string, std::string> descriptions;
+  const Json suites = parse_json(sources::suites)["suites"];
+  for (const auto& suite : suites.items()) descriptions[suite.key()] = optional_text(suite.value(), "about");
+  return descriptions;
+}
+
+}  // namespace hone::workload

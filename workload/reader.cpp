@@ -1,0 +1,95 @@
+#include "workload/reader.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "input/text_file.hpp"
+#include "workload/bench_lines.hpp"
+#include "workload/size_lists.hpp"
+#include "workload/table_reader.hpp"
+
+namespace hone::workload {
+namespace {
+
+constexpr size_t kMaxReasons = 12;
+
+class FileReader {
+ public:
+  explicit FileReader(const Context& context) : context_(context) {}
+
+  void read(const Path& path) {
+    TextFile file(path);
+    while (const auto line = file.next_line()) {
+      try {
+        read_line(*line);
+      } catch (const Skipped& skipped) {
+        skip(skipped.reason, file.line_number());
+      } catch (const Error& failure) {
+        throw Error("line ", file.line_number(), ": ", failure.what());
+      }
+    }
+  }
+
+  [[nodiscard]] const Workload& found() const { return found_; }
+
+  /// Empty if no line was skipped.
+  [[nodiscard]] std::string skipped_lines() const {
+    size_t total = 0;
+    std::vector<std::string> parts;
+    for (const auto& [reason, lines] : skipped_) {
+      total += lines.count;
+      parts.push_back(concat(lines.count, ' ', reason, " (", lines.count == 1 ? "line " : "from line ", lines.first, ')'));
+    }
+    return total == 0 ? "" : concat("skipped ", counted(total, "line"), ": ", join(parts, ", "));
+  }
+
+ private:
+  struct Lines {
+    size_t count = 0;
+    size_t first = 0;
+  };
+
+  void read_line(std::string_view line) {
+    const std::string_view content = trim(line);
+    if (content.empty()) return;
+    if (content.starts_with('#')) {
+      if (contains(content, "-bench")) throw Skipped{"commented out"};
+      return;
+    }
+    if (const auto record = logged_call(content)) return record->add_to(found_, context_);
+    if (!size_lists_.read(content, found_, context_) && !tables_.read(line, found_, context_)) throw Skipped{"not a call or a row of sizes"};
+  }
+
+  void skip(const std::string& reason, size_t line) {
+    const bool listed = skipped_.size() < kMaxReasons || skipped_.contains(reason);
+    ++skipped_.try_emplace(listed ? reason : "for other reasons", Lines{0, line}).first->second.count;
+  }
+
+  const Context& context_;
+  Workload found_;
+  SizeListReader size_lists_;
+  TableReader tables_;
+  std::map<std::string, Lines> skipped_;
+};
+
+}  // namespace
+
+std::vector<std::string> read_problems(const Path& path, const Context& context, Workload& workload) {
+  std::vector<std::string> notes;
+  bool any = false;
+  for (const Path& file : files_under(path)) {
+    FileReader reader(context);
+    located(file.string(), [&] { reader.read(file); });
+    for (const Item& item : reader.found().items()) workload.add(item);
+    const bool empty = reader.found().items().empty();
+    const std::string skipped = reader.skipped_lines();
+    const std::string note = concat(file.string(), ": ", empty ? concat("holds no ", context.family->name, " problem") : "", empty && !skipped.empty() ? "; " : "", skipped);
+    if (empty && file == path) throw Error(note);
+    if (empty || !skipped.empty()) notes.push_back(note);
+    any = any || !empty;
+  }
+  if (!any) throw Error(path.string(), ": no file in this folder holds a ", context.family->name, " problem");
+  return notes;
+}
+
+}  // namespace hone::workload

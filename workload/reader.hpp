@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "workload/workload.hpp"
+
+namespace hone::workload {
+
+/// Adds the problems of a file, or of every file in a folder, whatever their format.
+/// Returns notes on the lines that were skipped, and throws if there is no problem at all.
+std::vector<std::string> read_problems(const Path& path, const Context& context, Workload& workload);
+
+}  // namespace hone::workload

@@ -1,0 +1,182 @@
+#include "workload/record.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace hone::workload {
+namespace {
+
+using Spelling = std::pair<std::string_view, std::string_view>;
+
+constexpr std::array<Spelling, 19> kSynonyms = {{
+    {"f", "function"},        {"rocblasfunction", "function"}, {"family", "function"}, {"routine", "function"},
+    {"r", "precision"},       {"datatype", "precision"},
+    {"sizem", "m"},           {"sizen", "n"},                  {"sizek", "k"},
+    {"transposea", "transa"}, {"transposeb", "transb"},        {"at", "transa"},       {"bt", "transb"},
+    {"batchcount", "batch"},  {"batchsize", "batch"},          {"batches", "batch"},
+    {"count", "calls"},       {"counts", "calls"},             {"callcount", "calls"},
+}};
+
+constexpr std::array<Spelling, 12> kTypeNames = {{
+    {"f16_r", "f16"}, {"bf16_r", "bf16"}, {"f32_r", "f32"}, {"f64_r", "f64"}, {"f32_c", "c32"}, {"f64_c", "c64"},
+    {"half", "f16"},  {"float", "f32"},   {"single", "f32"}, {"double", "f64"}, {"i_r32", "i32_r"}, {"bfloat16", "bf16"},
+}};
+
+template <size_t Count>
+std::string translated(std::string word, const std::array<Spelling, Count>& spellings) {
+  const auto known = std::ranges::find(spellings, word, &Spelling::first);
+  return known != spellings.end() ? std::string(known->second) : word;
+}
+
+std::string type_name(std::string_view text) {
+  std::string word = translated(lower(text), kTypeNames);
+  if (word.starts_with("fp") && find_precision('f' + word.substr(2))) word.erase(1, 1);
+  const auto precision = find_precision(word);
+  return precision ? std::string(name(*precision)) : excerpt(word, 24);
+}
+
+// Spreadsheets write 1024 as 1024.0 or 1.024E+03, and tables of transposes often hold booleans.
+void assign_field(const Routine& routine, Problem& problem, size_t field, std::string_view text) {
+  if (routine.fields()[field].kind == Field::Kind::label) {
+    if (text == "0" || same_ignoring_case(text, "false") || same_ignoring_case(text, "no")) text = "N";
+    if (text == "1" || same_ignoring_case(text, "true") || same_ignoring_case(text, "yes")) text = "T";
+    return routine.assign(problem, field, text);
+  }
+  // "1.000" could be one or a thousand.
+  const size_t point = text.find('.');
+  const bool ambiguous = point != std::string_view::npos && text.size() - point == 4 && point <= 3;
+  const auto number = parse_integer(text) || ambiguous ? std::nullopt : parse_number(text);
+  const bool whole = number && *number == std::floor(*number) && std::abs(*number) < 0x1p53;
+  routine.assign(problem, field, whole ? std::to_string(static_cast<int64_t>(*number)) : std::string(text));
+}
+
+}  // namespace
+
+std::string plain_key(std::string_view key) {
+  std::string plain;
+  for (const char c : key) {
+    if (c != '-' && c != '_' && c != ' ') plain += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return translated(std::move(plain), kSynonyms);
+}
+
+struct Record::Function {
+  const Family* family;
+  std::string letter;  ///< the precision in a name such as sgemm
+  bool batched = true;
+  bool strided = true;
+};
+
+void Record::set(std::string_view key, std::string_view value) {
+  if (!value.empty()) values_.emplace_back(plain_key(key), value);
+}
+
+std::string_view Record::find(std::string_view key) const {
+  // As on a command line, the last one counts.
+  const auto entry = std::find_if(values_.rbegin(), values_.rend(), [&](const auto& value) { return value.first == key; });
+  return entry != values_.rend() ? entry->second : std::string_view();
+}
+
+Record::Function Record::function(const Context& context) const {
+  const std::string full = lower(find("function"));
+  std::string_view name = full == "matmul" ? "gemm_strided_batched" : std::string_view(full);
+  if (name.empty()) return {context.family, ""};
+  if (name.starts_with("rocblas_") || name.starts_with("hipblas_")) name.remove_prefix(8);
+  const bool batched = contains(name, "_batched") || dialect_ == Dialect::plain;
+  const bool strided = contains(name, "_strided") || dialect_ == Dialect::plain;
+  for (const std::string_view suffix : {"_64", "_ex3", "_ex", "_batched", "_strided"}) {
+    if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
+  }
+  for (const Family& family : context.families) {
+    if (name == family.name) return {&family, "", batched, strided};
+    if (!name.empty() && name.substr(1) == family.name && find_precision(name.substr(0, 1))) return {&family, std::string(1, name[0]), batched, strided};
+  }
+  throw Skipped{concat("Hone has no family for ", excerpt(name, 30))};
+}
+
+std::string Record::type(const Function& function) const {
+  std::string_view shared = function.letter.empty() ? find("precision") : function.letter;
+  if (shared.empty() && dialect_ == Dialect::hipblaslt) shared = "f16";
+  if (shared.empty() && dialect_ == Dialect::rocblas) shared = "f32";
+  // Older files give only the type of A, and tables may call their one type dtype.
+  if (shared.empty()) shared = find("atype").empty() ? find("dtype") : find("atype");
+  std::vector<std::string> types;
+  for (const std::string_view key : {"atype", "btype", "ctype", "dtype"}) {
+    const std::string_view own = find(key);
+    std::string named = type_name(!own.empty() ? own : key == "dtype" && !types.empty() ? types.back() : shared);
+    if (types.empty() || types.back() != named) types.push_back(std::move(named));
+  }
+  return join(types, "/");
+}
+
+void Record::apply_dialect(const Function& function, Problem& problem) const {
+  const Routine& routine = *function.family->routine;
+  const auto fields = routine.fields();
+  for (size_t field = 0; field < fields.size(); ++field) {
+    const std::string_view name = fields[field].name;
+    int64_t& value = problem[field];
+    const bool is_ld = name.starts_with("ld");
+    const bool is_stride = name.starts_with("stride");
+    if ((name == "batch" && !function.batched) || (is_stride && !function.strided)) value = Problem::kUnset;
+    const int64_t usual = routine.default_value(problem, field);
+    if (value == Problem::kUnset && dialect_ == Dialect::rocblas && (usual == Problem::kUnset || is_ld)) value = 128;
+    if (value == Problem::kUnset && dialect_ == Dialect::rocblas && is_stride && function.strided) value = 16384;
+    // Inputs may share one matrix through a stride of 0, but results may not overlap.
+    if (value == Problem::kUnset || is_ld || (is_stride && (value != 0 || name == "stride_c"))) value = std::max(value, usual);
+    if (value == Problem::kUnset) throw Error(name, " is missing");
+    if (fields[field].kind == Field::Kind::size && value > Routine::kMaxSize) return;
+  }
+}
+
+Problem Record::problem(const Function& function, Precision precision, const Context& context) const {
+  const Routine& routine = *function.family->routine;
+  Problem problem = routine.blank(precision);
+  const auto fields = routine.fields();
+  for (size_t field = 0; field < fields.size(); ++field) {
+    std::string key(fields[field].name);
+    std::erase(key, '_');
+    std::string_view text = find(key);
+    if (const std::string* fallback = context.defaults.find(fields[field].name); text.empty() && fallback != nullptr) text = *fallback;
+    if (!text.empty()) assign_field(routine, problem, field, text);
+  }
+  if (dialect_ != Dialect::plain) apply_dialect(function, problem);
+  return routine.completed(problem);
+}
+
+// Takes "2", "(1:0)" and "'(1: 0)'".
+Number Record::scalar(std::string_view key, Number otherwise) const {
+  const auto parts = split(find(key), "'(): ");
+  if (parts.empty()) return otherwise;
+  const auto real = parse_number(parts[0]);
+  const std::string_view imaginary = parts.size() > 1 ? parts[1] : find(concat(key, 'i'));
+  if (!real) return otherwise;
+  // Old half-precision logs print 1.0 as its bit pattern.
+  return {*real == 15360 ? 1 : *real, parse_number(imaginary).value_or(0)};
+}
+
+void Record::add_to(Workload& workload, const Context& context) const {
+  const Function called = function(context);
+  Item item{called.family, {}, {}, repeats_, {scalar("alpha", 1), scalar("beta", 0)}};
+  if (const std::string_view calls = find("calls"); !calls.empty()) {
+    const double count = parse_number(calls).value_or(-1);
+    if (count < 0 || count != std::floor(count) || count * static_cast<double>(repeats_) > 0x1p53) {
+      throw Error("calls is '", excerpt(calls), "', not a whole number from 0 to 2^53");
+    }
+    item.calls *= static_cast<int64_t>(count);
+  }
+  if (item.calls == 0) throw Skipped{"never called"};
+
+  const std::string named = type(called);
+  const auto known = find_precision(named);
+  if (!named.empty() && !known) item.foreign_type = named;
+  const bool unnamed = named.empty() && !context.precisions.empty();
+  for (const Precision precision : unnamed ? context.precisions : std::vector{known.value_or(Precision::f32)}) {
+    item.problem = problem(called, precision, context);
+    if (!is_complex(precision)) item.scalars = {item.scalars.alpha.real(), item.scalars.beta.real()};
+    if (item.routine().flops(item.problem) == 0) throw Skipped{"a size is 0"};
+    workload.add(item);
+  }
+}
+
+}  // namespace hone::workload

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/family.hpp"
+
+namespace hone::workload {
+
+/// A distinct problem, and how often it is solved.
+struct Item {
+  const Family* family = nullptr;
+  Problem problem;
+  /// The type as the file names it if Hone has no such precision, such as "i8_r"; otherwise empty.
+  std::string foreign_type;
+  int64_t calls = 1;
+  /// Those of its first call.
+  Scalars scalars;
+
+  [[nodiscard]] const Routine& routine() const { return *family->routine; }
+  [[nodiscard]] std::string type() const { return foreign_type.empty() ? std::string(name(problem.precision)) : foreign_type; }
+  [[nodiscard]] std::string tag() const;
+};
+
+/// Problems in the order they first appear. Equal ones add up their calls.
+class Workload {
+ public:
+  static constexpr size_t kMaxProblems = 2'000'000;
+
+  void add(Item item);
+  [[nodiscard]] const std::vector<Item>& items() const { return items_; }
+
+ private:
+  std::vector<Item> items_;
+  std::map<std::tuple<const Family*, Problem, std::string>, size_t> places_;
+};
+
+/// What problems are read against.
+struct Context {
+  std::span<const Family> families;
+  /// For a problem that does not name its family.
+  const Family* family = nullptr;
+  /// A problem that does not name its type is made in each of these; empty means f32.
+  std::vector<Precision> precisions;
+  /// For other fields that a problem leaves out, such as the transposes of a bare list of sizes.
+  Settings defaults;
+};
+
+}  // namespace hone::workload
