@@ -80,6 +80,13 @@ struct Table {
   /// Indices of configurations, best first within each run.
   std::span<const uint32_t> choices;
   std::span<const std::string_view> configs;
+
+  /// The rule that has the choices for these sizes.
+  [[nodiscard]] constexpr const Rule& leaf(const Entry& entry, const Sizes& sizes) const {
+    const Rule* rule = &rules[entry.root];
+    while (rule->choices.count == 0) rule = &rules[rule->condition.holds(sizes) ? rule->yes : rule->no];
+    return *rule;
+  }
 };
 
 }  // namespace hone

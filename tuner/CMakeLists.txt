@@ -6,7 +6,7 @@ target_link_libraries(hone_search PRIVATE Eigen3::Eigen)
 hone_room(measure SOURCES measure/reference_check.cpp measure/timing.cpp measure/workbench.cpp USES hone_runtime)
 
 hone_room(tuner
-  SOURCES confirmation.cpp exploration.cpp journal.cpp lab.cpp plan.cpp plan_json.cpp tuning.cpp
+  SOURCES confirmation.cpp exploration.cpp journal.cpp lab.cpp plan.cpp plan_json.cpp tuning.cpp verification.cpp
           clblast/families.cpp clblast/planning.cpp clblast/routines.cpp
           workers/builders.cpp workers/process.cpp workers/protocol.cpp workers/worker.cpp
   USES hone_search hone_measure hone_kernels hone_database hone_workload)

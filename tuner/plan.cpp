@@ -78,6 +78,18 @@ std::vector<workload::Item> runnable_items(const Device& device, std::span<const
   return runnable;
 }
 
+TuningPlan runnable_part(const Device& device, TuningPlan plan, std::vector<std::string>& notes) {
+  for (PlanGroup& group : plan) {
+    std::vector<workload::Item> items;
+    for (const PlannedProblem& planned : group.problems) items.push_back({group.family, planned.problem});
+    std::set<Problem> runnable;
+    for (const workload::Item& item : runnable_items(device, items, notes)) runnable.insert(item.problem);
+    std::erase_if(group.problems, [&](const PlannedProblem& planned) { return !runnable.contains(planned.problem); });
+  }
+  std::erase_if(plan, [](const PlanGroup& group) { return group.problems.empty(); });
+  return plan;
+}
+
 TuningPlan make_plan(const Device& device, std::span<const workload::Item> items) {
   const bool counts_calls = std::ranges::any_of(items, [](const workload::Item& item) { return item.calls > 1; });
   workload::Workload distinct;

@@ -47,6 +47,9 @@ double estimated_seconds(const Device& device, const Routine& routine, const Pro
 /// The items that the device can run, with a note for each kind that it cannot.
 std::vector<workload::Item> runnable_items(const Device& device, std::span<const workload::Item> items, std::vector<std::string>& notes);
 
+/// The same for a plan, which may have been written for another device.
+TuningPlan runnable_part(const Device& device, TuningPlan plan, std::vector<std::string>& notes);
+
 /// Classifies and clusters the problems, and shares the search out by calls times time.
 TuningPlan make_plan(const Device& device, std::span<const workload::Item> items);
 

@@ -5,6 +5,7 @@
 #include "database/defaults.hpp"
 #include "database/store.hpp"
 #include "tuner/confirmation.hpp"
+#include "tuner/scratch_folder.hpp"
 
 namespace hone::tuner {
 namespace {
@@ -12,28 +13,6 @@ namespace {
 constexpr size_t kMaxSeeds = 10;
 // Tuning a problem takes at least this many calls.
 constexpr double kLeastCalls = 10;
-
-// Removes a folder when it goes out of scope.
-class ScratchFolder {
- public:
-  explicit ScratchFolder(Path path) : path_(std::move(path)) {
-    std::error_code failure;
-    create_directories(path_, failure);
-    if (failure) throw Error(path_.string(), ": cannot be created: ", failure.message());
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    if (!kept_) remove_all(path_, ignored);
-  }
-
-  void keep(bool kept) { kept_ = kept; }
-  [[nodiscard]] const Path& path() const { return path_; }
-
- private:
-  Path path_;
-  bool kept_ = false;
-};
 
 std::string unit_name(const PlanGroup& group) { return group.joint ? group.name() : Task{&group, group.problems.front().problem, 0, nullptr}.unit(); }
 

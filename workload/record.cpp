@@ -29,13 +29,6 @@ std::string translated(std::string word, const std::array<Spelling, Count>& spel
   return known != spellings.end() ? std::string(known->second) : word;
 }
 
-std::string type_name(std::string_view text) {
-  std::string word = translated(lower(text), kTypeNames);
-  if (word.starts_with("fp") && find_precision('f' + word.substr(2))) word.erase(1, 1);
-  const auto precision = find_precision(word);
-  return precision ? std::string(name(*precision)) : excerpt(word, 24);
-}
-
 // Spreadsheets write 1024 as 1024.0 or 1.024E+03, and tables of transposes often hold booleans.
 void assign_field(const Routine& routine, Problem& problem, size_t field, std::string_view text) {
   if (routine.fields()[field].kind == Field::Kind::label) {
@@ -52,6 +45,13 @@ void assign_field(const Routine& routine, Problem& problem, size_t field, std::s
 }
 
 }  // namespace
+
+std::string type_name(std::string_view text) {
+  std::string word = translated(lower(text), kTypeNames);
+  if (word.starts_with("fp") && find_precision('f' + word.substr(2))) word.erase(1, 1);
+  const auto precision = find_precision(word);
+  return precision ? std::string(name(*precision)) : excerpt(word, 24);
+}
 
 std::string plain_key(std::string_view key) {
   std::string plain;

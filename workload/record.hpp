@@ -47,6 +47,9 @@ class Record {
 /// Lower case, without dashes, blanks and underscores, and with synonyms made one.
 std::string plain_key(std::string_view key);
 
+/// Hone's name for a type such as f32_r, double or fp16, or else the text in lower case.
+std::string type_name(std::string_view text);
+
 /// Why a line gives no problem although nothing is wrong with it.
 struct Skipped {
   std::string reason;

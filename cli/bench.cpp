@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <deque>
+
+#include "blas/built_in.hpp"
+#include "blas/engine.hpp"
+#include "cli/bench_output.hpp"
+#include "cli/commands.hpp"
+#include "cli/shared_options.hpp"
+#include "kernels/catalogue.hpp"
+#include "runtime/devices.hpp"
+#include "tuner/measure/workbench.hpp"
+
+namespace hone::cli {
+namespace {
+
+constexpr std::array<std::string_view, 2> kFormats = {"csv", "hipblas"};
+// The multiplications that the host spends on checking one problem. A larger result is sampled.
+constexpr double kVerifyEffort = 2e8;
+
+Selector baseline_from(const std::string& name) {
+  Selector selector(name == "none" ? std::span<const Table>() : built_in_tables());
+  if (name != "none" && name != "built-in") selector.lay_over(kernels::families(), name);
+  return selector;
+}
+
+class Bench {
+ public:
+  Bench(const Arguments& arguments, bool verifies)
+      : session_(find_device(arguments.text("device"))), device_(describe(session_.device)), workbench_(session_, device_.global_bytes), verifies_(verifies),
+        warm_ups_(arguments.integer("cold_iters", 2, 0, 1'000'000)) {
+    const Path log = environment("HONE_LOG");
+    engines_.emplace_back(selector_from(arguments), DiskCache::for_user(), log.empty() ? Descriptor() : open_for_append(log));
+    if (arguments.has("baseline")) engines_.emplace_back(baseline_from(arguments.text("baseline")), DiskCache::for_user());
+    rules_.drops_losers = false;
+    if (arguments.has("iters")) rules_.min_rounds = rules_.max_rounds = static_cast<size_t>(arguments.integer("iters", 1, 1, 100'000));
+  }
+
+  [[nodiscard]] const Device& device() const { return device_; }
+
+  BenchResult run(const workload::Item& item) {
+    BenchResult result{item};
+    std::vector<std::string> reasons;
+    result.skipped = tuner::runnable_items(device_, std::array{item}, reasons).empty();
+    try {
+      result.skipped ? void(result.failure = reasons.front()) : measure(result);
+    } catch (const Error& failure) {
+      result.failure = failure.what();
+    }
+    return result;
+  }
+
+ private:
+  void measure(BenchResult& result) {
+    const workload::Item& item = result.item;
+    std::vector<tuner::Timed> calls;
+    for (Engine& engine : engines_) {
+      const Runnable runnable = [&](const Bindings& bindings) { engine.run(session_.queue(), *item.family, item.problem, bindings, nullptr); };
+      if (verifies_ && calls.empty()) {
+        result.verdict = workbench_.run_checked(item.routine(), item.problem, item.scalars, runnable, tuner::Rigour::of_hone(item.problem.precision), kVerifyEffort).verdict;
+        if (!result.verdict->fault.empty()) result.failure = "wrong answer: " + result.verdict->fault;
+      }
+      std::array<char, 512> kernel{};
+      engine.kernel(session_.queue(), *item.family, item.problem, kernel.data(), kernel.size());
+      calls.emplace_back(tuner::Launchable{session_, runnable, workbench_.bind(item.routine(), item.problem, item.scalars)});
+      // A call that takes seconds is warm after one.
+      for (int64_t i = 0; i < warm_ups_ && tuner::time_once(calls.back()) < 1e6; ++i) continue;
+      engine.kernel(session_.queue(), *item.family, item.problem, kernel.data(), kernel.size());
+      result.kernels.emplace_back(kernel.data());
+    }
+    result.microseconds = tuner::race(calls, rules_);
+  }
+
+  Session session_;
+  Device device_;
+  tuner::Workbench workbench_;
+  std::deque<Engine> engines_;
+  bool verifies_;
+  int64_t warm_ups_;
+  tuner::RaceRules rules_;
+};
+
+int run(const Arguments& arguments) {
+  const std::vector<workload::Item> items = workload_from(arguments, "quick", families_from(arguments));
+  const BenchPrinter::Style style{arguments.choice("format", kFormats) == "hipblas", arguments.has("verify") || arguments.integer("v", 0, 0, 1) == 1, arguments.has("baseline")};
+  Bench bench(arguments, style.verifies);
+  BenchPrinter printer(items, style);
+  std::vector<BenchResult> results;
+  int status = 0;
+  for (const workload::Item& item : items) {
+    const BenchResult& result = results.emplace_back(bench.run(item));
+    printer.print(result);
+    if (result.skipped || result.failure.empty()) continue;
+    note(concat(item.tag(), ": ", result.failure));
+    status = kFailed;
+  }
+  std::vector<std::string> notes;
+  const bool ran = !tuner::runnable_items(bench.device(), items, notes).empty();
+  std::ranges::for_each(notes, note);
+  if (arguments.has("junit")) write_file(arguments.text("junit"), junit_xml(results, bench.device().identity));
+  if (!ran) throw Error("none of the problems can run on ", label(bench.device().identity));
+  if (style.compares && status == 0) note(comparison_text(results));
+  return status;
+}
+
+}  // namespace
+
+Command bench_command() {
+  return {"bench", "Time problems through the library, and print CSV", "hone bench --problems calls.log --db db --baseline built-in --verify",
+          Options{kDeviceOption,
+                  {"--verify", "", "Compare the results with the host's", Option::Kind::flag},
+                  {"-v", "0|1", "The same, as hipblas-bench spells it"},
+                  {"--baseline,--compare", "DIR", "Also time this database, or built-in, or none for untuned kernels"},
+                  {"--format", "NAME", "csv or hipblas"},
+                  {"--junit", "FILE", "Write a test case for each problem"},
+                  {"--iters,-i", "N", "Timed calls, of which the median counts. Default: 3 to 41, by their length"},
+                  {"--cold_iters,-j", "N", "Calls before those. Default: 2"}} + database_options() + workload_options(), run};
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,111 @@
+#include "cli/bench_output.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "core/text.hpp"
+
+namespace hone::cli {
+namespace {
+
+double gflops(const BenchResult& result) { return 1e-3 * result.item.routine().flops(result.item.problem) / result.microseconds.front(); }
+double gbps(const BenchResult& result) { return 1e-3 * result.item.routine().bytes(result.item.problem) / result.microseconds.front(); }
+
+// A header line and a value line for each problem, both ending in an empty field.
+void print_hipblas(const BenchResult& result) {
+  const workload::Item& item = result.item;
+  const bool complex = is_complex(item.problem.precision);
+  const auto scalar = [&](Number value) { return complex ? fmt::format("'({:g}:{:g})'", value.real(), value.imag()) : fmt::format("{:g}", value.real()); };
+  const auto field = [&](std::string_view name) {
+    const auto index = item.routine().find_field(name);
+    return index ? item.routine().value_text(item.problem, *index) : "";
+  };
+  const std::string type = complex ? concat('f', item.type().substr(1), "_c") : item.type() + "_r";
+  std::vector<std::pair<std::string_view, std::string>> arguments = {
+      {"a_type", type}, {"transA", field("transa")}, {"transB", field("transb")}, {"M", field("m")}, {"N", field("n")}, {"K", field("k")},
+      {"alpha", scalar(item.scalars.alpha)}, {"lda", field("lda")}, {"ldb", field("ldb")}, {"beta", scalar(item.scalars.beta)}, {"ldc", field("ldc")}};
+  if (field("batch") != "1") arguments.insert(arguments.end(), {{"stride_scale", "1"}, {"batch_count", field("batch")}});
+  std::string names;
+  std::string values;
+  for (const auto& [name, value] : arguments) {
+    names += value.empty() ? "" : concat(name, ',');
+    values += value.empty() ? "" : value + ',';
+  }
+  names += "hipblas-Gflops,hipblas-GB/s,hipblas-us,";
+  values += fmt::format("{:g}, {:g}, {:g}, ", gflops(result), gbps(result), result.microseconds.front());
+  if (result.verdict) {
+    names += "norm_error_host_ptr,norm_error_device_ptr,";
+    // Scalars are always on the host; -1 stands for "not available".
+    values += fmt::format("{:g}, -1, ", result.verdict->error);
+  }
+  fmt::print("{}\n{}\n", names, values);
+}
+
+}  // namespace
+
+void BenchPrinter::print(const BenchResult& result) {
+  if (result.microseconds.empty()) return;
+  style_.hipblas ? print_hipblas(result) : print_own(result);
+}
+
+void BenchPrinter::print_own(const BenchResult& result) {
+  CsvRow names = columns_.header();
+  CsvRow cells = columns_.cells(result.item);
+  const auto add = [&](std::string name, std::string cell) {
+    names.push_back(std::move(name));
+    cells.push_back(std::move(cell));
+  };
+  add("us", figure(result.microseconds.front(), 5));
+  add("gflops", figure(gflops(result), 5));
+  add("gbps", figure(gbps(result), 5));
+  add("kernel", result.kernels.front());
+  if (style_.verifies) add("error", fmt::format("{:.2e}", result.verdict.value_or(tuner::Verdict{}).error));
+  if (style_.compares) {
+    add("baseline_us", figure(result.microseconds.back(), 5));
+    add("speedup", figure(result.microseconds.back() / result.microseconds.front()));
+    add("baseline_kernel", result.kernels.back());
+  }
+  if (!std::exchange(header_printed_, true)) print_csv(names);
+  print_csv(cells);
+}
+
+std::string comparison_text(std::span<const BenchResult> results) {
+  double before = 0;
+  double after = 0;
+  double log_sum = 0;
+  double count = 0;
+  for (const BenchResult& result : results) {
+    if (result.microseconds.empty()) continue;
+    before += static_cast<double>(result.item.calls) * result.microseconds.back();
+    after += static_cast<double>(result.item.calls) * result.microseconds.front();
+    log_sum += std::log(result.microseconds.back() / result.microseconds.front());
+    ++count;
+  }
+  return fmt::format("all calls take {} ms, and {} ms with the baseline: {:.2f}x as fast weighted by calls, {:.2f}x as a geometric mean",
+                     figure(after / 1000), figure(before / 1000), before / after, std::exp(log_sum / count));
+}
+
+std::string junit_xml(std::span<const BenchResult> results, const Identity& device) {
+  pugi::xml_document document;
+  pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
+  suite.append_attribute("name") = ("hone bench on " + label(device)).c_str();
+  suite.append_attribute("tests") = results.size();
+  suite.append_attribute("failures") = std::ranges::count_if(results, [](const BenchResult& result) { return !result.skipped && !result.failure.empty(); });
+  suite.append_attribute("skipped") = std::ranges::count_if(results, &BenchResult::skipped);
+  for (const BenchResult& result : results) {
+    pugi::xml_node test = suite.append_child("testcase");
+    test.append_attribute("classname") = concat(result.item.family->name, '.', result.item.type()).c_str();
+    test.append_attribute("name") = result.item.tag().c_str();
+    test.append_attribute("time") = figure(result.microseconds.empty() ? 0 : 1e-6 * result.microseconds.front()).c_str();
+    if (!result.failure.empty()) test.append_child(result.skipped ? "skipped" : "failure").append_attribute("message") = result.failure.c_str();
+    if (!result.kernels.empty()) test.append_child("system-out").text() = result.kernels.front().c_str();
+  }
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,114 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "cli/command.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "core/error.hpp"
+
+namespace hone::cli {
+namespace {
+
+constexpr double kMaxSeconds = 30 * 86400;
+
+std::string first_name(const Option& option) { return std::string(split(option.names, ",").front()); }
+
+std::string dashed(std::string_view key) { return concat(key.size() == 1 ? "-" : "--", key); }
+
+void declare(CLI::App& app, const Command& command) {
+  using enum Option::Kind;
+  app.footer(concat("Example:\n  ", command.example));
+  for (const Option& option : command.options) {
+    const std::string names(option.names);
+    const std::string help(option.help);
+    CLI::Option* added = option.kind == flag ? app.add_flag(names, help) : app.add_option(names, help);
+    added->type_name(std::string(option.placeholder));
+    if (option.kind == required || option.kind == required_list) added->required();
+    if (option.kind == list || option.kind == required_list) added->expected(1, -1)->allow_extra_args()->take_all();
+  }
+  for (const Command& subcommand : command.subcommands) {
+    declare(*app.add_subcommand(std::string(subcommand.name), std::string(subcommand.about)), subcommand);
+  }
+  app.require_subcommand(0, 1);
+}
+
+int run_parsed(const CLI::App& app, const Command& command) {
+  for (const Command& subcommand : command.subcommands) {
+    const CLI::App* parsed = app.get_subcommand(std::string(subcommand.name));
+    if (parsed->parsed()) return run_parsed(*parsed, subcommand);
+  }
+  if (!command.run) {
+    std::fputs(app.help().c_str(), stderr);
+    return kWrongUsage;
+  }
+  Arguments::Values values;
+  for (const Option& option : command.options) {
+    const CLI::Option* parsed = app.get_option(first_name(option));
+    if (parsed->count() > 0) values[std::string(trim(first_name(option), "-"))] = parsed->results();
+  }
+  return command.run(Arguments(std::move(values)));
+}
+
+}  // namespace
+
+std::vector<std::string> Arguments::list(std::string_view key) const {
+  const auto found = values_.find(key);
+  return found == values_.end() ? std::vector<std::string>() : found->second;
+}
+
+std::string Arguments::text(std::string_view key, std::string_view otherwise) const {
+  if (!has(key)) return std::string(otherwise);
+  if (list(key).back().empty()) throw UsageError(dashed(key), " is empty");
+  return list(key).back();
+}
+
+std::vector<std::string> Arguments::words(std::string_view key) const {
+  std::vector<std::string> all;
+  for (const std::string& value : list(key)) {
+    for (const std::string_view word : split(value, ", ")) all.emplace_back(word);
+  }
+  return all;
+}
+
+int64_t Arguments::integer(std::string_view key, int64_t otherwise, int64_t low, int64_t high) const {
+  if (!has(key)) return otherwise;
+  const auto value = parse_integer(text(key));
+  if (value && *value >= low && *value <= high) return *value;
+  throw UsageError(dashed(key), " is '", excerpt(text(key)), "', not a whole number from ", low, " to ", high);
+}
+
+double Arguments::seconds(std::string_view key, double otherwise) const {
+  if (!has(key)) return otherwise;
+  std::string value = lower(text(key));
+  try {
+    CLI::AsNumberWithUnit(std::map<std::string, double>{{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}})(value);
+  } catch (const CLI::Error&) {
+    value.clear();
+  }
+  const double number = parse_number(value).value_or(0);
+  if (number > 0 && number <= kMaxSeconds) return number;
+  throw UsageError(dashed(key), " is '", excerpt(text(key)), "', not a time such as 90s, 5m or 1h, up to 30 days");
+}
+
+std::string Arguments::choice(std::string_view key, std::span<const std::string_view> allowed) const {
+  std::string word = lower(text(key, allowed.front()));
+  if (std::ranges::count(allowed, word) > 0) return word;
+  throw UsageError(dashed(key), " is '", excerpt(word), "': use ", join(allowed, ", "));
+}
+
+int dispatch(const Command& program, int argc, char** argv) {
+  CLI::App app(std::string(program.about), std::string(program.name));
+  app.set_version_flag("--version", "hone " HONE_VERSION);
+  app.get_formatter()->column_width(34);
+  declare(app, program);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& failure) {
+    return app.exit(failure) == 0 ? 0 : kWrongUsage;
+  }
+  return run_parsed(app, program);
+}
+
+void note(std::string_view text) { std::fputs(concat("hone: ", text, '\n').c_str(), stderr); }
+
+}  // namespace hone::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace hone::cli {
+
+Command bench_command();
+Command db_command();
+Command devices_command();
+Command emit_command();
+Command lookup_command();
+Command merge_command();
+Command plan_command();
+Command problems_command();
+Command replay_command();
+Command report_command();
+Command tune_command();
+Command verify_command();
+
+}  // namespace hone::cli

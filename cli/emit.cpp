@@ -1,0 +1,48 @@
+#include "codegen/emit.hpp"
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "core/error.hpp"
+#include "kernels/catalogue.hpp"
+
+namespace hone::cli {
+namespace {
+
+constexpr std::array<std::string_view, 3> kFormats = {"hone", "clblast", "clblast-json"};
+
+void write(const codegen::Output& output, const Path& folder) {
+  std::ranges::for_each(output.notes, note);
+  std::puts(concat(counted(output.write(folder), "file"), " changed in ", folder.string(), '.').c_str());
+}
+
+int run(const Arguments& arguments) {
+  const std::string format = arguments.has("tree") && !arguments.has("format") ? "clblast" : arguments.choice("format", kFormats);
+  if (arguments.has("tree") && format != "clblast") throw UsageError("--tree goes with --format clblast");
+  if (!arguments.has("tree") && !arguments.has("out")) throw UsageError("give --out DIR, or --tree PATH to update a CLBlast checkout");
+  const Store store(arguments.text("db"));
+  if (arguments.has("tree")) write(codegen::clblast_tree_update(store, arguments.text("tree")), arguments.text("tree"));
+  if (!arguments.has("out")) return 0;
+
+  const codegen::Output output = format == "hone"      ? codegen::hone_headers(store, kernels::families(), true)
+                                 : format == "clblast" ? codegen::clblast_headers(store)
+                                                       : codegen::clblast_json(store.load());
+  if (output.files.empty()) {
+    std::ranges::for_each(output.notes, note);
+    throw Error(arguments.text("db"), ": has no results of CLBlast's families");
+  }
+  write(output, arguments.text("out"));
+  return 0;
+}
+
+}  // namespace
+
+Command emit_command() {
+  return {"emit", "Generate C++ headers from a database", "hone emit --db db --format clblast --tree ~/CLBlast",
+          {{"--db", "DIR", "The database", Option::Kind::required},
+           {"--out", "DIR", "Where to write"},
+           {"--format", "NAME", "hone, clblast or clblast-json"},
+           {"--tree", "PATH", "A CLBlast checkout to update in place"}}, run};
+}
+
+}  // namespace hone::cli

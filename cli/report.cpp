@@ -1,0 +1,22 @@
+#include "cli/commands.hpp"
+#include "database/store.hpp"
+#include "kernels/catalogue.hpp"
+#include "report/page.hpp"
+
+namespace hone::cli {
+namespace {
+
+int run(const Arguments& arguments) {
+  write_file(arguments.text("out"), report::page(Store(arguments.text("db")).load(), kernels::families()));
+  note("wrote " + arguments.text("out"));
+  return 0;
+}
+
+}  // namespace
+
+Command report_command() {
+  return {"report", "Write one HTML page about a database", "hone report --db db --out report.html",
+          {{"--db", "DIR", "A database, or the results of hone tune", Option::Kind::required}, {"--out", "FILE", "The page, which needs no network", Option::Kind::required}}, run};
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "database/selector.hpp"
+#include "tuner/lab.hpp"
+#include "workload/workload.hpp"
+
+/// Options that several subcommands have, each beside the function that reads it.
+namespace hone::cli {
+
+inline constexpr Option kDeviceOption{"--device", "DEVICE", "An index from hone devices, or part of a name. Default: the first GPU"};
+inline constexpr Option kFamilyOption{"--family", "F", "The kernel families, such as gemm", Option::Kind::list};
+inline constexpr Option kPrecisionOption{"--precision,-r", "P", "Any of f16 bf16 f32 f64 c32 c64", Option::Kind::list};
+
+std::vector<Precision> precisions_from(const Arguments& arguments);
+/// Those named, or else all.
+std::vector<const Family*> families_from(const Arguments& arguments);
+
+/// Files, suites, or the fields of one problem.
+Options workload_options();
+/// The flags of hipblas-bench that describe one problem.
+Options problem_options();
+[[nodiscard]] bool names_a_workload(const Arguments& arguments);
+/// Uses `default_suite` if no problem is named. Reports skipped lines.
+std::vector<workload::Item> workload_from(const Arguments& arguments, std::string_view default_suite, std::span<const Family* const> families);
+
+Options database_options();
+/// The built-in tables, under HONE_DATABASE, under --db.
+Selector selector_from(const Arguments& arguments);
+
+Options worker_options();
+tuner::LabOptions lab_options_from(const Arguments& arguments);
+
+/// Set by Ctrl-C or SIGTERM from now on. A second signal ends the process.
+const std::atomic<bool>& interruption();
+
+Path own_executable();
+/// As one word of a POSIX shell.
+std::string shell_word(std::string_view text);
+
+}  // namespace hone::cli

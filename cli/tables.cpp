@@ -1,0 +1,79 @@
+#include "cli/tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/text.hpp"
+
+namespace hone::cli {
+
+void print_csv(const CsvRow& row) { std::fputs(csv_line(row).c_str(), stdout); }
+
+std::string aligned_table(const std::vector<CsvRow>& rows, std::string_view alignment) {
+  std::vector<size_t> widths(alignment.size());
+  for (const CsvRow& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) widths.at(i) = std::max(widths.at(i), row[i].size());
+  }
+  std::string text;
+  for (const CsvRow& row : rows) {
+    std::string line;
+    for (size_t i = 0; i < row.size(); ++i) {
+      line += alignment[i] == 'r' ? fmt::format("{:>{}}  ", row[i], widths[i]) : fmt::format("{:<{}}  ", row[i], widths[i]);
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+std::string figure(double value, int digits) {
+  if (!std::isfinite(value)) return "";
+  const int whole_digits = value == 0 ? digits : static_cast<int>(std::floor(std::log10(std::abs(value)))) + 1;
+  return fmt::format("{:.{}f}", value, std::clamp(digits - whole_digits, 0, 12));
+}
+
+ProblemColumns::ProblemColumns(std::span<const workload::Item> items) {
+  std::set<const Family*> seen;
+  for (const workload::Item& item : items) {
+    if (!seen.insert(item.family).second) continue;
+    for (const Field& field : item.routine().fields()) {
+      if (std::ranges::count(fields_, field.name) == 0) fields_.emplace_back(field.name);
+    }
+  }
+}
+
+CsvRow ProblemColumns::header() const {
+  CsvRow row = {"family", "precision"};
+  row.insert(row.end(), fields_.begin(), fields_.end());
+  row.insert(row.end(), {"alpha", "beta", "calls"});
+  return row;
+}
+
+CsvRow ProblemColumns::cells(const workload::Item& item) const {
+  CsvRow row = {std::string(item.family->name), item.type()};
+  for (const std::string& name : fields_) {
+    const auto field = item.routine().find_field(name);
+    row.push_back(field ? item.routine().value_text(item.problem, *field) : "");
+  }
+  for (const Number scalar : {item.scalars.alpha, item.scalars.beta}) {
+    row.push_back(scalar.imag() == 0 ? concat(scalar.real()) : concat('(', scalar.real(), ':', scalar.imag(), ')'));
+  }
+  row.push_back(concat(item.calls));
+  return row;
+}
+
+std::string problems_csv(std::span<const workload::Item> items) {
+  const ProblemColumns columns(items);
+  CsvRow row = columns.header();
+  row.insert(row.end(), {"class", "tag"});
+  std::string text = csv_line(row);
+  for (const workload::Item& item : items) {
+    row = columns.cells(item);
+    row.insert(row.end(), {std::string(item.routine().size_class(item.problem)), item.tag()});
+    text += csv_line(row);
+  }
+  return text;
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <future>
+
+#include "cli/commands.hpp"
+#include "cli/shared_options.hpp"
+#include "cli/tune_display.hpp"
+#include "codegen/emit.hpp"
+#include "kernels/catalogue.hpp"
+#include "tuner/clblast/families.hpp"
+#include "tuner/search/strategy.hpp"
+
+namespace hone::cli {
+namespace {
+
+using enum Option::Kind;
+using tuner::TuneOptions;
+
+constexpr std::array<std::string_view, 2> kTargets = {"hone", "clblast"};
+constexpr int64_t kMaxShards = 100'000;
+
+// Taking I modulo N lets job arrays count from 0 or from 1.
+tuner::Part shard_from(const Arguments& arguments) {
+  const std::string text = arguments.text("shard", "0/1");
+  const size_t slash = std::min(text.find('/'), text.size() - 1);
+  const int64_t index = parse_integer(text.substr(0, slash)).value_or(-1);
+  const int64_t count = parse_integer(text.substr(slash + 1)).value_or(0);
+  if (count < 1 || count > kMaxShards || index < 0 || index > count) throw UsageError("--shard is '", excerpt(text), "', not I/N such as 2/4");
+  return {static_cast<size_t>(index % count), static_cast<size_t>(count)};
+}
+
+void plan_for_hone(const Arguments& arguments, TuneOptions& options) {
+  if (arguments.has("clblast-json")) throw UsageError("--clblast-json needs --target clblast");
+  if (!arguments.has("plan")) {
+    options.plan = [items = workload_from(arguments, "quick", families_from(arguments))](const Device& device, std::vector<std::string>& notes) {
+      return tuner::make_plan(device, tuner::runnable_items(device, items, notes));
+    };
+    return;
+  }
+  if (names_a_workload(arguments) || arguments.has("precision")) throw UsageError("a plan has its own problems, so --plan goes without others");
+  options.plan = [plan = tuner::read_plan(arguments.text("plan"), kernels::families())](const Device& device, std::vector<std::string>& notes) {
+    return tuner::runnable_part(device, plan, notes);
+  };
+}
+
+void plan_for_clblast(const Arguments& arguments, TuneOptions& options) {
+  if (arguments.has("plan")) throw UsageError("--plan is for Hone's own kernels");
+  std::vector<workload::Item> items;
+  if (names_a_workload(arguments)) items = workload_from(arguments, "", std::array{&kernels::family_named("gemm")});
+  std::vector<Precision> precisions = precisions_from(arguments);
+  for (const workload::Item& item : items) {
+    if (item.foreign_type.empty() && std::ranges::count(precisions, item.problem.precision) == 0) precisions.push_back(item.problem.precision);
+  }
+  if (precisions.empty()) precisions = {Precision::f32};
+  options.lab.target = tuner::Target::clblast;
+  // CLBlast builds all kernels of a routine at once, which takes PoCL half a minute.
+  options.lab.timeout_seconds = arguments.seconds("timeout", 120);
+  options.budget_seconds = arguments.seconds("budget", 100.0 * static_cast<double>(precisions.size()));
+  options.plan = [=, families = arguments.words("family")](const Device& device, std::vector<std::string>& notes) {
+    return tuner::clblast::make_plan(device, precisions, families, tuner::runnable_items(device, items, notes), notes);
+  };
+}
+
+// GPUs are tuned side by side, and equal ones share the work. Then come the others, one at a time, as
+// compiling would disturb their timing.
+std::vector<std::vector<TuneOptions>> rounds_for_all_devices(const TuneOptions& options) {
+  const std::vector<Device> devices = tuner::list_devices(options.lab.executable);
+  const auto gpus = static_cast<size_t>(std::ranges::count_if(devices, std::not_fn(&Device::is_cpu)));
+  std::vector<std::vector<TuneOptions>> rounds(1);
+  std::map<Identity, size_t> met;
+  for (size_t i = 0; i < devices.size(); ++i) {
+    TuneOptions own = options;
+    own.lab.device = concat(i);
+    const auto equals = static_cast<size_t>(std::ranges::count(devices, devices[i].identity, &Device::identity));
+    own.shard = {options.shard.index * equals + met[devices[i].identity]++, options.shard.count * equals};
+    if (!devices[i].is_cpu()) own.lab.builders = std::max<size_t>(1, options.lab.builders / gpus);
+    (devices[i].is_cpu() ? rounds.emplace_back() : rounds.front()).push_back(std::move(own));
+  }
+  return rounds;
+}
+
+// One device's failure does not stop the others.
+int tune_side_by_side(const std::vector<TuneOptions>& round) {
+  std::vector<std::future<tuner::Summary>> runs;
+  runs.reserve(round.size());
+  for (const TuneOptions& options : round) {
+    runs.push_back(std::async(std::launch::async, [&] {
+      TuneDisplay display(round.size() > 1 ? concat("device ", options.lab.device, ": ") : "");
+      return tuner::tune(options, display.observer());
+    }));
+  }
+  int status = 0;
+  for (auto& run : runs) {
+    try {
+      std::fputs(summary_text(run.get()).c_str(), stdout);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const std::exception& failure) {
+      note(failure.what());
+      status = kFailed;
+    }
+  }
+  return status;
+}
+
+void suggest_next(const TuneOptions& options) {
+  const std::string merge = concat("Next: hone merge ", shell_word(options.out.string()), " --db db");
+  std::puts((merge + (options.lab.target == tuner::Target::hone ? ", then run your program with HONE_DATABASE=db"
+                                                                : " && hone emit --db db --format clblast --tree PATH/TO/CLBlast")).c_str());
+}
+
+int run(const Arguments& arguments) {
+  TuneOptions options{lab_options_from(arguments), arguments.text("out"), arguments.seconds("budget", 60), arguments.choice("strategy", tuner::kStrategies),
+                      static_cast<uint64_t>(arguments.integer("seed", 1, 0, INT64_MAX)), shard_from(arguments)};
+  arguments.choice("target", kTargets) == "hone" ? plan_for_hone(arguments, options) : plan_for_clblast(arguments, options);
+  const Selector incumbents = selector_from(arguments);
+  const Database known = arguments.has("db") ? Store(arguments.text("db")).load() : Database();
+  options.incumbents = &incumbents;
+  options.known = &known;
+
+  int status = 0;
+  try {
+    if (lower(options.lab.device) != "all") {
+      status = tune_side_by_side({options});
+    } else {
+      for (const auto& round : rounds_for_all_devices(options)) status = std::max(status, tune_side_by_side(round));
+    }
+  } catch (const tuner::Interrupted&) {
+    throw Error("interrupted. The results so far are kept, and the same command resumes");
+  }
+  if (status != 0) return status;
+  if (arguments.has("clblast-json")) {
+    const codegen::Output output = codegen::clblast_json(Store(options.out).load());
+    output.write(arguments.text("clblast-json"));
+    std::ranges::for_each(output.notes, note);
+  }
+  suggest_next(options);
+  return 0;
+}
+
+}  // namespace
+
+Command tune_command() {
+  return {"tune", "Find the fastest kernels for some problems on a device", "hone tune --suite llm --precision f16 --budget 90s --out results",
+          Options{{"--out", "DIR", "Where the results go. An interrupted run resumes from there", required},
+                  {"--budget", "TIME", "Such as 90s or 5m. Default: 60s, or 100s a precision for CLBlast"},
+                  {"--device", "DEVICE", "An index, part of a name, or all. Default: the first GPU"},
+                  {"--shard", "I/N", "Do part I of N of the work"},
+                  {"--plan", "PATH", "Run plans that hone plan wrote"},
+                  {"--target", "NAME", "Whose kernels to tune: hone or clblast"},
+                  {"--clblast-json", "DIR", "Also write files for CLBlast's database.py"},
+                  {"--strategy", "NAME", "guided, random or exhaustive"},
+                  {"--seed", "N", "Of the search's random numbers"}} + worker_options() + database_options() + workload_options(), run};
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,92 @@
+#include "cli/tune_display.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/command.hpp"
+#include "cli/tables.hpp"
+
+namespace hone::cli {
+namespace {
+
+constexpr size_t kBarWidth = 20;
+constexpr size_t kMaxFailuresShown = 20;
+
+size_t terminal_width() {
+  winsize size{};
+  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string gain_text(const tuner::Summary& summary) {
+  double log_sum = 0;
+  double compared = 0;
+  double before = 0;
+  double after = 0;
+  for (const tuner::Summary::Line& line : summary.lines) {
+    if (line.before_microseconds == HUGE_VAL) continue;
+    log_sum += std::log(line.before_microseconds / line.after_microseconds);
+    ++compared;
+    before += static_cast<double>(line.calls) * line.before_microseconds;
+    after += static_cast<double>(line.calls) * line.after_microseconds;
+  }
+  if (compared == 0) return "";
+  return fmt::format("Speed-up: {:.2f}x as a geometric mean{}.\n", std::exp(log_sum / compared), after > 0 ? fmt::format(", {:.2f}x weighted by calls", before / after) : "");
+}
+
+}  // namespace
+
+TuneDisplay::TuneDisplay(std::string prefix) : prefix_(std::move(prefix)), has_bar_(prefix_.empty() && ::isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
+
+tuner::Observer TuneDisplay::observer() {
+  return {[this](const tuner::Progress& progress) { show(progress); }, [this](const std::string& text) { show_line(text); },
+          [this](const std::string& text) {
+            if (++failures_ <= kMaxFailuresShown) show_line("rejected " + text);
+            if (failures_ == kMaxFailuresShown) show_line("further rejections are only recorded in the results");
+          }};
+}
+
+void TuneDisplay::clear_bar() {
+  if (std::exchange(bar_shown_, false)) std::fputs("\r\033[K", stderr);
+}
+
+void TuneDisplay::show_line(std::string_view text) {
+  clear_bar();
+  note(concat(prefix_, text));
+}
+
+void TuneDisplay::show(const tuner::Progress& progress) {
+  const double done = std::min(1.0, progress.seconds / progress.budget_seconds);
+  const std::string state = fmt::format("{:.0f} s left, best {} GFLOP/s, {:.2f}x, {} built{}, {}", (1 - done) * progress.budget_seconds, figure(progress.best_gflops, 3),
+                                        progress.speedup, progress.compiled, progress.failed > 0 ? concat(", ", progress.failed, " rejected") : "", progress.phase);
+  if (has_bar_) {
+    const std::string line = fmt::format("[{:-<{}}] {}", std::string(static_cast<size_t>(done * kBarWidth), '#'), kBarWidth, state);
+    std::fputs(concat('\r', line.substr(0, terminal_width() - 1), "\033[K").c_str(), stderr);
+    bar_shown_ = true;
+  } else if (progress.seconds >= next_line_ && progress.best_gflops > 0) {
+    next_line_ = progress.seconds + std::clamp(progress.budget_seconds / 10, 1.0, 60.0);
+    show_line(fmt::format("{:.0f}%: {}", 100 * done, state));
+  }
+}
+
+std::string summary_text(const tuner::Summary& summary) {
+  std::vector<CsvRow> rows = {{"family", "type", "problem", "before us", "after us", "speed-up", "GFLOP/s", "kernel"}};
+  for (const tuner::Summary::Line& line : summary.lines) {
+    const bool worked = line.before_microseconds < HUGE_VAL;
+    rows.push_back({line.family, std::string(name(line.precision)), line.problem, worked ? figure(line.before_microseconds) : "failed", figure(line.after_microseconds),
+                    worked ? fmt::format("{:.2f}x", line.before_microseconds / line.after_microseconds) : "", figure(1e-3 * line.flops / line.after_microseconds), line.config});
+  }
+  const tuner::LabStatistics& counts = summary.statistics;
+  std::vector<std::string> failures;
+  for (const auto& [cause, count] : counts.failures) failures.push_back(concat(count, ' ', cause));
+  const double choosing = summary.total_seconds - summary.starting_seconds - summary.search_waiting_seconds - summary.search_running_seconds - summary.confirming_seconds;
+  return concat(label(summary.device.identity), '\n', aligned_table(rows, "lllrrrrl"), gain_text(summary),
+                fmt::format("Time: {:.1f} s, of which {:.1f} starting, {:.1f} waiting for compilers, {:.1f} timing, {:.1f} choosing and {:.1f} confirming.\n",
+                            summary.total_seconds, summary.starting_seconds, summary.search_waiting_seconds, summary.search_running_seconds, std::max(choosing, 0.0), summary.confirming_seconds),
+                "Work: ", counted(counts.compiled, "program"), " built by ", counted(summary.builders, "worker"), ", ", counted(counts.timed, "measurement"),
+                failures.empty() ? "" : ", rejected: ", join(failures, ", "), ".\n");
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,104 @@
+#include "report/chart.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace hone::report {
+namespace {
+
+constexpr double kWidth = 440;
+constexpr double kLeft = 52;
+constexpr double kRight = 16;
+constexpr double kTop = 8;
+constexpr double kBottom = 36;
+constexpr double kMaxTicks = 7;
+
+std::string pixels(double value) { return fmt::format("{:.1f}", value); }
+
+std::string tick_text(double value, double base) {
+  const double step = base == 2 ? 1024 : 1000;
+  size_t prefix = 0;
+  for (; value >= step && prefix < 5; ++prefix) value /= step;
+  return fmt::format("{:.3g}{}", value, std::array{"", "k", "M", "G", "T", "P"}.at(prefix));
+}
+
+std::vector<double> ticks(const Chart::Axis& axis) {
+  const auto first = static_cast<int>(std::ceil(std::log(axis.low) / std::log(axis.base) - 1e-9));
+  const auto last = static_cast<int>(std::floor(std::log(axis.high) / std::log(axis.base) + 1e-9));
+  const int step = std::max(1, static_cast<int>(std::ceil((last - first) / kMaxTicks)));
+  std::vector<double> values;
+  for (int power = first; power <= last; power += step) values.push_back(std::pow(axis.base, power));
+  return values;
+}
+
+}  // namespace
+
+Node add(Node parent, const char* tag, std::string_view text, std::initializer_list<std::pair<const char*, std::string>> attributes) {
+  Node node = parent.append_child(tag);
+  for (const auto& [name, value] : attributes) node.append_attribute(name) = value.c_str();
+  if (!text.empty()) node.append_child(pugi::node_pcdata).set_value(std::string(text).c_str());
+  return node;
+}
+
+void add_table(Node parent, const std::vector<std::vector<std::string>>& rows) {
+  const Node table = add(parent, "table");
+  for (const auto& row : rows) {
+    const Node line = add(table, "tr");
+    for (const std::string& cell : row) add(line, &row == &rows.front() ? "th" : "td", cell);
+  }
+}
+
+std::string colour(size_t index) { return fmt::format("hsl({},{}%,{}%)", (215 + 137 * index) % 360, 68 - 12 * (index / 5 % 2), 50 + 9 * (index % 3)); }
+
+void add_key(Node parent, const std::string& fill, std::string_view text) {
+  const Node key = add(parent, "div", {}, {{"class", "key"}});
+  add(key, "i", {}, {{"style", "background:" + fill}});
+  add(key, "span", text);
+}
+
+Chart::Chart(Node parent, Axis x, Axis y, double height)
+    : svg_(add(parent, "svg", {}, {{"viewBox", fmt::format("0 0 {} {}", kWidth, height)}, {"role", "img"}})), x_(std::move(x)), y_(std::move(y)), height_(height) {
+  const Spot low = placed({x_.low, y_.low});
+  const Spot high = placed({x_.high, y_.high});
+  const auto grid = [&](Spot from, Spot to) { add(svg_, "path", {}, {{"class", "grid"}, {"d", fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", from.x, from.y, to.x, to.y)}}); };
+  const auto label = [&](std::string_view text, Spot at, const char* anchor) { return add(svg_, "text", text, {{"x", pixels(at.x)}, {"y", pixels(at.y)}, {"text-anchor", anchor}}); };
+  for (const double value : ticks(x_)) {
+    const double at = placed({value, y_.low}).x;
+    grid({at, low.y}, {at, high.y});
+    label(tick_text(value, x_.base), {at, low.y + 14}, "middle");
+  }
+  for (const double value : ticks(y_)) {
+    const double at = placed({x_.low, value}).y;
+    grid({low.x, at}, {high.x, at});
+    label(tick_text(value, y_.base), {low.x - 6, at + 4}, "end");
+  }
+  label(x_.title, {(low.x + high.x) / 2, height - 5}, "middle");
+  label(y_.title, {-(low.y + high.y) / 2, 11}, "middle").append_attribute("transform") = "rotate(-90)";
+}
+
+Spot Chart::placed(Spot spot) const {
+  const auto share = [](double value, const Axis& axis) { return std::clamp(std::log(value / axis.low) / std::log(axis.high / axis.low), 0.0, 1.0); };
+  return {kLeft + share(spot.x, x_) * (kWidth - kLeft - kRight), height_ - kBottom - share(spot.y, y_) * (height_ - kTop - kBottom)};
+}
+
+void Chart::dot(Spot spot, const std::string& fill, std::string_view tip) {
+  const Spot at = placed(spot);
+  add(add(svg_, "circle", {}, {{"cx", pixels(at.x)}, {"cy", pixels(at.y)}, {"r", "2.8"}, {"fill", fill}, {"opacity", ".8"}}), "title", tip);
+}
+
+void Chart::line(const std::vector<Spot>& spots, const std::string& stroke, std::string_view tip) {
+  std::string points;
+  for (const Spot spot : spots) points += fmt::format("{:.1f},{:.1f} ", placed(spot).x, placed(spot).y);
+  add(add(svg_, "polyline", {}, {{"points", points}, {"fill", "none"}, {"stroke", stroke}, {"stroke-width", "1.3"}}), "title", tip);
+}
+
+void Chart::box(Spot low, Spot high, const std::string& fill, std::string_view tip) {
+  const Spot from = placed(low);
+  const Spot to = placed(high);
+  add(add(svg_, "rect", {}, {{"x", pixels(from.x)}, {"y", pixels(to.y)}, {"width", pixels(to.x - from.x)}, {"height", pixels(from.y - to.y)}, {"fill", fill},
+                             {"shape-rendering", "crispEdges"}}), "title", tip);
+}
+
+}  // namespace hone::report

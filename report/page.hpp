@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "core/family.hpp"
+#include "database/results.hpp"
+
+namespace hone::report {
+
+/// One HTML page that needs no other file and no script.
+std::string page(const Database& database, std::span<const Family> families);
+
+}  // namespace hone::report
