@@ -1,0 +1,23 @@
+# The benchmarks take their options as hone does.
+function(hone_benchmark name)
+  add_executable(hone-bench-${name} ${ARGN})
+  target_link_libraries(hone-bench-${name} PRIVATE hone_command_line hone)
+endfunction()
+
+hone_benchmark(lookup lookup.cpp)
+hone_benchmark(selection selection.cpp)
+hone_benchmark(peers peers.cpp peer_hone.cpp)
+
+if(TARGET hone_peer_clblast)
+  target_sources(hone-bench-peers PRIVATE peer_clblast.cpp)
+endif()
+if(TARGET hone_peer_openblas)
+  target_sources(hone-bench-peers PRIVATE peer_openblas.cpp)
+  target_link_libraries(hone-bench-peers PRIVATE hone_peer_openblas)
+endif()
+find_package(CUDAToolkit 11 QUIET)
+if(TARGET CUDA::cublas)
+  target_sources(hone-bench-peers PRIVATE peer_cublas.cpp)
+  target_compile_definitions(hone-bench-peers PRIVATE HONE_HAS_CUBLAS)
+  target_link_libraries(hone-bench-peers PRIVATE CUDA::cublas CUDA::cudart)
+endif()

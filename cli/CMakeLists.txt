@@ -1,5 +1,9 @@
+# What hone shares with the benchmarks.
+hone_room(command_line SOURCES command.cpp shared_options.cpp tables.cpp USES hone_tuner hone_engine fmt::fmt)
+target_link_libraries(hone_command_line PRIVATE CLI11::CLI11)
+
 add_executable(hone_cli
-  bench.cpp bench_output.cpp command.cpp db.cpp devices.cpp emit.cpp lookup.cpp main.cpp merge.cpp plan.cpp problems.cpp
-  replay.cpp report.cpp shared_options.cpp tables.cpp tune.cpp tune_display.cpp verify.cpp)
-target_link_libraries(hone_cli PRIVATE hone_tuner hone_engine hone_codegen hone_report CLI11::CLI11)
+  bench.cpp bench_output.cpp db.cpp devices.cpp emit.cpp lookup.cpp main.cpp merge.cpp plan.cpp problems.cpp replay.cpp
+  report.cpp tune.cpp tune_display.cpp verify.cpp)
+target_link_libraries(hone_cli PRIVATE hone_command_line hone_codegen hone_report)
 set_target_properties(hone_cli PROPERTIES OUTPUT_NAME hone)

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "core/error.hpp"
+#include "tuner/workers/worker.hpp"
 
 namespace hone::cli {
 namespace {
@@ -47,6 +48,19 @@ int run_parsed(const CLI::App& app, const Command& command) {
     if (parsed->count() > 0) values[std::string(trim(first_name(option), "-"))] = parsed->results();
   }
   return command.run(Arguments(std::move(values)));
+}
+
+int dispatch(const Command& program, int argc, char** argv) {
+  CLI::App app(std::string(program.about), std::string(program.name));
+  app.set_version_flag("--version", "hone " HONE_VERSION);
+  app.get_formatter()->column_width(34);
+  declare(app, program);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& failure) {
+    return app.exit(failure) == 0 ? 0 : kWrongUsage;
+  }
+  return run_parsed(app, program);
 }
 
 }  // namespace
@@ -96,17 +110,21 @@ std::string Arguments::choice(std::string_view key, std::span<const std::string_
   throw UsageError(dashed(key), " is '", excerpt(word), "': use ", join(allowed, ", "));
 }
 
-int dispatch(const Command& program, int argc, char** argv) {
-  CLI::App app(std::string(program.about), std::string(program.name));
-  app.set_version_flag("--version", "hone " HONE_VERSION);
-  app.get_formatter()->column_width(34);
-  declare(app, program);
+int run_program(const Command& program, int argc, char** argv) {
   try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& failure) {
-    return app.exit(failure) == 0 ? 0 : kWrongUsage;
+    if (argc == 2 && argv[1] == std::string_view("worker")) tuner::serve_as_worker();
+    // Results appear as they come, in a pipe too.
+    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+    const int status = dispatch(program, argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error("standard output cannot be written");
+    return status;
+  } catch (const UsageError& failure) {
+    note(failure.what());
+    return kWrongUsage;
+  } catch (const std::exception& failure) {
+    note(failure.what());
+    return kFailed;
   }
-  return run_parsed(app, program);
 }
 
 void note(std::string_view text) { std::fputs(concat("hone: ", text, '\n').c_str(), stderr); }

@@ -60,8 +60,9 @@ struct Command {
   std::vector<Command> subcommands = {};
 };
 
-/// Runs the subcommand that the command line names, or prints help.
-int dispatch(const Command& program, int argc, char** argv);
+/// Runs what the command line asks for, reports what it throws, and returns the exit status.
+/// The single argument "worker" makes the process one of the tuner's workers.
+int run_program(const Command& program, int argc, char** argv);
 
 /// A line on standard error.
 void note(std::string_view text);

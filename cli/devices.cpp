@@ -19,7 +19,7 @@ int run(const Arguments& arguments) {
     list.back().erase("features");
     rows.push_back({concat(i, i == chosen ? " (default)" : ""), device.identity.name, device.identity.vendor, device.identity.architecture, device.identity.type,
                     concat(device.compute_units), figure(static_cast<double>(device.global_bytes) / 0x1p30, 2) + " GiB", device.has_fp64 ? "yes" : "no",
-                    concat(device.platform, ' ', device.driver)});
+                    device.driver});
   }
   std::fputs((arguments.has("json") ? json_text(list, 2) + '\n' : aligned_table(rows, "lllllrrll")).c_str(), stdout);
   return 0;

@@ -13,6 +13,11 @@ class ScratchFolder {
     create_directories(path_, failure);
     if (failure) throw Error(path_.string(), ": cannot be created: ", failure.message());
   }
+  static ScratchFolder temporary() {
+    std::string name = (std::filesystem::temp_directory_path() / "hone-XXXXXX").string();
+    if (::mkdtemp(name.data()) == nullptr) throw Error(name, ": cannot be created: ", system_reason());
+    return ScratchFolder(name);
+  }
   ScratchFolder(const ScratchFolder&) = delete;
   ~ScratchFolder() {
     std::error_code ignored;

@@ -1,7 +1,5 @@
 #include "tuner/verification.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <deque>
 
@@ -63,7 +61,7 @@ std::string failure_of(const Task& task, const std::string& config) {
 
 Device verify(LabOptions options, const Selector& selector, std::span<const Family* const> families, std::vector<Precision> precisions,
               const std::function<void(const Verified&)>& report) {
-  const ScratchFolder folder(std::filesystem::temp_directory_path() / concat("hone-verify-", ::getpid(), '-', hex(std::random_device()(), 16)));
+  const auto folder = ScratchFolder::temporary();
   options.work_folder = folder.path();
   Lab lab(std::move(options));
   lab.open_journal(folder.path() / "journal.jsonl", {});

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "database/results.hpp"
+#include "tuner/measure/timing.hpp"
+#include "tuner/measure/workbench.hpp"
+#include "workload/workload.hpp"
+
+namespace hone::bench {
+
+/// The device under test, with the data that the OpenCL libraries share.
+struct Stage {
+  const Session& session;
+  const Device& device;
+  tuner::Workbench& workbench;
+};
+
+/// Sets a problem up, and returns a function that solves it once and waits. That function is valid until the
+/// next problem is set up, and is empty if the library cannot solve this one.
+using Peer = std::function<tuner::Timed(const workload::Item&)>;
+
+/// Each is empty where it does not apply to the device.
+Peer hone_peer(const Stage& stage);
+Peer clblast_peer(const Stage& stage, const Database& tuned);
+Peer cublas_peer(const Stage& stage);
+Peer openblas_peer(const Stage& stage);
+
+/// The first elements of the test data that the OpenCL libraries get for an operand.
+inline std::vector<std::byte> test_data(Precision precision, size_t operand, int64_t elements) {
+  const size_t bytes = element_bytes(precision);
+  std::vector<std::byte> data(static_cast<size_t>(elements) * bytes);
+  const size_t period = std::min(data.size(), tuner::kTestDataPeriod * bytes);
+  for (size_t at = 0; at < period; at += bytes) encode(precision, tuner::test_value(precision, operand, static_cast<int64_t>(at / bytes)), &data[at]);
+  for (size_t at = period; at < data.size(); at += period) std::copy_n(data.begin(), std::min(period, data.size() - at), &data[at]);
+  return data;
+}
+
+}  // namespace hone::bench

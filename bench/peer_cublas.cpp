@@ -1,0 +1,59 @@
+#include <cublas_v2.h>
+#include <cuda_runtime_api.h>
+
+#include "bench/peer.hpp"
+#include "kernels/gemm/routine.hpp"
+
+namespace hone::bench {
+namespace {
+
+using namespace kernels::gemm;
+
+void expect_success(int status, std::string_view action) {
+  if (status != 0) throw Error("CUDA failed to ", action, ": status ", status);
+}
+
+std::shared_ptr<std::byte> device_data(Precision precision, size_t operand, int64_t elements) {
+  const size_t size = static_cast<size_t>(elements) * element_bytes(precision);
+  void* address = nullptr;
+  expect_success(cudaMalloc(&address, size), "allocate memory");
+  std::shared_ptr<std::byte> memory(static_cast<std::byte*>(address), cudaFree);
+  const std::vector<std::byte> period = test_data(precision, operand, std::min(elements, tuner::kTestDataPeriod));
+  expect_success(cudaMemcpy(address, period.data(), period.size(), cudaMemcpyHostToDevice), "copy");
+  for (size_t filled = period.size(); filled < size; filled *= 2) {
+    expect_success(cudaMemcpy(memory.get() + filled, address, std::min(filled, size - filled), cudaMemcpyDeviceToDevice), "copy");
+  }
+  return memory;
+}
+
+}  // namespace
+
+Peer cublas_peer(const Stage& stage) {
+  cublasHandle_t raw = nullptr;
+  if (stage.device.identity.vendor != "NVIDIA" || cublasCreate(&raw) != CUBLAS_STATUS_SUCCESS) return {};
+  return [handle = std::shared_ptr<cublasContext>(raw, cublasDestroy)](const workload::Item& item) -> tuner::Timed {
+    const Problem& p = item.problem;
+    std::vector<std::shared_ptr<std::byte>> data;
+    for (const Operand& operand : item.routine().operands(p)) data.push_back(device_data(p.precision, data.size(), operand.extent));
+    constexpr std::array types = {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
+    const cudaDataType type = types.at(static_cast<size_t>(p.precision));
+    // These never lower the precision to use matrix instructions.
+    const cublasComputeType_t sums = needs_fp64(p.precision) ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
+    std::array<std::byte, sizeof(Number)> one{};
+    encode(sum_precision(p.precision), 1, one.data());
+    return [=] {
+      const auto at = [&](size_t field) { return static_cast<int>(p[field]); };
+      const auto transa = static_cast<cublasOperation_t>(p[kTransA]);
+      const auto transb = static_cast<cublasOperation_t>(p[kTransB]);
+      const Number zero = 0;
+      expect_success(p[kBatch] == 1
+          ? cublasGemmEx(handle.get(), transa, transb, at(kM), at(kN), at(kK), one.data(), data[0].get(), type, at(kLda), data[1].get(), type, at(kLdb), &zero,
+                         data[2].get(), type, at(kLdc), sums, CUBLAS_GEMM_DEFAULT)
+          : cublasGemmStridedBatchedEx(handle.get(), transa, transb, at(kM), at(kN), at(kK), one.data(), data[0].get(), type, at(kLda), p[kStrideA], data[1].get(), type, at(kLdb),
+                                       p[kStrideB], &zero, data[2].get(), type, at(kLdc), p[kStrideC], at(kBatch), sums, CUBLAS_GEMM_DEFAULT), "multiply");
+      expect_success(cudaDeviceSynchronize(), "finish");
+    };
+  };
+}
+
+}  // namespace hone::bench

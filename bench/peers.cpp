@@ -1,0 +1,106 @@
+// Times Hone beside the other libraries that were found, in one run.
+#include <algorithm>
+#include <thread>
+
+#include "bench/peer.hpp"
+#include "cli/shared_options.hpp"
+#include "cli/tables.hpp"
+#include "database/store.hpp"
+#include "runtime/devices.hpp"
+
+namespace hone::bench {
+namespace {
+
+using namespace cli;
+
+struct Entrant {
+  std::string name;
+  Peer peer;
+  /// Of Hone's speed over this library's, by precision.
+  std::map<std::string, std::vector<double>> ratios = {};
+};
+
+std::vector<Entrant> entrants_for(const Stage& stage, const Arguments& arguments) {
+  const std::vector<std::string> wanted = arguments.words("peers");
+  std::vector<Entrant> entrants;
+  const auto add = [&](const std::string& name, const auto& make) {
+    if (!wanted.empty() && std::ranges::count(wanted, name) == 0) return;
+    if (Peer peer = make()) entrants.push_back({name, std::move(peer)});
+  };
+  add("hone", [&] { return hone_peer(stage); });
+#ifdef HONE_HAS_CLBLAST
+  add("clblast", [&] { return clblast_peer(stage, {}); });
+  if (arguments.has("clblast-db")) add("clblast_tuned", [&] { return clblast_peer(stage, Store(arguments.text("clblast-db")).load()); });
+#endif
+#ifdef HONE_HAS_CUBLAS
+  add("cublas", [&] { return cublas_peer(stage); });
+#endif
+#ifdef HONE_HAS_OPENBLAS
+  add("openblas", [&] { return openblas_peer(stage); });
+#endif
+  if (entrants.empty()) throw UsageError("none of these peers is here");
+  return entrants;
+}
+
+// Libraries take turns by problem rather than by call, as a GPU pays for each change of context.
+double median_microseconds(const Stage& stage, const tuner::Timed& call) {
+  if (!call) return std::nan("");
+  // OpenBLAS's threads spin for a while after their last call.
+  if (stage.device.is_cpu()) std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  const tuner::Stopwatch warming;
+  while (warming.seconds() < 0.01) call();
+  return tuner::race(std::array{call}, {stage.device.is_cpu() ? 1.0 : 0.08, 5, 201}).front();
+}
+
+void summarize(const std::vector<Entrant>& entrants) {
+  for (const Entrant& entrant : entrants) {
+    for (const auto& [type, ratios] : entrant.ratios) {
+      double log_sum = 0;
+      for (const double ratio : ratios) log_sum += std::log(ratio);
+      note(concat(type, ": the speed of ", entrants.front().name, " over ", entrant.name, " is ", figure(std::exp(log_sum / static_cast<double>(ratios.size())), 3),
+                  " as the geometric mean of ", counted(ratios.size(), "problem"), ", and ", figure(std::ranges::min(ratios), 3), " at least"));
+    }
+  }
+}
+
+int run(const Arguments& arguments) {
+  const Session session(find_device(arguments.text("device")));
+  const Device device = describe(session.device);
+  tuner::Workbench workbench(session, device.global_bytes);
+  const Stage stage{session, device, workbench};
+  std::vector<std::string> notes = {concat("on ", label(device.identity), ", ", device.driver)};
+  const auto items = tuner::runnable_items(device, workload_from(arguments, device.is_cpu() ? "quick" : "reference", families_from(arguments)), notes);
+  std::ranges::for_each(notes, note);
+  std::vector<Entrant> entrants = entrants_for(stage, arguments);
+
+  CsvRow header = {"family", "precision", "problem", entrants.front().name + "_gflops"};
+  for (const Entrant& entrant : entrants) header.push_back(entrant.name + "_us");
+  for (size_t i = 1; i < entrants.size(); ++i) header.push_back("over_" + entrants[i].name);
+  print_csv(header);
+  for (const workload::Item& item : items) {
+    std::vector<double> times;
+    times.reserve(entrants.size());
+    for (const Entrant& entrant : entrants) times.push_back(median_microseconds(stage, entrant.peer(item)));
+    CsvRow row = {std::string(item.family->name), item.type(), item.routine().brief(item.problem), figure(1e-3 * item.routine().flops(item.problem) / times.front())};
+    for (const double time : times) row.push_back(figure(time));
+    for (size_t i = 1; i < entrants.size(); ++i) {
+      const double ratio = times[i] / times.front();
+      row.push_back(figure(ratio, 3));
+      if (std::isfinite(ratio)) entrants[i].ratios[item.type()].push_back(ratio);
+    }
+    print_csv(row);
+  }
+  summarize(entrants);
+  return 0;
+}
+
+}  // namespace
+}  // namespace hone::bench
+
+int main(int argc, char** argv) {
+  using namespace hone::cli;
+  return run_program({"hone-bench-peers", "Times Hone beside CLBlast, cuBLAS and OpenBLAS", "hone-bench-peers --suite reference --precision f32,f64",
+                      Options{kDeviceOption,
+                              {"--peers", "NAME", "Only these: hone, clblast, clblast_tuned, cublas, openblas", Option::Kind::list},
+                              {"--clblast-db", "DIR", "Also time CLBlast with the parameters in this database"}} + workload_options(), hone::bench::run}, argc, argv);
+}

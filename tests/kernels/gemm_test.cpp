@@ -1,0 +1,144 @@
+// Runs seeded samples of each kernel's space. Most kernels are meant for GPUs, so they are planned for a made-up one.
+#include "kernels/common/features.hpp"
+#include "kernels/gemm/routine.hpp"
+#include "kernels/sources.hpp"
+#include "runtime/devices.hpp"
+#include "tests/sources.hpp"
+#include "tests/support/support.hpp"
+#include "tuner/measure/reference_check.hpp"
+#include "tuner/search/sampler.hpp"
+
+namespace hone::test {
+namespace {
+
+class KernelBench {
+ public:
+  // False if the plan declines.
+  bool is_right(const Device& device, const Problem& problem, const Config& config) {
+    auto plan = gemm_family().plan(device, problem, config);
+    if (!plan || !real_.supports(problem.precision)) return false;
+    for (Launch& launch : plan->launches) {
+      for (std::string_view& part : launch.program.parts) {
+        if (part == kernels::sources::common_async_copy || part == kernels::sources::common_matrix) part = sources::kernels_emulated_nvidia;
+      }
+    }
+    INFO(gemm_family().routine->tag(problem), " ", config.text());
+    const ReadyPlan ready = launcher_.prepare(*plan, problem.precision);
+    for (const Scalars& scalars : tuner::test_scalars(problem.precision)) {
+      const tuner::ReferenceCheck reference(session_, *gemm_family().routine, problem, scalars, tuner::Rigour::of_hone(problem.precision));
+      CHECK(reference.run([&](const Bindings& bindings) { launcher_.enqueue(ready, bindings, nullptr); }).fault == "");
+    }
+    return true;
+  }
+
+  // Goes through the precisions and transposes, with another configuration each time.
+  void sample(std::string_view kernel, Device device, const std::vector<Precision>& precisions, std::string_view like, const std::vector<std::string>& shapes) {
+    device.features.erase(std::string(kernels::kRegisterLimit));
+    const Solver& solver = *gemm_family().find_solver(kernel);
+    const auto rounds = static_cast<size_t>(parse_integer(environment("HONE_TEST_ROUNDS")).value_or(1));
+    for (size_t i = 0; i < rounds * precisions.size(); ++i) {
+      const Precision precision = precisions[i % precisions.size()];
+      const size_t turn = i + i / precisions.size();
+      const std::string transposes = concat(" transa=", turn % 2 == 0 ? 'N' : 'C', " transb=", turn / 2 % 2 == 0 ? 'N' : 'C');
+      const Problem typical = gemm_problem(concat(like, transposes), precision);
+      const auto config_at = [&](const Space& space, const Point& point) { return Config{std::string(kernel), space.settings(point)}; };
+      const Space space(solver.parameters(device, typical), [&](const Point& point) {
+        return solver.promising(device, typical, config_at(space, point)) && solver.plan(device, typical, config_at(space, point));
+      });
+      const Config config = config_at(space, tuner::Sampler(space, i).any().value());
+      for (const std::string& shape : shapes) CHECK(is_right(device, gemm_problem(shape + transposes, precision), config) == real_.supports(precision));
+    }
+  }
+
+  [[nodiscard]] const Device& real() const { return real_; }
+
+ private:
+  Session session_{find_device("")};
+  Device real_ = describe(session_.device);
+  Programs programs_{session_.context, session_.device, DiskCache::for_user()};
+  Launcher launcher_{programs_, session_.queue};
+};
+
+using enum Precision;
+const std::vector<Precision> kAll(kPrecisions.begin(), kPrecisions.end());
+// Aligned; unaligned with gaps; deep enough to split k.
+const std::vector<std::string> kShapes = {"m=72 n=40 k=88", "m=37 n=21 k=35 batch=2 lda=41 ldb=39 ldc=38 offset_a=1 offset_b=3 offset_c=5", "m=8 n=8 k=328"};
+const std::vector<std::string> kThinShapes = {"m=72 n=8 k=200", "m=3 n=37 k=141 batch=2 lda=143 ldb=145 ldc=5 offset_a=1 offset_b=3 offset_c=5"};
+
+}  // namespace
+
+TEST_SUITE("portable kernels") {
+  TEST_CASE("tiled") { KernelBench().sample("tiled", made_up_gpu(), kAll, "m=96 n=96 k=512", kShapes); }
+
+  TEST_CASE("thin") { KernelBench().sample("thin", made_up_gpu(), kAll, "m=512 n=4 k=512", kThinShapes); }
+
+  TEST_CASE("blocked") {
+    KernelBench bench;
+    Device cpu = bench.real();
+    cpu.identity.type = "cpu";
+    cpu.compute_units = 4;
+    bench.sample("blocked", cpu, kAll, "m=96 n=96 k=512", kShapes);
+  }
+
+  TEST_CASE("the last fallback runs with one work-item and 256 bytes of local memory") {
+    Device tiny = made_up_gpu();
+    tiny.max_group_size = 1;
+    tiny.local_bytes = 256;
+    KernelBench bench;
+    for (const char* shape : {"m=7 n=7 k=7", "m=1 n=9 k=130 transa=T", "m=5 n=3 k=0"}) {
+      const Problem problem = gemm_problem(shape);
+      CHECK(bench.is_right(tiny, problem, gemm_family().fallbacks(tiny, problem).back()));
+    }
+  }
+}
+
+TEST_SUITE("emulated kernels") {
+  TEST_CASE("tiled with asynchronous copies") {
+    KernelBench bench;
+    for (const char* transposes : {" transa=N transb=N", " transa=T transb=T"}) {
+      for (const std::string& shape : kShapes) {
+        CHECK(bench.is_right(made_up_nvidia_gpu(), gemm_problem(shape + transposes),
+                             Config::parse("tiled ASYNC=1 DEPTH=8 FILL=1 GROUP_M=8 GROUP_N=4 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=3 VECTOR=4")));
+      }
+    }
+  }
+
+  TEST_CASE("matrix") { KernelBench().sample("matrix", made_up_nvidia_gpu(), {f16, bf16, f64, f64}, "m=96 n=96 k=512", kShapes); }
+}
+
+TEST_SUITE("kernels") {
+  TEST_CASE("a plan declines any values rather than overflow or divide by zero") {
+    Random random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+    const std::array<int64_t, 10> values = {0, -1, 1, 2, 3, 16, 64, INT32_MAX, INT64_MAX, INT64_MIN};
+    Device cpu = made_up_gpu();
+    cpu.identity.type = "cpu";
+    const Problem problem = gemm_problem("m=300 n=4 k=900", f16);
+    for (const Device& device : {made_up_gpu(), made_up_nvidia_gpu(), cpu}) {
+      for (const Config& guess : gemm_family().fallbacks(device, problem)) {
+        for (int i = 0; i < 300; ++i) {
+          Config config = guess;
+          config.parameters.set(guess.parameters.entries()[random() % guess.parameters.entries().size()].first, values.at(random() % values.size()));
+          const Plan plan = gemm_family().plan(device, problem, config).value_or(Plan{});
+          CHECK(std::ranges::all_of(plan.launches, [&](const Launch& launch) { return launch.groups > 0 && launch.group_size > 0 && launch.group_size <= device.max_group_size; }));
+        }
+      }
+    }
+  }
+
+  TEST_CASE("k is split only as far as the device's compute units call for") {
+    const Config config = Config::parse("tiled DEPTH=16 FILL=2 GROUP_M=8 GROUP_N=8 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=1 VECTOR=4");
+    const auto plan = [&](const char* shape) { return gemm_family().plan(made_up_gpu(), gemm_problem(shape), config).value(); };
+    CHECK(plan("m=32 n=32 k=81920").launches.front().groups == 80);
+    CHECK(plan("m=32 n=32 k=81920 batch=80").launches.size() == 1);
+    CHECK(plan("m=1024 n=1024 k=81920").launches.size() == 1);
+  }
+
+  TEST_CASE("vendor instructions need their probe") {
+    const Problem problem = gemm_problem("m=512 n=512 k=512", f16);
+    const Config config = gemm_family().fallbacks(made_up_nvidia_gpu(), problem).front();
+    CHECK(config.kernel == "matrix");
+    CHECK_FALSE(gemm_family().plan(made_up_gpu(), problem, config));
+  }
+}
+
+}  // namespace hone::test

@@ -1,0 +1,59 @@
+#include "tests/support/support.hpp"
+
+#include <sys/wait.h>
+
+#include "kernels/catalogue.hpp"
+#include "kernels/common/features.hpp"
+
+namespace hone::test {
+
+std::map<std::string, std::string> Sandbox::contents(const Path& name) const {
+  std::map<std::string, std::string> files;
+  for (const Path& file : files_under(path() / name)) files[relative(file, path() / name).string()] = read_file(file);
+  return files;
+}
+
+Sandbox::Run Sandbox::run(std::string_view command) const {
+  const Path script = write(".script", concat("cd \"$(dirname \"$0\")\"\nPATH='" HONE_BINARY_DIR "/bin':$PATH\nSOURCE='" HONE_SOURCE_DIR "'\nBUILD='" HONE_BINARY_DIR "'\n"
+                                              "exec >.out 2>.err </dev/null\n", command, '\n'));
+  const int status = std::system(concat("bash -e '", script.string(), "'").c_str());  // NOLINT(cert-env33-c)
+  return {WEXITSTATUS(status), read_file(path() / ".out"), read_file(path() / ".err")};
+}
+
+std::string Sandbox::ok(std::string_view command) const {
+  Run result = run(command);
+  REQUIRE_MESSAGE(result.status == 0, command, "\n", result.out, result.err);
+  return std::move(result.out);
+}
+
+Records csv_records(std::string_view text) {
+  Records records;
+  CsvRow header;
+  for (const std::string_view line : split(text, "\n")) {
+    const CsvRow cells = csv_cells(line, ',');
+    if (header.empty()) {
+      header = cells;
+      continue;
+    }
+    REQUIRE(cells.size() == header.size());
+    auto& record = records.emplace_back();
+    for (size_t i = 0; i < cells.size(); ++i) record[header[i]] = cells[i];
+  }
+  return records;
+}
+
+const Family& gemm_family() { return kernels::family_named("gemm"); }
+
+Problem gemm_problem(std::string_view text, Precision precision) { return gemm_family().routine->parse(precision, Settings::parse(text)); }
+
+Device made_up_gpu(const std::string& name) { return {{"gpu", "AMD", "gfx1030", name}, {}, "", "1", 40, 2000, 256, 65536, int64_t{8} << 30U, int64_t{4} << 30U, true, true}; }
+
+Device made_up_nvidia_gpu() {
+  Device device{{"gpu", "NVIDIA", "SM9.0", "Test GPU"}, {}, "", "1", 132, 1980, 1024, 49152, int64_t{80} << 30U, int64_t{20} << 30U, false, true};
+  for (const Probe& probe : kernels::probes()) device.features.emplace(probe.feature);
+  return device;
+}
+
+Path shared_data(const Path& name) { return Path(HONE_SOURCE_DIR) / "../shared/data" / name; }
+
+}  // namespace hone::test
