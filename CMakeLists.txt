@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hone VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "An OpenCL BLAS with its own tuner and tuning database")
+project(hone VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "An OpenCL BLAS with its own tuner and tuning database")
 
 option(HONE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_BENCHMARKS "Build the programs in bench/" ${PROJECT_IS_TOP_LEVEL})

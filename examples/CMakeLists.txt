@@ -1,0 +1,8 @@
+add_executable(hone-example workload/layers.cpp)
+target_link_libraries(hone-example PRIVATE hone::hone hone_opencl hone_settings)
+
+# The other examples are projects of their own, which the tests build. These targets give them the project's checks.
+add_executable(hone-example-consumer consumer/multiply.c)
+target_link_libraries(hone-example-consumer PRIVATE hone::hone hone_settings)
+add_executable(hone-example-measure foreign/measure.cpp)
+target_link_libraries(hone-example-measure PRIVATE hone_settings)
