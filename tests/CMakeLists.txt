@@ -1,9 +1,36 @@
 find_package(doctest REQUIRED)
+if(NOT TARGET hone_peer_openblas)
+  message(FATAL_ERROR "The tests need OpenBLAS as a reference. Install libopenblas-dev, or pass -DHONE_BUILD_TESTS=OFF")
+endif()
+
+add_library(hone_test_settings INTERFACE)
+target_compile_definitions(hone_test_settings INTERFACE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" HONE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+# Tests are many and run briefly, so they are compiled for a quick build.
+target_compile_options(hone_test_settings INTERFACE -O0)
+
+add_library(faulty_driver MODULE support/faulty_driver.cpp)
+target_link_libraries(faulty_driver PRIVATE hone_core hone_opencl hone_test_settings ${CMAKE_DL_LIBS})
+
+add_executable(hone-test-client support/client.cpp)
+target_link_libraries(hone-test-client PRIVATE hone hone_runtime hone_test_settings)
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
-add_executable(hone-tests support/main.cpp support/support.cpp ${tests})
-target_link_libraries(hone-tests PRIVATE hone_tuner hone_engine hone_codegen hone_report hone hone_peer_openblas doctest::doctest)
-target_compile_definitions(hone-tests PRIVATE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" HONE_BINARY_DIR="${PROJECT_BINARY_DIR}")
-# Tests are many and run briefly, so they are compiled for a quick build.
-target_compile_options(hone-tests PRIVATE -O0)
+add_executable(hone-tests support/main.cpp support/support.cpp support/samples.cpp ${tests})
+target_link_libraries(hone-tests PRIVATE hone_tuner hone_engine hone_codegen hone_report hone hone_peer_openblas hone_test_settings doctest::doctest)
 hone_embed(hone-tests tests/sources.hpp hone::test::sources kernels/emulated_nvidia.cl)
+
+# One ctest entry for each file.
+foreach(file IN LISTS tests)
+  file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${file})
+  string(REPLACE "_test.cpp" "" short ${name})
+  add_test(NAME ${short} COMMAND hone-tests --source-file=*tests/${name})
+  set_tests_properties(${short} PROPERTIES TIMEOUT 600)
+endforeach()
+
+find_program(HONE_OCLGRIND oclgrind)
+if(HONE_OCLGRIND)
+  add_test(NAME kernels/oclgrind
+    COMMAND ${HONE_OCLGRIND} --data-races --local-mem-size 1048576 $<TARGET_FILE:hone-tests> "--test-suite=portable kernels")
+  # Oclgrind reports on standard error and leaves the exit status alone.
+  set_tests_properties(kernels/oclgrind PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "Kernel: ;divergence;FATAL")
+endif()

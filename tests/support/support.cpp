@@ -2,6 +2,8 @@
 
 #include <sys/wait.h>
 
+#include <algorithm>
+
 #include "kernels/catalogue.hpp"
 #include "kernels/common/features.hpp"
 
@@ -15,7 +17,8 @@ std::map<std::string, std::string> Sandbox::contents(const Path& name) const {
 
 Sandbox::Run Sandbox::run(std::string_view command) const {
   const Path script = write(".script", concat("cd \"$(dirname \"$0\")\"\nPATH='" HONE_BINARY_DIR "/bin':$PATH\nSOURCE='" HONE_SOURCE_DIR "'\nBUILD='" HONE_BINARY_DIR "'\n"
-                                              "exec >.out 2>.err </dev/null\n", command, '\n'));
+                                              "faulty() { LD_PRELOAD=$BUILD/lib/libfaulty_driver.so FAULT_LOG=$PWD/calls \"$@\"; }\n"
+ "exec >.out 2>.err </dev/null\n", command, '\n'));
   const int status = std::system(concat("bash -e '", script.string(), "'").c_str());  // NOLINT(cert-env33-c)
   return {WEXITSTATUS(status), read_file(path() / ".out"), read_file(path() / ".err")};
 }
@@ -24,6 +27,10 @@ std::string Sandbox::ok(std::string_view command) const {
   Run result = run(command);
   REQUIRE_MESSAGE(result.status == 0, command, "\n", result.out, result.err);
   return std::move(result.out);
+}
+
+size_t count_lines(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::count_if(split(text, "\n"), [&](std::string_view line) { return std::ranges::all_of(parts, [&](std::string_view part) { return contains(line, part); }); });
 }
 
 Records csv_records(std::string_view text) {

@@ -34,7 +34,7 @@ class Sandbox {
     int status;
     std::string out, err;
   };
-  /// Runs a shell command in the sandbox, with the built programs on its path.
+  /// Runs shell commands in the sandbox, with the built programs on the path. `faulty` before one preloads faulty_driver.cpp.
   Run run(std::string_view command) const;  // NOLINT(modernize-use-nodiscard)
   /// The same for a command that has to succeed; returns its output.
   std::string ok(std::string_view command) const;  // NOLINT(modernize-use-nodiscard)
@@ -42,6 +42,9 @@ class Sandbox {
  private:
   tuner::ScratchFolder folder_ = tuner::ScratchFolder::temporary();
 };
+
+/// How many lines have all the parts.
+size_t count_lines(std::string_view text, std::initializer_list<std::string_view> parts);
 
 using Records = std::vector<std::map<std::string, std::string>>;
 Records csv_records(std::string_view text);

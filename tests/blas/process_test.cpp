@@ -1,0 +1,64 @@
+// What libhone asks of the driver, seen from under the OpenCL calls.
+#include "tests/support/support.hpp"
+
+namespace hone::test {
+namespace {
+
+struct Client : Sandbox {
+  /// The driver's calls during a run that has to succeed.
+  [[nodiscard]] std::string calls(std::string_view variables, std::string_view arguments = "1 1 70 50 30") const {
+    ok(concat("rm -f calls; HONE_CACHE=cache ", variables, " faulty hone-test-client ", arguments));
+    return read_file(path() / "calls");
+  }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Client, "threads that make their first call at once compile each program once") {
+  const std::string log = calls("", "8 3 70 50 30");
+  CHECK(count_lines(log, {"compile -D", "A_ALONG_K"}) == 1);
+  CHECK(count_lines(log, {"launch ", "A_ALONG_K"}) == 24);
+}
+
+TEST_CASE_FIXTURE(Client, "the disk cache spares a second process the compiler, unless it cannot be trusted") {
+  CHECK(count_lines(calls(""), {"compile -D"}) > 0);
+  CHECK(count_lines(calls(""), {"compile -D"}) == 0);
+  CHECK(count_lines(calls("FAULT_DEVICE=driver=9"), {"compile -D"}) > 0);
+  ok("for file in cache/*; do truncate -s -100 $file; done");
+  CHECK(count_lines(calls(""), {"compile -D"}) > 0);
+  CHECK(count_lines(calls(""), {"compile -D"}) == 0);
+  // A file in the folder's place cannot be written to even by root.
+  ok("rm -r cache; touch cache");
+  CHECK(count_lines(calls(""), {"compile -D"}) > 0);
+}
+
+TEST_CASE_FIXTURE(Client, "a warm call only launches") {
+  static_cast<void>(calls("", "1 1 8 8 9000"));
+  const std::string once = calls("", "1 1 8 8 9000");
+  const std::string often = calls("", "1 20 8 8 9000");
+  for (const char* call : {"query", "allocate", "create", "load"}) CHECK(count_lines(often, {call}) == count_lines(once, {call}));
+  CHECK(count_lines(often, {"launch"}) == 20 * count_lines(once, {"launch"}));
+}
+
+TEST_CASE_FIXTURE(Client, "a kernel that the driver refuses gives way to the next") {
+  CHECK(count_lines(calls("FAULTS=compile-error:ROW_TILES"), {"launch ", "gemm_tiled"}) == 1);
+  CHECK(count_lines(calls("FAULTS=launch-error:gemm_blocked"), {"launch ", "gemm_tiled"}) == 1);
+}
+
+TEST_CASE_FIXTURE(Client, "HONE_LOG records each call as a workload") {
+  static_cast<void>(calls("HONE_LOG=log", "2 3 70 50 30"));
+  const Records problems = csv_records(ok("hone problems log"));
+  REQUIRE(problems.size() == 1);
+  CHECK(problems[0].at("calls") == "6");
+  CHECK(problems[0].at("n") == "50");
+}
+
+TEST_CASE_FIXTURE(Client, "a damaged database and a missing precision each get a clear error") {
+  write("db/gemm/f32/x/broken.json", "{\"format\": ");
+  CHECK_MENTIONS(run("HONE_DATABASE=db hone-test-client 1 1 8 8 8").err, "status 4: HONE_DATABASE: db/gemm/f32/x/broken.json");
+  CHECK_MENTIONS(run("HONE_DATABASE=nowhere hone-test-client 1 1 8 8 8").err, "nowhere: no such database folder");
+  const std::string refusal = run("FAULT_DEVICE=no-fp64 faulty hone-test-client 1 1 8 8 8 f64").err;
+  CHECK(count_lines(refusal, {"status 3", "does not support f64"}) == 1);
+}
+
+}  // namespace hone::test

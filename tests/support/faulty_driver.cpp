@@ -1,0 +1,153 @@
+// Preloaded under the OpenCL calls, this makes the real driver misbehave as drivers do.
+//   FAULTS        KIND:TEXT pairs separated by commas. A fault strikes where TEXT is in a program's options or kernel name.
+//   FAULT_DEVICE  Changes to the device's description, such as "gpu no-fp64 group=1 local=1024 driver=2".
+//   FAULT_LOG     A file that receives a line for each call.
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+#define REAL(function) reinterpret_cast<decltype(&(function))>(::dlsym(RTLD_NEXT, #function))
+#define EXPORTED extern "C" __attribute__((visibility("default")))
+
+namespace {
+
+using namespace hone;
+
+struct Seen {
+  std::mutex mutex;
+  std::map<cl_program, std::string> options;
+  std::map<cl_kernel, std::string> descriptions;
+  std::map<cl_kernel, cl_int> first_arguments;
+};
+
+Seen& seen() {
+  static Seen* const state = new Seen;
+  return *state;
+}
+
+void note(const std::string& line) {
+  if (const Path file = environment("FAULT_LOG"); !file.empty()) static_cast<void>(open_for_append(file).write(line + '\n'));
+}
+
+bool strikes(std::string_view kind, std::string_view description) {
+  const std::string faults = environment("FAULTS");
+  for (const std::string_view fault : split(faults, ",")) {
+    const size_t colon = fault.find(':');
+    if (fault.substr(0, colon) == kind && contains(description, fault.substr(colon + 1))) return true;
+  }
+  return false;
+}
+
+void crash_or_hang(const std::string& stage, std::string_view description) {
+  if (strikes(stage + "-crash", description)) ::raise(SIGSEGV);
+  if (strikes(stage + "-exit", description)) std::exit(3);
+  while (strikes(stage + "-hang", description)) ::pause();
+}
+
+// Lets the tests' many tuner runs share PoCL's work, which the tuner keeps apart.
+__attribute__((constructor)) void share_pocl_cache() { ::setenv("POCL_CACHE_DIR", HONE_BINARY_DIR "/tests/cache/pocl", 1); }
+
+template <typename Value>
+void overwrite(void* answer, Value value) {
+  std::memcpy(answer, &value, sizeof value);
+}
+
+void change_description(cl_device_info query, std::string_view change, void* answer) {
+  const int64_t number = parse_integer(change.substr(change.find('=') + 1)).value_or(0);
+  if (query == CL_DEVICE_TYPE && change == "gpu") overwrite<cl_device_type>(answer, CL_DEVICE_TYPE_GPU);
+  if (query == CL_DEVICE_MAX_WORK_GROUP_SIZE && change.starts_with("group=")) overwrite<size_t>(answer, number);
+  if (query == CL_DEVICE_LOCAL_MEM_SIZE && change.starts_with("local=")) overwrite<cl_ulong>(answer, number);
+  if (query == CL_DRIVER_VERSION && change.starts_with("driver=")) overwrite(answer, change.back());
+  if (query == CL_DEVICE_EXTENSIONS && change == "no-fp64") {
+    if (char* name = std::strstr(static_cast<char*>(answer), "cl_khr_fp64")) *name = 'x';
+  }
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)
+EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t size, void* answer, size_t* written) {
+  note("query");
+  const cl_int status = REAL(clGetDeviceInfo)(device, query, size, answer, written);
+  const std::string changes = status == CL_SUCCESS && answer != nullptr ? environment("FAULT_DEVICE") : "";
+  for (const std::string_view change : split(changes)) change_description(query, change, answer);
+  return status;
+}
+
+EXPORTED cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info query, size_t size, void* answer, size_t* written) {
+  note("query");
+  return REAL(clGetMemObjectInfo)(buffer, query, size, answer, written);
+}
+
+EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
+  note(concat("allocate ", size));
+  return REAL(clCreateBuffer)(context, flags, size, host, status);
+}
+
+EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* text, void(CL_CALLBACK* callback)(cl_program, void*), void* data) {
+  const std::string options = concat(text != nullptr ? text : "", ' ');
+  size_t source_size = 0;
+  clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, nullptr, &source_size);
+  note(concat(source_size > 1 ? "compile " : "load ", options));
+  crash_or_hang("compile", options);
+  if (strikes("compile-error", options)) return CL_BUILD_PROGRAM_FAILURE;
+  {
+    const std::lock_guard lock(seen().mutex);
+    seen().options[program] = options;
+  }
+  const cl_int status = REAL(clBuildProgram)(program, count, devices, text, callback, data);
+  if (source_size > 1) note("compiled");
+  return status;
+}
+
+EXPORTED cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
+  note("create");
+  cl_kernel kernel = REAL(clCreateKernel)(program, name, status);
+  const std::lock_guard lock(seen().mutex);
+  seen().descriptions[kernel] = seen().options[program] + name;
+  return kernel;
+}
+
+EXPORTED cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  if (index == 0 && size == sizeof(cl_int)) {
+    const std::lock_guard lock(seen().mutex);
+    std::memcpy(&seen().first_arguments[kernel], value, size);
+  }
+  return REAL(clSetKernelArg)(kernel, index, size, value);
+}
+
+EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t* offset, const size_t* global, const size_t* local, cl_uint waits, const cl_event* wait_list, cl_event* event) {
+  std::unique_lock lock(seen().mutex);
+  const std::string description = seen().descriptions[kernel];
+  const cl_int m = seen().first_arguments[kernel];
+  lock.unlock();
+  note(concat("launch ", description, " group=", local != nullptr ? *local : 0));
+  crash_or_hang("launch", description);
+  if (strikes("launch-error", description)) return CL_OUT_OF_RESOURCES;
+  if (strikes("crawl", description)) ::usleep(1'000'000);
+  if (strikes("slow", description) && !strikes("quick", description)) ::usleep(4000);
+  if (strikes("slower", description)) ::usleep(20'000);
+  if (strikes("wrong", description) || (strikes("wrong-if-ragged", description) && m % 64 != 0)) return CL_SUCCESS;
+  return REAL(clEnqueueNDRangeKernel)(queue, kernel, axes, offset, global, local, waits, wait_list, event);
+}
+
+EXPORTED cl_int clReleaseContext(cl_context context) {
+  cl_uint references = 0;
+  clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof references, &references, nullptr);
+  if (references == 1) crash_or_hang("teardown", "");
+  return REAL(clReleaseContext)(context);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)
+
+__attribute__((destructor)) static void unload() {
+  if (!seen().options.empty()) crash_or_hang("teardown", "");
+}

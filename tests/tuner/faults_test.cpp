@@ -1,0 +1,66 @@
+// Real crashes, hangs and wrong answers, injected under the OpenCL calls.
+#include "tests/tuner/tuning_box.hpp"
+
+namespace hone::test {
+
+TEST_CASE_FIXTURE(TuningBox, "a compiler or kernel that crashes, exits or hangs is recorded and named, and tuning goes on") {
+  plan({11, 12, 13, 14, 15, 17, 18, 19});
+  const Run tuned = run(concat("FAULTS=compile-crash:DEPTH=11,compile-hang:DEPTH=12,compile-exit:DEPTH=13,compile-error:DEPTH=14,"
+                               "launch-crash:DEPTH=15,launch-hang:DEPTH=17,launch-error:DEPTH=18,teardown-crash:", kTune, "--timeout 15s"));
+  REQUIRE_MESSAGE(tuned.status == 0, tuned.err);
+  for (const auto& expected : std::map<int, std::string>{{11, "crash"}, {12, "timeout"}, {13, "crash"}, {14, "compile"}, {15, "crash"}, {17, "timeout"}, {18, "launch"}}) {
+    CHECK(std::string(outcome(expected.first).cause()) == expected.second);
+    CHECK(count_lines(tuned.err, {"rejected", concat("DEPTH=", expected.first), expected.second}) == 1);
+  }
+  CHECK_MENTIONS(outcome(13).failure, "exit(3)");
+  CHECK(outcome(19).has_time());
+}
+
+TEST_CASE_FIXTURE(TuningBox, "a candidate that is thousands of times too slow is launched once") {
+  plan({11, 19});
+  ok(concat("FAULTS=crawl:DEPTH=11", kTune));
+  CHECK(count_lines(calls(), {"launch", "DEPTH=11"}) == 1);
+}
+
+TEST_CASE_FIXTURE(TuningBox, "the fastest candidate never wins if it is wrong, or right only at the tuned size") {
+  plan({11, 12, 19});
+  ok(concat("FAULTS=slow:gemm,quick:DEPTH=11,quick:DEPTH=12,wrong:DEPTH=11,wrong-if-ragged:DEPTH=12", kTune));
+  CHECK(outcome(11).standing == Standing::wrong);
+  CHECK(outcome(12).standing == Standing::wrong);
+  CHECK(chosen()["DEPTH"] > 12);
+}
+
+TEST_CASE_FIXTURE(TuningBox, "a faster kernel wins, unless its further stages make the routine slower") {
+  plan({19}, "m=64 n=64 k=512", 2);
+  SUBCASE("with a quick reduction") {
+    ok(concat("FAULTS=slow:gemm_blocked,quick:DEPTH=19", kTune));
+    CHECK(chosen("-m 64 -n 64 -k 512")["DEPTH"] == 19);
+  }
+  SUBCASE("with a slow one") {
+    ok(concat("FAULTS=slow:gemm_blocked,quick:DEPTH=19,slower:gemm_reduce", kTune));
+    CHECK(outcome(19).has_time());
+    CHECK(chosen("-m 64 -n 64 -k 512")["DEPTH"] != 19);
+  }
+}
+
+TEST_CASE_FIXTURE(TuningBox, "when every candidate is rejected, the error counts the reasons") {
+  plan({11, 12, 13});
+  const Run tuned = run(concat("FAULTS=compile-crash:DEPTH=11,compile-error:DEPTH", kTune));
+  CHECK(tuned.status == 1);
+  CHECK(count_lines(tuned.err, {"every candidate was rejected", " compile", "1 crash"}) == 1);
+}
+
+TEST_CASE_FIXTURE(TuningBox, "a problem that the device cannot hold is skipped before anything is allocated") {
+  const Run tuned = run("faulty hone tune -m 1000000 -n 1000000 -k 8 --out out");
+  CHECK(tuned.status == 1);
+  CHECK_MENTIONS(tuned.err, "C needs 4000000 MB");
+  CHECK(count_lines(calls(), {"allocate"}) == 0);
+}
+
+TEST_CASE_FIXTURE(TuningBox, "a device with work-groups of one and little local memory is tuned all the same") {
+  ok("FAULT_DEVICE='gpu group=1 local=1024' faulty hone tune -m 40 -n 24 -k 50 --no-builtin --budget 10s --out out");
+  CHECK(std::ranges::any_of(trials().outcomes, [](const auto& entry) { return entry.second.standing == Standing::confirmed; }));
+  CHECK(count_lines(calls(), {"launch"}) == count_lines(calls() + '\n', {"launch", "group=1"}));
+}
+
+}  // namespace hone::test

@@ -1,0 +1,82 @@
+// Whole runs of hone tune: resuming, sharing out, and what the user sees.
+#include "tests/tuner/tuning_box.hpp"
+
+namespace hone::test {
+
+TEST_CASE_FIXTURE(TuningBox, "after Ctrl-C or kill -9 no worker is left, and the same command resumes past known offenders") {
+  std::string signal;
+  SUBCASE("Ctrl-C") { signal = "INT"; }
+  SUBCASE("kill -9") { signal = "KILL"; }
+  plan({11, 12, 19});
+  // Taken in order by one builder, the hang comes after a crash and a good result.
+  const std::string tune = concat(kTune, "--strategy exhaustive --jobs 1 --timeout 10m");
+  ok(concat("set -m; touch calls; FAULTS=compile-crash:DEPTH=11,launch-hang:DEPTH=19", tune, " &\n"
+            "until grep -q 'launch.*DEPTH=19' calls; do sleep 0.1; done\n"
+            "tuner=$(pgrep -P $! -x hone); workers=$(pgrep -d, -P $tuner); kill -", signal, " $tuner; wait $! || true\n"
+            "for try in $(seq 100); do ps -o stat= -p $workers | grep -qv Z || exit 0; sleep 0.1; done; exit 1"));
+  const Run resumed = run(concat("rm calls;", tune));
+  CHECK(resumed.status == 0);
+  CHECK_MENTIONS(resumed.err, "resuming");
+  CHECK(count_lines(calls(), {"DEPTH=11"}) == 0);
+  CHECK(count_lines(calls(), {"compile ", "DEPTH=12"}) == 0);
+  CHECK(outcome(12).has_time());
+  // A launch that the tuner did not survive may have taken the machine down, unlike one that the user stopped.
+  CHECK(outcome(19).has_time() == (signal == "INT"));
+}
+
+TEST_CASE_FIXTURE(TuningBox, "on a CPU nothing compiles while anything is timed") {
+  plan({11, 12, 13, 14, 15});
+  ok(kTune);
+  const std::string log = calls();
+  int compiling = 0;
+  for (const std::string_view line : split(log, "\n")) {
+    compiling += line.starts_with("compile ") ? 1 : line == "compiled" ? -1 : 0;
+    if (line.starts_with("launch")) REQUIRE(compiling == 0);
+  }
+}
+
+TEST_CASE_FIXTURE(TuningBox, "shards try different candidates, and their outputs merge in any order") {
+  plan({11, 12, 13, 14, 15});
+  ok(concat(kTune, "--shard 1/2; mv out one;", kTune, "--shard 2/2; mv out two"));
+  for (const int depth : {11, 12, 13, 14, 15}) CHECK(count_lines(calls(), {"compile ", concat("DEPTH=", depth)}) == 1);
+  ok("hone merge one two --db out; hone merge two one --db other");
+  CHECK(contents("out") == contents("other"));
+  for (const int depth : {11, 12, 13, 14, 15}) CHECK(outcome(depth).has_time());
+}
+
+TEST_CASE_FIXTURE(TuningBox, "--device all tunes each device") {
+  plan({19});
+  const Records devices = csv_records(ok(concat("export POCL_DEVICES='basic pthread';", kTune, "--device all >/dev/null; hone db list --db out")));
+  CHECK(devices.size() >= 2);
+}
+
+TEST_CASE_FIXTURE(TuningBox, "a pipe gets plain lines, a terminal a bar, and both the outcome and the next step") {
+  plan({19});
+  const Run piped = run(kTune);
+  for (const char* part : {"before us", "after us", "Speed-up", "waiting for compilers", "Next: hone merge out"}) CHECK_MENTIONS(piped.out, part);
+  CHECK(piped.err.find_first_of("\r\033") == std::string::npos);
+  const std::string terminal = ok("TERM=xterm script -qec 'hone tune --plan plan.json --out again --budget 5m' /dev/null");
+  CHECK(count_lines(terminal, {"\r[", "s left", "best"}) > 0);
+}
+
+TEST_CASE_FIXTURE(TuningBox, "awkward sizes go through plan, tune, merge and verify") {
+  write("sizes.csv", "m,n,k\n10,500,64\n130,293,237\n1,64,64\n7,7,7\n");
+  ok("hone plan --problems sizes.csv --out 'my plan'; faulty 'my plan/tune.sh' --budget 20s");
+  CHECK(csv_records(ok("'my plan/verify.sh'")).size() == 4);
+  const Json choice = parse_json(ok("hone lookup -m 130 -n 293 -k 237 --json --db 'my plan/database'"));
+  CHECK(choice["size_match"] == "exact");
+  CHECK(choice["source"] == "my plan/database");
+  CHECK_MENTIONS(run("hone plan --problems sizes.csv --out 'my plan'").err, "--force");
+}
+
+#ifdef HONE_HAS_CLBLAST
+TEST_CASE_FIXTURE(TuningBox, "CLBlast is tuned through its public routines, and the results come back from its own JSON") {
+  ok("hone tune --target clblast --family xaxpy --budget 12s --out out --clblast-json json; hone merge json --db db");
+  const Records winners = csv_records(ok("hone db show --db db"));
+  REQUIRE(winners.size() == 1);
+  CHECK(winners[0].at("config") == csv_records(ok("hone db show --db out")).at(0).at("config"));
+  CHECK_MENTIONS(run("hone tune --target clblast --family invert --out out").err, "no public routine");
+}
+#endif
+
+}  // namespace hone::test
