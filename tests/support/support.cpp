@@ -2,8 +2,6 @@
 
 #include <sys/wait.h>
 
-#include <algorithm>
-
 #include "kernels/catalogue.hpp"
 #include "kernels/common/features.hpp"
 
