@@ -4,7 +4,8 @@ if(NOT TARGET hone_peer_openblas)
 endif()
 
 add_library(hone_test_settings INTERFACE)
-target_compile_definitions(hone_test_settings INTERFACE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" HONE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_compile_definitions(hone_test_settings INTERFACE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" HONE_BINARY_DIR="${PROJECT_BINARY_DIR}"
+  HONE_DATABASE_DIR="${HONE_DATABASE_DIR}")
 # Tests are many and run briefly, so they are compiled for a quick build.
 target_compile_options(hone_test_settings INTERFACE -O0)
 

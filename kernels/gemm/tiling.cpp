@@ -10,6 +10,8 @@ namespace {
 
 // A shorter slice costs more in the reduction than it gains.
 constexpr int64_t kMinSliceK = 64;
+// The second launch takes about as long as this many steps through k.
+constexpr int64_t kMinSplitK = 512;
 constexpr int64_t kMaxFill = 64;
 constexpr int64_t kMaxScratchBytes = int64_t{256} << 20U;
 constexpr int64_t kMaxAlignedCopyBytes = int64_t{2} << 30U;
@@ -21,7 +23,7 @@ int64_t sum_bytes(const Problem& p) { return static_cast<int64_t>(element_bytes(
 double outputs(const Problem& p) { return static_cast<double>(p[kM] * p[kN]) * static_cast<double>(p[kBatch]); }
 
 int64_t wanted_slices(const Device& device, const Problem& p, int64_t fill, int64_t tiles) {
-  if (device.local_bytes < kReduceGroupSize * sum_bytes(p)) return 1;
+  if (p[kK] < kMinSplitK || device.local_bytes < kReduceGroupSize * sum_bytes(p)) return 1;
   const auto room = static_cast<double>(std::min(kMaxScratchBytes, device.max_buffer_bytes) / sum_bytes(p));
   const auto affordable = static_cast<int64_t>(room / outputs(p));
   return std::max<int64_t>(1, std::min({fill * device.compute_units / tiles, p[kK] / kMinSliceK, affordable}));
@@ -94,7 +96,7 @@ std::optional<Plan> plan_tiles(const Device& device, const Problem& p, const Con
 
 Parameter fill_parameter(const Device& device, const Problem& p) {
   const double filling_outputs = static_cast<double>(device.compute_units) * 128 * 128 * (device.is_cpu() ? 2 : 4);
-  if (p[kK] < 2 * kMinSliceK || outputs(p) >= filling_outputs) return {"FILL", {0}, false};
+  if (p[kK] < kMinSplitK || outputs(p) >= filling_outputs) return {"FILL", {0}, false};
   if (device.is_cpu()) return {"FILL", {0, 1, 2}, false};
   return {"FILL", {0, 1, 2, 3, 4, 6, 8, 16}, false};
 }

@@ -62,8 +62,8 @@ class KernelBench {
 using enum Precision;
 const std::vector<Precision> kAll(kPrecisions.begin(), kPrecisions.end());
 // Aligned; unaligned with gaps; deep enough to split k.
-const std::vector<std::string> kShapes = {"m=72 n=40 k=88", "m=37 n=21 k=35 batch=2 lda=41 ldb=39 ldc=38 offset_a=1 offset_b=3 offset_c=5", "m=8 n=8 k=328"};
-const std::vector<std::string> kThinShapes = {"m=72 n=8 k=200", "m=3 n=37 k=141 batch=2 lda=143 ldb=145 ldc=5 offset_a=1 offset_b=3 offset_c=5"};
+const std::vector<std::string> kShapes = {"m=72 n=40 k=88", "m=37 n=21 k=35 batch=2 lda=41 ldb=39 ldc=38 offset_a=1 offset_b=3 offset_c=5", "m=8 n=8 k=520"};
+const std::vector<std::string> kThinShapes = {"m=40 n=4 k=520", "m=3 n=37 k=141 batch=2 lda=143 ldb=145 ldc=5 offset_a=1 offset_b=3 offset_c=5"};
 
 }  // namespace
 

@@ -1,0 +1,110 @@
+#include "blas/built_in.hpp"
+#include "database/selector.hpp"
+#include "database/upkeep.hpp"
+#include "kernels/catalogue.hpp"
+#include "tests/support/samples.hpp"
+#include "tests/support/support.hpp"
+
+namespace hone::test {
+namespace {
+
+Selector selector_of(const std::vector<Results>& devices) {
+  Database database;
+  for (const Results& results : devices) database.add(results);
+  Selector selector;
+  selector.lay_over(kernels::families(), database, "test");
+  return selector;
+}
+
+// DEPTH=4 is best where m * n is small, and DEPTH=16 elsewhere.
+Results two_regions() {
+  std::map<std::string, Times> problems;
+  for (int m = 16; m <= 4096; m *= 4) {
+    for (int n = 16; n <= 4096; n *= 4) {
+      const bool small = m * n <= 65536;
+      problems[concat("m=", m, " n=", n, " k=256")] = {{tiled_config(4), small ? 10 : 20}, {tiled_config(16), 15}, {tiled_config(8), 30}};
+    }
+  }
+  return gemm_results(made_up_gpu().identity, problems);
+}
+
+Problem random_problem(Random& random, Precision precision) {
+  const auto size = [&] { return 1 + random() % (uint64_t{1} << (random() % 15)); };
+  return gemm_problem(concat("m=", size(), " n=", size(), " k=", size(), " offset_a=", random() % 3, " transa=", "NT"[random() % 2], " transb=", "NT"[random() % 2]), precision);
+}
+
+}  // namespace
+
+TEST_CASE("lookup narrows from the device to its architecture, vendor, type, and the fallback") {
+  const auto tuned = [](const Identity& device, int depth) { return gemm_results(device, {{"m=64 n=64 k=64", {{tiled_config(depth), 1}}}}); };
+  const Selector selector = selector_of({tuned({"gpu", "AMD", "gfx1030", "One"}, 4), tuned({"gpu", "AMD", "gfx1100", "Two"}, 8), tuned({"gpu", "Intel", "", "zz"}, 32)});
+  const auto choose = [&](const Identity& identity, const char* problem = "m=64 n=64 k=64") {
+    Device device = made_up_gpu();
+    device.identity = identity;
+    return selector.choose(gemm_family(), device, gemm_problem(problem));
+  };
+  const auto outcome = [&](const Identity& identity) { return concat(name(choose(identity).device_match), ' ', choose(identity).config["DEPTH"]); };
+  CHECK(outcome({"gpu", "AMD", "gfx1030", "One"}) == "exact 4");
+  CHECK(outcome({"gpu", "Intel", "", "zz"}) == "exact 32");
+  CHECK(outcome({"gpu", "AMD", "gfx1100", "New"}) == "architecture 8");
+  CHECK(outcome({"gpu", "Intel", "", "New"}) == "vendor 32");
+  CHECK(choose({"gpu", "ARM", "", "New"}).device_match == DeviceMatch::type);
+  CHECK(choose({"accelerator", "ARM", "", "New"}).device_match == DeviceMatch::global);
+  CHECK(choose({"gpu", "AMD", "gfx1030", "One"}, "m=64 n=64 k=64 transa=T").size_match == SizeMatch::fallback);
+  CHECK(choose({"cpu", "AMD", "", "New"}).config.kernel == "blocked");
+}
+
+TEST_CASE("range rules find the boundary between two kernels, and a useless kernel is left out") {
+  const Selector selector = selector_of({two_regions()});
+  const auto choose = [&](const char* problem) { return selector.choose(gemm_family(), made_up_gpu(), gemm_problem(problem)); };
+  CHECK(choose("m=64 n=64 k=256").size_match == SizeMatch::exact);
+  CHECK(choose("m=20 n=2000 k=300").config["DEPTH"] == 4);
+  CHECK(choose("m=100 n=3000 k=300").config["DEPTH"] == 16);
+  CHECK_MENTIONS(choose("m=100 n=3000 k=300").rule, "m*n >");
+  const Table table = selector.tables("gemm").at(0);
+  CHECK(kernel_set(table, table.entries[0]).size() == 2);
+}
+
+TEST_CASE("a stored kernel that is wrong or cannot run is passed over") {
+  Results results = two_regions();
+  results.problems.begin()->second.add(tiled_config(4), Outcome::failed(kWrongAnswer));
+  CHECK(selector_of({results}).choose(gemm_family(), made_up_gpu(), gemm_problem("m=64 n=64 k=256")).config["DEPTH"] == 16);
+  Device cramped = made_up_gpu();
+  cramped.max_group_size = 32;
+  CHECK(selector_of({two_regions()}).choose(gemm_family(), cramped, gemm_problem("m=64 n=64 k=256")).size_match == SizeMatch::fallback);
+}
+
+TEST_CASE("a vector kernel reads single elements where a size or an offset is not aligned") {
+  const Selector selector = selector_of({two_regions()});
+  const auto options = [&](const char* problem) { return selector.choose(gemm_family(), made_up_gpu(), gemm_problem(problem)).plan.launches.at(0).program.options; };
+  CHECK_MENTIONS(options("m=64 n=64 k=256"), "-DA_RUN=4");
+  for (const char* problem : {"m=64 n=64 k=256 offset_a=1", "m=64 n=64 k=256 lda=65", "m=63 n=64 k=256"}) CHECK_MENTIONS(options(problem), "-DA_RUN=1");
+}
+
+TEST_CASE("pruning changes no choice") {
+  Results results = two_regions();
+  for (auto& problem : results.problems) problem.second.add(tiled_config(32), Outcome::timed(1));
+  Results pruned = results;
+  CHECK(prune(pruned, kernels::families()) == results.problems.size());
+  const std::array selectors = {selector_of({results}), selector_of({pruned})};
+  Random random(5);
+  for (int i = 0; i < 200; ++i) {
+    const Problem problem = random_problem(random, Precision::f32);
+    REQUIRE(selectors[0].choose(gemm_family(), made_up_gpu(), problem).config == selectors[1].choose(gemm_family(), made_up_gpu(), problem).config);
+  }
+}
+
+TEST_CASE("the compiled-in table and its database folder answer alike") {
+  const Selector compiled(built_in_tables());
+  Selector loaded;
+  loaded.lay_over(kernels::families(), Path(HONE_DATABASE_DIR));
+  CHECK(faults(Store(HONE_DATABASE_DIR), kernels::families()).empty());
+  Random random(6);
+  for (size_t i = 0; i < 600; ++i) {
+    const Problem problem = random_problem(random, kPrecisions.at(i % kPrecisions.size()));
+    const Device device = random() % 2 == 0 ? made_up_gpu() : made_up_nvidia_gpu();
+    REQUIRE(compiled.choose(gemm_family(), device, problem).config == loaded.choose(gemm_family(), device, problem).config);
+  }
+}
+
+}  // namespace hone::test
