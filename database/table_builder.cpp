@@ -9,7 +9,7 @@ namespace hone {
 namespace {
 
 // A problem gets a kernel outside the set only for a gain that is more than noise.
-constexpr double kWorthAnotherKernel = 1.01;
+constexpr double kWorthAnotherKernel = 1.02;
 
 }  // namespace
 

@@ -9,6 +9,13 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 
+// Oclgrind, which compiles to SPIR, cannot run an inlined function that has restricted pointers.
+#ifdef __SPIR__
+#define UNALIASED
+#else
+#define UNALIASED restrict
+#endif
+
 #if defined(PRECISION_F64) || defined(PRECISION_C64)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define REAL double

@@ -21,7 +21,7 @@ INLINE void put(local real* target, int plane_distance, number value) {
 
 // Packs `count` of a strip's WIDE lines as [k][plane][WIDE].
 #define DEFINE_PACK(name, WIDE, ALONG_K, CONJUGATE)                                                     \
-  INLINE void name(local real* restrict strip, const global stored* restrict source, long ld, int count, int depth) { \
+  INLINE void name(local real* UNALIASED strip, const global stored* UNALIASED source, long ld, int count, int depth) { \
     if (count == WIDE) {                                                                                \
       for (int p = 0; p < depth; ++p) {                                                                 \
         UNROLL for (int i = 0; i < WIDE; ++i) {                                                         \
@@ -46,7 +46,7 @@ DEFINE_PACK(pack_b, COLUMNS, B_ALONG_K, CONJUGATE_B)
 // A tile of sums is [column][plane][vector].
 #define TILE_VECTORS (COLUMNS * PLANES * VECTORS)
 
-INLINE void multiply_strips(local wide* restrict tile, const local wide* restrict a, const local real* restrict b,
+INLINE void multiply_strips(local wide* UNALIASED tile, const local wide* UNALIASED a, const local real* UNALIASED b,
                             int depth, bool first) {
   wide sums[TILE_VECTORS];
   UNROLL for (int s = 0; s < TILE_VECTORS; ++s) sums[s] = 0;
@@ -79,7 +79,7 @@ INLINE number sum_at(const local real* column, int row) {
 #endif
 }
 
-INLINE void store_column(global stored* restrict target, const local real* restrict sums, int count, number alpha,
+INLINE void store_column(global stored* UNALIASED target, const local real* UNALIASED sums, int count, number alpha,
                          number beta) {
   if (count == ROWS && is_zero(beta)) {
     UNROLL for (int i = 0; i < ROWS; ++i) update(target + i, sum_at(sums, i), alpha, ZERO);

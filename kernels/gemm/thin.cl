@@ -22,15 +22,19 @@
 #define GROUP_ROWS (GROUP_SIZE / GROUP_K)
 #define TILE (GROUP_ROWS * ITEM_ROWS)
 
+#if RUN == 8
+// With words, the compiler would take the elements out of a 128-bit integer.
+typedef ushort8 RunBytes;
+#else
+typedef JOIN(bytes, RUN_BYTES) RunBytes;
+#endif
 typedef union {
-  JOIN(bytes, RUN_BYTES) whole;
+  RunBytes whole;
   stored part[RUN];
 } Run;
 
-INLINE Run read_run(const global stored* source, bool wanted) {
-  Run run;
-  run.whole = wanted ? *(const global JOIN(bytes, RUN_BYTES)*)source : (JOIN(bytes, RUN_BYTES))(0);
-  return run;
+INLINE RunBytes read_run(const global stored* source, bool wanted) {
+  return wanted ? *(const global RunBytes*)source : (RunBytes)(0);
 }
 
 // The pointers are at this work-item's first elements; `rows` and `depth` count from there to the edges.
@@ -38,13 +42,13 @@ INLINE void multiply_pass(number sums[COLUMNS][ITEM_ROWS], const global stored* 
                           long slim_ld, int rows, int columns, int depth) {
   Run runs[LINES];
   UNROLL for (int l = 0; l < LINES; ++l) {
-    runs[l] = read_run(wide + l * wide_ld, WIDE_ALONG_K ? l < rows : l < depth && rows > 0);
+    runs[l].whole = read_run(wide + l * wide_ld, WIDE_ALONG_K ? l < rows : l < depth && rows > 0);
   }
   UNROLL for (int j = 0; j < COLUMNS; ++j) {
     // Columns beyond the edge repeat the last one, and are not stored.
     const global stored* column = slim + min(j, columns - 1) * (SLIM_ALONG_K ? slim_ld : 1);
     Run factors;
-    if (WIDE_ALONG_K && SLIM_ALONG_K) factors = read_run(column, true);
+    if (WIDE_ALONG_K && SLIM_ALONG_K) factors.whole = read_run(column, true);
     UNROLL for (int p = 0; p < ITEM_DEPTH; ++p) {
       const stored factor = WIDE_ALONG_K && SLIM_ALONG_K ? factors.part[p % RUN]
                             : WIDE_ALONG_K || p < depth  ? column[p * (SLIM_ALONG_K ? 1 : slim_ld)]

@@ -13,14 +13,20 @@
 namespace hone::tuner {
 namespace {
 
-double knob(const char* name, double value) { const char* text = std::getenv(name); return text ? std::atof(text) : value; }
-
 constexpr size_t kRandomStart = 8;
 // Fitting is cubic in the number of points, so a long search keeps its best and a spread of the rest.
 constexpr size_t kMaxFitted = 200;
 constexpr size_t kCandidatesPerPick = 250;
 constexpr size_t kMaxCandidates = 2000;
 constexpr size_t kParents = 6;
+constexpr int kFittingSteps = 5;
+
+struct Turn {
+  bool among_neighbours;
+  double optimism;
+};
+// Bold picks find the narrow peaks of a spiky landscape, and sober ones climb them.
+constexpr std::array<Turn, 4> kTurns = {{{false, 4}, {false, 1}, {false, 4}, {true, 1}}};
 
 class Guided final : public Strategy {
  public:
@@ -61,7 +67,7 @@ class Guided final : public Strategy {
       const auto tied = std::ranges::equal_range(trials_, trials_[rank].cost, {}, &Trial::cost);
       const double middle = static_cast<double>((tied.begin() - trials_.begin()) + (tied.end() - trials_.begin())) / 2;
       points.push_back(trials_[rank].point);
-      merits.push_back(-std::log(middle / static_cast<double>(trials_.size()) + knob("K_OFF", 0.2)));
+      merits.push_back(-std::log(middle / static_cast<double>(trials_.size()) + 0.5));
     }
     const double mean = std::reduce(merits.begin(), merits.end()) / static_cast<double>(merits.size());
     for (double& merit : merits) merit -= mean;
@@ -69,7 +75,7 @@ class Guided final : public Strategy {
     for (double& merit : merits) merit /= spread;
 
     const bool learnt_much = 10 * trials_.size() >= 11 * trials_when_tuned_;
-    model_.fit(points, merits, learnt_much ? int(knob("K_STEPS", 5)) : 0);
+    model_.fit(points, merits, learnt_much ? kFittingSteps : 0);
     if (learnt_much) trials_when_tuned_ = trials_.size();
   }
 
@@ -109,9 +115,8 @@ class Guided final : public Strategy {
     fit();
     std::vector<GaussianProcess::Pick> picks;
     for (size_t i = 0; i < count; ++i, ++picked_) {
-      const size_t turn = picked_ % 8;
-      const bool local = (turn + 1) * size_t(knob("K_LOCAL", 2)) / 8 != turn * size_t(knob("K_LOCAL", 2)) / 8;
-      picks.push_back({local ? neighbours : candidates_.size(), local ? knob("K_LOPT", 1) : turn % 2 == 0 ? knob("K_HI", 2) : knob("K_LO", 1)});
+      const Turn& turn = kTurns.at(picked_ % kTurns.size());
+      picks.push_back({turn.among_neighbours ? neighbours : candidates_.size(), turn.optimism});
     }
     std::vector<Point> points;
     for (const size_t index : model_.choose(candidates_, picks)) points.push_back(candidates_[index]);
