@@ -15,7 +15,9 @@ int run(const cli::Arguments& arguments) {
   const tuner::Timed look_up_all = [&] {
     for (size_t i = 0; i < kProblems * kRounds; ++i) {
       const size_t m = 1024 + 8 * (i * 37 % kProblems);
-      if (hone_gemm_kernel(HONE_F32, HONE_COLUMN_MAJOR, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, m, 1024, 1024, 1, session.queue(), nullptr, 0) != HONE_SUCCESS) throw Error(hone_last_error());
+      if (hone_gemm_kernel(HONE_F32, HONE_COLUMN_MAJOR, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, m, 1024, 1024, 1,
+                           session.queue(), nullptr, 0) != HONE_SUCCESS)
+        throw Error(hone_last_error());
     }
   };
   look_up_all();
@@ -29,5 +31,10 @@ int run(const cli::Arguments& arguments) {
 
 int main(int argc, char** argv) {
   using namespace hone::cli;
-  return run_program({"hone-bench-lookup", "Times the library's cached lookup", "hone-bench-lookup", {kDeviceOption}, hone::bench::run}, argc, argv);
+  return run_program({"hone-bench-lookup",
+                      "Times the library's cached lookup",
+                      "hone-bench-lookup",
+                      {kDeviceOption},
+                      hone::bench::run},
+                     argc, argv);
 }

@@ -11,12 +11,19 @@ Peer clblast_peer(const Stage& stage, const Database& tuned) {
   };
   std::vector<Override> overrides;
   for (const auto& [subject, results] : tuned.results()) {
-    const auto best = results.origin == Origin::clblast && subject.device == stage.device.identity ? best_parameters(std::array{&results}) : std::nullopt;
-    if (best) overrides.push_back({subject, tuner::clblast::retrieve_parameters(stage.session.device(), subject.family, subject.precision), *best});
+    const auto best = results.origin == Origin::clblast && subject.device == stage.device.identity
+                          ? best_parameters(std::array{&results})
+                          : std::nullopt;
+    if (best)
+      overrides.push_back(
+          {subject, tuner::clblast::retrieve_parameters(stage.session.device(), subject.family, subject.precision),
+           *best});
   }
   return [stage, overrides](const workload::Item& item) -> tuner::Timed {
     const auto apply = [stage, overrides](Settings Override::*which) {
-      for (const Override& each : overrides) tuner::clblast::override_parameters(stage.session.device(), each.subject.family, each.subject.precision, each.*which);
+      for (const Override& each : overrides)
+        tuner::clblast::override_parameters(stage.session.device(), each.subject.family, each.subject.precision,
+                                            each.*which);
     };
     apply(&Override::best);
     // Overrides are global, so they are undone when the last copy of the function goes.

@@ -21,7 +21,8 @@ std::shared_ptr<std::byte> device_data(Precision precision, size_t operand, int6
   const std::vector<std::byte> period = test_data(precision, operand, std::min(elements, tuner::kTestDataPeriod));
   expect_success(cudaMemcpy(address, period.data(), period.size(), cudaMemcpyHostToDevice), "copy");
   for (size_t filled = period.size(); filled < size; filled *= 2) {
-    expect_success(cudaMemcpy(memory.get() + filled, address, std::min(filled, size - filled), cudaMemcpyDeviceToDevice), "copy");
+    expect_success(
+        cudaMemcpy(memory.get() + filled, address, std::min(filled, size - filled), cudaMemcpyDeviceToDevice), "copy");
   }
   return memory;
 }
@@ -34,7 +35,8 @@ Peer cublas_peer(const Stage& stage) {
   return [handle = std::shared_ptr<cublasContext>(raw, cublasDestroy)](const workload::Item& item) -> tuner::Timed {
     const Problem& p = item.problem;
     std::vector<std::shared_ptr<std::byte>> data;
-    for (const Operand& operand : item.routine().operands(p)) data.push_back(device_data(p.precision, data.size(), operand.extent));
+    for (const Operand& operand : item.routine().operands(p))
+      data.push_back(device_data(p.precision, data.size(), operand.extent));
     constexpr std::array types = {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
     const cudaDataType type = types.at(static_cast<size_t>(p.precision));
     // These never lower the precision to use matrix instructions.
@@ -47,10 +49,14 @@ Peer cublas_peer(const Stage& stage) {
       const auto transb = static_cast<cublasOperation_t>(p[kTransB]);
       const Number zero = 0;
       expect_success(p[kBatch] == 1
-          ? cublasGemmEx(handle.get(), transa, transb, at(kM), at(kN), at(kK), one.data(), data[0].get(), type, at(kLda), data[1].get(), type, at(kLdb), &zero,
-                         data[2].get(), type, at(kLdc), sums, CUBLAS_GEMM_DEFAULT)
-          : cublasGemmStridedBatchedEx(handle.get(), transa, transb, at(kM), at(kN), at(kK), one.data(), data[0].get(), type, at(kLda), p[kStrideA], data[1].get(), type, at(kLdb),
-                                       p[kStrideB], &zero, data[2].get(), type, at(kLdc), p[kStrideC], at(kBatch), sums, CUBLAS_GEMM_DEFAULT), "multiply");
+                         ? cublasGemmEx(handle.get(), transa, transb, at(kM), at(kN), at(kK), one.data(), data[0].get(),
+                                        type, at(kLda), data[1].get(), type, at(kLdb), &zero, data[2].get(), type,
+                                        at(kLdc), sums, CUBLAS_GEMM_DEFAULT)
+                         : cublasGemmStridedBatchedEx(handle.get(), transa, transb, at(kM), at(kN), at(kK), one.data(),
+                                                      data[0].get(), type, at(kLda), p[kStrideA], data[1].get(), type,
+                                                      at(kLdb), p[kStrideB], &zero, data[2].get(), type, at(kLdc),
+                                                      p[kStrideC], at(kBatch), sums, CUBLAS_GEMM_DEFAULT),
+                     "multiply");
       expect_success(cudaDeviceSynchronize(), "finish");
     };
   };

@@ -14,8 +14,11 @@ void multiply(Routine routine, Factor one, Factor zero, const Problem& p, Matric
   const auto at = [&](size_t field) { return static_cast<int>(p[field]); };
   const auto operation = [&](size_t field) { return static_cast<CBLAS_TRANSPOSE>(CblasNoTrans + p[field]); };
   for (int64_t i = 0; i < p[kBatch]; ++i) {
-    const auto matrix = [&](size_t operand) { return reinterpret_cast<Element*>(data[operand].data()) + i * p[kStrideA + operand]; };
-    routine(CblasColMajor, operation(kTransA), operation(kTransB), at(kM), at(kN), at(kK), one, matrix(0), at(kLda), matrix(1), at(kLdb), zero, matrix(2), at(kLdc));
+    const auto matrix = [&](size_t operand) {
+      return reinterpret_cast<Element*>(data[operand].data()) + i * p[kStrideA + operand];
+    };
+    routine(CblasColMajor, operation(kTransA), operation(kTransB), at(kM), at(kN), at(kK), one, matrix(0), at(kLda),
+            matrix(1), at(kLdb), zero, matrix(2), at(kLdc));
   }
 }
 
@@ -35,7 +38,8 @@ Peer openblas_peer(const Stage& stage) {
     const Problem& p = item.problem;
     if (sum_precision(p.precision) != p.precision) return {};
     Matrices data;
-    for (const Operand& operand : item.routine().operands(p)) data.push_back(test_data(p.precision, data.size(), operand.extent));
+    for (const Operand& operand : item.routine().operands(p))
+      data.push_back(test_data(p.precision, data.size(), operand.extent));
     return [p, data = std::move(data)]() mutable {
       if (p.precision == Precision::f32) multiply<float>(cblas_sgemm, 1.0F, 0.0F, p, data);
       if (p.precision == Precision::f64) multiply<double>(cblas_dgemm, 1.0, 0.0, p, data);

@@ -30,7 +30,8 @@ std::vector<Entrant> entrants_for(const Stage& stage, const Arguments& arguments
   add("hone", [&] { return hone_peer(stage); });
 #ifdef HONE_HAS_CLBLAST
   add("clblast", [&] { return clblast_peer(stage, {}); });
-  if (arguments.has("clblast-db")) add("clblast_tuned", [&] { return clblast_peer(stage, Store(arguments.text("clblast-db")).load()); });
+  if (arguments.has("clblast-db"))
+    add("clblast_tuned", [&] { return clblast_peer(stage, Store(arguments.text("clblast-db")).load()); });
 #endif
 #ifdef HONE_HAS_CUBLAS
   add("cublas", [&] { return cublas_peer(stage); });
@@ -57,8 +58,9 @@ void summarize(const std::vector<Entrant>& entrants) {
     for (const auto& [type, ratios] : entrant.ratios) {
       double log_sum = 0;
       for (const double ratio : ratios) log_sum += std::log(ratio);
-      note(concat(type, ": the speed of ", entrants.front().name, " over ", entrant.name, " is ", figure(std::exp(log_sum / static_cast<double>(ratios.size())), 3),
-                  " as the geometric mean of ", counted(ratios.size(), "problem"), ", and ", figure(std::ranges::min(ratios), 3), " at least"));
+      note(concat(type, ": the speed of ", entrants.front().name, " over ", entrant.name, " is ",
+                  figure(std::exp(log_sum / static_cast<double>(ratios.size())), 3), " as the geometric mean of ",
+                  counted(ratios.size(), "problem"), ", and ", figure(std::ranges::min(ratios), 3), " at least"));
     }
   }
 }
@@ -69,7 +71,8 @@ int run(const Arguments& arguments) {
   tuner::Workbench workbench(session, device.global_bytes);
   const Stage stage{session, device, workbench};
   std::vector<std::string> notes = {concat("on ", label(device.identity), ", ", device.driver)};
-  const auto items = tuner::runnable_items(device, workload_from(arguments, device.is_cpu() ? "quick" : "reference", families_from(arguments)), notes);
+  const auto items = tuner::runnable_items(
+      device, workload_from(arguments, device.is_cpu() ? "quick" : "reference", families_from(arguments)), notes);
   std::ranges::for_each(notes, note);
   std::vector<Entrant> entrants = entrants_for(stage, arguments);
 
@@ -81,7 +84,8 @@ int run(const Arguments& arguments) {
     std::vector<double> times;
     times.reserve(entrants.size());
     for (const Entrant& entrant : entrants) times.push_back(median_microseconds(stage, entrant.peer(item)));
-    CsvRow row = {std::string(item.family->name), item.type(), item.routine().brief(item.problem), figure(1e-3 * item.routine().flops(item.problem) / times.front())};
+    CsvRow row = {std::string(item.family->name), item.type(), item.routine().brief(item.problem),
+                  figure(1e-3 * item.routine().flops(item.problem) / times.front())};
     for (const double time : times) row.push_back(figure(time));
     for (size_t i = 1; i < entrants.size(); ++i) {
       const double ratio = times[i] / times.front();
@@ -99,8 +103,13 @@ int run(const Arguments& arguments) {
 
 int main(int argc, char** argv) {
   using namespace hone::cli;
-  return run_program({"hone-bench-peers", "Times Hone beside CLBlast, cuBLAS and OpenBLAS", "hone-bench-peers --suite reference --precision f32,f64",
-                      Options{kDeviceOption,
-                              {"--peers", "NAME", "Only these: hone, clblast, clblast_tuned, cublas, openblas", Option::Kind::list},
-                              {"--clblast-db", "DIR", "Also time CLBlast with the parameters in this database"}} + workload_options(), hone::bench::run}, argc, argv);
+  return run_program(
+      {"hone-bench-peers", "Times Hone beside CLBlast, cuBLAS and OpenBLAS",
+       "hone-bench-peers --suite reference --precision f32,f64",
+       Options{kDeviceOption,
+               {"--peers", "NAME", "Only these: hone, clblast, clblast_tuned, cublas, openblas", Option::Kind::list},
+               {"--clblast-db", "DIR", "Also time CLBlast with the parameters in this database"}} +
+           workload_options(),
+       hone::bench::run},
+      argc, argv);
 }

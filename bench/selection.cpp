@@ -20,7 +20,8 @@ struct Trial {
 
 Trial prepare(tuner::Lab& lab, const Selector& selector, const tuner::PlanGroup& group, const Problem& problem) {
   const Family& family = *group.family;
-  const auto matches = selector.matches(family.name, lab.device().identity, problem.precision, family.routine->variant(problem));
+  const auto matches =
+      selector.matches(family.name, lab.device().identity, problem.precision, family.routine->variant(problem));
   if (matches.empty()) throw Error("the database has no kernel set for ", family.routine->tag(problem));
   Trial trial{lab.make_task(group, {problem}), selector.choose(family, lab.device(), problem), {}};
   trial.rivals = {trial.choice.config};
@@ -34,14 +35,18 @@ Trial prepare(tuner::Lab& lab, const Selector& selector, const tuner::PlanGroup&
 double share_of_best(tuner::Lab& lab, Trial& trial) {
   tuner::Task& task = trial.task;
   std::erase_if(trial.rivals, [&](const Config& config) { return !lab.measure(task, config); });
-  if (trial.rivals.empty() || trial.rivals.front() != trial.choice.config) throw Error(trial.choice.config.text(), " fails on ", task.routine().tag(task.problem));
+  if (trial.rivals.empty() || trial.rivals.front() != trial.choice.config)
+    throw Error(trial.choice.config.text(), " fails on ", task.routine().tag(task.problem));
   const auto time_of = [&](const Config& config) { return task.trials->outcomes.at(config.text()).microseconds; };
-  std::erase_if(trial.rivals, [&](const Config& config) { return config != trial.choice.config && time_of(config) > 1.5 * task.best_microseconds; });
+  std::erase_if(trial.rivals, [&](const Config& config) {
+    return config != trial.choice.config && time_of(config) > 1.5 * task.best_microseconds;
+  });
   lab.race(task, trial.rivals, 0.05);
   const Config best = std::ranges::min(trial.rivals, {}, time_of);
   const double share = time_of(best) / time_of(trial.choice.config);
-  print_csv({std::string(name(task.problem.precision)), task.routine().brief(task.problem), std::string(name(trial.choice.size_match)),
-             figure(time_of(trial.choice.config)), figure(time_of(best)), figure(share, 3), trial.choice.config.text(), best.text()});
+  print_csv({std::string(name(task.problem.precision)), task.routine().brief(task.problem),
+             std::string(name(trial.choice.size_match)), figure(time_of(trial.choice.config)), figure(time_of(best)),
+             figure(share, 3), trial.choice.config.text(), best.text()});
   return share;
 }
 
@@ -59,7 +64,9 @@ int run(const Arguments& arguments) {
   std::deque<tuner::PlanGroup> groups;
   std::vector<Trial> trials;
   trials.reserve(items.size());
-  for (const workload::Item& item : items) trials.push_back(prepare(lab, selector, groups.emplace_back(tuner::PlanGroup{item.family}), item.routine().tuned_as(item.problem)));
+  for (const workload::Item& item : items)
+    trials.push_back(prepare(lab, selector, groups.emplace_back(tuner::PlanGroup{item.family}),
+                             item.routine().tuned_as(item.problem)));
   while (lab.pending_builds() > 0) lab.await_builds();
 
   print_csv({"precision", "problem", "size_match", "chosen_us", "best_us", "share", "chosen", "best"});
@@ -70,7 +77,9 @@ int run(const Arguments& arguments) {
     log_sum += std::log(share);
     least = std::min(least, share);
   }
-  note(concat("over ", counted(trials.size(), "problem"), " the share is ", figure(std::exp(log_sum / static_cast<double>(trials.size())), 3), " as a geometric mean, and ", figure(least, 3), " at least"));
+  note(concat("over ", counted(trials.size(), "problem"), " the share is ",
+              figure(std::exp(log_sum / static_cast<double>(trials.size())), 3), " as a geometric mean, and ",
+              figure(least, 3), " at least"));
   return 0;
 }
 
@@ -79,6 +88,9 @@ int run(const Arguments& arguments) {
 
 int main(int argc, char** argv) {
   using namespace hone::cli;
-  return run_program({"hone-bench-selection", "Compares the kernel chosen for untuned problems with the best of the set", "hone-bench-selection --suite bench/suites.json:held-out",
-                      Options{kDeviceOption} + database_options() + worker_options() + workload_options(), hone::bench::run}, argc, argv);
+  return run_program(
+      {"hone-bench-selection", "Compares the kernel chosen for untuned problems with the best of the set",
+       "hone-bench-selection --suite bench/suites.json:held-out",
+       Options{kDeviceOption} + database_options() + worker_options() + workload_options(), hone::bench::run},
+      argc, argv);
 }

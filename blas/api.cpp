@@ -15,7 +15,8 @@ std::atomic<bool> engine_exists = false;
 Engine* engine_from_environment() {
   Selector selector(built_in_tables());
   try {
-    if (const Path overlay = environment("HONE_DATABASE"); !overlay.empty()) selector.lay_over(kernels::families(), overlay);
+    if (const Path overlay = environment("HONE_DATABASE"); !overlay.empty())
+      selector.lay_over(kernels::families(), overlay);
   } catch (const std::exception& failure) {
     throw StatusError(HONE_BAD_DATABASE, concat("HONE_DATABASE: ", failure.what()));
   }
@@ -46,7 +47,8 @@ hone_status status_of_exception() noexcept {
     return failure.status();
   } catch (const OpenClError& failure) {
     last_error = failure.what();
-    const bool memory = failure.status() == CL_MEM_OBJECT_ALLOCATION_FAILURE || failure.status() == CL_OUT_OF_HOST_MEMORY;
+    const bool memory =
+        failure.status() == CL_MEM_OBJECT_ALLOCATION_FAILURE || failure.status() == CL_OUT_OF_HOST_MEMORY;
     return memory ? HONE_OUT_OF_MEMORY : HONE_OPENCL_ERROR;
   } catch (const std::bad_alloc&) {
     last_error = "out of memory";

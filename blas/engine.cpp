@@ -15,7 +15,8 @@ constexpr size_t kMaxRememberedCalls = 1U << 14U;
 }  // namespace
 
 struct Engine::DeviceState {
-  DeviceState(cl::Context context, cl::Device handle, DiskCache cache) : programs(std::move(context), std::move(handle), std::move(cache)) {}
+  DeviceState(cl::Context context, cl::Device handle, DiskCache cache)
+      : programs(std::move(context), std::move(handle), std::move(cache)) {}
 
   const Device& device() {
     const std::lock_guard lock(probing);
@@ -42,7 +43,8 @@ struct Engine::Call {
 };
 
 struct Engine::QueueState {
-  QueueState(std::shared_ptr<DeviceState> owner, cl::CommandQueue queue) : device(std::move(owner)), launcher(device->programs, std::move(queue)) {}
+  QueueState(std::shared_ptr<DeviceState> owner, cl::CommandQueue queue)
+      : device(std::move(owner)), launcher(device->programs, std::move(queue)) {}
 
   std::shared_ptr<DeviceState> device;
   std::mutex mutex;
@@ -51,7 +53,8 @@ struct Engine::QueueState {
   std::map<const Family*, std::unordered_map<Problem, Call, ProblemHash>> calls;
 };
 
-Engine::Engine(Selector selector, DiskCache cache, Descriptor log) : selector_(std::move(selector)), cache_(std::move(cache)), log_(std::move(log)) {}
+Engine::Engine(Selector selector, DiskCache cache, Descriptor log)
+    : selector_(std::move(selector)), cache_(std::move(cache)), log_(std::move(log)) {}
 
 std::shared_ptr<Engine::QueueState> Engine::state_of(cl_command_queue queue) {
   {
@@ -73,7 +76,9 @@ std::shared_ptr<Engine::QueueState> Engine::state_of(cl_command_queue queue) {
   }
   if (!device) device = std::make_shared<DeviceState>(context, handle, cache_);
   // A queue that only Hone still holds can never be passed again.
-  std::erase_if(queues_, [](const auto& other) { return other.second->launcher.queue().template getInfo<CL_QUEUE_REFERENCE_COUNT>() == 1; });
+  std::erase_if(queues_, [](const auto& other) {
+    return other.second->launcher.queue().template getInfo<CL_QUEUE_REFERENCE_COUNT>() == 1;
+  });
   std::shared_ptr<QueueState>& state = queues_[queue];
   if (!state) state = std::make_shared<QueueState>(device, held);
   return state;
@@ -96,7 +101,9 @@ Engine::Call& Engine::call_for(QueueState& state, const Family& family, const Pr
     throw StatusError(HONE_UNSUPPORTED_PRECISION, failure.what());
   }
   call.operands = family.routine->operands(call.problem);
-  if (log_) call.log_line = concat("hone ", family.name, " precision=", name(problem.precision), ' ', family.routine->describe(call.problem).text(), '\n');
+  if (log_)
+    call.log_line = concat("hone ", family.name, " precision=", name(problem.precision), ' ',
+                           family.routine->describe(call.problem).text(), '\n');
   if (calls.size() >= kMaxRememberedCalls) calls.clear();
   return calls.emplace(problem, std::move(call)).first->second;
 }
@@ -127,15 +134,18 @@ void Engine::check_buffers(const Call& call, const Bindings& bindings) {
   for (size_t i = 0; i < call.operands.size(); ++i) {
     const Operand& operand = call.operands[i];
     if (operand.extent == 0) continue;
-    if (bindings.buffers[i] == nullptr) throw StatusError(HONE_INVALID_ARGUMENT, concat("the buffer of ", operand.name, " is null"));
+    if (bindings.buffers[i] == nullptr)
+      throw StatusError(HONE_INVALID_ARGUMENT, concat("the buffer of ", operand.name, " is null"));
     const size_t needed = static_cast<size_t>(bindings.offsets[i] + operand.extent) * bytes;
     if (const size_t size = buffer_sizes_.size_of(bindings.buffers[i], needed); size < needed) {
-      throw StatusError(HONE_BUFFER_TOO_SMALL, concat("the buffer of ", operand.name, " is too small: it has ", size, " bytes, and ", needed, " are needed"));
+      throw StatusError(HONE_BUFFER_TOO_SMALL, concat("the buffer of ", operand.name, " is too small: it has ", size,
+                                                      " bytes, and ", needed, " are needed"));
     }
   }
 }
 
-void Engine::run(cl_command_queue queue, const Family& family, const Problem& problem, const Bindings& bindings, cl_event* done) {
+void Engine::run(cl_command_queue queue, const Family& family, const Problem& problem, const Bindings& bindings,
+                 cl_event* done) {
   const std::shared_ptr<QueueState> state = state_of(queue);
   const std::lock_guard lock(state->mutex);
   Call& call = call_for(*state, family, problem);
@@ -164,7 +174,9 @@ void Engine::kernel(cl_command_queue queue, const Family& family, const Problem&
 
 void Engine::release(cl_context context) {
   const std::unique_lock writing(mutex_);
-  std::erase_if(queues_, [&](const auto& queue) { return context == nullptr || queue.second->device->programs.context()() == context; });
+  std::erase_if(queues_, [&](const auto& queue) {
+    return context == nullptr || queue.second->device->programs.context()() == context;
+  });
 }
 
 }  // namespace hone

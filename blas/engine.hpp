@@ -31,7 +31,8 @@ class Engine {
   Engine(Selector selector, DiskCache cache, Descriptor log = {});
 
   /// The problem may leave fields unset. Its offsets need only be right modulo kOffsetPeriod.
-  void run(cl_command_queue queue, const Family& family, const Problem& problem, const Bindings& bindings, cl_event* done);
+  void run(cl_command_queue queue, const Family& family, const Problem& problem, const Bindings& bindings,
+           cl_event* done);
   /// The text of the configuration that serves the problem, cut to `size` bytes with its NUL.
   void kernel(cl_command_queue queue, const Family& family, const Problem& problem, char* text, size_t size);
   /// Null releases all contexts.

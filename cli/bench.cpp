@@ -26,13 +26,19 @@ Selector baseline_from(const std::string& name) {
 class Bench {
  public:
   Bench(const Arguments& arguments, bool verifies)
-      : session_(find_device(arguments.text("device"))), device_(describe(session_.device)), workbench_(session_, device_.global_bytes), verifies_(verifies),
+      : session_(find_device(arguments.text("device"))),
+        device_(describe(session_.device)),
+        workbench_(session_, device_.global_bytes),
+        verifies_(verifies),
         warm_ups_(arguments.integer("cold_iters", 2, 0, 1'000'000)) {
     const Path log = environment("HONE_LOG");
-    engines_.emplace_back(selector_from(arguments), DiskCache::for_user(), log.empty() ? Descriptor() : open_for_append(log));
-    if (arguments.has("baseline")) engines_.emplace_back(baseline_from(arguments.text("baseline")), DiskCache::for_user());
+    engines_.emplace_back(selector_from(arguments), DiskCache::for_user(),
+                          log.empty() ? Descriptor() : open_for_append(log));
+    if (arguments.has("baseline"))
+      engines_.emplace_back(baseline_from(arguments.text("baseline")), DiskCache::for_user());
     rules_.drops_losers = false;
-    if (arguments.has("iters")) rules_.min_rounds = rules_.max_rounds = static_cast<size_t>(arguments.integer("iters", 1, 1, 100'000));
+    if (arguments.has("iters"))
+      rules_.min_rounds = rules_.max_rounds = static_cast<size_t>(arguments.integer("iters", 1, 1, 100'000));
   }
 
   [[nodiscard]] const Device& device() const { return device_; }
@@ -54,14 +60,20 @@ class Bench {
     const workload::Item& item = result.item;
     std::vector<tuner::Timed> calls;
     for (Engine& engine : engines_) {
-      const Runnable runnable = [&](const Bindings& bindings) { engine.run(session_.queue(), *item.family, item.problem, bindings, nullptr); };
+      const Runnable runnable = [&](const Bindings& bindings) {
+        engine.run(session_.queue(), *item.family, item.problem, bindings, nullptr);
+      };
       if (verifies_ && calls.empty()) {
-        result.verdict = workbench_.run_checked(item.routine(), item.problem, item.scalars, runnable, tuner::Rigour::of_hone(item.problem.precision), kVerifyEffort).verdict;
+        result.verdict = workbench_
+                             .run_checked(item.routine(), item.problem, item.scalars, runnable,
+                                          tuner::Rigour::of_hone(item.problem.precision), kVerifyEffort)
+                             .verdict;
         if (!result.verdict->fault.empty()) result.failure = "wrong answer: " + result.verdict->fault;
       }
       std::array<char, 512> kernel{};
       engine.kernel(session_.queue(), *item.family, item.problem, kernel.data(), kernel.size());
-      calls.emplace_back(tuner::Launchable{session_, runnable, workbench_.bind(item.routine(), item.problem, item.scalars)});
+      calls.emplace_back(
+          tuner::Launchable{session_, runnable, workbench_.bind(item.routine(), item.problem, item.scalars)});
       // A call that takes seconds is warm after one.
       for (int64_t i = 0; i < warm_ups_ && tuner::time_once(calls.back()) < 1e6; ++i) continue;
       engine.kernel(session_.queue(), *item.family, item.problem, kernel.data(), kernel.size());
@@ -81,7 +93,9 @@ class Bench {
 
 int run(const Arguments& arguments) {
   const std::vector<workload::Item> items = workload_from(arguments, "quick", families_from(arguments));
-  const BenchPrinter::Style style{arguments.choice("format", kFormats) == "hipblas", arguments.has("verify") || arguments.integer("v", 0, 0, 1) == 1, arguments.has("baseline")};
+  const BenchPrinter::Style style{arguments.choice("format", kFormats) == "hipblas",
+                                  arguments.has("verify") || arguments.integer("v", 0, 0, 1) == 1,
+                                  arguments.has("baseline")};
   Bench bench(arguments, style.verifies);
   BenchPrinter printer(items, style);
   std::vector<BenchResult> results;
@@ -105,7 +119,8 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command bench_command() {
-  return {"bench", "Time problems through the library, and print CSV", "hone bench --problems calls.log --db db --baseline built-in --verify",
+  return {"bench", "Time problems through the library, and print CSV",
+          "hone bench --problems calls.log --db db --baseline built-in --verify",
           Options{kDeviceOption,
                   {"--verify", "", "Compare the results with the host's", Option::Kind::flag},
                   {"-v", "0|1", "The same, as hipblas-bench spells it"},
@@ -113,7 +128,9 @@ Command bench_command() {
                   {"--format", "NAME", "csv or hipblas"},
                   {"--junit", "FILE", "Write a test case for each problem"},
                   {"--iters,-i", "N", "Timed calls, of which the median counts. Default: 3 to 41, by their length"},
-                  {"--cold_iters,-j", "N", "Calls before those. Default: 2"}} + database_options() + workload_options(), run};
+                  {"--cold_iters,-j", "N", "Calls before those. Default: 2"}} +
+              database_options() + workload_options(),
+          run};
 }
 
 }  // namespace hone::cli

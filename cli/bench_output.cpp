@@ -11,23 +11,38 @@
 namespace hone::cli {
 namespace {
 
-double gflops(const BenchResult& result) { return 1e-3 * result.item.routine().flops(result.item.problem) / result.microseconds.front(); }
-double gbps(const BenchResult& result) { return 1e-3 * result.item.routine().bytes(result.item.problem) / result.microseconds.front(); }
+double gflops(const BenchResult& result) {
+  return 1e-3 * result.item.routine().flops(result.item.problem) / result.microseconds.front();
+}
+double gbps(const BenchResult& result) {
+  return 1e-3 * result.item.routine().bytes(result.item.problem) / result.microseconds.front();
+}
 
 // A header line and a value line for each problem, both ending in an empty field.
 void print_hipblas(const BenchResult& result) {
   const workload::Item& item = result.item;
   const bool complex = is_complex(item.problem.precision);
-  const auto scalar = [&](Number value) { return complex ? fmt::format("'({:g}:{:g})'", value.real(), value.imag()) : fmt::format("{:g}", value.real()); };
+  const auto scalar = [&](Number value) {
+    return complex ? fmt::format("'({:g}:{:g})'", value.real(), value.imag()) : fmt::format("{:g}", value.real());
+  };
   const auto field = [&](std::string_view name) {
     const auto index = item.routine().find_field(name);
     return index ? item.routine().value_text(item.problem, *index) : "";
   };
   const std::string type = complex ? concat('f', item.type().substr(1), "_c") : item.type() + "_r";
-  std::vector<std::pair<std::string_view, std::string>> arguments = {
-      {"a_type", type}, {"transA", field("transa")}, {"transB", field("transb")}, {"M", field("m")}, {"N", field("n")}, {"K", field("k")},
-      {"alpha", scalar(item.scalars.alpha)}, {"lda", field("lda")}, {"ldb", field("ldb")}, {"beta", scalar(item.scalars.beta)}, {"ldc", field("ldc")}};
-  if (field("batch") != "1") arguments.insert(arguments.end(), {{"stride_scale", "1"}, {"batch_count", field("batch")}});
+  std::vector<std::pair<std::string_view, std::string>> arguments = {{"a_type", type},
+                                                                     {"transA", field("transa")},
+                                                                     {"transB", field("transb")},
+                                                                     {"M", field("m")},
+                                                                     {"N", field("n")},
+                                                                     {"K", field("k")},
+                                                                     {"alpha", scalar(item.scalars.alpha)},
+                                                                     {"lda", field("lda")},
+                                                                     {"ldb", field("ldb")},
+                                                                     {"beta", scalar(item.scalars.beta)},
+                                                                     {"ldc", field("ldc")}};
+  if (field("batch") != "1")
+    arguments.insert(arguments.end(), {{"stride_scale", "1"}, {"batch_count", field("batch")}});
   std::string names;
   std::string values;
   for (const auto& [name, value] : arguments) {
@@ -84,8 +99,10 @@ std::string comparison_text(std::span<const BenchResult> results) {
     log_sum += std::log(result.microseconds.back() / result.microseconds.front());
     ++count;
   }
-  return fmt::format("all calls take {} ms, and {} ms with the baseline: {:.2f}x as fast weighted by calls, {:.2f}x as a geometric mean",
-                     figure(after / 1000), figure(before / 1000), before / after, std::exp(log_sum / count));
+  return fmt::format(
+      "all calls take {} ms, and {} ms with the baseline: {:.2f}x as fast weighted by calls, {:.2f}x as a geometric "
+      "mean",
+      figure(after / 1000), figure(before / 1000), before / after, std::exp(log_sum / count));
 }
 
 std::string junit_xml(std::span<const BenchResult> results, const Identity& device) {
@@ -93,14 +110,17 @@ std::string junit_xml(std::span<const BenchResult> results, const Identity& devi
   pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
   suite.append_attribute("name") = ("hone bench on " + label(device)).c_str();
   suite.append_attribute("tests") = results.size();
-  suite.append_attribute("failures") = std::ranges::count_if(results, [](const BenchResult& result) { return !result.skipped && !result.failure.empty(); });
+  suite.append_attribute("failures") = std::ranges::count_if(
+      results, [](const BenchResult& result) { return !result.skipped && !result.failure.empty(); });
   suite.append_attribute("skipped") = std::ranges::count_if(results, &BenchResult::skipped);
   for (const BenchResult& result : results) {
     pugi::xml_node test = suite.append_child("testcase");
     test.append_attribute("classname") = concat(result.item.family->name, '.', result.item.type()).c_str();
     test.append_attribute("name") = result.item.tag().c_str();
-    test.append_attribute("time") = figure(result.microseconds.empty() ? 0 : 1e-6 * result.microseconds.front()).c_str();
-    if (!result.failure.empty()) test.append_child(result.skipped ? "skipped" : "failure").append_attribute("message") = result.failure.c_str();
+    test.append_attribute("time") =
+        figure(result.microseconds.empty() ? 0 : 1e-6 * result.microseconds.front()).c_str();
+    if (!result.failure.empty())
+      test.append_child(result.skipped ? "skipped" : "failure").append_attribute("message") = result.failure.c_str();
     if (!result.kernels.empty()) test.append_child("system-out").text() = result.kernels.front().c_str();
   }
   std::ostringstream text;

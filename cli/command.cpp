@@ -95,7 +95,8 @@ double Arguments::seconds(std::string_view key, double otherwise) const {
   if (!has(key)) return otherwise;
   std::string value = lower(text(key));
   try {
-    CLI::AsNumberWithUnit(std::map<std::string, double>{{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}})(value);
+    CLI::AsNumberWithUnit(std::map<std::string, double>{{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}})(
+        value);
   } catch (const CLI::Error&) {
     value.clear();
   }

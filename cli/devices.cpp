@@ -17,9 +17,10 @@ int run(const Arguments& arguments) {
     list.push_back(tuner::device_json(device));
     list.back().update({{"index", i}, {"default", i == chosen}});
     list.back().erase("features");
-    rows.push_back({concat(i, i == chosen ? " (default)" : ""), device.identity.name, device.identity.vendor, device.identity.architecture, device.identity.type,
-                    concat(device.compute_units), figure(static_cast<double>(device.global_bytes) / 0x1p30, 2) + " GiB", device.has_fp64 ? "yes" : "no",
-                    device.driver});
+    rows.push_back({concat(i, i == chosen ? " (default)" : ""), device.identity.name, device.identity.vendor,
+                    device.identity.architecture, device.identity.type, concat(device.compute_units),
+                    figure(static_cast<double>(device.global_bytes) / 0x1p30, 2) + " GiB",
+                    device.has_fp64 ? "yes" : "no", device.driver});
   }
   std::fputs((arguments.has("json") ? json_text(list, 2) + '\n' : aligned_table(rows, "lllllrrll")).c_str(), stdout);
   return 0;
@@ -27,6 +28,9 @@ int run(const Arguments& arguments) {
 
 }  // namespace
 
-Command devices_command() { return {"devices", "List the OpenCL devices", "hone devices", {{"--json", "", "Print JSON", Option::Kind::flag}}, run}; }
+Command devices_command() {
+  return {
+      "devices", "List the OpenCL devices", "hone devices", {{"--json", "", "Print JSON", Option::Kind::flag}}, run};
+}
 
 }  // namespace hone::cli

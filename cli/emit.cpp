@@ -17,9 +17,11 @@ void write(const codegen::Output& output, const Path& folder) {
 }
 
 int run(const Arguments& arguments) {
-  const std::string format = arguments.has("tree") && !arguments.has("format") ? "clblast" : arguments.choice("format", kFormats);
+  const std::string format =
+      arguments.has("tree") && !arguments.has("format") ? "clblast" : arguments.choice("format", kFormats);
   if (arguments.has("tree") && format != "clblast") throw UsageError("--tree goes with --format clblast");
-  if (!arguments.has("tree") && !arguments.has("out")) throw UsageError("give --out DIR, or --tree PATH to update a CLBlast checkout");
+  if (!arguments.has("tree") && !arguments.has("out"))
+    throw UsageError("give --out DIR, or --tree PATH to update a CLBlast checkout");
   const Store store(arguments.text("db"));
   if (arguments.has("tree")) write(codegen::clblast_tree_update(store, arguments.text("tree")), arguments.text("tree"));
   if (!arguments.has("out")) return 0;
@@ -38,11 +40,14 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command emit_command() {
-  return {"emit", "Generate C++ headers from a database", "hone emit --db db --format clblast --tree ~/CLBlast",
+  return {"emit",
+          "Generate C++ headers from a database",
+          "hone emit --db db --format clblast --tree ~/CLBlast",
           {{"--db", "DIR", "The database", Option::Kind::required},
            {"--out", "DIR", "Where to write"},
            {"--format", "NAME", "hone, clblast or clblast-json"},
-           {"--tree", "PATH", "A CLBlast checkout to update in place"}}, run};
+           {"--tree", "PATH", "A CLBlast checkout to update in place"}},
+          run};
 }
 
 }  // namespace hone::cli

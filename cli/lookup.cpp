@@ -9,8 +9,12 @@ namespace hone::cli {
 namespace {
 
 std::string_view device_reason(DeviceMatch match) {
-  constexpr std::array reasons = {"this device was tuned", "from other devices of its architecture", "from other devices of its vendor and type",
-                                  "from other devices of its type", "from devices of all kinds", "nothing that was tuned applies"};
+  constexpr std::array reasons = {"this device was tuned",
+                                  "from other devices of its architecture",
+                                  "from other devices of its vendor and type",
+                                  "from other devices of its type",
+                                  "from devices of all kinds",
+                                  "nothing that was tuned applies"};
   return reasons.at(static_cast<size_t>(match));
 }
 
@@ -23,20 +27,34 @@ Json choice_json(const workload::Item& item, const Device& device, const Choice&
   Json parameters = Json::object();
   for (const auto& entry : choice.config.parameters.entries()) parameters[entry.first] = choice.config[entry.first];
   Json launches = Json::array();
-  for (const Launch& launch : choice.plan.launches) launches.push_back({{"kernel", launch.kernel}, {"groups", launch.groups}, {"group_size", launch.group_size}});
-  return {{"family", item.family->name}, {"precision", item.type()}, {"problem", item.routine().describe(item.problem).text()}, {"device", identity_json(device.identity)},
-          {"config", choice.config.text()}, {"kernel", choice.config.kernel}, {"parameters", parameters}, {"device_match", name(choice.device_match)},
-          {"size_match", name(choice.size_match)}, {"source", choice.source}, {"rule", choice.rule}, {"launches", launches}, {"scratch_bytes", choice.plan.scratch_bytes}};
+  for (const Launch& launch : choice.plan.launches)
+    launches.push_back({{"kernel", launch.kernel}, {"groups", launch.groups}, {"group_size", launch.group_size}});
+  return {{"family", item.family->name},
+          {"precision", item.type()},
+          {"problem", item.routine().describe(item.problem).text()},
+          {"device", identity_json(device.identity)},
+          {"config", choice.config.text()},
+          {"kernel", choice.config.kernel},
+          {"parameters", parameters},
+          {"device_match", name(choice.device_match)},
+          {"size_match", name(choice.size_match)},
+          {"source", choice.source},
+          {"rule", choice.rule},
+          {"launches", launches},
+          {"scratch_bytes", choice.plan.scratch_bytes}};
 }
 
 std::string choice_text(const workload::Item& item, const Device& device, const Choice& choice) {
-  std::vector<CsvRow> rows = {{"problem", concat(item.family->name, ' ', item.type(), ' ', item.routine().describe(item.problem).text())},
-                              {"device", label(device.identity)},
-                              {"config", choice.config.text()},
-                              {"source", choice.source},
-                              {"device match", concat(name(choice.device_match), ": ", device_reason(choice.device_match))},
-                              {"size match", concat(name(choice.size_match), ": ", size_reason(choice))}};
-  for (const Launch& launch : choice.plan.launches) rows.push_back({"launch", concat(launch.kernel, ", ", counted(static_cast<size_t>(launch.groups), "group"), " of ", launch.group_size)});
+  std::vector<CsvRow> rows = {
+      {"problem", concat(item.family->name, ' ', item.type(), ' ', item.routine().describe(item.problem).text())},
+      {"device", label(device.identity)},
+      {"config", choice.config.text()},
+      {"source", choice.source},
+      {"device match", concat(name(choice.device_match), ": ", device_reason(choice.device_match))},
+      {"size match", concat(name(choice.size_match), ": ", size_reason(choice))}};
+  for (const Launch& launch : choice.plan.launches)
+    rows.push_back({"launch", concat(launch.kernel, ", ", counted(static_cast<size_t>(launch.groups), "group"), " of ",
+                                     launch.group_size)});
   return aligned_table(rows, "ll");
 }
 
@@ -51,15 +69,21 @@ int run(const Arguments& arguments) {
   Programs programs(session.context, session.device, DiskCache::for_user());
   const Device device = probed_device(programs, kernels::probes());
   const Choice choice = selector.choose(*item.family, device, item.problem);
-  std::fputs((arguments.has("json") ? json_text(choice_json(item, device, choice), 2) + '\n' : choice_text(item, device, choice)).c_str(), stdout);
+  std::fputs((arguments.has("json") ? json_text(choice_json(item, device, choice), 2) + '\n'
+                                    : choice_text(item, device, choice))
+                 .c_str(),
+             stdout);
   return 0;
 }
 
 }  // namespace
 
 Command lookup_command() {
-  return {"lookup", "Show which kernel serves a problem, and why", "hone lookup --family gemm --precision f32 -m 4096 -n 16 -k 4096 --transa T",
-          Options{kFamilyOption, kPrecisionOption, kDeviceOption, {"--json", "", "Print JSON", Option::Kind::flag}} + database_options() + problem_options(), run};
+  return {"lookup", "Show which kernel serves a problem, and why",
+          "hone lookup --family gemm --precision f32 -m 4096 -n 16 -k 4096 --transa T",
+          Options{kFamilyOption, kPrecisionOption, kDeviceOption, {"--json", "", "Print JSON", Option::Kind::flag}} +
+              database_options() + problem_options(),
+          run};
 }
 
 }  // namespace hone::cli

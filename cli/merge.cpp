@@ -12,8 +12,12 @@ namespace {
 constexpr size_t kMaxWarningsShown = 40;
 
 ImportHints hints_from(const Arguments& arguments) {
-  ImportHints hints{arguments.text("family"), {},
-                    {lower(arguments.text("device-type")), arguments.text("vendor"), arguments.text("architecture"), arguments.text("device-name")}, {}, {}};
+  ImportHints hints{arguments.text("family"),
+                    {},
+                    {lower(arguments.text("device-type")), arguments.text("vendor"), arguments.text("architecture"),
+                     arguments.text("device-name")},
+                    {},
+                    {}};
   if (arguments.has("precision")) hints.precision = precisions_from(arguments).at(0);
   try {
     hints.problem = Settings::parse(arguments.text("problem"));
@@ -40,11 +44,14 @@ int run(const Arguments& arguments) {
   const std::vector<std::string> names = arguments.list("inputs");
   const std::vector<Path> inputs(names.begin(), names.end());
   Imported imported = import_results(inputs, hints_from(arguments));
-  for (size_t i = 0; i < std::min(imported.warnings.size(), kMaxWarningsShown); ++i) note("warning: " + imported.warnings[i]);
-  if (imported.warnings.size() > kMaxWarningsShown) note(concat("and ", counted(imported.warnings.size() - kMaxWarningsShown, "more warning")));
+  for (size_t i = 0; i < std::min(imported.warnings.size(), kMaxWarningsShown); ++i)
+    note("warning: " + imported.warnings[i]);
+  if (imported.warnings.size() > kMaxWarningsShown)
+    note(concat("and ", counted(imported.warnings.size() - kMaxWarningsShown, "more warning")));
   std::ranges::for_each(imported.errors, note);
   if (!imported.errors.empty() && !arguments.has("keep-going")) {
-    throw Error("nothing was merged, as ", counted(imported.errors.size(), "file"), " could not be read. --keep-going merges the others");
+    throw Error("nothing was merged, as ", counted(imported.errors.size(), "file"),
+                " could not be read. --keep-going merges the others");
   }
   if (imported.database.empty()) throw Error("there are no results in ", join(names, ", "));
   check_problems(imported.database);
@@ -56,8 +63,10 @@ int run(const Arguments& arguments) {
     devices.insert(entry.first.device);
   }
   const size_t changed = Store(arguments.text("db")).merge(std::move(imported.database));
-  std::puts(concat("Merged ", counted(imported.files, "file"), " with results of ", families.size(), families.size() == 1 ? " family" : " families", " on ",
-                   counted(devices.size(), "device"), "; ", counted(changed, "file"), " changed in ", arguments.text("db"), '.').c_str());
+  std::puts(concat("Merged ", counted(imported.files, "file"), " with results of ", families.size(),
+                   families.size() == 1 ? " family" : " families", " on ", counted(devices.size(), "device"), "; ",
+                   counted(changed, "file"), " changed in ", arguments.text("db"), '.')
+                .c_str());
   return imported.errors.empty() ? 0 : kFailed;
 }
 
@@ -65,7 +74,9 @@ int run(const Arguments& arguments) {
 
 Command merge_command() {
   using enum Option::Kind;
-  return {"merge", "Add results of Hone, CLBlast, KTT or Kernel Tuner to a database", "hone merge results clblast_xgemm_1_32.json --db db",
+  return {"merge",
+          "Add results of Hone, CLBlast, KTT or Kernel Tuner to a database",
+          "hone merge results clblast_xgemm_1_32.json --db db",
           {{"inputs", "INPUT", "Files, folders or CLBlast source trees", required_list},
            {"--db", "DIR", "The database, which is created if need be", required},
            {"--keep-going", "", "Merge the readable files even if others are not", flag},
@@ -75,7 +86,8 @@ Command merge_command() {
            {"--vendor", "NAME", ""},
            {"--architecture", "NAME", ""},
            {"--device-type", "TYPE", "gpu, cpu or accelerator"},
-           {"--problem", "SIZES", "Such as 'n=4096'"}}, run};
+           {"--problem", "SIZES", "Such as 'n=4096'"}},
+          run};
 }
 
 }  // namespace hone::cli

@@ -18,7 +18,8 @@ int run(const Arguments& arguments) {
   for (const workload::Item& item : items) {
     if (!item.foreign_type.empty()) ++foreign[item.foreign_type];
   }
-  for (const auto& [type, count] : foreign) note(concat("Hone has no kernels for the type ", type, ", so ", counted(count, "problem"), " will not be tuned"));
+  for (const auto& [type, count] : foreign)
+    note(concat("Hone has no kernels for the type ", type, ", so ", counted(count, "problem"), " will not be tuned"));
   std::fputs(problems_csv(items).c_str(), stdout);
   return 0;
 }
@@ -26,8 +27,12 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command problems_command() {
-  return {"problems", "Print the distinct problems of logs, tables or suites as CSV", "hone problems calls.log --suite llm",
-          Options{{"files", "FILE", "Logs, tables or folders of them", Option::Kind::list}, {"--list-suites", "", "Name the shipped suites", Option::Kind::flag}} + workload_options(), run};
+  return {"problems", "Print the distinct problems of logs, tables or suites as CSV",
+          "hone problems calls.log --suite llm",
+          Options{{"files", "FILE", "Logs, tables or folders of them", Option::Kind::list},
+                  {"--list-suites", "", "Name the shipped suites", Option::Kind::flag}} +
+              workload_options(),
+          run};
 }
 
 }  // namespace hone::cli

@@ -13,18 +13,33 @@ namespace {
 
 int run(const Arguments& arguments) {
   const std::string strategy = arguments.choice("strategy", tuner::kStrategies);
-  const auto count = [&](std::string_view key, int64_t otherwise, int64_t most) { return static_cast<size_t>(arguments.integer(key, otherwise, 1, most)); };
-  const tuner::ReplayOptions options{strategy, count("evaluations", 100, 10'000'000), count("seeds", 20, 10'000), count("batch", 8, 1024)};
+  const auto count = [&](std::string_view key, int64_t otherwise, int64_t most) {
+    return static_cast<size_t>(arguments.integer(key, otherwise, 1, most));
+  };
+  const tuner::ReplayOptions options{strategy, count("evaluations", 100, 10'000'000), count("seeds", 20, 10'000),
+                                     count("batch", 8, 1024)};
   const tuner::Landscape landscape = tuner::Landscape::read(arguments.text("landscape"));
   const tuner::Replay result = tuner::replay(landscape, options);
-  const double mean = std::reduce(result.fractions.begin(), result.fractions.end()) / static_cast<double>(options.seeds);
+  const double mean =
+      std::reduce(result.fractions.begin(), result.fractions.end()) / static_cast<double>(options.seeds);
   if (arguments.has("json")) {
-    std::puts(json_text({{"landscape", arguments.text("landscape")}, {"configurations", landscape.times.size()}, {"optimum_ms", landscape.optimum()}, {"strategy", strategy},
-                         {"evaluations", options.evaluations}, {"seeds", options.seeds}, {"mean_fraction", mean}, {"fractions", result.fractions},
-                         {"thinking_ms_per_trial", result.thinking_ms_per_trial}}, 2).c_str());
+    std::puts(json_text({{"landscape", arguments.text("landscape")},
+                         {"configurations", landscape.times.size()},
+                         {"optimum_ms", landscape.optimum()},
+                         {"strategy", strategy},
+                         {"evaluations", options.evaluations},
+                         {"seeds", options.seeds},
+                         {"mean_fraction", mean},
+                         {"fractions", result.fractions},
+                         {"thinking_ms_per_trial", result.thinking_ms_per_trial}},
+                        2)
+                  .c_str());
   } else {
-    std::puts(concat(strategy, " search, ", options.evaluations, " of ", counted(landscape.times.size(), "configuration"), ", ", counted(options.seeds, "seed"), ": mean_fraction ", figure(mean, 3),
-                     ", worst ", figure(std::ranges::min(result.fractions), 3), ", thinking ", figure(result.thinking_ms_per_trial, 2), " ms a trial").c_str());
+    std::puts(concat(strategy, " search, ", options.evaluations, " of ",
+                     counted(landscape.times.size(), "configuration"), ", ", counted(options.seeds, "seed"),
+                     ": mean_fraction ", figure(mean, 3), ", worst ", figure(std::ranges::min(result.fractions), 3),
+                     ", thinking ", figure(result.thinking_ms_per_trial, 2), " ms a trial")
+                  .c_str());
   }
   return 0;
 }
@@ -32,13 +47,17 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command replay_command() {
-  return {"replay", "Run a search strategy over a recorded landscape, with no device", "hone replay landscape.csv --evaluations 100 --seeds 20",
-          {{"landscape", "CSV", "A column for each parameter, and time_ms, which is empty for a failure", Option::Kind::required},
+  return {"replay",
+          "Run a search strategy over a recorded landscape, with no device",
+          "hone replay landscape.csv --evaluations 100 --seeds 20",
+          {{"landscape", "CSV", "A column for each parameter, and time_ms, which is empty for a failure",
+            Option::Kind::required},
            {"--evaluations", "N", "Trials in each search. Default: 100"},
            {"--seeds", "S", "Searches. Default: 20"},
            {"--strategy", "NAME", "guided, random or exhaustive"},
            {"--batch", "N", "Trials asked for at once. Default: 8"},
-           {"--json", "", "Print JSON", Option::Kind::flag}}, run};
+           {"--json", "", "Print JSON", Option::Kind::flag}},
+          run};
 }
 
 }  // namespace hone::cli

@@ -15,8 +15,12 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command report_command() {
-  return {"report", "Write one HTML page about a database", "hone report --db db --out report.html",
-          {{"--db", "DIR", "A database, or the results of hone tune", Option::Kind::required}, {"--out", "FILE", "The page, which needs no network", Option::Kind::required}}, run};
+  return {"report",
+          "Write one HTML page about a database",
+          "hone report --db db --out report.html",
+          {{"--db", "DIR", "A database, or the results of hone tune", Option::Kind::required},
+           {"--out", "FILE", "The page, which needs no network", Option::Kind::required}},
+          run};
 }
 
 }  // namespace hone::cli

@@ -23,7 +23,9 @@ std::string_view key_of(const Option& option) { return trim(split(option.names, 
 
 // The transposes alone only fill in what a list of sizes leaves out.
 bool names_one_problem(const Arguments& arguments) {
-  return std::ranges::any_of(problem_options(), [&](const Option& option) { return !key_of(option).starts_with("trans") && arguments.has(key_of(option)); });
+  return std::ranges::any_of(problem_options(), [&](const Option& option) {
+    return !key_of(option).starts_with("trans") && arguments.has(key_of(option));
+  });
 }
 
 void add_one_problem(const Arguments& arguments, const workload::Context& context, workload::Workload& workload) {
@@ -65,7 +67,8 @@ std::vector<Precision> precisions_from(const Arguments& arguments) {
 std::vector<const Family*> families_from(const Arguments& arguments) {
   std::vector<const Family*> families;
   for (const std::string& word : arguments.words("family")) families.push_back(&kernels::family_named(word));
-  for (size_t i = 0; !arguments.has("family") && i < kernels::families().size(); ++i) families.push_back(&kernels::families()[i]);
+  for (size_t i = 0; !arguments.has("family") && i < kernels::families().size(); ++i)
+    families.push_back(&kernels::families()[i]);
   return families;
 }
 
@@ -94,16 +97,19 @@ Options problem_options() {
 }
 
 Options workload_options() {
-  return Options{kFamilyOption, kPrecisionOption,
+  return Options{kFamilyOption,
+                 kPrecisionOption,
                  {"--problems", "FILE", "Logs, tables or folders of them", list},
-                 {"--suite", "NAME", "Shipped suites, or FILE:NAME from your own JSON", list}} + problem_options();
+                 {"--suite", "NAME", "Shipped suites, or FILE:NAME from your own JSON", list}} +
+         problem_options();
 }
 
 bool names_a_workload(const Arguments& arguments) {
   return arguments.has("problems") || arguments.has("files") || arguments.has("suite") || names_one_problem(arguments);
 }
 
-std::vector<workload::Item> workload_from(const Arguments& arguments, std::string_view default_suite, std::span<const Family* const> families) {
+std::vector<workload::Item> workload_from(const Arguments& arguments, std::string_view default_suite,
+                                          std::span<const Family* const> families) {
   workload::Context context{kernels::families(), families.front(), precisions_from(arguments), {}};
   for (const std::string_view key : {"transa", "transb"}) {
     if (arguments.has(key)) context.defaults.set(key, arguments.text(key));
@@ -124,7 +130,8 @@ std::vector<workload::Item> workload_from(const Arguments& arguments, std::strin
   if (items.empty()) throw Error("there is no problem to work on");
   keep_only(items, "family", [&](const workload::Item& item) { return std::ranges::count(families, item.family) > 0; });
   keep_only(items, "precision", [&](const workload::Item& item) {
-    return context.precisions.empty() || (item.foreign_type.empty() && std::ranges::count(context.precisions, item.problem.precision) > 0);
+    return context.precisions.empty() ||
+           (item.foreign_type.empty() && std::ranges::count(context.precisions, item.problem.precision) > 0);
   });
   return items;
 }
@@ -154,7 +161,8 @@ tuner::LabOptions lab_options_from(const Arguments& arguments) {
   options.executable = own_executable();
   // With many processors, one is left to the worker that times.
   const auto processors = static_cast<int64_t>(usable_processors());
-  options.builders = static_cast<size_t>(arguments.integer("jobs", std::min(processors > 4 ? processors - 1 : processors, kDefaultMaxJobs), 1, 256));
+  options.builders = static_cast<size_t>(
+      arguments.integer("jobs", std::min(processors > 4 ? processors - 1 : processors, kDefaultMaxJobs), 1, 256));
   options.timeout_seconds = arguments.seconds("timeout", options.timeout_seconds);
   options.interrupted = &interruption();
   return options;
@@ -171,7 +179,9 @@ const std::atomic<bool>& interruption() {
 Path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 std::string shell_word(std::string_view text) {
-  const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || contains("/._-+:,@", std::string(1, static_cast<char>(c))); };
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || contains("/._-+:,@", std::string(1, static_cast<char>(c)));
+  };
   if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
   std::string word = "'";
   for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);

@@ -8,7 +8,8 @@
 /// Options that several subcommands have, each beside the function that reads it.
 namespace hone::cli {
 
-inline constexpr Option kDeviceOption{"--device", "DEVICE", "An index from hone devices, or part of a name. Default: the first GPU"};
+inline constexpr Option kDeviceOption{"--device", "DEVICE",
+                                      "An index from hone devices, or part of a name. Default: the first GPU"};
 inline constexpr Option kFamilyOption{"--family", "F", "The kernel families, such as gemm", Option::Kind::list};
 inline constexpr Option kPrecisionOption{"--precision,-r", "P", "Any of f16 bf16 f32 f64 c32 c64", Option::Kind::list};
 
@@ -22,7 +23,8 @@ Options workload_options();
 Options problem_options();
 [[nodiscard]] bool names_a_workload(const Arguments& arguments);
 /// Uses `default_suite` if no problem is named. Reports skipped lines.
-std::vector<workload::Item> workload_from(const Arguments& arguments, std::string_view default_suite, std::span<const Family* const> families);
+std::vector<workload::Item> workload_from(const Arguments& arguments, std::string_view default_suite,
+                                          std::span<const Family* const> families);
 
 Options database_options();
 /// The built-in tables, under HONE_DATABASE, under --db.

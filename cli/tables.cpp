@@ -20,7 +20,8 @@ std::string aligned_table(const std::vector<CsvRow>& rows, std::string_view alig
   for (const CsvRow& row : rows) {
     std::string line;
     for (size_t i = 0; i < row.size(); ++i) {
-      line += alignment[i] == 'r' ? fmt::format("{:>{}}  ", row[i], widths[i]) : fmt::format("{:<{}}  ", row[i], widths[i]);
+      line +=
+          alignment[i] == 'r' ? fmt::format("{:>{}}  ", row[i], widths[i]) : fmt::format("{:<{}}  ", row[i], widths[i]);
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }

@@ -24,20 +24,24 @@ tuner::Part shard_from(const Arguments& arguments) {
   const size_t slash = std::min(text.find('/'), text.size() - 1);
   const int64_t index = parse_integer(text.substr(0, slash)).value_or(-1);
   const int64_t count = parse_integer(text.substr(slash + 1)).value_or(0);
-  if (count < 1 || count > kMaxShards || index < 0 || index > count) throw UsageError("--shard is '", excerpt(text), "', not I/N such as 2/4");
+  if (count < 1 || count > kMaxShards || index < 0 || index > count)
+    throw UsageError("--shard is '", excerpt(text), "', not I/N such as 2/4");
   return {static_cast<size_t>(index % count), static_cast<size_t>(count)};
 }
 
 void plan_for_hone(const Arguments& arguments, TuneOptions& options) {
   if (arguments.has("clblast-json")) throw UsageError("--clblast-json needs --target clblast");
   if (!arguments.has("plan")) {
-    options.plan = [items = workload_from(arguments, "quick", families_from(arguments))](const Device& device, std::vector<std::string>& notes) {
+    options.plan = [items = workload_from(arguments, "quick", families_from(arguments))](
+                       const Device& device, std::vector<std::string>& notes) {
       return tuner::make_plan(device, tuner::runnable_items(device, items, notes));
     };
     return;
   }
-  if (names_a_workload(arguments) || arguments.has("precision")) throw UsageError("a plan has its own problems, so --plan goes without others");
-  options.plan = [plan = tuner::read_plan(arguments.text("plan"), kernels::families())](const Device& device, std::vector<std::string>& notes) {
+  if (names_a_workload(arguments) || arguments.has("precision"))
+    throw UsageError("a plan has its own problems, so --plan goes without others");
+  options.plan = [plan = tuner::read_plan(arguments.text("plan"), kernels::families())](
+                     const Device& device, std::vector<std::string>& notes) {
     return tuner::runnable_part(device, plan, notes);
   };
 }
@@ -48,7 +52,8 @@ void plan_for_clblast(const Arguments& arguments, TuneOptions& options) {
   if (names_a_workload(arguments)) items = workload_from(arguments, "", std::array{&kernels::family_named("gemm")});
   std::vector<Precision> precisions = precisions_from(arguments);
   for (const workload::Item& item : items) {
-    if (item.foreign_type.empty() && std::ranges::count(precisions, item.problem.precision) == 0) precisions.push_back(item.problem.precision);
+    if (item.foreign_type.empty() && std::ranges::count(precisions, item.problem.precision) == 0)
+      precisions.push_back(item.problem.precision);
   }
   if (precisions.empty()) precisions = {Precision::f32};
   options.lab.target = tuner::Target::clblast;
@@ -104,14 +109,21 @@ int tune_side_by_side(const std::vector<TuneOptions>& round) {
 
 void suggest_next(const TuneOptions& options) {
   const std::string merge = concat("Next: hone merge ", shell_word(options.out.string()), " --db db");
-  std::puts((merge + (options.lab.target == tuner::Target::hone ? ", then run your program with HONE_DATABASE=db"
-                                                                : " && hone emit --db db --format clblast --tree PATH/TO/CLBlast")).c_str());
+  std::puts((merge + (options.lab.target == tuner::Target::hone
+                          ? ", then run your program with HONE_DATABASE=db"
+                          : " && hone emit --db db --format clblast --tree PATH/TO/CLBlast"))
+                .c_str());
 }
 
 int run(const Arguments& arguments) {
-  TuneOptions options{lab_options_from(arguments), arguments.text("out"), arguments.seconds("budget", 60), arguments.choice("strategy", tuner::kStrategies),
-                      static_cast<uint64_t>(arguments.integer("seed", 1, 0, INT64_MAX)), shard_from(arguments)};
-  arguments.choice("target", kTargets) == "hone" ? plan_for_hone(arguments, options) : plan_for_clblast(arguments, options);
+  TuneOptions options{lab_options_from(arguments),
+                      arguments.text("out"),
+                      arguments.seconds("budget", 60),
+                      arguments.choice("strategy", tuner::kStrategies),
+                      static_cast<uint64_t>(arguments.integer("seed", 1, 0, INT64_MAX)),
+                      shard_from(arguments)};
+  arguments.choice("target", kTargets) == "hone" ? plan_for_hone(arguments, options)
+                                                 : plan_for_clblast(arguments, options);
   const Selector incumbents = selector_from(arguments);
   const Database known = arguments.has("db") ? Store(arguments.text("db")).load() : Database();
   options.incumbents = &incumbents;
@@ -140,7 +152,8 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command tune_command() {
-  return {"tune", "Find the fastest kernels for some problems on a device", "hone tune --suite llm --precision f16 --budget 90s --out results",
+  return {"tune", "Find the fastest kernels for some problems on a device",
+          "hone tune --suite llm --precision f16 --budget 90s --out results",
           Options{{"--out", "DIR", "Where the results go. An interrupted run resumes from there", required},
                   {"--budget", "TIME", "Such as 90s or 5m. Default: 60s, or 100s a precision for CLBlast"},
                   {"--device", "DEVICE", "An index, part of a name, or all. Default: the first GPU"},
@@ -149,7 +162,9 @@ Command tune_command() {
                   {"--target", "NAME", "Whose kernels to tune: hone or clblast"},
                   {"--clblast-json", "DIR", "Also write files for CLBlast's database.py"},
                   {"--strategy", "NAME", "guided, random or exhaustive"},
-                  {"--seed", "N", "Of the search's random numbers"}} + worker_options() + database_options() + workload_options(), run};
+                  {"--seed", "N", "Of the search's random numbers"}} +
+              worker_options() + database_options() + workload_options(),
+          run};
 }
 
 }  // namespace hone::cli

@@ -33,15 +33,19 @@ std::string gain_text(const tuner::Summary& summary) {
     after += static_cast<double>(line.calls) * line.after_microseconds;
   }
   if (compared == 0) return "";
-  return fmt::format("Speed-up: {:.2f}x as a geometric mean{}.\n", std::exp(log_sum / compared), after > 0 ? fmt::format(", {:.2f}x weighted by calls", before / after) : "");
+  return fmt::format("Speed-up: {:.2f}x as a geometric mean{}.\n", std::exp(log_sum / compared),
+                     after > 0 ? fmt::format(", {:.2f}x weighted by calls", before / after) : "");
 }
 
 }  // namespace
 
-TuneDisplay::TuneDisplay(std::string prefix) : prefix_(std::move(prefix)), has_bar_(prefix_.empty() && ::isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
+TuneDisplay::TuneDisplay(std::string prefix)
+    : prefix_(std::move(prefix)),
+      has_bar_(prefix_.empty() && ::isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
 
 tuner::Observer TuneDisplay::observer() {
-  return {[this](const tuner::Progress& progress) { show(progress); }, [this](const std::string& text) { show_line(text); },
+  return {[this](const tuner::Progress& progress) { show(progress); },
+          [this](const std::string& text) { show_line(text); },
           [this](const std::string& text) {
             if (++failures_ <= kMaxFailuresShown) show_line("rejected " + text);
             if (failures_ == kMaxFailuresShown) show_line("further rejections are only recorded in the results");
@@ -59,10 +63,13 @@ void TuneDisplay::show_line(std::string_view text) {
 
 void TuneDisplay::show(const tuner::Progress& progress) {
   const double done = std::min(1.0, progress.seconds / progress.budget_seconds);
-  const std::string state = fmt::format("{:.0f} s left, best {} GFLOP/s, {:.2f}x, {} built{}, {}", (1 - done) * progress.budget_seconds, figure(progress.best_gflops, 3),
-                                        progress.speedup, progress.compiled, progress.failed > 0 ? concat(", ", progress.failed, " rejected") : "", progress.phase);
+  const std::string state =
+      fmt::format("{:.0f} s left, best {} GFLOP/s, {:.2f}x, {} built{}, {}", (1 - done) * progress.budget_seconds,
+                  figure(progress.best_gflops, 3), progress.speedup, progress.compiled,
+                  progress.failed > 0 ? concat(", ", progress.failed, " rejected") : "", progress.phase);
   if (has_bar_) {
-    const std::string line = fmt::format("[{:-<{}}] {}", std::string(static_cast<size_t>(done * kBarWidth), '#'), kBarWidth, state);
+    const std::string line =
+        fmt::format("[{:-<{}}] {}", std::string(static_cast<size_t>(done * kBarWidth), '#'), kBarWidth, state);
     std::fputs(concat('\r', line.substr(0, terminal_width() - 1), "\033[K").c_str(), stderr);
     bar_shown_ = true;
   } else if (progress.seconds >= next_line_ && progress.best_gflops > 0) {
@@ -75,18 +82,24 @@ std::string summary_text(const tuner::Summary& summary) {
   std::vector<CsvRow> rows = {{"family", "type", "problem", "before us", "after us", "speed-up", "GFLOP/s", "kernel"}};
   for (const tuner::Summary::Line& line : summary.lines) {
     const bool worked = line.before_microseconds < HUGE_VAL;
-    rows.push_back({line.family, std::string(name(line.precision)), line.problem, worked ? figure(line.before_microseconds) : "failed", figure(line.after_microseconds),
-                    worked ? fmt::format("{:.2f}x", line.before_microseconds / line.after_microseconds) : "", figure(1e-3 * line.flops / line.after_microseconds), line.config});
+    rows.push_back({line.family, std::string(name(line.precision)), line.problem,
+                    worked ? figure(line.before_microseconds) : "failed", figure(line.after_microseconds),
+                    worked ? fmt::format("{:.2f}x", line.before_microseconds / line.after_microseconds) : "",
+                    figure(1e-3 * line.flops / line.after_microseconds), line.config});
   }
   const tuner::LabStatistics& counts = summary.statistics;
   std::vector<std::string> failures;
   for (const auto& [cause, count] : counts.failures) failures.push_back(concat(count, ' ', cause));
-  const double choosing = summary.total_seconds - summary.starting_seconds - summary.search_waiting_seconds - summary.search_running_seconds - summary.confirming_seconds;
+  const double choosing = summary.total_seconds - summary.starting_seconds - summary.search_waiting_seconds -
+                          summary.search_running_seconds - summary.confirming_seconds;
   return concat(label(summary.device.identity), '\n', aligned_table(rows, "lllrrrrl"), gain_text(summary),
-                fmt::format("Time: {:.1f} s, of which {:.1f} starting, {:.1f} waiting for compilers, {:.1f} timing, {:.1f} choosing and {:.1f} confirming.\n",
-                            summary.total_seconds, summary.starting_seconds, summary.search_waiting_seconds, summary.search_running_seconds, std::max(choosing, 0.0), summary.confirming_seconds),
-                "Work: ", counted(counts.compiled, "program"), " built by ", counted(summary.builders, "worker"), ", ", counted(counts.timed, "measurement"),
-                failures.empty() ? "" : ", rejected: ", join(failures, ", "), ".\n");
+                fmt::format("Time: {:.1f} s, of which {:.1f} starting, {:.1f} waiting for compilers, {:.1f} timing, "
+                            "{:.1f} choosing and {:.1f} confirming.\n",
+                            summary.total_seconds, summary.starting_seconds, summary.search_waiting_seconds,
+                            summary.search_running_seconds, std::max(choosing, 0.0), summary.confirming_seconds),
+                "Work: ", counted(counts.compiled, "program"), " built by ", counted(summary.builders, "worker"), ", ",
+                counted(counts.timed, "measurement"), failures.empty() ? "" : ", rejected: ", join(failures, ", "),
+                ".\n");
 }
 
 }  // namespace hone::cli

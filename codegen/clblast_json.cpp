@@ -19,7 +19,8 @@ std::string_view standard_arguments(std::string_view family) {
   if (family == "invert") return "k=16 m=64 n=128";
   if (family == "trsv_routine") return "n=1024";
   if (family == "xaxpy") return "alpha=2.00 n=4194304";
-  if (family == "xconvgemm") return "batch_count=16 channels=32 height=66 kernel_h=3 kernel_w=3 num_kernels=32 width=66";
+  if (family == "xconvgemm")
+    return "batch_count=16 channels=32 height=66 kernel_h=3 kernel_w=3 num_kernels=32 width=66";
   if (family == "xdot") return "n=2097152";
   if (family == "xgemm") return "alpha=2.00 beta=2.00 k=1024 m=1024 n=1024";
   if (family == "xgemm_direct") return "alpha=2.00 beta=2.00 k=256 m=256 n=256";
@@ -53,16 +54,19 @@ Timings timed(const std::vector<Contest>& all, const Settings& standard) {
     }
     return arguments;
   };
-  const Contest& contest = *std::ranges::max_element(all, {}, [&](const Contest& c) { return std::pair(with_sizes_of(c) == standard, c.weight); });
+  const Contest& contest = *std::ranges::max_element(
+      all, {}, [&](const Contest& c) { return std::pair(with_sizes_of(c) == standard, c.weight); });
   Timings timings{with_sizes_of(contest), {}};
   for (const Contest::Entrant& entrant : contest.entrants) {
-    if (entrant.works) timings.times[entrant.config] = to_significant_digits(entrant.slowdown * contest.best_microseconds / 1e3, 6);
+    if (entrant.works)
+      timings.times[entrant.config] = to_significant_digits(entrant.slowdown * contest.best_microseconds / 1e3, 6);
   }
   return timings;
 }
 
 // `only` keeps a single parameter, for the two kernels of xdot.
-std::string tuner_file(const Results& results, std::string_view family, std::string_view kernel, const Timings& timings, std::string_view only) {
+std::string tuner_file(const Results& results, std::string_view family, std::string_view kernel, const Timings& timings,
+                       std::string_view only) {
   const int precision = clblast_number(results.subject.precision);
   std::map<std::string, double> best_times;
   for (const auto& [config, time] : timings.times) {
@@ -73,17 +77,27 @@ std::string tuner_file(const Results& results, std::string_view family, std::str
     kept = std::min(kept, time);
   }
   const auto best = std::ranges::min_element(best_times, {}, [](const auto& entry) { return entry.second; });
-  OrderedJson json = {{"kernel_family", family}, {"precision", std::to_string(precision)}, {"best_kernel", kernel},
-                      {"best_time", fmt::format("{:.2f}", best->second)}, {"best_parameters", best->first}};
+  OrderedJson json = {{"kernel_family", family},
+                      {"precision", std::to_string(precision)},
+                      {"best_kernel", kernel},
+                      {"best_time", fmt::format("{:.2f}", best->second)},
+                      {"best_parameters", best->first}};
   for (const auto& [name, value] : timings.arguments.entries()) {
     json["arg_" + name] = value == "2.00" && is_complex(results.subject.precision) ? "2.00+0.50i" : value;
   }
   const Identity& device = *results.clblast_spellings.begin();
-  json.update({{"clblast_device_type", device.type}, {"clblast_device_vendor", device.vendor},
-               {"clblast_device_architecture", device.architecture}, {"clblast_device_name", device.name},
-               {"device", device.name}, {"platform_vendor", device.vendor}, {"platform_version", join(results.drivers, ", ")},
-               {"device_vendor", device.vendor}, {"device_type", device.type}, {"device_core_clock", "0"},
-               {"device_compute_units", "0"}, {"device_extra_info", device.architecture}});
+  json.update({{"clblast_device_type", device.type},
+               {"clblast_device_vendor", device.vendor},
+               {"clblast_device_architecture", device.architecture},
+               {"clblast_device_name", device.name},
+               {"device", device.name},
+               {"platform_vendor", device.vendor},
+               {"platform_version", join(results.drivers, ", ")},
+               {"device_vendor", device.vendor},
+               {"device_type", device.type},
+               {"device_core_clock", "0"},
+               {"device_compute_units", "0"},
+               {"device_extra_info", device.architecture}});
   for (const auto& [text, time] : best_times) {
     OrderedJson values = OrderedJson::object();
     const Settings parameters = Settings::parse(text);
@@ -109,7 +123,8 @@ Output clblast_json(const Database& database) {
     // Files that CLBlast's tuners wrote need no second copy.
     std::vector<Contest> all = contests(results);
     std::erase_if(all, [&](const Contest& contest) {
-      return results.problems.find(contest.problem)->second.outcomes.find(contest.winner())->second.standing != Standing::confirmed;
+      return results.problems.find(contest.problem)->second.outcomes.find(contest.winner())->second.standing !=
+             Standing::confirmed;
     });
     if (all.empty()) continue;
 
@@ -117,7 +132,8 @@ Output clblast_json(const Database& database) {
     const Timings timings = family->name == "gemm_routine" ? scored(all, standard) : timed(all, standard);
     const auto add = [&](std::string_view name, std::string_view kernel, std::string_view only) {
       const Path folder = devices.size() > 1 ? slug(label(subject.device)) : "";
-      output.files[folder / concat("clblast_", name, '_', clblast_number(subject.precision), ".json")] = tuner_file(results, name, kernel, timings, only);
+      output.files[folder / concat("clblast_", name, '_', clblast_number(subject.precision), ".json")] =
+          tuner_file(results, name, kernel, timings, only);
     };
     if (family->name == "xdot") {
       add("xdot_1", "Xdot", "WGS1");

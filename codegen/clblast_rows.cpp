@@ -28,8 +28,9 @@ class RowMaker {
     if (!best) return;
     auto values = values_for(device);
     if (unsafe(*best)) {
-      rows_.notes.push_back(concat(place, "withheld the fastest row, as GEMMK=1 with MWG != NWG can give wrong answers before CLBlast 1.6.3",
-                                   values.empty() ? "" : "; the fastest safe one is used"));
+      rows_.notes.push_back(concat(
+          place, "withheld the fastest row, as GEMMK=1 with MWG != NWG can give wrong answers before CLBlast 1.6.3",
+          values.empty() ? "" : "; the fastest safe one is used"));
     } else if (values.empty()) {
       rows_.notes.push_back(concat(place, "withheld, as the results do not hold all of ", family_.parameters));
     }
@@ -40,7 +41,8 @@ class RowMaker {
   ClblastRows finish() {
     for (const auto& [place, members] : groups_) {
       const auto& [vendor, type, architecture] = place;
-      if (auto values = values_for(members); !values.empty()) rows_.vendors[{vendor, type}][architecture][""] = {std::move(values), false};
+      if (auto values = values_for(members); !values.empty())
+        rows_.vendors[{vendor, type}][architecture][""] = {std::move(values), false};
     }
     return std::move(rows_);
   }
@@ -48,7 +50,9 @@ class RowMaker {
  private:
   using Place = std::array<std::string, 3>;
 
-  [[nodiscard]] bool unsafe(const Settings& parameters) const { return release_ < kFirstWithSafeGemmk && needs_clblast_1_6_3(parameters); }
+  [[nodiscard]] bool unsafe(const Settings& parameters) const {
+    return release_ < kFirstWithSafeGemmk && needs_clblast_1_6_3(parameters);
+  }
 
   [[nodiscard]] std::vector<int64_t> values_for(std::span<const Results* const> devices) const {
     const auto best = best_parameters(devices, [&](const Settings& parameters) { return !unsafe(parameters); });
@@ -63,7 +67,8 @@ class RowMaker {
 
   void add_spelling(const Results& results, const Identity& spelling, const std::vector<int64_t>& values) {
     if (release_ < kFirstWithAdreno && contains(spelling.architecture, "Adreno")) {
-      rows_.notes.push_back(label(results.subject) + ": withheld, as CLBlast cannot tell Adreno chips apart before 1.6.0");
+      rows_.notes.push_back(label(results.subject) +
+                            ": withheld, as CLBlast cannot tell Adreno chips apart before 1.6.0");
       return;
     }
     const std::string type = type_word(spelling.type);
@@ -71,7 +76,8 @@ class RowMaker {
     const std::string name(trim(trim(spelling.name).substr(0, kClblastNameLength)));
     ClblastRows::Row& row = rows_.vendors[{spelling.vendor, type}][architecture][name];
     if (!row.measured) row = {values, has_measurements(results)};
-    for (const Place& place : {Place{spelling.vendor, type, architecture}, Place{spelling.vendor, type, "default"}, Place{"default", "All", "default"}}) {
+    for (const Place& place : {Place{spelling.vendor, type, architecture}, Place{spelling.vendor, type, "default"},
+                               Place{"default", "All", "default"}}) {
       std::vector<const Results*>& members = groups_[place];
       if (members.empty() || members.back() != &results) members.push_back(&results);
     }

@@ -22,12 +22,14 @@ std::string element_code(const ExactRow& row) {
 std::string element_code(const Rule& rule) {
   if (rule.choices.count > 0) return fmt::format("{{{{}}, 0, 0, {{{}, {}}}}}", rule.choices.first, rule.choices.count);
   const Condition& condition = rule.condition;
-  return fmt::format("{{{{{{{:d}}}, {}, {:.2e}}}, {}, {}, {{}}}}", fmt::join(condition.powers, ", "), condition.multiple, condition.limit, rule.yes, rule.no);
+  return fmt::format("{{{{{{{:d}}}, {}, {:.2e}}}, {}, {}, {{}}}}", fmt::join(condition.powers, ", "),
+                     condition.multiple, condition.limit, rule.yes, rule.no);
 }
 
 std::string element_code(const Entry& entry) {
-  return fmt::format("{{Precision::{}, {}, {}, {}, {}, {}, {{{}, {}}}, {}}}", name(entry.precision), literal(entry.variant),
-                     literal(entry.type), literal(entry.vendor), literal(entry.architecture), literal(entry.name), entry.rows.first, entry.rows.count, entry.root);
+  return fmt::format("{{Precision::{}, {}, {}, {}, {}, {}, {{{}, {}}}, {}}}", name(entry.precision),
+                     literal(entry.variant), literal(entry.type), literal(entry.vendor), literal(entry.architecture),
+                     literal(entry.name), entry.rows.first, entry.rows.count, entry.root);
 }
 
 template <typename Element>
@@ -39,9 +41,10 @@ std::string array_code(std::string_view type, std::string_view name, std::span<c
 
 std::string table_header(const Table& table) {
   return concat(kBanner, "#include \"database/table.hpp\"\n\nnamespace hone::generated::", table.family, " {\n\n",
-                array_code("std::string_view", "kConfigs", table.configs), array_code("Entry", "kEntries", table.entries),
-                array_code("ExactRow", "kRows", table.rows), array_code("Rule", "kRules", table.rules),
-                array_code("uint32_t", "kChoices", table.choices), "inline constexpr Table kTable = {", literal(table.family),
+                array_code("std::string_view", "kConfigs", table.configs),
+                array_code("Entry", "kEntries", table.entries), array_code("ExactRow", "kRows", table.rows),
+                array_code("Rule", "kRules", table.rules), array_code("uint32_t", "kChoices", table.choices),
+                "inline constexpr Table kTable = {", literal(table.family),
                 ", kEntries, kRows, kRules, kChoices, kConfigs};\n\n}\n");
 }
 
@@ -52,7 +55,8 @@ std::string index_header(std::span<const Family> families) {
     includes += concat("#include \"", family.name, ".hpp\"\n");
     tables.push_back(concat(family.name, "::kTable"));
   }
-  return concat(kBanner, includes, "\nnamespace hone::generated {\n\ninline constexpr std::array kTables = {", join(tables, ", "), "};\n\n}\n");
+  return concat(kBanner, includes, "\nnamespace hone::generated {\n\ninline constexpr std::array kTables = {",
+                join(tables, ", "), "};\n\n}\n");
 }
 
 }  // namespace
@@ -64,10 +68,12 @@ Output hone_headers(const Store& store, std::span<const Family> families, bool w
   store.for_each_family([&](const Database& database) {
     const Results& first = database.results().begin()->second;
     const Path file = first.subject.family + ".hpp";
-    if (const auto family = std::ranges::find(families, first.subject.family, &Family::name); family != families.end()) {
+    if (const auto family = std::ranges::find(families, first.subject.family, &Family::name);
+        family != families.end()) {
       output.files[file] = table_header(BuiltTable(*family, database).table());
     } else if (with_standalone) {
-      if (output.files.contains(file)) throw Error("the family '", first.subject.family, "' would overwrite ", file.string());
+      if (output.files.contains(file))
+        throw Error("the family '", first.subject.family, "' would overwrite ", file.string());
       output.files[file] = standalone_header(database);
     }
   });

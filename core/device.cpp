@@ -12,11 +12,25 @@ namespace {
 
 // A word of a vendor's or a device's name, and the vendor it implies.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 19> kVendorWords = {{
-    {"nvidia", "NVIDIA"},     {"geforce", "NVIDIA"},  {"tesla", "NVIDIA"}, {"quadro", "NVIDIA"},
-    {"amd", "AMD"},           {"authenticamd", "AMD"}, {"advanced", "AMD"}, {"radeon", "AMD"},
-    {"intel", "Intel"},       {"genuineintel", "Intel"}, {"arm", "ARM"},    {"mali", "ARM"},
-    {"qualcomm", "Qualcomm"}, {"adreno", "Qualcomm"}, {"apple", "Apple"},  {"imagination", "Imagination"},
-    {"powervr", "Imagination"}, {"instinct", "AMD"},  {"titan", "NVIDIA"},
+    {"nvidia", "NVIDIA"},
+    {"geforce", "NVIDIA"},
+    {"tesla", "NVIDIA"},
+    {"quadro", "NVIDIA"},
+    {"amd", "AMD"},
+    {"authenticamd", "AMD"},
+    {"advanced", "AMD"},
+    {"radeon", "AMD"},
+    {"intel", "Intel"},
+    {"genuineintel", "Intel"},
+    {"arm", "ARM"},
+    {"mali", "ARM"},
+    {"qualcomm", "Qualcomm"},
+    {"adreno", "Qualcomm"},
+    {"apple", "Apple"},
+    {"imagination", "Imagination"},
+    {"powervr", "Imagination"},
+    {"instinct", "AMD"},
+    {"titan", "NVIDIA"},
 }};
 
 std::string_view implied_vendor(std::string_view text) {

@@ -35,11 +35,14 @@ Json parse_json(std::string_view text) {
   } catch (const Json::exception& failure) {
     const std::string_view message = failure.what();
     const bool cut_off = contains(message, "unexpected end of input") || contains(message, "missing closing quote");
-    throw Error(cut_off ? "the JSON is cut off: " : "not valid JSON: ", excerpt(message.substr(message.find(' ')), 200));
+    throw Error(cut_off ? "the JSON is cut off: " : "not valid JSON: ",
+                excerpt(message.substr(message.find(' ')), 200));
   }
 }
 
-std::string json_text(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
+std::string json_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 
 const Json& member(const Json& object, std::string_view key) {
   const auto value = object.find(std::string(key));
@@ -82,11 +85,15 @@ std::string optional_text(const Json& object, std::string_view key) {
 }
 
 Json identity_json(const Identity& identity) {
-  return {{"type", identity.type}, {"vendor", identity.vendor}, {"architecture", identity.architecture}, {"name", identity.name}};
+  return {{"type", identity.type},
+          {"vendor", identity.vendor},
+          {"architecture", identity.architecture},
+          {"name", identity.name}};
 }
 
 Identity identity_from(const Json& json) {
-  return {text_member(json, "type"), text_member(json, "vendor"), text_member(json, "architecture"), text_member(json, "name")};
+  return {text_member(json, "type"), text_member(json, "vendor"), text_member(json, "architecture"),
+          text_member(json, "name")};
 }
 
 }  // namespace hone

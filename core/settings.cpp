@@ -117,7 +117,8 @@ bool is_config_text(std::string_view text) {
     end = text.find(' ');
     const std::string_view word = text.substr(0, end);
     const size_t equals = word.find('=');
-    if (equals == std::string_view::npos || equals != word.rfind('=') || word.substr(0, equals) <= previous) return false;
+    if (equals == std::string_view::npos || equals != word.rfind('=') || word.substr(0, equals) <= previous)
+      return false;
     previous = word.substr(0, equals);
   }
   return true;

@@ -68,14 +68,16 @@ class Scanner {
 
   [[noreturn]] void fail(std::string_view wanted) const {
     const auto line = std::ranges::count(text_.substr(0, at_), '\n') + 1;
-    throw Error("line ", line, ": expected ", wanted, at_ < text_.size() ? " at '" + excerpt(text_.substr(at_, 20)) + "'" : ", but the file ends");
+    throw Error("line ", line, ": expected ", wanted,
+                at_ < text_.size() ? " at '" + excerpt(text_.substr(at_, 20)) + "'" : ", but the file ends");
   }
 
  private:
   char escaped() {
     int code = 0;
     int digits = 0;
-    for (++at_; digits < 3 && at_ < text_.size() && text_[at_] >= '0' && text_[at_] <= '7'; ++digits) code = 8 * code + (text_[at_++] - '0');
+    for (++at_; digits < 3 && at_ < text_.size() && text_[at_] >= '0' && text_[at_] <= '7'; ++digits)
+      code = 8 * code + (text_[at_++] - '0');
     return digits > 0 || at_ == text_.size() ? static_cast<char>(code) : text_[at_++];
   }
 
@@ -104,7 +106,8 @@ ClblastLayout::Vendor scan_vendor(Scanner& scanner) {
   };
   vendor.extent = scanner.block(head, [&] {
     ClblastLayout::Architecture& architecture = vendor.architectures.emplace_back();
-    architecture.extent = scanner.block([&] { architecture.name = scanner.quoted(); }, [&] { architecture.rows.push_back(scan_row(scanner)); });
+    architecture.extent = scanner.block([&] { architecture.name = scanner.quoted(); },
+                                        [&] { architecture.rows.push_back(scan_row(scanner)); });
   });
   return vendor;
 }

@@ -5,7 +5,8 @@
 namespace hone {
 namespace {
 
-std::optional<Settings> best_of_kernel(std::span<const Results* const> devices, std::string_view kernel, const Acceptable& acceptable) {
+std::optional<Settings> best_of_kernel(std::span<const Results* const> devices, std::string_view kernel,
+                                       const Acceptable& acceptable) {
   std::vector<Contest> all;
   for (const Results* results : devices) {
     for (Contest& contest : contests(*results, kernel)) all.push_back(std::move(contest));

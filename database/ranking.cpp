@@ -16,7 +16,8 @@ bool is_of_kernel(std::string_view config, std::string_view kernel) {
   return kernel.empty() || config.substr(0, config.find(' ')) == kernel;
 }
 
-Contest contest_of(const Trials& trials, Standing trusted, std::string_view kernel, const std::set<std::string_view>& wrong) {
+Contest contest_of(const Trials& trials, Standing trusted, std::string_view kernel,
+                   const std::set<std::string_view>& wrong) {
   Contest contest;
   double best = HUGE_VAL;
   for (const auto& [config, outcome] : trials.outcomes) {
@@ -126,7 +127,8 @@ std::vector<std::string_view> covering_set(std::span<const Contest> contests, si
     std::map<std::string_view, double> gains;
     for (size_t i = 0; i < contests.size(); ++i) {
       for (const Contest::Entrant& entrant : contests[i].entrants) {
-        if (entrant.slowdown < reached[i]) gains[entrant.config] += contests[i].weight * std::log(reached[i] / entrant.slowdown);
+        if (entrant.slowdown < reached[i])
+          gains[entrant.config] += contests[i].weight * std::log(reached[i] / entrant.slowdown);
       }
     }
     const auto best = std::ranges::max_element(gains, {}, [](const auto& gain) { return gain.second; });

@@ -25,7 +25,8 @@ void Trials::merge(Trials other) {
 
   // Of several runs' histories the richest is kept, by a rule that ignores their order.
   const auto history = [](const Trials& trials) {
-    return std::tuple<size_t, const decltype(progress)&, const std::string&>(trials.progress.size(), trials.progress, trials.incumbent);
+    return std::tuple<size_t, const decltype(progress)&, const std::string&>(trials.progress.size(), trials.progress,
+                                                                             trials.incumbent);
   };
   if (history(other) > history(*this)) {
     progress = std::move(other.progress);

@@ -47,7 +47,8 @@ class TrialsReader {
   explicit TrialsReader(const Json& configs) {
     for (const auto& config : configs.items()) {
       const std::string& text = text_member(configs, config.key());
-      if (!is_config_text(text)) throw Error("configs: '", excerpt(text), "' is not a kernel followed by sorted NAME=VALUE pairs");
+      if (!is_config_text(text))
+        throw Error("configs: '", excerpt(text), "' is not a kernel followed by sorted NAME=VALUE pairs");
       configs_.emplace(config.key(), text);
     }
   }
@@ -66,7 +67,8 @@ class TrialsReader {
       });
     }
     if (json.contains("recorded")) {
-      for_each_element(json, "recorded", [&](const Json& id) { trials.add(config(plain_text(id)), {Standing::recorded}); });
+      for_each_element(json, "recorded",
+                       [&](const Json& id) { trials.add(config(plain_text(id)), {Standing::recorded}); });
     }
     if (json.contains("failed")) {
       for (const auto& entry : object_member(json, "failed").items()) {
@@ -120,7 +122,8 @@ std::string results_text(const Results& results) {
                {"drivers", results.drivers},
                {"configs", Json::object()},
                {"problems", Json::object()}};
-  for (const Identity& spelling : results.clblast_spellings) json["clblast_spellings"].push_back(identity_json(spelling));
+  for (const Identity& spelling : results.clblast_spellings)
+    json["clblast_spellings"].push_back(identity_json(spelling));
   const auto ids = config_ids(results);
   Json& configs = json["configs"];
   for (const auto& [config, id] : ids) configs[id] = config;
@@ -129,12 +132,14 @@ std::string results_text(const Results& results) {
 }
 
 Results results_from(const Json& json) {
-  if (optional_text(json, "format") != kResultsFormat) throw Error("not a Hone result file: 'format' is not ", kResultsFormat);
+  if (optional_text(json, "format") != kResultsFormat)
+    throw Error("not a Hone result file: 'format' is not ", kResultsFormat);
   if (const int64_t schema = count_member(json, "schema"); schema != kResultsSchema) {
     throw Error("has schema ", schema, ", and this Hone reads schema ", kResultsSchema, ". Use a newer Hone");
   }
   Results results;
-  results.subject = {text_member(json, "family"), count_member(json, "family_version"), parse_precision(text_member(json, "precision")),
+  results.subject = {text_member(json, "family"), count_member(json, "family_version"),
+                     parse_precision(text_member(json, "precision")),
                      located("device", [&] { return normalized(identity_from(member(json, "device"))); })};
   if (results.subject.family != slug(results.subject.family)) {
     throw Error("'family' is '", excerpt(results.subject.family), "', but may hold only a-z, 0-9, _ and -");
@@ -142,7 +147,8 @@ Results results_from(const Json& json) {
   results.origin = origin_from(text_member(json, "origin"));
   for_each_element(json, "drivers", [&](const Json& driver) { results.drivers.insert(plain_text(driver)); });
   if (json.contains("clblast_spellings")) {
-    for_each_element(json, "clblast_spellings", [&](const Json& spelling) { results.clblast_spellings.insert(identity_from(spelling)); });
+    for_each_element(json, "clblast_spellings",
+                     [&](const Json& spelling) { results.clblast_spellings.insert(identity_from(spelling)); });
   }
   const TrialsReader reader(object_member(json, "configs"));
   for (const auto& problem : object_member(json, "problems").items()) {

@@ -39,7 +39,8 @@ std::vector<Condition> products() {
 
 class TreeFitter {
  public:
-  explicit TreeFitter(std::span<const Example> examples) : examples_(examples), configs_(examples.front().slowdowns.size()) {
+  explicit TreeFitter(std::span<const Example> examples)
+      : examples_(examples), configs_(examples.front().slowdowns.size()) {
     for (const Example& example : examples) {
       for (const double slowdown : example.slowdowns) losses_.push_back(example.weight * loss_of(slowdown));
     }
@@ -88,7 +89,8 @@ class TreeFitter {
 
   [[nodiscard]] std::pair<Members, Members> divided(const Members& members, const Condition& condition) const {
     std::pair<Members, Members> sides;
-    for (const size_t example : members) (condition.holds(examples_[example].sizes) ? sides.first : sides.second).push_back(example);
+    for (const size_t example : members)
+      (condition.holds(examples_[example].sizes) ? sides.first : sides.second).push_back(example);
     return sides;
   }
 

@@ -19,7 +19,8 @@ std::string condition_text(const Condition& condition, bool holds, const std::ve
     if (condition.powers.at(axis) > 0) factors.push_back(axes[axis]);
     if (condition.powers.at(axis) < 0) divisors += '/' + axes[axis];
   }
-  if (condition.multiple != 0) return concat(holds ? "" : "not ", join(factors, ","), " multiple of ", condition.multiple);
+  if (condition.multiple != 0)
+    return concat(holds ? "" : "not ", join(factors, ","), " multiple of ", condition.multiple);
   return concat(factors.empty() ? "1" : join(factors, "*"), divisors, holds ? " <= " : " > ", condition.limit);
 }
 
@@ -27,8 +28,13 @@ std::string condition_text(const Condition& condition, bool holds, const std::ve
 class Walk {
  public:
   Walk(const Family& family, const Device& device, const Problem& problem, const std::function<bool(Choice&)>& accept)
-      : family_(family), routine_(*family.routine), device_(device), problem_(problem), tuned_(routine_.tuned_as(problem)),
-        sizes_(routine_.sizes(tuned_)), accept_(accept) {}
+      : family_(family),
+        routine_(*family.routine),
+        device_(device),
+        problem_(problem),
+        tuned_(routine_.tuned_as(problem)),
+        sizes_(routine_.sizes(tuned_)),
+        accept_(accept) {}
 
   [[nodiscard]] std::string variant() const { return routine_.variant(tuned_); }
 
@@ -37,13 +43,15 @@ class Walk {
     for (const Problem& problem : {tuned_, routine_.packed(tuned_)}) {
       const std::string text = routine_.describe(problem).text();
       const auto row = std::ranges::lower_bound(rows, text, {}, &ExactRow::problem);
-      if (row != rows.end() && row->problem == text && offer_stored(match, row->config, SizeMatch::exact, "", false)) return true;
+      if (row != rows.end() && row->problem == text && offer_stored(match, row->config, SizeMatch::exact, "", false))
+        return true;
     }
     return false;
   }
 
   [[nodiscard]] bool within_reach(const Selector::Match& match) const {
-    return std::ranges::any_of(rows_of(match), [&](const ExactRow& row) { return distance(row.sizes, sizes_) <= kReach; });
+    return std::ranges::any_of(rows_of(match),
+                               [&](const ExactRow& row) { return distance(row.sizes, sizes_) <= kReach; });
   }
 
   bool offer_range(const Selector::Match& match, bool extrapolating) {
@@ -55,9 +63,9 @@ class Walk {
       rule = &match.table->rules[holds ? rule->yes : rule->no];
     }
     const std::string reason = path.empty() ? "any size" : join(path, " and ");
-    return std::ranges::any_of(match.table->choices.subspan(rule->choices.first, rule->choices.count), [&](uint32_t config) {
-      return offer_stored(match, config, SizeMatch::range, reason, extrapolating);
-    });
+    return std::ranges::any_of(
+        match.table->choices.subspan(rule->choices.first, rule->choices.count),
+        [&](uint32_t config) { return offer_stored(match, config, SizeMatch::range, reason, extrapolating); });
   }
 
   void offer_fallbacks() {
@@ -71,7 +79,8 @@ class Walk {
     return match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count);
   }
 
-  bool offer_stored(const Selector::Match& match, uint32_t index, SizeMatch size_match, const std::string& rule, bool extrapolating) {
+  bool offer_stored(const Selector::Match& match, uint32_t index, SizeMatch size_match, const std::string& rule,
+                    bool extrapolating) {
     Config config = Config::parse(match.table->configs[index]);
     const Solver* solver = family_.find_solver(config.kernel);
     if (solver == nullptr) return false;
@@ -129,23 +138,28 @@ std::vector<Table> Selector::tables(std::string_view family) const {
   return found;
 }
 
-std::vector<Selector::Match> Selector::matches(std::string_view family, const Identity& device, Precision precision, std::string_view variant) const {
+std::vector<Selector::Match> Selector::matches(std::string_view family, const Identity& device, Precision precision,
+                                               std::string_view variant) const {
   std::vector<Match> found;
   for (const DeviceMatch match : kDeviceMatches) {
     const Identity group = group_of(device, match);
     // A device without an architecture, say, has no group at that level.
-    if (match != DeviceMatch::global && group == group_of(device, static_cast<DeviceMatch>(static_cast<int>(match) + 1))) continue;
+    if (match != DeviceMatch::global &&
+        group == group_of(device, static_cast<DeviceMatch>(static_cast<int>(match) + 1)))
+      continue;
     const Entry wanted{precision, variant, group.type, group.vendor, group.architecture, group.name, {}, 0};
     for (const Layer& layer : layers_) {
       if (layer.table.family != family) continue;
       const auto entry = std::ranges::lower_bound(layer.table.entries, wanted.key(), {}, &Entry::key);
-      if (entry != layer.table.entries.end() && entry->key() == wanted.key()) found.push_back({&layer.table, &*entry, match, layer.source});
+      if (entry != layer.table.entries.end() && entry->key() == wanted.key())
+        found.push_back({&layer.table, &*entry, match, layer.source});
     }
   }
   return found;
 }
 
-void Selector::offer(const Family& family, const Device& device, const Problem& problem, const std::function<bool(Choice&)>& accept) const {
+void Selector::offer(const Family& family, const Device& device, const Problem& problem,
+                     const std::function<bool(Choice&)>& accept) const {
   Walk walk(family, device, problem, accept);
   const std::vector<Match> found = matches(family.name, device.identity, problem.precision, walk.variant());
   for (const DeviceMatch level : kDeviceMatches) {
@@ -179,7 +193,8 @@ std::vector<std::string_view> kernel_set(const Table& table, const Entry& entry)
     const Rule& rule = table.rules[pending.back()];
     pending.pop_back();
     if (rule.choices.count == 0) pending.insert(pending.end(), {rule.yes, rule.no});
-    for (const uint32_t choice : table.choices.subspan(rule.choices.first, rule.choices.count)) configs.insert(table.configs[choice]);
+    for (const uint32_t choice : table.choices.subspan(rule.choices.first, rule.choices.count))
+      configs.insert(table.configs[choice]);
   }
   return {configs.begin(), configs.end()};
 }

@@ -37,7 +37,8 @@ class Selector {
   void lay_over(std::span<const Family> families, const Path& folder);
 
   /// Offers the choices in order of preference, each once, until `accept` takes one.
-  void offer(const Family& family, const Device& device, const Problem& problem, const std::function<bool(Choice&)>& accept) const;
+  void offer(const Family& family, const Device& device, const Problem& problem,
+             const std::function<bool(Choice&)>& accept) const;
   /// The first choice. Throws if the device cannot solve the problem at all.
   [[nodiscard]] Choice choose(const Family& family, const Device& device, const Problem& problem) const;
 
@@ -48,7 +49,8 @@ class Selector {
     std::string_view source;
   };
   /// The entries that apply to a device, narrowest group first, and within a group the upper layer first.
-  [[nodiscard]] std::vector<Match> matches(std::string_view family, const Identity& device, Precision precision, std::string_view variant) const;
+  [[nodiscard]] std::vector<Match> matches(std::string_view family, const Identity& device, Precision precision,
+                                           std::string_view variant) const;
   [[nodiscard]] std::vector<Table> tables(std::string_view family) const;
 
  private:

@@ -13,9 +13,11 @@ namespace hone {
 Path Store::path_of(const Subject& subject) const {
   const Identity& device = subject.device;
   // The hash keeps apart devices whose names differ only in what a file name cannot hold.
-  const uint64_t hash = stable_hash(join(std::array{device.type, device.vendor, device.architecture, device.name}, "\n"));
+  const uint64_t hash =
+      stable_hash(join(std::array{device.type, device.vendor, device.architecture, device.name}, "\n"));
   return folder_ / subject.family / name(subject.precision) / slug(device.vendor) /
-         concat(slug(device.name), '-', hex(hash << 32U, 8), subject.version == 1 ? "" : concat(".v", subject.version), ".json");
+         concat(slug(device.name), '-', hex(hash << 32U, 8), subject.version == 1 ? "" : concat(".v", subject.version),
+                ".json");
 }
 
 std::vector<Path> Store::files() const {
@@ -54,7 +56,8 @@ void Store::for_each_family(const std::function<void(const Database&)>& visit) c
 
 Descriptor Store::lock() const {
   Descriptor folder(::open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!folder || ::flock(folder.number(), LOCK_EX) != 0) throw Error(folder_.string(), ": cannot be opened: ", system_reason());
+  if (!folder || ::flock(folder.number(), LOCK_EX) != 0)
+    throw Error(folder_.string(), ": cannot be opened: ", system_reason());
   return folder;
 }
 
@@ -62,7 +65,8 @@ size_t Store::write(const Database& database) const {
   std::vector<const Results*> all;
   for (const auto& entry : database.results()) all.push_back(&entry.second);
   std::atomic<size_t> changed = 0;
-  parallel_for(all.size(), [&](size_t i) { changed += write_file(path_of(all[i]->subject), results_text(*all[i])) ? 1 : 0; });
+  parallel_for(all.size(),
+               [&](size_t i) { changed += write_file(path_of(all[i]->subject), results_text(*all[i])) ? 1 : 0; });
   return changed;
 }
 
@@ -76,7 +80,8 @@ size_t Store::merge(Database incoming) const {
     const Path file = path_of(all[i]->subject);
     if (!exists(file)) return;
     Results stored = read(file);
-    if (stored.subject != all[i]->subject) throw Error(file.string(), ": is about ", label(stored.subject), "; hone db check --repair moves it");
+    if (stored.subject != all[i]->subject)
+      throw Error(file.string(), ": is about ", label(stored.subject), "; hone db check --repair moves it");
     located(file.string(), [&] { all[i]->merge(std::move(stored)); });
   });
   return write(incoming);

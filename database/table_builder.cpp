@@ -21,7 +21,8 @@ struct BuiltTable::Evidence {
 };
 
 bool serves(const Results& results, const Family& family) {
-  return results.origin == Origin::hone && results.subject.family == family.name && results.subject.version == family.version;
+  return results.origin == Origin::hone && results.subject.family == family.name &&
+         results.subject.version == family.version;
 }
 
 BuiltTable::BuiltTable(const Family& family, const Database& database) : family_(family.name) {
@@ -34,9 +35,9 @@ BuiltTable::BuiltTable(const Family& family, const Database& database) : family_
 
     const std::vector<Contest> all = contests(results);
     for (Contest contest : all) {
-      const Problem problem = located(concat(label(results.subject), ": problem '", excerpt(contest.problem, 200), "'"), [&] {
-        return family.routine->parse(results.subject.precision, Settings::parse(contest.problem));
-      });
+      const Problem problem =
+          located(concat(label(results.subject), ": problem '", excerpt(contest.problem, 200), "'"),
+                  [&] { return family.routine->parse(results.subject.precision, Settings::parse(contest.problem)); });
       // Rules also serve the rare problems, so call counts decide only half of the weight.
       contest.weight = (contest.weight + 1 / static_cast<double>(all.size())) / 2;
       for (const Identity& group : memberships) {
@@ -79,7 +80,8 @@ Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string
   for (const auto& [problem, measured] : by_problem) {
     std::string_view config = ranked(measured.second).front();
     const Contest& contest = measured.second.front();
-    const auto member = std::ranges::min(kernel_set, {}, [&](std::string_view other) { return contest.slowdown(other); });
+    const auto member =
+        std::ranges::min(kernel_set, {}, [&](std::string_view other) { return contest.slowdown(other); });
     if (measured.second.size() == 1 && contest.slowdown(member) < kWorthAnotherKernel) config = member;
     rows_.push_back({kept(problem), measured.first, config_index(config)});
   }
@@ -92,8 +94,10 @@ uint32_t BuiltTable::add_rules(const Evidence& evidence, const std::vector<std::
   std::vector<Example> examples;
   for (size_t i = 0; i < evidence.contests.size(); ++i) {
     const Contest& contest = evidence.contests[i];
-    Example example{evidence.sizes[i], contest.weight / total_weight * static_cast<double>(evidence.contests.size()), {}};
-    for (const std::string_view config : kernel_set) example.slowdowns.push_back(contest.find(config) != nullptr ? contest.slowdown(config) : 0);
+    Example example{
+        evidence.sizes[i], contest.weight / total_weight * static_cast<double>(evidence.contests.size()), {}};
+    for (const std::string_view config : kernel_set)
+      example.slowdowns.push_back(contest.find(config) != nullptr ? contest.slowdown(config) : 0);
     examples.push_back(std::move(example));
   }
 

@@ -30,7 +30,8 @@ void check_file(const Store& store, const Path& file, std::span<const Family> fa
   const Results results = Store::read(file);
   located(file.string(), [&] {
     const Subject& subject = results.subject;
-    if (file != store.path_of(subject)) throw Error("belongs in ", store.path_of(subject).string(), "; --repair moves it");
+    if (file != store.path_of(subject))
+      throw Error("belongs in ", store.path_of(subject).string(), "; --repair moves it");
     if (results.origin == Origin::clblast && find_clblast_family(subject.family) == nullptr) {
       throw Error("CLBlast has no family '", subject.family, "'");
     }
@@ -75,7 +76,8 @@ size_t prune(Results& results, std::span<const Family> families) {
     }
   }
 
-  // Hone's own failures matter only for a configuration that something could select. Other families' shape the defaults.
+  // Hone's own failures matter only for a configuration that something could select. Other families' shape the
+  // defaults.
   Results pruned = results;
   pruned.problems.clear();
   size_t dropped = 0;
@@ -83,11 +85,13 @@ size_t prune(Results& results, std::span<const Family> families) {
     const auto contest = std::ranges::find(all, problem, &Contest::problem);
     for (const auto& [config, outcome] : trials.outcomes) {
       const bool entered = contest != all.end() && contest->find(config) != nullptr;
-      if (outdated || !(outcome.standing == Standing::wrong || (entered && (family == nullptr || working.contains(config))))) {
+      if (outdated ||
+          !(outcome.standing == Standing::wrong || (entered && (family == nullptr || working.contains(config))))) {
         ++dropped;
         continue;
       }
-      pruned.problems.try_emplace(problem, Trials{trials.calls, trials.scores, {}, {}, trials.incumbent}).first->second.add(config, outcome);
+      pruned.problems.try_emplace(problem, Trials{trials.calls, trials.scores, {}, {}, trials.incumbent})
+          .first->second.add(config, outcome);
     }
   }
   results = std::move(pruned);

@@ -33,7 +33,8 @@ bool TextFile::read_more() {
 std::optional<std::string_view> TextFile::next_line() {
   for (bool more = true;; more = read_more()) {
     const std::string_view left = std::string_view(buffer_).substr(start_);
-    const auto end = static_cast<size_t>(std::ranges::find_if(left, [](char c) { return c == '\n' || c == '\r'; }) - left.begin());
+    const auto end =
+        static_cast<size_t>(std::ranges::find_if(left, [](char c) { return c == '\n' || c == '\r'; }) - left.begin());
     if (end > kMaxLineBytes) throw Error("line ", line_number_ + 1, " is longer than the limit of 1 MiB");
     // One byte past the ending shows whether it is half of a CRLF.
     if (more && end + 1 >= left.size()) continue;

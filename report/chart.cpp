@@ -36,7 +36,8 @@ std::vector<double> ticks(const Chart::Axis& axis) {
 
 }  // namespace
 
-Node add(Node parent, const char* tag, std::string_view text, std::initializer_list<std::pair<const char*, std::string>> attributes) {
+Node add(Node parent, const char* tag, std::string_view text,
+         std::initializer_list<std::pair<const char*, std::string>> attributes) {
   Node node = parent.append_child(tag);
   for (const auto& [name, value] : attributes) node.append_attribute(name) = value.c_str();
   if (!text.empty()) node.append_child(pugi::node_pcdata).set_value(std::string(text).c_str());
@@ -51,7 +52,9 @@ void add_table(Node parent, const std::vector<std::vector<std::string>>& rows) {
   }
 }
 
-std::string colour(size_t index) { return fmt::format("hsl({},{}%,{}%)", (215 + 137 * index) % 360, 68 - 12 * (index / 5 % 2), 50 + 9 * (index % 3)); }
+std::string colour(size_t index) {
+  return fmt::format("hsl({},{}%,{}%)", (215 + 137 * index) % 360, 68 - 12 * (index / 5 % 2), 50 + 9 * (index % 3));
+}
 
 void add_key(Node parent, const std::string& fill, std::string_view text) {
   const Node key = add(parent, "div", {}, {{"class", "key"}});
@@ -60,11 +63,19 @@ void add_key(Node parent, const std::string& fill, std::string_view text) {
 }
 
 Chart::Chart(Node parent, Axis x, Axis y, double height)
-    : svg_(add(parent, "svg", {}, {{"viewBox", fmt::format("0 0 {} {}", kWidth, height)}, {"role", "img"}})), x_(std::move(x)), y_(std::move(y)), height_(height) {
+    : svg_(add(parent, "svg", {}, {{"viewBox", fmt::format("0 0 {} {}", kWidth, height)}, {"role", "img"}})),
+      x_(std::move(x)),
+      y_(std::move(y)),
+      height_(height) {
   const Spot low = placed({x_.low, y_.low});
   const Spot high = placed({x_.high, y_.high});
-  const auto grid = [&](Spot from, Spot to) { add(svg_, "path", {}, {{"class", "grid"}, {"d", fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", from.x, from.y, to.x, to.y)}}); };
-  const auto label = [&](std::string_view text, Spot at, const char* anchor) { return add(svg_, "text", text, {{"x", pixels(at.x)}, {"y", pixels(at.y)}, {"text-anchor", anchor}}); };
+  const auto grid = [&](Spot from, Spot to) {
+    add(svg_, "path", {},
+        {{"class", "grid"}, {"d", fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", from.x, from.y, to.x, to.y)}});
+  };
+  const auto label = [&](std::string_view text, Spot at, const char* anchor) {
+    return add(svg_, "text", text, {{"x", pixels(at.x)}, {"y", pixels(at.y)}, {"text-anchor", anchor}});
+  };
   for (const double value : ticks(x_)) {
     const double at = placed({value, y_.low}).x;
     grid({at, low.y}, {at, high.y});
@@ -80,26 +91,38 @@ Chart::Chart(Node parent, Axis x, Axis y, double height)
 }
 
 Spot Chart::placed(Spot spot) const {
-  const auto share = [](double value, const Axis& axis) { return std::clamp(std::log(value / axis.low) / std::log(axis.high / axis.low), 0.0, 1.0); };
-  return {kLeft + share(spot.x, x_) * (kWidth - kLeft - kRight), height_ - kBottom - share(spot.y, y_) * (height_ - kTop - kBottom)};
+  const auto share = [](double value, const Axis& axis) {
+    return std::clamp(std::log(value / axis.low) / std::log(axis.high / axis.low), 0.0, 1.0);
+  };
+  return {kLeft + share(spot.x, x_) * (kWidth - kLeft - kRight),
+          height_ - kBottom - share(spot.y, y_) * (height_ - kTop - kBottom)};
 }
 
 void Chart::dot(Spot spot, const std::string& fill, std::string_view tip) {
   const Spot at = placed(spot);
-  add(add(svg_, "circle", {}, {{"cx", pixels(at.x)}, {"cy", pixels(at.y)}, {"r", "2.8"}, {"fill", fill}, {"opacity", ".8"}}), "title", tip);
+  add(add(svg_, "circle", {},
+          {{"cx", pixels(at.x)}, {"cy", pixels(at.y)}, {"r", "2.8"}, {"fill", fill}, {"opacity", ".8"}}),
+      "title", tip);
 }
 
 void Chart::line(const std::vector<Spot>& spots, const std::string& stroke, std::string_view tip) {
   std::string points;
   for (const Spot spot : spots) points += fmt::format("{:.1f},{:.1f} ", placed(spot).x, placed(spot).y);
-  add(add(svg_, "polyline", {}, {{"points", points}, {"fill", "none"}, {"stroke", stroke}, {"stroke-width", "1.3"}}), "title", tip);
+  add(add(svg_, "polyline", {}, {{"points", points}, {"fill", "none"}, {"stroke", stroke}, {"stroke-width", "1.3"}}),
+      "title", tip);
 }
 
 void Chart::box(Spot low, Spot high, const std::string& fill, std::string_view tip) {
   const Spot from = placed(low);
   const Spot to = placed(high);
-  add(add(svg_, "rect", {}, {{"x", pixels(from.x)}, {"y", pixels(to.y)}, {"width", pixels(to.x - from.x)}, {"height", pixels(from.y - to.y)}, {"fill", fill},
-                             {"shape-rendering", "crispEdges"}}), "title", tip);
+  add(add(svg_, "rect", {},
+          {{"x", pixels(from.x)},
+           {"y", pixels(to.y)},
+           {"width", pixels(to.x - from.x)},
+           {"height", pixels(from.y - to.y)},
+           {"fill", fill},
+           {"shape-rendering", "crispEdges"}}),
+      "title", tip);
 }
 
 }  // namespace hone::report

@@ -10,7 +10,8 @@ namespace hone::report {
 using Node = pugi::xml_node;
 
 /// Appends an element. All text goes through the XML writer, so a user's text stays text.
-Node add(Node parent, const char* tag, std::string_view text = {}, std::initializer_list<std::pair<const char*, std::string>> attributes = {});
+Node add(Node parent, const char* tag, std::string_view text = {},
+         std::initializer_list<std::pair<const char*, std::string>> attributes = {});
 void add_table(Node parent, const std::vector<std::vector<std::string>>& rows);
 
 /// Distinct colours, as many as are asked for.

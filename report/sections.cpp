@@ -37,22 +37,31 @@ void add_speed_chart(Node charts, const std::vector<Speed>& speeds) {
   size_t compared = 0;
   for (const Speed& speed : speeds) {
     work = {work.title, std::min(work.low, speed.flops / 3), std::max(work.high, 3 * speed.flops)};
-    rate = {rate.title, std::min(rate.low, 0.3e6 * speed.flops / std::max(speed.before, speed.after)), std::max(rate.high, 3e6 * speed.flops / speed.after)};
+    rate = {rate.title, std::min(rate.low, 0.3e6 * speed.flops / std::max(speed.before, speed.after)),
+            std::max(rate.high, 3e6 * speed.flops / speed.after)};
     log_sum += speed.before > 0 ? std::log(speed.before / speed.after) : 0;
     compared += speed.before > 0 ? 1 : 0;
   }
-  const Node figure = add_figure(charts, "Speed by size", compared == 0 ? "What ran before is not recorded."
-      : fmt::format("Grey before tuning, blue after: {:.2f} times as fast over {}.", std::exp(log_sum / static_cast<double>(compared)), counted(compared, "problem")));
+  const Node figure = add_figure(
+      charts, "Speed by size",
+      compared == 0 ? "What ran before is not recorded."
+                    : fmt::format("Grey before tuning, blue after: {:.2f} times as fast over {}.",
+                                  std::exp(log_sum / static_cast<double>(compared)), counted(compared, "problem")));
   Chart chart(figure, work, rate);
   for (const Speed& speed : speeds) {
-    if (speed.before > 0) chart.dot({speed.flops, 1e6 * speed.flops / speed.before}, kBefore, concat(speed.name, " before: ", speed.before, " µs"));
+    if (speed.before > 0)
+      chart.dot({speed.flops, 1e6 * speed.flops / speed.before}, kBefore,
+                concat(speed.name, " before: ", speed.before, " µs"));
   }
-  for (const Speed& speed : speeds) chart.dot({speed.flops, 1e6 * speed.flops / speed.after}, colour(0), concat(speed.name, " after: ", speed.after, " µs"));
+  for (const Speed& speed : speeds)
+    chart.dot({speed.flops, 1e6 * speed.flops / speed.after}, colour(0),
+              concat(speed.name, " after: ", speed.after, " µs"));
 }
 
 void add_kernel_map(Node charts, const Table& table, const Entry& entry, const std::vector<std::string>& axes) {
   const std::string rest = axes.size() > 2 ? concat(" where ", axes[2], " is ", kMapDepth) : "";
-  const Node figure = add_figure(charts, concat("Kernels for ", entry.variant.empty() ? "all sizes" : entry.variant), concat("The range rules' first choice", rest, '.'));
+  const Node figure = add_figure(charts, concat("Kernels for ", entry.variant.empty() ? "all sizes" : entry.variant),
+                                 concat("The range rules' first choice", rest, '.'));
   Chart chart(figure, {axes.front(), 1, kMapSide, 2}, {axes.size() > 1 ? axes[1] : "", 1, kMapSide, 2}, 300);
   const auto side = [](double cell) { return std::pow(kMapSide, cell / kMapCells); };
   const auto choice_at = [&](int column, int row) {
@@ -68,7 +77,8 @@ void add_kernel_map(Node charts, const Table& table, const Entry& entry, const s
       const uint32_t config = choice_at(first, row);
       while (end < kMapCells && choice_at(end, row) == config) ++end;
       if (std::ranges::count(used, config) == 0) used.push_back(config);
-      chart.box({side(first), side(row)}, {side(end), side(row + 1)}, colour(static_cast<size_t>(std::ranges::find(used, config) - used.begin())), table.configs[config]);
+      chart.box({side(first), side(row)}, {side(end), side(row + 1)},
+                colour(static_cast<size_t>(std::ranges::find(used, config) - used.begin())), table.configs[config]);
     }
   }
   const Node keys = add(figure, "details");
@@ -80,12 +90,14 @@ void add_kernel_map(Node charts, const Table& table, const Entry& entry, const s
 
 void add_coverage(Node section, const Database& database) {
   std::map<std::pair<Identity, std::string>, std::map<Precision, size_t>> problems;
-  for (const auto& [subject, results] : database.results()) problems[{subject.device, subject.family}][subject.precision] += results.problems.size();
+  for (const auto& [subject, results] : database.results())
+    problems[{subject.device, subject.family}][subject.precision] += results.problems.size();
   Rows rows = {{"device", "type", "family"}};
   for (const Precision precision : kPrecisions) rows.front().emplace_back(name(precision));
   for (const auto& [key, counts] : problems) {
     rows.push_back({label(key.first), key.first.type, key.second});
-    for (const Precision precision : kPrecisions) rows.back().push_back(counts.contains(precision) ? concat(counts.at(precision)) : "–");
+    for (const Precision precision : kPrecisions)
+      rows.back().push_back(counts.contains(precision) ? concat(counts.at(precision)) : "–");
   }
   add(section, "p", database.empty() ? "The database is empty." : "The number of problems that were measured.");
   add_table(section, rows);
@@ -103,7 +115,8 @@ void add_failures(Node section, const Database& database) {
     }
   }
   Rows rows = {{"results", "cause", "count", "example"}};
-  for (const auto& [key, found] : causes) rows.push_back({key.first, std::string(key.second), concat(found.first), found.second});
+  for (const auto& [key, found] : causes)
+    rows.push_back({key.first, std::string(key.second), concat(found.first), found.second});
   causes.empty() ? void(add(section, "p", "None is recorded.")) : add_table(section, rows);
 }
 
@@ -123,7 +136,8 @@ void add_speeds(Node section, Node charts, const Results& results, const Family*
       speed.flops = family->routine->flops(problem);
     }
     const bool both = speed.before > 0 && speed.after > 0;
-    rows.push_back({speed.name, both ? concat(speed.before) : "", speed.after > 0 ? concat(speed.after) : "", both ? fmt::format("{:.2f}", speed.before / speed.after) : "", std::string(contest.winner())});
+    rows.push_back({speed.name, both ? concat(speed.before) : "", speed.after > 0 ? concat(speed.after) : "",
+                    both ? fmt::format("{:.2f}", speed.before / speed.after) : "", std::string(contest.winner())});
     if (speed.flops > 0 && speed.after > 0) speeds.push_back(std::move(speed));
   }
   if (!speeds.empty()) add_speed_chart(charts, speeds);
@@ -148,7 +162,9 @@ void add_progress(Node charts, const Results& results) {
     }
   }
   if (curves.empty()) return;
-  Chart chart(add_figure(charts, "Search progress", "For each problem, the best speed so far as a share of the final one."), trials_axis, {"share", 0.25, 1, 2});
+  Chart chart(
+      add_figure(charts, "Search progress", "For each problem, the best speed so far as a share of the final one."),
+      trials_axis, {"share", 0.25, 1, 2});
   for (size_t i = 0; i < curves.size(); ++i) chart.line(curves[i].second, colour(i), curves[i].first);
 }
 
@@ -157,7 +173,8 @@ void add_kernel_maps(Node section, const Results& results, const Family& family,
   section.insert_move_before(charts, section.child("details"));
   const Identity& device = results.subject.device;
   for (const Entry& entry : table.entries) {
-    if (entry.key() == std::tie(results.subject.precision, entry.variant, device.type, device.vendor, device.architecture, device.name)) {
+    if (entry.key() == std::tie(results.subject.precision, entry.variant, device.type, device.vendor,
+                                device.architecture, device.name)) {
       add_kernel_map(charts, table, entry, family.routine->axes());
     }
   }

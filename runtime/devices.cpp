@@ -29,7 +29,8 @@ Identity reported_identity(const cl::Device& device, std::string_view extensions
   if ((type & CL_DEVICE_TYPE_CPU) != 0) identity.type = "CPU";
 
   if (contains(extensions, "cl_nv_device_attribute_query")) {
-    identity.architecture = concat("SM", number_info<cl_uint>(device, kNvidiaMajor), '.', number_info<cl_uint>(device, kNvidiaMinor));
+    identity.architecture =
+        concat("SM", number_info<cl_uint>(device, kNvidiaMajor), '.', number_info<cl_uint>(device, kNvidiaMinor));
   } else if (contains(extensions, "cl_amd_device_attribute_query")) {
     identity.architecture = identity.name;
     if (std::string board = text_info(device, kAmdBoardName); !board.empty()) identity.name = std::move(board);

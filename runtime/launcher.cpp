@@ -5,7 +5,8 @@ namespace {
 
 template <typename Value>
 cl_int set_argument(cl_kernel kernel, cl_uint index, Value value) {
-  return clSetKernelArg(kernel, index, sizeof(Value), &value);  // NOLINT(bugprone-sizeof-expression): handles are pointers
+  return clSetKernelArg(kernel, index, sizeof(Value),
+                        &value);  // NOLINT(bugprone-sizeof-expression): handles are pointers
 }
 
 cl_int set_scalar(cl_kernel kernel, cl_uint index, Precision precision, Number value) {
@@ -17,7 +18,8 @@ cl_int set_scalar(cl_kernel kernel, cl_uint index, Precision precision, Number v
 }  // namespace
 
 Launcher::Launcher(Programs& programs, cl::CommandQueue queue)
-    : programs_(programs), queue_(std::move(queue)),
+    : programs_(programs),
+      queue_(std::move(queue)),
       out_of_order_((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {}
 
 ReadyPlan Launcher::prepare(Plan plan, Precision precision) {
@@ -40,7 +42,8 @@ ReadyPlan Launcher::prepare(Plan plan, Precision precision) {
   return ready;
 }
 
-void Launcher::set_arguments(cl_kernel kernel, const Launch& launch, Precision precision, const Bindings& bindings) const {
+void Launcher::set_arguments(cl_kernel kernel, const Launch& launch, Precision precision,
+                             const Bindings& bindings) const {
   cl_uint index = 0;
   for (const Argument& argument : launch.arguments) {
     const auto operand = static_cast<size_t>(argument.value);

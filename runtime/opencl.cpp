@@ -23,7 +23,8 @@ std::string status_text(cl_int status) {
 }  // namespace
 
 OpenClError::OpenClError(cl_int status, std::string_view action, std::string_view detail)
-    : Error("failed to ", action, ": ", status_text(status), " (OpenCL status ", status, ')', detail.empty() ? "" : ": ", detail),
+    : Error("failed to ", action, ": ", status_text(status), " (OpenCL status ", status, ')',
+            detail.empty() ? "" : ": ", detail),
       status_(status) {}
 
 Session::Session(cl::Device chosen) : device(std::move(chosen)) {

@@ -16,7 +16,8 @@ std::string first_complaint(std::string_view log) {
 std::string binary_of(const cl::Program& program, const cl::Device& device) {
   const auto devices = program.getInfo<CL_PROGRAM_DEVICES>();
   const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>();
-  const auto index = static_cast<size_t>(std::ranges::find(devices, device(), [](const cl::Device& d) { return d(); }) - devices.begin());
+  const auto index = static_cast<size_t>(std::ranges::find(devices, device(), [](const cl::Device& d) { return d(); }) -
+                                         devices.begin());
   return index < binaries.size() ? std::string(binaries[index].begin(), binaries[index].end()) : "";
 }
 

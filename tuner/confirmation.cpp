@@ -119,10 +119,13 @@ class Confirmer {
       record_equal_siblings(*task);
       Trials& trials = searched.problems[std::to_string(searched.problems.size())];
       for (const auto& [text, outcome] : task->trials->outcomes) {
-        if (outcome.has_time() && outcome.microseconds < 2 * task->best_microseconds && !lab_.is_offender(*task, Config::parse(text))) trials.add(text, Outcome::timed(outcome.microseconds));
+        if (outcome.has_time() && outcome.microseconds < 2 * task->best_microseconds &&
+            !lab_.is_offender(*task, Config::parse(text)))
+          trials.add(text, Outcome::timed(outcome.microseconds));
       }
     }
-    for (const std::string_view text : covering_set(contests(searched), kPoolSize)) unit.pool.push_back(Config::parse(text));
+    for (const std::string_view text : covering_set(contests(searched), kPoolSize))
+      unit.pool.push_back(Config::parse(text));
   }
 
   Configs entrants(Task& task) {
@@ -137,7 +140,9 @@ class Confirmer {
 
   void request_builds(Task& task, const Configs& configs) {
     for (const Config& config : configs) {
-      if (lab_.request_build(task, task.problem, config) == Lab::Readiness::unfit || !requested_.insert(task.unit() + config.text()).second) continue;
+      if (lab_.request_build(task, task.problem, config) == Lab::Readiness::unfit ||
+          !requested_.insert(task.unit() + config.text()).second)
+        continue;
       for (const Problem& problem : task.routine().ragged(task.problem)) lab_.request_build(task, problem, config);
     }
   }
@@ -160,7 +165,8 @@ class Confirmer {
     if (task.group->joint || config == task.incumbent || task.trials->outcomes.contains(config.text())) return true;
     if (task.leader && lab_.seconds() + 4 * lab_.expected_seconds(task) > 1.05 * deadlines_.planned) return false;
     const Solver* solver = task.family().find_solver(config.kernel);
-    return task.best_microseconds < kCheapMicroseconds || (solver != nullptr && solver->promising(lab_.device(), task.problem, config));
+    return task.best_microseconds < kCheapMicroseconds ||
+           (solver != nullptr && solver->promising(lab_.device(), task.problem, config));
   }
 
   // Where a finalist proves wrong, the next in line takes its place.
@@ -170,8 +176,11 @@ class Confirmer {
       request_builds(task, configs);
       await_builds();
       const std::optional<Config> leader = task.leader;
-      std::erase_if(configs, [&](const Config& config) { return !task.family().plan(lab_.device(), task.problem, config) || !passes(task, config); });
-      if (task.group->joint || !leader || !lab_.is_offender(task, *leader) || lab_.seconds() > deadlines_.last) return configs;
+      std::erase_if(configs, [&](const Config& config) {
+        return !task.family().plan(lab_.device(), task.problem, config) || !passes(task, config);
+      });
+      if (task.group->joint || !leader || !lab_.is_offender(task, *leader) || lab_.seconds() > deadlines_.last)
+        return configs;
       lab_.elect_leader(task);
     }
   }
@@ -209,7 +218,8 @@ void confirm(Lab& lab, std::span<Task> tasks, const Deadlines& deadlines) { Conf
 
 double confirmation_seconds(const Lab& lab, std::span<const Task> tasks) {
   std::map<std::string, double> searched;
-  for (const Task& task : tasks) searched[task.group->joint ? task.group->name() : task.unit()] += task.share > 0 && !task.group->joint ? 1 : 0;
+  for (const Task& task : tasks)
+    searched[task.group->joint ? task.group->name() : task.unit()] += task.share > 0 && !task.group->joint ? 1 : 0;
   const auto compiled = static_cast<double>(lab.statistics().compiled);
   const auto pool_of = [&](double count) { return std::min({count, double{kPoolSize}, compiled / 4}); };
 
@@ -217,7 +227,8 @@ double confirmation_seconds(const Lab& lab, std::span<const Task> tasks) {
   for (const Task& task : tasks) {
     const double pool = pool_of(searched[task.group->joint ? task.group->name() : task.unit()]);
     const double call = lab.expected_seconds(task);
-    seconds += pool * (kOverheadSeconds + 2 * call) + std::max(task.share > 0 ? race_seconds(lab) / 2 : 0.004, (task.group->joint ? 8 : 4) * call);
+    seconds += pool * (kOverheadSeconds + 2 * call) +
+               std::max(task.share > 0 ? race_seconds(lab) / 2 : 0.004, (task.group->joint ? 8 : 4) * call);
   }
   double kernels = 0;
   for (const auto& unit : searched) kernels += std::min(1.5 * unit.second + kFinalists, compiled);

@@ -19,10 +19,13 @@ constexpr double kLostCause = 2.5;
 // The search for one goal among the configurations of one kernel.
 struct Lane {
   Lane(const Solver& owner, std::vector<Parameter> parameters, const std::function<bool(const Config&)>& allows)
-      : solver(&owner), space(std::move(parameters), [this, allows](const Point& point) { return allows(config_at(point)); }) {}
+      : solver(&owner),
+        space(std::move(parameters), [this, allows](const Point& point) { return allows(config_at(point)); }) {}
   Lane(const Lane&) = delete;
 
-  [[nodiscard]] Config config_at(const Point& point) const { return {std::string(solver->name()), space.settings(point)}; }
+  [[nodiscard]] Config config_at(const Point& point) const {
+    return {std::string(solver->name()), space.settings(point)};
+  }
 
   const Solver* solver;
   Space space;
@@ -57,7 +60,8 @@ struct Goal {
 
 class Explorer {
  public:
-  Explorer(Lab& lab, std::span<Task> tasks, const ExplorationOptions& options) : lab_(lab), options_(options), start_(lab.seconds()) {
+  Explorer(Lab& lab, std::span<Task> tasks, const ExplorationOptions& options)
+      : lab_(lab), options_(options), start_(lab.seconds()) {
     std::vector<Task*> order;
     for (Task& task : tasks) {
       if (task.share > 0) order.push_back(&task);
@@ -78,7 +82,9 @@ class Explorer {
     // On a CPU, compiling would disturb the timing, so the two take turns.
     const bool in_turns = lab_.device().is_cpu();
     while (!options_.must_stop()) {
-      while (waiting_.size() < (in_turns ? 4 : 3) * lab_.builders() && lab_.pending_builds() < lab_.builders() + (in_turns ? 0 : 3) && propose()) continue;
+      while (waiting_.size() < (in_turns ? 4 : 3) * lab_.builders() &&
+             lab_.pending_builds() < lab_.builders() + (in_turns ? 0 : 3) && propose())
+        continue;
       if (waiting_.empty()) break;
       while (in_turns && lab_.pending_builds() > 0 && !options_.must_stop()) lab_.await_builds();
       bool any = false;
@@ -103,7 +109,9 @@ class Explorer {
 
   // Inside the plan's space, which its user may have narrowed.
   [[nodiscard]] static bool in_space(const Goal& goal, const Config& config) {
-    return std::ranges::any_of(goal.lanes, [&](const Lane& lane) { return lane.solver->name() == config.kernel && lane.space.locate(config.parameters); });
+    return std::ranges::any_of(goal.lanes, [&](const Lane& lane) {
+      return lane.solver->name() == config.kernel && lane.space.locate(config.parameters);
+    });
   }
 
   void open(Goal& goal) {
@@ -119,7 +127,8 @@ class Explorer {
       if (task.group->narrow && solver.parameters(lab_.device(), task.problem).empty()) continue;
       std::erase_if(parameters, [](const Parameter& parameter) { return !parameter.compiled; });
       Lane& lane = goal.lanes.emplace_back(solver, std::move(parameters), allows);
-      lane.strategy = make_strategy(options_.strategy, lane.space, options_.seed + stable_hash(task.routine().tag(task.problem)));
+      lane.strategy =
+          make_strategy(options_.strategy, lane.space, options_.seed + stable_hash(task.routine().tag(task.problem)));
     }
     if (task.incumbent) goal.seeds.push_back(*task.incumbent);
     // A resumed run tells its strategies what it has measured, and compiles none of it again.
@@ -133,7 +142,8 @@ class Explorer {
     double cost = 0;
     for (const Task* task : goal.tasks) {
       const auto known = task->trials->outcomes.find(config.text());
-      const bool timed = known != task->trials->outcomes.end() && known->second.has_time() && !lab_.is_offender(*task, config);
+      const bool timed =
+          known != task->trials->outcomes.end() && known->second.has_time() && !lab_.is_offender(*task, config);
       cost += timed ? task->share / goal.share * std::log(known->second.microseconds) : HUGE_VAL;
     }
     goal.proposed.insert(goal.first().kernel_key(config));
@@ -154,14 +164,18 @@ class Explorer {
     }
   }
 
-  [[nodiscard]] bool affordable(const Goal& goal) const { return lab_.expected_seconds(*goal.tasks.back()) <= options_.longest_call_seconds; }
+  [[nodiscard]] bool affordable(const Goal& goal) const {
+    return lab_.expected_seconds(*goal.tasks.back()) <= options_.longest_call_seconds;
+  }
 
   // The free parameter starts where it is best for this goal so far.
   static Config with_free_value(const Goal& goal, Config config) {
     const Parameter* parameter = goal.first().free_parameter(config.kernel);
     if (parameter == nullptr) return config;
-    const int64_t wanted = goal.leader ? (*goal.leader)[parameter->name] : parameter->values[parameter->values.size() / 3];
-    config.parameters.set(parameter->name, std::ranges::min(parameter->values, {}, [&](int64_t value) { return std::abs(value - wanted); }));
+    const int64_t wanted =
+        goal.leader ? (*goal.leader)[parameter->name] : parameter->values[parameter->values.size() / 3];
+    config.parameters.set(parameter->name, std::ranges::min(parameter->values, {},
+                                                            [&](int64_t value) { return std::abs(value - wanted); }));
     return config;
   }
 
@@ -171,9 +185,12 @@ class Explorer {
     double least = HUGE_VAL;
     for (const Goal& other : goals_) {
       const Task& lender = other.first();
-      if (!other.leader || &lender.family() != &task.family() || lender.problem.precision != task.problem.precision) continue;
+      if (!other.leader || &lender.family() != &task.family() || lender.problem.precision != task.problem.precision)
+        continue;
       const double away = distance(task.routine().sizes(task.problem), task.routine().sizes(lender.problem));
-      if (away >= least || goal.proposed.contains(task.kernel_key(*other.leader)) || !in_space(goal, *other.leader) || !suits(goal, *other.leader)) continue;
+      if (away >= least || goal.proposed.contains(task.kernel_key(*other.leader)) || !in_space(goal, *other.leader) ||
+          !suits(goal, *other.leader))
+        continue;
       least = away;
       nearest = other.leader;
     }
@@ -184,12 +201,14 @@ class Explorer {
     while (true) {
       // Kernels that do well get more of the trials.
       const auto lane = std::ranges::min_element(goal.lanes, {}, [&](const Lane& l) {
-        const double promise = l.proposals < kFairTrials || goal.best == HUGE_VAL ? 1 : 0.05 + std::pow(goal.best / l.best, 6);
+        const double promise =
+            l.proposals < kFairTrials || goal.best == HUGE_VAL ? 1 : 0.05 + std::pow(goal.best / l.best, 6);
         return l.exhausted ? HUGE_VAL : static_cast<double>(l.proposals) / promise;
       });
       if (lane == goal.lanes.end() || lane->exhausted) return std::nullopt;
       if (lane->asked.empty()) {
-        const size_t batch = std::clamp<size_t>(static_cast<size_t>(goal.share / total_share_ * static_cast<double>(lab_.builders())), 2, 8);
+        const size_t batch = std::clamp<size_t>(
+            static_cast<size_t>(goal.share / total_share_ * static_cast<double>(lab_.builders())), 2, 8);
         for (Point& point : lane->strategy->ask(batch)) lane->asked.push_back(std::move(point));
       }
       lane->exhausted = lane->asked.empty();
@@ -225,7 +244,8 @@ class Explorer {
     if (!config || !goal->proposed.insert(goal->first().kernel_key(*config)).second) return true;
     const size_t before = lab_.pending_builds();
     request_builds(*goal, *config);
-    goal->compile_seconds += static_cast<double>(lab_.pending_builds() - before) * lab_.mean_build_seconds() / static_cast<double>(lab_.builders());
+    goal->compile_seconds += static_cast<double>(lab_.pending_builds() - before) * lab_.mean_build_seconds() /
+                             static_cast<double>(lab_.builders());
     waiting_.push_back({goal, std::move(*config)});
     return true;
   }
@@ -296,15 +316,20 @@ class Explorer {
     const std::string key = origin.first().kernel_key(config);
     for (Goal& goal : goals_) {
       // Timing another goal's kernel needs no compiler, but a slow problem still must not take all the runner's time.
-      const double allowance = 0.5 * (lab_.seconds() - start_) * std::max(goal.share / total_share_, 1 / static_cast<double>(goals_.size()));
-      if (goal.unit != origin.unit || !goal.leader || goal.timing_seconds() > allowance || goal.evaluated.contains(key) || options_.must_stop()) continue;
+      const double allowance =
+          0.5 * (lab_.seconds() - start_) * std::max(goal.share / total_share_, 1 / static_cast<double>(goals_.size()));
+      if (goal.unit != origin.unit || !goal.leader || goal.timing_seconds() > allowance ||
+          goal.evaluated.contains(key) || options_.must_stop())
+        continue;
       const Config local = with_free_value(goal, config);
-      if (in_space(goal, local) && suits(goal, local) && readiness(goal, local) == Lab::Readiness::ready) evaluate(goal, local);
+      if (in_space(goal, local) && suits(goal, local) && readiness(goal, local) == Lab::Readiness::ready)
+        evaluate(goal, local);
     }
   }
 
   bool evaluate_next() {
-    const auto next = std::ranges::find_if(waiting_, [&](const Proposal& p) { return readiness(*p.goal, p.config) != Lab::Readiness::building; });
+    const auto next = std::ranges::find_if(
+        waiting_, [&](const Proposal& p) { return readiness(*p.goal, p.config) != Lab::Readiness::building; });
     if (next == waiting_.end()) return false;
     const Proposal proposal = std::move(*next);
     waiting_.erase(next);
@@ -324,6 +349,8 @@ class Explorer {
 
 }  // namespace
 
-void explore(Lab& lab, std::span<Task> tasks, const ExplorationOptions& options) { Explorer(lab, tasks, options).run(); }
+void explore(Lab& lab, std::span<Task> tasks, const ExplorationOptions& options) {
+  Explorer(lab, tasks, options).run();
+}
 
 }  // namespace hone::tuner

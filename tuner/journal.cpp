@@ -11,13 +11,22 @@ namespace hone::tuner {
 namespace {
 
 Json entry_json(std::string_view event, const Journal::Entry& entry, double seconds) {
-  return {{"event", event}, {"seconds", seconds}, {"family", entry.family}, {"precision", name(entry.precision)}, {"problem", entry.problem},
-          {"config", entry.config}, {"time_us", entry.outcome.microseconds}, {"failure", entry.outcome.failure}};
+  return {{"event", event},
+          {"seconds", seconds},
+          {"family", entry.family},
+          {"precision", name(entry.precision)},
+          {"problem", entry.problem},
+          {"config", entry.config},
+          {"time_us", entry.outcome.microseconds},
+          {"failure", entry.outcome.failure}};
 }
 
 Journal::Entry entry_from(const Json& json, Standing standing) {
   if (!is_config_text(text_member(json, "config"))) throw Error("not a configuration");
-  return {text_member(json, "family"), parse_precision(text_member(json, "precision")), text_member(json, "problem"), text_member(json, "config"),
+  return {text_member(json, "family"),
+          parse_precision(text_member(json, "precision")),
+          text_member(json, "problem"),
+          text_member(json, "config"),
           {standing, number_member(json, "time_us"), text_member(json, "failure")}};
 }
 
@@ -44,7 +53,8 @@ void Journal::recover(const std::string& text) {
       const Json json = parse_json(line);
       const std::string& event = text_member(json, "event");
       spent_seconds_ = std::max(spent_seconds_, number_member(json, "seconds"));
-      if (unanswered && event != "interrupted" && (event == "launching" || json["config"] != unanswered->config)) blame_unanswered();
+      if (unanswered && event != "interrupted" && (event == "launching" || json["config"] != unanswered->config))
+        blame_unanswered();
       unanswered.reset();
       if (event == "launching") unanswered = entry_from(json, Standing::failed);
       for (const Standing standing : {Standing::wrong, Standing::confirmed, Standing::timed, Standing::failed}) {
@@ -61,10 +71,16 @@ void Journal::append(const std::string& line) {
   if (!file_.write(line + '\n')) throw Error(path_.string(), ": cannot be written: ", system_reason());
 }
 
-void Journal::announce_first_launch(const Entry& entry, double seconds) { append(json_text(entry_json("launching", entry, seconds))); }
+void Journal::announce_first_launch(const Entry& entry, double seconds) {
+  append(json_text(entry_json("launching", entry, seconds)));
+}
 
-void Journal::record(const Entry& entry, double seconds) { append(json_text(entry_json(name(entry.outcome.standing), entry, seconds))); }
+void Journal::record(const Entry& entry, double seconds) {
+  append(json_text(entry_json(name(entry.outcome.standing), entry, seconds)));
+}
 
-void Journal::record_interruption(double seconds) { append(json_text({{"event", "interrupted"}, {"seconds", seconds}})); }
+void Journal::record_interruption(double seconds) {
+  append(json_text({{"event", "interrupted"}, {"seconds", seconds}}));
+}
 
 }  // namespace hone::tuner

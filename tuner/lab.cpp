@@ -16,12 +16,20 @@ constexpr double kHopelessMicroseconds = 50'000;
 
 WorkerSetup setup_for(const LabOptions& options, bool builder) {
   const std::string folder = absolute(options.work_folder).string();
-  WorkerSetup setup{options.executable,
-                    // Drivers finish a program's compilation when it is loaded; their caches let the builder do that too.
-                    {{"CUDA_CACHE_DISABLE", "0"}, {"CUDA_CACHE_PATH", folder + "/nvidia"}, {"CUDA_CACHE_MAXSIZE", "4294967296"},
-                     {"POCL_CACHE_DIR", folder + "/pocl"}, {"POCL_KERNEL_CACHE", "1"}},
-                    {{"op", "open"}, {"device", options.device}, {"target", options.target}, {"cache", folder + "/programs"}, {"builder", builder}},
-                    options.interrupted};
+  WorkerSetup setup{
+      options.executable,
+      // Drivers finish a program's compilation when it is loaded; their caches let the builder do that too.
+      {{"CUDA_CACHE_DISABLE", "0"},
+       {"CUDA_CACHE_PATH", folder + "/nvidia"},
+       {"CUDA_CACHE_MAXSIZE", "4294967296"},
+       {"POCL_CACHE_DIR", folder + "/pocl"},
+       {"POCL_KERNEL_CACHE", "1"}},
+      {{"op", "open"},
+       {"device", options.device},
+       {"target", options.target},
+       {"cache", folder + "/programs"},
+       {"builder", builder}},
+      options.interrupted};
   // PoCL would otherwise compile each kernel again at its first launch.
   if (options.target == Target::hone) setup.environment["POCL_WORK_GROUP_SPECIALIZATION"] = "0";
   return setup;
@@ -36,7 +44,9 @@ uint64_t fingerprint(const Plan& plan) {
   return stable_hash(text);
 }
 
-Outcome outcome_of_failure(const Json& reply) { return Outcome::failed(text_member(reply, "cause"), text_member(reply, "detail")); }
+Outcome outcome_of_failure(const Json& reply) {
+  return Outcome::failed(text_member(reply, "cause"), text_member(reply, "detail"));
+}
 
 // A launch can fail for one problem's sake, such as for its scratch memory; all else is the kernel's fault.
 bool condemns_kernel(const Outcome& outcome) { return !outcome.has_time() && outcome.cause() != "launch"; }
@@ -44,9 +54,12 @@ bool condemns_kernel(const Outcome& outcome) { return !outcome.has_time() && out
 }  // namespace
 
 Lab::Lab(LabOptions options)
-    : options_(std::move(options)), builders_(setup_for(options_, true), options_.builders), runner_(setup_for(options_, false)),
+    : options_(std::move(options)),
+      builders_(setup_for(options_, true), options_.builders),
+      runner_(setup_for(options_, false)),
       device_(device_from(runner_.start())) {
-  if (!device_.is_cpu()) builders_.shrink_to(static_cast<size_t>(std::max<int64_t>(2, device_.global_bytes / kBytesPerBuilder)));
+  if (!device_.is_cpu())
+    builders_.shrink_to(static_cast<size_t>(std::max<int64_t>(2, device_.global_bytes / kBytesPerBuilder)));
   if (options_.target == Target::hone) probe();
 }
 
@@ -54,7 +67,8 @@ void Lab::probe() {
   size_t unanswered = 0;
   for (size_t i = 0; i < kernels::probes().size(); ++i) {
     if (kernels::probes()[i].vendor != device_.identity.vendor) continue;
-    builders_.submit({std::string(kernels::probes()[i].feature), {{"op", "probe"}, {"probe", i}}, options_.timeout_seconds});
+    builders_.submit(
+        {std::string(kernels::probes()[i].feature), {{"op", "probe"}, {"probe", i}}, options_.timeout_seconds});
     ++unanswered;
   }
   while (unanswered > 0) {
@@ -69,7 +83,9 @@ void Lab::probe() {
 Trials& Lab::trials_of(const Family& family, Precision precision, const std::string& problem) {
   const Subject subject{std::string(family.name), family.version, precision, device_.identity};
   const auto [entry, is_new] = results_.results().try_emplace(subject);
-  if (is_new) entry->second = {subject, options_.target == Target::hone ? Origin::hone : Origin::clblast, {}, {device_.driver}, {}};
+  if (is_new)
+    entry->second = {
+        subject, options_.target == Target::hone ? Origin::hone : Origin::clblast, {}, {device_.driver}, {}};
   if (is_new && options_.target == Target::clblast) entry->second.clblast_spellings = {device_.clblast_identity};
   return entry->second.problems[problem];
 }
@@ -84,7 +100,8 @@ void Lab::open_journal(const Path& file, const Database& earlier) {
   }
   // A new driver deserves a new chance.
   for (const auto& [subject, results] : earlier.results()) {
-    if (subject.device == device_.identity && results.drivers == std::set{device_.driver}) earlier_failures_.add(results);
+    if (subject.device == device_.identity && results.drivers == std::set{device_.driver})
+      earlier_failures_.add(results);
   }
 }
 
@@ -95,12 +112,15 @@ Task Lab::make_task(const PlanGroup& group, const PlannedProblem& planned) {
   const auto note_offenders = [&](const Trials& trials, bool same_run) {
     for (const auto& [config, outcome] : trials.outcomes) {
       // A timeout may be the budget's fault, so a later run tries again.
-      if (condemns_kernel(outcome) && (same_run || outcome.cause() != "timeout")) offenders_.insert(task.kernel_key(Config::parse(config)));
+      if (condemns_kernel(outcome) && (same_run || outcome.cause() != "timeout"))
+        offenders_.insert(task.kernel_key(Config::parse(config)));
     }
   };
   note_offenders(*task.trials, true);
-  const auto earlier = earlier_failures_.results().find({std::string(group.family->name), group.family->version, planned.problem.precision, device_.identity});
-  if (earlier != earlier_failures_.results().end() && earlier->second.problems.contains(text)) note_offenders(earlier->second.problems.at(text), false);
+  const auto earlier = earlier_failures_.results().find(
+      {std::string(group.family->name), group.family->version, planned.problem.precision, device_.identity});
+  if (earlier != earlier_failures_.results().end() && earlier->second.problems.contains(text))
+    note_offenders(earlier->second.problems.at(text), false);
   elect_leader(task);
   return task;
 }
@@ -109,13 +129,15 @@ void Lab::elect_leader(Task& task) const {
   task.leader.reset();
   task.best_microseconds = HUGE_VAL;
   for (const auto& [text, outcome] : task.trials->outcomes) {
-    if (!outcome.has_time() || outcome.microseconds >= task.best_microseconds || is_offender(task, Config::parse(text))) continue;
+    if (!outcome.has_time() || outcome.microseconds >= task.best_microseconds || is_offender(task, Config::parse(text)))
+      continue;
     task.leader = Config::parse(text);
     task.best_microseconds = outcome.microseconds;
   }
 }
 
-Json Lab::request(std::string_view operation, const Task& task, const Problem& problem, const std::vector<Config>& configs) const {
+Json Lab::request(std::string_view operation, const Task& task, const Problem& problem,
+                  const std::vector<Config>& configs) const {
   Json json = problem_json(task.family(), problem);
   json.update({{"op", operation}, {"features", device_.features}, {"context", context_}, {"configs", Json::array()}});
   for (const Config& config : configs) json["configs"].push_back(config.text());
@@ -132,7 +154,9 @@ Lab::Readiness Lab::readiness(Task& task, const Problem& problem, const Config& 
       record(task, config, *build->second.failure);
       return Readiness::unfit;
     }
-    least = std::min(least, build == builds_.end() ? Readiness::absent : build->second.done ? Readiness::ready : Readiness::building);
+    least = std::min(least, build == builds_.end() ? Readiness::absent
+                            : build->second.done   ? Readiness::ready
+                                                   : Readiness::building);
   }
   return least;
 }
@@ -168,7 +192,9 @@ void Lab::await_builds(bool wait) {
   tick();
 }
 
-double Lab::mean_build_seconds() const { return (statistics_.build_seconds + 1) / static_cast<double>(statistics_.compiled + 1); }
+double Lab::mean_build_seconds() const {
+  return (statistics_.build_seconds + 1) / static_cast<double>(statistics_.compiled + 1);
+}
 
 void Lab::tick() {
   if (options_.interrupted != nullptr && *options_.interrupted) throw Interrupted{};
@@ -185,7 +211,9 @@ Json Lab::run(Task& task, const Json& request, double timeout_seconds) {
 
 void Lab::record(Task& task, const Config& config, const Outcome& outcome) {
   const std::string text = config.text();
-  journal_->record({std::string(task.family().name), task.problem.precision, task.routine().describe(task.problem).text(), text, outcome}, seconds());
+  journal_->record({std::string(task.family().name), task.problem.precision,
+                    task.routine().describe(task.problem).text(), text, outcome},
+                   seconds());
   // A kernel that has since crashed must not keep the time that it had.
   if (!outcome.has_time()) task.trials->outcomes.erase(text);
   task.trials->add(text, outcome);
@@ -193,7 +221,8 @@ void Lab::record(Task& task, const Config& config, const Outcome& outcome) {
     if (outcome.microseconds >= task.best_microseconds) return;
     task.leader = config;
     task.best_microseconds = outcome.microseconds;
-    if (outcome.standing == Standing::timed) task.trials->progress[std::ssize(task.trials->outcomes)] = outcome.microseconds;
+    if (outcome.standing == Standing::timed)
+      task.trials->progress[std::ssize(task.trials->outcomes)] = outcome.microseconds;
     return;
   }
   ++statistics_.failures[std::string(outcome.cause())];
@@ -203,7 +232,9 @@ void Lab::record(Task& task, const Config& config, const Outcome& outcome) {
 }
 
 std::optional<double> Lab::measure(Task& task, const Config& config) {
-  const auto time_of = [](const Outcome& outcome) { return outcome.has_time() ? std::optional(outcome.microseconds) : std::nullopt; };
+  const auto time_of = [](const Outcome& outcome) {
+    return outcome.has_time() ? std::optional(outcome.microseconds) : std::nullopt;
+  };
   if (task.leader && is_offender(task, *task.leader)) elect_leader(task);
   if (const auto known = task.trials->outcomes.find(config.text()); known != task.trials->outcomes.end()) {
     return is_offender(task, config) ? std::nullopt : time_of(known->second);
@@ -217,7 +248,12 @@ std::optional<double> Lab::measure(Task& task, const Config& config) {
 
   tick();
   if (launched_.insert(task.kernel_key(config)).second) {
-    journal_->announce_first_launch({std::string(task.family().name), task.problem.precision, task.routine().describe(task.problem).text(), config.text(), {}}, seconds());
+    journal_->announce_first_launch({std::string(task.family().name),
+                                     task.problem.precision,
+                                     task.routine().describe(task.problem).text(),
+                                     config.text(),
+                                     {}},
+                                    seconds());
   }
   Json json = request("time", task, task.problem, {config});
   double timeout = options_.timeout_seconds;
@@ -225,9 +261,11 @@ std::optional<double> Lab::measure(Task& task, const Config& config) {
   // Waiting out the whole timeout is pointless where the answer is known to be quick.
   if (task.leader && options_.target == Target::hone) timeout = std::min(timeout, 5 + 100e-6 * task.best_microseconds);
   const Json reply = run(task, json, timeout);
-  const Outcome outcome = is_failure(reply) ? outcome_of_failure(reply) : Outcome::timed(to_significant_digits(reply["times"][0], kTimeDigits));
+  const Outcome outcome = is_failure(reply) ? outcome_of_failure(reply)
+                                            : Outcome::timed(to_significant_digits(reply["times"][0], kTimeDigits));
   ++statistics_.timed;
-  if (outcome.microseconds > std::max(kHopelessMicroseconds, kHopelessFactor * task.best_microseconds)) offenders_.insert(task.kernel_key(config));
+  if (outcome.microseconds > std::max(kHopelessMicroseconds, kHopelessFactor * task.best_microseconds))
+    offenders_.insert(task.kernel_key(config));
   if (outcome.microseconds > 1000) {
     double& rate = flop_rates_[task.problem.precision];
     rate = std::max(rate, 1e6 * task.routine().flops(task.problem) / outcome.microseconds);
@@ -243,7 +281,8 @@ bool Lab::check(Task& task, const Config& config, bool all) {
     if (is_offender(task, config) || (all && state != Readiness::ready && state != Readiness::unfit)) return false;
     if (state != Readiness::ready) continue;
     // Whether k is split is part of what is checked, so the key is the plan and not the kernel.
-    const std::string key = concat(task.family().name, task.routine().tag(problem), fingerprint(task.family().plan(device_, problem, config).value()));
+    const std::string key = concat(task.family().name, task.routine().tag(problem),
+                                   fingerprint(task.family().plan(device_, problem, config).value()));
     if (!checked_.contains(key)) {
       tick();
       const Json reply = run(task, request("check", task, problem, {config}), options_.timeout_seconds);
@@ -281,7 +320,8 @@ void Lab::race(Task& task, const std::vector<Config>& configs, double seconds) {
 
 Config Lab::current(const Task& task) {
   const Json reply = runner_.ask(request("current", task, task.problem, {}), options_.timeout_seconds);
-  if (is_failure(reply)) throw Error("cannot read CLBlast's parameters for ", task.family().name, ": ", text_member(reply, "detail"));
+  if (is_failure(reply))
+    throw Error("cannot read CLBlast's parameters for ", task.family().name, ": ", text_member(reply, "detail"));
   return Config::parse(text_member(reply, "config"));
 }
 
@@ -290,7 +330,8 @@ double Lab::expected_seconds(const Task& task) const {
   const double nominal = estimated_seconds(device_, task.routine(), task.problem);
   const auto rate = flop_rates_.find(task.problem.precision);
   // A rate from a memory-bound problem says little about a large one, so it can only slow the estimate so far.
-  return rate == flop_rates_.end() ? nominal : std::min(task.routine().flops(task.problem) / rate->second + 2e-5, 8 * nominal);
+  return rate == flop_rates_.end() ? nominal
+                                   : std::min(task.routine().flops(task.problem) / rate->second + 2e-5, 8 * nominal);
 }
 
 }  // namespace hone::tuner

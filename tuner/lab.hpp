@@ -56,7 +56,8 @@ class Lab {
 
   /// The time in microseconds of a configuration that is ready, verified on a sample. Measured once.
   std::optional<double> measure(Task& task, const Config& config);
-  /// Whether the whole result is right on the ragged problems. Unless `all` is set, one whose programs are ready is enough.
+  /// Whether the whole result is right on the ragged problems. Unless `all` is set, one whose programs are ready is
+  /// enough.
   bool check(Task& task, const Config& config, bool all);
   /// Times rivals in turn, and records them as confirmed.
   void race(Task& task, const std::vector<Config>& configs, double seconds);
@@ -67,7 +68,9 @@ class Lab {
 
   /// From what was measured so far, or else the device's nominal speed.
   [[nodiscard]] double expected_seconds(const Task& task) const;
-  [[nodiscard]] bool is_offender(const Task& task, const Config& config) const { return offenders_.contains(task.kernel_key(config)); }
+  [[nodiscard]] bool is_offender(const Task& task, const Config& config) const {
+    return offenders_.contains(task.kernel_key(config));
+  }
 
   /// Since the start, with what interrupted runs spent.
   [[nodiscard]] double seconds() const { return earlier_seconds_ + watch_.seconds(); }
@@ -94,7 +97,8 @@ class Lab {
 
   void probe();
   Trials& trials_of(const Family& family, Precision precision, const std::string& problem);
-  [[nodiscard]] Json request(std::string_view operation, const Task& task, const Problem& problem, const std::vector<Config>& configs) const;
+  [[nodiscard]] Json request(std::string_view operation, const Task& task, const Problem& problem,
+                             const std::vector<Config>& configs) const;
   Json run(Task& task, const Json& request, double timeout_seconds);
   void record(Task& task, const Config& config, const Outcome& outcome);
 

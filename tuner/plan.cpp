@@ -47,18 +47,24 @@ void narrow_to_representatives(const Device& device, PlanGroup& group) {
 
 }  // namespace
 
-std::string PlanGroup::name() const { return concat(family->name, '_', hone::name(precision()), variant().empty() ? "" : "_", variant(), '_', size_class); }
+std::string PlanGroup::name() const {
+  return concat(family->name, '_', hone::name(precision()), variant().empty() ? "" : "_", variant(), '_', size_class);
+}
 
 double PlanGroup::share() const {
-  return std::accumulate(problems.begin(), problems.end(), 0.0, [](double sum, const PlannedProblem& planned) { return sum + planned.share; });
+  return std::accumulate(problems.begin(), problems.end(), 0.0,
+                         [](double sum, const PlannedProblem& planned) { return sum + planned.share; });
 }
 
 double estimated_seconds(const Device& device, const Routine& routine, const Problem& problem) {
-  const double cycles = static_cast<double>(device.compute_units) * 1e6 * static_cast<double>(std::max<int64_t>(device.clock_mhz, 1000));
-  return kCallSeconds + std::max(routine.flops(problem) / (device.is_cpu() ? 64 : 256), routine.bytes(problem) / 16) / cycles;
+  const double cycles =
+      static_cast<double>(device.compute_units) * 1e6 * static_cast<double>(std::max<int64_t>(device.clock_mhz, 1000));
+  return kCallSeconds +
+         std::max(routine.flops(problem) / (device.is_cpu() ? 64 : 256), routine.bytes(problem) / 16) / cycles;
 }
 
-std::vector<workload::Item> runnable_items(const Device& device, std::span<const workload::Item> items, std::vector<std::string>& notes) {
+std::vector<workload::Item> runnable_items(const Device& device, std::span<const workload::Item> items,
+                                           std::vector<std::string>& notes) {
   std::vector<workload::Item> runnable;
   std::map<std::string, size_t> lacking;
   size_t too_large = 0;
@@ -67,14 +73,17 @@ std::vector<workload::Item> runnable_items(const Device& device, std::span<const
       ++lacking["Hone has no kernels for the type " + item.foreign_type];
     } else if (!device.supports(item.problem.precision)) {
       ++lacking[concat(label(device.identity), " does not support ", item.type(), ", as it lacks cl_khr_fp64")];
-    } else if (const std::string shortfall = memory_shortfall(device, item.routine(), item.problem); !shortfall.empty()) {
+    } else if (const std::string shortfall = memory_shortfall(device, item.routine(), item.problem);
+               !shortfall.empty()) {
       if (++too_large <= kMaxMemoryNotes) notes.push_back(concat("skipping ", item.tag(), ": ", shortfall));
     } else {
       runnable.push_back(item);
     }
   }
-  if (too_large > kMaxMemoryNotes) notes.push_back(concat("skipping ", counted(too_large - kMaxMemoryNotes, "more problem"), " for lack of memory"));
-  for (const auto& [reason, count] : lacking) notes.push_back(concat("skipping ", counted(count, "problem"), ": ", reason));
+  if (too_large > kMaxMemoryNotes)
+    notes.push_back(concat("skipping ", counted(too_large - kMaxMemoryNotes, "more problem"), " for lack of memory"));
+  for (const auto& [reason, count] : lacking)
+    notes.push_back(concat("skipping ", counted(count, "problem"), ": ", reason));
   return runnable;
 }
 
@@ -106,11 +115,13 @@ TuningPlan make_plan(const Device& device, std::span<const workload::Item> items
   for (const workload::Item& item : distinct.items()) {
     const Routine& routine = item.routine();
     const double seconds = static_cast<double>(item.calls) * estimated_seconds(device, routine, item.problem);
-    PlanGroup& group = groups[{item.family->name, item.problem.precision, routine.variant(item.problem), routine.size_class(item.problem)}];
+    PlanGroup& group = groups[{item.family->name, item.problem.precision, routine.variant(item.problem),
+                               routine.size_class(item.problem)}];
     group.family = item.family;
     group.size_class = routine.size_class(item.problem);
-    group.problems.push_back({item.problem, counts_calls ? item.calls : 0,
-                              by_time * seconds / total_seconds + (1 - by_time) / static_cast<double>(distinct.items().size())});
+    group.problems.push_back(
+        {item.problem, counts_calls ? item.calls : 0,
+         by_time * seconds / total_seconds + (1 - by_time) / static_cast<double>(distinct.items().size())});
   }
   TuningPlan plan;
   for (auto& entry : groups) narrow_to_representatives(device, plan.emplace_back(std::move(entry.second)));

@@ -45,7 +45,8 @@ using TuningPlan = std::vector<PlanGroup>;
 double estimated_seconds(const Device& device, const Routine& routine, const Problem& problem);
 
 /// The items that the device can run, with a note for each kind that it cannot.
-std::vector<workload::Item> runnable_items(const Device& device, std::span<const workload::Item> items, std::vector<std::string>& notes);
+std::vector<workload::Item> runnable_items(const Device& device, std::span<const workload::Item> items,
+                                           std::vector<std::string>& notes);
 
 /// The same for a plan, which may have been written for another device.
 TuningPlan runnable_part(const Device& device, TuningPlan plan, std::vector<std::string>& notes);

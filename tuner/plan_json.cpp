@@ -19,10 +19,12 @@ std::vector<Parameter> space_from(const Json& json) {
     for (const auto& entry : object_member(json, kind).items()) {
       std::set<int64_t> values;
       for_each_element(json[kind], entry.key(), [&](const Json& value) {
-        if (!value.is_number_unsigned() || value > INT32_MAX) throw Error(excerpt(json_text(value)), " is not a whole number from 0 to 2^31");
+        if (!value.is_number_unsigned() || value > INT32_MAX)
+          throw Error(excerpt(json_text(value)), " is not a whole number from 0 to 2^31");
         values.insert(value.get<int64_t>());
       });
-      if (values.empty() || values.size() > Space::kMaxValues) throw Error(excerpt(entry.key()), " needs from 1 to ", Space::kMaxValues, " values");
+      if (values.empty() || values.size() > Space::kMaxValues)
+        throw Error(excerpt(entry.key()), " needs from 1 to ", Space::kMaxValues, " values");
       space.push_back({entry.key(), {values.begin(), values.end()}, kind == std::string_view("compiled")});
     }
   }
@@ -37,14 +39,16 @@ PlanGroup group_from(const Json& json, std::span<const Family> families) {
   PlanGroup group{&*family, slug(optional_text(json, "class")), {}, {}, optional_text(json, "narrow") != "false"};
   const Precision precision = parse_precision(text_member(json, "precision"));
   for_each_element(json, "problems", [&](const Json& entry) {
-    const Problem problem = family->routine->tuned_as(family->routine->parse(precision, Settings::parse(text_member(entry, "problem"))));
+    const Problem problem =
+        family->routine->tuned_as(family->routine->parse(precision, Settings::parse(text_member(entry, "problem"))));
     if (family->routine->flops(problem) == 0) throw Error("a size is 0");
     const double share = entry.contains("share") ? number_member(entry, "share") : 0;
     if (share < 0) throw Error("'share' is below 0");
     group.problems.push_back({problem, entry.contains("calls") ? count_member(entry, "calls") : 0, share});
   });
   for (const auto& kernel : object_member(json, "kernels").items()) {
-    if (family->find_solver(kernel.key()) == nullptr) throw Error(family->name, " has no kernel '", excerpt(kernel.key()), "'");
+    if (family->find_solver(kernel.key()) == nullptr)
+      throw Error(family->name, " has no kernel '", excerpt(kernel.key()), "'");
     group.spaces[kernel.key()] = located("kernels." + kernel.key(), [&] { return space_from(kernel.value()); });
   }
   return group;
@@ -58,17 +62,22 @@ std::string plan_text(const PlanGroup& group) {
   for (const auto& [kernel, space] : group.spaces) {
     std::array<std::vector<std::string>, 2> lines;
     for (const Parameter& parameter : space) {
-      lines.at(parameter.compiled ? 0 : 1).push_back(concat("\n        ", json_text(parameter.name), ": [", join(parameter.values, ", "), ']'));
+      lines.at(parameter.compiled ? 0 : 1)
+          .push_back(concat("\n        ", json_text(parameter.name), ": [", join(parameter.values, ", "), ']'));
     }
-    kernels.push_back(concat("\n    ", json_text(kernel), ": {\n      \"compiled\": {", join(lines[0], ","), "\n      },\n      \"free\": {", join(lines[1], ","), "\n      }\n    }"));
+    kernels.push_back(concat("\n    ", json_text(kernel), ": {\n      \"compiled\": {", join(lines[0], ","),
+                             "\n      },\n      \"free\": {", join(lines[1], ","), "\n      }\n    }"));
   }
   std::vector<std::string> problems;
   for (const PlannedProblem& planned : group.problems) {
-    problems.push_back(concat("\n    {\"problem\": ", json_text(group.family->routine->describe(planned.problem).text()), ", \"calls\": ", planned.calls, ", \"share\": ", planned.share, '}'));
+    problems.push_back(
+        concat("\n    {\"problem\": ", json_text(group.family->routine->describe(planned.problem).text()),
+               ", \"calls\": ", planned.calls, ", \"share\": ", planned.share, '}'));
   }
-  return concat("{\n  \"format\": \"", kPlanFormat, "\",\n  \"schema\": ", kPlanSchema, ",\n  \"family\": \"", group.family->name, "\",\n  \"precision\": \"",
-                name(group.precision()), "\",\n  \"class\": \"", group.size_class, "\",\n  \"narrow\": ", group.narrow ? "true" : "false",
-                ",\n  \"kernels\": {", join(kernels, ","), "\n  },\n  \"problems\": [", join(problems, ","), "\n  ]\n}\n");
+  return concat("{\n  \"format\": \"", kPlanFormat, "\",\n  \"schema\": ", kPlanSchema, ",\n  \"family\": \"",
+                group.family->name, "\",\n  \"precision\": \"", name(group.precision()), "\",\n  \"class\": \"",
+                group.size_class, "\",\n  \"narrow\": ", group.narrow ? "true" : "false", ",\n  \"kernels\": {",
+                join(kernels, ","), "\n  },\n  \"problems\": [", join(problems, ","), "\n  ]\n}\n");
 }
 
 TuningPlan read_plan(const Path& path, std::span<const Family> families) {

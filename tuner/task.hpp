@@ -29,7 +29,9 @@ struct Task {
   [[nodiscard]] const Family& family() const { return *group->family; }
   [[nodiscard]] const Routine& routine() const { return *group->family->routine; }
   /// Tasks with the same unit can run the same programs.
-  [[nodiscard]] std::string unit() const { return std::string(family().name) + ' ' + std::string(name(problem.precision)) + ' ' + routine().variant(problem); }
+  [[nodiscard]] std::string unit() const {
+    return std::string(family().name) + ' ' + std::string(name(problem.precision)) + ' ' + routine().variant(problem);
+  }
 
   /// The parameter of a kernel that can change without compiling, if it has one.
   [[nodiscard]] const Parameter* free_parameter(std::string_view kernel) const {

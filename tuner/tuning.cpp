@@ -14,7 +14,9 @@ constexpr size_t kMaxSeeds = 10;
 // Tuning a problem takes at least this many calls.
 constexpr double kLeastCalls = 10;
 
-std::string unit_name(const PlanGroup& group) { return group.joint ? group.name() : Task{&group, group.problems.front().problem, 0, nullptr}.unit(); }
+std::string unit_name(const PlanGroup& group) {
+  return group.joint ? group.name() : Task{&group, group.problems.front().problem, 0, nullptr}.unit();
+}
 
 // Shards take whole units, heaviest first. Where there are more shards than units, they divide a unit's configurations.
 std::map<std::string, Part> take_shard(TuningPlan& plan, Part shard) {
@@ -56,14 +58,16 @@ class Tuning {
     lab_.open_journal(folder / journal_name(lab_.device(), plan_), earlier_);
     if (options.known != nullptr) earlier_.merge(*options.known);
     warm_.lay_over(families_of(Target::hone), earlier_, options.out.string());
-    if (lab_.resumed() > 0) observer.note(concat("resuming with ", counted(lab_.resumed(), "result"), " from the journal"));
+    if (lab_.resumed() > 0)
+      observer.note(concat("resuming with ", counted(lab_.resumed(), "result"), " from the journal"));
     lab_.on_note = observer.failure;
     lab_.on_tick = [this] { report(); };
   }
 
   Summary run() {
     summary_.starting_seconds = watch_.seconds();
-    observer_.note(concat("tuning on ", label(lab_.device().identity), " with ", counted(lab_.builders(), "compile worker")));
+    observer_.note(
+        concat("tuning on ", label(lab_.device().identity), " with ", counted(lab_.builders(), "compile worker")));
     std::map<int, double> stage_shares;
     double share_left = 0;
     for (const PlanGroup& group : plan_) {
@@ -104,8 +108,10 @@ class Tuning {
     } else {
       task.incumbent = lab_.current(task);
       for (const auto& [subject, results] : earlier_.results()) {
-        const bool similar = subject.family == task.family().name && subject.precision == task.problem.precision && subject.device.vendor == lab_.device().identity.vendor;
-        const auto best = similar && task.seeds.size() < kMaxSeeds ? best_parameters(std::array{&results}) : std::nullopt;
+        const bool similar = subject.family == task.family().name && subject.precision == task.problem.precision &&
+                             subject.device.vendor == lab_.device().identity.vendor;
+        const auto best =
+            similar && task.seeds.size() < kMaxSeeds ? best_parameters(std::array{&results}) : std::nullopt;
         if (best) task.seeds.push_back({task.incumbent->kernel, *best});
       }
       for (Config& guess : task.family().fallbacks(lab_.device(), task.problem)) task.seeds.push_back(std::move(guess));
@@ -116,7 +122,8 @@ class Tuning {
   void run_stage(int stage, double end) {
     std::vector<Task>& tasks = stages_.emplace_back();
     for (const PlanGroup& group : plan_) {
-      for (size_t i = 0; group.stage == stage && i < group.problems.size(); ++i) seed(tasks.emplace_back(lab_.make_task(group, group.problems[i])));
+      for (size_t i = 0; group.stage == stage && i < group.problems.size(); ++i)
+        seed(tasks.emplace_back(lab_.make_task(group, group.problems[i])));
     }
     const double start = lab_.seconds();
     const double longest_call = std::max(options_.budget_seconds / kLeastCalls, options_.lab.timeout_seconds / 100);
@@ -146,8 +153,10 @@ class Tuning {
   void pass_on_winners() {
     Json context = Json::object();
     for (const auto& [subject, results] : lab_.results().results()) {
-      const bool confirmed = std::ranges::any_of(results.problems, [](const auto& problem) { return winner_of(problem.second) != nullptr; });
-      if (const auto best = best_parameters(std::array{&results}); best && confirmed) context[name(subject.precision)][subject.family] = best->text();
+      const bool confirmed = std::ranges::any_of(
+          results.problems, [](const auto& problem) { return winner_of(problem.second) != nullptr; });
+      if (const auto best = best_parameters(std::array{&results}); best && confirmed)
+        context[name(subject.precision)][subject.family] = best->text();
     }
     lab_.set_context(std::move(context));
   }
@@ -155,7 +164,8 @@ class Tuning {
   static const std::pair<const std::string, Outcome>* winner_of(const Trials& trials) {
     const std::pair<const std::string, Outcome>* best = nullptr;
     for (const auto& entry : trials.outcomes) {
-      if (entry.second.standing == Standing::confirmed && (best == nullptr || entry.second < best->second)) best = &entry;
+      if (entry.second.standing == Standing::confirmed && (best == nullptr || entry.second < best->second))
+        best = &entry;
     }
     return best;
   }
@@ -174,7 +184,8 @@ class Tuning {
     double compared = 0;
     for (const Task& task : stages_.back()) {
       if (!task.leader) continue;
-      progress.best_gflops = std::max(progress.best_gflops, 1e-3 * task.routine().flops(task.problem) / task.best_microseconds);
+      progress.best_gflops =
+          std::max(progress.best_gflops, 1e-3 * task.routine().flops(task.problem) / task.best_microseconds);
       if (const double before = incumbent_time(*task.trials); before < HUGE_VAL) {
         log_speedup += std::log(before / task.best_microseconds);
         ++compared;
@@ -186,7 +197,8 @@ class Tuning {
 
   void save() const {
     Database found = lab_.results();
-    for (auto& entry : found.results()) std::erase_if(entry.second.problems, [](const auto& problem) { return problem.second.outcomes.empty(); });
+    for (auto& entry : found.results())
+      std::erase_if(entry.second.problems, [](const auto& problem) { return problem.second.outcomes.empty(); });
     std::erase_if(found.results(), [](const auto& entry) { return entry.second.problems.empty(); });
     Store(options_.out).merge(std::move(found));
   }
@@ -195,7 +207,8 @@ class Tuning {
   [[nodiscard]] const std::pair<const std::string, Outcome>* selected(const Task& task) const {
     const auto* winner = winner_of(*task.trials);
     if (winner == nullptr || !task.group->joint) return winner;
-    const Results& results = lab_.results().results().at({std::string(task.family().name), task.family().version, task.problem.precision, lab_.device().identity});
+    const Results& results = lab_.results().results().at(
+        {std::string(task.family().name), task.family().version, task.problem.precision, lab_.device().identity});
     const auto entry = task.trials->outcomes.find(ranked(contests(results)).front());
     return entry != task.trials->outcomes.end() && entry->second.has_time() ? &*entry : nullptr;
   }
@@ -207,15 +220,18 @@ class Tuning {
         const auto* chosen = selected(task);
         missed += chosen == nullptr ? 1 : 0;
         if (chosen == nullptr) continue;
-        summary_.lines.push_back({std::string(task.family().name), task.problem.precision, task.routine().brief(task.problem), task.routine().flops(task.problem),
-                                  incumbent_time(*task.trials), chosen->second.microseconds, chosen->first, task.trials->calls});
+        summary_.lines.push_back({std::string(task.family().name), task.problem.precision,
+                                  task.routine().brief(task.problem), task.routine().flops(task.problem),
+                                  incumbent_time(*task.trials), chosen->second.microseconds, chosen->first,
+                                  task.trials->calls});
       }
     }
     summary_.device = lab_.device();
     summary_.statistics = lab_.statistics();
     summary_.builders = lab_.builders();
     summary_.total_seconds = watch_.seconds();
-    if (missed > 0 && !summary_.lines.empty()) observer_.note(concat(counted(missed, "problem"), " got no result, for lack of time or of a working kernel"));
+    if (missed > 0 && !summary_.lines.empty())
+      observer_.note(concat(counted(missed, "problem"), " got no result, for lack of time or of a working kernel"));
     return summary_;
   }
 
@@ -236,7 +252,8 @@ class Tuning {
 }  // namespace
 
 Summary tune(const TuneOptions& options, const Observer& observer) {
-  const std::string run = concat(options.lab.device, ' ', static_cast<int>(options.lab.target), ' ', options.shard.index, '/', options.shard.count);
+  const std::string run = concat(options.lab.device, ' ', static_cast<int>(options.lab.target), ' ',
+                                 options.shard.index, '/', options.shard.count);
   ScratchFolder folder(options.out / concat(".hone-work-", hex(stable_hash(run) << 32U, 8)));
   // What an interrupted run left must outlive a failed attempt to resume it.
   folder.keep(!is_empty(folder.path()));
@@ -251,7 +268,8 @@ Summary tune(const TuneOptions& options, const Observer& observer) {
   std::vector<std::string> causes;
   for (const auto& [cause, count] : summary.statistics.failures) causes.push_back(concat(count, ' ', cause));
   if (causes.empty()) throw Error("no problem could be tuned within the budget; give a larger --budget");
-  throw Error("every candidate was rejected: ", join(causes, ", "), ". The results in ", options.out.string(), " have the details");
+  throw Error("every candidate was rejected: ", join(causes, ", "), ". The results in ", options.out.string(),
+              " have the details");
 }
 
 std::vector<Device> list_devices(const Path& executable) {

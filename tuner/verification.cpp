@@ -17,7 +17,8 @@ std::vector<Problem> variants_of(const Routine& routine, Precision precision) {
     for (Problem problem : problems) {
       if (about.kind == Field::Kind::size) problem[field] = 64;
       if (about.kind != Field::Kind::label) more.push_back(problem);
-      for (problem[field] = 0; problem[field] < std::ssize(split(about.labels)); ++problem[field]) more.push_back(problem);
+      for (problem[field] = 0; problem[field] < std::ssize(split(about.labels)); ++problem[field])
+        more.push_back(problem);
     }
     problems = std::move(more);
   }
@@ -32,14 +33,18 @@ std::set<std::string> selectable(const Selector& selector, const Device& device,
   const auto add = [&](std::string_view text, bool foreign) {
     const Config config = Config::parse(text);
     const Solver* solver = task.family().find_solver(config.kernel);
-    const auto fits = [&](const Problem& problem) { return solver->plan(device, problem, config) && (!foreign || !solver->parameters(device, problem).empty()); };
+    const auto fits = [&](const Problem& problem) {
+      return solver->plan(device, problem, config) && (!foreign || !solver->parameters(device, problem).empty());
+    };
     if (solver != nullptr && std::ranges::any_of(ragged, fits)) configs.emplace(text);
   };
   const std::string variant = task.routine().variant(task.routine().tuned_as(task.problem));
-  const std::vector<Selector::Match> matches = selector.matches(task.family().name, device.identity, task.problem.precision, variant);
+  const std::vector<Selector::Match> matches =
+      selector.matches(task.family().name, device.identity, task.problem.precision, variant);
   for (const Selector::Match& match : matches) {
     const bool foreign = match.device_match != DeviceMatch::exact;
-    for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count)) add(match.table->configs[row.config], foreign);
+    for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count))
+      add(match.table->configs[row.config], foreign);
     for (const std::string_view config : kernel_set(*match.table, *match.entry)) add(config, foreign);
   }
   for (const Problem& problem : ragged) {
@@ -59,14 +64,16 @@ std::string failure_of(const Task& task, const std::string& config) {
 
 }  // namespace
 
-Device verify(LabOptions options, const Selector& selector, std::span<const Family* const> families, std::vector<Precision> precisions,
-              const std::function<void(const Verified&)>& report) {
+Device verify(LabOptions options, const Selector& selector, std::span<const Family* const> families,
+              std::vector<Precision> precisions, const std::function<void(const Verified&)>& report) {
   const auto folder = ScratchFolder::temporary();
   options.work_folder = folder.path();
   Lab lab(std::move(options));
   lab.open_journal(folder.path() / "journal.jsonl", {});
   for (const Precision precision : precisions) require_support(lab.device(), precision);
-  if (precisions.empty()) std::ranges::copy_if(kPrecisions, std::back_inserter(precisions), [&](Precision p) { return lab.device().supports(p); });
+  if (precisions.empty())
+    std::ranges::copy_if(kPrecisions, std::back_inserter(precisions),
+                         [&](Precision p) { return lab.device().supports(p); });
 
   std::deque<PlanGroup> groups;
   std::deque<Task> tasks;
@@ -76,7 +83,8 @@ Device verify(LabOptions options, const Selector& selector, std::span<const Fami
       for (const Problem& problem : variants_of(*family->routine, precision)) {
         Task& task = tasks.emplace_back(lab.make_task(groups.emplace_back(PlanGroup{family}), {problem}));
         for (const std::string& config : selectable(selector, lab.device(), task)) {
-          for (const Problem& ragged : family->routine->ragged(problem)) lab.request_build(task, ragged, Config::parse(config));
+          for (const Problem& ragged : family->routine->ragged(problem))
+            lab.request_build(task, ragged, Config::parse(config));
           checks.emplace_back(&task, config);
         }
       }
@@ -88,7 +96,8 @@ Device verify(LabOptions options, const Selector& selector, std::span<const Fami
       while (lab.readiness(*task, ragged, config) == Lab::Readiness::building) lab.await_builds();
     }
     const bool right = lab.check(*task, config, true);
-    report({task->family().name, task->problem.precision, task->routine().variant(task->problem), text, right ? "" : failure_of(*task, text)});
+    report({task->family().name, task->problem.precision, task->routine().variant(task->problem), text,
+            right ? "" : failure_of(*task, text)});
   }
   return lab.device();
 }

@@ -16,7 +16,7 @@ struct Verified {
 
 /// Checks all that the selector can choose on the device against the host, and returns the device.
 /// No precision means all that it supports.
-Device verify(LabOptions options, const Selector& selector, std::span<const Family* const> families, std::vector<Precision> precisions,
-              const std::function<void(const Verified&)>& report);
+Device verify(LabOptions options, const Selector& selector, std::span<const Family* const> families,
+              std::vector<Precision> precisions, const std::function<void(const Verified&)>& report);
 
 }  // namespace hone::tuner

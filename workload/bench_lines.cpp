@@ -43,16 +43,19 @@ Record profile_record(std::string_view mapping) {
   Record record(Record::Dialect::profile);
   for (const std::string_view item : split(mapping.substr(0, mapping.find('}')), "{,")) {
     const size_t colon = item.find(':');
-    if (colon != std::string_view::npos) record.set(trim(item.substr(0, colon), " \t\"'"), trim(item.substr(colon + 1), " \t\"'"));
+    if (colon != std::string_view::npos)
+      record.set(trim(item.substr(0, colon), " \t\"'"), trim(item.substr(colon + 1), " \t\"'"));
   }
   return record;
 }
 
 std::optional<Record> call_in(std::string_view line, Words words) {
   if (words.size() > 2 && words[0] == "hone" && contains(words[2], "=")) return hone_record(words.subspan(1));
-  const auto program = std::ranges::find_if(words, [](std::string_view word) { return word.ends_with("-bench") || word.ends_with("-bench.exe"); });
+  const auto program = std::ranges::find_if(
+      words, [](std::string_view word) { return word.ends_with("-bench") || word.ends_with("-bench.exe"); });
   if (program != words.end() && contains(*program, "blas") && std::any_of(program, words.end(), is_flag)) {
-    return command({program + 1, words.end()}, contains(*program, "hipblaslt") ? Record::Dialect::hipblaslt : Record::Dialect::rocblas);
+    return command({program + 1, words.end()},
+                   contains(*program, "hipblaslt") ? Record::Dialect::hipblaslt : Record::Dialect::rocblas);
   }
   const size_t brace = line.find('{');
   if (brace != std::string_view::npos && contains(line, "function")) return profile_record(line.substr(brace));
@@ -68,7 +71,8 @@ std::optional<Record> logged_call(std::string_view line) {
   if (!rest.empty() && rest[0].starts_with('#')) throw Skipped{"commented out"};
   std::optional<Record> record = call_in(line, rest);
   if (record && count) {
-    if (*count < 0 || *count > int64_t{1} << 53U) throw Error("the count ", *count, " is outside the range from 0 to 2^53");
+    if (*count < 0 || *count > int64_t{1} << 53U)
+      throw Error("the count ", *count, " is outside the range from 0 to 2^53");
     record->repeat(*count);
   }
   return record;

@@ -16,7 +16,9 @@ std::vector<size_t> candidates_of(std::span<const double> weights) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](size_t i) { return weights[i]; });
   std::vector<size_t> candidates;
-  for (size_t rank = 0; rank < order.size(); rank += rank < kMaxCandidates / 2 ? 1 : 1 + 2 * order.size() / kMaxCandidates) candidates.push_back(order[rank]);
+  for (size_t rank = 0; rank < order.size();
+       rank += rank < kMaxCandidates / 2 ? 1 : 1 + 2 * order.size() / kMaxCandidates)
+    candidates.push_back(order[rank]);
   return candidates;
 }
 
@@ -31,7 +33,8 @@ std::vector<double> cluster(std::span<const Sizes> sizes, std::span<const double
     std::pair<double, size_t> best = {0, 0};
     for (const size_t candidate : candidates) {
       double gain = 0;
-      for (size_t i = 0; i < sizes.size(); ++i) gain += weights[i] * std::max(0.0, nearest[i] - distance(sizes[i], sizes[candidate]));
+      for (size_t i = 0; i < sizes.size(); ++i)
+        gain += weights[i] * std::max(0.0, nearest[i] - distance(sizes[i], sizes[candidate]));
       if (gain > best.first) best = {gain, candidate};
     }
     if (best.first == 0) break;

@@ -39,7 +39,8 @@ Rows crossed(Rows rows, const Json& lists) {
   for (const auto& field : lists.items()) {
     Rows longer;
     for (const Settings& row : rows) {
-      for (const Json& value : row.find(field.key()) != nullptr ? Json::array({*row.find(field.key())}) : as_list(field.value())) {
+      for (const Json& value :
+           row.find(field.key()) != nullptr ? Json::array({*row.find(field.key())}) : as_list(field.value())) {
         longer.emplace_back(row).set(field.key(), plain_text(value));
         check_count(longer.size());
       }
@@ -54,9 +55,11 @@ Json sweep_values(const Json& sweep, bool geometric) {
   const int64_t to = count_member(sweep, "to");
   const char* key = geometric ? "radix" : "step";
   const int64_t step = sweep.contains(key) ? count_member(sweep, key) : geometric ? 2 : from;
-  if (from < 1 || step < (geometric ? 2 : 1)) throw Error("a sweep from ", from, " with ", key, ' ', step, " never ends");
+  if (from < 1 || step < (geometric ? 2 : 1))
+    throw Error("a sweep from ", from, " with ", key, ' ', step, " never ends");
   Json values = Json::array();
-  for (int64_t value = from; value <= to; value = geometric ? (value > to / step ? to + 1 : value * step) : value + step) {
+  for (int64_t value = from; value <= to;
+       value = geometric ? (value > to / step ? to + 1 : value * step) : value + step) {
     values.push_back(value);
     check_count(values.size());
   }
@@ -67,7 +70,9 @@ Json sweep_values(const Json& sweep, bool geometric) {
 Rows swept(const Json& axes, bool geometric) {
   Rows rows(1);
   for (const auto& axis : axes.items()) {
-    const Json values = axis.value().is_object() ? located(axis.key(), [&] { return sweep_values(axis.value(), geometric); }) : as_list(axis.value());
+    const Json values = axis.value().is_object()
+                            ? located(axis.key(), [&] { return sweep_values(axis.value(), geometric); })
+                            : as_list(axis.value());
     check_count(rows.size() * values.size());
     Rows longer;
     for (const Settings& row : rows) {
@@ -85,7 +90,8 @@ Rows tabled(const Json& table) {
   const Json& columns = list_member(table, "columns");
   Rows rows;
   for_each_element(table, "rows", [&](const Json& cells) {
-    if (!cells.is_array() || cells.size() != columns.size()) throw Error("is not a list of ", counted(columns.size(), "value"));
+    if (!cells.is_array() || cells.size() != columns.size())
+      throw Error("is not a list of ", counted(columns.size(), "value"));
     Settings& row = rows.emplace_back();
     for (size_t i = 0; i < cells.size(); ++i) row.set(plain_text(columns[i]), plain_text(cells[i]));
   });
@@ -109,8 +115,10 @@ Rows sampled(const Json& sample) {
       }
       const auto from = static_cast<double>(std::max<int64_t>(1, count_member(bounds, "from")));
       const auto to = static_cast<double>(count_member(bounds, "to"));
-      const auto value = static_cast<int64_t>(from * std::pow((to + 1) / from, static_cast<double>(random() >> 11U) * 0x1p-53));
-      row.set(field.key(), round_up(value, std::max<int64_t>(1, bounds.contains("multiple") ? count_member(bounds, "multiple") : 1)));
+      const auto value =
+          static_cast<int64_t>(from * std::pow((to + 1) / from, static_cast<double>(random() >> 11U) * 0x1p-53));
+      row.set(field.key(), round_up(value, std::max<int64_t>(
+                                               1, bounds.contains("multiple") ? count_member(bounds, "multiple") : 1)));
     }
   }
   return rows;
@@ -129,10 +137,12 @@ bool passes(const Item& item, const std::string& key, const Json& condition) {
   if (text.empty()) throw Error("cannot filter on '", excerpt(key), "'");
   if (!condition.is_object()) {
     const Json allowed = as_list(condition);
-    return std::any_of(allowed.begin(), allowed.end(), [&](const Json& value) { return same_ignoring_case(plain_text(value), text); });
+    return std::any_of(allowed.begin(), allowed.end(),
+                       [&](const Json& value) { return same_ignoring_case(plain_text(value), text); });
   }
   const double value = parse_number(text).value_or(0);
-  return (!condition.contains("from") || value >= number_member(condition, "from")) && (!condition.contains("to") || value <= number_member(condition, "to"));
+  return (!condition.contains("from") || value >= number_member(condition, "from")) &&
+         (!condition.contains("to") || value <= number_member(condition, "to"));
 }
 
 Settings row_of(const Item& item) {
@@ -152,15 +162,19 @@ class Generator {
       const Path path = home.folder / reference.substr(0, colon);
       return located(path.string(), [&] {
         const SuiteFile file{object_member(parse_json(TextFile(path).rest()), "suites"), path.parent_path()};
-        if (!file.suites.contains(reference.substr(colon + 1))) throw Error("has no suite '", excerpt(reference.substr(colon + 1)), "'; it has ", names_in(file));
+        if (!file.suites.contains(reference.substr(colon + 1)))
+          throw Error("has no suite '", excerpt(reference.substr(colon + 1)), "'; it has ", names_in(file));
         return suite(reference.substr(colon + 1), file, depth);
       });
     }
     const SuiteFile& owner = home.suites.contains(reference) ? home : shipped_;
-    if (!owner.suites.contains(reference)) throw UsageError("unknown suite '", excerpt(reference), "': use ", names_in(shipped_), ", or FILE:NAME");
-    if (std::ranges::count(open_, &owner.suites[std::string(reference)]) > 0) throw Error("suite '", excerpt(reference), "' includes itself");
+    if (!owner.suites.contains(reference))
+      throw UsageError("unknown suite '", excerpt(reference), "': use ", names_in(shipped_), ", or FILE:NAME");
+    if (std::ranges::count(open_, &owner.suites[std::string(reference)]) > 0)
+      throw Error("suite '", excerpt(reference), "' includes itself");
     open_.push_back(&owner.suites[std::string(reference)]);
-    Rows rows = located(concat("suite '", excerpt(reference), "'"), [&] { return generate(*open_.back(), owner, depth + 1); });
+    Rows rows =
+        located(concat("suite '", excerpt(reference), "'"), [&] { return generate(*open_.back(), owner, depth + 1); });
     open_.pop_back();
     return rows;
   }
@@ -189,7 +203,9 @@ class Generator {
 
   Rows generate(const Json& node, const SuiteFile& home, int depth) {
     if (depth > kMaxSuiteDepth) throw Error("generators nest deeper than the limit of ", kMaxSuiteDepth);
-    Rows rows = node.is_string() ? suite(plain_text(node), home, depth) : node.is_array() ? chained(node, home, depth) : source(node, home, depth);
+    Rows rows = node.is_string()  ? suite(plain_text(node), home, depth)
+                : node.is_array() ? chained(node, home, depth)
+                                  : source(node, home, depth);
     if (node.contains("with")) rows = crossed(std::move(rows), node["with"]);
     if (node.contains("where")) rows = filtered(rows, object_member(node, "where"));
     steps_ += rows.size() + 1;
@@ -217,13 +233,15 @@ class Generator {
       if (node.contains("radix")) return swept(object_member(node, "radix"), true);
       if (node.contains("sample")) return sampled(object_member(node, "sample"));
     }
-    throw Error(excerpt(json_text(node)), " needs exactly one of: of, list, table, file, range, radix, sample; beside with, where and about");
+    throw Error(excerpt(json_text(node)),
+                " needs exactly one of: of, list, table, file, range, radix, sample; beside with, where and about");
   }
 
   static Rows listed(const Json& node) {
     Rows rows;
     for_each_element(node, "list", [&](const Json& entry) {
-      for (Settings& row : entry.is_string() ? Rows{Settings::parse(plain_text(entry))} : crossed(Rows(1), entry)) rows.push_back(std::move(row));
+      for (Settings& row : entry.is_string() ? Rows{Settings::parse(plain_text(entry))} : crossed(Rows(1), entry))
+        rows.push_back(std::move(row));
       check_count(rows.size());
     });
     return rows;
@@ -244,7 +262,8 @@ class Generator {
       add(row, single);
       for (const Item& item : single.items()) {
         bool wanted = true;
-        for (const auto& condition : conditions.items()) wanted = passes(item, condition.key(), condition.value()) && wanted;
+        for (const auto& condition : conditions.items())
+          wanted = passes(item, condition.key(), condition.value()) && wanted;
         if (wanted) kept.emplace_back(row).set("precision", item.type());
       }
     }

@@ -38,7 +38,8 @@ class FileReader {
     std::vector<std::string> parts;
     for (const auto& [reason, lines] : skipped_) {
       total += lines.count;
-      parts.push_back(concat(lines.count, ' ', reason, " (", lines.count == 1 ? "line " : "from line ", lines.first, ')'));
+      parts.push_back(
+          concat(lines.count, ' ', reason, " (", lines.count == 1 ? "line " : "from line ", lines.first, ')'));
     }
     return total == 0 ? "" : concat("skipped ", counted(total, "line"), ": ", join(parts, ", "));
   }
@@ -57,7 +58,8 @@ class FileReader {
       return;
     }
     if (const auto record = logged_call(content)) return record->add_to(found_, context_);
-    if (!size_lists_.read(content, found_, context_) && !tables_.read(line, found_, context_)) throw Skipped{"not a call or a row of sizes"};
+    if (!size_lists_.read(content, found_, context_) && !tables_.read(line, found_, context_))
+      throw Skipped{"not a call or a row of sizes"};
   }
 
   void skip(const std::string& reason, size_t line) {
@@ -83,7 +85,9 @@ std::vector<std::string> read_problems(const Path& path, const Context& context,
     for (const Item& item : reader.found().items()) workload.add(item);
     const bool empty = reader.found().items().empty();
     const std::string skipped = reader.skipped_lines();
-    const std::string note = concat(file.string(), ": ", empty ? concat("holds no ", context.family->name, " problem") : "", empty && !skipped.empty() ? "; " : "", skipped);
+    const std::string note =
+        concat(file.string(), ": ", empty ? concat("holds no ", context.family->name, " problem") : "",
+               empty && !skipped.empty() ? "; " : "", skipped);
     if (empty && file == path) throw Error(note);
     if (empty || !skipped.empty()) notes.push_back(note);
     any = any || !empty;

@@ -10,17 +10,31 @@ namespace {
 using Spelling = std::pair<std::string_view, std::string_view>;
 
 constexpr std::array<Spelling, 19> kSynonyms = {{
-    {"f", "function"},        {"rocblasfunction", "function"}, {"family", "function"}, {"routine", "function"},
+    {"f", "function"},        {"rocblasfunction", "function"},
+    {"family", "function"},   {"routine", "function"},
     {"r", "precision"},       {"datatype", "precision"},
-    {"sizem", "m"},           {"sizen", "n"},                  {"sizek", "k"},
-    {"transposea", "transa"}, {"transposeb", "transb"},        {"at", "transa"},       {"bt", "transb"},
-    {"batchcount", "batch"},  {"batchsize", "batch"},          {"batches", "batch"},
-    {"count", "calls"},       {"counts", "calls"},             {"callcount", "calls"},
+    {"sizem", "m"},           {"sizen", "n"},
+    {"sizek", "k"},           {"transposea", "transa"},
+    {"transposeb", "transb"}, {"at", "transa"},
+    {"bt", "transb"},         {"batchcount", "batch"},
+    {"batchsize", "batch"},   {"batches", "batch"},
+    {"count", "calls"},       {"counts", "calls"},
+    {"callcount", "calls"},
 }};
 
 constexpr std::array<Spelling, 12> kTypeNames = {{
-    {"f16_r", "f16"}, {"bf16_r", "bf16"}, {"f32_r", "f32"}, {"f64_r", "f64"}, {"f32_c", "c32"}, {"f64_c", "c64"},
-    {"half", "f16"},  {"float", "f32"},   {"single", "f32"}, {"double", "f64"}, {"i_r32", "i32_r"}, {"bfloat16", "bf16"},
+    {"f16_r", "f16"},
+    {"bf16_r", "bf16"},
+    {"f32_r", "f32"},
+    {"f64_r", "f64"},
+    {"f32_c", "c32"},
+    {"f64_c", "c64"},
+    {"half", "f16"},
+    {"float", "f32"},
+    {"single", "f32"},
+    {"double", "f64"},
+    {"i_r32", "i32_r"},
+    {"bfloat16", "bf16"},
 }};
 
 template <size_t Count>
@@ -74,7 +88,8 @@ void Record::set(std::string_view key, std::string_view value) {
 
 std::string_view Record::find(std::string_view key) const {
   // As on a command line, the last one counts.
-  const auto entry = std::find_if(values_.rbegin(), values_.rend(), [&](const auto& value) { return value.first == key; });
+  const auto entry =
+      std::find_if(values_.rbegin(), values_.rend(), [&](const auto& value) { return value.first == key; });
   return entry != values_.rend() ? entry->second : std::string_view();
 }
 
@@ -90,7 +105,8 @@ Record::Function Record::function(const Context& context) const {
   }
   for (const Family& family : context.families) {
     if (name == family.name) return {&family, "", batched, strided};
-    if (!name.empty() && name.substr(1) == family.name && find_precision(name.substr(0, 1))) return {&family, std::string(1, name[0]), batched, strided};
+    if (!name.empty() && name.substr(1) == family.name && find_precision(name.substr(0, 1)))
+      return {&family, std::string(1, name[0]), batched, strided};
   }
   throw Skipped{concat("Hone has no family for ", excerpt(name, 30))};
 }
@@ -123,7 +139,8 @@ void Record::apply_dialect(const Function& function, Problem& problem) const {
     if (value == Problem::kUnset && dialect_ == Dialect::rocblas && (usual == Problem::kUnset || is_ld)) value = 128;
     if (value == Problem::kUnset && dialect_ == Dialect::rocblas && is_stride && function.strided) value = 16384;
     // Inputs may share one matrix through a stride of 0, but results may not overlap.
-    if (value == Problem::kUnset || is_ld || (is_stride && (value != 0 || name == "stride_c"))) value = std::max(value, usual);
+    if (value == Problem::kUnset || is_ld || (is_stride && (value != 0 || name == "stride_c")))
+      value = std::max(value, usual);
     if (value == Problem::kUnset) throw Error(name, " is missing");
     if (fields[field].kind == Field::Kind::size && value > Routine::kMaxSize) return;
   }
@@ -137,7 +154,8 @@ Problem Record::problem(const Function& function, Precision precision, const Con
     std::string key(fields[field].name);
     std::erase(key, '_');
     std::string_view text = find(key);
-    if (const std::string* fallback = context.defaults.find(fields[field].name); text.empty() && fallback != nullptr) text = *fallback;
+    if (const std::string* fallback = context.defaults.find(fields[field].name); text.empty() && fallback != nullptr)
+      text = *fallback;
     if (!text.empty()) assign_field(routine, problem, field, text);
   }
   if (dialect_ != Dialect::plain) apply_dialect(function, problem);

@@ -14,7 +14,8 @@ constexpr size_t kTensileSizes = 4;
 std::vector<int64_t> whole_numbers(const Json& list) {
   std::vector<int64_t> numbers;
   for (const Json& number : list) {
-    if (!number.is_number_unsigned() || number > Routine::kMaxSize) throw Error(excerpt(json_text(number)), " is not a size");
+    if (!number.is_number_unsigned() || number > Routine::kMaxSize)
+      throw Error(excerpt(json_text(number)), " is not a size");
     numbers.push_back(number.get<int64_t>());
   }
   return numbers;
@@ -29,7 +30,8 @@ std::vector<int64_t> range_values(const Json& item) {
   const int64_t growth = parts.size() == 4 ? parts[2] : 0;
   if (step == 0 && growth == 0) throw Error("the range ", json_text(item), " has a step of 0");
   std::vector<int64_t> values;
-  for (int64_t value = parts[0]; value <= parts.back() && values.size() <= kMaxGenerated; value += step, step += growth) values.push_back(value);
+  for (int64_t value = parts[0]; value <= parts.back() && values.size() <= kMaxGenerated; value += step, step += growth)
+    values.push_back(value);
   return values;
 }
 
@@ -46,7 +48,8 @@ std::vector<std::vector<int64_t>> expand_range(Json items) {
       continue;
     }
     const std::vector<int64_t> values = range_values(item);
-    if (values.size() * rows.size() > kMaxGenerated) throw Error("the range has more sizes than the limit of ", kMaxGenerated);
+    if (values.size() * rows.size() > kMaxGenerated)
+      throw Error("the range has more sizes than the limit of ", kMaxGenerated);
     std::vector<std::vector<int64_t>> longer;
     for (const int64_t value : values) {
       for (const std::vector<int64_t>& row : rows) longer.emplace_back(row).push_back(value);
@@ -82,7 +85,9 @@ bool SizeListReader::read(std::string_view line, Workload& workload, const Conte
   if (key != "exact" && key != "range") return false;
   const Json list = parse_json(value);
   if (!list.is_array()) throw Error("expected a list in brackets");
-  for (const auto& sizes : key == "exact" ? std::vector<std::vector<int64_t>>(1, whole_numbers(list)) : expand_range(list)) add(sizes, workload, context);
+  for (const auto& sizes :
+       key == "exact" ? std::vector<std::vector<int64_t>>(1, whole_numbers(list)) : expand_range(list))
+    add(sizes, workload, context);
   return true;
 }
 

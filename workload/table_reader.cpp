@@ -18,7 +18,8 @@ bool TableReader::take_header(std::string_view line, const Context& context) {
     if (line.find(separator) == std::string_view::npos && axes.size() > 1) continue;
     CsvRow names = csv_cells(line, separator);
     std::ranges::transform(names, names.begin(), plain_key);
-    const auto named = std::ranges::count_if(axes, [&](const std::string& axis) { return std::ranges::count(names, axis) > 0; });
+    const auto named =
+        std::ranges::count_if(axes, [&](const std::string& axis) { return std::ranges::count(names, axis) > 0; });
     if (named < std::min<int64_t>(2, std::ssize(axes)) && std::ranges::count(names, "function") == 0) continue;
     for (const std::string& axis : axes) {
       if (std::ranges::count(names, axis) > 1) throw UsageError("the header has two columns for ", axis);
@@ -32,7 +33,8 @@ bool TableReader::take_header(std::string_view line, const Context& context) {
 
 bool TableReader::read(std::string_view line, Workload& workload, const Context& context) {
   const CsvRow cells = header_.empty() ? CsvRow() : csv_cells(line, separator_);
-  const bool has_number = std::ranges::any_of(cells, [](const std::string& cell) { return parse_number(cell).has_value(); });
+  const bool has_number =
+      std::ranges::any_of(cells, [](const std::string& cell) { return parse_number(cell).has_value(); });
   if (!has_number && take_header(line, context)) return true;
   if (!cells.empty() && std::ranges::all_of(cells, &std::string::empty)) return true;
   // Banners and notes between tables have few separators.
@@ -43,7 +45,8 @@ bool TableReader::read(std::string_view line, Workload& workload, const Context&
     throw Error("has ", used, " cells under a header of ", header_.size());
   }
   // A benchmark's output has that benchmark's conventions.
-  const bool from_benchmark = std::ranges::any_of(header_, [](const std::string& name) { return name.ends_with("blasgflops") || name.ends_with("blasltgflops"); });
+  const bool from_benchmark = std::ranges::any_of(
+      header_, [](const std::string& name) { return name.ends_with("blasgflops") || name.ends_with("blasltgflops"); });
   Record record(from_benchmark ? Record::Dialect::profile : Record::Dialect::plain);
   for (size_t i = 0; i < std::min(cells.size(), header_.size()); ++i) record.set(header_[i], cells[i]);
   record.add_to(workload, context);

@@ -8,7 +8,8 @@ namespace hone::workload {
 
 std::string Item::tag() const {
   std::string text = routine().tag(problem);
-  if (!foreign_type.empty()) text.replace(routine().name().size() + 1, name(problem.precision).size(), slug(foreign_type));
+  if (!foreign_type.empty())
+    text.replace(routine().name().size() + 1, name(problem.precision).size(), slug(foreign_type));
   return text;
 }
 

@@ -20,7 +20,9 @@ struct Item {
   Scalars scalars;
 
   [[nodiscard]] const Routine& routine() const { return *family->routine; }
-  [[nodiscard]] std::string type() const { return foreign_type.empty() ? std::string(name(problem.precision)) : foreign_type; }
+  [[nodiscard]] std::string type() const {
+    return foreign_type.empty() ? std::string(name(problem.precision)) : foreign_type;
+  }
   [[nodiscard]] std::string tag() const;
 };
 

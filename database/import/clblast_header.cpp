@@ -14,16 +14,22 @@ void read_clblast_header(std::string_view text, Importer& importer) {
   if (family == families.end()) throw Error("CLBlast has no family '", excerpt(layout.entry_name), "'");
 
   for (const ClblastLayout::Vendor& vendor : layout.vendors) {
-    const std::string type = vendor.type == "Accelerator" ? "accelerator" : vendor.type == "All" ? "default" : vendor.type;
+    const std::string type = vendor.type == "Accelerator" ? "accelerator"
+                             : vendor.type == "All"       ? "default"
+                                                          : vendor.type;
     for (const ClblastLayout::Architecture& architecture : vendor.architectures) {
       for (const ClblastLayout::Row& row : architecture.rows) {
         // Defaults were never measured on any one device; they are derived again.
         if (row.name.empty()) continue;
-        if (row.values.size() < layout.parameter_names.size()) throw Error("the row of '", excerpt(row.name), "' has too few values");
+        if (row.values.size() < layout.parameter_names.size())
+          throw Error("the row of '", excerpt(row.name), "' has too few values");
         Config config{std::string(family->kernel), {}};
-        for (size_t i = 0; i < layout.parameter_names.size(); ++i) config.parameters.set(layout.parameter_names[i], row.values[i]);
+        for (size_t i = 0; i < layout.parameter_names.size(); ++i)
+          config.parameters.set(layout.parameter_names[i], row.values[i]);
         const Identity spelling{type, vendor.name, architecture.name == "default" ? "" : architecture.name, row.name};
-        importer.clblast(family->name, layout.precision, spelling).problems[""].add(config.text(), {Standing::recorded});
+        importer.clblast(family->name, layout.precision, spelling)
+            .problems[""]
+            .add(config.text(), {Standing::recorded});
       }
     }
   }

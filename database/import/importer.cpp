@@ -50,7 +50,8 @@ void Importer::warn(std::string warning) {
 
 std::vector<std::string> Importer::warnings() const {
   std::vector<std::string> all = warnings_;
-  if (impossible_times_ > 0) all.push_back(concat("left out ", counted(impossible_times_, "result"), " with a time of zero or less"));
+  if (impossible_times_ > 0)
+    all.push_back(concat("left out ", counted(impossible_times_, "result"), " with a time of zero or less"));
   return all;
 }
 

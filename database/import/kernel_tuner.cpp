@@ -23,7 +23,8 @@ Settings cache_problem(const Json& json, const Settings& hint) {
   const Json& size = json["problem_size"];
   Settings problem;
   size_t axis = 0;
-  for (const Json& extent : size.is_array() ? size : Json::array({size})) problem.set(concat("size", axis++), plain_text(extent));
+  for (const Json& extent : size.is_array() ? size : Json::array({size}))
+    problem.set(concat("size", axis++), plain_text(extent));
   return problem;
 }
 
@@ -67,13 +68,15 @@ void read_t4(const Json& json, Importer& importer) {
   const std::string file_unit = optional_text(json.value("metadata", Json::object()), "timeunit");
   for_each_element(json, "results", [&](const Json& result) {
     Config config{results.subject.family, {}};
-    for (const auto& entry : object_member(result, "configuration").items()) config.parameters.set(entry.key(), plain_text(entry.value()));
+    for (const auto& entry : object_member(result, "configuration").items())
+      config.parameters.set(entry.key(), plain_text(entry.value()));
     const std::string& invalidity = text_member(result, "invalidity");
     if (invalidity != "correct" || optional_text(result, "correctness") == "0") {
       return trials.add(config.text(), Outcome::failed(t4_cause(invalidity), invalidity));
     }
     const Json& time = t4_time(result);
-    if (member(time, "value").is_string()) return trials.add(config.text(), Outcome::failed("launch", optional_text(time, "value")));
+    if (member(time, "value").is_string())
+      return trials.add(config.text(), Outcome::failed("launch", optional_text(time, "value")));
     std::string unit = optional_text(time, "unit");
     if (unit.empty()) unit = file_unit.empty() ? "ms" : file_unit;
     importer.add_time(trials, config, number_member(time, "value") * microseconds_per(unit));

@@ -18,7 +18,8 @@ std::string_view ktt_cause(std::string_view status) {
   return status == "DeviceLimitsExceeded" ? "invalid" : "launch";
 }
 
-void add_ktt_result(Importer& importer, const KttMetadata& metadata, const Config& config, std::string_view status, double duration) {
+void add_ktt_result(Importer& importer, const KttMetadata& metadata, const Config& config, std::string_view status,
+                    double duration) {
   if (config.kernel.empty() || status.empty()) throw Error("KernelName or Status is missing");
   Results& results = importer.foreign(config.kernel, metadata.device);
   if (!metadata.platform.empty()) results.drivers.insert(metadata.platform);
@@ -38,7 +39,8 @@ int64_t line_at(std::string_view text, ptrdiff_t offset) {
 
 void read_ktt_json(const Json& json, Importer& importer) {
   const Json& head = object_member(json, "Metadata");
-  const KttMetadata metadata{optional_text(head, "Device"), optional_text(head, "Platform"), microseconds_per(text_member(head, "TimeUnit"))};
+  const KttMetadata metadata{optional_text(head, "Device"), optional_text(head, "Platform"),
+                             microseconds_per(text_member(head, "TimeUnit"))};
   for_each_element(json, "Results", [&](const Json& result) {
     Config config{text_member(result, "KernelName"), {}};
     for_each_element(result, "Configuration", [&](const Json& pair) {
@@ -57,7 +59,8 @@ void read_ktt_xml(std::string_view text, Importer& importer) {
   const pugi::xml_node root = document.child("TuningData");
   const pugi::xml_node head = root.child("Metadata");
   if (!head) throw Error("has no TuningData element with Metadata, as KTT writes it");
-  const KttMetadata metadata{head.attribute("Device").value(), head.attribute("Platform").value(), microseconds_per(head.attribute("TimeUnit").value())};
+  const KttMetadata metadata{head.attribute("Device").value(), head.attribute("Platform").value(),
+                             microseconds_per(head.attribute("TimeUnit").value())};
   for (const pugi::xml_node result : root.child("Results").children("KernelResult")) {
     try {
       Config config{result.attribute("KernelName").value(), {}};

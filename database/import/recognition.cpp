@@ -48,7 +48,8 @@ bool read_json(std::string text, Importer& importer) {
     read_ktt_json(json, importer);
   } else if (json.contains("tune_params_keys")) {
     read_kernel_tuner_cache(json, importer);
-  } else if (json.contains("results") && json["results"].is_array() && !json["results"].empty() && json["results"][0].contains("configuration")) {
+  } else if (json.contains("results") && json["results"].is_array() && !json["results"].empty() &&
+             json["results"][0].contains("configuration")) {
     read_t4(json, importer);
   } else {
     return false;

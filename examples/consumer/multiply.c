@@ -9,7 +9,8 @@ int main(void) {
 
   cl_platform_id platform = NULL;
   cl_device_id device = NULL;
-  if (clGetPlatformIDs(1, &platform, NULL) != CL_SUCCESS || clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) != CL_SUCCESS) {
+  if (clGetPlatformIDs(1, &platform, NULL) != CL_SUCCESS ||
+      clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) != CL_SUCCESS) {
     fputs("no OpenCL device\n", stderr);
     return 1;
   }
@@ -19,7 +20,8 @@ int main(void) {
   cl_mem b_buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof b, b, NULL);
   cl_mem c_buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof c, NULL, NULL);
 
-  if (hone_sgemm(HONE_ROW_MAJOR, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, 2, 2, 3, 1.0F, a_buffer, 0, 3, b_buffer, 0, 2, 0.0F, c_buffer, 0, 2, queue, NULL) != HONE_SUCCESS) {
+  if (hone_sgemm(HONE_ROW_MAJOR, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, 2, 2, 3, 1.0F, a_buffer, 0, 3, b_buffer, 0, 2,
+                 0.0F, c_buffer, 0, 2, queue, NULL) != HONE_SUCCESS) {
     fprintf(stderr, "%s\n", hone_last_error());
     return 1;
   }

@@ -18,8 +18,9 @@ int main(int argc, char** argv) {
     const auto start = std::chrono::steady_clock::now();
     transpose(in, out, n, block);
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-    std::printf(R"(%s{"configuration": {"BLOCK": %zu}, "invalidity": "%s", "measurements": [{"name": "time", "value": %g}]})", block == 4 ? "\n" : ",\n", block,
-                out == in ? "correct" : "correctness", time.count());
+    std::printf(
+        R"(%s{"configuration": {"BLOCK": %zu}, "invalidity": "%s", "measurements": [{"name": "time", "value": %g}]})",
+        block == 4 ? "\n" : ",\n", block, out == in ? "correct" : "correctness", time.count());
   }
   std::puts("\n]}");
 }

@@ -17,8 +17,8 @@ struct Product {
 };
 
 constexpr std::array<Product, 3> kStep = {{
-    {Transpose::yes, Transpose::no, 3072, 3, 1536, 1},  // a projection of three tokens
-    {Transpose::yes, Transpose::no, 12, 12, 40, 4000},  // attention within small windows
+    {Transpose::yes, Transpose::no, 3072, 3, 1536, 1},   // a projection of three tokens
+    {Transpose::yes, Transpose::no, 12, 12, 40, 4000},   // attention within small windows
     {Transpose::yes, Transpose::no, 20, 10, 200000, 1},  // a gradient summed over many samples
 }};
 constexpr size_t kElements = size_t{5} << 20U;
@@ -42,7 +42,8 @@ hone::Status multiply(const Product& p, const std::array<cl::Buffer, 3>& buffers
   const hone::MatrixView a(buffers[0](), p.transa == Transpose::no ? p.m : p.k, 0, p.m * p.k);
   const hone::MatrixView b(buffers[1](), p.transb == Transpose::no ? p.k : p.n, 0, p.n * p.k);
   const hone::MatrixView c(buffers[2](), p.m, 0, p.m * p.n);
-  return hone::gemm_strided_batched<float>(hone::Layout::column_major, p.transa, p.transb, p.m, p.n, p.k, 1, a, b, 0, c, p.batch, queue());
+  return hone::gemm_strided_batched<float>(hone::Layout::column_major, p.transa, p.transb, p.m, p.n, p.k, 1, a, b, 0, c,
+                                           p.batch, queue());
 }
 
 }  // namespace
@@ -57,7 +58,8 @@ int main() {
   const cl::CommandQueue queue(context, device);
   std::vector<float> values(kElements, 0.5F);
   std::array<cl::Buffer, 3> buffers;
-  for (cl::Buffer& buffer : buffers) buffer = cl::Buffer(context, CL_MEM_COPY_HOST_PTR, kElements * sizeof(float), values.data());
+  for (cl::Buffer& buffer : buffers)
+    buffer = cl::Buffer(context, CL_MEM_COPY_HOST_PTR, kElements * sizeof(float), values.data());
 
   std::vector<double> milliseconds;
   for (size_t step = 0; step < kSteps; ++step) {

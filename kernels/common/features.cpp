@@ -26,11 +26,14 @@ std::string_view matrix_feature(Precision precision) {
 std::span<const Probe> probes() {
   using namespace sources;
   const auto matrix = [](Precision precision) {
-    return Probe{matrix_feature(precision), "NVIDIA",
+    return Probe{matrix_feature(precision),
+                 "NVIDIA",
                  {{common_types, common_matrix, common_probes}, build_options(precision, {{"PROBE_MATRIX", 1}})}};
   };
   static const std::vector<Probe> all = {
-      {kAsyncCopy, "NVIDIA", {{common_types, common_async_copy, common_probes}, build_options(Precision::f32, {{"PROBE_ASYNC_COPY", 1}})}},
+      {kAsyncCopy,
+       "NVIDIA",
+       {{common_types, common_async_copy, common_probes}, build_options(Precision::f32, {{"PROBE_ASYNC_COPY", 1}})}},
       {kLocal96, "NVIDIA", {{common_probes}, "-DPROBE_LOCAL_KB=96"}},
       {kLocal224, "NVIDIA", {{common_probes}, "-DPROBE_LOCAL_KB=224"}},
       {kRegisterLimit, "NVIDIA", {{common_probes}, "-DPROBE_REGISTER_LIMIT" + register_limit_option(128)}},

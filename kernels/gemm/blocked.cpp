@@ -11,8 +11,12 @@ struct BlockedShape {
   int64_t width, vectors, columns, block_m, block_n, depth;
 
   explicit BlockedShape(const Config& config)
-      : width(config["WIDTH"]), vectors(config["VECTORS"]), columns(config["COLUMNS"]), block_m(config["BLOCK_M"]),
-        block_n(config["BLOCK_N"]), depth(config["DEPTH"]) {}
+      : width(config["WIDTH"]),
+        vectors(config["VECTORS"]),
+        columns(config["COLUMNS"]),
+        block_m(config["BLOCK_M"]),
+        block_n(config["BLOCK_N"]),
+        depth(config["DEPTH"]) {}
 
   [[nodiscard]] bool valid() const {
     return width > 1 && power_of_two_up_to(width, 16) && within(vectors, 1, 8) && within(columns, 1, 16) &&
@@ -36,8 +40,12 @@ class Blocked final : public Solver {
     const auto number_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
     if (numbers * number_bytes + kAlignmentBytes > device.local_bytes) return std::nullopt;
 
-    const Settings macros = with_layout(p, {{"WIDTH", s.width}, {"VECTORS", s.vectors}, {"COLUMNS", s.columns},
-        {"ROW_TILES", s.tile_m() / (s.width * s.vectors)}, {"COLUMN_TILES", s.tile_n() / s.columns}, {"DEPTH", s.depth}});
+    const Settings macros = with_layout(p, {{"WIDTH", s.width},
+                                            {"VECTORS", s.vectors},
+                                            {"COLUMNS", s.columns},
+                                            {"ROW_TILES", s.tile_m() / (s.width * s.vectors)},
+                                            {"COLUMN_TILES", s.tile_n() / s.columns},
+                                            {"DEPTH", s.depth}});
     ProgramSource program{{sources::common_types, sources::gemm_common, sources::gemm_blocked},
                           build_options(p.precision, macros)};
     return plan_tiles(device, p, config, {std::move(program), "gemm_blocked", 1, s.tile_m(), s.tile_n(), s.depth});
@@ -68,10 +76,16 @@ class Blocked final : public Solver {
     // 256-bit vectors and 12 registers of sums suit most processors.
     std::vector<Config> configs;
     for (const int64_t block : {256, 128, 64, 32}) {
-      const Config config{"blocked", {{"WIDTH", needs_fp64(p.precision) ? 4 : 8}, {"VECTORS", is_complex(p.precision) ? 1 : 2},
-                                      {"COLUMNS", p[kN] < 6 ? 4 : 6}, {"BLOCK_M", block}, {"BLOCK_N", block},
-                                      {"DEPTH", std::min<int64_t>(block, 128)}, {"FILL", 0}}};
-      const bool fills = ceil_div(p[kM], block) * ceil_div(p[kN], block) >= ceil_div(2 * device.compute_units, std::max<int64_t>(p[kBatch], 1));
+      const Config config{"blocked",
+                          {{"WIDTH", needs_fp64(p.precision) ? 4 : 8},
+                           {"VECTORS", is_complex(p.precision) ? 1 : 2},
+                           {"COLUMNS", p[kN] < 6 ? 4 : 6},
+                           {"BLOCK_M", block},
+                           {"BLOCK_N", block},
+                           {"DEPTH", std::min<int64_t>(block, 128)},
+                           {"FILL", 0}}};
+      const bool fills = ceil_div(p[kM], block) * ceil_div(p[kN], block) >=
+                         ceil_div(2 * device.compute_units, std::max<int64_t>(p[kBatch], 1));
       if ((fills || block <= 64) && plan(device, p, config)) configs.push_back(config);
     }
     return configs;

@@ -17,8 +17,13 @@ struct MatrixShape {
   int64_t stored_bytes, number_bytes;
 
   MatrixShape(const Config& config, Precision precision)
-      : warps_m(config["WARPS_M"]), warps_n(config["WARPS_N"]), warp_m(config["WARP_M"]), warp_n(config["WARP_N"]),
-        depth(config["DEPTH"]), stages(config["STAGES"]), registers(config["REGISTERS"]),
+      : warps_m(config["WARPS_M"]),
+        warps_n(config["WARPS_N"]),
+        warp_m(config["WARP_M"]),
+        warp_n(config["WARP_N"]),
+        depth(config["DEPTH"]),
+        stages(config["STAGES"]),
+        registers(config["REGISTERS"]),
         stored_bytes(static_cast<int64_t>(element_bytes(precision))),
         number_bytes(static_cast<int64_t>(element_bytes(sum_precision(precision)))) {}
 
@@ -26,7 +31,8 @@ struct MatrixShape {
     const auto blocks = [](int64_t extent) { return extent >= 16 && power_of_two_up_to(extent, 128); };
     return power_of_two_up_to(warps_m, 8) && power_of_two_up_to(warps_n, 8) && blocks(warp_m) && blocks(warp_n) &&
            power_of_two_up_to(depth, 256) && depth >= least_depth() && within(stages, 2, 8) &&
-           std::max({tile_m(), tile_n(), depth}) / run() <= group_size() && local_bytes() <= usable_local_bytes(device) &&
+           std::max({tile_m(), tile_n(), depth}) / run() <= group_size() &&
+           local_bytes() <= usable_local_bytes(device) &&
            (registers == 0 || (within(registers, 32, 255) && device.has(kRegisterLimit)));
   }
 
@@ -37,7 +43,8 @@ struct MatrixShape {
   [[nodiscard]] int64_t tile_m() const { return warps_m * warp_m; }
   [[nodiscard]] int64_t tile_n() const { return warps_n * warp_n; }
   [[nodiscard]] int64_t local_bytes() const {
-    return std::max(stages * (tile_m() + tile_n()) * depth * stored_bytes, warps_m * warps_n * 16 * (warp_m + 8) * number_bytes);
+    return std::max(stages * (tile_m() + tile_n()) * depth * stored_bytes,
+                    warps_m * warps_n * 16 * (warp_m + 8) * number_bytes);
   }
 };
 
@@ -48,8 +55,13 @@ class Matrix final : public Solver {
   [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
     const MatrixShape s(config, p.precision);
     if (!has_matrix_instructions(device, p.precision) || !s.valid(device) || p[kK] == 0) return std::nullopt;
-    const Settings macros = with_layout(p, {{"WARPS_M", s.warps_m}, {"WARPS_N", s.warps_n}, {"WARP_M", s.warp_m},
-        {"WARP_N", s.warp_n}, {"DEPTH", s.depth}, {"STAGES", s.stages}, {"LOCAL_BYTES", s.local_bytes()}});
+    const Settings macros = with_layout(p, {{"WARPS_M", s.warps_m},
+                                            {"WARPS_N", s.warps_n},
+                                            {"WARP_M", s.warp_m},
+                                            {"WARP_N", s.warp_n},
+                                            {"DEPTH", s.depth},
+                                            {"STAGES", s.stages},
+                                            {"LOCAL_BYTES", s.local_bytes()}});
     using namespace sources;
     ProgramSource program{{common_types, common_async_copy, common_matrix, gemm_common, gemm_matrix_panel, gemm_matrix},
                           build_options(p.precision, macros)};
@@ -60,14 +72,15 @@ class Matrix final : public Solver {
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
     if (!has_matrix_instructions(device, p.precision)) return {};
-    return {{"WARPS_M", up_to(p[kM] / 8, {1, 2, 4, 8})},
-            {"WARPS_N", up_to(p[kN] / 8, {1, 2, 4, 8})},
-            {"WARP_M", up_to(2 * p[kM] - 1, {16, 32, 64})},
-            {"WARP_N", up_to(2 * p[kN] - 1, {16, 32, 64})},
-            {"DEPTH", needs_fp64(p.precision) ? up_to(2 * p[kK] - 1, {16, 32, 64}) : up_to(2 * p[kK] - 1, {32, 64, 128})},
-            {"STAGES", {2, 3, 4, 5, 6}},
-            {"REGISTERS", up_to(device.has(kRegisterLimit) ? 128 : 0, {0, 128})},
-            fill_parameter(device, p)};
+    return {
+        {"WARPS_M", up_to(p[kM] / 8, {1, 2, 4, 8})},
+        {"WARPS_N", up_to(p[kN] / 8, {1, 2, 4, 8})},
+        {"WARP_M", up_to(2 * p[kM] - 1, {16, 32, 64})},
+        {"WARP_N", up_to(2 * p[kN] - 1, {16, 32, 64})},
+        {"DEPTH", needs_fp64(p.precision) ? up_to(2 * p[kK] - 1, {16, 32, 64}) : up_to(2 * p[kK] - 1, {32, 64, 128})},
+        {"STAGES", {2, 3, 4, 5, 6}},
+        {"REGISTERS", up_to(device.has(kRegisterLimit) ? 128 : 0, {0, 128})},
+        fill_parameter(device, p)};
   }
 
   [[nodiscard]] bool promising(const Device& device, const Problem& p, const Config& config) const override {
@@ -87,11 +100,20 @@ class Matrix final : public Solver {
       int64_t warps_m, warps_n, warp_m, warp_n;
     };
     std::vector<Config> configs;
-    for (const Guess g : {Guess{4, 2, 64, 64}, Guess{2, 2, 64, 64}, Guess{2, 4, 64, 32}, Guess{2, 2, 64, 32}, Guess{2, 2, 32, 32},
-                          Guess{4, 1, 32, 16}, Guess{1, 4, 16, 32}, Guess{2, 2, 16, 16}, Guess{2, 1, 16, 16}, Guess{1, 1, 16, 16}}) {
-      Config config{"matrix", {{"WARPS_M", g.warps_m}, {"WARPS_N", g.warps_n}, {"WARP_M", g.warp_m}, {"WARP_N", g.warp_n},
-                               {"DEPTH", needs_fp64(p.precision) ? 16 : 64}, {"STAGES", 3}, {"REGISTERS", 0}, {"FILL", 1}}};
-      if ((g.warp_n == 16 || fills_device(device, p, g.warps_m * g.warp_m, g.warps_n * g.warp_n)) && promising(device, p, config)) {
+    for (const Guess g :
+         {Guess{4, 2, 64, 64}, Guess{2, 2, 64, 64}, Guess{2, 4, 64, 32}, Guess{2, 2, 64, 32}, Guess{2, 2, 32, 32},
+          Guess{4, 1, 32, 16}, Guess{1, 4, 16, 32}, Guess{2, 2, 16, 16}, Guess{2, 1, 16, 16}, Guess{1, 1, 16, 16}}) {
+      Config config{"matrix",
+                    {{"WARPS_M", g.warps_m},
+                     {"WARPS_N", g.warps_n},
+                     {"WARP_M", g.warp_m},
+                     {"WARP_N", g.warp_n},
+                     {"DEPTH", needs_fp64(p.precision) ? 16 : 64},
+                     {"STAGES", 3},
+                     {"REGISTERS", 0},
+                     {"FILL", 1}}};
+      if ((g.warp_n == 16 || fills_device(device, p, g.warps_m * g.warp_m, g.warps_n * g.warp_n)) &&
+          promising(device, p, config)) {
         configs.push_back(std::move(config));
       }
     }

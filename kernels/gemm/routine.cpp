@@ -11,11 +11,21 @@ namespace {
 
 using enum Field::Kind;
 constexpr std::array<Field, 15> kFields = {{
-    {"transa", label, "N T C"}, {"transb", label, "N T C"},
-    {"m", size}, {"n", size}, {"k", size}, {"batch", size},
-    {"lda", layout}, {"ldb", layout}, {"ldc", layout},
-    {"stride_a", layout}, {"stride_b", layout}, {"stride_c", layout},
-    {"offset_a", layout}, {"offset_b", layout}, {"offset_c", layout},
+    {"transa", label, "N T C"},
+    {"transb", label, "N T C"},
+    {"m", size},
+    {"n", size},
+    {"k", size},
+    {"batch", size},
+    {"lda", layout},
+    {"ldb", layout},
+    {"ldc", layout},
+    {"stride_a", layout},
+    {"stride_b", layout},
+    {"stride_c", layout},
+    {"offset_a", layout},
+    {"offset_b", layout},
+    {"offset_c", layout},
 }};
 
 // Keeps every index and byte count far inside 64 bits.
@@ -201,13 +211,13 @@ class Gemm final : public Routine {
 
 Factor factor_a(const Problem& p) {
   const bool along_k = p[kTransA] != kAsIs;
-  return {along_k, p[kTransA] == kConjugated, p[along_k ? kK : kM], p[along_k ? kM : kK],
+  return {along_k, p[kTransA] == kConjugated,       p[along_k ? kK : kM], p[along_k ? kM : kK],
           p[kLda], p[kBatch] > 1 ? p[kStrideA] : 0, p[kOffsetA]};
 }
 
 Factor factor_b(const Problem& p) {
   const bool along_k = p[kTransB] == kAsIs;
-  return {along_k, p[kTransB] == kConjugated, p[along_k ? kK : kN], p[along_k ? kN : kK],
+  return {along_k, p[kTransB] == kConjugated,       p[along_k ? kK : kN], p[along_k ? kN : kK],
           p[kLdb], p[kBatch] > 1 ? p[kStrideB] : 0, p[kOffsetB]};
 }
 

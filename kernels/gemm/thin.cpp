@@ -19,15 +19,20 @@ struct ThinShape {
   Factor wide;
 
   ThinShape(const Config& config, const Problem& p)
-      : group_size(config["GROUP_SIZE"]), lanes(config["LANES"]), lines(config["LINES"]), columns(config["COLUMNS"]),
-        run(widest_run(p)), swapped(p[kN] > p[kM]), wide(swapped ? factor_b(p) : factor_a(p)) {
+      : group_size(config["GROUP_SIZE"]),
+        lanes(config["LANES"]),
+        lines(config["LINES"]),
+        columns(config["COLUMNS"]),
+        run(widest_run(p)),
+        swapped(p[kN] > p[kM]),
+        wide(swapped ? factor_b(p) : factor_a(p)) {
     const Factor slim = swapped ? factor_a(p) : factor_b(p);
     if (!wide.aligned(run) || (wide.along_k && slim.along_k && !slim.aligned(run))) run = 1;
   }
 
   [[nodiscard]] bool valid() const {
-    return power_of_two_up_to(group_size, 1024) && power_of_two_up_to(lanes, group_size) && power_of_two_up_to(lines, 16) &&
-           within(columns, 1, kLongestShortSide);
+    return power_of_two_up_to(group_size, 1024) && power_of_two_up_to(lanes, group_size) &&
+           power_of_two_up_to(lines, 16) && within(columns, 1, kLongestShortSide);
   }
 
   [[nodiscard]] int64_t group_k() const { return wide.along_k ? lanes : group_size / lanes; }
@@ -45,11 +50,18 @@ class Thin final : public Solver {
     if (!s.valid() || short_side(p) > kLongestShortSide) return std::nullopt;
     const auto number_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
     if (s.group_k() * (s.columns * s.tile() + 1) * number_bytes > device.local_bytes) return std::nullopt;
-    const Settings macros = with_layout(p, {{"GROUP_SIZE", s.group_size}, {"LANES", s.lanes}, {"LINES", s.lines},
-        {"COLUMNS", s.columns}, {"RUN", s.run}, {"RUN_BYTES", s.run * 16 / widest_run(p)}, {"SWAPPED", s.swapped}});
-    ProgramSource program{{sources::common_types, sources::gemm_common, sources::gemm_thin}, build_options(p.precision, macros)};
-    return plan_tiles(device, p, config, {std::move(program), "gemm_thin", s.group_size, s.swapped ? s.columns : s.tile(),
-                                          s.swapped ? s.tile() : s.columns, s.depth()});
+    const Settings macros = with_layout(p, {{"GROUP_SIZE", s.group_size},
+                                            {"LANES", s.lanes},
+                                            {"LINES", s.lines},
+                                            {"COLUMNS", s.columns},
+                                            {"RUN", s.run},
+                                            {"RUN_BYTES", s.run * 16 / widest_run(p)},
+                                            {"SWAPPED", s.swapped}});
+    ProgramSource program{{sources::common_types, sources::gemm_common, sources::gemm_thin},
+                          build_options(p.precision, macros)};
+    return plan_tiles(device, p, config,
+                      {std::move(program), "gemm_thin", s.group_size, s.swapped ? s.columns : s.tile(),
+                       s.swapped ? s.tile() : s.columns, s.depth()});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -63,13 +75,18 @@ class Thin final : public Solver {
 
   [[nodiscard]] bool promising(const Device& /*device*/, const Problem& p, const Config& config) const override {
     const ThinShape s(config, p);
-    return s.valid() && s.columns < 2 * short_side(p) && 2 * s.columns >= short_side(p) && s.columns * s.item_rows() <= 64 &&
-           s.columns * s.lines <= 64;
+    return s.valid() && s.columns < 2 * short_side(p) && 2 * s.columns >= short_side(p) &&
+           s.columns * s.item_rows() <= 64 && s.columns * s.lines <= 64;
   }
 
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
     if (device.is_cpu() || short_side(p) > 4) return {};
-    return {{"thin", {{"GROUP_SIZE", 128}, {"LANES", 32}, {"LINES", 4}, {"COLUMNS", short_side(p) == 3 ? 4 : short_side(p)}, {"FILL", 2}}}};
+    return {{"thin",
+             {{"GROUP_SIZE", 128},
+              {"LANES", 32},
+              {"LINES", 4},
+              {"COLUMNS", short_side(p) == 3 ? 4 : short_side(p)},
+              {"FILL", 2}}}};
   }
 };
 

@@ -16,9 +16,16 @@ struct TiledShape {
   int64_t stored_bytes, number_bytes;
 
   TiledShape(const Config& config, Precision precision)
-      : group_m(config["GROUP_M"]), group_n(config["GROUP_N"]), item_m(config["ITEM_M"]), item_n(config["ITEM_N"]),
-        depth(config["DEPTH"]), stages(config["STAGES"]), async(config["ASYNC"]), vector(config["VECTOR"]),
-        lanes_m(config["LANES_M"]), registers(config["REGISTERS"]),
+      : group_m(config["GROUP_M"]),
+        group_n(config["GROUP_N"]),
+        item_m(config["ITEM_M"]),
+        item_n(config["ITEM_N"]),
+        depth(config["DEPTH"]),
+        stages(config["STAGES"]),
+        async(config["ASYNC"]),
+        vector(config["VECTOR"]),
+        lanes_m(config["LANES_M"]),
+        registers(config["REGISTERS"]),
         stored_bytes(static_cast<int64_t>(element_bytes(precision))),
         number_bytes(static_cast<int64_t>(element_bytes(sum_precision(precision)))) {}
 
@@ -62,7 +69,8 @@ class Tiled final : public Solver {
     const Factor b = factor_b(p);
     const int64_t a_pitch = s.pitch(a, s.tile_m());
     const int64_t b_pitch = s.pitch(b, s.tile_n());
-    if (s.stages * s.depth * (a_pitch + b_pitch) * s.number_bytes + 32 > usable_local_bytes(device)) return std::nullopt;
+    if (s.stages * s.depth * (a_pitch + b_pitch) * s.number_bytes + 32 > usable_local_bytes(device))
+      return std::nullopt;
 
     // Both operands fall back to single elements together, so a configuration is at most two programs.
     const bool aligned = a.aligned(s.run(a, s.tile_m())) && b.aligned(s.run(b, s.tile_n()));
@@ -71,18 +79,32 @@ class Tiled final : public Solver {
     const int64_t vector_m = std::gcd(s.vector, s.item_m);
     const int64_t vector_n = std::gcd(s.vector, s.item_n);
 
-    const Settings macros = with_layout(p, {
-             {"GROUP_M", s.group_m}, {"GROUP_N", s.group_n}, {"ITEM_M", s.item_m}, {"ITEM_N", s.item_n},
-             {"DEPTH", s.depth}, {"STAGES", s.stages}, {"ASYNC", s.async}, {"LANES_M", s.lanes_m},
-             {"A_PITCH", a_pitch}, {"B_PITCH", b_pitch}, {"A_RUN", a_run}, {"B_RUN", b_run},
-             {"A_RUN_BYTES", a_run * s.stored_bytes}, {"B_RUN_BYTES", b_run * s.stored_bytes},
-             {"C_RUN_BYTES", vector_m * s.stored_bytes}, {"VECTOR_M", vector_m}, {"VECTOR_N", vector_n},
-             {"VECTOR_M_BYTES", vector_m * s.number_bytes}, {"VECTOR_N_BYTES", vector_n * s.number_bytes}});
+    const Settings macros = with_layout(p, {{"GROUP_M", s.group_m},
+                                            {"GROUP_N", s.group_n},
+                                            {"ITEM_M", s.item_m},
+                                            {"ITEM_N", s.item_n},
+                                            {"DEPTH", s.depth},
+                                            {"STAGES", s.stages},
+                                            {"ASYNC", s.async},
+                                            {"LANES_M", s.lanes_m},
+                                            {"A_PITCH", a_pitch},
+                                            {"B_PITCH", b_pitch},
+                                            {"A_RUN", a_run},
+                                            {"B_RUN", b_run},
+                                            {"A_RUN_BYTES", a_run * s.stored_bytes},
+                                            {"B_RUN_BYTES", b_run * s.stored_bytes},
+                                            {"C_RUN_BYTES", vector_m * s.stored_bytes},
+                                            {"VECTOR_M", vector_m},
+                                            {"VECTOR_N", vector_n},
+                                            {"VECTOR_M_BYTES", vector_m * s.number_bytes},
+                                            {"VECTOR_N_BYTES", vector_n * s.number_bytes}});
     using namespace sources;
-    ProgramSource program{{common_types, gemm_common, gemm_tiled_panel, gemm_tiled}, build_options(p.precision, macros)};
+    ProgramSource program{{common_types, gemm_common, gemm_tiled_panel, gemm_tiled},
+                          build_options(p.precision, macros)};
     if (s.async == 1) program.parts.insert(program.parts.begin() + 1, common_async_copy);
     if (s.registers != 0) program.options += register_limit_option(s.registers);
-    return plan_tiles(device, p, config, {std::move(program), "gemm_tiled", s.group_size(), s.tile_m(), s.tile_n(), s.depth});
+    return plan_tiles(device, p, config,
+                      {std::move(program), "gemm_tiled", s.group_size(), s.tile_m(), s.tile_n(), s.depth});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -124,22 +146,42 @@ class Tiled final : public Solver {
     };
     const bool async = can_copy_async(device, p);
     const auto make = [&](const Guess& g) {
-      return Config{"tiled", {{"GROUP_M", g.group_m}, {"GROUP_N", g.group_n}, {"ITEM_M", g.item_m}, {"ITEM_N", g.item_n},
-                              {"DEPTH", g.depth}, {"STAGES", async ? 3 : 1}, {"ASYNC", async}, {"VECTOR", widest_vector(p)},
-                              {"LANES_M", std::min(g.group_m, std::max<int64_t>(8, 32 / g.group_n))}, {"REGISTERS", 0}, {"FILL", 2}}};
+      return Config{"tiled",
+                    {{"GROUP_M", g.group_m},
+                     {"GROUP_N", g.group_n},
+                     {"ITEM_M", g.item_m},
+                     {"ITEM_N", g.item_n},
+                     {"DEPTH", g.depth},
+                     {"STAGES", async ? 3 : 1},
+                     {"ASYNC", async},
+                     {"VECTOR", widest_vector(p)},
+                     {"LANES_M", std::min(g.group_m, std::max<int64_t>(8, 32 / g.group_n))},
+                     {"REGISTERS", 0},
+                     {"FILL", 2}}};
     };
     std::vector<Config> configs;
     // Largest tile first; only a device known to have many registers gets 8 x 8 sums.
-    for (const Guess guess : {Guess{16, 16, 8, 8, 16}, Guess{16, 8, 8, 8, 16}, Guess{16, 16, 4, 4, 16}, Guess{16, 8, 4, 4, 16},
-                              Guess{8, 8, 4, 4, 16}, Guess{32, 4, 4, 4, 16}, Guess{4, 16, 4, 4, 16}, Guess{32, 1, 2, 4, 16}}) {
+    for (const Guess guess :
+         {Guess{16, 16, 8, 8, 16}, Guess{16, 8, 8, 8, 16}, Guess{16, 16, 4, 4, 16}, Guess{16, 8, 4, 4, 16},
+          Guess{8, 8, 4, 4, 16}, Guess{32, 4, 4, 4, 16}, Guess{4, 16, 4, 4, 16}, Guess{32, 1, 2, 4, 16}}) {
       const bool fills = guess.group_m * guess.group_n <= 64 ||
- fills_device(device, p, guess.group_m * guess.item_m, guess.group_n * guess.item_n);
+                         fills_device(device, p, guess.group_m * guess.item_m, guess.group_n * guess.item_n);
       Config config = make(guess);
       if (fills && (guess.item_m < 8 || async) && promising(device, p, config)) configs.push_back(std::move(config));
     }
     configs.push_back(make({8, 8, 2, 2, 8}));
-    configs.push_back({"tiled", {{"GROUP_M", 1}, {"GROUP_N", 1}, {"ITEM_M", 2}, {"ITEM_N", 2}, {"DEPTH", 4}, {"STAGES", 1},
-                                 {"ASYNC", 0}, {"VECTOR", 1}, {"LANES_M", 1}, {"REGISTERS", 0}, {"FILL", 0}}});
+    configs.push_back({"tiled",
+                       {{"GROUP_M", 1},
+                        {"GROUP_N", 1},
+                        {"ITEM_M", 2},
+                        {"ITEM_N", 2},
+                        {"DEPTH", 4},
+                        {"STAGES", 1},
+                        {"ASYNC", 0},
+                        {"VECTOR", 1},
+                        {"LANES_M", 1},
+                        {"REGISTERS", 0},
+                        {"FILL", 0}}});
     return configs;
   }
 

@@ -59,10 +59,13 @@ std::vector<Argument> factor_arguments(Plan& plan, const Problem& p, int64_t ope
   const int64_t runs = ld / run * f.lines * matrices;
   const int64_t offset = round_up(plan.scratch_bytes, 256) / bytes;
   plan.scratch_bytes = (offset + runs * run) * bytes;
-  plan.launches.push_back({{{sources::common_types, sources::gemm_align}, build_options(p.precision, {{"RUN", run}})},
-                           "gemm_align", ceil_div(runs, kAlignGroupSize), kAlignGroupSize,
-                           {A::buffer(operand), A::offset(operand), A::int32(f.ld), A::int64(f.stride), A::int32(f.line_length),
-                            A::int32(f.lines), A::int32(runs), A::scratch(), A::int64(offset)}});
+  plan.launches.push_back(
+      {{{sources::common_types, sources::gemm_align}, build_options(p.precision, {{"RUN", run}})},
+       "gemm_align",
+       ceil_div(runs, kAlignGroupSize),
+       kAlignGroupSize,
+       {A::buffer(operand), A::offset(operand), A::int32(f.ld), A::int64(f.stride), A::int32(f.line_length),
+        A::int32(f.lines), A::int32(runs), A::scratch(), A::int64(offset)}});
   return {A::scratch(), A::int64(offset), A::int32(ld), A::int64(f.stride == 0 ? 0 : ld * f.lines)};
 }
 
@@ -89,7 +92,8 @@ std::optional<Plan> plan_tiles(const Device& device, const Problem& p, const Con
   if (plan.scratch_bytes > std::min(kMaxAlignedCopyBytes, device.max_buffer_bytes)) return std::nullopt;
   arguments.insert(arguments.end(), {A::buffer(2), A::offset(2), A::int32(p[kLdc]), A::int64(p[kStrideC]), A::scratch(),
                                      A::int32(slices), A::int32(slice_k)});
-  plan.launches.push_back({std::move(kernel.program), kernel.name, tiles * slices, kernel.group_size, std::move(arguments)});
+  plan.launches.push_back(
+      {std::move(kernel.program), kernel.name, tiles * slices, kernel.group_size, std::move(arguments)});
   if (slices > 1) plan.launches.push_back(reduction(device, p, slices));
   return plan;
 }
@@ -113,7 +117,8 @@ Settings with_layout(const Problem& p, Settings macros) {
 
 bool fills_device(const Device& device, const Problem& p, int64_t tile_m, int64_t tile_n) {
   const auto tiles = static_cast<double>(ceil_div(p[kM], tile_m) * ceil_div(p[kN], tile_n));
-  return tiles * static_cast<double>(p[kBatch] * ceil_div(p[kK], 1024)) >= 0.9 * static_cast<double>(device.compute_units);
+  return tiles * static_cast<double>(p[kBatch] * ceil_div(p[kK], 1024)) >=
+         0.9 * static_cast<double>(device.compute_units);
 }
 
 bool tile_suits(const Device& device, const Problem& p, int64_t tile_m, int64_t tile_n) {

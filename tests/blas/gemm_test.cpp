@@ -17,7 +17,11 @@ struct Matrices {
   cl::Buffer buffer;
 
   Matrices(const Session& session, Precision type, size_t line_length, size_t lines, size_t batch, Random& random)
-      : precision(type), ld(line_length + random() % 3), offset(random() % 5), stride(ld * lines + random() % 4), values(offset + batch * stride) {
+      : precision(type),
+        ld(line_length + random() % 3),
+        offset(random() % 5),
+        stride(ld * lines + random() % 4),
+        values(offset + batch * stride) {
     std::vector<std::byte> bytes(values.size() * element_bytes(type));
     // Small integers keep every sum exact.
     const auto draw = [&] { return static_cast<double>(random() % 5) - 2; };
@@ -57,16 +61,23 @@ void compare_with_openblas(Precision precision, size_t rounds) {
     const bool rows = random() % 2 == 0;
     const auto transa = static_cast<Transpose>(HONE_NO_TRANSPOSE + (round + 2) % 3);
     const auto transb = static_cast<Transpose>(HONE_NO_TRANSPOSE + round / 3 % 3);
-    const auto make = [&](bool flipped, size_t height, size_t width) { return Matrices(session, precision, flipped != rows ? width : height, flipped != rows ? height : width, batch, random); };
+    const auto make = [&](bool flipped, size_t height, size_t width) {
+      return Matrices(session, precision, flipped != rows ? width : height, flipped != rows ? height : width, batch,
+                      random);
+    };
     Matrices a = make(transa != Transpose::no, m, k);
     Matrices b = make(transb != Transpose::no, k, n);
     Matrices c = make(false, m, n);
     const Number alpha = 2;
     const Number beta = round % 2 == 0 ? -1 : 0;
     const Layout layout = rows ? Layout::row_major : Layout::column_major;
-    REQUIRE(gemm_strided_batched<Element>(layout, transa, transb, m, n, k, 2, a.view(), b.view(), static_cast<float>(beta.real()), c.view(), batch, session.queue()).ok());
+    REQUIRE(gemm_strided_batched<Element>(layout, transa, transb, m, n, k, 2, a.view(), b.view(),
+                                          static_cast<float>(beta.real()), c.view(), batch, session.queue())
+                .ok());
     for (size_t i = 0; i < batch; ++i) {
-      cblas_zgemm(static_cast<CBLAS_ORDER>(layout), static_cast<CBLAS_TRANSPOSE>(transa), static_cast<CBLAS_TRANSPOSE>(transb), int(m), int(n), int(k), &alpha, a.host(i), int(a.ld), b.host(i), int(b.ld), &beta, c.host(i), int(c.ld));
+      cblas_zgemm(static_cast<CBLAS_ORDER>(layout), static_cast<CBLAS_TRANSPOSE>(transa),
+                  static_cast<CBLAS_TRANSPOSE>(transb), int(m), int(n), int(k), &alpha, a.host(i), int(a.ld), b.host(i),
+                  int(b.ld), &beta, c.host(i), int(c.ld));
     }
     CHECK_MESSAGE(c.device_agrees(session.queue), name(precision), " round ", round);
   }
@@ -76,14 +87,18 @@ void compare_with_openblas(Precision precision, size_t rounds) {
 struct Small {
   Session session{find_device("")};
 
-  [[nodiscard]] cl::Buffer filled(std::vector<float> values) const { return {session.context, CL_MEM_COPY_HOST_PTR, values.size() * sizeof(float), values.data()}; }
+  [[nodiscard]] cl::Buffer filled(std::vector<float> values) const {
+    return {session.context, CL_MEM_COPY_HOST_PTR, values.size() * sizeof(float), values.data()};
+  }
   [[nodiscard]] std::vector<float> read(const cl::Buffer& buffer) const {
     std::vector<float> values(buffer.getInfo<CL_MEM_SIZE>() / sizeof(float));
     session.queue.enqueueReadBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(float), values.data());
     return values;
   }
-  hone_status multiply(size_t m, size_t k, float alpha, cl_mem ab, float beta, cl_mem c, cl_event* event = nullptr) const {
-    return hone_sgemm(HONE_COLUMN_MAJOR, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, m, 2, k, alpha, ab, 0, 2, ab, 0, 2, beta, c, 0, 2, session.queue(), event);
+  hone_status multiply(size_t m, size_t k, float alpha, cl_mem ab, float beta, cl_mem c,
+                       cl_event* event = nullptr) const {
+    return hone_sgemm(HONE_COLUMN_MAJOR, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, m, 2, k, alpha, ab, 0, 2, ab, 0, 2, beta,
+                      c, 0, 2, session.queue(), event);
   }
 };
 
@@ -133,7 +148,9 @@ TEST_CASE("calls on an out-of-order queue do not share their scratch memory, and
   for (size_t i = 0; i < events.size(); ++i) {
     results.push_back(small.filled(std::vector<float>(16)));
     const MatrixView factor(ab(), 4, i % 2 * 4 * kDepth);
-    REQUIRE(gemm<float>(Layout::column_major, Transpose::no, Transpose::yes, 4, 4, kDepth, 1, factor, factor, 0, {results[i](), 4}, queue(), &events[i]()).ok());
+    REQUIRE(gemm<float>(Layout::column_major, Transpose::no, Transpose::yes, 4, 4, kDepth, 1, factor, factor, 0,
+                        {results[i](), 4}, queue(), &events[i]())
+                .ok());
   }
   cl::WaitForEvents(events);
   CHECK(small.read(results[0]) != small.read(results[1]));

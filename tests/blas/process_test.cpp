@@ -36,7 +36,8 @@ TEST_CASE_FIXTURE(Client, "a warm call only launches") {
   static_cast<void>(calls("", "1 1 8 8 9000"));
   const std::string once = calls("", "1 1 8 8 9000");
   const std::string often = calls("", "1 20 8 8 9000");
-  for (const char* call : {"query", "allocate", "create", "load"}) CHECK(count_lines(often, {call}) == count_lines(once, {call}));
+  for (const char* call : {"query", "allocate", "create", "load"})
+    CHECK(count_lines(often, {call}) == count_lines(once, {call}));
   CHECK(count_lines(often, {"launch"}) == 20 * count_lines(once, {"launch"}));
 }
 
@@ -55,7 +56,8 @@ TEST_CASE_FIXTURE(Client, "HONE_LOG records each call as a workload") {
 
 TEST_CASE_FIXTURE(Client, "a damaged database and a missing precision each get a clear error") {
   write("db/gemm/f32/x/broken.json", "{\"format\": ");
-  CHECK_MENTIONS(run("HONE_DATABASE=db hone-test-client 1 1 8 8 8").err, "status 4: HONE_DATABASE: db/gemm/f32/x/broken.json");
+  CHECK_MENTIONS(run("HONE_DATABASE=db hone-test-client 1 1 8 8 8").err,
+                 "status 4: HONE_DATABASE: db/gemm/f32/x/broken.json");
   CHECK_MENTIONS(run("HONE_DATABASE=nowhere hone-test-client 1 1 8 8 8").err, "nowhere: no such database folder");
   const std::string refusal = run("FAULT_DEVICE=no-fp64 faulty hone-test-client 1 1 8 8 8 f64").err;
   CHECK(count_lines(refusal, {"status 3", "does not support f64"}) == 1);

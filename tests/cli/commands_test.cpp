@@ -8,10 +8,14 @@
 namespace hone::test {
 
 TEST_CASE_FIXTURE(Sandbox, "each command's help has an example, and wrong usage exits with 2") {
-  for (const std::string command : {"devices", "problems", "plan", "tune", "merge", "emit", "lookup", "bench", "verify", "replay", "report", "db", "db list", "db show", "db defaults", "db diff", "db remove", "db add-parameter", "db prune", "db check"}) {
+  for (const std::string command :
+       {"devices",   "problems",         "plan",     "tune",    "merge",   "emit",    "lookup",      "bench",
+        "verify",    "replay",           "report",   "db",      "db list", "db show", "db defaults", "db diff",
+        "db remove", "db add-parameter", "db prune", "db check"}) {
     CHECK_MENTIONS(ok("hone " + command + " --help"), "Example:\n  hone " + command);
   }
-  for (const char* usage : {"", "frobnicate", "tune", "tune --out o --budget soon", "tune --out o --shard 5/4", "bench --precision f8", "lookup -m 4", "emit --db db --format pdf --out o"}) {
+  for (const char* usage : {"", "frobnicate", "tune", "tune --out o --budget soon", "tune --out o --shard 5/4",
+                            "bench --precision f8", "lookup -m 4", "emit --db db --format pdf --out o"}) {
     const Run wrong = run(concat("hone ", usage));
     CHECK_MESSAGE((wrong.status == 2 && wrong.out.empty() && !wrong.err.empty()), usage);
   }
@@ -44,7 +48,8 @@ TEST_CASE_FIXTURE(Sandbox, "bench prints one CSV, or hipblas-bench's layout, and
   REQUIRE(cases.load_file((path() / "cases.xml").c_str()));
   CHECK(cases.select_nodes("//testcase[@name='gemm_f32_NN_m30_n20_k10_batch1']").size() == 1);
   CHECK(cases.select_nodes("//testcase/skipped").size() == 1);
-  CHECK_MENTIONS(ok("hone bench -f gemm -r f32_r --transposeA N -m 30 -n 20 -k 10 --alpha 2 --format hipblas"), "hipblas-Gflops,hipblas-GB/s,hipblas-us,\nf32_r,N,N,30,20,10,2,128,128,0,128,");
+  CHECK_MENTIONS(ok("hone bench -f gemm -r f32_r --transposeA N -m 30 -n 20 -k 10 --alpha 2 --format hipblas"),
+                 "hipblas-Gflops,hipblas-GB/s,hipblas-us,\nf32_r,N,N,30,20,10,2,128,128,0,128,");
 }
 
 TEST_CASE_FIXTURE(Sandbox, "bench and verify fail on a kernel that gives wrong answers") {
@@ -65,15 +70,18 @@ TEST_CASE_FIXTURE(Sandbox, "db lists, compares, extends and removes") {
   REQUIRE(changes.size() == 1);
   CHECK(std::stod(changes[0].at("speedup")) == 4);
   CHECK(count_lines(ok("hone db list --db db"), {",=GeForce"}) == 0);
-  CHECK_MENTIONS(ok("hone db add-parameter --db db --family xaxpy --name NEW --value 7; hone db show --db db"), "NEW=7 VW=4");
+  CHECK_MENTIONS(ok("hone db add-parameter --db db --family xaxpy --name NEW --value 7; hone db show --db db"),
+                 "NEW=7 VW=4");
   CHECK_MENTIONS(run("hone db remove --db db --device 3090").err, "could be any of");
-  CHECK(csv_records(ok("hone db remove --db db --device 'NVIDIA GeForce RTX 3090' >&2; hone db list --db db")).size() == 1);
+  CHECK(csv_records(ok("hone db remove --db db --device 'NVIDIA GeForce RTX 3090' >&2; hone db list --db db")).size() ==
+        1);
   CHECK(run("mv db/xaxpy/f32/*/*.json db/moved.json; hone db check --db db").status == 1);
   CHECK(run("hone db check --db db --repair").status == 0);
 }
 
 TEST_CASE_FIXTURE(Sandbox, "the report is one offline page in which names stay text") {
-  Results results = gemm_results({"gpu", "AMD", "", "<script>alert(1)</script>"}, {{"m=8 n=8 k=8", {{tiled_config(4), 1}, {tiled_config(8), 2}}}});
+  Results results = gemm_results({"gpu", "AMD", "", "<script>alert(1)</script>"},
+                                 {{"m=8 n=8 k=8", {{tiled_config(4), 1}, {tiled_config(8), 2}}}});
   Trials& trials = results.problems.begin()->second;
   trials.incumbent = tiled_config(8);
   trials.progress = {{1, 2}, {2, 1}};
@@ -84,10 +92,13 @@ TEST_CASE_FIXTURE(Sandbox, "the report is one offline page in which names stay t
   for (const char* part : {"<script", "<img", "<link"}) CHECK_FALSE(contains(page, part));
 }
 
-TEST_CASE_FIXTURE(Sandbox, "an installed Hone serves find_package and pkg-config, and needs nothing from the checkout") {
+TEST_CASE_FIXTURE(Sandbox,
+                  "an installed Hone serves find_package and pkg-config, and needs nothing from the checkout") {
   ok("cmake --install $BUILD --prefix first; mv first prefix; cp -r $SOURCE/examples/consumer .");
-  CHECK(ok("(cmake -S consumer -B made -G Ninja -DCMAKE_PREFIX_PATH=$PWD/prefix && cmake --build made) >&2; made/multiply") == "58 64\n139 154\n");
-  CHECK(ok("export PKG_CONFIG_PATH=$(echo $PWD/prefix/lib*/pkgconfig); cc consumer/multiply.c -o plain $(pkg-config --cflags --libs hone)\n"
+  CHECK(ok("(cmake -S consumer -B made -G Ninja -DCMAKE_PREFIX_PATH=$PWD/prefix && cmake --build made) >&2; "
+           "made/multiply") == "58 64\n139 154\n");
+  CHECK(ok("export PKG_CONFIG_PATH=$(echo $PWD/prefix/lib*/pkgconfig); cc consumer/multiply.c -o plain $(pkg-config "
+           "--cflags --libs hone)\n"
            "LD_LIBRARY_PATH=$(pkg-config --variable=libdir hone) ./plain") == "58 64\n139 154\n");
   CHECK(csv_records(ok("prefix/bin/hone bench -m 9 -n 9 -k 9 --verify")).size() == 1);
   CHECK(run("grep -rlF $SOURCE/ prefix/bin prefix/lib*").out == "");

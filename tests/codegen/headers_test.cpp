@@ -7,7 +7,8 @@
 namespace hone::test {
 namespace {
 
-const std::array<std::string, 4> kAwkwardNames = {"zz sorts after default", R"(say "hi" */ \ ??/)", "Ünïcode™ \\", std::string(70, 'x')};
+const std::array<std::string, 4> kAwkwardNames = {"zz sorts after default", R"(say "hi" */ \ ??/)", "Ünïcode™ \\",
+                                                  std::string(70, 'x')};
 
 struct HeaderBox : Sandbox {
   void merge(const ClblastFile& file) const {
@@ -29,7 +30,8 @@ struct HeaderBox : Sandbox {
 
   /// A checkout that holds what the database has now, which is then emptied.
   void make_tree(std::string_view minor, std::string_view patch) const {
-    write("tree/CMakeLists.txt", concat("set(clblast_VERSION_MAJOR 1)\nset(clblast_VERSION_MINOR ", minor, ")\nset(clblast_VERSION_PATCH ", patch, ")\n"));
+    write("tree/CMakeLists.txt", concat("set(clblast_VERSION_MAJOR 1)\nset(clblast_VERSION_MINOR ", minor,
+                                        ")\nset(clblast_VERSION_PATCH ", patch, ")\n"));
     ok("hone emit --db db --format clblast --out tree/src/database/kernels; rm -r db; cp -r tree before");
   }
 };
@@ -38,12 +40,19 @@ constexpr std::string_view kAxpy = "tree/src/database/kernels/xaxpy/xaxpy_32.hpp
 
 }  // namespace
 
-TEST_CASE_FIXTURE(HeaderBox, "Hone's header compiles and finds devices whatever their names hold, and is written only when it changes") {
+TEST_CASE_FIXTURE(
+    HeaderBox,
+    "Hone's header compiles and finds devices whatever their names hold, and is written only when it changes") {
   for (size_t i = 0; i < kAwkwardNames.size(); ++i) {
-    write(concat("in/", i, ".json"), results_text(gemm_results({"gpu", "AMD", "", kAwkwardNames.at(i)}, {{"m=8 n=8 k=8", {{tiled_config(4), 1}}}})));
+    write(concat("in/", i, ".json"), results_text(gemm_results({"gpu", "AMD", "", kAwkwardNames.at(i)},
+                                                               {{"m=8 n=8 k=8", {{tiled_config(4), 1}}}})));
   }
-  write("main.cpp", "#include <iostream>\n#include \"out/tables.hpp\"\nint main() { for (auto& entry : hone::generated::kTables[0].entries) std::cout << entry.name << '\\n'; }");
-  const std::string names = ok("hone merge in --db db; hone emit --db db --out out; c++ -std=c++20 -Wall -Werror -I$SOURCE main.cpp -o main; ./main");
+  write("main.cpp",
+        "#include <iostream>\n#include \"out/tables.hpp\"\nint main() { for (auto& entry : "
+        "hone::generated::kTables[0].entries) std::cout << entry.name << '\\n'; }");
+  const std::string names =
+      ok("hone merge in --db db; hone emit --db db --out out; c++ -std=c++20 -Wall -Werror -I$SOURCE main.cpp -o main; "
+         "./main");
   for (const std::string& name : kAwkwardNames) CHECK_MENTIONS(names, name + '\n');
   CHECK_MENTIONS(ok("hone emit --db db --out out"), "0 files changed");
 }
@@ -51,8 +60,10 @@ TEST_CASE_FIXTURE(HeaderBox, "Hone's header compiles and finds devices whatever 
 TEST_CASE_FIXTURE(HeaderBox, "CLBlast's headers read back with each awkward name, and with defaults at every level") {
   for (const std::string& name : kAwkwardNames) merge({.device = {"GPU", "NVIDIA", "SM8.6", name}});
   make_tree("7", "0");
-  for (const std::string& name : kAwkwardNames) CHECK(row(kAxpy, "NVIDIA/SM8.6/" + name.substr(0, 50)).starts_with("2 128 1 0"));
-  for (const char* place : {"NVIDIA/SM8.6/", "NVIDIA/default/", "default/default/"}) CHECK(row(kAxpy, place).starts_with("2 128 1 0"));
+  for (const std::string& name : kAwkwardNames)
+    CHECK(row(kAxpy, "NVIDIA/SM8.6/" + name.substr(0, 50)).starts_with("2 128 1 0"));
+  for (const char* place : {"NVIDIA/SM8.6/", "NVIDIA/default/", "default/default/"})
+    CHECK(row(kAxpy, place).starts_with("2 128 1 0"));
   CHECK(row("tree/src/database/kernels/xaxpy/xaxpy_6464.hpp", "default/default/").starts_with("2 128 1 0"));
   ok("hone merge tree --db db; hone emit --db db --format clblast --out again");
   CHECK(contents("again") == contents("tree/src/database/kernels"));
@@ -83,19 +94,25 @@ TEST_CASE_FIXTURE(HeaderBox, "GEMMK=1 with MWG != NWG is withheld from releases 
   make_tree("6", patch);
   merge({.family = "xgemm", .times = {{safe, 2}, {concat("GEMMK=1 KREG=4 MWG=64 NWG=32", kOtherXgemmParameters), 1}}});
   CHECK(contains(run("hone emit --db db --tree tree").err, "withheld") == (patch == "2"));
-  CHECK(row("tree/src/database/kernels/xgemm/xgemm_32.hpp", "NVIDIA/SM8.6/NVIDIA GeForce RTX 3090").starts_with(patch == "2" ? "0 1" : "1 4"));
+  CHECK(row("tree/src/database/kernels/xgemm/xgemm_32.hpp", "NVIDIA/SM8.6/NVIDIA GeForce RTX 3090")
+            .starts_with(patch == "2" ? "0 1" : "1 4"));
 }
 
-TEST_CASE("each device row from real tuner files is a fastest measured configuration" * doctest::skip(lacks_shared_data())) {
+TEST_CASE("each device row from real tuner files is a fastest measured configuration" *
+          doctest::skip(lacks_shared_data())) {
   for (const char* device : {"adreno-730", "h200"}) {
     const HeaderBox box;
-    box.ok(concat("hone merge '", shared_data("clblast").string(), "'/", device, " --db db; hone emit --db db --format clblast --out out"));
+    box.ok(concat("hone merge '", shared_data("clblast").string(), "'/", device,
+                  " --db db; hone emit --db db --format clblast --out out"));
     // By header and by kernel, as xdot has two.
     std::map<std::pair<Path, bool>, std::multimap<double, Json>> measured;
     for (const Path& file : files_under(shared_data("clblast") / device)) {
       const Json json = parse_json(read_file(file));
       const std::string family(trim(text_member(json, "kernel_family"), "_12"));
-      for (const Json& result : json["results"]) measured[{concat("out/", family, '/', family, '_', text_member(json, "precision"), ".hpp"), result["kernel"] == "XdotEpilogue"}].emplace(result["time"], result["parameters"]);
+      for (const Json& result : json["results"])
+        measured[{concat("out/", family, '/', family, '_', text_member(json, "precision"), ".hpp"),
+                  result["kernel"] == "XdotEpilogue"}]
+            .emplace(result["time"], result["parameters"]);
     }
     for (const auto& entry : measured) {
       const ClblastLayout layout = ClblastLayout::parse(read_file(box / entry.first.first));
@@ -115,7 +132,8 @@ TEST_CASE("each device row from real tuner files is a fastest measured configura
 TEST_CASE_FIXTURE(HeaderBox, "the example compiles in a foreign family's results without Hone") {
   const std::string output = ok("$SOURCE/examples/foreign/build.sh");
   const Records winners = csv_records(ok("hone db show --db db"));
-  CHECK_MENTIONS(output, concat("n=100 runs with BLOCK=", Config::parse(winners.at(0).at("config"))["BLOCK"], ", the winner at n=128"));
+  CHECK_MENTIONS(output, concat("n=100 runs with BLOCK=", Config::parse(winners.at(0).at("config"))["BLOCK"],
+                                ", the winner at n=128"));
   CHECK_MENTIONS(output, "the winner at n=2048");
 }
 

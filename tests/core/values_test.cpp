@@ -25,7 +25,8 @@ TEST_CASE("every finite 16-bit value survives a round trip, and ties go to even"
     CHECK(changed == 0);
   }
   std::array<std::byte, 2> half{};
-  for (const auto& [value, bits] : {std::pair{1.0, 0x3c00}, {2049.0, 0x6800}, {2051.0, 0x6802}, {65520.0, 0x7c00}, {0x1p-24, 1}}) {
+  for (const auto& [value, bits] :
+       {std::pair{1.0, 0x3c00}, {2049.0, 0x6800}, {2051.0, 0x6802}, {65520.0, 0x7c00}, {0x1p-24, 1}}) {
     encode(Precision::f16, value, half.data());
     CHECK(std::bit_cast<uint16_t>(half) == bits);
   }
@@ -49,14 +50,17 @@ TEST_CASE("each spelling of a device gives one identity") {
   const std::vector<std::pair<Identity, Identity>> pairs = {
       {{"GPU", "Advanced Micro Devices, Inc.", "Fiji", "Fiji"}, {"gpu", "AMD", "gfx803", "gfx803"}},
       {{"GPU", "AMD", "gfx90c:xnack-", "gfx90c:xnack-"}, {"GPU", "AMD", "gfx90c", "gfx90c"}},
-      {{"GPU", "NVIDIA Corporation", "SM8.6", "NVIDIA GeForce RTX 3090"}, {"GPU", "NVIDIA", "SM8.6", "GeForce RTX 3090  "}},
+      {{"GPU", "NVIDIA Corporation", "SM8.6", "NVIDIA GeForce RTX 3090"},
+       {"GPU", "NVIDIA", "SM8.6", "GeForce RTX 3090  "}},
       {{"CPU", "GenuineIntel", "", "pthread-Core i7"}, {"CPU", "Intel", "", "cpu-Core i7"}},
-      {{"GPU", "AMD", "", "AMD Radeon RX 6800 (navi21, LLVM 15.0.7, DRM 3.49, 6.1.0)"}, {"GPU", "AMD", "", "AMD Radeon RX 6800 (radeonsi, navi21, LLVM 17.0.6, DRM 3.57, 6.8.0)"}}};
+      {{"GPU", "AMD", "", "AMD Radeon RX 6800 (navi21, LLVM 15.0.7, DRM 3.49, 6.1.0)"},
+       {"GPU", "AMD", "", "AMD Radeon RX 6800 (radeonsi, navi21, LLVM 17.0.6, DRM 3.57, 6.8.0)"}}};
   for (const auto& pair : pairs) {
     CHECK_MESSAGE(normalized(pair.first) == normalized(pair.second), pair.first.name);
     CHECK(normalized(normalized(pair.first)) == normalized(pair.first));
   }
-  CHECK(normalized({"GPU", "QUALCOMM", "OpenCL C 3.0 Adreno(TM) 730", "QUALCOMM Adreno(TM)"}) != normalized({"GPU", "QUALCOMM", "OpenCL C 2.0 Adreno(TM) 640", "QUALCOMM Adreno(TM)"}));
+  CHECK(normalized({"GPU", "QUALCOMM", "OpenCL C 3.0 Adreno(TM) 730", "QUALCOMM Adreno(TM)"}) !=
+        normalized({"GPU", "QUALCOMM", "OpenCL C 2.0 Adreno(TM) 640", "QUALCOMM Adreno(TM)"}));
 }
 
 TEST_CASE("the default device is the first GPU, and others go by index or name") {

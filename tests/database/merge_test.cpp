@@ -26,7 +26,9 @@ struct MergeBox : Sandbox {
 
 std::string best(const Results& results) { return best_parameters(std::array{&results}).value().text(); }
 
-Results device_with(const std::string& name, const Times& times) { return gemm_results({"gpu", "AMD", "", name}, {{"m=8 n=8 k=8", times}}); }
+Results device_with(const std::string& name, const Times& times) {
+  return gemm_results({"gpu", "AMD", "", name}, {{"m=8 n=8 k=8", times}});
+}
 
 std::string default_of(const std::vector<Results>& devices) {
   std::vector<const Results*> group;
@@ -39,7 +41,8 @@ Results random_results(Random& random) {
   Results results{{"gemm", 1, Precision::f32, {"gpu", "AMD", "", "One"}}};
   for (int i = 0; i < 12; ++i) {
     const auto time = static_cast<double>(1 + random() % 9);
-    const std::array outcomes = {Outcome::timed(time), Outcome::confirmed(time), Outcome::failed("crash", concat(time)), Outcome::failed(kWrongAnswer)};
+    const std::array outcomes = {Outcome::timed(time), Outcome::confirmed(time), Outcome::failed("crash", concat(time)),
+                                 Outcome::failed(kWrongAnswer)};
     Trials& trials = results.problems[concat("n=", random() % 3)];
     trials.add(concat("k X=", random() % 5), outcomes.at(random() % outcomes.size()));
     trials.calls = static_cast<int64_t>(random() % 4);
@@ -72,40 +75,49 @@ TEST_CASE("a file in schema 1 opens whole") {
 }
 
 TEST_CASE_FIXTURE(MergeBox, "a time of zero or less neither wins nor divides, and the warning names the file") {
-  const std::string file = ClblastFile{.times = {{"VW=1 WGS=64 WPT=1", 0}, {"VW=2 WGS=64 WPT=1", -1}, {"VW=4 WGS=64 WPT=1", 3}}}.text();
+  const std::string file =
+      ClblastFile{.times = {{"VW=1 WGS=64 WPT=1", 0}, {"VW=2 WGS=64 WPT=1", -1}, {"VW=4 WGS=64 WPT=1", 3}}}.text();
   CHECK(best(only({file})) == "VW=4 WGS=64 WPT=1");
   CHECK_MENTIONS(import({file}).warnings.at(0), "in0.json: left out 2 results");
 }
 
 TEST_CASE_FIXTURE(MergeBox, "stages join, and GEMM results without GEMMK and KREG get 0 and 1") {
-  const Results results = only({ClblastFile{.family = "xgemm_1", .times = {{"MWG=32", 1}}}.text(), ClblastFile{.family = "xgemm_12", .times = {{"GEMMK=0 KREG=1 MWG=32", 2}, {"GEMMK=1 KREG=4 MWG=32", 3}}}.text()});
+  const Results results =
+      only({ClblastFile{.family = "xgemm_1", .times = {{"MWG=32", 1}}}.text(),
+            ClblastFile{.family = "xgemm_12", .times = {{"GEMMK=0 KREG=1 MWG=32", 2}, {"GEMMK=1 KREG=4 MWG=32", 3}}}
+                .text()});
   CHECK(results.problems.at("n=1024").outcomes.size() == 2);
   CHECK(best(results) == "GEMMK=0 KREG=1 MWG=32");
 }
 
 TEST_CASE_FIXTURE(MergeBox, "the winners of the two xdot kernels make one row") {
   CHECK(best(only({ClblastFile{.family = "xdot_1", .kernel = "Xdot", .times = {{"WGS1=32", 9}, {"WGS1=64", 8}}}.text(),
-                   ClblastFile{.family = "xdot_2", .kernel = "XdotEpilogue", .times = {{"WGS2=32", 1}, {"WGS2=64", 2}}}.text()})) == "WGS1=64 WGS2=32");
+                   ClblastFile{.family = "xdot_2", .kernel = "XdotEpilogue", .times = {{"WGS2=32", 1}, {"WGS2=64", 2}}}
+                       .text()})) == "WGS1=64 WGS2=32");
 }
 
 TEST_CASE_FIXTURE(MergeBox, "two sizes on one device are both kept, and their times never compared") {
-  const Results results = only({ClblastFile{.times = {{"VW=1", 1}, {"VW=2", 1.1}}, .size = 256}.text(), ClblastFile{.times = {{"VW=1", 200}, {"VW=2", 100}}}.text()});
+  const Results results = only({ClblastFile{.times = {{"VW=1", 1}, {"VW=2", 1.1}}, .size = 256}.text(),
+                                ClblastFile{.times = {{"VW=1", 200}, {"VW=2", 100}}}.text()});
   CHECK(results.problems.size() == 2);
   CHECK(best(results) == "VW=2");
 }
 
 TEST_CASE("a default is a measured configuration with the least geometric-mean slowdown") {
-  CHECK(default_of({device_with("A", {{"k X=1 Y=1", 1}, {"k X=2 Y=2", 3}, {"k X=3 Y=3", 1.2}}), device_with("B", {{"k X=1 Y=1", 3000}, {"k X=2 Y=2", 1000}, {"k X=3 Y=3", 1200}})}) == "X=3 Y=3");
+  CHECK(default_of({device_with("A", {{"k X=1 Y=1", 1}, {"k X=2 Y=2", 3}, {"k X=3 Y=3", 1.2}}),
+                    device_with("B", {{"k X=1 Y=1", 3000}, {"k X=2 Y=2", 1000}, {"k X=3 Y=3", 1200}})}) == "X=3 Y=3");
   // Winning on the one device that tried it is not enough.
-  CHECK(default_of({device_with("A", {{"k X=1", 1}, {"k X=2", 1.1}}), device_with("B", {{"k X=2", 1.1}, {"k X=3", 1}}), device_with("C", {{"k X=2", 1.1}, {"k X=4", 1}})}) == "X=2");
+  CHECK(default_of({device_with("A", {{"k X=1", 1}, {"k X=2", 1.1}}), device_with("B", {{"k X=2", 1.1}, {"k X=3", 1}}),
+                    device_with("C", {{"k X=2", 1.1}, {"k X=4", 1}})}) == "X=2");
   CHECK(default_of({device_with("A", {{"k X=1", 1}}), device_with("B", {{"k X=2", 1}})}) == "X=1");
 }
 
 TEST_CASE_FIXTURE(MergeBox, "CLBlast's database.json and its files from before 1.1.0 are read") {
-  const Results results = only({R"({"sections": [{"kernel_family": "xaxpy", "kernel": "XaxpyFastest", "precision": "32", "arg_n": "64", "clblast_device_type": "GPU",
+  const Results results = only(
+      {R"({"sections": [{"kernel_family": "xaxpy", "kernel": "XaxpyFastest", "precision": "32", "arg_n": "64", "clblast_device_type": "GPU",
       "clblast_device_vendor": "NVIDIA", "clblast_device_architecture": "SM6.1", "clblast_device_name": "GeForce GTX 1080",
       "parameter_names": ["VW", "WGS", "WPT"], "results": [["1,64,1", 0.5], ["2,64,1", 0.25]]}]})",
-                                R"({"kernel_family": "xaxpy", "precision": "32", "arg_n": "64", "device": "GeForce GTX 1080", "device_vendor": "NVIDIA Corporation", "device_type": "GPU",
+       R"({"kernel_family": "xaxpy", "precision": "32", "arg_n": "64", "device": "GeForce GTX 1080", "device_vendor": "NVIDIA Corporation", "device_type": "GPU",
       "device_extra_info": "SM6.1", "results": [{"kernel": "XaxpyFast", "time": 0.2, "parameters": {"VW": 4, "WGS": 64, "WPT": 1, "PRECISION": 32}}]})"});
   CHECK(results.problems.at("n=64").outcomes.size() == 3);
   CHECK(best(results) == "VW=4 WGS=64 WPT=1");
@@ -132,7 +144,8 @@ TEST_CASE_FIXTURE(MergeBox, "KTT's JSON and XML, an interrupted Kernel Tuner cac
 
 TEST_CASE_FIXTURE(MergeBox, "a byte-order mark, CRLF and gzip change nothing") {
   write("plain.json", ClblastFile{}.text());
-  ok("(printf '\\357\\273\\277'; sed 's/$/\\r/' plain.json) | gzip >saved.json.gz; hone merge plain.json --db one; hone merge saved.json.gz --db two");
+  ok("(printf '\\357\\273\\277'; sed 's/$/\\r/' plain.json) | gzip >saved.json.gz; hone merge plain.json --db one; "
+     "hone merge saved.json.gz --db two");
   CHECK(contents("one") == contents("two"));
 }
 

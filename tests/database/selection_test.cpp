@@ -22,7 +22,8 @@ Results two_regions() {
   for (int m = 16; m <= 4096; m *= 4) {
     for (int n = 16; n <= 4096; n *= 4) {
       const bool small = m * n <= 65536;
-      problems[concat("m=", m, " n=", n, " k=256")] = {{tiled_config(4), small ? 10 : 20}, {tiled_config(16), 15}, {tiled_config(8), 30}};
+      problems[concat("m=", m, " n=", n, " k=256")] = {
+          {tiled_config(4), small ? 10 : 20}, {tiled_config(16), 15}, {tiled_config(8), 30}};
     }
   }
   return gemm_results(made_up_gpu().identity, problems);
@@ -30,20 +31,28 @@ Results two_regions() {
 
 Problem random_problem(Random& random, Precision precision) {
   const auto size = [&] { return 1 + random() % (uint64_t{1} << (random() % 15)); };
-  return gemm_problem(concat("m=", size(), " n=", size(), " k=", size(), " offset_a=", random() % 3, " transa=", "NT"[random() % 2], " transb=", "NT"[random() % 2]), precision);
+  return gemm_problem(concat("m=", size(), " n=", size(), " k=", size(), " offset_a=", random() % 3,
+                             " transa=", "NT"[random() % 2], " transb=", "NT"[random() % 2]),
+                      precision);
 }
 
 }  // namespace
 
 TEST_CASE("lookup narrows from the device to its architecture, vendor, type, and the fallback") {
-  const auto tuned = [](const Identity& device, int depth) { return gemm_results(device, {{"m=64 n=64 k=64", {{tiled_config(depth), 1}}}}); };
-  const Selector selector = selector_of({tuned({"gpu", "AMD", "gfx1030", "One"}, 4), tuned({"gpu", "AMD", "gfx1100", "Two"}, 8), tuned({"gpu", "Intel", "", "zz"}, 32)});
+  const auto tuned = [](const Identity& device, int depth) {
+    return gemm_results(device, {{"m=64 n=64 k=64", {{tiled_config(depth), 1}}}});
+  };
+  const Selector selector =
+      selector_of({tuned({"gpu", "AMD", "gfx1030", "One"}, 4), tuned({"gpu", "AMD", "gfx1100", "Two"}, 8),
+                   tuned({"gpu", "Intel", "", "zz"}, 32)});
   const auto choose = [&](const Identity& identity, const char* problem = "m=64 n=64 k=64") {
     Device device = made_up_gpu();
     device.identity = identity;
     return selector.choose(gemm_family(), device, gemm_problem(problem));
   };
-  const auto outcome = [&](const Identity& identity) { return concat(name(choose(identity).device_match), ' ', choose(identity).config["DEPTH"]); };
+  const auto outcome = [&](const Identity& identity) {
+    return concat(name(choose(identity).device_match), ' ', choose(identity).config["DEPTH"]);
+  };
   CHECK(outcome({"gpu", "AMD", "gfx1030", "One"}) == "exact 4");
   CHECK(outcome({"gpu", "Intel", "", "zz"}) == "exact 32");
   CHECK(outcome({"gpu", "AMD", "gfx1100", "New"}) == "architecture 8");
@@ -56,7 +65,9 @@ TEST_CASE("lookup narrows from the device to its architecture, vendor, type, and
 
 TEST_CASE("range rules find the boundary between two kernels, and a useless kernel is left out") {
   const Selector selector = selector_of({two_regions()});
-  const auto choose = [&](const char* problem) { return selector.choose(gemm_family(), made_up_gpu(), gemm_problem(problem)); };
+  const auto choose = [&](const char* problem) {
+    return selector.choose(gemm_family(), made_up_gpu(), gemm_problem(problem));
+  };
   CHECK(choose("m=64 n=64 k=256").size_match == SizeMatch::exact);
   CHECK(choose("m=20 n=2000 k=300").config["DEPTH"] == 4);
   CHECK(choose("m=100 n=3000 k=300").config["DEPTH"] == 16);
@@ -68,17 +79,22 @@ TEST_CASE("range rules find the boundary between two kernels, and a useless kern
 TEST_CASE("a stored kernel that is wrong or cannot run is passed over") {
   Results results = two_regions();
   results.problems.begin()->second.add(tiled_config(4), Outcome::failed(kWrongAnswer));
-  CHECK(selector_of({results}).choose(gemm_family(), made_up_gpu(), gemm_problem("m=64 n=64 k=256")).config["DEPTH"] == 16);
+  CHECK(selector_of({results}).choose(gemm_family(), made_up_gpu(), gemm_problem("m=64 n=64 k=256")).config["DEPTH"] ==
+        16);
   Device cramped = made_up_gpu();
   cramped.max_group_size = 32;
-  CHECK(selector_of({two_regions()}).choose(gemm_family(), cramped, gemm_problem("m=64 n=64 k=256")).size_match == SizeMatch::fallback);
+  CHECK(selector_of({two_regions()}).choose(gemm_family(), cramped, gemm_problem("m=64 n=64 k=256")).size_match ==
+        SizeMatch::fallback);
 }
 
 TEST_CASE("a vector kernel reads single elements where a size or an offset is not aligned") {
   const Selector selector = selector_of({two_regions()});
-  const auto options = [&](const char* problem) { return selector.choose(gemm_family(), made_up_gpu(), gemm_problem(problem)).plan.launches.at(0).program.options; };
+  const auto options = [&](const char* problem) {
+    return selector.choose(gemm_family(), made_up_gpu(), gemm_problem(problem)).plan.launches.at(0).program.options;
+  };
   CHECK_MENTIONS(options("m=64 n=64 k=256"), "-DA_RUN=4");
-  for (const char* problem : {"m=64 n=64 k=256 offset_a=1", "m=64 n=64 k=256 lda=65", "m=63 n=64 k=256"}) CHECK_MENTIONS(options(problem), "-DA_RUN=1");
+  for (const char* problem : {"m=64 n=64 k=256 offset_a=1", "m=64 n=64 k=256 lda=65", "m=63 n=64 k=256"})
+    CHECK_MENTIONS(options(problem), "-DA_RUN=1");
 }
 
 TEST_CASE("pruning changes no choice") {
@@ -90,7 +106,8 @@ TEST_CASE("pruning changes no choice") {
   Random random(5);
   for (int i = 0; i < 200; ++i) {
     const Problem problem = random_problem(random, Precision::f32);
-    REQUIRE(selectors[0].choose(gemm_family(), made_up_gpu(), problem).config == selectors[1].choose(gemm_family(), made_up_gpu(), problem).config);
+    REQUIRE(selectors[0].choose(gemm_family(), made_up_gpu(), problem).config ==
+            selectors[1].choose(gemm_family(), made_up_gpu(), problem).config);
   }
 }
 
@@ -103,7 +120,8 @@ TEST_CASE("the compiled-in table and its database folder answer alike") {
   for (size_t i = 0; i < 600; ++i) {
     const Problem problem = random_problem(random, kPrecisions.at(i % kPrecisions.size()));
     const Device device = random() % 2 == 0 ? made_up_gpu() : made_up_nvidia_gpu();
-    REQUIRE(compiled.choose(gemm_family(), device, problem).config == loaded.choose(gemm_family(), device, problem).config);
+    REQUIRE(compiled.choose(gemm_family(), device, problem).config ==
+            loaded.choose(gemm_family(), device, problem).config);
   }
 }
 

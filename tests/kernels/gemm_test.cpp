@@ -19,34 +19,42 @@ class KernelBench {
     if (!plan || !real_.supports(problem.precision)) return false;
     for (Launch& launch : plan->launches) {
       for (std::string_view& part : launch.program.parts) {
-        if (part == kernels::sources::common_async_copy || part == kernels::sources::common_matrix) part = sources::kernels_emulated_nvidia;
+        if (part == kernels::sources::common_async_copy || part == kernels::sources::common_matrix)
+          part = sources::kernels_emulated_nvidia;
       }
     }
     INFO(gemm_family().routine->tag(problem), " ", config.text());
     const ReadyPlan ready = launcher_.prepare(*plan, problem.precision);
     for (const Scalars& scalars : tuner::test_scalars(problem.precision)) {
-      const tuner::ReferenceCheck reference(session_, *gemm_family().routine, problem, scalars, tuner::Rigour::of_hone(problem.precision));
+      const tuner::ReferenceCheck reference(session_, *gemm_family().routine, problem, scalars,
+                                            tuner::Rigour::of_hone(problem.precision));
       CHECK(reference.run([&](const Bindings& bindings) { launcher_.enqueue(ready, bindings, nullptr); }).fault == "");
     }
     return true;
   }
 
   // Goes through the precisions and transposes, with another configuration each time.
-  void sample(std::string_view kernel, Device device, const std::vector<Precision>& precisions, std::string_view like, const std::vector<std::string>& shapes) {
+  void sample(std::string_view kernel, Device device, const std::vector<Precision>& precisions, std::string_view like,
+              const std::vector<std::string>& shapes) {
     device.features.erase(std::string(kernels::kRegisterLimit));
     const Solver& solver = *gemm_family().find_solver(kernel);
     const auto rounds = static_cast<size_t>(parse_integer(environment("HONE_TEST_ROUNDS")).value_or(1));
     for (size_t i = 0; i < rounds * precisions.size(); ++i) {
       const Precision precision = precisions[i % precisions.size()];
       const size_t turn = i + i / precisions.size();
-      const std::string transposes = concat(" transa=", turn % 2 == 0 ? 'N' : 'C', " transb=", turn / 2 % 2 == 0 ? 'N' : 'C');
+      const std::string transposes =
+          concat(" transa=", turn % 2 == 0 ? 'N' : 'C', " transb=", turn / 2 % 2 == 0 ? 'N' : 'C');
       const Problem typical = gemm_problem(concat(like, transposes), precision);
-      const auto config_at = [&](const Space& space, const Point& point) { return Config{std::string(kernel), space.settings(point)}; };
+      const auto config_at = [&](const Space& space, const Point& point) {
+        return Config{std::string(kernel), space.settings(point)};
+      };
       const Space space(solver.parameters(device, typical), [&](const Point& point) {
-        return solver.promising(device, typical, config_at(space, point)) && solver.plan(device, typical, config_at(space, point));
+        return solver.promising(device, typical, config_at(space, point)) &&
+               solver.plan(device, typical, config_at(space, point));
       });
       const Config config = config_at(space, tuner::Sampler(space, i).any().value());
-      for (const std::string& shape : shapes) CHECK(is_right(device, gemm_problem(shape + transposes, precision), config) == real_.supports(precision));
+      for (const std::string& shape : shapes)
+        CHECK(is_right(device, gemm_problem(shape + transposes, precision), config) == real_.supports(precision));
     }
   }
 
@@ -62,8 +70,10 @@ class KernelBench {
 using enum Precision;
 const std::vector<Precision> kAll(kPrecisions.begin(), kPrecisions.end());
 // Aligned; unaligned with gaps; deep enough to split k.
-const std::vector<std::string> kShapes = {"m=72 n=40 k=88", "m=37 n=21 k=35 batch=2 lda=41 ldb=39 ldc=38 offset_a=1 offset_b=3 offset_c=5", "m=8 n=8 k=520"};
-const std::vector<std::string> kThinShapes = {"m=40 n=4 k=520", "m=3 n=37 k=141 batch=2 lda=143 ldb=145 ldc=5 offset_a=1 offset_b=3 offset_c=5"};
+const std::vector<std::string> kShapes = {
+    "m=72 n=40 k=88", "m=37 n=21 k=35 batch=2 lda=41 ldb=39 ldc=38 offset_a=1 offset_b=3 offset_c=5", "m=8 n=8 k=520"};
+const std::vector<std::string> kThinShapes = {
+    "m=40 n=4 k=520", "m=3 n=37 k=141 batch=2 lda=143 ldb=145 ldc=5 offset_a=1 offset_b=3 offset_c=5"};
 
 }  // namespace
 
@@ -97,13 +107,17 @@ TEST_SUITE("emulated kernels") {
     KernelBench bench;
     for (const char* transposes : {" transa=N transb=N", " transa=T transb=T"}) {
       for (const std::string& shape : kShapes) {
-        CHECK(bench.is_right(made_up_nvidia_gpu(), gemm_problem(shape + transposes),
-                             Config::parse("tiled ASYNC=1 DEPTH=8 FILL=1 GROUP_M=8 GROUP_N=4 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=3 VECTOR=4")));
+        CHECK(bench.is_right(
+            made_up_nvidia_gpu(), gemm_problem(shape + transposes),
+            Config::parse(
+                "tiled ASYNC=1 DEPTH=8 FILL=1 GROUP_M=8 GROUP_N=4 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=3 VECTOR=4")));
       }
     }
   }
 
-  TEST_CASE("matrix") { KernelBench().sample("matrix", made_up_nvidia_gpu(), {f16, bf16, f64, f64}, "m=96 n=96 k=512", kShapes); }
+  TEST_CASE("matrix") {
+    KernelBench().sample("matrix", made_up_nvidia_gpu(), {f16, bf16, f64, f64}, "m=96 n=96 k=512", kShapes);
+  }
 }
 
 TEST_SUITE("kernels") {
@@ -117,17 +131,23 @@ TEST_SUITE("kernels") {
       for (const Config& guess : gemm_family().fallbacks(device, problem)) {
         for (int i = 0; i < 300; ++i) {
           Config config = guess;
-          config.parameters.set(guess.parameters.entries()[random() % guess.parameters.entries().size()].first, values.at(random() % values.size()));
+          config.parameters.set(guess.parameters.entries()[random() % guess.parameters.entries().size()].first,
+                                values.at(random() % values.size()));
           const Plan plan = gemm_family().plan(device, problem, config).value_or(Plan{});
-          CHECK(std::ranges::all_of(plan.launches, [&](const Launch& launch) { return launch.groups > 0 && launch.group_size > 0 && launch.group_size <= device.max_group_size; }));
+          CHECK(std::ranges::all_of(plan.launches, [&](const Launch& launch) {
+            return launch.groups > 0 && launch.group_size > 0 && launch.group_size <= device.max_group_size;
+          }));
         }
       }
     }
   }
 
   TEST_CASE("k is split only as far as the device's compute units call for") {
-    const Config config = Config::parse("tiled DEPTH=16 FILL=2 GROUP_M=8 GROUP_N=8 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=1 VECTOR=4");
-    const auto plan = [&](const char* shape) { return gemm_family().plan(made_up_gpu(), gemm_problem(shape), config).value(); };
+    const Config config =
+        Config::parse("tiled DEPTH=16 FILL=2 GROUP_M=8 GROUP_N=8 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=1 VECTOR=4");
+    const auto plan = [&](const char* shape) {
+      return gemm_family().plan(made_up_gpu(), gemm_problem(shape), config).value();
+    };
     CHECK(plan("m=32 n=32 k=81920").launches.front().groups == 80);
     CHECK(plan("m=32 n=32 k=81920 batch=80").launches.size() == 1);
     CHECK(plan("m=1024 n=1024 k=81920").launches.size() == 1);

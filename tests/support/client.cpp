@@ -21,7 +21,8 @@ bool multiplies_ones(const Session& session, std::latch& start, size_t calls, si
   const cl::Buffer c = allocate(session.context, bytes);
   start.arrive_and_wait();
   for (size_t call = 0; call < calls; ++call) {
-    const Status status = gemm<Real>(Layout::column_major, Transpose::no, Transpose::no, m, n, k, 1, {ones(), m}, {ones(), k}, 0, {c(), m}, queue());
+    const Status status = gemm<Real>(Layout::column_major, Transpose::no, Transpose::no, m, n, k, 1, {ones(), m},
+                                     {ones(), k}, 0, {c(), m}, queue());
     if (!status.ok()) {
       std::fprintf(stderr, "status %d: %s\n", status.code, status.message());
       return false;
@@ -42,7 +43,9 @@ int main(int argc, char** argv) try {
   std::vector<std::jthread> threads;
   for (size_t i = 0; i < number(1); ++i) {
     threads.emplace_back([&] {
-      if (!(argc > 6 ? multiplies_ones<double> : multiplies_ones<float>)(session, start, number(2), number(3), number(4), number(5))) right = false;
+      if (!(argc > 6 ? multiplies_ones<double> : multiplies_ones<float>)(session, start, number(2), number(3),
+                                                                         number(4), number(5)))
+        right = false;
     });
   }
   threads.clear();

@@ -1,6 +1,6 @@
 // Preloaded under the OpenCL calls, this makes the real driver misbehave as drivers do.
-//   FAULTS        KIND:TEXT pairs separated by commas. A fault strikes where TEXT is in a program's options or kernel name.
-//   FAULT_DEVICE  Changes to the device's description, such as "gpu no-fp64 group=1 local=1024 driver=2".
+//   FAULTS        KIND:TEXT pairs separated by commas. A fault strikes where TEXT is in a program's options or kernel
+//   name. FAULT_DEVICE  Changes to the device's description, such as "gpu no-fp64 group=1 local=1024 driver=2".
 //   FAULT_LOG     A file that receives a line for each call.
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -35,7 +35,8 @@ Seen& seen() {
 }
 
 void note(const std::string& line) {
-  if (const Path file = environment("FAULT_LOG"); !file.empty()) static_cast<void>(open_for_append(file).write(line + '\n'));
+  if (const Path file = environment("FAULT_LOG"); !file.empty())
+    static_cast<void>(open_for_append(file).write(line + '\n'));
 }
 
 bool strikes(std::string_view kind, std::string_view description) {
@@ -55,7 +56,9 @@ void crash_or_hang(const std::string& stage, std::string_view description) {
 }
 
 // Lets the tests' many tuner runs share PoCL's work, which the tuner keeps apart.
-__attribute__((constructor)) void share_pocl_cache() { ::setenv("POCL_CACHE_DIR", HONE_BINARY_DIR "/tests/cache/pocl", 1); }
+__attribute__((constructor)) void share_pocl_cache() {
+  ::setenv("POCL_CACHE_DIR", HONE_BINARY_DIR "/tests/cache/pocl", 1);
+}
 
 template <typename Value>
 void overwrite(void* answer, Value value) {
@@ -94,7 +97,8 @@ EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t si
   return REAL(clCreateBuffer)(context, flags, size, host, status);
 }
 
-EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* text, void(CL_CALLBACK* callback)(cl_program, void*), void* data) {
+EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* text,
+                               void(CL_CALLBACK* callback)(cl_program, void*), void* data) {
   const std::string options = concat(text != nullptr ? text : "", ' ');
   size_t source_size = 0;
   clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, nullptr, &source_size);
@@ -126,7 +130,9 @@ EXPORTED cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, con
   return REAL(clSetKernelArg)(kernel, index, size, value);
 }
 
-EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t* offset, const size_t* global, const size_t* local, cl_uint waits, const cl_event* wait_list, cl_event* event) {
+EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t* offset,
+                                       const size_t* global, const size_t* local, cl_uint waits,
+                                       const cl_event* wait_list, cl_event* event) {
   std::unique_lock lock(seen().mutex);
   const std::string description = seen().descriptions[kernel];
   const cl_int m = seen().first_arguments[kernel];

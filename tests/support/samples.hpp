@@ -28,6 +28,7 @@ struct ClblastFile {
 };
 
 /// Xgemm's parameters other than GEMMK, KREG, MWG and NWG.
-inline constexpr std::string_view kOtherXgemmParameters = " KWG=32 KWI=2 MDIMA=8 MDIMC=8 NDIMB=8 NDIMC=8 SA=0 SB=0 STRM=0 STRN=0 VWM=1 VWN=1";
+inline constexpr std::string_view kOtherXgemmParameters =
+    " KWG=32 KWI=2 MDIMA=8 MDIMC=8 NDIMB=8 NDIMC=8 SA=0 SB=0 STRM=0 STRN=0 VWM=1 VWN=1";
 
 }  // namespace hone::test

@@ -14,9 +14,12 @@ std::map<std::string, std::string> Sandbox::contents(const Path& name) const {
 }
 
 Sandbox::Run Sandbox::run(std::string_view command) const {
-  const Path script = write(".script", concat("cd \"$(dirname \"$0\")\"\nPATH='" HONE_BINARY_DIR "/bin':$PATH\nSOURCE='" HONE_SOURCE_DIR "'\nBUILD='" HONE_BINARY_DIR "'\n"
-                                              "faulty() { LD_PRELOAD=$BUILD/lib/libfaulty_driver.so FAULT_LOG=$PWD/calls \"$@\"; }\n"
- "exec >.out 2>.err </dev/null\n", command, '\n'));
+  const Path script =
+      write(".script", concat("cd \"$(dirname \"$0\")\"\nPATH='" HONE_BINARY_DIR "/bin':$PATH\nSOURCE='" HONE_SOURCE_DIR
+                              "'\nBUILD='" HONE_BINARY_DIR "'\n"
+                              "faulty() { LD_PRELOAD=$BUILD/lib/libfaulty_driver.so FAULT_LOG=$PWD/calls \"$@\"; }\n"
+                              "exec >.out 2>.err </dev/null\n",
+                              command, '\n'));
   const int status = std::system(concat("bash -e '", script.string(), "'").c_str());  // NOLINT(cert-env33-c)
   return {WEXITSTATUS(status), read_file(path() / ".out"), read_file(path() / ".err")};
 }
@@ -28,7 +31,9 @@ std::string Sandbox::ok(std::string_view command) const {
 }
 
 size_t count_lines(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::count_if(split(text, "\n"), [&](std::string_view line) { return std::ranges::all_of(parts, [&](std::string_view part) { return contains(line, part); }); });
+  return std::ranges::count_if(split(text, "\n"), [&](std::string_view line) {
+    return std::ranges::all_of(parts, [&](std::string_view part) { return contains(line, part); });
+  });
 }
 
 Records csv_records(std::string_view text) {
@@ -49,12 +54,38 @@ Records csv_records(std::string_view text) {
 
 const Family& gemm_family() { return kernels::family_named("gemm"); }
 
-Problem gemm_problem(std::string_view text, Precision precision) { return gemm_family().routine->parse(precision, Settings::parse(text)); }
+Problem gemm_problem(std::string_view text, Precision precision) {
+  return gemm_family().routine->parse(precision, Settings::parse(text));
+}
 
-Device made_up_gpu(const std::string& name) { return {{"gpu", "AMD", "gfx1030", name}, {}, "", "1", 40, 2000, 256, 65536, int64_t{8} << 30U, int64_t{4} << 30U, true, true}; }
+Device made_up_gpu(const std::string& name) {
+  return {{"gpu", "AMD", "gfx1030", name},
+          {},
+          "",
+          "1",
+          40,
+          2000,
+          256,
+          65536,
+          int64_t{8} << 30U,
+          int64_t{4} << 30U,
+          true,
+          true};
+}
 
 Device made_up_nvidia_gpu() {
-  Device device{{"gpu", "NVIDIA", "SM9.0", "Test GPU"}, {}, "", "1", 132, 1980, 1024, 49152, int64_t{80} << 30U, int64_t{20} << 30U, false, true};
+  Device device{{"gpu", "NVIDIA", "SM9.0", "Test GPU"},
+                {},
+                "",
+                "1",
+                132,
+                1980,
+                1024,
+                49152,
+                int64_t{80} << 30U,
+                int64_t{20} << 30U,
+                false,
+                true};
   for (const Probe& probe : kernels::probes()) device.features.emplace(probe.feature);
   return device;
 }

@@ -35,7 +35,8 @@ class Sandbox {
     int status;
     std::string out, err;
   };
-  /// Runs shell commands in the sandbox, with the built programs on the path. `faulty` before one preloads faulty_driver.cpp.
+  /// Runs shell commands in the sandbox, with the built programs on the path. `faulty` before one preloads
+  /// faulty_driver.cpp.
   Run run(std::string_view command) const;  // NOLINT(modernize-use-nodiscard)
   /// The same for a command that has to succeed; returns its output.
   std::string ok(std::string_view command) const;  // NOLINT(modernize-use-nodiscard)
@@ -61,8 +62,8 @@ std::string error_of(Action&& action) {
   return "";
 }
 
-#define CHECK_MENTIONS(text, part)                                     \
-  [](const std::string& whole, std::string_view wanted) {              \
+#define CHECK_MENTIONS(text, part)                                           \
+  [](const std::string& whole, std::string_view wanted) {                    \
     CHECK_MESSAGE(hone::contains(whole, wanted), whole, " lacks: ", wanted); \
   }(text, part)
 

@@ -3,12 +3,21 @@
 
 namespace hone::test {
 
-TEST_CASE_FIXTURE(TuningBox, "a compiler or kernel that crashes, exits or hangs is recorded and named, and tuning goes on") {
+TEST_CASE_FIXTURE(TuningBox,
+                  "a compiler or kernel that crashes, exits or hangs is recorded and named, and tuning goes on") {
   plan({11, 12, 13, 14, 15, 17, 18, 19});
-  const Run tuned = run(concat("FAULTS=compile-crash:DEPTH=11,compile-hang:DEPTH=12,compile-exit:DEPTH=13,compile-error:DEPTH=14,"
-                               "launch-crash:DEPTH=15,launch-hang:DEPTH=17,launch-error:DEPTH=18,teardown-crash:", kTune, "--timeout 15s"));
+  const Run tuned =
+      run(concat("FAULTS=compile-crash:DEPTH=11,compile-hang:DEPTH=12,compile-exit:DEPTH=13,compile-error:DEPTH=14,"
+                 "launch-crash:DEPTH=15,launch-hang:DEPTH=17,launch-error:DEPTH=18,teardown-crash:",
+                 kTune, "--timeout 15s"));
   REQUIRE_MESSAGE(tuned.status == 0, tuned.err);
-  for (const auto& expected : std::map<int, std::string>{{11, "crash"}, {12, "timeout"}, {13, "crash"}, {14, "compile"}, {15, "crash"}, {17, "timeout"}, {18, "launch"}}) {
+  for (const auto& expected : std::map<int, std::string>{{11, "crash"},
+                                                         {12, "timeout"},
+                                                         {13, "crash"},
+                                                         {14, "compile"},
+                                                         {15, "crash"},
+                                                         {17, "timeout"},
+                                                         {18, "launch"}}) {
     CHECK(std::string(outcome(expected.first).cause()) == expected.second);
     CHECK(count_lines(tuned.err, {"rejected", concat("DEPTH=", expected.first), expected.second}) == 1);
   }
@@ -59,7 +68,8 @@ TEST_CASE_FIXTURE(TuningBox, "a problem that the device cannot hold is skipped b
 
 TEST_CASE_FIXTURE(TuningBox, "a device with work-groups of one and little local memory is tuned all the same") {
   ok("FAULT_DEVICE='gpu group=1 local=1024' faulty hone tune -m 40 -n 24 -k 50 --no-builtin --budget 10s --out out");
-  CHECK(std::ranges::any_of(trials().outcomes, [](const auto& entry) { return entry.second.standing == Standing::confirmed; }));
+  CHECK(std::ranges::any_of(trials().outcomes,
+                            [](const auto& entry) { return entry.second.standing == Standing::confirmed; }));
   CHECK(count_lines(calls(), {"launch"}) == count_lines(calls() + '\n', {"launch", "group=1"}));
 }
 

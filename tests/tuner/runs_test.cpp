@@ -3,16 +3,20 @@
 
 namespace hone::test {
 
-TEST_CASE_FIXTURE(TuningBox, "after Ctrl-C or kill -9 no worker is left, and the same command resumes past known offenders") {
+TEST_CASE_FIXTURE(TuningBox,
+                  "after Ctrl-C or kill -9 no worker is left, and the same command resumes past known offenders") {
   std::string signal;
   SUBCASE("Ctrl-C") { signal = "INT"; }
   SUBCASE("kill -9") { signal = "KILL"; }
   plan({11, 12, 19});
   // Taken in order by one builder, the hang comes after a crash and a good result.
   const std::string tune = concat(kTune, "--strategy exhaustive --jobs 1 --timeout 10m");
-  ok(concat("set -m; touch calls; FAULTS=compile-crash:DEPTH=11,launch-hang:DEPTH=19", tune, " &\n"
+  ok(concat("set -m; touch calls; FAULTS=compile-crash:DEPTH=11,launch-hang:DEPTH=19", tune,
+            " &\n"
             "until grep -q 'launch.*DEPTH=19' calls; do sleep 0.1; done\n"
-            "tuner=$(pgrep -P $! -x hone); workers=$(pgrep -d, -P $tuner); kill -", signal, " $tuner; wait $! || true\n"
+            "tuner=$(pgrep -P $! -x hone); workers=$(pgrep -d, -P $tuner); kill -",
+            signal,
+            " $tuner; wait $! || true\n"
             "for try in $(seq 100); do ps -o stat= -p $workers | grep -qv Z || exit 0; sleep 0.1; done; exit 1"));
   const Run resumed = run(concat("rm calls;", tune));
   CHECK(resumed.status == 0);
@@ -46,16 +50,19 @@ TEST_CASE_FIXTURE(TuningBox, "shards try different candidates, and their outputs
 
 TEST_CASE_FIXTURE(TuningBox, "--device all tunes each device") {
   plan({19});
-  const Records devices = csv_records(ok(concat("export POCL_DEVICES='basic pthread';", kTune, "--device all >/dev/null; hone db list --db out")));
+  const Records devices = csv_records(
+      ok(concat("export POCL_DEVICES='basic pthread';", kTune, "--device all >/dev/null; hone db list --db out")));
   CHECK(devices.size() >= 2);
 }
 
 TEST_CASE_FIXTURE(TuningBox, "a pipe gets plain lines, a terminal a bar, and both the outcome and the next step") {
   plan({19});
   const Run piped = run(kTune);
-  for (const char* part : {"before us", "after us", "Speed-up", "waiting for compilers", "Next: hone merge out"}) CHECK_MENTIONS(piped.out, part);
+  for (const char* part : {"before us", "after us", "Speed-up", "waiting for compilers", "Next: hone merge out"})
+    CHECK_MENTIONS(piped.out, part);
   CHECK(piped.err.find_first_of("\r\033") == std::string::npos);
-  const std::string terminal = ok("TERM=xterm script -qec 'hone tune --plan plan.json --out again --budget 5m' /dev/null");
+  const std::string terminal =
+      ok("TERM=xterm script -qec 'hone tune --plan plan.json --out again --budget 5m' /dev/null");
   CHECK(count_lines(terminal, {"\r[", "s left", "best"}) > 0);
 }
 
@@ -70,7 +77,8 @@ TEST_CASE_FIXTURE(TuningBox, "awkward sizes go through plan, tune, merge and ver
 }
 
 #ifdef HONE_HAS_CLBLAST
-TEST_CASE_FIXTURE(TuningBox, "CLBlast is tuned through its public routines, and the results come back from its own JSON") {
+TEST_CASE_FIXTURE(TuningBox,
+                  "CLBlast is tuned through its public routines, and the results come back from its own JSON") {
   ok("hone tune --target clblast --family xaxpy --budget 12s --out out --clblast-json json; hone merge json --db db");
   const Records winners = csv_records(ok("hone db show --db db"));
   REQUIRE(winners.size() == 1);

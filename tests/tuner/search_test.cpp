@@ -74,7 +74,8 @@ TEST_CASE("in a replay a failed trial counts as a trial") {
 TEST_CASE("guided search nears the optimum of the recorded GEMM landscapes" * doctest::skip(lacks_shared_data())) {
   std::vector<double> fractions;
   for (const Path& file : files_under(shared_data("landscapes"))) {
-    if (file.filename().string().starts_with("gemm")) fractions.push_back(mean_fraction(Landscape::read(file), "guided", 100, 20));
+    if (file.filename().string().starts_with("gemm"))
+      fractions.push_back(mean_fraction(Landscape::read(file), "guided", 100, 20));
   }
   CHECK(std::reduce(fractions.begin(), fractions.end()) / static_cast<double>(fractions.size()) >= 0.97);
 }
@@ -88,7 +89,8 @@ TEST_CASE("rivals in a race take turns") {
 
 TEST_CASE("a plan spends its budget where calls times time is, and clusters a long workload") {
   std::vector<workload::Item> items = {{&gemm_family(), gemm_problem("m=100 n=100 k=4000"), "", 1'000'000}};
-  for (int i = 0; i < 500; ++i) items.push_back({&gemm_family(), gemm_problem(concat("m=", 3000 + i, " n=3000 k=", 64 + i))});
+  for (int i = 0; i < 500; ++i)
+    items.push_back({&gemm_family(), gemm_problem(concat("m=", 3000 + i, " n=3000 k=", 64 + i))});
   const TuningPlan plan = make_plan(made_up_gpu(), items);
   REQUIRE(plan.size() == 2);
   const PlanGroup& large = plan[0];

@@ -12,13 +12,20 @@ struct TuningBox : Sandbox {
   static constexpr std::string_view kTune = " faulty hone tune --plan plan.json --out out --no-builtin --budget 5m ";
 
   void plan(const std::vector<int>& depths, std::string_view problem = "m=64 n=64 k=64", int fill = 0) const {
-    const Json compiled = {{"WIDTH", {4}}, {"VECTORS", {1}}, {"COLUMNS", {2}}, {"BLOCK_M", {64}}, {"BLOCK_N", {64}}, {"DEPTH", depths}};
-    write("plan.json", json_text({{"format", "hone-plan"}, {"schema", 1}, {"family", "gemm"}, {"precision", "f32"}, {"narrow", false},
+    const Json compiled = {{"WIDTH", {4}},    {"VECTORS", {1}},  {"COLUMNS", {2}},
+                           {"BLOCK_M", {64}}, {"BLOCK_N", {64}}, {"DEPTH", depths}};
+    write("plan.json", json_text({{"format", "hone-plan"},
+                                  {"schema", 1},
+                                  {"family", "gemm"},
+                                  {"precision", "f32"},
+                                  {"narrow", false},
                                   {"kernels", {{"blocked", {{"compiled", compiled}, {"free", {{"FILL", {fill}}}}}}}},
                                   {"problems", Json::array({{{"problem", problem}, {"share", 1}}})}}));
   }
 
-  [[nodiscard]] Trials trials() const { return Store(path() / "out").load().results().begin()->second.problems.begin()->second; }
+  [[nodiscard]] Trials trials() const {
+    return Store(path() / "out").load().results().begin()->second.problems.begin()->second;
+  }
 
   [[nodiscard]] Outcome outcome(int depth) const {
     for (const auto& [config, found] : trials().outcomes) {
@@ -29,7 +36,8 @@ struct TuningBox : Sandbox {
 
   /// What the library would run with the results.
   [[nodiscard]] Config chosen(std::string_view sizes = "-m 64 -n 64 -k 64") const {
-    return Config::parse(text_member(parse_json(ok(concat("hone lookup --no-builtin --db out --json ", sizes))), "config"));
+    return Config::parse(
+        text_member(parse_json(ok(concat("hone lookup --no-builtin --db out --json ", sizes))), "config"));
   }
 
   [[nodiscard]] std::string calls() const { return read_file(path() / "calls"); }

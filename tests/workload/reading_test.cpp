@@ -12,7 +12,8 @@ workload::Context context() { return {kernels::families(), &gemm_family(), {}, {
 
 std::string summary(const Workload& workload) {
   std::vector<std::string> lines;
-  for (const workload::Item& item : workload.items()) lines.push_back(concat(item.calls, ' ', item.type(), ' ', item.routine().describe(item.problem).text()));
+  for (const workload::Item& item : workload.items())
+    lines.push_back(concat(item.calls, ' ', item.type(), ' ', item.routine().describe(item.problem).text()));
   return join(lines, "\n");
 }
 
@@ -27,7 +28,9 @@ struct ReadingBox : Sandbox {
 
   [[nodiscard]] Workload suite(std::string_view generator) const {
     Workload workload;
-    workload::generate_suite(write("suites.json", concat(R"({"suites": {"mine": )", generator, "}}")).string() + ":mine", context(), workload);
+    workload::generate_suite(
+        write("suites.json", concat(R"({"suites": {"mine": )", generator, "}}")).string() + ":mine", context(),
+        workload);
     return workload;
   }
 
@@ -44,18 +47,27 @@ struct ReadingBox : Sandbox {
 TEST_CASE_FIXTURE(ReadingBox, "each format gives the same problem, with its layout and calls") {
   const std::array formats = {
       "3 hone gemm precision=f64 batch=2 k=30 lda=32 m=10 n=20 stride_a=400 transa=T transb=N",
-      "      3 ./rocblas-bench -f gemm_strided_batched -r f64_r --transposeA T --transposeB N -m 10 -n 20 -k 30 --lda 32 --ldb 30 --ldc 10 --stride_a 400 --stride_b 600 --stride_c 200 --batch 2 --new_flag 7 --flags none",
-      "3 hipblaslt-bench --api_method c -m 10 -n 20 -k 30 --lda 32  --stride_a 400 --transA T --transB N --batch_count 2 --a_type f64_r --b_type f64_r --c_type f64_r --d_type f64_r ",
+      "      3 ./rocblas-bench -f gemm_strided_batched -r f64_r --transposeA T --transposeB N -m 10 -n 20 -k 30 --lda "
+      "32 --ldb 30 --ldc 10 --stride_a 400 --stride_b 600 --stride_c 200 --batch 2 --new_flag 7 --flags none",
+      "3 hipblaslt-bench --api_method c -m 10 -n 20 -k 30 --lda 32  --stride_a 400 --transA T --transB N --batch_count "
+      "2 --a_type f64_r --b_type f64_r --c_type f64_r --d_type f64_r ",
       R"(- { rocblas_function: "rocblas_dgemm_strided_batched", transA: 'T', transB: 'N', M: 10, N: 20, K: 30, lda: 32, stride_a: 400, batch_count: 2, flags: none, call_count: 3 })",
-      "Device ID 0 : a banner\na_type,transA,transB,M,N,K,lda,stride_a,batch_count,calls,hipblas-us,\nf64_r,T,N,10,20,30,32,400,2,3, 7.5,",
-      "\xef\xbb\xbfMy sizes;;\r\n\r\nPrecision;TRANSA;M;N;K;LDA;Stride_A;Batch;Count\r\nDouble;t;10;20;30;32;400;2;3\r\n;;;;;;;;\r\n"};
-  for (const char* text : formats) CHECK_MESSAGE(read(text) == "3 f64 batch=2 k=30 lda=32 m=10 n=20 stride_a=400 transa=T transb=N", text);
+      "Device ID 0 : a "
+      "banner\na_type,transA,transB,M,N,K,lda,stride_a,batch_count,calls,hipblas-us,\nf64_r,T,N,10,20,30,32,400,2,3, "
+      "7.5,",
+      "\xef\xbb\xbfMy "
+      "sizes;;\r\n\r\nPrecision;TRANSA;M;N;K;LDA;Stride_A;Batch;Count\r\nDouble;t;10;20;30;32;400;2;3\r\n;;;;;;;;\r\n"};
+  for (const char* text : formats)
+    CHECK_MESSAGE(read(text) == "3 f64 batch=2 k=30 lda=32 m=10 n=20 stride_a=400 transa=T transb=N", text);
 }
 
 TEST_CASE_FIXTURE(ReadingBox, "skipped lines are counted by their reason, and a type that Hone lacks is listed") {
-  const std::string found = read("# rocblas-bench -f gemm -m 1 -n 1 -k 1\nrocblas-bench -f axpy -n 5\nrocblas-bench -f gemm_ex --a_type i8_r --b_type i8_r --c_type i32_r --d_type i32_r -m 128 -n 128 -k 128\n");
+  const std::string found = read(
+      "# rocblas-bench -f gemm -m 1 -n 1 -k 1\nrocblas-bench -f axpy -n 5\nrocblas-bench -f gemm_ex --a_type i8_r "
+      "--b_type i8_r --c_type i32_r --d_type i32_r -m 128 -n 128 -k 128\n");
   CHECK(found.starts_with("1 i8_r/i32_r "));
-  for (const char* part : {"skipped 2 lines", "1 commented out (line 1)", "axpy (line 2)"}) CHECK_MENTIONS(notes.at(0), part);
+  for (const char* part : {"skipped 2 lines", "1 commented out (line 1)", "axpy (line 2)"})
+    CHECK_MENTIONS(notes.at(0), part);
   CHECK_MENTIONS(run("hone tune --problems input --out out").err, "no kernels for the type i8_r/i32_r");
 }
 
@@ -75,11 +87,17 @@ TEST_CASE_FIXTURE(ReadingBox, "Tensile's lists are m, n, batch, k") {
 TEST_CASE_FIXTURE(ReadingBox, "generators compose") {
   write("sizes.csv", "m,n,k\n7,7,7\n");
   CHECK(values_of_m(R"({"range": {"m n k": {"from": 10, "to": 35, "step": 10}}})") == "10 20 30");
-  CHECK(values_of_m(R"({"radix": {"m n k": {"from": 3, "to": 100, "radix": 3}}, "where": {"m": {"from": 9}}})") == "9 27 81");
-  CHECK(values_of_m(R"({"of": [{"file": "sizes.csv"}, {"list": ["m=5 n=1"]}, {"table": {"columns": ["m", "n"], "rows": [[6, 1]]}}], "with": {"k": [1, 2]}})") == "7 5 5 6 6");
+  CHECK(values_of_m(R"({"radix": {"m n k": {"from": 3, "to": 100, "radix": 3}}, "where": {"m": {"from": 9}}})") ==
+        "9 27 81");
+  CHECK(
+      values_of_m(
+          R"({"of": [{"file": "sizes.csv"}, {"list": ["m=5 n=1"]}, {"table": {"columns": ["m", "n"], "rows": [[6, 1]]}}], "with": {"k": [1, 2]}})") ==
+      "7 5 5 6 6");
   CHECK(values_of_m(R"({"of": "quick", "where": {"class": "batch"}})") == "32");
   CHECK_MENTIONS(error_of([&] { return suite(R"({"of": ["mine"]})"); }), "includes itself");
-  CHECK_MENTIONS(error_of([&] { return suite(R"({"range": {"m": {"from": 1, "to": 9999}, "n k": {"from": 1, "to": 9999}}})"); }), "limit");
+  CHECK_MENTIONS(
+      error_of([&] { return suite(R"({"range": {"m": {"from": 1, "to": 9999}, "n k": {"from": 1, "to": 9999}}})"); }),
+      "limit");
 }
 
 TEST_CASE_FIXTURE(ReadingBox, "each shipped suite has distinct tags, and reads back from its CSV") {
@@ -94,12 +112,21 @@ TEST_CASE_FIXTURE(ReadingBox, "each shipped suite has distinct tags, and reads b
 }
 
 TEST_CASE("real workloads have the published counts" * doctest::skip(lacks_shared_data())) {
-  const std::map<std::string, std::string> counts = {
-      {"rocblas_transformer.log", "1680 1680"}, {"rocblas_mlperf_transformer.log", "228 228"}, {"rocblas_bert.log", "78 78"}, {"rocblas_dlrm_bf16.log", "40 40"},
-      {"rocblas_hpl_dgemm.log", "315 315"}, {"rocblas_hpl_counts.csv", "2100 315"}, {"hipblas_bench_gemm_gfx90a.csv", "64 64"}, {"hipblaslt_qwen3_32b.log", "65 13"},
-      {"deepbench_gemm.csv", "248 243"}, {"tensile_resnet50_nn_sizes.yml", "14 14"}};
+  const std::map<std::string, std::string> counts = {{"rocblas_transformer.log", "1680 1680"},
+                                                     {"rocblas_mlperf_transformer.log", "228 228"},
+                                                     {"rocblas_bert.log", "78 78"},
+                                                     {"rocblas_dlrm_bf16.log", "40 40"},
+                                                     {"rocblas_hpl_dgemm.log", "315 315"},
+                                                     {"rocblas_hpl_counts.csv", "2100 315"},
+                                                     {"hipblas_bench_gemm_gfx90a.csv", "64 64"},
+                                                     {"hipblaslt_qwen3_32b.log", "65 13"},
+                                                     {"deepbench_gemm.csv", "248 243"},
+                                                     {"tensile_resnet50_nn_sizes.yml", "14 14"}};
   Workload unused;
-  CHECK_MENTIONS(error_of([&] { workload::read_problems(shared_data("workloads/hipblas_bench_gemv_gfx90a.csv"), context(), unused); }), "holds no");
+  CHECK_MENTIONS(error_of([&] {
+                   workload::read_problems(shared_data("workloads/hipblas_bench_gemv_gfx90a.csv"), context(), unused);
+                 }),
+                 "holds no");
   for (const auto& entry : counts) {
     Workload workload;
     workload::read_problems(shared_data("workloads") / entry.first, context(), workload);

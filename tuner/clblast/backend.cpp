@@ -14,7 +14,8 @@ constexpr int kFirstClblastStatus = -1000;
 
 class ClblastBackend final : public Backend {
  public:
-  ClblastBackend(const Session& session, const Device& device) : session_(session), device_(device), workbench_(session, device.global_bytes) {}
+  ClblastBackend(const Session& session, const Device& device)
+      : session_(session), device_(device), workbench_(session, device.global_bytes) {}
 
   // CLBlast compiles before it looks at the sizes, and the driver's cache carries the program to the runner.
   void build(const Candidate& candidate, size_t /*launch*/) override {
@@ -35,7 +36,8 @@ class ClblastBackend final : public Backend {
   Runnable prepare(const Candidate& candidate) override {
     activate(candidate);
     return [this, routine = candidate.family->routine, problem = candidate.problem](const Bindings& bindings) {
-      if (const int status = clblast::call(*routine, problem, bindings, session_.queue()); status != 0) throw Error("CLBlast returned ", status);
+      if (const int status = clblast::call(*routine, problem, bindings, session_.queue()); status != 0)
+        throw Error("CLBlast returned ", status);
     };
   }
 
@@ -45,7 +47,8 @@ class ClblastBackend final : public Backend {
     std::map<std::string, Settings> wanted = shipped_[precision];
     const Json winners = candidate.context.value(std::string(name(precision)), Json::object());
     for (const auto& winner : winners.items()) wanted[winner.key()] = Settings::parse(plain_text(winner.value()));
-    if (family == "xgemm" || family == "xgemm_direct") wanted["gemm_routine"] = {{"XGEMM_MIN_INDIRECT_SIZE", family == "xgemm" ? 0 : kAlwaysDirect}};
+    if (family == "xgemm" || family == "xgemm_direct")
+      wanted["gemm_routine"] = {{"XGEMM_MIN_INDIRECT_SIZE", family == "xgemm" ? 0 : kAlwaysDirect}};
     wanted[family] = candidate.config.parameters;
     for (const auto& [each, parameters] : wanted) {
       Settings& active = active_[precision].try_emplace(each, shipped(each, precision)).first->second;
@@ -64,7 +67,8 @@ class ClblastBackend final : public Backend {
   // An override cannot be undone, so the parameters are saved before the first.
   const Settings& shipped(const std::string& family, Precision precision) {
     std::map<std::string, Settings>& known = shipped_[precision];
-    if (!known.contains(family)) known.emplace(family, clblast::retrieve_parameters(session_.device(), family, precision));
+    if (!known.contains(family))
+      known.emplace(family, clblast::retrieve_parameters(session_.device(), family, precision));
     return known.at(family);
   }
 
@@ -76,6 +80,8 @@ class ClblastBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_clblast_backend(const Session& session, const Device& device) { return std::make_unique<ClblastBackend>(session, device); }
+std::unique_ptr<Backend> make_clblast_backend(const Session& session, const Device& device) {
+  return std::make_unique<ClblastBackend>(session, device);
+}
 
 }  // namespace hone::tuner

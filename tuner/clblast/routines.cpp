@@ -48,14 +48,18 @@ class FromRecipe : public Routine {
     return all;
   }
 
-  [[nodiscard]] double flops(const Problem& p) const override { return 2 * static_cast<double>(recipe_.terms(p) * recipe_.extents(p).back()); }
+  [[nodiscard]] double flops(const Problem& p) const override {
+    return 2 * static_cast<double>(recipe_.terms(p) * recipe_.extents(p).back());
+  }
 
   [[nodiscard]] double bytes(const Problem& p) const override {
     const std::vector<int64_t> extents = recipe_.extents(p);
-    return static_cast<double>(std::reduce(extents.begin(), extents.end())) * static_cast<double>(element_bytes(p.precision));
+    return static_cast<double>(std::reduce(extents.begin(), extents.end())) *
+           static_cast<double>(element_bytes(p.precision));
   }
 
-  [[nodiscard]] Expectation expect(const Problem& p, const Scalars& scalars, const InputReader& input, double effort) const override {
+  [[nodiscard]] Expectation expect(const Problem& p, const Scalars& scalars, const InputReader& input,
+                                   double effort) const override {
     const int64_t count = recipe_.extents(p).back();
     Expectation expectation{{}, flops(p) <= effort};
     // A sample is a run at each end and one in the middle.
@@ -89,8 +93,14 @@ class FromRecipe : public Routine {
 class Trsv final : public FromRecipe {
  public:
   Trsv()
-      : FromRecipe({"trsv", {{"n", size}}, [](const Problem& p) { return std::vector{p[0] * p[0], p[0]}; },
-                    [](const Problem& p) { return p[0] / 2; }, nullptr, {{7}, {133}, {128}}}) {}
+      : FromRecipe({"trsv",
+                    {{"n", size}},
+                    [](const Problem& p) {
+                      return std::vector{p[0] * p[0], p[0]};
+                    },
+                    [](const Problem& p) { return p[0] / 2; },
+                    nullptr,
+                    {{7}, {133}, {128}}}) {}
 
   [[nodiscard]] bool conditions_inputs() const override { return true; }
   [[nodiscard]] Number conditioned(const Problem& p, size_t operand, int64_t index, Number random) const override {
@@ -98,7 +108,8 @@ class Trsv final : public FromRecipe {
     return index % (p[0] + 1) == 0 ? 2.0 + random / 2.0 : random / static_cast<double>(p[0]);
   }
 
-  [[nodiscard]] Expectation expect(const Problem& p, const Scalars& /*scalars*/, const InputReader& input, double /*effort*/) const override {
+  [[nodiscard]] Expectation expect(const Problem& p, const Scalars& /*scalars*/, const InputReader& input,
+                                   double /*effort*/) const override {
     Expectation expectation{{}, true};
     for (int64_t row = 0; row < p[0]; ++row) {
       Number rest = input(1, row);
@@ -119,7 +130,8 @@ void convolve(const Problem& p, int64_t index, Sum& sum) {
   const int64_t plane = index / output_width(p) / output_height(p);
   for (int64_t tap = 0; tap < p[0] * p[3] * p[4]; ++tap) {
     const int64_t channel = plane / p[5] * p[0] + tap / (p[3] * p[4]);
-    sum.add(sum.input(0, (channel * p[1] + y + tap / p[4] % p[3]) * p[2] + x + tap % p[4]) * sum.input(1, plane % p[5] * p[0] * p[3] * p[4] + tap));
+    sum.add(sum.input(0, (channel * p[1] + y + tap / p[4] % p[3]) * p[2] + x + tap % p[4]) *
+            sum.input(1, plane % p[5] * p[0] * p[3] * p[4] + tap));
   }
 }
 
@@ -127,10 +139,17 @@ constexpr Field kTrans = {"trans", label, "N T"};
 
 }  // namespace
 
-int64_t field(const Routine& routine, const Problem& problem, std::string_view name) { return problem[routine.find_field(name).value()]; }
+int64_t field(const Routine& routine, const Problem& problem, std::string_view name) {
+  return problem[routine.find_field(name).value()];
+}
 
 const Routine& axpy() {
-  static const FromRecipe routine({"axpy", {{"n", size}}, [](const Problem& p) { return std::vector{p[0], p[0]}; }, [](const Problem&) { return int64_t{1}; },
+  static const FromRecipe routine({"axpy",
+                                   {{"n", size}},
+                                   [](const Problem& p) {
+                                     return std::vector{p[0], p[0]};
+                                   },
+                                   [](const Problem&) { return int64_t{1}; },
                                    [](const Problem&, int64_t i, Sum& sum) {
                                      sum.add(sum.scalars.alpha * sum.input(0, i));
                                      sum.add(sum.input(1, i));
@@ -140,7 +159,12 @@ const Routine& axpy() {
 }
 
 const Routine& dot() {
-  static const FromRecipe routine({"dot", {{"n", size}}, [](const Problem& p) { return std::vector{p[0], p[0], int64_t{1}}; }, [](const Problem& p) { return p[0]; },
+  static const FromRecipe routine({"dot",
+                                   {{"n", size}},
+                                   [](const Problem& p) {
+                                     return std::vector{p[0], p[0], int64_t{1}};
+                                   },
+                                   [](const Problem& p) { return p[0]; },
                                    [](const Problem& p, int64_t, Sum& sum) {
                                      for (int64_t i = 0; i < p[0]; ++i) sum.add(sum.input(0, i) * sum.input(1, i));
                                    },
@@ -149,12 +173,16 @@ const Routine& dot() {
 }
 
 const Routine& gemv() {
-  static const FromRecipe routine({"gemv", {kTrans, {"m", size}, {"n", size}},
-                                   [](const Problem& p) { return std::vector{p[1] * p[2], p[p[0] == 0 ? 2 : 1], p[p[0] == 0 ? 1 : 2]}; },
+  static const FromRecipe routine({"gemv",
+                                   {kTrans, {"m", size}, {"n", size}},
+                                   [](const Problem& p) {
+                                     return std::vector{p[1] * p[2], p[p[0] == 0 ? 2 : 1], p[p[0] == 0 ? 1 : 2]};
+                                   },
                                    [](const Problem& p) { return p[p[0] == 0 ? 2 : 1]; },
                                    [](const Problem& p, int64_t i, Sum& sum) {
                                      for (int64_t j = 0; j < p[p[0] == 0 ? 2 : 1]; ++j) {
-                                       sum.add(sum.scalars.alpha * sum.input(0, p[0] == 0 ? j * p[1] + i : i * p[1] + j) * sum.input(1, j));
+                                       sum.add(sum.scalars.alpha *
+                                               sum.input(0, p[0] == 0 ? j * p[1] + i : i * p[1] + j) * sum.input(1, j));
                                      }
                                      sum.add(sum.scalars.beta * sum.input(2, i));
                                    },
@@ -163,7 +191,11 @@ const Routine& gemv() {
 }
 
 const Routine& ger() {
-  static const FromRecipe routine({"ger", {{"m", size}, {"n", size}}, [](const Problem& p) { return std::vector{p[0], p[1], p[0] * p[1]}; },
+  static const FromRecipe routine({"ger",
+                                   {{"m", size}, {"n", size}},
+                                   [](const Problem& p) {
+                                     return std::vector{p[0], p[1], p[0] * p[1]};
+                                   },
                                    [](const Problem&) { return int64_t{1}; },
                                    [](const Problem& p, int64_t i, Sum& sum) {
                                      sum.add(sum.scalars.alpha * sum.input(0, i % p[0]) * sum.input(1, i / p[0]));
@@ -174,18 +206,36 @@ const Routine& ger() {
 }
 
 const Routine& omatcopy() {
-  static const FromRecipe routine({"omatcopy", {kTrans, {"m", size}, {"n", size}}, [](const Problem& p) { return std::vector{p[1] * p[2], p[1] * p[2]}; },
+  static const FromRecipe routine({"omatcopy",
+                                   {kTrans, {"m", size}, {"n", size}},
+                                   [](const Problem& p) {
+                                     return std::vector{p[1] * p[2], p[1] * p[2]};
+                                   },
                                    [](const Problem&) { return int64_t{1}; },
-                                   [](const Problem& p, int64_t i, Sum& sum) { sum.add(sum.scalars.alpha * sum.input(0, p[0] == 0 ? i : i % p[2] * p[1] + i / p[2])); },
+                                   [](const Problem& p, int64_t i, Sum& sum) {
+                                     sum.add(sum.scalars.alpha *
+                                             sum.input(0, p[0] == 0 ? i : i % p[2] * p[1] + i / p[2]));
+                                   },
                                    {{7, 7}, {130, 293}, {256, 256}}});
   return routine;
 }
 
 const Routine& convgemm() {
   static const FromRecipe routine({"convgemm",
-                                   {{"channels", size}, {"height", size}, {"width", size}, {"kernel_h", size}, {"kernel_w", size}, {"num_kernels", size}, {"batch_count", size}},
-                                   [](const Problem& p) { return std::vector{p[6] * p[0] * p[1] * p[2], p[5] * p[0] * p[3] * p[4], p[6] * p[5] * output_height(p) * output_width(p)}; },
-                                   [](const Problem& p) { return p[0] * p[3] * p[4]; }, convolve, {{3, 13, 11, 3, 2, 7, 2}, {8, 18, 18, 3, 3, 32, 1}}});
+                                   {{"channels", size},
+                                    {"height", size},
+                                    {"width", size},
+                                    {"kernel_h", size},
+                                    {"kernel_w", size},
+                                    {"num_kernels", size},
+                                    {"batch_count", size}},
+                                   [](const Problem& p) {
+                                     return std::vector{p[6] * p[0] * p[1] * p[2], p[5] * p[0] * p[3] * p[4],
+                                                        p[6] * p[5] * output_height(p) * output_width(p)};
+                                   },
+                                   [](const Problem& p) { return p[0] * p[3] * p[4]; },
+                                   convolve,
+                                   {{3, 13, 11, 3, 2, 7, 2}, {8, 18, 18, 3, 3, 32, 1}}});
   return routine;
 }
 

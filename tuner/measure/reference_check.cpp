@@ -23,7 +23,8 @@ Number rounded(Precision precision, Number value) {
 
 std::string number_in_words(Number value) {
   const auto part = [](double x) { return std::isfinite(x) ? to_significant_digits(x, 7) : x; };
-  return value.imag() == 0 ? concat(part(value.real())) : concat('(', part(value.real()), ", ", part(value.imag()), ')');
+  return value.imag() == 0 ? concat(part(value.real()))
+                           : concat('(', part(value.real()), ", ", part(value.imag()), ')');
 }
 
 }  // namespace
@@ -42,27 +43,34 @@ void Verdict::judge(const ExpectedValue& expected, Number actual, Precision prec
   // Sums in half precision are so coarse that the usual margin would let a missing term through.
   const double margin = rigour.sums == Precision::f16 ? 4 : 32;
   const double underflow = precision == Precision::f16 ? 0x1p-23 : 0;
-  const double tolerance = margin * unit_roundoff(rigour.sums) * expected.magnitude + 2 * unit_roundoff(precision) * std::abs(expected.value) + underflow;
+  const double tolerance = margin * unit_roundoff(rigour.sums) * expected.magnitude +
+                           2 * unit_roundoff(precision) * std::abs(expected.value) + underflow;
   const double difference = std::abs(actual - expected.value);
-  error = std::isnan(difference) ? HUGE_VAL : std::max(error, difference / std::max(expected.magnitude, std::numeric_limits<double>::min()));
+  error = std::isnan(difference)
+              ? HUGE_VAL
+              : std::max(error, difference / std::max(expected.magnitude, std::numeric_limits<double>::min()));
   if (!(difference <= tolerance) && fault.empty()) {
-    fault = concat("element ", expected.index, " is ", number_in_words(actual), ", not ", number_in_words(expected.value));
+    fault =
+        concat("element ", expected.index, " is ", number_in_words(actual), ", not ", number_in_words(expected.value));
   }
 }
 
-ReferenceCheck::ReferenceCheck(const Session& session, const Routine& routine, const Problem& problem, const Scalars& scalars, const Rigour& rigour)
+ReferenceCheck::ReferenceCheck(const Session& session, const Routine& routine, const Problem& problem,
+                               const Scalars& scalars, const Rigour& rigour)
     : session_(session), precision_(problem.precision), rigour_(rigour), bindings_{{}, {}, scalars} {
   const std::vector<Operand> operands = routine.operands(problem);
   const size_t bytes = element_bytes(precision_);
   const auto value_at = [&](size_t operand, int64_t index) {
-    return rounded(precision_, routine.conditioned(problem, operand, index, test_value(precision_, operand, index + kTestDataPeriod)));
+    return rounded(precision_, routine.conditioned(problem, operand, index,
+                                                   test_value(precision_, operand, index + kTestDataPeriod)));
   };
   std::vector<std::vector<std::byte>> contents;
   for (size_t i = 0; i < operands.size(); ++i) {
     const int64_t size = operands[i].offset + operands[i].extent + kGuardElements;
     std::vector<std::byte>& content = contents.emplace_back(static_cast<size_t>(size) * bytes);
     for (int64_t at = 0; at < size; ++at) {
-      const Number filler = rigour.reads_sparingly ? Number(std::nan(""), std::nan("")) : value_at(i, at - operands[i].offset);
+      const Number filler =
+          rigour.reads_sparingly ? Number(std::nan(""), std::nan("")) : value_at(i, at - operands[i].offset);
       encode(precision_, filler, &content[static_cast<size_t>(at) * bytes]);
     }
   }
@@ -76,7 +84,8 @@ ReferenceCheck::ReferenceCheck(const Session& session, const Routine& routine, c
 
   for (size_t i = 0; i < operands.size(); ++i) {
     buffers_.push_back(allocate(session.context, contents[i].size()));
-    check(session.queue.enqueueWriteBuffer(buffers_[i], CL_TRUE, 0, contents[i].size(), contents[i].data()), "write a buffer");
+    check(session.queue.enqueueWriteBuffer(buffers_[i], CL_TRUE, 0, contents[i].size(), contents[i].data()),
+          "write a buffer");
     bindings_.buffers.at(i) = buffers_[i]();
     bindings_.offsets.at(i) = operands[i].offset;
   }
@@ -85,7 +94,8 @@ ReferenceCheck::ReferenceCheck(const Session& session, const Routine& routine, c
 
 Verdict ReferenceCheck::run(const Runnable& runnable) const {
   std::vector<std::byte> output(output_before_.size());
-  check(session_.queue.enqueueWriteBuffer(buffers_.back(), CL_TRUE, 0, output.size(), output_before_.data()), "write a buffer");
+  check(session_.queue.enqueueWriteBuffer(buffers_.back(), CL_TRUE, 0, output.size(), output_before_.data()),
+        "write a buffer");
   runnable(bindings_);
   check(session_.queue.enqueueReadBuffer(buffers_.back(), CL_TRUE, 0, output.size(), output.data()), "read the result");
 
@@ -99,7 +109,8 @@ Verdict ReferenceCheck::run(const Runnable& runnable) const {
   }
   const auto stray = std::ranges::mismatch(output, output_before_).in1;
   if (stray != output.end() && verdict.fault.empty()) {
-    verdict.fault = concat("element ", (stray - output.begin()) / static_cast<int64_t>(bytes) - offset, " lies outside the result, but was written");
+    verdict.fault = concat("element ", (stray - output.begin()) / static_cast<int64_t>(bytes) - offset,
+                           " lies outside the result, but was written");
   }
   return verdict;
 }

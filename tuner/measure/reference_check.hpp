@@ -35,7 +35,8 @@ inline constexpr int64_t kTestDataPeriod = 100'003;
 /// operand and in the gaps between its lines: NaN in the inputs, and unchanged afterwards in the output.
 class ReferenceCheck {
  public:
-  ReferenceCheck(const Session& session, const Routine& routine, const Problem& problem, const Scalars& scalars, const Rigour& rigour);
+  ReferenceCheck(const Session& session, const Routine& routine, const Problem& problem, const Scalars& scalars,
+                 const Rigour& rigour);
   [[nodiscard]] Verdict run(const Runnable& runnable) const;
 
  private:

@@ -45,7 +45,8 @@ std::vector<double> race(std::span<const Timed> calls, const RaceRules& rules) {
   const Stopwatch watch;
   std::vector<std::vector<double>> times(calls.size());
   std::vector<double> medians(calls.size());
-  for (size_t round = 0; round < rules.max_rounds && (round < rules.min_rounds || watch.seconds() < rules.seconds); ++round) {
+  for (size_t round = 0; round < rules.max_rounds && (round < rules.min_rounds || watch.seconds() < rules.seconds);
+       ++round) {
     const double leader = calls.empty() ? 0 : std::ranges::min(medians);
     for (size_t turn = 0; turn < calls.size(); ++turn) {
       // Alternating the order gives each call two different predecessors.

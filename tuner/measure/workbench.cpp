@@ -12,7 +12,9 @@ constexpr size_t kMaxKeptExpectations = 256;
 constexpr int64_t kMaxGap = 8192;
 
 // The output has a slot of its own, so that no kernel ever overwrites another problem's inputs.
-size_t slot_of(size_t operand, size_t operands) { return operand + 1 == operands ? Bindings::kMaxOperands - 1 : operand; }
+size_t slot_of(size_t operand, size_t operands) {
+  return operand + 1 == operands ? Bindings::kMaxOperands - 1 : operand;
+}
 
 struct Stretch {
   int64_t first;
@@ -28,7 +30,8 @@ std::vector<Stretch> stretches_of(const Expectation& expectation, size_t element
     if (i == 0 || values[i].index - values[i - 1].index > kMaxGap) stretches.push_back({values[i].index, i, i, {}});
     stretches.back().end_value = i + 1;
   }
-  for (Stretch& stretch : stretches) stretch.bytes.resize(static_cast<size_t>(values[stretch.end_value - 1].index - stretch.first + 1) * element_size);
+  for (Stretch& stretch : stretches)
+    stretch.bytes.resize(static_cast<size_t>(values[stretch.end_value - 1].index - stretch.first + 1) * element_size);
   return stretches;
 }
 
@@ -39,14 +42,18 @@ std::string in_megabytes(double bytes) { return concat(std::llround(bytes / 1e6)
 std::string memory_shortfall(const Device& device, const Routine& routine, const Problem& problem) {
   double total = 0;
   for (const Operand& operand : routine.operands(problem)) {
-    const double bytes = static_cast<double>(operand.offset + operand.extent) * static_cast<double>(element_bytes(problem.precision));
+    const double bytes =
+        static_cast<double>(operand.offset + operand.extent) * static_cast<double>(element_bytes(problem.precision));
     if (bytes > static_cast<double>(device.max_buffer_bytes)) {
-      return concat(operand.name, " needs ", in_megabytes(bytes), " of memory, and the device's largest buffer is ", in_megabytes(static_cast<double>(device.max_buffer_bytes)));
+      return concat(operand.name, " needs ", in_megabytes(bytes), " of memory, and the device's largest buffer is ",
+                    in_megabytes(static_cast<double>(device.max_buffer_bytes)));
     }
     total += bytes;
   }
   const auto available = static_cast<double>(device.global_bytes);
-  return total > 0.9 * available ? concat("it needs ", in_megabytes(total), " of memory, and the device has ", in_megabytes(available)) : "";
+  return total > 0.9 * available
+             ? concat("it needs ", in_megabytes(total), " of memory, and the device has ", in_megabytes(available))
+             : "";
 }
 
 void Workbench::provide(size_t slot, int64_t elements) {
@@ -59,10 +66,12 @@ void Workbench::provide(size_t slot, int64_t elements) {
   const size_t size = static_cast<size_t>(elements) * bytes;
   cl::Buffer buffer = allocate(session_.context, size);
   std::vector<std::byte> period(std::min(size, kTestDataPeriod * bytes));
-  for (size_t i = 0; i < period.size() / bytes; ++i) encode(precision_, test_value(precision_, slot, static_cast<int64_t>(i)), &period[i * bytes]);
+  for (size_t i = 0; i < period.size() / bytes; ++i)
+    encode(precision_, test_value(precision_, slot, static_cast<int64_t>(i)), &period[i * bytes]);
   check(session_.queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, period.size(), period.data()), "write a buffer");
   for (size_t filled = period.size(); filled < size; filled *= 2) {
-    check(session_.queue.enqueueCopyBuffer(buffer, buffer, 0, filled, std::min(filled, size - filled)), "fill a buffer");
+    check(session_.queue.enqueueCopyBuffer(buffer, buffer, 0, filled, std::min(filled, size - filled)),
+          "fill a buffer");
   }
   session_.finish();
   pooled = {std::move(buffer), elements};
@@ -71,7 +80,8 @@ void Workbench::provide(size_t slot, int64_t elements) {
 Bindings Workbench::bind(const Routine& routine, const Problem& problem, const Scalars& scalars) {
   const std::vector<Operand> operands = routine.operands(problem);
   std::array<int64_t, Bindings::kMaxOperands> needed{};
-  for (size_t i = 0; i < operands.size(); ++i) needed.at(slot_of(i, operands.size())) = std::max<int64_t>(1, operands[i].offset + operands[i].extent);
+  for (size_t i = 0; i < operands.size(); ++i)
+    needed.at(slot_of(i, operands.size())) = std::max<int64_t>(1, operands[i].offset + operands[i].extent);
   int64_t held = 0;
   bool grows = false;
   for (size_t slot = 0; slot < pool_.size(); ++slot) {
@@ -91,8 +101,10 @@ Bindings Workbench::bind(const Routine& routine, const Problem& problem, const S
   return bindings;
 }
 
-const Expectation& Workbench::expectation(const Routine& routine, const Problem& problem, const Scalars& scalars, double effort) {
-  const std::string key = concat(routine.tag(problem), ' ', scalars.alpha.real(), ' ', scalars.alpha.imag(), ' ', scalars.beta.real(), ' ', scalars.beta.imag(), ' ', effort);
+const Expectation& Workbench::expectation(const Routine& routine, const Problem& problem, const Scalars& scalars,
+                                          double effort) {
+  const std::string key = concat(routine.tag(problem), ' ', scalars.alpha.real(), ' ', scalars.alpha.imag(), ' ',
+                                 scalars.beta.real(), ' ', scalars.beta.imag(), ' ', effort);
   if (const auto known = expectations_.find(key); known != expectations_.end()) return known->second;
   if (expectations_.size() >= kMaxKeptExpectations) expectations_.clear();
   const std::vector<Operand> operands = routine.operands(problem);
@@ -100,10 +112,12 @@ const Expectation& Workbench::expectation(const Routine& routine, const Problem&
     return test_value(precision_, slot_of(operand, operands.size()), operands[operand].offset + index);
   };
   // The shared data cannot be made well conditioned; such a routine is left to ReferenceCheck.
-  return expectations_[key] = routine.conditions_inputs() ? Expectation{} : routine.expect(problem, scalars, input, effort);
+  return expectations_[key] =
+             routine.conditions_inputs() ? Expectation{} : routine.expect(problem, scalars, input, effort);
 }
 
-Workbench::CheckedRun Workbench::run_checked(const Routine& routine, const Problem& problem, const Scalars& scalars, const Runnable& runnable, const Rigour& rigour, double effort) {
+Workbench::CheckedRun Workbench::run_checked(const Routine& routine, const Problem& problem, const Scalars& scalars,
+                                             const Runnable& runnable, const Rigour& rigour, double effort) {
   const Bindings bindings = bind(routine, problem, scalars);
   const Expectation& expected = expectation(routine, problem, scalars, effort);
   const size_t bytes = element_bytes(precision_);
@@ -112,22 +126,32 @@ Workbench::CheckedRun Workbench::run_checked(const Routine& routine, const Probl
 
   // An earlier kernel's right answer may still be there.
   std::vector<Stretch> stretches = stretches_of(expected, bytes);
-  const auto element = [&](Stretch& stretch, size_t value) { return &stretch.bytes[static_cast<size_t>(expected.values[value].index - stretch.first) * bytes]; };
+  const auto element = [&](Stretch& stretch, size_t value) {
+    return &stretch.bytes[static_cast<size_t>(expected.values[value].index - stretch.first) * bytes];
+  };
   const auto transfer = [&](const auto& enqueue) {
     cl_int status = CL_SUCCESS;
-    for (Stretch& stretch : stretches) status = std::min(status, enqueue(static_cast<size_t>(offset + stretch.first) * bytes, stretch.bytes));
+    for (Stretch& stretch : stretches)
+      status = std::min(status, enqueue(static_cast<size_t>(offset + stretch.first) * bytes, stretch.bytes));
     session_.finish();
     check(status, "transfer a part of the result");
   };
   for (Stretch& stretch : stretches) {
-    for (size_t i = stretch.first_value; i < stretch.end_value; ++i) encode(precision_, test_value(precision_, pool_.size() - 1, offset + expected.values[i].index), element(stretch, i));
+    for (size_t i = stretch.first_value; i < stretch.end_value; ++i)
+      encode(precision_, test_value(precision_, pool_.size() - 1, offset + expected.values[i].index),
+             element(stretch, i));
   }
-  transfer([&](size_t at, std::vector<std::byte>& data) { return session_.queue.enqueueWriteBuffer(output, CL_FALSE, at, data.size(), data.data()); });
+  transfer([&](size_t at, std::vector<std::byte>& data) {
+    return session_.queue.enqueueWriteBuffer(output, CL_FALSE, at, data.size(), data.data());
+  });
 
   CheckedRun run{time_once(Launchable{session_, runnable, bindings}), {}};
-  transfer([&](size_t at, std::vector<std::byte>& data) { return session_.queue.enqueueReadBuffer(output, CL_FALSE, at, data.size(), data.data()); });
+  transfer([&](size_t at, std::vector<std::byte>& data) {
+    return session_.queue.enqueueReadBuffer(output, CL_FALSE, at, data.size(), data.data());
+  });
   for (Stretch& stretch : stretches) {
-    for (size_t i = stretch.first_value; i < stretch.end_value; ++i) run.verdict.judge(expected.values[i], decode(precision_, element(stretch, i)), precision_, rigour);
+    for (size_t i = stretch.first_value; i < stretch.end_value; ++i)
+      run.verdict.judge(expected.values[i], decode(precision_, element(stretch, i)), precision_, rigour);
   }
   return run;
 }

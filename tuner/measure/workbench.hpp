@@ -24,7 +24,8 @@ class Workbench {
     Verdict verdict;
   };
   /// Launches once, and compares as much of the result with the host's as `effort` multiplications pay for.
-  CheckedRun run_checked(const Routine& routine, const Problem& problem, const Scalars& scalars, const Runnable& runnable, const Rigour& rigour, double effort);
+  CheckedRun run_checked(const Routine& routine, const Problem& problem, const Scalars& scalars,
+                         const Runnable& runnable, const Rigour& rigour, double effort);
 
  private:
   struct Pooled {

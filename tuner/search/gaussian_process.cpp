@@ -38,7 +38,8 @@ std::vector<Coordinate> coordinates_of(const Space& space) {
     }
     coordinates.push_back(order);
     if (values.size() > 2) coordinates.push_back(identity);
-    if (values.size() > 2 && std::ranges::min(evenness.places) != std::ranges::max(evenness.places)) coordinates.push_back(evenness);
+    if (values.size() > 2 && std::ranges::min(evenness.places) != std::ranges::max(evenness.places))
+      coordinates.push_back(evenness);
   }
   return coordinates;
 }
@@ -61,7 +62,8 @@ struct GaussianProcess::Model {
     ArrayXXf places(std::ssize(points), std::ssize(coordinates));
     for (Index c = 0; c < places.cols(); ++c) {
       const Coordinate& coordinate = coordinates[static_cast<size_t>(c)];
-      for (Index i = 0; i < places.rows(); ++i) places(i, c) = coordinate.places[points[static_cast<size_t>(i)][coordinate.parameter]];
+      for (Index i = 0; i < places.rows(); ++i)
+        places(i, c) = coordinate.places[points[static_cast<size_t>(i)][coordinate.parameter]];
     }
     return places;
   }
@@ -70,7 +72,8 @@ struct GaussianProcess::Model {
     const ArrayXf weights = 3 * logs.exp();
     ArrayXXf squares = ArrayXXf::Zero(left.rows(), right.rows());
     for (Index j = 0; j < right.rows(); ++j) {
-      for (Index c = 0; c < left.cols(); ++c) squares.col(j) += weights[c] * (left.col(c) - right(j, c)).square().min(1.0F);
+      for (Index c = 0; c < left.cols(); ++c)
+        squares.col(j) += weights[c] * (left.col(c) - right(j, c)).square().min(1.0F);
     }
     return squares.sqrt();
   }
@@ -94,7 +97,8 @@ struct GaussianProcess::Model {
     const ArrayXXf slope = -0.75F * pull * (-apart).exp();
     ArrayXf gradient = ArrayXf::Zero(logs.size());
     for (Index c = 0; c < known.cols(); ++c) {
-      for (Index j = 0; j < known.rows(); ++j) gradient[c] += (slope.col(j) * (known.col(c) - known(j, c)).square().min(1.0F)).sum();
+      for (Index j = 0; j < known.rows(); ++j)
+        gradient[c] += (slope.col(j) * (known.col(c) - known(j, c)).square().min(1.0F)).sum();
     }
     gradient[logs.size() - 1] = 0.5F * pull.matrix().trace();
     gradient = gradient * logs.exp() - (logs - usual) / 2.0F;
@@ -132,11 +136,13 @@ std::vector<size_t> GaussianProcess::choose(std::span<const Point> candidates, s
   for (const Pick& pick : picks.first(std::min(picks.size(), candidates.size()))) {
     const ArrayXf bound = mean + static_cast<float>(pick.optimism) * variance.max(0.0F).sqrt();
     Index best = 0;
-    if (pick.among == 0 || bound.head(static_cast<Index>(pick.among)).maxCoeff(&best) == -HUGE_VALF) bound.maxCoeff(&best);
+    if (pick.among == 0 || bound.head(static_cast<Index>(pick.among)).maxCoeff(&best) == -HUGE_VALF)
+      bound.maxCoeff(&best);
     chosen.push_back(static_cast<size_t>(best));
     mean[best] = -HUGE_VALF;
 
-    ArrayXf shared = matern(model.distances(places, places.row(best))).col(0) - (explained.transpose() * explained.col(best)).array();
+    ArrayXf shared = matern(model.distances(places, places.row(best))).col(0) -
+                     (explained.transpose() * explained.col(best)).array();
     for (const ArrayXf& other : earlier) shared -= other * other[best];
     shared /= std::sqrt(std::max(variance[best], 0.0F) + model.noise());
     variance -= shared.square();

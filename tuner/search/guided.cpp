@@ -71,7 +71,8 @@ class Guided final : public Strategy {
     }
     const double mean = std::reduce(merits.begin(), merits.end()) / static_cast<double>(merits.size());
     for (double& merit : merits) merit -= mean;
-    const double spread = std::sqrt(std::inner_product(merits.begin(), merits.end(), merits.begin(), 1e-9) / static_cast<double>(merits.size()));
+    const double spread = std::sqrt(std::inner_product(merits.begin(), merits.end(), merits.begin(), 1e-9) /
+                                    static_cast<double>(merits.size()));
     for (double& merit : merits) merit /= spread;
 
     const bool learnt_much = 10 * trials_.size() >= 11 * trials_when_tuned_;
@@ -87,7 +88,8 @@ class Guided final : public Strategy {
     for (size_t parameter = 0; parameter < centre.size(); ++parameter) {
       const auto count = std::ssize(space_.parameters()[parameter].values);
       Point point = centre;
-      for (int64_t value = std::max(0, centre[parameter] - 16); value < std::min<int64_t>(count, centre[parameter] + 17); ++value) {
+      for (int64_t value = std::max(0, centre[parameter] - 16);
+           value < std::min<int64_t>(count, centre[parameter] + 17); ++value) {
         point[parameter] = static_cast<uint16_t>(value);
         add_candidate(point);
       }
@@ -104,7 +106,8 @@ class Guided final : public Strategy {
       if (neighbours == 0) neighbours = candidates_.size();
     }
     const size_t attempts = std::min(kMaxCandidates, kCandidatesPerPick * count);
-    for (size_t i = 0; i < attempts / 2; ++i) add_candidate(sampler_.mutated(trials_[i % parents].point, 2 + i / parents % 3));
+    for (size_t i = 0; i < attempts / 2; ++i)
+      add_candidate(sampler_.mutated(trials_[i % parents].point, 2 + i / parents % 3));
     // Random points are costly to find in a tightly constrained space, so they are kept for later batches.
     for (size_t i = 0; i < 2 * attempts && pool_.size() < kMaxCandidates; ++i) {
       if (auto point = sampler_.try_draw()) pool_.push_back(std::move(*point));
@@ -138,6 +141,8 @@ class Guided final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_guided_strategy(const Space& space, uint64_t seed) { return std::make_unique<Guided>(space, seed); }
+std::unique_ptr<Strategy> make_guided_strategy(const Space& space, uint64_t seed) {
+  return std::make_unique<Guided>(space, seed);
+}
 
 }  // namespace hone::tuner

@@ -30,7 +30,8 @@ struct LandscapeTable {
       while (!cells.empty() && cells.back().empty()) cells.pop_back();
       const auto time = std::ranges::find(cells, "time_ms", lower);
       if (time == cells.end() || cells.size() < 2) continue;
-      if (cells.size() > kMaxLandscapeParameters) throw Error("more columns than the limit of ", kMaxLandscapeParameters);
+      if (cells.size() > kMaxLandscapeParameters)
+        throw Error("more columns than the limit of ", kMaxLandscapeParameters);
       time_column = static_cast<size_t>(time - cells.begin());
       names = std::move(cells);
       separator = candidate;
@@ -42,12 +43,14 @@ struct LandscapeTable {
     CsvRow cells = csv_cells(line, separator);
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
     if (cells.empty() || cells == names) return;
-    if (cells.size() > names.size() || cells.size() + 1 < names.size()) throw Error("has ", counted(cells.size(), "cell"), " under a header of ", names.size());
+    if (cells.size() > names.size() || cells.size() + 1 < names.size())
+      throw Error("has ", counted(cells.size(), "cell"), " under a header of ", names.size());
     cells.resize(names.size());
     std::string time = cells[time_column];
     // Where semicolons separate cells, a comma is the decimal mark.
     if (separator == ';') std::ranges::replace(time, ',', '.');
-    if (!time.empty() && parse_number(time).value_or(0) <= 0) throw Error("time_ms is '", excerpt(cells[time_column]), "', not a number above 0; leave it empty for a failure");
+    if (!time.empty() && parse_number(time).value_or(0) <= 0)
+      throw Error("time_ms is '", excerpt(cells[time_column]), "', not a number above 0; leave it empty for a failure");
     times.push_back(parse_number(time));
     rows.push_back(std::move(cells));
   }
@@ -62,7 +65,8 @@ Parameter column_parameter(const LandscapeTable& table, size_t column, std::vect
   };
   std::map<Key, uint16_t> indices;
   for (const CsvRow& row : table.rows) indices.emplace(key_of(row), 0);
-  if (indices.size() > Space::kMaxValues) throw Error("column ", excerpt(table.names[column]), " has more values than the limit of ", Space::kMaxValues);
+  if (indices.size() > Space::kMaxValues)
+    throw Error("column ", excerpt(table.names[column]), " has more values than the limit of ", Space::kMaxValues);
   Parameter parameter{table.names[column], {}};
   for (auto& [key, index] : indices) {
     index = static_cast<uint16_t>(parameter.values.size());
@@ -77,7 +81,8 @@ Landscape read_landscape(const Path& path) {
   TextFile file(path);
   LandscapeTable table;
   while (const auto line = file.next_line()) {
-    located(concat("line ", file.line_number()), [&] { table.names.empty() ? table.take_header(*line) : table.take_row(*line); });
+    located(concat("line ", file.line_number()),
+            [&] { table.names.empty() ? table.take_header(*line) : table.take_row(*line); });
   }
   if (table.names.empty()) throw Error("has no header with parameters and a time_ms column");
   Landscape landscape;
@@ -125,7 +130,8 @@ Replay replay(const Landscape& landscape, const ReplayOptions& options) {
       }
       trials += batch.size();
     }
-    thinking[seed] = std::chrono::duration<double, std::milli>(Clock::now() - start).count() / static_cast<double>(std::max<size_t>(trials, 1));
+    thinking[seed] = std::chrono::duration<double, std::milli>(Clock::now() - start).count() /
+                     static_cast<double>(std::max<size_t>(trials, 1));
   });
   result.thinking_ms_per_trial = std::reduce(thinking.begin(), thinking.end()) / static_cast<double>(options.seeds);
   return result;

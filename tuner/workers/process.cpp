@@ -42,7 +42,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 
 void WorkerProcess::spawn() {
   std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw Error("cannot start a worker: ", system_reason());
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw Error("cannot start a worker: ", system_reason());
   socket_ = Descriptor(ends[0]);
   const Descriptor theirs(ends[1]);
 
@@ -50,14 +51,16 @@ void WorkerProcess::spawn() {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, theirs.number(), kWorkerDescriptor);
   // Drivers chatter, and a process group of its own keeps Ctrl-C from looking like a crash.
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
   std::vector<std::string> arguments = {setup_.executable.string(), "worker"};
   std::vector<std::string> variables = environment_with(setup_.environment);
-  const int status = posix_spawn(&pid_, arguments[0].c_str(), &actions, &attributes, pointers_to(arguments).data(), pointers_to(variables).data());
+  const int status = posix_spawn(&pid_, arguments[0].c_str(), &actions, &attributes, pointers_to(arguments).data(),
+                                 pointers_to(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   if (status != 0) {
@@ -73,7 +76,8 @@ std::string WorkerProcess::reap() {
   while (::waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
   pid_ = 0;
   socket_ = {};
-  return WIFSIGNALED(status) ? concat("the process died: ", ::strsignal(WTERMSIG(status))) : concat("the driver called exit(", WEXITSTATUS(status), ')');
+  return WIFSIGNALED(status) ? concat("the process died: ", ::strsignal(WTERMSIG(status)))
+                             : concat("the driver called exit(", WEXITSTATUS(status), ')');
 }
 
 void WorkerProcess::stop() {
@@ -93,7 +97,8 @@ Json WorkerProcess::exchange(const Json& request, double timeout_seconds) {
     }
     if (watch.seconds() > timeout_seconds) {
       stop();
-      return {{"cause", "timeout"}, {"detail", concat("no answer within ", to_significant_digits(timeout_seconds, 2), " s")}};
+      return {{"cause", "timeout"},
+              {"detail", concat("no answer within ", to_significant_digits(timeout_seconds, 2), " s")}};
     }
     pollfd wanted{socket_.number(), POLLIN, 0};
     if (::poll(&wanted, 1, kPollMilliseconds) <= 0) continue;

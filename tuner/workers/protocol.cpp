@@ -7,32 +7,54 @@
 
 namespace hone::tuner {
 
-std::span<const Family> families_of(Target target) { return target == Target::hone ? kernels::families() : clblast::families(); }
+std::span<const Family> families_of(Target target) {
+  return target == Target::hone ? kernels::families() : clblast::families();
+}
 
 Json device_json(const Device& device) {
   Json json = identity_json(device.identity);
-  json.update({{"clblast", identity_json(device.clblast_identity)}, {"platform", device.platform}, {"driver", device.driver},
-               {"compute_units", device.compute_units}, {"clock_mhz", device.clock_mhz}, {"max_group_size", device.max_group_size},
-               {"local_bytes", device.local_bytes}, {"global_bytes", device.global_bytes}, {"max_buffer_bytes", device.max_buffer_bytes},
-               {"fp16", device.has_fp16}, {"fp64", device.has_fp64}, {"features", device.features}});
+  json.update({{"clblast", identity_json(device.clblast_identity)},
+               {"platform", device.platform},
+               {"driver", device.driver},
+               {"compute_units", device.compute_units},
+               {"clock_mhz", device.clock_mhz},
+               {"max_group_size", device.max_group_size},
+               {"local_bytes", device.local_bytes},
+               {"global_bytes", device.global_bytes},
+               {"max_buffer_bytes", device.max_buffer_bytes},
+               {"fp16", device.has_fp16},
+               {"fp64", device.has_fp64},
+               {"features", device.features}});
   return json;
 }
 
 Device device_from(const Json& json) {
-  return {identity_from(json), identity_from(member(json, "clblast")), text_member(json, "platform"), text_member(json, "driver"),
-          count_member(json, "compute_units"), count_member(json, "clock_mhz"), count_member(json, "max_group_size"),
-          count_member(json, "local_bytes"), count_member(json, "global_bytes"), count_member(json, "max_buffer_bytes"),
-          member(json, "fp16"), member(json, "fp64"), member(json, "features")};
+  return {identity_from(json),
+          identity_from(member(json, "clblast")),
+          text_member(json, "platform"),
+          text_member(json, "driver"),
+          count_member(json, "compute_units"),
+          count_member(json, "clock_mhz"),
+          count_member(json, "max_group_size"),
+          count_member(json, "local_bytes"),
+          count_member(json, "global_bytes"),
+          count_member(json, "max_buffer_bytes"),
+          member(json, "fp16"),
+          member(json, "fp64"),
+          member(json, "features")};
 }
 
 Json problem_json(const Family& family, const Problem& problem) {
-  return {{"family", family.name}, {"precision", name(problem.precision)}, {"problem", family.routine->describe(problem).text()}};
+  return {{"family", family.name},
+          {"precision", name(problem.precision)},
+          {"problem", family.routine->describe(problem).text()}};
 }
 
 std::pair<const Family*, Problem> problem_from(const Json& json, std::span<const Family> families) {
   const auto family = std::ranges::find(families, text_member(json, "family"), &Family::name);
   if (family == families.end()) throw Error("unknown family '", excerpt(text_member(json, "family")), "'");
-  return {&*family, family->routine->parse(parse_precision(text_member(json, "precision")), Settings::parse(text_member(json, "problem")))};
+  return {&*family, family->routine->parse(parse_precision(text_member(json, "precision")),
+                                           Settings::parse(text_member(json, "problem")))};
 }
 
 }  // namespace hone::tuner

@@ -27,7 +27,10 @@ constexpr size_t kMaxKeptChecks = 64;
 class HoneBackend final : public Backend {
  public:
   HoneBackend(const Session& session, const Device& device, const DiskCache& cache)
-      : session_(session), device_(device), programs_(session.context, session.device, cache), launcher_(programs_, session.queue) {}
+      : session_(session),
+        device_(device),
+        programs_(session.context, session.device, cache),
+        launcher_(programs_, session.queue) {}
 
   void build(const Candidate& candidate, size_t launch) override {
     // A builder has no further use for the program.
@@ -35,9 +38,8 @@ class HoneBackend final : public Backend {
   }
 
   Runnable prepare(const Candidate& candidate) override {
-    return [this, ready = launcher_.prepare(plan_of(candidate), candidate.problem.precision)](const Bindings& bindings) {
-      launcher_.enqueue(ready, bindings, nullptr);
-    };
+    return [this, ready = launcher_.prepare(plan_of(candidate), candidate.problem.precision)](
+               const Bindings& bindings) { launcher_.enqueue(ready, bindings, nullptr); };
   }
 
   [[nodiscard]] Rigour rigour(Precision precision) const override { return Rigour::of_hone(precision); }
@@ -56,14 +58,19 @@ class HoneBackend final : public Backend {
 };
 
 Json wrong_answer(const Candidate& candidate, const Verdict& verdict) {
-  return {{"cause", "wrong-answer"}, {"detail", concat("at ", candidate.family->routine->brief(candidate.problem), ", ", verdict.fault)}, {"healthy", true}};
+  return {{"cause", "wrong-answer"},
+          {"detail", concat("at ", candidate.family->routine->brief(candidate.problem), ", ", verdict.fault)},
+          {"healthy", true}};
 }
 
 class OpenedDevice {
  public:
   explicit OpenedDevice(const Json& greeting)
-      : session_(find_device(text_member(greeting, "device"))), device_(describe(session_.device)), cache_(text_member(greeting, "cache")),
-        target_(member(greeting, "target")), workbench_(session_, device_.global_bytes) {
+      : session_(find_device(text_member(greeting, "device"))),
+        device_(describe(session_.device)),
+        cache_(text_member(greeting, "cache")),
+        target_(member(greeting, "target")),
+        workbench_(session_, device_.global_bytes) {
     if (target_ == Target::hone) backend_ = std::make_unique<HoneBackend>(session_, device_, cache_);
 #ifdef HONE_HAS_CLBLAST
     if (target_ == Target::clblast) backend_ = make_clblast_backend(session_, device_);
@@ -82,7 +89,9 @@ class OpenedDevice {
     const auto [family, problem] = problem_from(request, families_of(target_));
     if (operation == "current") return {{"config", backend_->current(*family, problem.precision).value().text()}};
     std::vector<Candidate> candidates;
-    for (const Json& config : list_member(request, "configs")) candidates.push_back({family, problem, Config::parse(plain_text(config)), request.value("context", Json::object())});
+    for (const Json& config : list_member(request, "configs"))
+      candidates.push_back(
+          {family, problem, Config::parse(plain_text(config)), request.value("context", Json::object())});
     if (operation == "time") return time(candidates.at(0), request.value("rival", HUGE_VAL));
     if (operation == "check") return check_whole(candidates.at(0));
     if (operation == "race") return race_all(candidates, request);
@@ -94,16 +103,20 @@ class OpenedDevice {
   [[nodiscard]] bool healthy() const {
     cl_int word = 0;
     const cl::Buffer buffer(session_.context, CL_MEM_READ_WRITE, sizeof word);
-    return session_.queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof word, &word) == CL_SUCCESS && session_.queue.finish() == CL_SUCCESS;
+    return session_.queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof word, &word) == CL_SUCCESS &&
+           session_.queue.finish() == CL_SUCCESS;
   }
 
  private:
   Json time(const Candidate& candidate, double rival) {
     const Routine& routine = *candidate.family->routine;
     const Runnable runnable = backend_->prepare(candidate);
-    const auto first = workbench_.run_checked(routine, candidate.problem, {}, runnable, backend_->rigour(candidate.problem.precision), kSampleEffort);
+    const auto first = workbench_.run_checked(routine, candidate.problem, {}, runnable,
+                                              backend_->rigour(candidate.problem.precision), kSampleEffort);
     if (!first.verdict.fault.empty()) return wrong_answer(candidate, first.verdict);
-    return {{"times", {time_adaptively(Launchable{session_, runnable, workbench_.bind(routine, candidate.problem)}, first.microseconds, rival)}}};
+    return {{"times",
+             {time_adaptively(Launchable{session_, runnable, workbench_.bind(routine, candidate.problem)},
+                              first.microseconds, rival)}}};
   }
 
   Json check_whole(const Candidate& candidate) {
@@ -112,11 +125,13 @@ class OpenedDevice {
     std::vector<ReferenceCheck>& checks = checks_[routine.tag(candidate.problem)];
     const auto scalars = test_scalars(candidate.problem.precision);
     while (checks.size() < scalars.size()) {
-      checks.emplace_back(session_, routine, candidate.problem, scalars.at(checks.size()), backend_->rigour(candidate.problem.precision));
+      checks.emplace_back(session_, routine, candidate.problem, scalars.at(checks.size()),
+                          backend_->rigour(candidate.problem.precision));
     }
     const Runnable runnable = backend_->prepare(candidate);
     for (const ReferenceCheck& reference : checks) {
-      if (const Verdict verdict = reference.run(runnable); !verdict.fault.empty()) return wrong_answer(candidate, verdict);
+      if (const Verdict verdict = reference.run(runnable); !verdict.fault.empty())
+        return wrong_answer(candidate, verdict);
     }
     return Json::object();
   }
@@ -125,7 +140,8 @@ class OpenedDevice {
     const Bindings bindings = workbench_.bind(*candidates.at(0).family->routine, candidates.at(0).problem);
     std::vector<Timed> calls;
     calls.reserve(candidates.size());
-    for (const Candidate& candidate : candidates) calls.emplace_back(Launchable{session_, backend_->prepare(candidate), bindings});
+    for (const Candidate& candidate : candidates)
+      calls.emplace_back(Launchable{session_, backend_->prepare(candidate), bindings});
     RaceRules rules{number_member(request, "seconds"), request["rounds"]};
     rules.before_turn = [&](size_t i) { backend_->activate(candidates[i]); };
     return {{"times", race(calls, rules)}};
@@ -153,7 +169,9 @@ Json reply_to(const Json& request, std::optional<OpenedDevice>& opened) {
     if (request.value("builder", false)) ::setpriority(PRIO_PROCESS, 0, 10);
     return device_json(opened.emplace(request).device());
   } catch (const std::exception& failure) {
-    return {{"cause", operation == "build" ? "compile" : "launch"}, {"detail", failure.what()}, {"healthy", opened && opened->healthy()}};
+    return {{"cause", operation == "build" ? "compile" : "launch"},
+            {"detail", failure.what()},
+            {"healthy", opened && opened->healthy()}};
   }
 }
 
@@ -169,7 +187,8 @@ Json reply_to(const Json& request, std::optional<OpenedDevice>& opened) {
 
 void serve_as_worker() {
   struct stat connection {};
-  if (::fstat(kWorkerDescriptor, &connection) != 0 || !S_ISSOCK(connection.st_mode)) throw UsageError("only hone tune starts workers");
+  if (::fstat(kWorkerDescriptor, &connection) != 0 || !S_ISSOCK(connection.st_mode))
+    throw UsageError("only hone tune starts workers");
   ::fcntl(kWorkerDescriptor, F_SETFD, FD_CLOEXEC);
   const rlimit no_core_files{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core_files);
@@ -181,7 +200,9 @@ void serve_as_worker() {
   std::array<char, 4096> block;
   for (ssize_t count = 0; (count = ::read(tuner.number(), block.data(), block.size())) > 0;) {
     request.append(block.data(), static_cast<size_t>(count));
-    if (request.ends_with('\n') && !tuner.write(json_text(reply_to(parse_json(std::exchange(request, {})), opened)) + '\n')) break;
+    if (request.ends_with('\n') &&
+        !tuner.write(json_text(reply_to(parse_json(std::exchange(request, {})), opened)) + '\n'))
+      break;
   }
   ::_exit(0);
 }

@@ -33,9 +33,20 @@ typedef enum hone_status {
 
 /* The values are those of CBLAS. */
 typedef enum hone_layout { HONE_ROW_MAJOR = 101, HONE_COLUMN_MAJOR = 102 } hone_layout;
-typedef enum hone_transpose { HONE_NO_TRANSPOSE = 111, HONE_TRANSPOSE = 112, HONE_CONJUGATE_TRANSPOSE = 113 } hone_transpose;
+typedef enum hone_transpose {
+  HONE_NO_TRANSPOSE = 111,
+  HONE_TRANSPOSE = 112,
+  HONE_CONJUGATE_TRANSPOSE = 113
+} hone_transpose;
 
-typedef enum hone_precision { HONE_F16 = 0, HONE_BF16 = 1, HONE_F32 = 2, HONE_F64 = 3, HONE_C32 = 4, HONE_C64 = 5 } hone_precision;
+typedef enum hone_precision {
+  HONE_F16 = 0,
+  HONE_BF16 = 1,
+  HONE_F32 = 2,
+  HONE_F64 = 3,
+  HONE_C32 = 4,
+  HONE_C64 = 5
+} hone_precision;
 
 HONE_API const char* hone_version(void);
 
@@ -46,24 +57,70 @@ HONE_API const char* hone_last_error(void);
 HONE_API void hone_release(cl_context context);
 
 /* C = alpha op(A) op(B) + beta C, where C is m x n. With beta = 0, C is not read; with alpha = 0, A and B are not. */
-HONE_API hone_status hone_sgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event);
-HONE_API hone_status hone_dgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, double beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event);
-HONE_API hone_status hone_hgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event);
-HONE_API hone_status hone_bgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event);
-HONE_API hone_status hone_cgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_float2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event);
-HONE_API hone_status hone_zgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_double2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event);
+HONE_API hone_status hone_sgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n,
+                                size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset,
+                                size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue,
+                                cl_event* event);
+HONE_API hone_status hone_dgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n,
+                                size_t k, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b,
+                                size_t b_offset, size_t ldb, double beta, cl_mem c, size_t c_offset, size_t ldc,
+                                cl_command_queue queue, cl_event* event);
+HONE_API hone_status hone_hgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n,
+                                size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset,
+                                size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue,
+                                cl_event* event);
+HONE_API hone_status hone_bgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n,
+                                size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset,
+                                size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue,
+                                cl_event* event);
+HONE_API hone_status hone_cgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n,
+                                size_t k, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b,
+                                size_t b_offset, size_t ldb, cl_float2 beta, cl_mem c, size_t c_offset, size_t ldc,
+                                cl_command_queue queue, cl_event* event);
+HONE_API hone_status hone_zgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n,
+                                size_t k, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b,
+                                size_t b_offset, size_t ldb, cl_double2 beta, cl_mem c, size_t c_offset, size_t ldc,
+                                cl_command_queue queue, cl_event* event);
 
 /* The same for `batch` sets of matrices that lie a stride apart. A stride of 0 shares A or B. */
-HONE_API hone_status hone_sgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event);
-HONE_API hone_status hone_dgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, double alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, double beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event);
-HONE_API hone_status hone_hgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event);
-HONE_API hone_status hone_bgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event);
-HONE_API hone_status hone_cgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, cl_float2 beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event);
-HONE_API hone_status hone_zgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, cl_double2 beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event);
+HONE_API hone_status hone_sgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb,
+                                                size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset,
+                                                size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb,
+                                                size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc,
+                                                size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event);
+HONE_API hone_status hone_dgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb,
+                                                size_t m, size_t n, size_t k, double alpha, cl_mem a, size_t a_offset,
+                                                size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb,
+                                                size_t b_stride, double beta, cl_mem c, size_t c_offset, size_t ldc,
+                                                size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event);
+HONE_API hone_status hone_hgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb,
+                                                size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset,
+                                                size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb,
+                                                size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc,
+                                                size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event);
+HONE_API hone_status hone_bgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb,
+                                                size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset,
+                                                size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb,
+                                                size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc,
+                                                size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event);
+HONE_API hone_status hone_cgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb,
+                                                size_t m, size_t n, size_t k, cl_float2 alpha, cl_mem a,
+                                                size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset,
+                                                size_t ldb, size_t b_stride, cl_float2 beta, cl_mem c, size_t c_offset,
+                                                size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue,
+                                                cl_event* event);
+HONE_API hone_status hone_zgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb,
+                                                size_t m, size_t n, size_t k, cl_double2 alpha, cl_mem a,
+                                                size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset,
+                                                size_t ldb, size_t b_stride, cl_double2 beta, cl_mem c, size_t c_offset,
+                                                size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue,
+                                                cl_event* event);
 
 /* Writes the configuration that serves packed matrices of this size as text, cut to `size` bytes with its NUL.
  * It also compiles that kernel, so the first real call is quick. */
-HONE_API hone_status hone_gemm_kernel(hone_precision precision, hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, size_t batch, cl_command_queue queue, char* text, size_t size);
+HONE_API hone_status hone_gemm_kernel(hone_precision precision, hone_layout layout, hone_transpose transa,
+                                      hone_transpose transb, size_t m, size_t n, size_t k, size_t batch,
+                                      cl_command_queue queue, char* text, size_t size);
 
 #ifdef __cplusplus
 }

@@ -43,14 +43,14 @@ namespace detail {
 template <typename Element>
 struct Routines;
 
-#define HONE_DEFINE_ROUTINES(Element, ScalarType, letter)                       \
-  template <>                                                                   \
-  struct Routines<Element> {                                                    \
-    using Scalar = ScalarType;                                                  \
-    template <typename... Arguments>                                            \
-    static Status gemm(Arguments... arguments) {                                \
-      return {hone_##letter##gemm_strided_batched(arguments...)};               \
-    }                                                                           \
+#define HONE_DEFINE_ROUTINES(Element, ScalarType, letter)         \
+  template <>                                                     \
+  struct Routines<Element> {                                      \
+    using Scalar = ScalarType;                                    \
+    template <typename... Arguments>                              \
+    static Status gemm(Arguments... arguments) {                  \
+      return {hone_##letter##gemm_strided_batched(arguments...)}; \
+    }                                                             \
   };
 HONE_DEFINE_ROUTINES(Half, float, h)
 HONE_DEFINE_ROUTINES(BFloat16, float, b)
@@ -71,17 +71,19 @@ template <typename Element>
 using Scalar = typename detail::Routines<Element>::Scalar;
 
 template <typename Element>
-Status gemm_strided_batched(Layout layout, Transpose transa, Transpose transb, size_t m, size_t n, size_t k, Scalar<Element> alpha,
-                            const MatrixView& a, const MatrixView& b, Scalar<Element> beta, const MatrixView& c, size_t batch,
-                            cl_command_queue queue, cl_event* event = nullptr) {
-  return detail::Routines<Element>::gemm(static_cast<hone_layout>(layout), static_cast<hone_transpose>(transa), static_cast<hone_transpose>(transb), m, n, k,
-                                         detail::plain(alpha), a.buffer, a.offset, a.ld, a.stride, b.buffer, b.offset, b.ld, b.stride,
+Status gemm_strided_batched(Layout layout, Transpose transa, Transpose transb, size_t m, size_t n, size_t k,
+                            Scalar<Element> alpha, const MatrixView& a, const MatrixView& b, Scalar<Element> beta,
+                            const MatrixView& c, size_t batch, cl_command_queue queue, cl_event* event = nullptr) {
+  return detail::Routines<Element>::gemm(static_cast<hone_layout>(layout), static_cast<hone_transpose>(transa),
+                                         static_cast<hone_transpose>(transb), m, n, k, detail::plain(alpha), a.buffer,
+                                         a.offset, a.ld, a.stride, b.buffer, b.offset, b.ld, b.stride,
                                          detail::plain(beta), c.buffer, c.offset, c.ld, c.stride, batch, queue, event);
 }
 
 template <typename Element>
-Status gemm(Layout layout, Transpose transa, Transpose transb, size_t m, size_t n, size_t k, Scalar<Element> alpha, const MatrixView& a,
-            const MatrixView& b, Scalar<Element> beta, const MatrixView& c, cl_command_queue queue, cl_event* event = nullptr) {
+Status gemm(Layout layout, Transpose transa, Transpose transb, size_t m, size_t n, size_t k, Scalar<Element> alpha,
+            const MatrixView& a, const MatrixView& b, Scalar<Element> beta, const MatrixView& c, cl_command_queue queue,
+            cl_event* event = nullptr) {
   return gemm_strided_batched<Element>(layout, transa, transb, m, n, k, alpha, a, b, beta, c, 1, queue, event);
 }
 
