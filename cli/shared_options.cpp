@@ -152,7 +152,8 @@ Selector selector_from(const Arguments& arguments) {
 
 Options worker_options() {
   return {{"--jobs,-j", "N", "Compile workers. Default: one for each processor, up to 16"},
-          {"--timeout", "TIME", "For one compilation or launch. Default: 30s"}};
+          {"--timeout", "TIME", "For one compilation or launch. Default: 30s"},
+          {"--cache", "DIR", "Keep the compiled candidates here, so that later runs need not compile them again"}};
 }
 
 tuner::LabOptions lab_options_from(const Arguments& arguments) {
@@ -164,6 +165,7 @@ tuner::LabOptions lab_options_from(const Arguments& arguments) {
   options.builders = static_cast<size_t>(
       arguments.integer("jobs", std::min(processors > 4 ? processors - 1 : processors, kDefaultMaxJobs), 1, 256));
   options.timeout_seconds = arguments.seconds("timeout", options.timeout_seconds);
+  options.cache_folder = arguments.text("cache");
   options.interrupted = &interruption();
   return options;
 }

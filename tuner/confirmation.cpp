@@ -195,7 +195,8 @@ class Confirmer {
     }
     Configs contenders;
     for (const auto& [config, time] : timed) {
-      if (time <= kRaceMargin * best) contenders.push_back(config);
+      // Every one of a joint group's times enters the choice, so none may rest on a measurement made beside compilers.
+      if (task.group->joint || time <= kRaceMargin * best) contenders.push_back(config);
     }
     const bool in_time = lab_.seconds() + 1e-6 * best * static_cast<double>(contenders.size()) < deadlines_.last;
     if (contenders.size() < 2 || !in_time) contenders.clear();

@@ -15,7 +15,8 @@ constexpr double kHopelessFactor = 1000;
 constexpr double kHopelessMicroseconds = 50'000;
 
 WorkerSetup setup_for(const LabOptions& options, bool builder) {
-  const std::string folder = absolute(options.work_folder).string();
+  const std::string folder =
+      absolute(options.cache_folder.empty() ? options.work_folder : options.cache_folder).string();
   WorkerSetup setup{
       options.executable,
       // Drivers finish a program's compilation when it is loaded; their caches let the builder do that too.

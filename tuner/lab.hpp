@@ -18,6 +18,8 @@ struct LabOptions {
   Path executable;
   /// Holds the caches that carry programs from the builders to the runner.
   Path work_folder;
+  /// Where compiled programs outlive the run. If empty, they go with the work folder.
+  Path cache_folder;
   size_t builders = 1;
   double timeout_seconds = 30;
   const std::atomic<bool>* interrupted = nullptr;

@@ -17,24 +17,17 @@ class ClblastBackend final : public Backend {
   ClblastBackend(const Session& session, const Device& device)
       : session_(session), device_(device), workbench_(session, device.global_bytes) {}
 
-  // CLBlast compiles before it looks at the sizes, and the driver's cache carries the program to the runner.
+  // The driver's cache carries the program to the runner.
   void build(const Candidate& candidate, size_t /*launch*/) override {
-    const Routine& routine = *candidate.family->routine;
-    if (device_.is_cpu()) {
-      // PoCL does most of its compiling at a kernel's first launch.
-      prepare(candidate)(workbench_.bind(routine, candidate.problem));
-      return session_.finish();
-    }
-    activate(candidate);
-    Problem empty = candidate.problem;
-    empty[routine.find_field(routine.axes().front()).value()] = 0;
-    const cl::Buffer unused = allocate(session_.context, 64);
-    const int status = clblast::call(routine, empty, {{unused(), unused(), unused()}, {}, {}}, session_.queue());
-    if (status != 0 && status > kFirstClblastStatus) throw Error("CLBlast returned ", status);
+    const Runnable runnable = prepare(candidate);
+    // PoCL does most of its compiling at a kernel's first launch.
+    if (device_.is_cpu()) runnable(workbench_.bind(*candidate.family->routine, candidate.problem));
+    session_.finish();
   }
 
   Runnable prepare(const Candidate& candidate) override {
     activate(candidate);
+    load_program(candidate);
     return [this, routine = candidate.family->routine, problem = candidate.problem](const Bindings& bindings) {
       if (const int status = clblast::call(*routine, problem, bindings, session_.queue()); status != 0)
         throw Error("CLBlast returned ", status);
@@ -64,6 +57,15 @@ class ClblastBackend final : public Backend {
   }
 
  private:
+  // CLBlast gets its program before it looks at the sizes, so an empty call keeps that time out of the first launch's.
+  void load_program(const Candidate& candidate) const {
+    const Routine& routine = *candidate.family->routine;
+    Problem empty = candidate.problem;
+    empty[routine.find_field(routine.axes().front()).value()] = 0;
+    const int status = clblast::call(routine, empty, {{unused_(), unused_(), unused_()}, {}, {}}, session_.queue());
+    if (status != 0 && status > kFirstClblastStatus) throw Error("CLBlast returned ", status);
+  }
+
   // An override cannot be undone, so the parameters are saved before the first.
   const Settings& shipped(const std::string& family, Precision precision) {
     std::map<std::string, Settings>& known = shipped_[precision];
@@ -75,6 +77,7 @@ class ClblastBackend final : public Backend {
   const Session& session_;
   const Device& device_;
   Workbench workbench_;
+  cl::Buffer unused_ = allocate(session_.context, 64);
   std::map<Precision, std::map<std::string, Settings>> shipped_, active_;
 };
 

@@ -51,7 +51,7 @@ constexpr std::array<Assignment, 15> kAssignments = {{
      "k=128 m=128 n=128, k=256 m=256 n=256, k=384 m=384 n=384, k=500 m=500 n=500, k=640 m=640 n=640, k=768 m=768 "
      "n=768, k=900 m=900 n=900, "
      "k=1024 m=1024 n=1024, k=1280 m=1280 n=1280, k=2048 m=2048 n=2048, k=2048 m=2048 n=8 transa=T, k=3072 m=8192 n=96 "
-     "transa=T"},
+     "transa=T, k=1536 m=48 n=6000, k=16384 m=96 n=96 transb=T, k=1024 m=6000 n=160"},
 }};
 
 double cube_side(const Problem& p) {

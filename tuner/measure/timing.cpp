@@ -6,7 +6,7 @@ namespace hone::tuner {
 namespace {
 
 // A first launch may include this much for loading the kernel, whatever its speed.
-constexpr double kLoadingMicroseconds = 5000;
+constexpr double kLoadingMicroseconds = 15'000;
 constexpr double kEnoughMicroseconds = 20'000;
 constexpr size_t kMaxRepeats = 15;
 
