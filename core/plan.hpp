@@ -41,6 +41,8 @@ struct Launch {
   int64_t groups = 1;
   int64_t group_size = 1;
   std::vector<Argument> arguments;
+  /// The turns of a work-group's main loop, by which lookup predicts its time; 0 to do without.
+  int64_t steps = 0;
 
   bool operator==(const Launch&) const = default;
 };

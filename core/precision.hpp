@@ -31,6 +31,9 @@ double unit_roundoff(Precision precision);
 
 constexpr bool is_complex(Precision p) { return p == Precision::c32 || p == Precision::c64; }
 constexpr bool needs_fp64(Precision p) { return p == Precision::f64 || p == Precision::c64; }
+constexpr Precision real_precision(Precision p) {
+  return p == Precision::c32 ? Precision::f32 : p == Precision::c64 ? Precision::f64 : p;
+}
 /// The precision in which sums are formed and scalars are passed.
 constexpr Precision sum_precision(Precision p) {
   return p == Precision::f16 || p == Precision::bf16 ? Precision::f32 : p;

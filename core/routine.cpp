@@ -1,8 +1,23 @@
 #include "core/routine.hpp"
 
+#include <cstring>
+
 #include "core/error.hpp"
 
 namespace hone {
+
+size_t Operand::element_bytes(Precision precision) const {
+  if (content == Content::index) return sizeof(uint32_t);
+  return hone::element_bytes(content == Content::real ? real_precision(precision) : precision);
+}
+
+Number Operand::decode(Precision precision, const std::byte* element) const {
+  if (content != Content::index)
+    return hone::decode(content == Content::real ? real_precision(precision) : precision, element);
+  uint32_t index = 0;
+  std::memcpy(&index, element, sizeof index);
+  return index;
+}
 
 Problem Routine::blank(Precision precision) const {
   Problem problem{precision};
@@ -14,7 +29,9 @@ void Routine::assign(Problem& problem, size_t field, std::string_view text) cons
   const Field& known = fields()[field];
   if (known.kind != Field::Kind::label) {
     const auto value = parse_integer(text);
-    if (!value || *value < 0) throw Error(known.name, " is '", excerpt(text), "', not a whole number from 0 up");
+    if (!value || (*value < 0 && !known.may_be_negative)) {
+      throw Error(known.name, " is '", excerpt(text), "', not a whole number", known.may_be_negative ? "" : " from 0 up");
+    }
     problem[field] = *value;
     return;
   }

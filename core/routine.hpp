@@ -22,13 +22,25 @@ struct Field {
   Kind kind;
   /// For a label: its words, separated by blanks. The problem holds the word's index.
   std::string_view labels = {};
+  bool may_be_negative = false;
 };
 
 /// A buffer argument, counted in elements.
 struct Operand {
+  enum class Content : uint8_t {
+    number,
+    real,   ///< of the precision's real part
+    index,  ///< a 32-bit unsigned integer
+  };
   std::string_view name;
   int64_t offset = 0;
   int64_t extent = 0;
+  Content content = Content::number;
+  /// For an input that the routine also writes.
+  bool overwritten = false;
+
+  [[nodiscard]] size_t element_bytes(Precision precision) const;
+  [[nodiscard]] Number decode(Precision precision, const std::byte* element) const;
 };
 
 /// One element of the result as the host computed it.

@@ -1,6 +1,6 @@
 # What libhone needs in order to answer from a database folder.
 hone_room(lookup
-  SOURCES ranking.cpp results.cpp results_json.cpp rules.cpp selector.cpp store.cpp table_builder.cpp
+  SOURCES cost_model.cpp ranking.cpp results.cpp results_json.cpp rules.cpp selector.cpp store.cpp table_builder.cpp
   USES hone_core)
 
 hone_room(database

@@ -34,6 +34,19 @@ void Trials::merge(Trials other) {
   }
 }
 
+Capabilities Capabilities::of(const Device& device) {
+  return {device.compute_units, device.max_group_size, device.local_bytes, device.max_buffer_bytes, device.features};
+}
+
+Device Capabilities::as_device(Identity identity) const {
+  return {.identity = std::move(identity),
+          .compute_units = compute_units,
+          .max_group_size = max_group_size,
+          .local_bytes = local_bytes,
+          .max_buffer_bytes = max_buffer_bytes,
+          .features = features};
+}
+
 void Results::merge(Results other) {
   if (origin != other.origin) {
     throw Error("family '", excerpt(subject.family), "' has both ", name(origin), " and ", name(other.origin),
@@ -41,6 +54,7 @@ void Results::merge(Results other) {
   }
   clblast_spellings.merge(other.clblast_spellings);
   drivers.merge(other.drivers);
+  capabilities = std::max(capabilities, other.capabilities);
   for (auto& [problem, trials] : other.problems) problems[problem].merge(std::move(trials));
 }
 

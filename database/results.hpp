@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -65,6 +66,16 @@ struct Subject {
   auto operator<=>(const Subject&) const = default;
 };
 
+/// What a plan depends on in a device, so that the plans which were measured can be made again without it.
+struct Capabilities {
+  int64_t compute_units, max_group_size, local_bytes, max_buffer_bytes;
+  std::set<std::string, std::less<>> features;
+
+  static Capabilities of(const Device& device);
+  [[nodiscard]] Device as_device(Identity identity) const;
+  auto operator<=>(const Capabilities&) const = default;
+};
+
 struct Results {
   Subject subject;
   Origin origin = Origin::hone;
@@ -72,6 +83,7 @@ struct Results {
   std::set<std::string> drivers;
   /// By the problem's text.
   std::map<std::string, Trials, std::less<>> problems;
+  std::optional<Capabilities> capabilities = {};
 
   /// A union: neither order nor repetition changes what comes out.
   void merge(Results other);

@@ -7,6 +7,8 @@
 namespace hone {
 namespace {
 
+constexpr int64_t kMaxComputeUnits = 1'000'000;
+
 // Each configuration is spelt out once, and problems refer to it by a hash of that text, which
 // other rows cannot disturb.
 std::map<std::string_view, std::string> config_ids(const Results& results) {
@@ -101,6 +103,23 @@ class TrialsReader {
   std::unordered_map<std::string, std::string_view> configs_;
 };
 
+Json capabilities_json(const Capabilities& capabilities) {
+  return {{"compute_units", capabilities.compute_units},
+          {"max_group_size", capabilities.max_group_size},
+          {"local_bytes", capabilities.local_bytes},
+          {"max_buffer_bytes", capabilities.max_buffer_bytes},
+          {"features", capabilities.features}};
+}
+
+Capabilities capabilities_from(const Json& json) {
+  Capabilities capabilities{count_member(json, "compute_units"), count_member(json, "max_group_size"),
+                            count_member(json, "local_bytes"), count_member(json, "max_buffer_bytes"), {}};
+  if (capabilities.compute_units < 1 || capabilities.compute_units > kMaxComputeUnits)
+    throw Error("'compute_units' is outside the range from 1 to ", kMaxComputeUnits);
+  for_each_element(json, "features", [&](const Json& feature) { capabilities.features.insert(plain_text(feature)); });
+  return capabilities;
+}
+
 Origin origin_from(std::string_view text) {
   for (const Origin origin : {Origin::hone, Origin::clblast, Origin::foreign}) {
     if (name(origin) == text) return origin;
@@ -124,6 +143,7 @@ std::string results_text(const Results& results) {
                {"problems", Json::object()}};
   for (const Identity& spelling : results.clblast_spellings)
     json["clblast_spellings"].push_back(identity_json(spelling));
+  if (results.capabilities) json["capabilities"] = capabilities_json(*results.capabilities);
   const auto ids = config_ids(results);
   Json& configs = json["configs"];
   for (const auto& [config, id] : ids) configs[id] = config;
@@ -150,6 +170,8 @@ Results results_from(const Json& json) {
     for_each_element(json, "clblast_spellings",
                      [&](const Json& spelling) { results.clblast_spellings.insert(identity_from(spelling)); });
   }
+  if (json.contains("capabilities"))
+    results.capabilities = located("capabilities", [&] { return capabilities_from(object_member(json, "capabilities")); });
   const TrialsReader reader(object_member(json, "configs"));
   for (const auto& problem : object_member(json, "problems").items()) {
     located(concat("problem '", excerpt(problem.key(), 200), "'"),

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "database/cost_model.hpp"
 #include "database/store.hpp"
 
 namespace hone {
@@ -11,6 +12,8 @@ namespace {
 
 // Rules are trusted this many doublings from the nearest problem that they were fitted on.
 constexpr double kReach = 3;
+// A rule's choice is passed over if it is predicted to take this much longer than another of the set.
+constexpr double kOverruling = 1.05;
 
 std::string condition_text(const Condition& condition, bool holds, const std::vector<std::string>& axes) {
   std::vector<std::string> factors;
@@ -63,9 +66,19 @@ class Walk {
       rule = &match.table->rules[holds ? rule->yes : rule->no];
     }
     const std::string reason = path.empty() ? "any size" : join(path, " and ");
-    return std::ranges::any_of(
-        match.table->choices.subspan(rule->choices.first, rule->choices.count),
-        [&](uint32_t config) { return offer_stored(match, config, SizeMatch::range, reason, extrapolating); });
+    const auto offer_config = [&](uint32_t config, const std::string& why) {
+      return offer_stored(match, config, SizeMatch::range, why, extrapolating);
+    };
+    const auto predicted = predictions(match);
+    const auto listed = match.table->choices.subspan(rule->choices.first, rule->choices.count);
+    for (const uint32_t config : listed) {
+      const auto own = std::ranges::find(predicted, config, &Prediction::second);
+      if ((own == predicted.end() || own->first <= kOverruling * predicted.front().first) && offer_config(config, reason))
+        return true;
+    }
+    return std::ranges::any_of(predicted, [&](const Prediction& other) {
+      return offer_config(other.second, reason + ", where the cost model predicts that this beats the rule's kernels");
+    });
   }
 
   void offer_fallbacks() {
@@ -75,6 +88,21 @@ class Walk {
   }
 
  private:
+  using Prediction = std::pair<double, uint32_t>;
+
+  // Fastest first. The models hold only for devices much like the measured one.
+  [[nodiscard]] std::vector<Prediction> predictions(const Selector::Match& match) const {
+    std::vector<Prediction> all;
+    if (match.device_match > DeviceMatch::architecture) return all;
+    for (const CostModel& model : match.table->models.subspan(match.entry->models.first, match.entry->models.count)) {
+      const auto plan = family_.plan(device_, problem_, Config::parse(match.table->configs[model.config]));
+      if (const auto terms = plan ? cost_terms(device_, routine_, problem_, *plan) : std::nullopt)
+        all.emplace_back(predicted_microseconds(model.weights, *terms), model.config);
+    }
+    std::ranges::sort(all);
+    return all;
+  }
+
   static std::span<const ExactRow> rows_of(const Selector::Match& match) {
     return match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count);
   }
@@ -196,6 +224,8 @@ std::vector<std::string_view> kernel_set(const Table& table, const Entry& entry)
     for (const uint32_t choice : table.choices.subspan(rule.choices.first, rule.choices.count))
       configs.insert(table.configs[choice]);
   }
+  for (const CostModel& model : table.models.subspan(entry.models.first, entry.models.count))
+    configs.insert(table.configs[model.config]);
   return {configs.begin(), configs.end()};
 }
 

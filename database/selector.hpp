@@ -62,7 +62,7 @@ class Selector {
   std::vector<Layer> layers_;
 };
 
-/// The configurations that an entry's range rules can choose.
+/// The configurations that an entry's range rules and cost models can choose.
 std::vector<std::string_view> kernel_set(const Table& table, const Entry& entry);
 
 /// Throws an error that says what the device lacks.

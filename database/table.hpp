@@ -57,6 +57,15 @@ struct ExactRow {
   uint32_t config;
 };
 
+/// Per call, further launch, step, wave, step of a wave, byte of the operands and byte of scratch memory.
+using CostTerms = std::array<double, 7>;
+
+struct CostModel {
+  uint32_t config;
+  /// In microseconds.
+  CostTerms weights;
+};
+
 /// What is known about one variant of the routine on one device or group of devices.
 struct Entry {
   Precision precision;
@@ -66,6 +75,7 @@ struct Entry {
   /// Sorted by problem.
   Run rows;
   uint32_t root;
+  Run models = {};
 
   [[nodiscard]] constexpr auto key() const { return std::tie(precision, variant, type, vendor, architecture, name); }
 };
@@ -80,6 +90,7 @@ struct Table {
   /// Indices of configurations, best first within each run.
   std::span<const uint32_t> choices;
   std::span<const std::string_view> configs;
+  std::span<const CostModel> models;
 
   /// The rule that has the choices for these sizes.
   [[nodiscard]] constexpr const Rule& leaf(const Entry& entry, const Sizes& sizes) const {

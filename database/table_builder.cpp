@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "database/cost_model.hpp"
 #include "database/rules.hpp"
 
 namespace hone {
@@ -17,7 +18,10 @@ constexpr double kWorthAnotherKernel = 1.02;
 struct BuiltTable::Evidence {
   std::vector<const Results*> devices;
   std::vector<Contest> contests;
+  /// For each contest, its problem and its device.
+  std::vector<Problem> problems;
   std::vector<Sizes> sizes;
+  std::vector<const Results*> owners;
 };
 
 bool serves(const Results& results, const Family& family) {
@@ -44,22 +48,25 @@ BuiltTable::BuiltTable(const Family& family, const Database& database) : family_
         Evidence& evidence = groups[{problem.precision, family.routine->variant(problem), group}];
         if (evidence.devices.empty() || evidence.devices.back() != &results) evidence.devices.push_back(&results);
         evidence.contests.push_back(contest);
+        evidence.problems.push_back(problem);
+        evidence.owners.push_back(&results);
         evidence.sizes.push_back(family.routine->sizes(problem));
       }
     }
   }
 
   // Groups with the same devices share their rows and rules.
-  std::map<std::pair<std::string_view, std::vector<const Results*>>, std::pair<Run, uint32_t>> fitted;
+  std::map<std::pair<std::string_view, std::vector<const Results*>>, std::tuple<Run, uint32_t, Run>> fitted;
   for (const auto& [key, evidence] : groups) {
     const auto& [precision, variant, group] = key;
     const auto [logic, is_new] = fitted.try_emplace({variant, evidence.devices});
     if (is_new) {
       const std::vector<std::string_view> kernel_set = covering_set(evidence.contests, kMaxKernelSet);
-      logic->second = {add_rows(evidence, kernel_set), add_rules(evidence, kernel_set)};
+      logic->second = {add_rows(evidence, kernel_set), add_rules(evidence, kernel_set), add_models(family, evidence, kernel_set)};
     }
+    const auto [rows, root, models] = logic->second;
     entries_.push_back({precision, kept(variant), kept(group.type), kept(group.vendor), kept(group.architecture),
-                        kept(group.name), logic->second.first, logic->second.second});
+                        kept(group.name), rows, root, models});
   }
 }
 
@@ -114,6 +121,31 @@ uint32_t BuiltTable::add_rules(const Evidence& evidence, const std::vector<std::
   }
   for (const uint32_t choice : tree.choices) choices_.push_back(config_index(kernel_set[choice]));
   return root;
+}
+
+// Times belong to one device, so a group's models are those of its most measured member.
+Run BuiltTable::add_models(const Family& family, const Evidence& evidence, const std::vector<std::string_view>& kernel_set) {
+  const Results* owner =
+      std::ranges::max(evidence.devices, {}, [&](const Results* each) { return std::ranges::count(evidence.owners, each); });
+  Run run{static_cast<uint32_t>(models_.size()), 0};
+  if (!owner->capabilities) return run;
+  const Device device = owner->capabilities->as_device(owner->subject.device);
+  for (const std::string_view text : kernel_set) {
+    const Config config = Config::parse(text);
+    std::vector<CostSample> samples;
+    for (size_t i = 0; i < evidence.contests.size(); ++i) {
+      const Contest::Entrant* entrant = evidence.contests[i].find(text);
+      if (evidence.owners[i] != owner || entrant == nullptr || !entrant->works) continue;
+      const auto plan = family.plan(device, evidence.problems[i], config);
+      if (const auto terms = plan ? cost_terms(device, *family.routine, evidence.problems[i], *plan) : std::nullopt)
+        samples.push_back({*terms, entrant->slowdown * evidence.contests[i].best_microseconds});
+    }
+    if (const auto weights = fit_weights(samples)) {
+      models_.push_back({config_index(text), *weights});
+      ++run.count;
+    }
+  }
+  return run;
 }
 
 }  // namespace hone

@@ -18,7 +18,7 @@ class BuiltTable {
   BuiltTable(BuiltTable&&) = default;
   BuiltTable(const BuiltTable&) = delete;
 
-  [[nodiscard]] Table table() const { return {family_, entries_, rows_, rules_, choices_, configs_}; }
+  [[nodiscard]] Table table() const { return {family_, entries_, rows_, rules_, choices_, configs_, models_}; }
 
  private:
   struct Evidence;
@@ -27,6 +27,7 @@ class BuiltTable {
   uint32_t config_index(std::string_view config);
   Run add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set);
   uint32_t add_rules(const Evidence& evidence, const std::vector<std::string_view>& kernel_set);
+  Run add_models(const Family& family, const Evidence& evidence, const std::vector<std::string_view>& kernel_set);
 
   std::string_view family_;
   std::set<std::string, std::less<>> texts_;
@@ -35,6 +36,7 @@ class BuiltTable {
   std::vector<Rule> rules_;
   std::vector<uint32_t> choices_;
   std::vector<std::string_view> configs_;
+  std::vector<CostModel> models_;
 };
 
 /// Whether these are results of this family in its present version.

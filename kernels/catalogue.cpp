@@ -3,13 +3,18 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "kernels/axpy/family.hpp"
+#include "kernels/dot/family.hpp"
 #include "kernels/gemm/family.hpp"
+#include "kernels/gemv/family.hpp"
+#include "kernels/ger/family.hpp"
+#include "kernels/omatcopy/family.hpp"
 
 namespace hone::kernels {
 
 std::span<const Family> families() {
   static const std::vector<Family> all = {
-      gemm::family(),
+      gemm::family(), axpy::family(), dot::family(), gemv::family(), ger::family(), omatcopy::family(),
   };
   return all;
 }

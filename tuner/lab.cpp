@@ -87,6 +87,7 @@ Trials& Lab::trials_of(const Family& family, Precision precision, const std::str
   if (is_new)
     entry->second = {
         subject, options_.target == Target::hone ? Origin::hone : Origin::clblast, {}, {device_.driver}, {}};
+  if (is_new && options_.target == Target::hone) entry->second.capabilities = Capabilities::of(device_);
   if (is_new && options_.target == Target::clblast) entry->second.clblast_spellings = {device_.clblast_identity};
   return entry->second.problems[problem];
 }

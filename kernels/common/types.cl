@@ -28,16 +28,20 @@ typedef REAL real;
 
 #if defined(PRECISION_C32) || defined(PRECISION_C64)
 #define COMPLEX 1
+#define ONE ((number)(1, 0))
 typedef JOIN(REAL, 2) number;
 INLINE number multiply_add(number a, number b, number sum) {
   return (number)(sum.x + a.x * b.x - a.y * b.y, sum.y + a.x * b.y + a.y * b.x);
 }
+INLINE number multiply(number a, number b) { return (number)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 INLINE number conjugate_if(bool wanted, number a) { return (number)(a.x, wanted ? -a.y : a.y); }
 INLINE bool is_zero(number a) { return a.x == 0 && a.y == 0; }
 #else
 #define COMPLEX 0
+#define ONE ((number)(1))
 typedef real number;
 INLINE number multiply_add(number a, number b, number sum) { return a * b + sum; }
+INLINE number multiply(number a, number b) { return a * b; }
 INLINE number conjugate_if(bool wanted, number a) { return a; }
 INLINE bool is_zero(number a) { return a == 0; }
 #endif
@@ -81,6 +85,13 @@ typedef number stored;
 INLINE number widen(stored value) { return value; }
 INLINE stored narrow(number value) { return value; }
 #endif
+
+// With beta = 0, the element is not read: it may hold anything, NaN included.
+INLINE void update(global stored* element, number sum, number alpha, number beta) {
+  number value = multiply_add(alpha, sum, ZERO);
+  if (!is_zero(beta)) value = multiply_add(beta, widen(*element), value);
+  *element = narrow(value);
+}
 
 // Types that move 2 to 16 aligned bytes in one instruction.
 typedef ushort bytes2;

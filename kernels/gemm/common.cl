@@ -22,6 +22,21 @@ typedef struct {
 // running at one time share their parts of A and B in the cache.
 #define BAND 8
 
+// SHORTCUT is one of routine.hpp's Shortcut. It leaves a tile only the part of k that can matter.
+INLINE Piece shortened(Piece piece, int tile_m, int tile_n) {
+#ifdef SHORTCUT
+  const long end_row = (long)piece.row + tile_m, end_column = (long)piece.column + tile_n;
+  const bool unwanted = (SHORTCUT == 1 && end_row <= piece.column) || (SHORTCUT == 2 && end_column <= piece.row);
+  // Multiples of 64 keep the runs along k aligned.
+  const long from = (SHORTCUT == 4 ? piece.row : SHORTCUT == 5 ? piece.column : 0) & ~63;
+  const long to = ((SHORTCUT == 3 ? end_row : SHORTCUT == 6 ? end_column : INT_MAX) + 63) & ~63L;
+  const long first = max(from, (long)piece.first_k), end = min(to, (long)piece.first_k + piece.depth);
+  piece.depth = unwanted ? 0 : max(end - first, 0L);
+  if (piece.depth > 0) piece.first_k = first;
+#endif
+  return piece;
+}
+
 INLINE Piece find_piece(int m, int n, int k, int slices, int slice_k, int tile_m, int tile_n) {
   const uint tiles_m = ((uint)m + tile_m - 1) / tile_m, tiles_n = ((uint)n + tile_n - 1) / tile_n;
   const uint group = get_group_id(0);
@@ -37,17 +52,10 @@ INLINE Piece find_piece(int m, int n, int k, int slices, int slice_k, int tile_m
   const uint in_band = tile - band_start * tiles_n;
   piece.row = (band_start + in_band % band_height) * tile_m;
   piece.column = in_band / band_height * tile_n;
-  return piece;
+  return shortened(piece, tile_m, tile_n);
 }
 
 // The index of the piece's first element in operand X (argument x), whose tile starts at `start`.
 #define ORIGIN(X, x, start)                                                                 \
   (offset_##x + piece.batch * stride_##x + (long)piece.first_k * (X##_ALONG_K ? 1 : ld##x) + \
    (long)(start) * (X##_ALONG_K ? ld##x : 1))
-
-// With beta = 0, C is not read: it may hold anything, NaN included.
-INLINE void update(global stored* element, number sum, number alpha, number beta) {
-  number value = multiply_add(alpha, sum, ZERO);
-  if (!is_zero(beta)) value = multiply_add(beta, widen(*element), value);
-  *element = narrow(value);
-}

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "core/error.hpp"
+#include "kernels/common/reference.hpp"
 
 namespace hone::kernels::gemm {
 namespace {
@@ -28,22 +28,9 @@ constexpr std::array<Field, 15> kFields = {{
     {"offset_c", layout},
 }};
 
-// Keeps every index and byte count far inside 64 bits.
-constexpr double kMaxExtent = 0x1p56;
-
 int64_t extent(int64_t line_length, int64_t lines, int64_t ld, int64_t stride, int64_t batch) {
   if (line_length == 0 || lines == 0 || batch == 0) return 0;
   return (batch - 1) * stride + (lines - 1) * ld + line_length;
-}
-
-// All indices below `size`, or about `wanted` of them in runs at the start, the middle and the end.
-std::vector<int64_t> spread(int64_t size, int64_t wanted) {
-  std::set<int64_t> indices;
-  const int64_t run = std::min(size, ceil_div(wanted, 3));
-  for (const int64_t start : {int64_t{0}, (size - run) * 5 / 9, size - run}) {
-    for (int64_t i = 0; i < (size <= wanted ? size : run); ++i) indices.insert(size <= wanted ? i : start + i);
-  }
-  return {indices.begin(), indices.end()};
 }
 
 // Some rows of op(A) or columns of op(B), each with k contiguous. Parts are kept apart so that the sums vectorise.
@@ -100,21 +87,13 @@ class Gemm final : public Routine {
   }
 
   void normalize(Problem& p) const override {
-    for (const Index ld : {kLda, kLdb, kLdc}) {
-      const int64_t least = default_value(p, ld);
-      if (p[ld] < least || p[ld] > kMaxSize) {
-        throw Error(kFields[ld].name, " is ", p[ld], ", outside the range from ", least, " to ", kMaxSize);
-      }
-    }
     for (const Index stride : {kStrideA, kStrideB, kStrideC}) {
       const int64_t matrix = default_value(p, stride);
       if (p[kBatch] <= 1) p[stride] = matrix;
       const double span = static_cast<double>(p[stride]) * static_cast<double>(p[kBatch]) + static_cast<double>(matrix);
       if (p[stride] < 0 || span > kMaxExtent) throw Error("a matrix spans more than 2^56 elements");
     }
-    for (const Index offset : {kOffsetA, kOffsetB, kOffsetC}) {
-      if (static_cast<double>(p[offset]) > kMaxExtent) throw Error(kFields[offset].name, " is more than 2^56");
-    }
+    check_layout(*this, p);
     if (p[kBatch] > 1 && p[kStrideC] < p[kM] && p[kN] > 0) {
       throw Error("stride_c is ", p[kStrideC], ", so the batch's results overlap");
     }

@@ -21,7 +21,12 @@ enum Index : size_t {
   kOffsetA,
   kOffsetB,
   kOffsetC,
+  /// Not a field: only the library's own routines set it, and it changes no choice of kernel.
+  kShortcut,
 };
+
+/// What lets a kernel skip work: only one triangle of C is wanted, or op(A) or op(B) is zero outside one.
+enum Shortcut : int64_t { kNoShortcut, kLowerC, kUpperC, kLowerA, kUpperA, kLowerB, kUpperB };
 
 /// The values of kTransA and kTransB.
 enum Operation : int64_t { kAsIs, kTransposed, kConjugated };

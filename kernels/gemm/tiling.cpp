@@ -93,7 +93,7 @@ std::optional<Plan> plan_tiles(const Device& device, const Problem& p, const Con
   arguments.insert(arguments.end(), {A::buffer(2), A::offset(2), A::int32(p[kLdc]), A::int64(p[kStrideC]), A::scratch(),
                                      A::int32(slices), A::int32(slice_k)});
   plan.launches.push_back(
-      {std::move(kernel.program), kernel.name, tiles * slices, kernel.group_size, std::move(arguments)});
+      {std::move(kernel.program), kernel.name, tiles * slices, kernel.group_size, std::move(arguments), slice_k / kernel.depth});
   if (slices > 1) plan.launches.push_back(reduction(device, p, slices));
   return plan;
 }
@@ -112,6 +112,7 @@ Settings with_layout(const Problem& p, Settings macros) {
   macros.set("B_ALONG_K", b.along_k);
   macros.set("CONJUGATE_A", a.conjugated);
   macros.set("CONJUGATE_B", b.conjugated);
+  if (p[kShortcut] != kNoShortcut) macros.set("SHORTCUT", p[kShortcut]);
   return macros;
 }
 

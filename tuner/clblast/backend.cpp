@@ -34,7 +34,7 @@ class ClblastBackend final : public Backend {
     };
   }
 
-  void activate(const Candidate& candidate) override {
+  bool activate(const Candidate& candidate) override {
     const Precision precision = candidate.problem.precision;
     const std::string family(candidate.family->name);
     std::map<std::string, Settings> wanted = shipped_[precision];
@@ -43,11 +43,15 @@ class ClblastBackend final : public Backend {
     if (family == "xgemm" || family == "xgemm_direct")
       wanted["gemm_routine"] = {{"XGEMM_MIN_INDIRECT_SIZE", family == "xgemm" ? 0 : kAlwaysDirect}};
     wanted[family] = candidate.config.parameters;
+    bool changed = false;
     for (const auto& [each, parameters] : wanted) {
       Settings& active = active_[precision].try_emplace(each, shipped(each, precision)).first->second;
-      if (active != parameters) clblast::override_parameters(session_.device(), each, precision, parameters);
+      if (active == parameters) continue;
+      clblast::override_parameters(session_.device(), each, precision, parameters);
       active = parameters;
+      changed = true;
     }
+    return changed;
   }
 
   [[nodiscard]] Rigour rigour(Precision precision) const override { return {precision, false}; }

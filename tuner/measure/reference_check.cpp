@@ -44,7 +44,7 @@ void Verdict::judge(const ExpectedValue& expected, Number actual, Precision prec
   const double margin = rigour.sums == Precision::f16 ? 4 : 32;
   const double underflow = precision == Precision::f16 ? 0x1p-23 : 0;
   const double tolerance = margin * unit_roundoff(rigour.sums) * expected.magnitude +
-                           2 * unit_roundoff(precision) * std::abs(expected.value) + underflow;
+                           2 * unit_roundoff(precision) * std::min(std::abs(expected.value), expected.magnitude) + underflow;
   const double difference = std::abs(actual - expected.value);
   error = std::isnan(difference)
               ? HUGE_VAL
@@ -57,57 +57,61 @@ void Verdict::judge(const ExpectedValue& expected, Number actual, Precision prec
 
 ReferenceCheck::ReferenceCheck(const Session& session, const Routine& routine, const Problem& problem,
                                const Scalars& scalars, const Rigour& rigour)
-    : session_(session), precision_(problem.precision), rigour_(rigour), bindings_{{}, {}, scalars} {
-  const std::vector<Operand> operands = routine.operands(problem);
+    : session_(session), precision_(problem.precision), rigour_(rigour), operands_(routine.operands(problem)), bindings_{{}, {}, scalars} {
   const size_t bytes = element_bytes(precision_);
   const auto value_at = [&](size_t operand, int64_t index) {
     return rounded(precision_, routine.conditioned(problem, operand, index,
                                                    test_value(precision_, operand, index + kTestDataPeriod)));
   };
-  std::vector<std::vector<std::byte>> contents;
-  for (size_t i = 0; i < operands.size(); ++i) {
-    const int64_t size = operands[i].offset + operands[i].extent + kGuardElements;
-    std::vector<std::byte>& content = contents.emplace_back(static_cast<size_t>(size) * bytes);
+  for (size_t i = 0; i < operands_.size(); ++i) {
+    const int64_t size = operands_[i].offset + operands_[i].extent + kGuardElements;
+    std::vector<std::byte>& content = contents_.emplace_back(static_cast<size_t>(size) * bytes);
     for (int64_t at = 0; at < size; ++at) {
       const Number filler =
-          rigour.reads_sparingly ? Number(std::nan(""), std::nan("")) : value_at(i, at - operands[i].offset);
+          rigour.reads_sparingly ? Number(std::nan(""), std::nan("")) : value_at(i, at - operands_[i].offset);
       encode(precision_, filler, &content[static_cast<size_t>(at) * bytes]);
     }
   }
   // Whatever the reference reads becomes data.
   const InputReader input = [&](size_t operand, int64_t index) {
     const Number value = value_at(operand, index);
-    encode(precision_, value, &contents[operand][static_cast<size_t>(operands[operand].offset + index) * bytes]);
+    encode(precision_, value, &contents_[operand][static_cast<size_t>(operands_[operand].offset + index) * bytes]);
     return value;
   };
   expectation_ = routine.expect(problem, scalars, input, HUGE_VAL);
 
-  for (size_t i = 0; i < operands.size(); ++i) {
-    buffers_.push_back(allocate(session.context, contents[i].size()));
-    check(session.queue.enqueueWriteBuffer(buffers_[i], CL_TRUE, 0, contents[i].size(), contents[i].data()),
-          "write a buffer");
+  for (size_t i = 0; i < operands_.size(); ++i) {
+    buffers_.push_back(allocate(session.context, contents_[i].size()));
+    fill(i);
     bindings_.buffers.at(i) = buffers_[i]();
-    bindings_.offsets.at(i) = operands[i].offset;
+    bindings_.offsets.at(i) = operands_[i].offset;
   }
-  output_before_ = std::move(contents.back());
+}
+
+void ReferenceCheck::fill(size_t operand) const {
+  const std::vector<std::byte>& content = contents_[operand];
+  check(session_.queue.enqueueWriteBuffer(buffers_[operand], CL_TRUE, 0, content.size(), content.data()),
+        "write a buffer");
 }
 
 Verdict ReferenceCheck::run(const Runnable& runnable) const {
-  std::vector<std::byte> output(output_before_.size());
-  check(session_.queue.enqueueWriteBuffer(buffers_.back(), CL_TRUE, 0, output.size(), output_before_.data()),
-        "write a buffer");
+  const std::vector<std::byte>& before = contents_.back();
+  std::vector<std::byte> output(before.size());
+  for (size_t i = 0; i < operands_.size(); ++i) {
+    if (operands_[i].overwritten || i + 1 == operands_.size()) fill(i);
+  }
   runnable(bindings_);
   check(session_.queue.enqueueReadBuffer(buffers_.back(), CL_TRUE, 0, output.size(), output.data()), "read the result");
 
   Verdict verdict;
-  const size_t bytes = element_bytes(precision_);
+  const size_t bytes = operands_.back().element_bytes(precision_);
   const int64_t offset = bindings_.offsets.at(buffers_.size() - 1);
   for (const ExpectedValue& expected : expectation_.values) {
     const size_t at = static_cast<size_t>(offset + expected.index) * bytes;
-    verdict.judge(expected, decode(precision_, &output[at]), precision_, rigour_);
-    std::copy_n(&output_before_[at], bytes, &output[at]);
+    verdict.judge(expected, operands_.back().decode(precision_, &output[at]), precision_, rigour_);
+    std::copy_n(&before[at], bytes, &output[at]);
   }
-  const auto stray = std::ranges::mismatch(output, output_before_).in1;
+  const auto stray = std::ranges::mismatch(output, before).in1;
   if (stray != output.end() && verdict.fault.empty()) {
     verdict.fault = concat("element ", (stray - output.begin()) / static_cast<int64_t>(bytes) - offset,
                            " lies outside the result, but was written");

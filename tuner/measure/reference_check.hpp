@@ -40,12 +40,16 @@ class ReferenceCheck {
   [[nodiscard]] Verdict run(const Runnable& runnable) const;
 
  private:
+  void fill(size_t operand) const;
+
   const Session& session_;
   Precision precision_;
   Rigour rigour_;
   Expectation expectation_;
   std::vector<cl::Buffer> buffers_;
-  std::vector<std::byte> output_before_;
+  std::vector<Operand> operands_;
+  /// What each buffer holds before a call.
+  std::vector<std::vector<std::byte>> contents_;
   Bindings bindings_;
 };
 

@@ -8,6 +8,7 @@ namespace {
 // A first launch may include this much for loading the kernel, whatever its speed.
 constexpr double kLoadingMicroseconds = 15'000;
 constexpr double kEnoughMicroseconds = 20'000;
+constexpr double kInterruptMicroseconds = 500;
 constexpr size_t kMaxRepeats = 15;
 
 double median(std::vector<double> times) {
@@ -37,7 +38,9 @@ double time_adaptively(const Timed& call, double first, double rival) {
     spent += times.emplace_back(time_once(call));
     const bool steady = times.size() >= 3 && median(times) < 1.01 * std::ranges::min(times);
     const bool long_enough = spent > kEnoughMicroseconds && (times.size() >= 2 || spent > 5 * kEnoughMicroseconds);
-    if (steady || long_enough || times.size() == kMaxRepeats || clearly_behind(times, rival)) return median(times);
+    // A single quick call may have met an interrupt.
+    const bool lost = clearly_behind(times, rival) && (times.size() >= 2 || spent > kInterruptMicroseconds);
+    if (steady || long_enough || times.size() == kMaxRepeats || lost) return median(times);
   }
 }
 

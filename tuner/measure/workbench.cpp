@@ -80,8 +80,11 @@ void Workbench::provide(size_t slot, int64_t elements) {
 Bindings Workbench::bind(const Routine& routine, const Problem& problem, const Scalars& scalars) {
   const std::vector<Operand> operands = routine.operands(problem);
   std::array<int64_t, Bindings::kMaxOperands> needed{};
-  for (size_t i = 0; i < operands.size(); ++i)
-    needed.at(slot_of(i, operands.size())) = std::max<int64_t>(1, operands[i].offset + operands[i].extent);
+  for (size_t i = 0; i < operands.size(); ++i) {
+    // An index may be twice as wide as an element.
+    const int64_t factor = operands[i].content == Operand::Content::index ? 2 : 1;
+    needed.at(slot_of(i, operands.size())) = std::max<int64_t>(1, factor * (operands[i].offset + operands[i].extent));
+  }
   int64_t held = 0;
   bool grows = false;
   for (size_t slot = 0; slot < pool_.size(); ++slot) {
@@ -97,6 +100,8 @@ Bindings Workbench::bind(const Routine& routine, const Problem& problem, const S
     provide(slot, needed.at(slot));
     bindings.buffers.at(i) = pool_.at(slot).buffer();
     bindings.offsets.at(i) = operands[i].offset;
+    // The next problem gets fresh data.
+    if (operands[i].overwritten) pool_.at(slot).elements = 0;
   }
   return bindings;
 }
@@ -120,8 +125,9 @@ Workbench::CheckedRun Workbench::run_checked(const Routine& routine, const Probl
                                              const Runnable& runnable, const Rigour& rigour, double effort) {
   const Bindings bindings = bind(routine, problem, scalars);
   const Expectation& expected = expectation(routine, problem, scalars, effort);
-  const size_t bytes = element_bytes(precision_);
-  const int64_t offset = routine.operands(problem).back().offset;
+  const Operand result = routine.operands(problem).back();
+  const size_t bytes = result.element_bytes(precision_);
+  const int64_t offset = result.offset;
   const cl::Buffer& output = pool_.back().buffer;
 
   // An earlier kernel's right answer may still be there.
@@ -137,7 +143,8 @@ Workbench::CheckedRun Workbench::run_checked(const Routine& routine, const Probl
     check(status, "transfer a part of the result");
   };
   for (Stretch& stretch : stretches) {
-    for (size_t i = stretch.first_value; i < stretch.end_value; ++i)
+    if (result.content != Operand::Content::number) std::ranges::fill(stretch.bytes, std::byte{0xff});
+    for (size_t i = stretch.first_value; i < stretch.end_value && result.content == Operand::Content::number; ++i)
       encode(precision_, test_value(precision_, pool_.size() - 1, offset + expected.values[i].index),
              element(stretch, i));
   }
@@ -151,7 +158,7 @@ Workbench::CheckedRun Workbench::run_checked(const Routine& routine, const Probl
   });
   for (Stretch& stretch : stretches) {
     for (size_t i = stretch.first_value; i < stretch.end_value; ++i)
-      run.verdict.judge(expected.values[i], decode(precision_, element(stretch, i)), precision_, rigour);
+      run.verdict.judge(expected.values[i], result.decode(precision_, element(stretch, i)), precision_, rigour);
   }
   return run;
 }

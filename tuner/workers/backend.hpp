@@ -25,8 +25,8 @@ class Backend {
   /// Compiles one launch's program into a cache where other processes find it.
   virtual void build(const Candidate& candidate, size_t launch) = 0;
   virtual Runnable prepare(const Candidate& candidate) = 0;
-  /// For a target whose parameters are global: puts a prepared candidate's back in force.
-  virtual void activate(const Candidate& /*candidate*/) {}
+  /// For a target whose parameters are global: puts a prepared candidate's back in force. True if that changed any.
+  virtual bool activate(const Candidate& /*candidate*/) { return false; }
   [[nodiscard]] virtual Rigour rigour(Precision precision) const = 0;
   /// What the target runs without tuning, if only it knows.
   virtual std::optional<Config> current(const Family& /*family*/, Precision /*precision*/) { return std::nullopt; }

@@ -143,7 +143,10 @@ class OpenedDevice {
     for (const Candidate& candidate : candidates)
       calls.emplace_back(Launchable{session_, backend_->prepare(candidate), bindings});
     RaceRules rules{number_member(request, "seconds"), request["rounds"]};
-    rules.before_turn = [&](size_t i) { backend_->activate(candidates[i]); };
+    // On NVIDIA's driver, CLBlast's first call after a change of parameters takes a third of a millisecond more.
+    rules.before_turn = [&](size_t i) {
+      if (backend_->activate(candidates[i]) && !device_.is_cpu()) calls[i]();
+    };
     return {{"times", race(calls, rules)}};
   }
 

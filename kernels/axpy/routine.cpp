@@ -1,0 +1,77 @@
+#include "kernels/axpy/family.hpp"
+#include "kernels/common/reference.hpp"
+
+namespace hone::kernels::axpy {
+namespace {
+
+using enum Field::Kind;
+constexpr std::array<Field, 6> kFields = {{{"op", label, "axpy scal copy swap"},
+                                           {"n", size},
+                                           increment_field("incx"),
+                                           increment_field("incy"),
+                                           {"offset_x", layout},
+                                           {"offset_y", layout}}};
+
+class VectorUpdate final : public Routine {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "axpy"; }
+  [[nodiscard]] std::span<const Field> fields() const override { return kFields; }
+  [[nodiscard]] int64_t default_value(const Problem& /*problem*/, size_t field) const override {
+    return field == kN ? Problem::kUnset : field == kIncX || field == kIncY ? 1 : 0;
+  }
+
+  void normalize(Problem& p) const override {
+    if (p[kOperation] == kScal) p[kIncY] = p[kIncX], p[kOffsetY] = p[kOffsetX];
+    check_layout(*this, p);
+    // Several work-items would write one element.
+    if (p[kN] > 1) require_increments(*this, p, {p[kOperation] == kSwap ? kIncX : kIncY, kIncY});
+  }
+
+  [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
+    Problem p = problem;
+    p[kOperation] = kAxpy;
+    return p;
+  }
+
+  [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
+    Operand x{"x", p[kOffsetX], Strided{p[kN], p[kIncX]}.extent()};
+    if (p[kOperation] == kScal) return {x};
+    x.overwritten = p[kOperation] == kSwap;
+    return {x, {"y", p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()}};
+  }
+
+  [[nodiscard]] double flops(const Problem& p) const override {
+    return (p[kOperation] == kAxpy ? 2 : 1) * (is_complex(p.precision) ? 4 : 1) * static_cast<double>(p[kN]);
+  }
+
+  [[nodiscard]] double bytes(const Problem& p) const override {
+    constexpr std::array<size_t, 4> transfers = {3, 2, 2, 4};
+    return static_cast<double>(transfers.at(p[kOperation]) * element_bytes(p.precision) * p[kN]);
+  }
+
+  [[nodiscard]] Expectation expect(const Problem& p, const Scalars& scalars, const InputReader& input,
+                                   double effort) const override {
+    const Strided x{p[kN], p[kIncX]};
+    const Strided y{p[kN], p[kIncY]};
+    Expecting expecting(static_cast<double>(p[kN]), effort);
+    for (const int64_t i : expecting.indices(p[kN], 600)) {
+      expecting.start(y.place(i));
+      expecting.add((p[kOperation] <= kScal ? scalars.alpha : 1.0) * input(0, x.place(i)));
+      if (p[kOperation] == kAxpy) expecting.add(input(1, y.place(i)));
+    }
+    return std::move(expecting).finished();
+  }
+
+  [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
+    return with_labels_of(*this, like, {{37'003, 1, 1, 64, 72}, {9001, 1, 1, 65, 67}, {1003, -3, 2, 5, 7}, {7, 1, 1, 8, 8}});
+  }
+};
+
+}  // namespace
+
+const Routine& routine() {
+  static const VectorUpdate routine;
+  return routine;
+}
+
+}  // namespace hone::kernels::axpy

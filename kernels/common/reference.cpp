@@ -1,0 +1,67 @@
+#include "kernels/common/reference.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace hone::kernels {
+namespace {
+
+
+constexpr auto kMaxSpan = static_cast<int64_t>(kMaxExtent);
+
+}  // namespace
+
+void check_layout(const Routine& routine, const Problem& problem) {
+  const auto fields = routine.fields();
+  for (size_t field = 0; field < fields.size(); ++field) {
+    const std::string_view name = fields[field].name;
+    int64_t least = 0;
+    int64_t most = kMaxSpan;
+    if (name.starts_with("ld") || name.starts_with("inc")) {
+      most = Routine::kMaxSize;
+      least = name.starts_with("ld") ? routine.default_value(problem, field) : -most;
+    } else if (!name.starts_with("offset")) {
+      continue;
+    }
+    if (problem[field] < least || problem[field] > most)
+      throw Error(name, " is ", problem[field], ", outside the range from ", least, " to ", most);
+  }
+  for (const Operand& operand : routine.operands(problem)) {
+    if (operand.extent > kMaxSpan) throw Error(operand.name, " spans more than 2^56 elements");
+  }
+}
+
+void require_increments(const Routine& routine, const Problem& problem, std::initializer_list<size_t> fields) {
+  for (const size_t field : fields) {
+    if (problem[field] == 0) throw Error(routine.fields()[field].name, " is 0");
+  }
+}
+
+std::vector<int64_t> spread(int64_t size, int64_t wanted) {
+  std::vector<int64_t> indices;
+  const int64_t run = size <= wanted ? size : ceil_div(wanted, 3);
+  int64_t next = 0;
+  for (const int64_t start : {int64_t{0}, (size - run) * 5 / 9, size - run}) {
+    for (next = std::max(next, start); next < start + run; ++next) indices.push_back(next);
+  }
+  return indices;
+}
+
+Expectation Expecting::finished() && {
+  std::ranges::sort(expectation_.values, {}, &ExpectedValue::index);
+  return std::move(expectation_);
+}
+
+std::vector<Problem> with_labels_of(const Routine& routine, const Problem& like,
+                                    std::initializer_list<std::initializer_list<int64_t>> rows) {
+  std::vector<Problem> problems;
+  for (const auto& row : rows) {
+    Problem problem = like;
+    std::ranges::copy(row, problem.values.begin() + std::ssize(routine.fields()) - std::ssize(row));
+    problems.push_back(routine.completed(problem));
+  }
+  return problems;
+}
+
+}  // namespace hone::kernels

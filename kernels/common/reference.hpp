@@ -1,0 +1,59 @@
+// What the BLAS routines' descriptions and host references share.
+#pragma once
+
+#include "core/routine.hpp"
+
+namespace hone::kernels {
+
+/// Keeps every index and byte count far inside 64 bits.
+inline constexpr double kMaxExtent = 0x1p56;
+
+constexpr Field increment_field(std::string_view name) { return {name, Field::Kind::layout, {}, true}; }
+
+/// Throws unless the fields named ld*, inc* and offset* are in range. A leading dimension's default is its least.
+void check_layout(const Routine& routine, const Problem& problem);
+/// Throws if one of these increments is 0.
+void require_increments(const Routine& routine, const Problem& problem, std::initializer_list<size_t> fields);
+
+constexpr int64_t matrix_extent(int64_t rows, int64_t columns, int64_t ld) {
+  return rows == 0 || columns == 0 ? 0 : (columns - 1) * ld + rows;
+}
+
+/// With a negative increment, the first element lies last in memory.
+struct Strided {
+  int64_t length, increment;
+
+  [[nodiscard]] int64_t extent() const { return length == 0 ? 0 : (length - 1) * std::abs(increment) + 1; }
+  [[nodiscard]] int64_t place(int64_t i) const { return (increment < 0 ? i + 1 - length : i) * increment; }
+};
+
+/// All indices below `size`, or about `wanted` of them in runs at the start, the middle and the end.
+std::vector<int64_t> spread(int64_t size, int64_t wanted);
+
+/// Builds up an expectation, element by element and term by term.
+class Expecting {
+ public:
+  Expecting(double multiplications, double effort) : expectation_{{}, multiplications <= effort} {}
+
+  /// All indices below `size` if the effort allows the whole result, else about `sample` of them.
+  [[nodiscard]] std::vector<int64_t> indices(int64_t size, int64_t sample) const {
+    return spread(size, expectation_.complete ? size : sample);
+  }
+  void start(int64_t index) { expectation_.values.push_back({index, 0, 0}); }
+  void add(Number term) {
+    expectation_.values.back().value += term;
+    expectation_.values.back().magnitude += std::abs(term.real()) + std::abs(term.imag());
+  }
+  Expectation finished() &&;
+
+ private:
+  Expectation expectation_;
+};
+
+inline Number conjugate_if(bool wanted, Number value) { return wanted ? std::conj(value) : value; }
+
+/// Problems with the labels of `like`. Each row has the values of all other fields, in order.
+std::vector<Problem> with_labels_of(const Routine& routine, const Problem& like,
+                                    std::initializer_list<std::initializer_list<int64_t>> rows);
+
+}  // namespace hone::kernels

@@ -1,0 +1,96 @@
+#include "kernels/common/reference.hpp"
+#include "kernels/dot/family.hpp"
+
+namespace hone::kernels::dot {
+namespace {
+
+using enum Field::Kind;
+constexpr std::array<Field, 7> kFields = {{{"op", label, "dot dotc nrm2 asum iamax"},
+                                           {"n", size},
+                                           increment_field("incx"),
+                                           increment_field("incy"),
+                                           {"offset_x", layout},
+                                           {"offset_y", layout},
+                                           {"offset_result", layout}}};
+constexpr double kLargestHalf = 65504;
+
+bool has_y(const Problem& p) { return p[kOperation] <= kDotc; }
+
+double size_of(Number value) { return std::abs(value.real()) + std::abs(value.imag()); }
+
+ExpectedValue reduced(const Problem& p, const InputReader& input) {
+  ExpectedValue result;
+  double largest = -1;
+  for (int64_t i = 0; i < p[kN]; ++i) {
+    const Number x = input(0, Strided{p[kN], p[kIncX]}.place(i));
+    if (p[kOperation] == kIamax) {
+      if (size_of(x) > largest) result.value = static_cast<double>(i), largest = size_of(x);
+      continue;
+    }
+    const Number term = has_y(p) ? conjugate_if(p[kOperation] == kDotc, x) * input(1, Strided{p[kN], p[kIncY]}.place(i))
+                                 : Number(p[kOperation] == kNrm2 ? std::norm(x) : size_of(x));
+    result.value += term;
+    result.magnitude += size_of(term);
+  }
+  if (p[kOperation] == kNrm2) result.value = result.magnitude = std::sqrt(result.magnitude);
+  return result;
+}
+
+class Reduction final : public Routine {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "dot"; }
+  [[nodiscard]] std::span<const Field> fields() const override { return kFields; }
+  [[nodiscard]] int64_t default_value(const Problem& /*problem*/, size_t field) const override {
+    return field == kN ? Problem::kUnset : field == kIncX || field == kIncY ? 1 : 0;
+  }
+
+  void normalize(Problem& p) const override {
+    if (p[kOperation] == kDotc && !is_complex(p.precision)) p[kOperation] = kDot;
+    if (!has_y(p)) p[kIncY] = 1, p[kOffsetY] = 0;
+    check_layout(*this, p);
+  }
+
+  [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
+    Problem p = problem;
+    p[kOperation] = has_y(p) ? kDot : kNrm2;
+    return p;
+  }
+
+  [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
+    using enum Operand::Content;
+    const Operand x{"x", p[kOffsetX], Strided{p[kN], p[kIncX]}.extent()};
+    if (!has_y(p)) return {x, {"the result", p[kOffsetResult], 1, p[kOperation] == kIamax ? index : real}};
+    return {x, {"y", p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()}, {"the result", p[kOffsetResult], 1}};
+  }
+
+  [[nodiscard]] double flops(const Problem& p) const override {
+    return (is_complex(p.precision) ? has_y(p) ? 8 : 4 : 2) * static_cast<double>(p[kN]);
+  }
+
+  [[nodiscard]] double bytes(const Problem& p) const override {
+    return (has_y(p) ? 2 : 1) * static_cast<double>(element_bytes(p.precision) * p[kN]);
+  }
+
+  // One value cannot be sampled, so that of a long vector is left unchecked.
+  [[nodiscard]] Expectation expect(const Problem& p, const Scalars& /*scalars*/, const InputReader& input,
+                                   double effort) const override {
+    if (static_cast<double>(p[kN]) > 4 * effort) return {};
+    const ExpectedValue result = reduced(p, input);
+    if (p.precision == Precision::f16 && p[kOperation] == kAsum && result.magnitude > kLargestHalf) return {};
+    return {{result}, true};
+  }
+
+  [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
+    return with_labels_of(*this, like,
+                          {{70'003, 1, 1, 64, 72, 3}, {9001, 1, 1, 65, 67, 0}, {1003, 3, -2, 5, 7, 9}, {7, 1, 1, 8, 8, 1}});
+  }
+};
+
+}  // namespace
+
+const Routine& routine() {
+  static const Reduction routine;
+  return routine;
+}
+
+}  // namespace hone::kernels::dot

@@ -1,0 +1,57 @@
+// Describes dot.cl.
+#include "kernels/common/options.hpp"
+#include "kernels/common/streaming.hpp"
+#include "kernels/dot/family.hpp"
+#include "kernels/sources.hpp"
+
+namespace hone::kernels::dot {
+namespace {
+
+class Tree final : public Solver {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "tree"; }
+
+  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
+    using A = Argument;
+    const Streaming s(device, p.precision, config, p[kIncX] == 1 && p[kIncY] == 1, p[kOffsetX] | p[kOffsetY]);
+    const int64_t total_bytes = needs_fp64(p.precision) ? 32 : 16;
+    if (!s.valid || !within(config["PASSES"], 1, kMaxPasses) || s.group_size * total_bytes > device.local_bytes)
+      return std::nullopt;
+    const int64_t tiles = std::max<int64_t>(1, ceil_div(p[kN], s.tile()));
+    const int64_t passes = std::min(config["PASSES"], tiles);
+    const int64_t groups = ceil_div(tiles, passes);
+    const int64_t y = p[kOperation] <= kDotc ? 1 : 0;
+
+    ProgramSource program = s.program(sources::dot_dot, {{"OPERATION", p[kOperation]}});
+    program.parts.insert(program.parts.end() - 1, sources::dot_totals);
+    Plan plan{{{program,
+                "dot_tiles",
+                groups,
+                s.group_size,
+                {A::int32(p[kN]), A::int32(passes), A::buffer(0), A::offset(0), A::int64(p[kIncX]), A::buffer(y),
+                 A::offset(y), A::int64(p[kIncY]), A::buffer(y + 1), A::offset(y + 1), A::scratch()}}}};
+    if (groups == 1) return plan;
+    plan.scratch_bytes = groups * total_bytes;
+    plan.launches.push_back(
+        {program, "dot_finish", 1, s.group_size, {A::int32(groups), A::scratch(), A::buffer(y + 1), A::offset(y + 1)}});
+    return plan;
+  }
+
+  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
+    return vector_parameters(device);
+  }
+
+  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+    // Short vectors take one launch, and long ones leave few totals to join.
+    return {vector_guess(device, name(), p[kN] <= 16'384 ? 8 : p[kN] < 8'000'000 ? 2 : 16)};
+  }
+};
+
+}  // namespace
+
+const Solver& solver() {
+  static const Tree solver;
+  return solver;
+}
+
+}  // namespace hone::kernels::dot

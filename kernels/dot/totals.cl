@@ -1,0 +1,85 @@
+// What each reduction keeps while it runs: a Total starts as nothing(), takes elements through
+// with_element(), is merged by joined(), and ends as the result in conclude(). OPERATION is one of
+// family.hpp's.
+
+#define HAS_Y (OPERATION <= 1)
+
+#if COMPLEX
+typedef real RealResult;
+INLINE RealResult real_result(real value) { return value; }
+INLINE real size_of(number x) { return fabs(x.x) + fabs(x.y); }
+#else
+typedef stored RealResult;
+INLINE RealResult real_result(real value) { return narrow(value); }
+INLINE real size_of(number x) { return fabs(x); }
+#endif
+
+#if HAS_Y
+typedef number Total;
+typedef stored Result;
+INLINE Total nothing() { return ZERO; }
+INLINE Total with_element(Total t, number x, number y, int i) { return multiply_add(conjugate_if(OPERATION == 1, x), y, t); }
+INLINE Total joined(Total a, Total b) { return a + b; }
+INLINE Result conclude(Total t) { return narrow(t); }
+
+#elif OPERATION == 2
+// Blue's method: the squares of tiny, ordinary and huge values have a sum each, and the outer two
+// are scaled by powers of two, so that none overflows or vanishes.
+#if REAL_BYTES == 8
+#define TINY 0x1p-511
+#define HUGE 0x1p486
+#define SCALE 0x1p538
+#define UNSCALE 0x1p-538
+#else
+#define TINY 0x1p-63f
+#define HUGE 0x1p47f
+#define SCALE 0x1p82f
+#define UNSCALE 0x1p-82f
+#endif
+typedef JOIN(REAL, 4) Total;
+typedef RealResult Result;
+INLINE Total nothing() { return (Total)(0); }
+INLINE Total with_part(Total t, real x) {
+  const bool tiny = fabs(x) < TINY, huge = fabs(x) > HUGE;
+  const real scaled = x * (tiny ? SCALE : huge ? UNSCALE : 1), square = scaled * scaled;
+  return (Total)(t.x + (tiny ? square : 0), t.y + (tiny || huge ? 0 : square), t.z + (huge ? square : 0), 0);
+}
+INLINE Total with_element(Total t, number x, number y, int i) {
+#if COMPLEX
+  return with_part(with_part(t, x.x), x.y);
+#else
+  return with_part(t, x);
+#endif
+}
+INLINE Total joined(Total a, Total b) { return a + b; }
+INLINE Result conclude(Total t) {
+  if (t.z > 0) return real_result(sqrt(t.z + t.y * UNSCALE * UNSCALE) * SCALE);
+  return real_result(t.x > 0 ? hypot(sqrt(t.y), sqrt(t.x) * UNSCALE) : sqrt(t.y));
+}
+
+#elif OPERATION == 3
+typedef real Total;
+typedef RealResult Result;
+INLINE Total nothing() { return 0; }
+INLINE Total with_element(Total t, number x, number y, int i) { return t + size_of(x); }
+INLINE Total joined(Total a, Total b) { return a + b; }
+INLINE Result conclude(Total t) { return real_result(t); }
+
+#else
+// The largest size, and the bits of its index. Of equal sizes, the first wins.
+typedef JOIN(REAL, 2) Total;
+typedef uint Result;
+#if REAL_BYTES == 8
+#define INDEX_OF(t) as_long((t).y)
+#define AS_REAL(i) as_double((long)(i))
+#else
+#define INDEX_OF(t) as_int((t).y)
+#define AS_REAL(i) as_float(i)
+#endif
+INLINE Total nothing() { return (Total)(0); }
+INLINE Total with_element(Total t, number x, number y, int i) {
+  return size_of(x) > t.x ? (Total)(size_of(x), AS_REAL(i)) : t;
+}
+INLINE Total joined(Total a, Total b) { return b.x > a.x || (b.x == a.x && INDEX_OF(b) < INDEX_OF(a)) ? b : a; }
+INLINE Result conclude(Total t) { return INDEX_OF(t); }
+#endif

@@ -1,0 +1,89 @@
+#include "kernels/common/reference.hpp"
+#include "kernels/gemv/family.hpp"
+
+namespace hone::kernels::gemv {
+namespace {
+
+using enum Field::Kind;
+constexpr std::array<Field, 9> kFields = {{{"transa", label, "N T C R"},
+                                           {"m", size},
+                                           {"n", size},
+                                           {"lda", layout},
+                                           increment_field("incx"),
+                                           increment_field("incy"),
+                                           {"offset_a", layout},
+                                           {"offset_x", layout},
+                                           {"offset_y", layout}}};
+
+class Gemv final : public Routine {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "gemv"; }
+  [[nodiscard]] std::span<const Field> fields() const override { return kFields; }
+  [[nodiscard]] int64_t default_value(const Problem& p, size_t field) const override {
+    if (field == kM || field == kN) return Problem::kUnset;
+    return field == kLda ? std::max<int64_t>(1, p[kM]) : field == kIncX || field == kIncY ? 1 : 0;
+  }
+
+  void normalize(Problem& p) const override {
+    check_layout(*this, p);
+    require_increments(*this, p, {kIncX, kIncY});
+    if (!is_complex(p.precision)) p = tuned_as(p);
+  }
+
+  [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
+    Problem p = problem;
+    p[kTransA] = is_transposed(p) ? kTransposed : kAsIs;
+    return p;
+  }
+
+  // By BLAS's rule, an empty matrix leaves y as it is, whatever beta.
+  [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
+    const int64_t matrix = matrix_extent(p[kM], p[kN], p[kLda]);
+    return {{"A", p[kOffsetA], matrix},
+            {"x", p[kOffsetX], Strided{length_of_x(p), p[kIncX]}.extent()},
+            {"y", p[kOffsetY], matrix == 0 ? 0 : Strided{length_of_y(p), p[kIncY]}.extent()}};
+  }
+
+  [[nodiscard]] double flops(const Problem& p) const override {
+    return (is_complex(p.precision) ? 8 : 2) * static_cast<double>(p[kM] * p[kN]);
+  }
+
+  [[nodiscard]] double bytes(const Problem& p) const override {
+    return static_cast<double>(element_bytes(p.precision)) * static_cast<double>(p[kM] * p[kN] + p[kM] + p[kN]);
+  }
+
+  [[nodiscard]] Expectation expect(const Problem& p, const Scalars& scalars, const InputReader& input,
+                                   double effort) const override {
+    const Strided x{length_of_x(p), p[kIncX]};
+    const Strided y{length_of_y(p), p[kIncY]};
+    Expecting expecting(static_cast<double>(p[kM] * p[kN]), effort);
+    const double affordable = std::clamp(effort / static_cast<double>(x.length + 1), 3.0, 600.0);
+    for (const int64_t i : expecting.indices(y.length, static_cast<int64_t>(affordable))) {
+      expecting.start(y.place(i));
+      for (int64_t j = 0; j < x.length; ++j) {
+        const Number a = input(0, is_transposed(p) ? i * p[kLda] + j : j * p[kLda] + i);
+        expecting.add(scalars.alpha * conjugate_if(p[kTransA] >= kConjugated, a) * input(1, x.place(j)));
+      }
+      if (scalars.beta != 0.0) expecting.add(scalars.beta * input(2, y.place(i)));
+    }
+    return std::move(expecting).finished();
+  }
+
+  [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
+    return with_labels_of(*this, like,
+                          {{131, 293, 136, 1, 1, 64, 72, 8},
+                           {131, 77, 133, -2, 3, 65, 3, 5},
+                           {2203, 13, 2208, 1, -1, 8, 8, 1},
+                           {13, 2203, 16, 1, 1, 8, 8, 1},
+                           {7, 7, 9, 1, 1, 3, 3, 3}});
+  }
+};
+
+}  // namespace
+
+const Routine& routine() {
+  static const Gemv routine;
+  return routine;
+}
+
+}  // namespace hone::kernels::gemv

@@ -1,0 +1,82 @@
+#include "kernels/common/reference.hpp"
+#include "kernels/ger/family.hpp"
+
+namespace hone::kernels::ger {
+namespace {
+
+using enum Field::Kind;
+constexpr std::array<Field, 9> kFields = {{{"op", label, "geru gerc gerv"},
+                                           {"m", size},
+                                           {"n", size},
+                                           {"lda", layout},
+                                           increment_field("incx"),
+                                           increment_field("incy"),
+                                           {"offset_x", layout},
+                                           {"offset_y", layout},
+                                           {"offset_a", layout}}};
+
+class RankOneUpdate final : public Routine {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "ger"; }
+  [[nodiscard]] std::span<const Field> fields() const override { return kFields; }
+  [[nodiscard]] int64_t default_value(const Problem& p, size_t field) const override {
+    if (field == kM || field == kN) return Problem::kUnset;
+    return field == kLda ? std::max<int64_t>(1, p[kM]) : field == kIncX || field == kIncY ? 1 : 0;
+  }
+
+  void normalize(Problem& p) const override {
+    check_layout(*this, p);
+    require_increments(*this, p, {kIncX, kIncY});
+    if (!is_complex(p.precision)) p = tuned_as(p);
+  }
+
+  [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
+    Problem p = problem;
+    p[kOperation] = kPlain;
+    return p;
+  }
+
+  [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
+    return {{"x", p[kOffsetX], Strided{p[kM], p[kIncX]}.extent()},
+            {"y", p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()},
+            {"A", p[kOffsetA], matrix_extent(p[kM], p[kN], p[kLda])}};
+  }
+
+  [[nodiscard]] double flops(const Problem& p) const override {
+    return (is_complex(p.precision) ? 8 : 2) * static_cast<double>(p[kM] * p[kN]);
+  }
+
+  [[nodiscard]] double bytes(const Problem& p) const override {
+    return static_cast<double>(element_bytes(p.precision)) * static_cast<double>(2 * p[kM] * p[kN] + p[kM] + p[kN]);
+  }
+
+  [[nodiscard]] Expectation expect(const Problem& p, const Scalars& scalars, const InputReader& input,
+                                   double effort) const override {
+    Expecting expecting(static_cast<double>(p[kM] * p[kN]), effort);
+    const std::vector<int64_t> rows = expecting.indices(p[kM], 200);
+    for (const int64_t j : expecting.indices(p[kN], 3)) {
+      const Number y = conjugate_if(p[kOperation] == kConjugateY, input(1, Strided{p[kN], p[kIncY]}.place(j)));
+      for (const int64_t i : rows) {
+        const Number x = conjugate_if(p[kOperation] == kConjugateX, input(0, Strided{p[kM], p[kIncX]}.place(i)));
+        expecting.start(j * p[kLda] + i);
+        expecting.add(scalars.alpha * x * y);
+        expecting.add(input(2, j * p[kLda] + i));
+      }
+    }
+    return std::move(expecting).finished();
+  }
+
+  [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
+    return with_labels_of(*this, like,
+                          {{131, 293, 136, 1, 1, 3, 5, 64}, {1099, 21, 1101, -2, 3, 3, 5, 65}, {7, 7, 8, 3, -1, 0, 0, 8}});
+  }
+};
+
+}  // namespace
+
+const Routine& routine() {
+  static const RankOneUpdate routine;
+  return routine;
+}
+
+}  // namespace hone::kernels::ger

@@ -1,0 +1,78 @@
+#include "kernels/common/reference.hpp"
+#include "kernels/omatcopy/family.hpp"
+
+namespace hone::kernels::omatcopy {
+namespace {
+
+using enum Field::Kind;
+constexpr std::array<Field, 7> kFields = {{{"transa", label, "N T C"},
+                                           {"m", size},
+                                           {"n", size},
+                                           {"lda", layout},
+                                           {"ldb", layout},
+                                           {"offset_a", layout},
+                                           {"offset_b", layout}}};
+
+int64_t rows_of_b(const Problem& p) { return p[p[kTransA] == kAsIs ? kM : kN]; }
+int64_t columns_of_b(const Problem& p) { return p[p[kTransA] == kAsIs ? kN : kM]; }
+
+class MatrixCopy final : public Routine {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "omatcopy"; }
+  [[nodiscard]] std::span<const Field> fields() const override { return kFields; }
+  [[nodiscard]] int64_t default_value(const Problem& p, size_t field) const override {
+    if (field == kM || field == kN) return Problem::kUnset;
+    return field == kLda || field == kLdb ? std::max<int64_t>(1, field == kLda ? p[kM] : rows_of_b(p)) : 0;
+  }
+
+  void normalize(Problem& p) const override {
+    check_layout(*this, p);
+    if (!is_complex(p.precision)) p = tuned_as(p);
+  }
+
+  [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
+    Problem p = problem;
+    p[kTransA] = std::min<int64_t>(p[kTransA], kTransposed);
+    return p;
+  }
+
+  [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
+    return {{"A", p[kOffsetA], matrix_extent(p[kM], p[kN], p[kLda])},
+            {"B", p[kOffsetB], matrix_extent(rows_of_b(p), columns_of_b(p), p[kLdb])}};
+  }
+
+  [[nodiscard]] double flops(const Problem& p) const override {
+    return (is_complex(p.precision) ? 6 : 1) * static_cast<double>(p[kM] * p[kN]);
+  }
+
+  [[nodiscard]] double bytes(const Problem& p) const override {
+    return 2 * static_cast<double>(element_bytes(p.precision)) * static_cast<double>(p[kM] * p[kN]);
+  }
+
+  [[nodiscard]] Expectation expect(const Problem& p, const Scalars& scalars, const InputReader& input,
+                                   double effort) const override {
+    Expecting expecting(static_cast<double>(p[kM] * p[kN]), effort);
+    const std::vector<int64_t> rows = expecting.indices(rows_of_b(p), 200);
+    for (const int64_t j : expecting.indices(columns_of_b(p), 3)) {
+      for (const int64_t i : rows) {
+        const Number a = input(0, p[kTransA] == kAsIs ? j * p[kLda] + i : i * p[kLda] + j);
+        expecting.start(j * p[kLdb] + i);
+        expecting.add(scalars.alpha * conjugate_if(p[kTransA] == kConjugated, a));
+      }
+    }
+    return std::move(expecting).finished();
+  }
+
+  [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
+    return with_labels_of(*this, like, {{131, 293, 136, 296, 64, 72}, {1099, 21, 1101, 1103, 65, 3}, {7, 7, 8, 8, 0, 8}});
+  }
+};
+
+}  // namespace
+
+const Routine& routine() {
+  static const MatrixCopy routine;
+  return routine;
+}
+
+}  // namespace hone::kernels::omatcopy
