@@ -29,7 +29,8 @@ std::string element_code(const Rule& rule) {
 std::string element_code(const Entry& entry) {
   return fmt::format("{{Precision::{}, {}, {}, {}, {}, {}, {{{}, {}}}, {}, {{{}, {}}}}}", name(entry.precision),
                      literal(entry.variant), literal(entry.type), literal(entry.vendor), literal(entry.architecture),
-                     literal(entry.name), entry.rows.first, entry.rows.count, entry.root, entry.models.first, entry.models.count);
+                     literal(entry.name), entry.rows.first, entry.rows.count, entry.root, entry.models.first,
+                     entry.models.count);
 }
 
 std::string element_code(const CostModel& model) {
@@ -47,9 +48,9 @@ std::string table_header(const Table& table) {
   return concat(kBanner, "#include \"database/table.hpp\"\n\nnamespace hone::generated::", table.family, " {\n\n",
                 array_code("std::string_view", "kConfigs", table.configs),
                 array_code("Entry", "kEntries", table.entries), array_code("ExactRow", "kRows", table.rows),
-                array_code("Rule", "kRules", table.rules), array_code("uint32_t", "kChoices", table.choices), array_code("CostModel", "kModels", table.models),
-                "inline constexpr Table kTable = {", literal(table.family),
-                ", kEntries, kRows, kRules, kChoices, kConfigs, kModels};\n\n}\n");
+                array_code("Rule", "kRules", table.rules), array_code("uint32_t", "kChoices", table.choices),
+                array_code("CostModel", "kModels", table.models), "inline constexpr Table kTable = {",
+                literal(table.family), ", kEntries, kRows, kRules, kChoices, kConfigs, kModels};\n\n}\n");
 }
 
 std::string index_header(std::span<const Family> families) {

@@ -30,7 +30,8 @@ void Routine::assign(Problem& problem, size_t field, std::string_view text) cons
   if (known.kind != Field::Kind::label) {
     const auto value = parse_integer(text);
     if (!value || (*value < 0 && !known.may_be_negative)) {
-      throw Error(known.name, " is '", excerpt(text), "', not a whole number", known.may_be_negative ? "" : " from 0 up");
+      throw Error(known.name, " is '", excerpt(text), "', not a whole number",
+                  known.may_be_negative ? "" : " from 0 up");
     }
     problem[field] = *value;
     return;

@@ -32,7 +32,8 @@ CostTerms least_squares(std::span<const CostSample> samples, std::span<const dou
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     for (size_t i = 0; i < kTerms; ++i) {
       if (products[i][i] > 0)
-        weights[i] = std::max(0.0, weights[i] + (sums[i] - predicted_microseconds(weights, products[i])) / products[i][i]);
+        weights[i] =
+            std::max(0.0, weights[i] + (sums[i] - predicted_microseconds(weights, products[i])) / products[i][i]);
     }
   }
   return weights;

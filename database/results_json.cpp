@@ -112,8 +112,11 @@ Json capabilities_json(const Capabilities& capabilities) {
 }
 
 Capabilities capabilities_from(const Json& json) {
-  Capabilities capabilities{count_member(json, "compute_units"), count_member(json, "max_group_size"),
-                            count_member(json, "local_bytes"), count_member(json, "max_buffer_bytes"), {}};
+  Capabilities capabilities{count_member(json, "compute_units"),
+                            count_member(json, "max_group_size"),
+                            count_member(json, "local_bytes"),
+                            count_member(json, "max_buffer_bytes"),
+                            {}};
   if (capabilities.compute_units < 1 || capabilities.compute_units > kMaxComputeUnits)
     throw Error("'compute_units' is outside the range from 1 to ", kMaxComputeUnits);
   for_each_element(json, "features", [&](const Json& feature) { capabilities.features.insert(plain_text(feature)); });
@@ -171,7 +174,8 @@ Results results_from(const Json& json) {
                      [&](const Json& spelling) { results.clblast_spellings.insert(identity_from(spelling)); });
   }
   if (json.contains("capabilities"))
-    results.capabilities = located("capabilities", [&] { return capabilities_from(object_member(json, "capabilities")); });
+    results.capabilities =
+        located("capabilities", [&] { return capabilities_from(object_member(json, "capabilities")); });
   const TrialsReader reader(object_member(json, "configs"));
   for (const auto& problem : object_member(json, "problems").items()) {
     located(concat("problem '", excerpt(problem.key(), 200), "'"),

@@ -73,7 +73,8 @@ class Walk {
     const auto listed = match.table->choices.subspan(rule->choices.first, rule->choices.count);
     for (const uint32_t config : listed) {
       const auto own = std::ranges::find(predicted, config, &Prediction::second);
-      if ((own == predicted.end() || own->first <= kOverruling * predicted.front().first) && offer_config(config, reason))
+      if ((own == predicted.end() || own->first <= kOverruling * predicted.front().first) &&
+          offer_config(config, reason))
         return true;
     }
     return std::ranges::any_of(predicted, [&](const Prediction& other) {

@@ -62,7 +62,8 @@ BuiltTable::BuiltTable(const Family& family, const Database& database) : family_
     const auto [logic, is_new] = fitted.try_emplace({variant, evidence.devices});
     if (is_new) {
       const std::vector<std::string_view> kernel_set = covering_set(evidence.contests, kMaxKernelSet);
-      logic->second = {add_rows(evidence, kernel_set), add_rules(evidence, kernel_set), add_models(family, evidence, kernel_set)};
+      logic->second = {add_rows(evidence, kernel_set), add_rules(evidence, kernel_set),
+                       add_models(family, evidence, kernel_set)};
     }
     const auto [rows, root, models] = logic->second;
     entries_.push_back({precision, kept(variant), kept(group.type), kept(group.vendor), kept(group.architecture),
@@ -124,9 +125,10 @@ uint32_t BuiltTable::add_rules(const Evidence& evidence, const std::vector<std::
 }
 
 // Times belong to one device, so a group's models are those of its most measured member.
-Run BuiltTable::add_models(const Family& family, const Evidence& evidence, const std::vector<std::string_view>& kernel_set) {
-  const Results* owner =
-      std::ranges::max(evidence.devices, {}, [&](const Results* each) { return std::ranges::count(evidence.owners, each); });
+Run BuiltTable::add_models(const Family& family, const Evidence& evidence,
+                           const std::vector<std::string_view>& kernel_set) {
+  const Results* owner = std::ranges::max(
+      evidence.devices, {}, [&](const Results* each) { return std::ranges::count(evidence.owners, each); });
   Run run{static_cast<uint32_t>(models_.size()), 0};
   if (!owner->capabilities) return run;
   const Device device = owner->capabilities->as_device(owner->subject.device);

@@ -63,7 +63,8 @@ class VectorUpdate final : public Routine {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like, {{37'003, 1, 1, 64, 72}, {9001, 1, 1, 65, 67}, {1003, -3, 2, 5, 7}, {7, 1, 1, 8, 8}});
+    return with_labels_of(*this, like,
+                          {{37'003, 1, 1, 64, 72}, {9001, 1, 1, 65, 67}, {1003, -3, 2, 5, 7}, {7, 1, 1, 8, 8}});
   }
 };
 

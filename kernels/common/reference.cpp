@@ -7,7 +7,6 @@
 namespace hone::kernels {
 namespace {
 
-
 constexpr auto kMaxSpan = static_cast<int64_t>(kMaxExtent);
 
 }  // namespace

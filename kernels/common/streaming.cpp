@@ -80,7 +80,8 @@ std::vector<Parameter> panel_parameters(const Device& device) {
 
 Config panel_guess(const Device& device, std::string_view kernel) {
   const int64_t group_size = usual_group_size(device);
-  return {std::string(kernel), {{"GROUP_SIZE", group_size}, {"LANES", std::min<int64_t>(group_size, 32)}, {"STEPS", 4}}};
+  return {std::string(kernel),
+          {{"GROUP_SIZE", group_size}, {"LANES", std::min<int64_t>(group_size, 32)}, {"STEPS", 4}}};
 }
 
 }  // namespace hone::kernels

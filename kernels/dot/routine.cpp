@@ -81,8 +81,8 @@ class Reduction final : public Routine {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like,
-                          {{70'003, 1, 1, 64, 72, 3}, {9001, 1, 1, 65, 67, 0}, {1003, 3, -2, 5, 7, 9}, {7, 1, 1, 8, 8, 1}});
+    return with_labels_of(
+        *this, like, {{70'003, 1, 1, 64, 72, 3}, {9001, 1, 1, 65, 67, 0}, {1003, 3, -2, 5, 7, 9}, {7, 1, 1, 8, 8, 1}});
   }
 };
 

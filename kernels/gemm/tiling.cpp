@@ -92,8 +92,8 @@ std::optional<Plan> plan_tiles(const Device& device, const Problem& p, const Con
   if (plan.scratch_bytes > std::min(kMaxAlignedCopyBytes, device.max_buffer_bytes)) return std::nullopt;
   arguments.insert(arguments.end(), {A::buffer(2), A::offset(2), A::int32(p[kLdc]), A::int64(p[kStrideC]), A::scratch(),
                                      A::int32(slices), A::int32(slice_k)});
-  plan.launches.push_back(
-      {std::move(kernel.program), kernel.name, tiles * slices, kernel.group_size, std::move(arguments), slice_k / kernel.depth});
+  plan.launches.push_back({std::move(kernel.program), kernel.name, tiles * slices, kernel.group_size,
+                           std::move(arguments), slice_k / kernel.depth});
   if (slices > 1) plan.launches.push_back(reduction(device, p, slices));
   return plan;
 }

@@ -67,8 +67,8 @@ class RankOneUpdate final : public Routine {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like,
-                          {{131, 293, 136, 1, 1, 3, 5, 64}, {1099, 21, 1101, -2, 3, 3, 5, 65}, {7, 7, 8, 3, -1, 0, 0, 8}});
+    return with_labels_of(
+        *this, like, {{131, 293, 136, 1, 1, 3, 5, 64}, {1099, 21, 1101, -2, 3, 3, 5, 65}, {7, 7, 8, 3, -1, 0, 0, 8}});
   }
 };
 

@@ -64,7 +64,8 @@ class MatrixCopy final : public Routine {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like, {{131, 293, 136, 296, 64, 72}, {1099, 21, 1101, 1103, 65, 3}, {7, 7, 8, 8, 0, 8}});
+    return with_labels_of(*this, like,
+                          {{131, 293, 136, 296, 64, 72}, {1099, 21, 1101, 1103, 65, 3}, {7, 7, 8, 8, 0, 8}});
   }
 };
 

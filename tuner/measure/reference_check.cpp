@@ -44,7 +44,8 @@ void Verdict::judge(const ExpectedValue& expected, Number actual, Precision prec
   const double margin = rigour.sums == Precision::f16 ? 4 : 32;
   const double underflow = precision == Precision::f16 ? 0x1p-23 : 0;
   const double tolerance = margin * unit_roundoff(rigour.sums) * expected.magnitude +
-                           2 * unit_roundoff(precision) * std::min(std::abs(expected.value), expected.magnitude) + underflow;
+                           2 * unit_roundoff(precision) * std::min(std::abs(expected.value), expected.magnitude) +
+                           underflow;
   const double difference = std::abs(actual - expected.value);
   error = std::isnan(difference)
               ? HUGE_VAL
@@ -57,7 +58,11 @@ void Verdict::judge(const ExpectedValue& expected, Number actual, Precision prec
 
 ReferenceCheck::ReferenceCheck(const Session& session, const Routine& routine, const Problem& problem,
                                const Scalars& scalars, const Rigour& rigour)
-    : session_(session), precision_(problem.precision), rigour_(rigour), operands_(routine.operands(problem)), bindings_{{}, {}, scalars} {
+    : session_(session),
+      precision_(problem.precision),
+      rigour_(rigour),
+      operands_(routine.operands(problem)),
+      bindings_{{}, {}, scalars} {
   const size_t bytes = element_bytes(precision_);
   const auto value_at = [&](size_t operand, int64_t index) {
     return rounded(precision_, routine.conditioned(problem, operand, index,
