@@ -18,11 +18,11 @@ add_custom_command(
 set_source_files_properties(built_in.cpp PROPERTIES OBJECT_DEPENDS ${tables}/stamp SKIP_UNITY_BUILD_INCLUSION ON)
 
 hone_room(engine
-  SOURCES buffer_sizes.cpp built_in.cpp engine.cpp ${tables}/stamp
+  SOURCES buffer_sizes.cpp built_in.cpp engine.cpp submission.cpp ${tables}/stamp
   USES hone_kernels hone_runtime hone_lookup)
 target_include_directories(hone_engine PUBLIC include)
 
-add_library(hone SHARED api.cpp gemm.cpp)
+add_library(hone SHARED api.cpp c_routines.cpp gemm.cpp gemm_batched.cpp matrix_vector.cpp symmetric.cpp triangular.cpp vectors.cpp)
 add_library(hone::hone ALIAS hone)
 target_link_libraries(hone PRIVATE hone_engine PUBLIC OpenCL::OpenCL)
 target_include_directories(hone PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

@@ -20,11 +20,4 @@ hone_status guarded(Action&& action) noexcept {
   }
 }
 
-/// A size, offset or stride from the caller. One that would overflow later is refused here.
-inline int64_t checked(size_t value, std::string_view name) {
-  if (value > size_t{1} << 56U)
-    throw StatusError(HONE_INVALID_ARGUMENT, concat(name, " is ", value, ", which is too large"));
-  return static_cast<int64_t>(value);
-}
-
 }  // namespace hone

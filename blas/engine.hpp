@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <shared_mutex>
+#include <unordered_map>
 
 #include "blas/buffer_sizes.hpp"
 #include "database/selector.hpp"
@@ -24,29 +25,64 @@ class StatusError : public Error {
 /// No kernel's choice depends on more of an offset than its remainder by this.
 inline constexpr int64_t kOffsetPeriod = 8;
 
-/// Serves calls: chooses a kernel, compiles it once, and remembers both per queue. Thread-safe.
+/// What the queues of one device in one context share.
+struct DeviceState {
+  DeviceState(cl::Context context, cl::Device handle, DiskCache cache)
+      : programs(std::move(context), std::move(handle), std::move(cache)) {}
+
+  /// Probes the device at the first call.
+  const Device& device();
+
+  Programs programs;
+
+ private:
+  std::mutex probing_;
+  std::optional<Device> described_;
+};
+
+/// All that is worked out once for a problem.
+struct KnownCall {
+  Problem problem;
+  std::vector<Operand> operands;
+  std::string log_line;
+  std::string config;
+  std::optional<ReadyPlan> plan;
+  /// Whether the driver has accepted a launch of the plan.
+  bool proven = false;
+
+  [[nodiscard]] bool writes_nothing() const { return operands.back().extent == 0; }
+};
+
+struct QueueState {
+  QueueState(std::shared_ptr<DeviceState> owner, cl::CommandQueue queue)
+      : device(std::move(owner)), launcher(device->programs, std::move(queue)) {}
+
+  struct Workspace {
+    cl::Buffer buffer;
+    size_t bytes = 0;
+  };
+
+  std::shared_ptr<DeviceState> device;
+  std::mutex mutex;
+  /// Holds a reference to the queue, so no other queue can take its address.
+  Launcher launcher;
+  std::map<const Family*, std::unordered_map<Problem, KnownCall, ProblemHash>> calls;
+  std::array<Workspace, 3> workspaces;
+};
+
+/// What the library keeps between calls. Thread-safe; a Submission makes one call with it.
 class Engine {
  public:
   /// `log` may be closed; otherwise each call appends a line to it.
   Engine(Selector selector, DiskCache cache, Descriptor log = {});
 
-  /// The problem may leave fields unset. Its offsets need only be right modulo kOffsetPeriod.
-  void run(cl_command_queue queue, const Family& family, const Problem& problem, const Bindings& bindings,
-           cl_event* done);
-  /// The text of the configuration that serves the problem, cut to `size` bytes with its NUL.
-  void kernel(cl_command_queue queue, const Family& family, const Problem& problem, char* text, size_t size);
   /// Null releases all contexts.
   void release(cl_context context);
 
  private:
-  struct DeviceState;
-  struct QueueState;
-  struct Call;
+  friend class Submission;
 
   std::shared_ptr<QueueState> state_of(cl_command_queue queue);
-  Call& call_for(QueueState& state, const Family& family, const Problem& problem);
-  void select(QueueState& state, const Family& family, Call& call, const std::function<void()>& attempt) const;
-  void check_buffers(const Call& call, const Bindings& bindings);
 
   Selector selector_;
   DiskCache cache_;

@@ -1,125 +1,47 @@
-// The C API of GEMM: turns the arguments into a column-major problem.
-#include "blas/api.hpp"
+#include "blas/routines.hpp"
 #include "kernels/catalogue.hpp"
-#include "kernels/gemm/routine.hpp"
 
-namespace hone {
+namespace hone::blas {
 namespace {
 
-namespace gemm = kernels::gemm;
-
-struct GemmShape {
-  hone_layout layout;
-  hone_transpose transa, transb;
-  size_t m, n, k, batch;
-};
-
-struct GemmMatrix {
-  cl_mem buffer;
-  size_t offset, ld, stride;
-};
+using namespace kernels::gemm;
 
 const Family& gemm_family() {
   static const Family& family = kernels::family_named("gemm");
   return family;
 }
 
-int64_t operation(int transpose, std::string_view name) {
-  if (transpose < HONE_NO_TRANSPOSE || transpose > HONE_CONJUGATE_TRANSPOSE) {
-    throw StatusError(HONE_INVALID_ARGUMENT, concat(name, " is ", transpose, ", not a hone_transpose"));
-  }
-  return transpose - HONE_NO_TRANSPOSE;
-}
-
-// A row-major product is the column-major product of the same matrices in the other order.
-Problem column_major(Precision precision, const GemmShape& shape) {
-  if (shape.layout != HONE_ROW_MAJOR && shape.layout != HONE_COLUMN_MAJOR) {
-    throw StatusError(HONE_INVALID_ARGUMENT,
-                      concat("layout is ", static_cast<int>(shape.layout), ", not a hone_layout"));
-  }
-  Problem problem{precision,
-                  {operation(shape.transa, "transa"), operation(shape.transb, "transb"), checked(shape.m, "m"),
-                   checked(shape.n, "n"), checked(shape.k, "k"), checked(shape.batch, "batch")}};
-  if (shape.layout == HONE_ROW_MAJOR) {
-    std::swap(problem[gemm::kTransA], problem[gemm::kTransB]);
-    std::swap(problem[gemm::kM], problem[gemm::kN]);
-  }
+Problem problem_of(Precision precision, const Product& p) {
+  Problem problem{precision, {static_cast<int64_t>(p.transa), static_cast<int64_t>(p.transb), p.m, p.n, p.k, p.batch}};
+  problem[kShortcut] = p.shortcut;
   return problem;
 }
 
-// Messages speak of the problem that the kernels see.
-[[noreturn]] void explain_row_major(const StatusError& failure) {
-  throw StatusError(failure.status(),
-                    concat(failure.what(), " (in a row-major call, A and B, lda and ldb, and m and n trade names)"));
-}
-
-hone_status run_gemm(Precision precision, const GemmShape& shape, Scalars scalars, std::array<GemmMatrix, 3> matrices,
-                     cl_command_queue queue, cl_event* event) {
-  return guarded([&] {
-    Problem problem = column_major(precision, shape);
-    if (shape.layout == HONE_ROW_MAJOR) std::swap(matrices[0], matrices[1]);
-    if (scalars.alpha == 0.0) problem[gemm::kK] = 0;
-    Bindings bindings{{}, {}, scalars};
-    for (size_t i = 0; i < matrices.size(); ++i) {
-      bindings.buffers[i] = matrices[i].buffer;
-      bindings.offsets[i] = checked(matrices[i].offset, "an offset");
-      problem[gemm::kLda + i] = checked(matrices[i].ld, "a leading dimension");
-      problem[gemm::kStrideA + i] = shape.batch > 1 ? checked(matrices[i].stride, "a stride") : 0;
-      problem[gemm::kOffsetA + i] = bindings.offsets[i] % kOffsetPeriod;
-    }
-    Engine& engine = process_engine();
-    try {
-      engine.run(queue, gemm_family(), problem, bindings, event);
-    } catch (const StatusError& failure) {
-      if (shape.layout == HONE_ROW_MAJOR) explain_row_major(failure);
-      throw;
-    }
-  });
-}
-
-Number number(double value) { return value; }
-Number number(cl_float2 value) { return {value.s[0], value.s[1]}; }
-Number number(cl_double2 value) { return {value.s[0], value.s[1]}; }
-
 }  // namespace
-}  // namespace hone
 
-#define HONE_DEFINE_GEMM(letter, Scalar, precision)                                                                   \
-  hone_status hone_##letter##gemm_strided_batched(                                                                    \
-      hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, Scalar alpha,   \
-      cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, \
-      Scalar beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue,      \
-      cl_event* event) {                                                                                              \
-    return hone::run_gemm(                                                                                            \
-        hone::Precision::precision, {layout, transa, transb, m, n, k, batch},                                         \
-        {hone::number(alpha), hone::number(beta)},                                                                    \
-        {{{a, a_offset, lda, a_stride}, {b, b_offset, ldb, b_stride}, {c, c_offset, ldc, c_stride}}}, queue, event);  \
-  }                                                                                                                   \
-  hone_status hone_##letter##gemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m,         \
-                                  size_t n, size_t k, Scalar alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b,  \
-                                  size_t b_offset, size_t ldb, Scalar beta, cl_mem c, size_t c_offset, size_t ldc,    \
-                                  cl_command_queue queue, cl_event* event) {                                          \
-    return hone_##letter##gemm_strided_batched(layout, transa, transb, m, n, k, alpha, a, a_offset, lda, 0, b,        \
-                                               b_offset, ldb, 0, beta, c, c_offset, ldc, 0, 1, queue, event);         \
+void multiply(Submission& call, Product product, Scalars scalars, const Matrix& a, const Matrix& b, const Matrix& c) {
+  if (scalars.alpha == 0.0) product.k = 0;
+  if (product.k == 0 && scalars.beta == 1.0) product.batch = 0;
+  Problem problem = problem_of(call.precision(), product);
+  for (size_t i = 0; const Matrix* operand : {&a, &b, &c}) {
+    problem[kLda + i] = operand->ld;
+    problem[kStrideA + i] = product.batch > 1 ? operand->stride : 0;
+    problem[kOffsetA + i++] = phase(*operand);
   }
+  call.run(gemm_family(), problem, bound(scalars, a, b, c));
+}
 
-HONE_DEFINE_GEMM(h, float, f16)
-HONE_DEFINE_GEMM(b, float, bf16)
-HONE_DEFINE_GEMM(s, float, f32)
-HONE_DEFINE_GEMM(d, double, f64)
-HONE_DEFINE_GEMM(c, cl_float2, c32)
-HONE_DEFINE_GEMM(z, cl_double2, c64)
-
-hone_status hone_gemm_kernel(hone_precision precision, hone_layout layout, hone_transpose transa, hone_transpose transb,
-                             size_t m, size_t n, size_t k, size_t batch, cl_command_queue queue, char* text,
-                             size_t size) {
-  using namespace hone;
-  return guarded([&] {
-    const auto index = static_cast<size_t>(precision);
-    if (index >= kPrecisions.size())
-      throw StatusError(HONE_INVALID_ARGUMENT, concat("precision is ", index, ", not a hone_precision"));
-    Problem problem = column_major(kPrecisions[index], {layout, transa, transb, m, n, k, batch});
-    for (size_t field = gemm::kLda; field <= gemm::kOffsetC; ++field) problem[field] = Problem::kUnset;
-    process_engine().kernel(queue, gemm_family(), problem, text, size);
+void gemm(Submission& call, bool row_major, const Product& product, Scalars scalars, const Matrix& a, const Matrix& b,
+          const Matrix& c) {
+  explaining_layout(row_major, [&] {
+    multiply(call, product.swapped_if(row_major), scalars, row_major ? b : a, row_major ? a : b, c);
   });
 }
+
+std::string gemm_kernel(Submission& call, bool row_major, const Product& product) {
+  Problem problem = problem_of(call.precision(), product.swapped_if(row_major));
+  for (size_t field = kLda; field <= kOffsetC; ++field) problem[field] = Problem::kUnset;
+  return call.kernel(gemm_family(), problem);
+}
+
+}  // namespace hone::blas

@@ -2,7 +2,7 @@
 #include <deque>
 
 #include "blas/built_in.hpp"
-#include "blas/engine.hpp"
+#include "blas/submission.hpp"
 #include "cli/bench_output.hpp"
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
@@ -60,8 +60,9 @@ class Bench {
     const workload::Item& item = result.item;
     std::vector<tuner::Timed> calls;
     for (Engine& engine : engines_) {
+      const auto submission = [&] { return Submission(engine, session_.queue(), item.problem.precision, nullptr); };
       const Runnable runnable = [&](const Bindings& bindings) {
-        engine.run(session_.queue(), *item.family, item.problem, bindings, nullptr);
+        Submission(engine, session_.queue(), item.problem.precision, nullptr).run(*item.family, item.problem, bindings);
       };
       if (verifies_ && calls.empty()) {
         result.verdict = workbench_
@@ -70,14 +71,13 @@ class Bench {
                              .verdict;
         if (!result.verdict->fault.empty()) result.failure = "wrong answer: " + result.verdict->fault;
       }
-      std::array<char, 512> kernel{};
-      engine.kernel(session_.queue(), *item.family, item.problem, kernel.data(), kernel.size());
+      submission().kernel(*item.family, item.problem);
       calls.emplace_back(
           tuner::Launchable{session_, runnable, workbench_.bind(item.routine(), item.problem, item.scalars)});
       // A call that takes seconds is warm after one.
       for (int64_t i = 0; i < warm_ups_ && tuner::time_once(calls.back()) < 1e6; ++i) continue;
-      engine.kernel(session_.queue(), *item.family, item.problem, kernel.data(), kernel.size());
-      result.kernels.emplace_back(kernel.data());
+      // The driver may have refused the first choice.
+      result.kernels.push_back(submission().kernel(*item.family, item.problem));
     }
     result.microseconds = tuner::race(calls, rules_);
   }

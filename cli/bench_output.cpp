@@ -41,7 +41,8 @@ void print_hipblas(const BenchResult& result) {
                                                                      {"ldb", field("ldb")},
                                                                      {"beta", scalar(item.scalars.beta)},
                                                                      {"ldc", field("ldc")}};
-  if (field("batch") != "1")
+  arguments.insert(arguments.end(), {{"incx", field("incx")}, {"incy", field("incy")}});
+  if (!field("batch").empty() && field("batch") != "1")
     arguments.insert(arguments.end(), {{"stride_scale", "1"}, {"batch_count", field("batch")}});
   std::string names;
   std::string values;

@@ -28,6 +28,9 @@ struct Output {
 /// standalone header for every other family.
 Output hone_headers(const Store& store, std::span<const Family> families, bool with_standalone);
 
+/// The parameters that libhone_clblast gives CLBlast.
+std::string clblast_overrides_header(const Store& store);
+
 /// A header with a lookup function that needs nothing but C++17. The database holds one family.
 std::string standalone_header(const Database& family);
 

@@ -9,7 +9,10 @@ int main(int argc, char** argv) {
       fmt::print(stderr, "usage: hone-generate DATABASE OUT\n");
       return 2;
     }
-    hone::codegen::hone_headers(hone::Store(argv[1]), hone::kernels::families(), false).write(argv[2]);
+    const hone::Store store(argv[1]);
+    hone::codegen::Output output = hone::codegen::hone_headers(store, hone::kernels::families(), false);
+    output.files["clblast.hpp"] = hone::codegen::clblast_overrides_header(store);
+    output.write(argv[2]);
     return 0;
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "hone-generate: %s\n", failure.what());

@@ -5,6 +5,7 @@
 #include "codegen/cpp_text.hpp"
 #include "codegen/emit.hpp"
 #include "core/error.hpp"
+#include "database/clblast_overrides.hpp"
 #include "database/table_builder.hpp"
 
 namespace hone::codegen {
@@ -65,6 +66,17 @@ std::string index_header(std::span<const Family> families) {
 }
 
 }  // namespace
+
+std::string clblast_overrides_header(const Store& store) {
+  std::vector<std::string> rows;
+  for_each_clblast_override(store, [&](const ClblastOverride& row) {
+    rows.push_back(fmt::format("    {{{}, {}, {}}},\n", literal(row.device), row.precision, literal(row.config)));
+  });
+  return concat(kBanner,
+                "#include <array>\n\n#include \"database/clblast_overrides.hpp\"\n\nnamespace hone::generated {\n\n",
+                "inline constexpr std::array<ClblastOverride, ", rows.size(), "> kClblastOverrides = {{\n",
+                join(rows, ""), "}};\n\n}\n");
+}
 
 Output hone_headers(const Store& store, std::span<const Family> families, bool with_standalone) {
   Output output;

@@ -63,20 +63,20 @@ void Launcher::set_arguments(cl_kernel kernel, const Launch& launch, Precision p
   }
 }
 
-void Launcher::enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_event* done) {
+void Launcher::enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_event* done, bool ordered) {
   const auto& launches = ready.plan.launches;
-  const bool chained = out_of_order_ && (launches.size() > 1 || ready.plan.scratch_bytes > 0);
+  const bool chained = out_of_order_ && (ordered || launches.size() > 1 || ready.plan.scratch_bytes > 0);
   for (size_t i = 0; i < launches.size(); ++i) {
     set_arguments(ready.kernels[i](), launches[i], ready.precision, bindings);
     const auto local = static_cast<size_t>(launches[i].group_size);
     const size_t global = local * static_cast<size_t>(launches[i].groups);
-    const bool waits = chained && scratch_user_() != nullptr;
+    const bool waits = chained && last_in_order_() != nullptr;
     cl_event event = nullptr;
     cl_event* wanted = i + 1 == launches.size() ? done : nullptr;
     check(clEnqueueNDRangeKernel(queue_(), ready.kernels[i](), 1, nullptr, &global, &local, waits ? 1 : 0,
-                                 waits ? &scratch_user_() : nullptr, chained ? &event : wanted),
+                                 waits ? &last_in_order_() : nullptr, chained ? &event : wanted),
           "launch a kernel");
-    if (chained) scratch_user_ = cl::Event(event);
+    if (chained) last_in_order_ = cl::Event(event);
     if (chained && wanted != nullptr) {
       clRetainEvent(event);
       *wanted = event;

@@ -35,7 +35,8 @@ class Launcher {
 
   ReadyPlan prepare(Plan plan, Precision precision);
   /// `done` may be null; otherwise it receives an event that the caller must release.
-  void enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_event* done);
+  /// Plans that are `ordered` run one after another even on an out-of-order queue.
+  void enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_event* done, bool ordered = false);
 
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
 
@@ -48,8 +49,8 @@ class Launcher {
   std::map<std::pair<cl_program, std::string_view>, cl::Kernel> kernels_;
   cl::Buffer scratch_;
   int64_t scratch_bytes_ = 0;
-  /// On an out-of-order queue, the last launch that used the scratch memory.
-  cl::Event scratch_user_;
+  /// On an out-of-order queue, the last launch that was ordered or used the scratch memory.
+  cl::Event last_in_order_;
 };
 
 }  // namespace hone

@@ -1,0 +1,118 @@
+// GEMM on matrices at listed offsets. Evenly spaced ones are a strided batch, large ones are
+// multiplied one by one, and the rest are packed into a strided batch.
+#include <algorithm>
+#include <cstring>
+
+#include "blas/routines.hpp"
+
+namespace hone::blas {
+namespace {
+
+using Operands = std::array<ListedMatrices, 3>;
+using Shapes = std::array<Shape, 3>;
+
+// Packing takes four launches and an upload.
+constexpr int64_t kFewMatrices = 6;
+// From this many multiplications on, a product is worth a launch of its own.
+constexpr double kLargeProduct = 0x1p29;
+constexpr int64_t kMaxPackedElements = int64_t{1} << 24U;
+
+Matrix member(const ListedMatrices& listed, size_t index) {
+  return {listed.buffer, checked(listed.offsets[index], "an offset"), listed.ld};
+}
+
+std::optional<Matrix> evenly_spaced(const ListedMatrices& listed) {
+  Matrix first = member(listed, 0);
+  if (listed.offsets.size() > 1) first.stride = member(listed, 1).offset - first.offset;
+  const auto uneven = [&](size_t one, size_t next) { return next != one + static_cast<size_t>(first.stride); };
+  if (first.stride < 0 || std::ranges::adjacent_find(listed.offsets, uneven) != listed.offsets.end())
+    return std::nullopt;
+  return first;
+}
+
+bool alphas_differ(std::span<const Scalars> scalars) {
+  return std::ranges::any_of(scalars, [&](const Scalars& s) { return s.alpha != scalars[0].alpha; });
+}
+
+// As batch.cl reads it. A common alpha is applied before the product is rounded, so it is 1 here.
+std::vector<std::byte> table(Precision precision, std::span<const Scalars> scalars, const Operands& matrices) {
+  const size_t batch = scalars.size();
+  const size_t bytes = element_bytes(precision);
+  const bool own_alphas = alphas_differ(scalars);
+  std::vector<std::byte> all(batch * (2 * bytes + 3 * sizeof(int64_t)));
+  for (size_t i = 0; i < batch; ++i) {
+    encode(precision, own_alphas ? scalars[i].alpha : 1.0, &all[i * bytes]);
+    encode(precision, scalars[i].beta, &all[(batch + i) * bytes]);
+    for (size_t operand = 0; operand < matrices.size(); ++operand) {
+      const int64_t offset = member(matrices[operand], i).offset;
+      std::memcpy(&all[2 * batch * bytes + (operand * batch + i) * sizeof offset], &offset, sizeof offset);
+    }
+  }
+  return all;
+}
+
+void multiply_packed(Submission& call, Product product, std::span<const Scalars> scalars, const Operands& matrices,
+                     const Shapes& shapes) {
+  product.batch = std::ssize(scalars);
+  const kernels::steps::Steps steps(call.device(), call.precision());
+  std::vector<std::byte> bytes = table(sum_precision(call.precision()), scalars, matrices);
+  const cl::Buffer uploaded = call.upload(bytes);
+  std::array<Matrix, 3> packed{};
+  const auto listed = [&](size_t i) {
+    return kernels::steps::Listed{static_cast<int64_t>(i), shapes[i].rows, shapes[i].columns, matrices[i].ld,
+                                  product.batch};
+  };
+  const auto bindings = [&](size_t i) { return Bindings{{uploaded(), matrices[i].buffer, packed[i].buffer}}; };
+  for (size_t i = 0; i < packed.size(); ++i) {
+    const int64_t stride = shapes[i].rows * shapes[i].columns;
+    packed[i] = {call.workspace(i, stride * product.batch), 0, std::max<int64_t>(1, shapes[i].rows), stride};
+    if (i < 2 && stride > 0) call.launch(steps.gather(listed(i)), bindings(i));
+  }
+  multiply(call, product, {alphas_differ(scalars) ? 1.0 : scalars[0].alpha, 0.0}, packed[0], packed[1], packed[2]);
+  call.launch(steps.scatter(listed(2)), bindings(2));
+}
+
+void multiply_listed(Submission& call, Product product, std::span<const Scalars> scalars, const Operands& matrices) {
+  if (scalars.empty()) return;
+  const Shapes shapes = {product.stored_a(), product.stored_b(), {product.m, product.n}};
+  int64_t largest = 1;
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    const auto last = static_cast<size_t>(std::ranges::max_element(matrices[i].offsets) - matrices[i].offsets.begin());
+    require_matrix(call, std::string_view("ABC").substr(i, 1), member(matrices[i], last), shapes[i]);
+    largest = std::max(largest, shapes[i].rows * shapes[i].columns);
+  }
+  if (shapes[2].empty()) return;
+
+  const auto a = evenly_spaced(matrices[0]);
+  const auto b = evenly_spaced(matrices[1]);
+  const auto c = evenly_spaced(matrices[2]);
+  const bool one_beta = std::ranges::all_of(scalars, [&](const Scalars& s) { return s.beta == scalars[0].beta; });
+  if (a && b && c && one_beta && !alphas_differ(scalars)) return multiply(call, product, scalars[0], *a, *b, *c);
+
+  call.begin_steps("gemm_batched");
+  const double work = static_cast<double>(product.m * product.n) * static_cast<double>(product.k);
+  // In 16 bits, a product could overflow before its alpha is applied.
+  const bool could_overflow = sum_precision(call.precision()) != call.precision() && alphas_differ(scalars);
+  const auto at_once = static_cast<size_t>(kMaxPackedElements / largest);
+  if (product.batch <= kFewMatrices || work >= kLargeProduct || at_once <= kFewMatrices || could_overflow) {
+    product.batch = 1;
+    for (size_t i = 0; i < scalars.size(); ++i)
+      multiply(call, product, scalars[i], member(matrices[0], i), member(matrices[1], i), member(matrices[2], i));
+    return;
+  }
+  for (size_t first = 0; first < scalars.size(); first += at_once) {
+    Operands part = matrices;
+    for (ListedMatrices& listed : part) listed.offsets = listed.offsets.subspan(first);
+    multiply_packed(call, product, scalars.subspan(first, std::min(at_once, scalars.size() - first)), part, shapes);
+  }
+}
+
+}  // namespace
+
+void gemm_batched(Submission& call, bool row_major, Product product, std::span<const Scalars> scalars,
+                  std::array<ListedMatrices, 3> matrices) {
+  if (row_major) std::swap(matrices[0], matrices[1]);
+  explaining_layout(row_major, [&] { multiply_listed(call, product.swapped_if(row_major), scalars, matrices); });
+}
+
+}  // namespace hone::blas

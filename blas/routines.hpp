@@ -1,0 +1,91 @@
+// The routines behind the C API, which hone.h describes. Each turns a row-major call into a
+// column-major one, applies BLAS's quick returns, and submits problems of the tuned families.
+#pragma once
+
+#include "blas/arguments.hpp"
+#include "kernels/axpy/family.hpp"
+#include "kernels/dot/family.hpp"
+#include "kernels/gemm/routine.hpp"
+#include "kernels/ger/family.hpp"
+#include "kernels/steps/steps.hpp"
+
+namespace hone::blas {
+
+using kernels::steps::Mirror;
+
+// vectors.cpp. A routine with one vector gets it twice.
+void update_vector(Submission& call, kernels::axpy::Operation operation, int64_t n, Number alpha, const Vector& x,
+                   const Vector& y);
+void reduce(Submission& call, kernels::dot::Operation operation, int64_t n, const Vector& x, const Vector& y,
+            const Vector& result);
+
+// matrix_vector.cpp
+struct Operator {
+  bool transposed, conjugated;
+
+  /// The same operator for the column-major view of a matrix.
+  static Operator of(Transposition transposition, bool row_major = false) {
+    return {(transposition != Transposition::none) != row_major, transposition == Transposition::conjugate};
+  }
+};
+/// Column-major. `shape` is that of A as it is stored.
+void multiply_vector(Submission& call, Operator op, Shape shape, Scalars scalars, const Matrix& a, const Vector& x,
+                     const Vector& y);
+void gemv(Submission& call, bool row_major, Transposition transa, Shape shape, Scalars scalars, const Matrix& a,
+          const Vector& x, const Vector& y);
+void ger(Submission& call, bool row_major, kernels::ger::Operation operation, Shape shape, Number alpha, Vector x,
+         Vector y, const Matrix& a);
+void omatcopy(Submission& call, bool row_major, Transposition transa, Shape shape, Number alpha, const Matrix& a,
+              const Matrix& b);
+
+// gemm.cpp
+struct Product {
+  Transposition transa, transb;
+  int64_t m, n, k, batch = 1;
+  kernels::gemm::Shortcut shortcut = kernels::gemm::kNoShortcut;
+
+  /// A row-major product is the column-major product of the same matrices in the other order.
+  [[nodiscard]] Product swapped_if(bool wanted) const {
+    return wanted ? Product{transb, transa, n, m, k, batch} : *this;
+  }
+  [[nodiscard]] Shape stored_a() const { return Shape{m, k}.transposed_if(transa != Transposition::none); }
+  [[nodiscard]] Shape stored_b() const { return Shape{k, n}.transposed_if(transb != Transposition::none); }
+};
+/// Column-major.
+void multiply(Submission& call, Product product, Scalars scalars, const Matrix& a, const Matrix& b, const Matrix& c);
+void gemm(Submission& call, bool row_major, const Product& product, Scalars scalars, const Matrix& a, const Matrix& b,
+          const Matrix& c);
+std::string gemm_kernel(Submission& call, bool row_major, const Product& product);
+
+// gemm_batched.cpp
+struct ListedMatrices {
+  cl_mem buffer;
+  std::span<const size_t> offsets;
+  int64_t ld;
+};
+void gemm_batched(Submission& call, bool row_major, Product product, std::span<const Scalars> scalars,
+                  std::array<ListedMatrices, 3> matrices);
+
+// symmetric.cpp
+struct Symmetry {
+  Mirror mirror;
+  bool lower;
+};
+void symm(Submission& call, bool row_major, bool left, Symmetry symmetry, Shape shape, Scalars scalars, const Matrix& a,
+          const Matrix& b, const Matrix& c);
+/// syrk and herk, or with `b`, syr2k and her2k. `factor` is n x k.
+void rank_update(Submission& call, bool row_major, Symmetry symmetry, Transposition trans, Shape factor,
+                 Scalars scalars, const Matrix& a, const std::optional<Matrix>& b, const Matrix& c);
+
+// triangular.cpp
+struct Triangular {
+  Matrix a;
+  bool lower;
+  Transposition trans;
+  bool unit_diagonal;
+};
+void trmm(Submission& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b);
+void trsm(Submission& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b);
+void trsv(Submission& call, bool row_major, Triangular t, int64_t n, const Vector& x);
+
+}  // namespace hone::blas

@@ -1,0 +1,148 @@
+// Routines on triangular matrices. A product is a GEMM that skips the zeros. A system is halved
+// until its parts fit in local memory, so that nearly all of its work is GEMM or GEMV.
+#include <bit>
+
+#include "blas/routines.hpp"
+
+namespace hone::blas {
+namespace {
+
+using kernels::steps::Steps;
+using kernels::steps::Strides;
+using enum Transposition;
+
+struct Range {
+  int64_t first, size;
+};
+
+// Solves op(A) X = alpha B in place, where X and B are a strided view of a buffer.
+class Substitution {
+ public:
+  /// Computes B[target] = beta B[target] - op(A)[target, solved] X[solved], given that block of A as it is stored.
+  using Update = std::function<void(Range target, Range solved, const Matrix& block, Number beta)>;
+  struct Unknowns {
+    cl_mem buffer;
+    int64_t offset;
+    Strides strides;
+    int64_t columns;
+  };
+
+  Substitution(Submission& call, const Triangular& t, Operator op, Unknowns x, Update update)
+      : call_(call), steps_(call.device(), call.precision()), t_(t), op_(op), x_(x), update_(std::move(update)) {}
+
+  void solve(Range range, Number alpha) {  // NOLINT(misc-no-recursion): the depth is the logarithm of the size
+    if (range.size <= steps_.block()) return substitute(range, alpha);
+    const auto half = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(range.size - 1)));
+    Range solved{range.first, half};
+    Range rest{range.first + half, range.size - half};
+    if (!forward()) std::swap(solved, rest);
+    solve(solved, alpha);
+    update_(rest, solved, op_.transposed ? t_.a.from(solved.first, rest.first) : t_.a.from(rest.first, solved.first),
+            alpha);
+    solve(rest, 1.0);
+  }
+
+ private:
+  [[nodiscard]] bool forward() const { return t_.lower != op_.transposed; }
+
+  void substitute(Range range, Number alpha) {
+    const int64_t sign = forward() ? 1 : -1;
+    const int64_t start = forward() ? range.first : range.first + range.size - 1;
+    const Strides a = op_.transposed ? Strides{sign * t_.a.ld, sign} : Strides{sign, sign * t_.a.ld};
+    const Strides b = {sign * x_.strides.down, x_.strides.across};
+    call_.launch(steps_.substitute({range.size, x_.columns, a, b, op_.conjugated, t_.unit_diagonal}),
+                 bound({alpha}, t_.a.from(start, start), Vector{x_.buffer, x_.offset + start * x_.strides.down}));
+  }
+
+  Submission& call_;
+  Steps steps_;
+  Triangular t_;
+  Operator op_;
+  Unknowns x_;
+  Update update_;
+};
+
+// The column-major form of a call of trmm or trsm.
+struct Sided {
+  Sided(bool row_major, bool on_left, Triangular triangular, Shape of_b)
+      : left(on_left != row_major), t(triangular), shape(of_b.transposed_if(row_major)) {
+    t.lower = t.lower != row_major;
+  }
+
+  [[nodiscard]] int64_t order() const { return left ? shape.rows : shape.columns; }
+
+  /// Checks the arguments, and does all that an empty B or alpha = 0 needs. False if nothing is left to do.
+  bool begin(Submission& call, std::string_view routine, Number alpha, const Matrix& b) const {
+    require_matrix(call, "A", t.a, {order(), order()});
+    require_matrix(call, "B", b, shape);
+    if (shape.empty()) return false;
+    call.begin_steps(routine);
+    if (alpha == 0.0) omatcopy(call, false, none, shape, 0.0, b, b);
+    return alpha != 0.0;
+  }
+
+  bool left;
+  Triangular t;
+  Shape shape;
+};
+
+}  // namespace
+
+void trmm(Submission& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b) {
+  using namespace kernels::gemm;
+  const Sided s(row_major, left, t, shape);
+  if (!s.begin(call, "trmm", alpha, b)) return;
+  const Steps steps(call.device(), call.precision());
+  const Matrix full = workspace_matrix(call, 0, {s.order(), s.order()});
+  const Matrix copy = workspace_matrix(call, 1, s.shape);
+  call.launch(steps.expand({s.order(), t.a.ld, s.t.lower, Mirror::none, t.unit_diagonal}, full.ld),
+              bound({}, t.a, full));
+  omatcopy(call, false, none, s.shape, 1.0, b, copy);
+  const bool lower = s.t.lower == (t.trans == none);
+  const auto [m, n] = s.shape;
+  if (s.left) {
+    multiply(call, {t.trans, none, m, n, m, 1, lower ? kLowerA : kUpperA}, {alpha, 0.0}, full, copy, b);
+  } else {
+    multiply(call, {none, t.trans, m, n, n, 1, lower ? kLowerB : kUpperB}, {alpha, 0.0}, copy, full, b);
+  }
+}
+
+void trsm(Submission& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b) {
+  const Sided s(row_major, left, t, shape);
+  if (!s.begin(call, "trsm", alpha, b)) return;
+  const auto update = [&](Range target, Range solved, const Matrix& block, Number beta) {
+    if (s.left) {
+      multiply(call, {t.trans, none, target.size, s.shape.columns, solved.size}, {-1.0, beta}, block,
+               b.from(solved.first, 0), b.from(target.first, 0));
+    } else {
+      multiply(call, {none, t.trans, s.shape.rows, target.size, solved.size}, {-1.0, beta}, b.from(0, solved.first),
+               block, b.from(0, target.first));
+    }
+  };
+  // X op(A) = B is the same system as the transposes make, with A on the left.
+  const Substitution::Unknowns x = {b.buffer, b.offset, s.left ? Strides{1, b.ld} : Strides{b.ld, 1},
+                                    s.left ? s.shape.columns : s.shape.rows};
+  Substitution(call, s.t, Operator::of(t.trans, !s.left), x, update).solve({0, s.order()}, alpha);
+}
+
+void trsv(Submission& call, bool row_major, Triangular t, int64_t n, const Vector& x) {
+  t.lower = t.lower != row_major;
+  require_matrix(call, "A", t.a, {n, n});
+  if (x.increment == 0) refuse("incx is 0");
+  if (n == 0) return;
+  call.require({"x", x.offset, checked((n - 1) * std::abs(x.increment) + 1, "a vector's span")}, x.buffer);
+
+  call.begin_steps("trsv");
+  const Operator op = Operator::of(t.trans, row_major);
+  const auto part = [&](Range range) {
+    const int64_t before = x.increment > 0 ? range.first : n - range.first - range.size;
+    return Vector{x.buffer, x.offset + before * std::abs(x.increment), x.increment};
+  };
+  const auto update = [&](Range target, Range solved, const Matrix& block, Number beta) {
+    multiply_vector(call, op, Shape{target.size, solved.size}.transposed_if(op.transposed), {-1.0, beta}, block,
+                    part(solved), part(target));
+  };
+  Substitution(call, t, op, {x.buffer, part({0, 1}).offset, {x.increment, INT32_MAX}, 1}, update).solve({0, n}, 1.0);
+}
+
+}  // namespace hone::blas

@@ -1,0 +1,73 @@
+#include "kernels/steps/steps.hpp"
+
+#include "core/problem.hpp"
+#include "kernels/common/options.hpp"
+#include "kernels/common/streaming.hpp"
+#include "kernels/sources.hpp"
+
+namespace hone::kernels::steps {
+namespace {
+
+using A = Argument;
+
+// As in tiles.cl.
+constexpr int64_t kSide = 32;
+constexpr int64_t kSystemWidth = 16;
+
+int64_t tiles(int64_t rows, int64_t columns) { return ceil_div(rows, kSide) * ceil_div(columns, kSide); }
+
+A flag(bool value) { return A::int32(value ? 1 : 0); }
+
+}  // namespace
+
+Steps::Steps(const Device& device, Precision precision) : precision_(precision), group_size_(usual_group_size(device)) {
+  const auto bytes = static_cast<int64_t>(element_bytes(sum_precision(precision)));
+  while (block_ > 1 && (block_ + kSystemWidth) * (block_ + 1) * bytes > device.local_bytes / 2) block_ /= 2;
+}
+
+ProgramSource Steps::tile_program(std::string_view source) const {
+  return {{sources::common_types, sources::steps_tiles, source},
+          build_options(precision_, {{"GROUP_SIZE", group_size_}})};
+}
+
+Launch Steps::expand(const Triangle& triangle, int64_t full_ld) const {
+  return {tile_program(sources::steps_expand),
+          "expand",
+          tiles(triangle.order, triangle.order),
+          group_size_,
+          {A::int32(triangle.order), flag(triangle.lower), A::int32(static_cast<int64_t>(triangle.mirror)),
+           flag(triangle.unit_diagonal), A::buffer(0), A::offset(0), A::int64(triangle.ld), A::buffer(1),
+           A::int64(full_ld)}};
+}
+
+Launch Steps::merge(const Triangle& triangle, int64_t product_ld, bool twice) const {
+  return {tile_program(sources::steps_merge),
+          "merge",
+          tiles(triangle.order, triangle.order),
+          group_size_,
+          {A::int32(triangle.order), flag(triangle.lower), A::int32(static_cast<int64_t>(triangle.mirror)), flag(twice),
+           A::beta(), A::buffer(0), A::int64(product_ld), A::buffer(1), A::offset(1), A::int64(triangle.ld)}};
+}
+
+Launch Steps::substitute(const System& system) const {
+  const int64_t width = system.columns == 1 ? 1 : kSystemWidth;
+  return {{{sources::common_types, sources::steps_substitute},
+           build_options(precision_, {{"GROUP_SIZE", group_size_}, {"BLOCK", block_}, {"WIDTH", width}})},
+          "substitute",
+          ceil_div(system.columns, width),
+          group_size_,
+          {A::int32(system.size), A::int32(system.columns), flag(system.conjugated), flag(system.unit_diagonal),
+           A::alpha(), A::buffer(0), A::offset(0), A::int64(system.a.down), A::int64(system.a.across), A::buffer(1),
+           A::offset(1), A::int64(system.b.down), A::int64(system.b.across)}};
+}
+
+Launch Steps::over_batch(std::string_view kernel, const Listed& listed) const {
+  return {tile_program(sources::steps_batch),
+          kernel,
+          tiles(listed.rows, listed.columns) * listed.batch,
+          group_size_,
+          {A::int32(listed.rows), A::int32(listed.columns), A::int32(listed.batch), A::int32(listed.operand),
+           A::buffer(0), A::buffer(1), A::int64(listed.ld), A::buffer(2)}};
+}
+
+}  // namespace hone::kernels::steps

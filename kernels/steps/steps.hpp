@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/device.hpp"
+#include "core/plan.hpp"
+
+/// The small, untuned kernels around which the library builds routines from tuned families.
+namespace hone::kernels::steps {
+
+/// What the triangle that is not stored holds.
+enum class Mirror : uint8_t { none, symmetric, hermitian };
+
+/// A square matrix of which one triangle is stored.
+struct Triangle {
+  int64_t order, ld;
+  bool lower;
+  Mirror mirror = Mirror::none;
+  bool unit_diagonal = false;
+};
+
+/// The distances between a matrix's neighbouring elements.
+struct Strides {
+  int64_t down, across;
+};
+
+/// A lower-triangular system with `columns` right-hand sides.
+struct System {
+  int64_t size, columns;
+  Strides a, b;
+  bool conjugated, unit_diagonal;
+};
+
+/// The matrices of one operand of a batched GEMM, whose offsets a table lists.
+struct Listed {
+  int64_t operand, rows, columns, ld, batch;
+};
+
+class Steps {
+ public:
+  Steps(const Device& device, Precision precision);
+
+  /// Operands: the triangle, and the full matrix at offset 0.
+  [[nodiscard]] Launch expand(const Triangle& triangle, int64_t full_ld) const;
+  /// Operands: the product at offset 0, and the triangle. With `twice`, the product's mirror image is added too.
+  [[nodiscard]] Launch merge(const Triangle& triangle, int64_t product_ld, bool twice) const;
+
+  /// The largest system that substitute() takes.
+  [[nodiscard]] int64_t block() const { return block_; }
+  /// Operands: the triangle and the right-hand sides, each at its first element.
+  [[nodiscard]] Launch substitute(const System& system) const;
+
+  /// Operands: the table, the listed matrices, and the packed ones.
+  [[nodiscard]] Launch gather(const Listed& listed) const { return over_batch("gather", listed); }
+  [[nodiscard]] Launch scatter(const Listed& listed) const { return over_batch("scatter", listed); }
+
+ private:
+  [[nodiscard]] Launch over_batch(std::string_view kernel, const Listed& listed) const;
+  [[nodiscard]] ProgramSource tile_program(std::string_view source) const;
+
+  Precision precision_;
+  int64_t group_size_;
+  int64_t block_ = 64;
+};
+
+}  // namespace hone::kernels::steps

@@ -1,0 +1,57 @@
+// Solves T X = alpha B in place by forward substitution, where T is lower triangular and has at most
+// BLOCK rows. Both matrices have a signed stride for each direction, which turns every other case
+// into this one. A group holds T and WIDTH columns of B in local memory.
+
+#define LANES (WIDTH < GROUP_SIZE ? WIDTH : GROUP_SIZE)
+
+INLINE number divide(number a, number b) {
+#if COMPLEX
+  // Scaled, so that the square of the divisor neither overflows nor vanishes.
+  const real scale = fmax(fabs(b.x), fabs(b.y));
+  b /= scale;
+  return multiply(a, conjugate_if(true, b)) / (b.x * b.x + b.y * b.y) / scale;
+#else
+  return a / b;
+#endif
+}
+
+// The row and column of a matrix's element number `e`, counted so that neighbours lie close in memory.
+INLINE int2 place_of(uint e, uint columns, long down, long across) {
+  return abs(down) <= abs(across) ? (int2)(e % BLOCK, e / BLOCK) : (int2)(e / columns, e % columns);
+}
+
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void substitute(
+    const int size, const int columns, const int conjugate, const int unit, const number alpha, const global stored* a,
+    const long offset_a, const long a_down, const long a_across, global stored* b, const long offset_b,
+    const long b_down, const long b_across) {
+  local number t[BLOCK][BLOCK + 1], x[WIDTH][BLOCK + 1];
+  const uint id = get_local_id(0);
+  const int width = min(WIDTH, columns - (int)get_group_id(0) * WIDTH);
+  a += offset_a;
+  b += offset_b + (long)get_group_id(0) * WIDTH * b_across;
+
+#pragma unroll 4
+  for (uint e = id; e < BLOCK * BLOCK; e += GROUP_SIZE) {
+    const int2 at = place_of(e, BLOCK, a_down, a_across);
+    const bool wanted = at.x < size && at.x >= at.y + unit;
+    t[at.y][at.x] = wanted ? conjugate_if(conjugate, widen(a[at.x * a_down + at.y * a_across])) : ONE;
+  }
+  for (uint e = id; e < BLOCK * WIDTH; e += GROUP_SIZE) {
+    const int2 at = place_of(e, WIDTH, b_down, b_across);
+    if (at.x < size && at.y < width) x[at.y][at.x] = multiply(alpha, widen(b[at.x * b_down + at.y * b_across]));
+  }
+
+  // Row j keeps its undivided value, so that one barrier is enough for a step.
+  for (int j = 0; j < size; ++j) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int c = id % LANES; c < width; c += LANES) {
+      const number solved = divide(x[c][j], t[j][j]);
+      for (int i = j + 1 + id / LANES; i < size; i += GROUP_SIZE / LANES) x[c][i] = multiply_add(-solved, t[j][i], x[c][i]);
+    }
+  }
+
+  for (uint e = id; e < BLOCK * WIDTH; e += GROUP_SIZE) {
+    const int2 at = place_of(e, WIDTH, b_down, b_across);
+    if (at.x < size && at.y < width) b[at.x * b_down + at.y * b_across] = narrow(divide(x[at.y][at.x], t[at.x][at.x]));
+  }
+}
