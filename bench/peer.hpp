@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <thread>
 
 #include "database/results.hpp"
 #include "tuner/measure/timing.hpp"
@@ -25,6 +26,16 @@ Peer hone_peer(const Stage& stage);
 Peer clblast_peer(const Stage& stage, const Database& tuned);
 Peer cublas_peer(const Stage& stage);
 Peer openblas_peer(const Stage& stage);
+
+/// Libraries take turns by problem rather than by call, as a GPU pays for each change of context.
+inline double median_microseconds(const Device& device, const tuner::Timed& call) {
+  if (!call) return std::nan("");
+  // OpenBLAS's threads spin for a while after their last call.
+  if (device.is_cpu()) std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  const tuner::Stopwatch warming;
+  while (warming.seconds() < 0.01) call();
+  return tuner::race(std::array{call}, {device.is_cpu() ? 1.0 : 0.08, 5, 201}).front();
+}
 
 /// The first elements of the test data that the OpenCL libraries get for an operand.
 inline std::vector<std::byte> test_data(Precision precision, size_t operand, int64_t elements) {

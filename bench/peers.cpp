@@ -1,11 +1,11 @@
-// Times Hone beside the other libraries that were found, in one run.
+// Times Hone's GEMM beside the other libraries that were found, in one run.
 #include <algorithm>
-#include <thread>
 
 #include "bench/peer.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
 #include "database/store.hpp"
+#include "kernels/catalogue.hpp"
 #include "runtime/devices.hpp"
 
 namespace hone::bench {
@@ -43,16 +43,6 @@ std::vector<Entrant> entrants_for(const Stage& stage, const Arguments& arguments
   return entrants;
 }
 
-// Libraries take turns by problem rather than by call, as a GPU pays for each change of context.
-double median_microseconds(const Stage& stage, const tuner::Timed& call) {
-  if (!call) return std::nan("");
-  // OpenBLAS's threads spin for a while after their last call.
-  if (stage.device.is_cpu()) std::this_thread::sleep_for(std::chrono::milliseconds(200));
-  const tuner::Stopwatch warming;
-  while (warming.seconds() < 0.01) call();
-  return tuner::race(std::array{call}, {stage.device.is_cpu() ? 1.0 : 0.08, 5, 201}).front();
-}
-
 void summarize(const std::vector<Entrant>& entrants) {
   for (const Entrant& entrant : entrants) {
     for (const auto& [type, ratios] : entrant.ratios) {
@@ -72,7 +62,9 @@ int run(const Arguments& arguments) {
   const Stage stage{session, device, workbench};
   std::vector<std::string> notes = {concat("on ", label(device.identity), ", ", device.driver)};
   const auto items = tuner::runnable_items(
-      device, workload_from(arguments, device.is_cpu() ? "quick" : "reference", families_from(arguments)), notes);
+      device,
+      workload_from(arguments, device.is_cpu() ? "quick" : "reference", std::array{&kernels::family_named("gemm")}),
+      notes);
   std::ranges::for_each(notes, note);
   std::vector<Entrant> entrants = entrants_for(stage, arguments);
 
@@ -83,7 +75,7 @@ int run(const Arguments& arguments) {
   for (const workload::Item& item : items) {
     std::vector<double> times;
     times.reserve(entrants.size());
-    for (const Entrant& entrant : entrants) times.push_back(median_microseconds(stage, entrant.peer(item)));
+    for (const Entrant& entrant : entrants) times.push_back(median_microseconds(device, entrant.peer(item)));
     CsvRow row = {std::string(item.family->name), item.type(), item.routine().brief(item.problem),
                   figure(1e-3 * item.routine().flops(item.problem) / times.front())};
     for (const double time : times) row.push_back(figure(time));
@@ -104,7 +96,7 @@ int run(const Arguments& arguments) {
 int main(int argc, char** argv) {
   using namespace hone::cli;
   return run_program(
-      {"hone-bench-peers", "Times Hone beside CLBlast, cuBLAS and OpenBLAS",
+      {"hone-bench-peers", "Times Hone's GEMM beside CLBlast, cuBLAS and OpenBLAS",
        "hone-bench-peers --suite reference --precision f32,f64",
        Options{kDeviceOption,
                {"--peers", "NAME", "Only these: hone, clblast, clblast_tuned, cublas, openblas", Option::Kind::list},

@@ -74,7 +74,7 @@ std::vector<const Family*> families_from(const Arguments& arguments) {
 
 Options problem_options() {
   return {{"-m,--sizem", "M", "The rows of C"},
-          {"-n,--sizen", "N", "The columns of C"},
+          {"-n,--sizen", "N", "The columns of C, or the length of a vector"},
           {"-k,--sizek", "K", "The length of the sums"},
           {"--batch,--batch_count", "COUNT", "The matrices in a strided batch"},
           {"--transa,--transposeA,--transA", "N|T|C", "Also for listed sizes that do not say"},
@@ -82,6 +82,9 @@ Options problem_options() {
           {"--lda", "LD", "Leading dimensions; the default is the least"},
           {"--ldb", "LD", ""},
           {"--ldc", "LD", ""},
+          {"--incx", "STEP", "Between a vector's elements"},
+          {"--incy", "STEP", ""},
+          {"--op", "NAME", "One of the family's operations, such as scal or nrm2"},
           {"--stride_a", "STRIDE", "From one matrix of a batch to the next"},
           {"--stride_b", "STRIDE", ""},
           {"--stride_c", "STRIDE", ""},
@@ -128,7 +131,9 @@ std::vector<workload::Item> workload_from(const Arguments& arguments, std::strin
 
   std::vector<workload::Item> items = workload.items();
   if (items.empty()) throw Error("there is no problem to work on");
-  keep_only(items, "family", [&](const workload::Item& item) { return std::ranges::count(families, item.family) > 0; });
+  const auto is_wanted = [&](const workload::Item& item) { return std::ranges::count(families, item.family) > 0; };
+  if (!names_a_workload(arguments)) std::erase_if(items, std::not_fn(is_wanted));
+  keep_only(items, "family", is_wanted);
   keep_only(items, "precision", [&](const workload::Item& item) {
     return context.precisions.empty() ||
            (item.foreign_type.empty() && std::ranges::count(context.precisions, item.problem.precision) > 0);

@@ -124,7 +124,7 @@ Rows sampled(const Json& sample) {
   return rows;
 }
 
-bool passes(const Item& item, const std::string& key, const Json& condition) {
+bool passes(std::span<const Family> families, const Item& item, const std::string& key, const Json& condition) {
   const Routine& routine = item.routine();
   const auto field = routine.find_field(key);
   std::string text;
@@ -134,6 +134,8 @@ bool passes(const Item& item, const std::string& key, const Json& condition) {
   if (key == "calls") text = std::to_string(item.calls);
   if (key == "flops") text = number_text(routine.flops(item.problem));
   if (key == "bytes") text = number_text(routine.bytes(item.problem));
+  const auto has_field = [&](const Family& family) { return family.routine->find_field(key).has_value(); };
+  if (text.empty() && std::ranges::any_of(families, has_field)) return false;
   if (text.empty()) throw Error("cannot filter on '", excerpt(key), "'");
   if (!condition.is_object()) {
     const Json allowed = as_list(condition);
@@ -263,7 +265,7 @@ class Generator {
       for (const Item& item : single.items()) {
         bool wanted = true;
         for (const auto& condition : conditions.items())
-          wanted = passes(item, condition.key(), condition.value()) && wanted;
+          wanted = passes(context_.families, item, condition.key(), condition.value()) && wanted;
         if (wanted) kept.emplace_back(row).set("precision", item.type());
       }
     }

@@ -86,13 +86,12 @@ std::vector<std::string> read_problems(const Path& path, const Context& context,
     const bool empty = reader.found().items().empty();
     const std::string skipped = reader.skipped_lines();
     const std::string note =
-        concat(file.string(), ": ", empty ? concat("holds no ", context.family->name, " problem") : "",
-               empty && !skipped.empty() ? "; " : "", skipped);
+        concat(file.string(), ": ", empty ? "holds no problem" : "", empty && !skipped.empty() ? "; " : "", skipped);
     if (empty && file == path) throw Error(note);
     if (empty || !skipped.empty()) notes.push_back(note);
     any = any || !empty;
   }
-  if (!any) throw Error(path.string(), ": no file in this folder holds a ", context.family->name, " problem");
+  if (!any) throw Error(path.string(), ": no file in this folder holds a problem");
   return notes;
 }
 

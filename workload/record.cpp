@@ -80,6 +80,8 @@ struct Record::Function {
   std::string letter;  ///< the precision in a name such as sgemm
   bool batched = true;
   bool strided = true;
+  /// Set if the name is that of one of the family's operations, such as scal.
+  std::string_view operation = {};
 };
 
 void Record::set(std::string_view key, std::string_view value) {
@@ -103,10 +105,17 @@ Record::Function Record::function(const Context& context) const {
   for (const std::string_view suffix : {"_64", "_ex3", "_ex", "_batched", "_strided"}) {
     if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
   }
-  for (const Family& family : context.families) {
-    if (name == family.name) return {&family, "", batched, strided};
-    if (!name.empty() && name.substr(1) == family.name && find_precision(name.substr(0, 1)))
-      return {&family, std::string(1, name[0]), batched, strided};
+  const bool may_have_letter = !name.empty() && find_precision(name.substr(0, 1));
+  for (const size_t letters : {0, 1}) {
+    if (letters > 0 && !may_have_letter) break;
+    const std::string letter(name.substr(0, letters));
+    for (const Family& family : context.families) {
+      if (name.substr(letters) == family.name) return {&family, letter, batched, strided};
+      const auto field = family.routine->find_field("op");
+      for (const std::string_view operation : split(field ? family.routine->fields()[*field].labels : "")) {
+        if (name.substr(letters) == operation) return {&family, letter, batched, strided, operation};
+      }
+    }
   }
   throw Skipped{concat("Hone has no family for ", excerpt(name, 30))};
 }
@@ -153,7 +162,7 @@ Problem Record::problem(const Function& function, Precision precision, const Con
   for (size_t field = 0; field < fields.size(); ++field) {
     std::string key(fields[field].name);
     std::erase(key, '_');
-    std::string_view text = find(key);
+    std::string_view text = key == "op" && !function.operation.empty() ? function.operation : find(key);
     if (const std::string* fallback = context.defaults.find(fields[field].name); text.empty() && fallback != nullptr)
       text = *fallback;
     if (!text.empty()) assign_field(routine, problem, field, text);

@@ -1,71 +1,28 @@
 // Runs seeded samples of each kernel's space. Most kernels are meant for GPUs, so they are planned for a made-up one.
-#include "kernels/common/features.hpp"
 #include "kernels/gemm/routine.hpp"
-#include "kernels/sources.hpp"
-#include "runtime/devices.hpp"
-#include "tests/sources.hpp"
-#include "tests/support/support.hpp"
-#include "tuner/measure/reference_check.hpp"
-#include "tuner/search/sampler.hpp"
+#include "tests/kernels/kernel_bench.hpp"
 
 namespace hone::test {
 namespace {
 
-class KernelBench {
- public:
-  // False if the plan declines.
-  bool is_right(const Device& device, const Problem& problem, const Config& config) {
-    auto plan = gemm_family().plan(device, problem, config);
-    if (!plan || !real_.supports(problem.precision)) return false;
-    for (Launch& launch : plan->launches) {
-      for (std::string_view& part : launch.program.parts) {
-        if (part == kernels::sources::common_async_copy || part == kernels::sources::common_matrix)
-          part = sources::kernels_emulated_nvidia;
-      }
-    }
-    INFO(gemm_family().routine->tag(problem), " ", config.text());
-    const ReadyPlan ready = launcher_.prepare(*plan, problem.precision);
-    for (const Scalars& scalars : tuner::test_scalars(problem.precision)) {
-      const tuner::ReferenceCheck reference(session_, *gemm_family().routine, problem, scalars,
-                                            tuner::Rigour::of_hone(problem.precision));
-      CHECK(reference.run([&](const Bindings& bindings) { launcher_.enqueue(ready, bindings, nullptr); }).fault == "");
-    }
-    return true;
+// Goes through the precisions and transposes, with another configuration each time.
+void sample(std::string_view kernel, Device device, const std::vector<Precision>& precisions, std::string_view like,
+            const std::vector<std::string>& shapes) {
+  device.features.erase(std::string(kernels::kRegisterLimit));
+  const Solver& solver = *gemm_family().find_solver(kernel);
+  KernelBench bench;
+  for (size_t i = 0; i < test_rounds() * precisions.size(); ++i) {
+    const Precision precision = precisions[i % precisions.size()];
+    const size_t turn = i + i / precisions.size();
+    const std::string transposes =
+        concat(" transa=", turn % 2 == 0 ? 'N' : 'C', " transb=", turn / 2 % 2 == 0 ? 'N' : 'C');
+    const Problem typical = gemm_problem(concat(like, transposes), precision);
+    const Config config = KernelBench::any_config(solver, device, typical, i);
+    for (const std::string& shape : shapes)
+      CHECK(bench.is_right(device, gemm_problem(shape + transposes, precision), config) ==
+            bench.real().supports(precision));
   }
-
-  // Goes through the precisions and transposes, with another configuration each time.
-  void sample(std::string_view kernel, Device device, const std::vector<Precision>& precisions, std::string_view like,
-              const std::vector<std::string>& shapes) {
-    device.features.erase(std::string(kernels::kRegisterLimit));
-    const Solver& solver = *gemm_family().find_solver(kernel);
-    const auto rounds = static_cast<size_t>(parse_integer(environment("HONE_TEST_ROUNDS")).value_or(1));
-    for (size_t i = 0; i < rounds * precisions.size(); ++i) {
-      const Precision precision = precisions[i % precisions.size()];
-      const size_t turn = i + i / precisions.size();
-      const std::string transposes =
-          concat(" transa=", turn % 2 == 0 ? 'N' : 'C', " transb=", turn / 2 % 2 == 0 ? 'N' : 'C');
-      const Problem typical = gemm_problem(concat(like, transposes), precision);
-      const auto config_at = [&](const Space& space, const Point& point) {
-        return Config{std::string(kernel), space.settings(point)};
-      };
-      const Space space(solver.parameters(device, typical), [&](const Point& point) {
-        return solver.promising(device, typical, config_at(space, point)) &&
-               solver.plan(device, typical, config_at(space, point));
-      });
-      const Config config = config_at(space, tuner::Sampler(space, i).any().value());
-      for (const std::string& shape : shapes)
-        CHECK(is_right(device, gemm_problem(shape + transposes, precision), config) == real_.supports(precision));
-    }
-  }
-
-  [[nodiscard]] const Device& real() const { return real_; }
-
- private:
-  Session session_{find_device("")};
-  Device real_ = describe(session_.device);
-  Programs programs_{session_.context, session_.device, DiskCache::for_user()};
-  Launcher launcher_{programs_, session_.queue};
-};
+}
 
 using enum Precision;
 const std::vector<Precision> kAll(kPrecisions.begin(), kPrecisions.end());
@@ -78,16 +35,15 @@ const std::vector<std::string> kThinShapes = {
 }  // namespace
 
 TEST_SUITE("portable kernels") {
-  TEST_CASE("tiled") { KernelBench().sample("tiled", made_up_gpu(), kAll, "m=96 n=96 k=512", kShapes); }
+  TEST_CASE("tiled") { sample("tiled", made_up_gpu(), kAll, "m=96 n=96 k=512", kShapes); }
 
-  TEST_CASE("thin") { KernelBench().sample("thin", made_up_gpu(), kAll, "m=512 n=4 k=512", kThinShapes); }
+  TEST_CASE("thin") { sample("thin", made_up_gpu(), kAll, "m=512 n=4 k=512", kThinShapes); }
 
   TEST_CASE("blocked") {
-    KernelBench bench;
-    Device cpu = bench.real();
+    Device cpu = KernelBench().real();
     cpu.identity.type = "cpu";
     cpu.compute_units = 4;
-    bench.sample("blocked", cpu, kAll, "m=96 n=96 k=512", kShapes);
+    sample("blocked", cpu, kAll, "m=96 n=96 k=512", kShapes);
   }
 
   TEST_CASE("the last fallback runs with one work-item and 256 bytes of local memory") {
@@ -115,9 +71,7 @@ TEST_SUITE("emulated kernels") {
     }
   }
 
-  TEST_CASE("matrix") {
-    KernelBench().sample("matrix", made_up_nvidia_gpu(), {f16, bf16, f64, f64}, "m=96 n=96 k=512", kShapes);
-  }
+  TEST_CASE("matrix") { sample("matrix", made_up_nvidia_gpu(), {f16, bf16, f64, f64}, "m=96 n=96 k=512", kShapes); }
 }
 
 TEST_SUITE("kernels") {

@@ -67,6 +67,9 @@ std::string error_of(Action&& action) {
     CHECK_MESSAGE(hone::contains(whole, wanted), whole, " lacks: ", wanted); \
   }(text, part)
 
+/// How many times the seeded tests repeat with new samples.
+inline size_t test_rounds() { return static_cast<size_t>(parse_integer(environment("HONE_TEST_ROUNDS")).value_or(1)); }
+
 const Family& gemm_family();
 Problem gemm_problem(std::string_view text, Precision precision = Precision::f32);
 

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "kernels/common/features.hpp"
+#include "kernels/sources.hpp"
+#include "runtime/devices.hpp"
+#include "tests/sources.hpp"
+#include "tests/support/support.hpp"
+#include "tuner/measure/reference_check.hpp"
+#include "tuner/search/sampler.hpp"
+
+namespace hone::test {
+
+/// Runs a family's plans on the real device, whichever device they were made for.
+class KernelBench {
+ public:
+  explicit KernelBench(const Family& family = gemm_family()) : family_(family) {}
+
+  /// False if the plan declines.
+  bool is_right(const Device& device, const Problem& problem, const Config& config) {
+    auto plan = family_.plan(device, problem, config);
+    if (!plan || !real_.supports(problem.precision)) return false;
+    for (Launch& launch : plan->launches) {
+      for (std::string_view& part : launch.program.parts) {
+        if (part == kernels::sources::common_async_copy || part == kernels::sources::common_matrix)
+          part = sources::kernels_emulated_nvidia;
+      }
+    }
+    INFO(family_.routine->tag(problem), " ", config.text());
+    const ReadyPlan ready = launcher_.prepare(*plan, problem.precision);
+    for (const Scalars& scalars : tuner::test_scalars(problem.precision)) {
+      const tuner::ReferenceCheck reference(session_, *family_.routine, problem, scalars,
+                                            tuner::Rigour::of_hone(problem.precision));
+      CHECK(reference.run([&](const Bindings& bindings) { launcher_.enqueue(ready, bindings, nullptr); }).fault == "");
+    }
+    return true;
+  }
+
+  /// One that the tuner might try.
+  static Config any_config(const Solver& solver, const Device& device, const Problem& typical, uint64_t seed) {
+    const auto config_at = [&](const Space& space, const Point& point) {
+      return Config{std::string(solver.name()), space.settings(point)};
+    };
+    const Space space(solver.parameters(device, typical), [&](const Point& point) {
+      return solver.promising(device, typical, config_at(space, point)) &&
+             solver.plan(device, typical, config_at(space, point));
+    });
+    return config_at(space, tuner::Sampler(space, seed).any().value());
+  }
+
+  [[nodiscard]] const Device& real() const { return real_; }
+
+ private:
+  const Family& family_;
+  Session session_{find_device("")};
+  Device real_ = describe(session_.device);
+  Programs programs_{session_.context, session_.device, DiskCache::for_user()};
+  Launcher launcher_{programs_, session_.queue};
+};
+
+}  // namespace hone::test
