@@ -4,6 +4,19 @@
 #include "runtime/probing.hpp"
 
 namespace hone {
+namespace {
+
+// A queue that only Hone still holds can never be passed again.
+bool is_abandoned(QueueState& state) {
+  const std::unique_lock idle(state.mutex, std::try_to_lock);
+  if (!idle) return false;
+  // With some drivers, a buffer holds the queue that last used it.
+  state.workspaces = {};
+  state.launcher.drop_scratch();
+  return state.launcher.queue().getInfo<CL_QUEUE_REFERENCE_COUNT>() == 1;
+}
+
+}  // namespace
 
 const Device& DeviceState::device() {
   const std::lock_guard lock(probing_);
@@ -33,10 +46,7 @@ std::shared_ptr<QueueState> Engine::state_of(cl_command_queue queue) {
     if (programs.context()() == context() && programs.device()() == handle()) device = other.second->device;
   }
   if (!device) device = std::make_shared<DeviceState>(context, handle, cache_);
-  // A queue that only Hone still holds can never be passed again.
-  std::erase_if(queues_, [](const auto& other) {
-    return other.second->launcher.queue().template getInfo<CL_QUEUE_REFERENCE_COUNT>() == 1;
-  });
+  std::erase_if(queues_, [](const auto& other) { return is_abandoned(*other.second); });
   std::shared_ptr<QueueState>& state = queues_[queue];
   if (!state) state = std::make_shared<QueueState>(device, held);
   return state;

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <mutex>
 
+#include "core/settings.hpp"
 #include "database/clblast_overrides.hpp"
 #include "runtime/devices.hpp"
 #include "tables/clblast.hpp"

@@ -34,12 +34,21 @@ ReadyPlan Launcher::prepare(Plan plan, Precision precision) {
     }
     ready.kernels.push_back(kernel);
   }
-  if (ready.plan.scratch_bytes > scratch_bytes_) {
-    // Work that is under way keeps the old buffer alive.
-    scratch_ = allocate(programs_.context(), static_cast<size_t>(ready.plan.scratch_bytes));
-    scratch_bytes_ = ready.plan.scratch_bytes;
-  }
+  provide_scratch(ready.plan.scratch_bytes);
   return ready;
+}
+
+void Launcher::provide_scratch(int64_t bytes) {
+  if (bytes <= scratch_bytes_) return;
+  // Work that is under way keeps the old buffer alive.
+  scratch_ = allocate(programs_.context(), static_cast<size_t>(bytes));
+  scratch_bytes_ = bytes;
+}
+
+void Launcher::drop_scratch() {
+  scratch_ = cl::Buffer();
+  scratch_bytes_ = 0;
+  last_in_order_ = cl::Event();
 }
 
 void Launcher::set_arguments(cl_kernel kernel, const Launch& launch, Precision precision,
@@ -64,6 +73,7 @@ void Launcher::set_arguments(cl_kernel kernel, const Launch& launch, Precision p
 }
 
 void Launcher::enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_event* done, bool ordered) {
+  provide_scratch(ready.plan.scratch_bytes);
   const auto& launches = ready.plan.launches;
   const bool chained = out_of_order_ && (ordered || launches.size() > 1 || ready.plan.scratch_bytes > 0);
   for (size_t i = 0; i < launches.size(); ++i) {

@@ -38,9 +38,13 @@ class Launcher {
   /// Plans that are `ordered` run one after another even on an out-of-order queue.
   void enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_event* done, bool ordered = false);
 
+  /// The next plan that needs scratch memory allocates it again.
+  void drop_scratch();
+
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
 
  private:
+  void provide_scratch(int64_t bytes);
   void set_arguments(cl_kernel kernel, const Launch& launch, Precision precision, const Bindings& bindings) const;
 
   Programs& programs_;

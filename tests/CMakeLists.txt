@@ -28,6 +28,9 @@ foreach(file IN LISTS tests)
   set_tests_properties(${short} PROPERTIES TIMEOUT 600)
 endforeach()
 
+# These are about the host's side of many different programs, which PoCL then compiles in half the time.
+set_tests_properties(blas/gemm blas/routines blas/rules PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
+
 find_program(HONE_OCLGRIND oclgrind)
 if(HONE_OCLGRIND)
   add_test(NAME kernels/oclgrind

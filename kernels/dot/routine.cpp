@@ -20,6 +20,8 @@ double size_of(Number value) { return std::abs(value.real()) + std::abs(value.im
 
 ExpectedValue reduced(const Problem& p, const InputReader& input) {
   ExpectedValue result;
+  // Millions of terms would round away more than a kernel in f64 may.
+  std::complex<long double> sum;
   double largest = -1;
   for (int64_t i = 0; i < p[kN]; ++i) {
     const Number x = input(0, Strided{p[kN], p[kIncX]}.place(i));
@@ -29,10 +31,11 @@ ExpectedValue reduced(const Problem& p, const InputReader& input) {
     }
     const Number term = has_y(p) ? conjugate_if(p[kOperation] == kDotc, x) * input(1, Strided{p[kN], p[kIncY]}.place(i))
                                  : Number(p[kOperation] == kNrm2 ? std::norm(x) : size_of(x));
-    result.value += term;
+    sum += term;
     result.magnitude += size_of(term);
   }
-  if (p[kOperation] == kNrm2) result.value = result.magnitude = std::sqrt(result.magnitude);
+  if (p[kOperation] != kIamax) result.value = Number(sum);
+  if (p[kOperation] == kNrm2) result.value = result.magnitude = std::sqrt(result.value.real());
   return result;
 }
 

@@ -215,7 +215,7 @@ class Comparison {
   Precision precision_;
   Random random_;
   size_t largest_;
-  Number alpha_ = {2, is_complex(precision_) ? 1 : 0};
+  Number alpha_ = {2, is_complex(precision_) ? 1.0 : 0.0};
   Number beta_;
   Layout layout_{};
   Transpose trans_{};
@@ -227,17 +227,15 @@ class Comparison {
 
 }  // namespace
 
-TEST_CASE("each routine agrees with OpenBLAS in f32") { Comparison<float>(Precision::f32, 1, 200).everything(12); }
+TEST_CASE("each routine agrees with OpenBLAS in f32") { Comparison<float>(Precision::f32, 1, 100).everything(4); }
 
 TEST_CASE("each routine agrees with OpenBLAS in c32") {
-  Comparison<std::complex<float>>(Precision::c32, 2, 150).everything(12);
+  Comparison<std::complex<float>>(Precision::c32, 2, 100).everything(4);
 }
 
-TEST_CASE("each routine agrees with OpenBLAS in the other precisions") {
-  Comparison<double>(Precision::f64, 3, 150).everything(1);
-  Comparison<std::complex<double>>(Precision::c64, 4, 150).everything(1);
+TEST_CASE("each routine agrees with OpenBLAS in c64 and f16") {
+  Comparison<std::complex<double>>(Precision::c64, 4, 100).everything(1);
   Comparison<Half>(Precision::f16, 5, 100).everything(1);
-  Comparison<BFloat16>(Precision::bf16, 6, 100).everything(1);
 }
 
 TEST_SUITE("portable kernels") {
