@@ -23,6 +23,8 @@ hone_room(engine
 target_include_directories(hone_engine PUBLIC include)
 
 add_library(hone SHARED api.cpp c_routines.cpp gemm.cpp gemm_batched.cpp matrix_vector.cpp symmetric.cpp triangular.cpp vectors.cpp)
+# Its macros have short names.
+set_source_files_properties(c_routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(hone::hone ALIAS hone)
 target_link_libraries(hone PRIVATE hone_engine PUBLIC OpenCL::OpenCL)
 target_include_directories(hone PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

@@ -4,8 +4,6 @@
 namespace hone::blas {
 namespace {
 
-using namespace kernels::gemm;
-
 const Family& gemm_family() {
   static const Family& family = kernels::family_named("gemm");
   return family;
@@ -13,13 +11,14 @@ const Family& gemm_family() {
 
 Problem problem_of(Precision precision, const Product& p) {
   Problem problem{precision, {static_cast<int64_t>(p.transa), static_cast<int64_t>(p.transb), p.m, p.n, p.k, p.batch}};
-  problem[kShortcut] = p.shortcut;
+  problem[kernels::gemm::kShortcut] = p.shortcut;
   return problem;
 }
 
 }  // namespace
 
 void multiply(Submission& call, Product product, Scalars scalars, const Matrix& a, const Matrix& b, const Matrix& c) {
+  using namespace kernels::gemm;
   if (scalars.alpha == 0.0) product.k = 0;
   if (product.k == 0 && scalars.beta == 1.0) product.batch = 0;
   Problem problem = problem_of(call.precision(), product);
@@ -39,6 +38,7 @@ void gemm(Submission& call, bool row_major, const Product& product, Scalars scal
 }
 
 std::string gemm_kernel(Submission& call, bool row_major, const Product& product) {
+  using namespace kernels::gemm;
   Problem problem = problem_of(call.precision(), product.swapped_if(row_major));
   for (size_t field = kLda; field <= kOffsetC; ++field) problem[field] = Problem::kUnset;
   return call.kernel(gemm_family(), problem);

@@ -13,7 +13,7 @@
 namespace hone::cli {
 namespace {
 
-constexpr std::array<std::string_view, 2> kFormats = {"csv", "hipblas"};
+constexpr std::array<std::string_view, 2> kOutputFormats = {"csv", "hipblas"};
 // The multiplications that the host spends on checking one problem. A larger result is sampled.
 constexpr double kVerifyEffort = 2e8;
 
@@ -91,9 +91,9 @@ class Bench {
   tuner::RaceRules rules_;
 };
 
-int run(const Arguments& arguments) {
+int run_bench(const Arguments& arguments) {
   const std::vector<workload::Item> items = workload_from(arguments, "quick", families_from(arguments));
-  const BenchPrinter::Style style{arguments.choice("format", kFormats) == "hipblas",
+  const BenchPrinter::Style style{arguments.choice("format", kOutputFormats) == "hipblas",
                                   arguments.has("verify") || arguments.integer("v", 0, 0, 1) == 1,
                                   arguments.has("baseline")};
   Bench bench(arguments, style.verifies);
@@ -130,7 +130,7 @@ Command bench_command() {
                   {"--iters,-i", "N", "Timed calls, of which the median counts. Default: 3 to 41, by their length"},
                   {"--cold_iters,-j", "N", "Calls before those. Default: 2"}} +
               database_options() + workload_options(),
-          run};
+          run_bench};
 }
 
 }  // namespace hone::cli

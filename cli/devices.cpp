@@ -7,7 +7,7 @@
 namespace hone::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int run_devices(const Arguments& arguments) {
   const std::vector<Device> devices = describe(all_devices());
   const size_t chosen = choose_device(devices, "");
   Json list = Json::array();
@@ -29,8 +29,11 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command devices_command() {
-  return {
-      "devices", "List the OpenCL devices", "hone devices", {{"--json", "", "Print JSON", Option::Kind::flag}}, run};
+  return {"devices",
+          "List the OpenCL devices",
+          "hone devices",
+          {{"--json", "", "Print JSON", Option::Kind::flag}},
+          run_devices};
 }
 
 }  // namespace hone::cli

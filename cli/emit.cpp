@@ -16,7 +16,7 @@ void write(const codegen::Output& output, const Path& folder) {
   std::puts(concat(counted(output.write(folder), "file"), " changed in ", folder.string(), '.').c_str());
 }
 
-int run(const Arguments& arguments) {
+int run_emit(const Arguments& arguments) {
   const std::string format =
       arguments.has("tree") && !arguments.has("format") ? "clblast" : arguments.choice("format", kFormats);
   if (arguments.has("tree") && format != "clblast") throw UsageError("--tree goes with --format clblast");
@@ -47,7 +47,7 @@ Command emit_command() {
            {"--out", "DIR", "Where to write"},
            {"--format", "NAME", "hone, clblast or clblast-json"},
            {"--tree", "PATH", "A CLBlast checkout to update in place"}},
-          run};
+          run_emit};
 }
 
 }  // namespace hone::cli

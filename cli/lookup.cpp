@@ -58,7 +58,7 @@ std::string choice_text(const workload::Item& item, const Device& device, const 
   return aligned_table(rows, "ll");
 }
 
-int run(const Arguments& arguments) {
+int run_lookup(const Arguments& arguments) {
   if (!names_a_workload(arguments)) throw UsageError("name the problem with -m, -n and -k");
   const std::vector<workload::Item> items = workload_from(arguments, "", families_from(arguments));
   if (items.size() > 1) throw UsageError("lookup explains one problem in one precision");
@@ -83,7 +83,7 @@ Command lookup_command() {
           "hone lookup --family gemm --precision f32 -m 4096 -n 16 -k 4096 --transa T",
           Options{kFamilyOption, kPrecisionOption, kDeviceOption, {"--json", "", "Print JSON", Option::Kind::flag}} +
               database_options() + problem_options(),
-          run};
+          run_lookup};
 }
 
 }  // namespace hone::cli

@@ -40,7 +40,7 @@ void check_problems(const Database& database) {
   }
 }
 
-int run(const Arguments& arguments) {
+int run_merge(const Arguments& arguments) {
   const std::vector<std::string> names = arguments.list("inputs");
   const std::vector<Path> inputs(names.begin(), names.end());
   Imported imported = import_results(inputs, hints_from(arguments));
@@ -87,7 +87,7 @@ Command merge_command() {
            {"--architecture", "NAME", ""},
            {"--device-type", "TYPE", "gpu, cpu or accelerator"},
            {"--problem", "SIZES", "Such as 'n=4096'"}},
-          run};
+          run_merge};
 }
 
 }  // namespace hone::cli

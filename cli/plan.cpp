@@ -33,7 +33,7 @@ void write_scripts(const Path& folder, const Arguments& arguments) {
                bench + " --db database --verify --iters 1 \"$@\"\n");
 }
 
-int run(const Arguments& arguments) {
+int run_plan(const Arguments& arguments) {
   const std::vector<workload::Item> items = workload_from(arguments, "", families_from(arguments));
   const Path folder = arguments.text("out");
   if (exists(folder / "plans") && !arguments.has("force")) {
@@ -79,7 +79,7 @@ Command plan_command() {
                   {"--force", "", "Replace the plans that are there", Option::Kind::flag},
                   kDeviceOption} +
               workload_options(),
-          run};
+          run_plan};
 }
 
 }  // namespace hone::cli

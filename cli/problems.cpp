@@ -6,7 +6,7 @@
 namespace hone::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int run_problems(const Arguments& arguments) {
   if (arguments.has("list-suites")) {
     std::vector<CsvRow> rows;
     for (const auto& [name, about] : workload::shipped_suites()) rows.push_back({name, about});
@@ -32,7 +32,7 @@ Command problems_command() {
           Options{{"files", "FILE", "Logs, tables or folders of them", Option::Kind::list},
                   {"--list-suites", "", "Name the shipped suites", Option::Kind::flag}} +
               workload_options(),
-          run};
+          run_problems};
 }
 
 }  // namespace hone::cli

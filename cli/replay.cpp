@@ -11,7 +11,7 @@
 namespace hone::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int run_replay(const Arguments& arguments) {
   const std::string strategy = arguments.choice("strategy", tuner::kStrategies);
   const auto count = [&](std::string_view key, int64_t otherwise, int64_t most) {
     return static_cast<size_t>(arguments.integer(key, otherwise, 1, most));
@@ -57,7 +57,7 @@ Command replay_command() {
            {"--strategy", "NAME", "guided, random or exhaustive"},
            {"--batch", "N", "Trials asked for at once. Default: 8"},
            {"--json", "", "Print JSON", Option::Kind::flag}},
-          run};
+          run_replay};
 }
 
 }  // namespace hone::cli

@@ -6,7 +6,7 @@
 namespace hone::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int run_report(const Arguments& arguments) {
   write_file(arguments.text("out"), report::page(Store(arguments.text("db")).load(), kernels::families()));
   note("wrote " + arguments.text("out"));
   return 0;
@@ -20,7 +20,7 @@ Command report_command() {
           "hone report --db db --out report.html",
           {{"--db", "DIR", "A database, or the results of hone tune", Option::Kind::required},
            {"--out", "FILE", "The page, which needs no network", Option::Kind::required}},
-          run};
+          run_report};
 }
 
 }  // namespace hone::cli

@@ -21,6 +21,19 @@ std::atomic<bool> interrupted = false;
 
 std::string_view key_of(const Option& option) { return trim(split(option.names, ",").front(), "-"); }
 
+// A flag and its help for each field of any family.
+std::map<std::string, std::string> field_options() {
+  std::map<std::string, std::string> options;
+  for (const Family& family : kernels::families()) {
+    for (const Field& field : family.routine->fields()) {
+      std::string& help = options[concat("--", field.name)];
+      help +=
+          concat(help.empty() ? "Of " : ", ", family.name, field.labels.empty() ? "" : concat(" (", field.labels, ')'));
+    }
+  }
+  return options;
+}
+
 // The transposes alone only fill in what a list of sizes leaves out.
 bool names_one_problem(const Arguments& arguments) {
   return std::ranges::any_of(problem_options(), [&](const Option& option) {
@@ -30,7 +43,7 @@ bool names_one_problem(const Arguments& arguments) {
 
 void add_one_problem(const Arguments& arguments, const workload::Context& context, workload::Workload& workload) {
   using Dialect = workload::Record::Dialect;
-  std::vector<std::pair<std::string_view, std::string>> values;
+  std::vector<std::pair<std::string, std::string>> values;
   for (const Option& option : problem_options()) values.emplace_back(key_of(option), arguments.text(key_of(option)));
   workload::Record record(arguments.has("function") ? Dialect::rocblas : Dialect::plain);
   for (const auto& [key, value] : values) record.set(key, value);
@@ -73,30 +86,33 @@ std::vector<const Family*> families_from(const Arguments& arguments) {
 }
 
 Options problem_options() {
-  return {{"-m,--sizem", "M", "The rows of C"},
-          {"-n,--sizen", "N", "The columns of C, or the length of a vector"},
-          {"-k,--sizek", "K", "The length of the sums"},
-          {"--batch,--batch_count", "COUNT", "The matrices in a strided batch"},
-          {"--transa,--transposeA,--transA", "N|T|C", "Also for listed sizes that do not say"},
-          {"--transb,--transposeB,--transB", "N|T|C", "Also for listed sizes that do not say"},
-          {"--lda", "LD", "Leading dimensions; the default is the least"},
-          {"--ldb", "LD", ""},
-          {"--ldc", "LD", ""},
-          {"--incx", "STEP", "Between a vector's elements"},
-          {"--incy", "STEP", ""},
-          {"--op", "NAME", "One of the family's operations, such as scal or nrm2"},
-          {"--stride_a", "STRIDE", "From one matrix of a batch to the next"},
-          {"--stride_b", "STRIDE", ""},
-          {"--stride_c", "STRIDE", ""},
-          {"--alpha", "X", "Default: 1"},
-          {"--beta", "X", "Default: 0"},
-          {"--alphai", "X", "The imaginary parts"},
-          {"--betai", "X", ""},
-          {"--function,-f", "NAME", "As for hipblas-bench, whose defaults then apply"},
-          {"--a_type", "TYPE", "The types of gemm_ex"},
-          {"--b_type", "TYPE", ""},
-          {"--c_type", "TYPE", ""},
-          {"--compute_type,--compute_type_gemm", "TYPE", ""}};
+  Options options = {{"-m,--sizem", "M", "The rows of C"},
+                     {"-n,--sizen", "N", "The columns of C, or the length of a vector"},
+                     {"-k,--sizek", "K", "The length of the sums"},
+                     {"--batch,--batch_count", "COUNT", "The matrices in a strided batch"},
+                     {"--transa,--transposeA,--transA", "N|T|C", "Also for listed sizes that do not say"},
+                     {"--transb,--transposeB,--transB", "N|T|C", "Also for listed sizes that do not say"},
+                     {"--lda", "LD", "Leading dimensions; the default is the least"},
+                     {"--ldb", "LD", ""},
+                     {"--ldc", "LD", ""},
+                     {"--stride_a", "STRIDE", "From one matrix of a batch to the next"},
+                     {"--stride_b", "STRIDE", ""},
+                     {"--stride_c", "STRIDE", ""},
+                     {"--alpha", "X", "Default: 1"},
+                     {"--beta", "X", "Default: 0"},
+                     {"--alphai", "X", "The imaginary parts"},
+                     {"--betai", "X", ""},
+                     {"--function,-f", "NAME", "As for hipblas-bench, whose defaults then apply"},
+                     {"--a_type", "TYPE", "The types of gemm_ex"},
+                     {"--b_type", "TYPE", ""},
+                     {"--c_type", "TYPE", ""},
+                     {"--compute_type,--compute_type_gemm", "TYPE", ""}};
+  // Options only refer to their text.
+  static const std::map<std::string, std::string> fields = field_options();
+  for (const auto& [flag, help] : fields) {
+    if (std::ranges::count(options, trim(flag, "-"), key_of) == 0) options.push_back({flag, "VALUE", help});
+  }
+  return options;
 }
 
 Options workload_options() {

@@ -115,7 +115,7 @@ void suggest_next(const TuneOptions& options) {
                 .c_str());
 }
 
-int run(const Arguments& arguments) {
+int run_tune(const Arguments& arguments) {
   TuneOptions options{lab_options_from(arguments),
                       arguments.text("out"),
                       arguments.seconds("budget", 60),
@@ -164,7 +164,7 @@ Command tune_command() {
                   {"--strategy", "NAME", "guided, random or exhaustive"},
                   {"--seed", "N", "Of the search's random numbers"}} +
               worker_options() + database_options() + workload_options(),
-          run};
+          run_tune};
 }
 
 }  // namespace hone::cli

@@ -6,7 +6,7 @@
 namespace hone::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int run_verify(const Arguments& arguments) {
   const Selector selector = selector_from(arguments);
   size_t checked = 0;
   size_t failed = 0;
@@ -32,7 +32,7 @@ Command verify_command() {
   return {"verify",
           "Check every configuration that the database can select on a device, at ragged sizes with guard zones",
           "hone verify --precision f32 --db db",
-          Options{kFamilyOption, kPrecisionOption, kDeviceOption} + database_options() + worker_options(), run};
+          Options{kFamilyOption, kPrecisionOption, kDeviceOption} + database_options() + worker_options(), run_verify};
 }
 
 }  // namespace hone::cli

@@ -232,7 +232,7 @@ DEFINE_RANK_2K(Syr2k, syr2k, T, yes)
 template <typename T, typename U>
 DEFINE_RANK_2K(Her2k, her2k, U, conjugate)
 
-#define DEFINE_TRIANGULAR(Name, routine)                                                                           \
+#define DEFINE_TRIANGULAR_PRODUCT(Name, routine)                                                                   \
   template <typename T>                                                                                            \
   StatusCode Name(Layout layout, Side side, Triangle triangle, Transpose transa, Diagonal diagonal, size_t m,      \
                   size_t n, T alpha, MATRIX(a), MATRIX(b), QUEUE) {                                                \
@@ -242,7 +242,7 @@ DEFINE_RANK_2K(Her2k, her2k, U, conjugate)
         .SERVE(routine, T, own(layout), own(side), own(triangle), own(transa), own(diagonal), m, n, scalar(alpha), \
                M(a), M(b));                                                                                        \
   }
-DEFINE_TRIANGULAR(Trmm, trmm) DEFINE_TRIANGULAR(Trsm, trsm)
+DEFINE_TRIANGULAR_PRODUCT(Trmm, trmm) DEFINE_TRIANGULAR_PRODUCT(Trsm, trsm)
 
 #define INSTANTIATE(Name, ...) template decltype(Name<__VA_ARGS__>) Name<__VA_ARGS__>;
 #define FOR_REAL(Name) INSTANTIATE(Name, cl_half) INSTANTIATE(Name, float) INSTANTIATE(Name, double)

@@ -15,6 +15,11 @@ target_link_libraries(faulty_driver PRIVATE hone_core hone_opencl hone_test_sett
 add_executable(hone-test-client support/client.cpp)
 target_link_libraries(hone-test-client PRIVATE hone hone_runtime hone_test_settings)
 
+if(TARGET hone_peer_clblast)
+  add_executable(hone-test-clblast-client support/clblast_client.cpp)
+  target_link_libraries(hone-test-clblast-client PRIVATE hone_peer_clblast hone_runtime hone_test_settings)
+endif()
+
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(hone-tests support/main.cpp support/support.cpp support/samples.cpp ${tests})
 target_link_libraries(hone-tests PRIVATE hone_tuner hone_engine hone_codegen hone_report hone hone_peer_openblas hone_test_settings doctest::doctest)
@@ -29,7 +34,7 @@ foreach(file IN LISTS tests)
 endforeach()
 
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
-set_tests_properties(blas/gemm blas/routines blas/rules PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
+set_tests_properties(blas/gemm blas/routines blas/rules dropin/preload PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 
 find_program(HONE_OCLGRIND oclgrind)
 if(HONE_OCLGRIND)

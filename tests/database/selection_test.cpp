@@ -1,4 +1,5 @@
 #include "blas/built_in.hpp"
+#include "database/cost_model.hpp"
 #include "database/selector.hpp"
 #include "database/upkeep.hpp"
 #include "kernels/catalogue.hpp"
@@ -74,6 +75,42 @@ TEST_CASE("range rules find the boundary between two kernels, and a useless kern
   CHECK_MENTIONS(choose("m=100 n=3000 k=300").rule, "m*n >");
   const Table table = selector.tables("gemm").at(0);
   CHECK(kernel_set(table, table.entries[0]).size() == 2);
+}
+
+TEST_CASE("the cost model corrects the rules where time follows the waves of work-groups") {
+  const Device device = made_up_gpu();
+  const std::map<std::string, CostTerms> kernels = {
+      {tiled_config(8), {5, 0, 0, 0, 0.1, 0, 0}},
+      {"tiled DEPTH=8 GROUP_M=16 GROUP_N=16 ITEM_M=8 ITEM_N=8 LANES_M=8 STAGES=1 VECTOR=4", {5, 0, 0, 0, 1, 0, 0}}};
+  const auto time = [&](const Problem& problem, const std::string& config) {
+    const Plan plan = gemm_family().plan(device, problem, Config::parse(config)).value();
+    return predicted_microseconds(kernels.at(config),
+                                  cost_terms(device, *gemm_family().routine, problem, plan).value());
+  };
+  Random random(7);
+  const auto sizes = [&] {
+    return concat("m=", 1 + random() % 1500, " n=", 1 + random() % 1500, " k=", 500 + random() % 900);
+  };
+  std::map<std::string, Times> problems;
+  while (problems.size() < 60) {
+    const std::string problem = sizes();
+    for (const auto& kernel : kernels)
+      problems[problem].emplace_back(kernel.first, time(gemm_problem(problem), kernel.first));
+  }
+  Results results = gemm_results(device.identity, problems);
+  const auto worst_slowdown = [&] {
+    const Selector selector = selector_of({results});
+    double worst = 1;
+    for (int i = 0; i < 300; ++i) {
+      const Problem problem = gemm_problem(sizes());
+      const double chosen = time(problem, selector.choose(gemm_family(), device, problem).config.text());
+      for (const auto& kernel : kernels) worst = std::max(worst, chosen / time(problem, kernel.first));
+    }
+    return worst;
+  };
+  CHECK(worst_slowdown() > 1.1);
+  results.capabilities = Capabilities::of(device);
+  CHECK(worst_slowdown() < 1.1);
 }
 
 TEST_CASE("a stored kernel that is wrong or cannot run is passed over") {

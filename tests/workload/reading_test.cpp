@@ -44,6 +44,13 @@ struct ReadingBox : Sandbox {
 
 }  // namespace
 
+TEST_CASE_FIXTURE(ReadingBox, "a routine's name selects its family and operation") {
+  CHECK(read("hone dot precision=f16 op=nrm2 n=9 incx=-2\n") == "1 f16 incx=-2 n=9 op=nrm2");
+  CHECK(read("rocblas-bench -f scal -r f64_r -n 77\n") == "1 f64 n=77 op=scal");
+  CHECK(read("- { rocblas_function: \"rocblas_cgerc\", M: 5, N: 6, call_count: 3 }\n") == "3 c32 m=5 n=6 op=gerc");
+  CHECK(read("# hone trsv precision=f32\nhone gemv transa=T m=2 n=3\n") == "1 f32 m=2 n=3 transa=T");
+}
+
 TEST_CASE_FIXTURE(ReadingBox, "each format gives the same problem, with its layout and calls") {
   const std::array formats = {
       "3 hone gemm precision=f64 batch=2 k=30 lda=32 m=10 n=20 stride_a=400 transa=T transb=N",
@@ -72,7 +79,7 @@ TEST_CASE_FIXTURE(ReadingBox, "skipped lines are counted by their reason, and a 
 }
 
 TEST_CASE_FIXTURE(ReadingBox, "bad input names file, line and cause") {
-  CHECK_MENTIONS(error_of([&] { read("nothing here\n"); }), "input: holds no gemm problem");
+  CHECK_MENTIONS(error_of([&] { read("nothing here\n"); }), "input: holds no problem");
   CHECK_MENTIONS(error_of([&] { read("m,n,k\n1,2,3\n1,two,3\n"); }), "input: line 3: n is 'two'");
   CHECK_MENTIONS(error_of([&] { read("m;n;k\n1.000;2;3\n"); }), "line 2");
 }
@@ -122,11 +129,9 @@ TEST_CASE("real workloads have the published counts" * doctest::skip(lacks_share
                                                      {"hipblaslt_qwen3_32b.log", "65 13"},
                                                      {"deepbench_gemm.csv", "248 243"},
                                                      {"tensile_resnet50_nn_sizes.yml", "14 14"}};
-  Workload unused;
-  CHECK_MENTIONS(error_of([&] {
-                   workload::read_problems(shared_data("workloads/hipblas_bench_gemv_gfx90a.csv"), context(), unused);
-                 }),
-                 "holds no");
+  Workload vectors;
+  workload::read_problems(shared_data("workloads/hipblas_bench_gemv_gfx90a.csv"), context(), vectors);
+  CHECK(std::ranges::all_of(vectors.items(), [](const workload::Item& item) { return item.family->name == "gemv"; }));
   for (const auto& entry : counts) {
     Workload workload;
     workload::read_problems(shared_data("workloads") / entry.first, context(), workload);

@@ -6,13 +6,6 @@
 #include <cmath>
 
 namespace hone::tuner {
-namespace {
-
-using Eigen::ArrayXf;
-using Eigen::ArrayXXf;
-using Eigen::Index;
-using Eigen::MatrixXf;
-using Eigen::VectorXf;
 
 // One way in which two values of a parameter can differ: a place for each value. Distances are capped at 1.
 struct Coordinate {
@@ -20,6 +13,14 @@ struct Coordinate {
   std::vector<float> places;
   float usual_log_weight;
 };
+
+namespace {
+
+using Eigen::ArrayXf;
+using Eigen::ArrayXXf;
+using Eigen::Index;
+using Eigen::MatrixXf;
+using Eigen::VectorXf;
 
 // Values differ by their order, by simply not being equal, and by how often 2 divides them, to which
 // hardware is sensitive. The last two let the model follow spiky landscapes.

@@ -1,0 +1,45 @@
+// libhone_clblast under programs that were written for CLBlast.
+#include "database/store.hpp"
+#include "runtime/devices.hpp"
+#include "tests/support/support.hpp"
+
+#ifdef HONE_HAS_CLBLAST
+
+namespace hone::test {
+namespace {
+
+constexpr std::string_view kPreloaded = "HONE_LOG=log LD_PRELOAD=$BUILD/lib/libhone_clblast.so ";
+
+bool lacks_clblast_tests() { return !exists(Path("/usr/bin/clblast_test_xaxpy")); }
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Sandbox, "a preloaded program sees CLBlast's statuses and results, and its parameters are tuned") {
+  Results tuned{{"xaxpy", 1, Precision::f32, describe(find_device("")).identity}, Origin::clblast};
+  tuned.problems["n=1024"].add("XaxpyFastest VW=1 WGS=16 WPT=1", Outcome::confirmed(1));
+  Database database;
+  database.add(tuned);
+  Store(path() / "db").merge(database);
+
+  const std::string plain = ok("hone-test-clblast-client");
+  const std::string preloaded = ok(concat("HONE_DATABASE=db ", kPreloaded, "hone-test-clblast-client"));
+  CHECK_MENTIONS(preloaded, "WGS=16\n");
+  CHECK_FALSE(contains(plain, "WGS=16\n"));
+  CHECK(preloaded.substr(preloaded.find('\n')) == plain.substr(plain.find('\n')));
+  CHECK_MENTIONS(preloaded, "values 10 6 9 11");
+  CHECK(csv_records(ok("hone problems log")).size() == 2);
+  CHECK_MENTIONS(ok(concat("HONE_DATABASE=nowhere ", kPreloaded, "hone-test-clblast-client")), "statuses -2041");
+}
+
+TEST_CASE_FIXTURE(Sandbox, "CLBlast's own tests pass" * doctest::skip(lacks_clblast_tests())) {
+  for (const std::string_view routine : {"dotc", "geru", "omatcopy", "hemm"}) {
+    const std::string output = ok(concat("rm -f log; ", kPreloaded, "clblast_test_x", routine, " -q"));
+    CHECK(count_lines(output, {" 0 test(s) failed"}) == count_lines(output, {"Completed all"}));
+    CHECK(count_lines(output, {"Completed all"}) > 0);
+    CHECK(count_lines(read_file(path() / "log"), {"hone ", "precision=c32"}) > 0);
+  }
+}
+
+}  // namespace hone::test
+
+#endif

@@ -1,0 +1,39 @@
+// A CLBlast user's program, which knows nothing of Hone. It prints what it sees.
+#include <clblast.h>
+#include <clblast_c.h>
+
+#include <cstdio>
+
+#include "runtime/devices.hpp"
+
+int main() try {
+  using namespace clblast;
+  const hone::Session session(hone::find_device(""));
+  cl_command_queue queue = session.queue();
+  std::unordered_map<std::string, size_t> parameters;
+  RetrieveParameters(session.device(), "Xaxpy", Precision::kSingle, parameters);
+  std::printf("WGS=%zu\n", parameters["WGS"]);
+
+  std::array<float, 4> values = {1, 2, 3, 4};
+  const cl::Buffer x(session.context, CL_MEM_COPY_HOST_PTR, sizeof values, values.data());
+  const cl::Buffer y(session.context, CL_MEM_COPY_HOST_PTR, sizeof values, values.data());
+  cl::Event done;
+  std::printf("statuses %d", CLBlastSaxpy(4, 2, x(), 0, 1, y(), 0, 1, &queue, &done()));
+  std::printf(" %d", done.wait());
+  const auto report = [](StatusCode status) { std::printf(" %d", static_cast<int>(status)); };
+  report(Dot<float>(2, y(), 3, x(), 0, 1, x(), 2, 1, &queue));
+  report(Axpy<float>(0, 2, x(), 0, 1, y(), 0, 1, &queue));
+  report(Axpy<float>(4, 2, x(), 0, 0, y(), 0, 1, &queue));
+  report(Axpy<float>(4, 2, x(), 0, 1, y(), 1, 1, &queue));
+  report(Dot<float>(2, y(), 4, x(), 0, 1, x(), 2, 1, &queue));
+  report(Gemv<float>(Layout::kRowMajor, Transpose::kNo, 1, 2, 1, x(), 0, 1, x(), 0, 1, 0, y(), 0, 1, &queue));
+  report(Gemv<float>(Layout::kColMajor, Transpose::kYes, 1, 2, 1, x(), 0, 1, x(), 0, 1, 0, y(), 3, 1, &queue));
+  // Hone does not serve this one.
+  report(Sum<float>(4, y(), 0, x(), 0, 1, &queue));
+  session.queue.enqueueReadBuffer(y, CL_TRUE, 0, sizeof values, values.data());
+  std::printf("\nvalues %g %g %g %g\n", values[0], values[1], values[2], values[3]);
+  return 0;
+} catch (const std::exception& failure) {
+  std::fprintf(stderr, "%s\n", failure.what());
+  return 2;
+}
