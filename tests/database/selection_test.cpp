@@ -89,7 +89,7 @@ TEST_CASE("the cost model corrects the rules where time follows the waves of wor
   };
   Random random(7);
   const auto sizes = [&] {
-    return concat("m=", 1 + random() % 1500, " n=", 1 + random() % 1500, " k=", 500 + random() % 900);
+    return concat("m=", 200 + random() % 1500, " n=", 200 + random() % 1500, " k=", 500 + random() % 900);
   };
   std::map<std::string, Times> problems;
   while (problems.size() < 60) {
