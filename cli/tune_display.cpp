@@ -73,7 +73,7 @@ void TuneDisplay::show(const tuner::Progress& progress) {
     std::fputs(concat('\r', line.substr(0, terminal_width() - 1), "\033[K").c_str(), stderr);
     bar_shown_ = true;
   } else if (progress.seconds >= next_line_ && progress.best_gflops > 0) {
-    next_line_ = progress.seconds + std::clamp(progress.budget_seconds / 10, 1.0, 60.0);
+    next_line_ = done == 1 ? HUGE_VAL : progress.seconds + std::clamp(progress.budget_seconds / 10, 1.0, 60.0);
     show_line(fmt::format("{:.0f}%: {}", 100 * done, state));
   }
 }

@@ -7,6 +7,8 @@ namespace hone::cli {
 namespace {
 
 int run_verify(const Arguments& arguments) {
+  // What is verified has to be the code that the library runs.
+  ::setenv(tuner::kPoclSpecialization, "1", 0);
   const Selector selector = selector_from(arguments);
   size_t checked = 0;
   size_t failed = 0;

@@ -15,7 +15,7 @@ double real(size_t value) { return static_cast<double>(value); }
 
 Checks::Checks(size_t element_bytes, std::initializer_list<size_t> sizes, clblast::Layout layout)
     : element_bytes_(real(element_bytes)), row_major_(layout == clblast::Layout::kRowMajor) {
-  if (std::ranges::min(sizes) == 0) status_ = StatusCode::kInvalidDimension;
+  if (std::min(sizes) == 0) status_ = StatusCode::kInvalidDimension;
 }
 
 Checks& Checks::span(const Complaints& complaints, bool step_is_valid, cl_mem buffer, double bytes) {

@@ -5,8 +5,8 @@ namespace {
 
 template <typename Value>
 cl_int set_argument(cl_kernel kernel, cl_uint index, Value value) {
-  return clSetKernelArg(kernel, index, sizeof(Value),
-                        &value);  // NOLINT(bugprone-sizeof-expression): handles are pointers
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
+  return clSetKernelArg(kernel, index, sizeof(Value), &value);
 }
 
 cl_int set_scalar(cl_kernel kernel, cl_uint index, Precision precision, Number value) {

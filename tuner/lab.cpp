@@ -32,7 +32,8 @@ WorkerSetup setup_for(const LabOptions& options, bool builder) {
        {"builder", builder}},
       options.interrupted};
   // PoCL would otherwise compile each kernel again at its first launch.
-  if (options.target == Target::hone) setup.environment["POCL_WORK_GROUP_SPECIALIZATION"] = "0";
+  if (options.target == Target::hone && environment(kPoclSpecialization).empty())
+    setup.environment[kPoclSpecialization] = "0";
   return setup;
 }
 

@@ -11,6 +11,9 @@
 
 namespace hone::tuner {
 
+/// With "1", PoCL compiles a kernel for its work-group size, as it does in a user's program.
+inline constexpr const char* kPoclSpecialization = "POCL_WORK_GROUP_SPECIALIZATION";
+
 struct LabOptions {
   Target target = Target::hone;
   /// As for --device.

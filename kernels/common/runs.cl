@@ -2,6 +2,12 @@
 // WHOLE_RUNS they are 16 aligned bytes, which move in one instruction; a CPU's compiler finds its
 // own vectors. `count` is how many elements are left before the edge: those beyond read as zero.
 
+// Oclgrind cannot hold the 128-bit integers that its compiler makes of a whole run.
+#ifdef __SPIR__
+#undef WHOLE_RUNS
+#define WHOLE_RUNS 0
+#endif
+
 #if STORED_BYTES == 2
 // With words, the compiler would take the elements out of a 128-bit integer.
 typedef ushort8 RunBytes;

@@ -24,8 +24,8 @@ double outputs(const Problem& p) { return static_cast<double>(p[kM] * p[kN]) * s
 
 int64_t wanted_slices(const Device& device, const Problem& p, int64_t fill, int64_t tiles) {
   if (p[kK] < kMinSplitK || device.local_bytes < kReduceGroupSize * sum_bytes(p)) return 1;
-  const auto room = static_cast<double>(std::min(kMaxScratchBytes, device.max_buffer_bytes) / sum_bytes(p));
-  const auto affordable = static_cast<int64_t>(room / outputs(p));
+  const int64_t room = std::min(kMaxScratchBytes, device.max_buffer_bytes) / sum_bytes(p);
+  const auto affordable = static_cast<int64_t>(static_cast<double>(room) / outputs(p));
   return std::max<int64_t>(1, std::min({fill * device.compute_units / tiles, p[kK] / kMinSliceK, affordable}));
 }
 

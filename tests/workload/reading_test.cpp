@@ -70,10 +70,10 @@ TEST_CASE_FIXTURE(ReadingBox, "each format gives the same problem, with its layo
 
 TEST_CASE_FIXTURE(ReadingBox, "skipped lines are counted by their reason, and a type that Hone lacks is listed") {
   const std::string found = read(
-      "# rocblas-bench -f gemm -m 1 -n 1 -k 1\nrocblas-bench -f axpy -n 5\nrocblas-bench -f gemm_ex --a_type i8_r "
+      "# rocblas-bench -f gemm -m 1 -n 1 -k 1\nrocblas-bench -f tbmv -n 5\nrocblas-bench -f gemm_ex --a_type i8_r "
       "--b_type i8_r --c_type i32_r --d_type i32_r -m 128 -n 128 -k 128\n");
   CHECK(found.starts_with("1 i8_r/i32_r "));
-  for (const char* part : {"skipped 2 lines", "1 commented out (line 1)", "axpy (line 2)"})
+  for (const char* part : {"skipped 2 lines", "1 commented out (line 1)", "tbmv (line 2)"})
     CHECK_MENTIONS(notes.at(0), part);
   CHECK_MENTIONS(run("hone tune --problems input --out out").err, "no kernels for the type i8_r/i32_r");
 }

@@ -64,8 +64,9 @@ class Guided final : public Strategy {
     std::vector<double> merits;
     const size_t stride = trials_.size() <= kMaxFitted ? 1 : ceil_div(std::ssize(trials_), kMaxFitted / 2);
     for (size_t rank = 0; rank < trials_.size(); rank += rank < kMaxFitted / 2 ? 1 : stride) {
-      const auto tied = std::ranges::equal_range(trials_, trials_[rank].cost, {}, &Trial::cost);
-      const double middle = static_cast<double>((tied.begin() - trials_.begin()) + (tied.end() - trials_.begin())) / 2;
+      const auto first = std::ranges::lower_bound(trials_, trials_[rank].cost, {}, &Trial::cost) - trials_.begin();
+      const auto end = std::ranges::upper_bound(trials_, trials_[rank].cost, {}, &Trial::cost) - trials_.begin();
+      const double middle = static_cast<double>(first + end) / 2;
       points.push_back(trials_[rank].point);
       merits.push_back(-std::log(middle / static_cast<double>(trials_.size()) + 0.5));
     }
