@@ -162,7 +162,7 @@ hone_status hone_gemm_kernel(hone_precision precision, hone_layout layout, hone_
   return guarded([&] {
     const int64_t index = enumerator(precision, HONE_F16, kPrecisions.size(), "hone_precision");
     Submission call(process_engine(), queue, kPrecisions.at(index), nullptr);
-    const std::string config = gemm_kernel(call, ROW_MAJOR, PRODUCT(batch));
+    const std::string_view config = gemm_kernel(call, ROW_MAJOR, PRODUCT(batch));
     if (text != nullptr && size > 0) text[config.copy(text, size - 1)] = '\0';
   });
 }

@@ -37,7 +37,7 @@ void gemm(Submission& call, bool row_major, const Product& product, Scalars scal
   });
 }
 
-std::string gemm_kernel(Submission& call, bool row_major, const Product& product) {
+std::string_view gemm_kernel(Submission& call, bool row_major, const Product& product) {
   using namespace kernels::gemm;
   Problem problem = problem_of(call.precision(), product.swapped_if(row_major));
   for (size_t field = kLda; field <= kOffsetC; ++field) problem[field] = Problem::kUnset;

@@ -55,7 +55,7 @@ struct Product {
 void multiply(Submission& call, Product product, Scalars scalars, const Matrix& a, const Matrix& b, const Matrix& c);
 void gemm(Submission& call, bool row_major, const Product& product, Scalars scalars, const Matrix& a, const Matrix& b,
           const Matrix& c);
-std::string gemm_kernel(Submission& call, bool row_major, const Product& product);
+std::string_view gemm_kernel(Submission& call, bool row_major, const Product& product);
 
 // gemm_batched.cpp
 struct ListedMatrices {

@@ -99,7 +99,7 @@ void Submission::run(const Family& family, Problem problem, const Bindings& bind
   log(call.log_line);
 }
 
-std::string Submission::kernel(const Family& family, const Problem& problem) {
+std::string_view Submission::kernel(const Family& family, const Problem& problem) {
   KnownCall& call = call_for(family, problem);
   if (!call.plan && !call.writes_nothing()) select(family, call, [] {});
   return call.config;

@@ -18,8 +18,9 @@ class Submission {
   /// The problem may leave fields unset, and its precision is ignored. Its offsets need only be right modulo
   /// kOffsetPeriod.
   void run(const Family& family, Problem problem, const Bindings& bindings);
-  /// The text of the configuration that serves the problem, which is compiled but not run.
-  std::string kernel(const Family& family, const Problem& problem);
+  /// The text of the configuration that serves the problem, which is compiled but not run. Valid until the next
+  /// problem.
+  std::string_view kernel(const Family& family, const Problem& problem);
 
   /// Announces a routine of several steps, which then keep their order on any queue.
   void begin_steps(std::string_view routine);

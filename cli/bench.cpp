@@ -77,7 +77,7 @@ class Bench {
       // A call that takes seconds is warm after one.
       for (int64_t i = 0; i < warm_ups_ && tuner::time_once(calls.back()) < 1e6; ++i) continue;
       // The driver may have refused the first choice.
-      result.kernels.push_back(submission().kernel(*item.family, item.problem));
+      result.kernels.emplace_back(submission().kernel(*item.family, item.problem));
     }
     result.microseconds = tuner::race(calls, rules_);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <compare>
 #include <cstdint>
@@ -24,10 +25,17 @@ struct Problem {
 };
 
 struct ProblemHash {
-  size_t operator()(const Problem& problem) const noexcept {
-    auto hash = static_cast<uint64_t>(problem.precision);
-    for (const int64_t value : problem.values) hash = (hash ^ static_cast<uint64_t>(value)) * 0x9e3779b97f4a7c15U;
-    return hash ^ (hash >> 32U);
+  // Not noexcept, which makes the standard containers keep each key's hash.
+  size_t operator()(const Problem& problem) const {
+    constexpr uint64_t kOdd = 0x9e3779b97f4a7c15U;
+    // Four chains, so that the multiplications overlap.
+    const auto chain = [&](size_t first) {
+      uint64_t hash = 0;
+#pragma GCC unroll 8
+      for (size_t i = first; i < Problem::kMaxFields; i += 4) hash = (hash ^ static_cast<uint64_t>(problem[i])) * kOdd;
+      return std::rotl(hash, static_cast<int>(13 * first));
+    };
+    return chain(0) ^ chain(1) ^ chain(2) ^ chain(3) ^ static_cast<uint64_t>(problem.precision);
   }
 };
 
