@@ -2,6 +2,7 @@
 #include "cli/command.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdio>
 
 #include "core/error.hpp"
@@ -16,6 +17,8 @@ std::string first_name(const Option& option) { return std::string(split(option.n
 
 std::string dashed(std::string_view key) { return concat(key.size() == 1 ? "-" : "--", key); }
 
+bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
+
 void declare(CLI::App& app, const Command& command) {
   using enum Option::Kind;
   app.footer(concat("Example:\n  ", command.example));
@@ -25,7 +28,11 @@ void declare(CLI::App& app, const Command& command) {
     CLI::Option* added = option.kind == flag ? app.add_flag(names, help) : app.add_option(names, help);
     added->type_name(std::string(option.placeholder));
     if (option.kind == required || option.kind == required_list) added->required();
-    if (option.kind == list || option.kind == required_list) added->expected(1, -1)->allow_extra_args()->take_all();
+    // In `--precision f32 FILE`, the file is no second precision.
+    if (option.kind == list || option.kind == required_list)
+      added->expected(1, -1)
+          ->allow_extra_args(is_positional(option) || std::ranges::none_of(command.options, is_positional))
+          ->take_all();
   }
   for (const Command& subcommand : command.subcommands) {
     declare(*app.add_subcommand(std::string(subcommand.name), std::string(subcommand.about)), subcommand);
