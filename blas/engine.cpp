@@ -28,6 +28,14 @@ Engine::Engine(Selector selector, DiskCache cache, Descriptor log)
     : selector_(std::move(selector)), cache_(std::move(cache)), log_(std::move(log)) {}
 
 std::shared_ptr<QueueState> Engine::state_of(cl_command_queue queue) {
+  // A thread mostly keeps to one queue, and then need not touch the lock that all threads share.
+  thread_local std::weak_ptr<QueueState> last;
+  std::shared_ptr<QueueState> state = last.lock();
+  if (!state || state->engine != this || state->launcher.queue()() != queue) last = state = find_or_add(queue);
+  return state;
+}
+
+std::shared_ptr<QueueState> Engine::find_or_add(cl_command_queue queue) {
   {
     const std::shared_lock reading(mutex_);
     if (const auto known = queues_.find(queue); known != queues_.end()) return known->second;
@@ -48,7 +56,7 @@ std::shared_ptr<QueueState> Engine::state_of(cl_command_queue queue) {
   if (!device) device = std::make_shared<DeviceState>(context, handle, cache_);
   std::erase_if(queues_, [](const auto& other) { return is_abandoned(*other.second); });
   std::shared_ptr<QueueState>& state = queues_[queue];
-  if (!state) state = std::make_shared<QueueState>(device, held);
+  if (!state) state = std::make_shared<QueueState>(this, device, held);
   return state;
 }
 

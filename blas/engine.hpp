@@ -53,15 +53,18 @@ struct KnownCall {
   [[nodiscard]] bool writes_nothing() const { return operands.back().extent == 0; }
 };
 
+class Engine;
+
 struct QueueState {
-  QueueState(std::shared_ptr<DeviceState> owner, cl::CommandQueue queue)
-      : device(std::move(owner)), launcher(device->programs, std::move(queue)) {}
+  QueueState(const Engine* holder, std::shared_ptr<DeviceState> owner, cl::CommandQueue queue)
+      : engine(holder), device(std::move(owner)), launcher(device->programs, std::move(queue)) {}
 
   struct Workspace {
     cl::Buffer buffer;
     size_t bytes = 0;
   };
 
+  const Engine* engine;
   std::shared_ptr<DeviceState> device;
   std::mutex mutex;
   /// Holds a reference to the queue, so no other queue can take its address.
@@ -83,6 +86,7 @@ class Engine {
   friend class Submission;
 
   std::shared_ptr<QueueState> state_of(cl_command_queue queue);
+  std::shared_ptr<QueueState> find_or_add(cl_command_queue queue);
 
   Selector selector_;
   DiskCache cache_;

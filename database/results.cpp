@@ -20,6 +20,7 @@ void Trials::add(std::string config, Outcome outcome) {
 void Trials::merge(Trials other) {
   calls = std::max(calls, other.calls);
   scores = scores || other.scores;
+  if (outcomes.size() < other.outcomes.size()) outcomes.swap(other.outcomes);
   outcomes.merge(other.outcomes);
   for (auto& [config, outcome] : other.outcomes) add(config, std::move(outcome));
 

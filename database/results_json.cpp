@@ -1,5 +1,6 @@
 #include "database/results_json.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "core/settings.hpp"
@@ -11,58 +12,100 @@ constexpr int64_t kMaxComputeUnits = 1'000'000;
 
 // Each configuration is spelt out once, and problems refer to it by a hash of that text, which
 // other rows cannot disturb.
-std::map<std::string_view, std::string> config_ids(const Results& results) {
-  std::map<std::string_view, std::string> ids;
-  for (const auto& problem : results.problems) {
-    for (const auto& outcome : problem.second.outcomes) ids.try_emplace(ids.end(), outcome.first);
-  }
-  std::set<std::string_view> taken;
-  for (auto& [config, id] : ids) {
-    id = hex(stable_hash(config) * 0x9e3779b97f4a7c15U, 8);
-    while (taken.contains(id)) id += '+';
-    taken.insert(id);
-  }
-  return ids;
-}
-
-Json trials_json(const Trials& trials, const std::map<std::string_view, std::string>& ids) {
-  Json json = Json::object();
-  if (trials.calls > 0) json["calls"] = trials.calls;
-  if (trials.scores) json["scores"] = true;
-  if (trials.outcomes.contains(trials.incumbent)) json["incumbent"] = ids.at(trials.incumbent);
-  for (const auto& [trial, time] : trials.progress) json["progress"].push_back({{"trial", trial}, {"time_us", time}});
-  for (const auto& [config, outcome] : trials.outcomes) {
-    const std::string& id = ids.at(config);
-    if (outcome.has_time()) {
-      json[outcome.standing == Standing::timed ? "timed_us" : "confirmed_us"][id] = outcome.microseconds;
-    } else if (outcome.standing == Standing::recorded) {
-      json["recorded"].push_back(id);
-    } else {
-      json["failed"][id] = outcome.failure;
+class ConfigIds {
+ public:
+  explicit ConfigIds(const Results& results) {
+    std::vector<std::tuple<uint32_t, std::string_view, size_t>> all;
+    for (const auto& problem : results.problems) {
+      for (const auto& outcome : problem.second.outcomes)
+        all.emplace_back(hash(outcome.first), outcome.first, all.size());
+    }
+    std::sort(all.begin(), all.end());
+    row_of_outcome_.resize(all.size());
+    for (const auto& [number, config, outcome] : all) {
+      const bool collides = !rows_.empty() && rows_.back().hash == number;
+      if (!collides || rows_.back().config != config)
+        rows_.push_back({number, config, collides ? rows_.back().id + '+' : hex(uint64_t{number} << 32U, 8)});
+      row_of_outcome_[outcome] = rows_.size() - 1;
     }
   }
-  return json;
+
+  struct Row {
+    uint32_t hash;
+    std::string_view config;
+    std::string id;
+  };
+  /// In the order of their ids.
+  [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
+
+  /// The row of each outcome in turn, problem by problem.
+  const Row& next() { return rows_[row_of_outcome_.at(taken_++)]; }
+
+ private:
+  static uint32_t hash(std::string_view config) {
+    return static_cast<uint32_t>((stable_hash(config) * 0x9e3779b97f4a7c15U) >> 32U);
+  }
+
+  std::vector<Row> rows_;
+  std::vector<size_t> row_of_outcome_;
+  size_t taken_ = 0;
+};
+
+using TimedRows = std::vector<std::pair<const ConfigIds::Row*, double>>;
+
+void write_times(BulkWriter& writer, std::string_view key, TimedRows times) {
+  if (times.empty()) return;
+  std::ranges::sort(times);
+  writer.open(key);
+  for (const auto& [row, time] : times) writer.text(row->id), writer.number(time);
+  writer.close();
+}
+
+void write_trials(BulkWriter& writer, const Trials& trials, ConfigIds& ids) {
+  Json json = Json::object();
+  if (trials.scores) json["scores"] = true;
+  for (const auto& [trial, time] : trials.progress) json["progress"].push_back({{"trial", trial}, {"time_us", time}});
+  TimedRows confirmed;
+  TimedRows timed;
+  for (const auto& [config, outcome] : trials.outcomes) {
+    const ConfigIds::Row& row = ids.next();
+    if (config == trials.incumbent) json["incumbent"] = row.id;
+    if (outcome.has_time()) {
+      (outcome.standing == Standing::timed ? timed : confirmed).emplace_back(&row, outcome.microseconds);
+    } else if (outcome.standing == Standing::recorded) {
+      json["recorded"].push_back(row.id);
+    } else {
+      json["failed"][row.id] = outcome.failure;
+    }
+  }
+  if (trials.calls > 0) writer.member("calls", trials.calls);
+  write_times(writer, "confirmed_us", std::move(confirmed));
+  for (const auto& entry : json.items()) writer.member(entry.key(), entry.value());
+  write_times(writer, "timed_us", std::move(timed));
 }
 
 class TrialsReader {
  public:
-  explicit TrialsReader(const Json& configs) {
-    for (const auto& config : configs.items()) {
-      const std::string& text = text_member(configs, config.key());
+  explicit TrialsReader(const BulkValue& configs) {
+    configs_.reserve(configs.MemberCount());
+    for (const auto& config : configs.GetObject()) {
+      if (!config.value.IsString()) throw Error("configs: '", excerpt(text_of(config.name)), "' is not text");
+      const std::string_view text = text_of(config.value);
       if (!is_config_text(text))
         throw Error("configs: '", excerpt(text), "' is not a kernel followed by sorted NAME=VALUE pairs");
-      configs_.emplace(config.key(), text);
+      configs_.emplace(text_of(config.name), text);
     }
   }
 
-  [[nodiscard]] Trials read(const Json& json) const {
-    if (!json.is_object()) throw Error("is not an object");
+  [[nodiscard]] Trials read(const BulkValue& bulk) const {
+    if (!bulk.IsObject()) throw Error("is not an object");
+    const Json json = converted(bulk, {"confirmed_us", "timed_us"});
     Trials trials;
     if (json.contains("calls")) trials.calls = count_member(json, "calls");
     trials.scores = optional_text(json, "scores") == "true";
     if (json.contains("incumbent")) trials.incumbent = config(text_member(json, "incumbent"));
-    read_times(json, "confirmed_us", Standing::confirmed, trials);
-    read_times(json, "timed_us", Standing::timed, trials);
+    read_times(bulk, "confirmed_us", Standing::confirmed, trials);
+    read_times(bulk, "timed_us", Standing::timed, trials);
     if (json.contains("progress")) {
       for_each_element(json, "progress", [&](const Json& step) {
         trials.progress[count_member(step, "trial")] = number_member(step, "time_us");
@@ -83,24 +126,27 @@ class TrialsReader {
   }
 
  private:
-  [[nodiscard]] std::string config(const std::string& id) const {
+  [[nodiscard]] std::string config(std::string_view id) const {
     const auto known = configs_.find(id);
     if (known == configs_.end()) throw Error("configuration '", excerpt(id), "' is not under 'configs'");
     return std::string(known->second);
   }
 
-  void read_times(const Json& json, const char* key, Standing standing, Trials& trials) const {
-    if (!json.contains(key)) return;
-    for (const auto& entry : object_member(json, key).items()) {
-      const double time = entry.value().is_number() ? entry.value().get<double>() : -1;
+  void read_times(const BulkValue& bulk, const char* key, Standing standing, Trials& trials) const {
+    const BulkValue* times = find_member(bulk, key);
+    if (times == nullptr) return;
+    if (!times->IsObject()) throw Error("'", key, "' is not an object");
+    for (const auto& entry : times->GetObject()) {
+      const double time = entry.value.IsNumber() ? entry.value.GetDouble() : -1;
       if (time < 0 || (time == 0 && !trials.scores)) {
-        throw Error(key, '.', excerpt(entry.key()), " is ", excerpt(json_text(entry.value())), ", not a time above 0");
+        throw Error(key, '.', excerpt(text_of(entry.name)), " is ", excerpt(json_text(converted(entry.value))),
+                    ", not a time above 0");
       }
-      trials.add(config(entry.key()), {standing, time, {}});
+      trials.add(config(text_of(entry.name)), {standing, time, {}});
     }
   }
 
-  std::unordered_map<std::string, std::string_view> configs_;
+  std::unordered_map<std::string_view, std::string_view> configs_;
 };
 
 Json capabilities_json(const Capabilities& capabilities) {
@@ -141,20 +187,30 @@ std::string results_text(const Results& results) {
                {"origin", name(results.origin)},
                {"precision", name(subject.precision)},
                {"device", identity_json(subject.device)},
-               {"drivers", results.drivers},
-               {"configs", Json::object()},
-               {"problems", Json::object()}};
+               {"drivers", results.drivers}};
   for (const Identity& spelling : results.clblast_spellings)
     json["clblast_spellings"].push_back(identity_json(spelling));
   if (results.capabilities) json["capabilities"] = capabilities_json(*results.capabilities);
-  const auto ids = config_ids(results);
-  Json& configs = json["configs"];
-  for (const auto& [config, id] : ids) configs[id] = config;
-  for (const auto& [problem, trials] : results.problems) json["problems"][problem] = trials_json(trials, ids);
-  return json_text(json, 1) + '\n';
+  ConfigIds ids(results);
+  BulkWriter writer;
+  writer.open();
+  for (const auto& entry : json.items()) writer.member(entry.key(), entry.value());
+  writer.open("configs");
+  for (const ConfigIds::Row& row : ids.rows()) writer.text(row.id), writer.text(row.config);
+  writer.close();
+  writer.open("problems");
+  for (const auto& [problem, trials] : results.problems) {
+    writer.open(problem);
+    write_trials(writer, trials, ids);
+    writer.close();
+  }
+  writer.close();
+  writer.close();
+  return writer.printed();
 }
 
-Results results_from(const Json& json) {
+Results results_from(const BulkValue& bulk) {
+  const Json json = converted(bulk, {"configs", "problems"});
   if (optional_text(json, "format") != kResultsFormat)
     throw Error("not a Hone result file: 'format' is not ", kResultsFormat);
   if (const int64_t schema = count_member(json, "schema"); schema != kResultsSchema) {
@@ -176,10 +232,12 @@ Results results_from(const Json& json) {
   if (json.contains("capabilities"))
     results.capabilities =
         located("capabilities", [&] { return capabilities_from(object_member(json, "capabilities")); });
-  const TrialsReader reader(object_member(json, "configs"));
-  for (const auto& problem : object_member(json, "problems").items()) {
-    located(concat("problem '", excerpt(problem.key(), 200), "'"),
-            [&] { results.problems[Settings::parse(problem.key()).text()].merge(reader.read(problem.value())); });
+  for (const char* key : {"configs", "problems"}) static_cast<void>(object_member(json, key));
+  const TrialsReader reader(member_of(bulk, "configs"));
+  for (const auto& problem : member_of(bulk, "problems").GetObject()) {
+    const std::string_view text = text_of(problem.name);
+    located(concat("problem '", excerpt(text, 200), "'"),
+            [&] { results.problems[Settings::parse(text).text()].merge(reader.read(problem.value)); });
   }
   return results;
 }

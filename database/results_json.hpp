@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/json.hpp"
+#include "database/bulk_json.hpp"
 #include "database/results.hpp"
 
 namespace hone {
@@ -12,6 +12,6 @@ inline constexpr int64_t kResultsSchema = 1;
 
 /// The format of docs/schemas/results.schema.json. Equal results give equal bytes.
 std::string results_text(const Results& results);
-Results results_from(const Json& json);
+Results results_from(const BulkValue& bulk);
 
 }  // namespace hone

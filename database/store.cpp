@@ -29,7 +29,7 @@ std::vector<Path> Store::files() const {
 
 Results Store::read(const Path& file) {
   const std::string text = read_file(file);
-  return located(file.string(), [&] { return results_from(parse_json(text)); });
+  return located(file.string(), [&] { return results_from(parse_bulk_json(text)); });
 }
 
 Database Store::read(std::span<const Path> files) {

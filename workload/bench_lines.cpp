@@ -12,10 +12,12 @@ using Words = std::span<const std::string_view>;
 
 bool is_flag(std::string_view word) { return word.size() > 1 && word[0] == '-' && (word[1] > '9' || word[1] == '-'); }
 
+bool ends_command(char c) { return c == '#' || c == '>' || c == '|' || c == ';' || c == '&'; }
+
 // New flags keep appearing, so whether one has a value is told from the word after it.
 Record command(Words words, Record::Dialect dialect) {
   Record record(dialect);
-  for (size_t i = 0; i < words.size() && words[i].find_first_of("#>|;&") != 0; ++i) {
+  for (size_t i = 0; i < words.size() && !ends_command(words[i].front()); ++i) {
     if (!is_flag(words[i])) continue;
     if (words[i] == "--grouped_gemm") throw Skipped{"grouped GEMM"};
     if (const size_t equals = words[i].find('='); equals != std::string_view::npos) {

@@ -1,6 +1,8 @@
 #include "workload/reader.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <unordered_map>
 
 #include "core/error.hpp"
 #include "input/text_file.hpp"
@@ -12,6 +14,7 @@ namespace hone::workload {
 namespace {
 
 constexpr size_t kMaxReasons = 12;
+constexpr size_t kMaxKeptBytes = size_t{8} << 20U;
 
 class FileReader {
  public:
@@ -57,9 +60,25 @@ class FileReader {
       if (contains(content, "-bench")) throw Skipped{"commented out"};
       return;
     }
-    if (const auto record = logged_call(content)) return record->add_to(found_, context_);
+    if (read_call(content)) return;
     if (!size_lists_.read(content, found_, context_) && !tables_.read(line, found_, context_))
       throw Skipped{"not a call or a row of sizes"};
+  }
+
+  // A long log repeats few lines, so each is parsed once.
+  bool read_call(std::string_view line) {
+    auto known = calls_.find(line);
+    if (known == calls_.end()) {
+      const auto record = logged_call(line);
+      if (!record) return false;
+      if (kept_bytes_ > kMaxKeptBytes) return record->add_to(found_, context_), true;
+      Workload own;
+      record->add_to(own, context_);
+      kept_bytes_ += line.size() + own.items().size() * sizeof(Item);
+      known = calls_.emplace(lines_.emplace_back(line), own.items()).first;
+    }
+    for (const Item& item : known->second) found_.add(item);
+    return true;
   }
 
   void skip(const std::string& reason, size_t line) {
@@ -69,6 +88,9 @@ class FileReader {
 
   const Context& context_;
   Workload found_;
+  std::deque<std::string> lines_;
+  std::unordered_map<std::string_view, std::vector<Item>> calls_;
+  size_t kept_bytes_ = 0;
   SizeListReader size_lists_;
   TableReader tables_;
   std::map<std::string, Lines> skipped_;

@@ -1,4 +1,7 @@
 // CLBlast's tuner files and its database.json.
+#include <algorithm>
+#include <charconv>
+
 #include "database/clblast_families.hpp"
 #include "database/import/importer.hpp"
 
@@ -31,6 +34,14 @@ Identity spelling_in(const Json& json, const Identity& hint) {
   return as_clblast_spells(raw);
 }
 
+using Assignment = std::pair<std::string_view, int64_t>;
+using Assignments = std::vector<Assignment>;
+
+// CLBlast's parameters are macros, so their names need no escaping.
+constexpr auto is_name_letter = [](char c) {
+  return (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || (c >= 'a' && c <= 'z');
+};
+
 // A tuner file, or a section of database.json: one family, precision, device and problem.
 class Section {
  public:
@@ -53,54 +64,98 @@ class Section {
     trials_->scores = family == "gemm_routine";
   }
 
-  void add(std::string_view kernel, Settings parameters, double milliseconds) {
-    parameters.erase("PRECISION");
-    for (const auto& [name, value] : parameters.entries()) {
-      if (parse_integer(value).value_or(-1) < 0)
-        throw Error(excerpt(name), " is '", excerpt(value), "', not a whole number from 0 up");
+  void add(std::string_view kernel, Assignments& parameters, double milliseconds) {
+    std::erase_if(parameters, [](const Assignment& parameter) { return parameter.first == "PRECISION"; });
+    if (family_->name == "xgemm") {
+      for (const Assignment& later : {Assignment("GEMMK", 0), Assignment("KREG", 1)}) {
+        if (std::ranges::count(parameters, later.first, &Assignment::first) == 0) parameters.push_back(later);
+      }
     }
-    if (family_->name == "xgemm" && parameters.find("GEMMK") == nullptr) parameters.set("GEMMK", 0);
-    if (family_->name == "xgemm" && parameters.find("KREG") == nullptr) parameters.set("KREG", 1);
+    if (!std::ranges::is_sorted(parameters)) std::ranges::sort(parameters);
     // Kernels were renamed between releases, and all but Xdot's epilogue compete under one name.
-    const Config config{std::string(kernel == "XdotEpilogue" ? kernel : family_->kernel), std::move(parameters)};
-    importer_.add_time(*trials_, config, trials_->scores ? milliseconds : 1e3 * milliseconds);
+    config_ = kernel == "XdotEpilogue" ? kernel : family_->kernel;
+    for (std::string_view previous; const auto& [name, value] : parameters) {
+      if (name == std::exchange(previous, name) || !std::ranges::all_of(name, is_name_letter))
+        throw Error("'", excerpt(name), "' is given twice, or is not a parameter's name");
+      std::array<char, 24> digits{'='};
+      config_.push_back(' ');
+      config_.append(name).append(digits.data(), std::to_chars(digits.begin() + 1, digits.end(), value).ptr);
+    }
+    importer_.add_time(*trials_, config_, trials_->scores ? milliseconds : 1e3 * milliseconds);
   }
 
  private:
   Importer& importer_;
   const ClblastFamily* family_;
   Trials* trials_;
+  std::string config_;
 };
 
-void read_results(const Json& json, Importer& importer) {
-  Section section(json, importer);
-  const std::string shared_kernel = optional_text(json, "kernel");
-  for_each_element(json, "results", [&](const Json& result) {
-    Settings parameters;
-    if (!result.is_array()) {
-      for (const auto& entry : object_member(result, "parameters").items())
-        parameters.set(entry.key(), plain_text(entry.value()));
-      const std::string kernel = optional_text(result, "kernel");
-      return section.add(kernel.empty() ? shared_kernel : kernel, std::move(parameters), number_member(result, "time"));
+Assignment parameter_from(std::string_view name, std::string_view text) {
+  const int64_t value = parse_integer(text).value_or(-1);
+  if (value < 0) throw Error(excerpt(name), " is '", excerpt(text), "', not a whole number from 0 up");
+  return {name, value};
+}
+
+// A tuner writes an object for each result.
+void read_object(const BulkValue& result, std::string_view kernel, Assignments& parameters, Section& section) {
+  const BulkValue* values = find_member(result, "parameters");
+  const BulkValue* time = find_member(result, "time");
+  if (values == nullptr || !values->IsObject()) throw Error("'parameters' is missing, or not an object");
+  for (const auto& [name, value] : values->GetObject()) {
+    parameters.push_back(value.IsUint() ? Assignment(text_of(name), value.GetUint())
+                                        : parameter_from(text_of(name), plain_text(converted(value))));
+  }
+  if (const BulkValue* own = find_member(result, "kernel"); own != nullptr && own->IsString()) kernel = text_of(*own);
+  section.add(kernel, parameters,
+              time != nullptr && time->IsNumber() ? time->GetDouble() : number_member(converted(result), "time"));
+}
+
+// database.json has a pair, and lists the names once.
+void read_pair(const BulkValue& result, const Json& json, Assignments& parameters, Section& section) {
+  if (result.Size() != 2 || !result[0].IsString() || !result[1].IsNumber())
+    throw Error("is not a pair of values and a time");
+  const Json& names = list_member(json, "parameter_names");
+  const auto values = split(text_of(result[0]), ", ");
+  if (values.size() != names.size())
+    throw Error("has ", counted(values.size(), "value"), " for ", counted(names.size(), "parameter"));
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (!names[i].is_string()) throw Error("parameter_names[", i, "] is not text");
+    parameters.push_back(parameter_from(names[i].get_ref<const std::string&>(), values[i]));
+  }
+  section.add(optional_text(json, "kernel"), parameters, result[1].GetDouble());
+}
+
+template <typename Action>
+void for_each_listed(const BulkValue& bulk, std::string_view key, const Action& action) {
+  const BulkValue* list = find_member(bulk, key);
+  if (list == nullptr || !list->IsArray()) throw Error("'", key, "' is missing, or not a list");
+  for (rapidjson::SizeType i = 0; i < list->Size(); ++i) {
+    try {
+      action((*list)[i]);
+    } catch (const std::exception& failure) {
+      throw Error(key, '[', i, "]: ", failure.what());
     }
-    if (result.size() != 2 || !result[0].is_string() || !result[1].is_number())
-      throw Error("is not a pair of values and a time");
-    const Json& names = list_member(json, "parameter_names");
-    const auto values = split(result[0].get_ref<const std::string&>(), ", ");
-    if (values.size() != names.size())
-      throw Error("has ", counted(values.size(), "value"), " for ", counted(names.size(), "parameter"));
-    for (size_t i = 0; i < values.size(); ++i) parameters.set(plain_text(names[i]), values[i]);
-    section.add(shared_kernel, std::move(parameters), result[1].get<double>());
-  });
+  }
 }
 
 }  // namespace
 
-void read_clblast_tuner_file(const Json& json, Importer& importer) { read_results(json, importer); }
+void read_clblast_tuner_file(const BulkValue& bulk, Importer& importer) {
+  const Json json = converted(bulk, {"results"});
+  Section section(json, importer);
+  const std::string kernel = optional_text(json, "kernel");
+  Assignments parameters;
+  for_each_listed(bulk, "results", [&](const BulkValue& result) {
+    parameters.clear();
+    result.IsArray() ? read_pair(result, json, parameters, section) : read_object(result, kernel, parameters, section);
+  });
+}
 
-void read_clblast_database(const Json& json, Importer& importer) {
-  for_each_element(json, "sections", [&](const Json& section) {
-    if (optional_text(section, "clblast_device_name") != "default") read_results(section, importer);
+void read_clblast_database(const BulkValue& bulk, Importer& importer) {
+  for_each_listed(bulk, "sections", [&](const BulkValue& section) {
+    const BulkValue* name = find_member(section, "clblast_device_name");
+    if (name == nullptr || converted(*name) != "default") read_clblast_tuner_file(section, importer);
   });
 }
 

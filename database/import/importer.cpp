@@ -35,10 +35,10 @@ Results& Importer::clblast(std::string_view family, Precision precision, const I
   return results;
 }
 
-void Importer::add_time(Trials& trials, const Config& config, double microseconds) {
+void Importer::add_time(Trials& trials, std::string config, double microseconds) {
   if (std::isfinite(microseconds) && (microseconds > 0 || (microseconds == 0 && trials.scores))) {
     // Converting units must not leave digits such as 228.00000000000003.
-    trials.add(config.text(), Outcome::timed(to_significant_digits(microseconds, 9)));
+    trials.add(std::move(config), Outcome::timed(to_significant_digits(microseconds, 9)));
   } else {
     ++impossible_times_;
   }

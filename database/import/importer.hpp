@@ -6,6 +6,7 @@
 
 #include "core/json.hpp"
 #include "core/settings.hpp"
+#include "database/bulk_json.hpp"
 #include "database/results.hpp"
 
 namespace hone {
@@ -31,7 +32,10 @@ class Importer {
   void add(Results results) { found_.add(std::move(results)); }
 
   /// Leaves out, and counts, a time that no measurement can have.
-  void add_time(Trials& trials, const Config& config, double microseconds);
+  void add_time(Trials& trials, const Config& config, double microseconds) {
+    add_time(trials, config.text(), microseconds);
+  }
+  void add_time(Trials& trials, std::string config, double microseconds);
   void warn(std::string warning);
 
   [[nodiscard]] const ImportHints& hints() const { return hints_; }
@@ -50,8 +54,8 @@ class Importer {
 /// How many microseconds a unit such as "Milliseconds" or "ms" has.
 double microseconds_per(std::string_view unit);
 
-void read_clblast_tuner_file(const Json& json, Importer& importer);
-void read_clblast_database(const Json& json, Importer& importer);
+void read_clblast_tuner_file(const BulkValue& bulk, Importer& importer);
+void read_clblast_database(const BulkValue& bulk, Importer& importer);
 void read_clblast_header(std::string_view text, Importer& importer);
 void read_ktt_json(const Json& json, Importer& importer);
 void read_ktt_xml(std::string_view text, Importer& importer);

@@ -37,14 +37,15 @@ bool read_json(std::string text, Importer& importer) {
   if ((trimmed.ends_with(',') || trimmed.ends_with('{')) && contains(trimmed, "\"tune_params_keys\"")) {
     text = concat(trim(trimmed, ","), "}}");
   }
-  const Json json = parse_json(text);
-  if (optional_text(json, "format") == kResultsFormat) {
-    importer.add(results_from(json));
-  } else if (json.contains("kernel_family")) {
-    read_clblast_tuner_file(json, importer);
-  } else if (json.contains("sections")) {
-    read_clblast_database(json, importer);
-  } else if (json.contains("Metadata") && json.contains("Results")) {
+  const rapidjson::Document bulk = parse_bulk_json(text);
+  const BulkValue* format = find_member(bulk, "format");
+  if (format != nullptr && format->IsString() && text_of(*format) == kResultsFormat) {
+    importer.add(results_from(bulk));
+  } else if (find_member(bulk, "kernel_family") != nullptr) {
+    read_clblast_tuner_file(bulk, importer);
+  } else if (find_member(bulk, "sections") != nullptr) {
+    read_clblast_database(bulk, importer);
+  } else if (const Json json = converted(bulk); json.contains("Metadata") && json.contains("Results")) {
     read_ktt_json(json, importer);
   } else if (json.contains("tune_params_keys")) {
     read_kernel_tuner_cache(json, importer);

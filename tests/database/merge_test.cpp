@@ -61,17 +61,17 @@ TEST_CASE("merging is a union: neither order, repetition nor a trip through a fi
     for (const Results& part : parts) forwards.merge(part);
     std::ranges::shuffle(parts, random);
     Results shuffled = parts[0];
-    for (const size_t i : {1, 2, 1}) shuffled.merge(results_from(parse_json(results_text(parts[i]))));
+    for (const size_t i : {1, 2, 1}) shuffled.merge(results_from(parse_bulk_json(results_text(parts[i]))));
     REQUIRE(results_text(forwards) == results_text(shuffled));
   }
 }
 
 TEST_CASE("a file in schema 1 opens whole") {
   const std::string text = read_file(HONE_SOURCE_DIR "/tests/database/schema-1.json");
-  CHECK(parse_json(results_text(results_from(parse_json(text)))) == parse_json(text));
+  CHECK(parse_json(results_text(results_from(parse_bulk_json(text)))) == parse_json(text));
   Json newer = parse_json(text);
   newer["schema"] = 99;
-  CHECK_MENTIONS(error_of([&] { results_from(newer); }), "newer Hone");
+  CHECK_MENTIONS(error_of([&] { results_from(parse_bulk_json(json_text(newer))); }), "newer Hone");
 }
 
 TEST_CASE_FIXTURE(MergeBox, "a time of zero or less neither wins nor divides, and the warning names the file") {
