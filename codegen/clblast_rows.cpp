@@ -26,7 +26,7 @@ class RowMaker {
     const std::string place = label(results.subject) + ": ";
     const auto best = best_parameters(device);
     if (!best) return;
-    auto values = values_for(device);
+    const auto values = unsafe(*best) ? values_for(device) : values_of(best);
     if (unsafe(*best)) {
       rows_.notes.push_back(concat(
           place, "withheld the fastest row, as GEMMK=1 with MWG != NWG can give wrong answers before CLBlast 1.6.3",
@@ -55,7 +55,10 @@ class RowMaker {
   }
 
   [[nodiscard]] std::vector<int64_t> values_for(std::span<const Results* const> devices) const {
-    const auto best = best_parameters(devices, [&](const Settings& parameters) { return !unsafe(parameters); });
+    return values_of(best_parameters(devices, [&](const Settings& parameters) { return !unsafe(parameters); }));
+  }
+
+  [[nodiscard]] std::vector<int64_t> values_of(const std::optional<Settings>& best) const {
     std::vector<int64_t> values;
     for (const std::string_view name : family_.parameter_names()) {
       const int64_t value = best ? best->integer(name).value_or(-1) : -1;

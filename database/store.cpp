@@ -9,6 +9,16 @@
 #include "database/results_json.hpp"
 
 namespace hone {
+namespace {
+
+// Freeing a million rows on one thread would take a tenth of a large merge's time.
+void free_rows(Database& database) {
+  std::vector<Results*> all;
+  for (auto& entry : database.results()) all.push_back(&entry.second);
+  parallel_for(all.size(), [&](size_t i) { all[i]->problems.clear(); });
+}
+
+}  // namespace
 
 Path Store::path_of(const Subject& subject) const {
   const Identity& device = subject.device;
@@ -44,13 +54,14 @@ void Store::for_each_family(const std::function<void(const Database&)>& visit) c
   std::map<std::string, std::vector<Path>> by_folder;
   for (const Path& file : files()) by_folder[file.lexically_relative(folder_).begin()->string()].push_back(file);
   for (const auto& [family, files] : by_folder) {
-    const Database database = read(files);
+    Database database = read(files);
     for (const auto& entry : database.results()) {
       if (entry.first.family == family) continue;
       throw Error((folder_ / family).string(), " holds results that belong in ", path_of(entry.first).string(),
                   "; hone db check --repair moves them");
     }
     visit(database);
+    free_rows(database);
   }
 }
 
@@ -84,7 +95,9 @@ size_t Store::merge(Database incoming) const {
       throw Error(file.string(), ": is about ", label(stored.subject), "; hone db check --repair moves it");
     located(file.string(), [&] { all[i]->merge(std::move(stored)); });
   });
-  return write(incoming);
+  const size_t changed = write(incoming);
+  free_rows(incoming);
+  return changed;
 }
 
 size_t Store::rewrite(const std::function<void(Database&)>& change) const {

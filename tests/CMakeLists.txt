@@ -36,10 +36,13 @@ endforeach()
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
 set_tests_properties(blas/gemm blas/routines blas/rules dropin/preload PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 
+# The long ones start first.
+set_tests_properties(kernels/gemm blas/routines kernels/streaming cli/commands tuner/runs PROPERTIES COST 100)
+
 find_program(HONE_OCLGRIND oclgrind)
 if(HONE_OCLGRIND)
   add_test(NAME kernels/oclgrind
     COMMAND ${HONE_OCLGRIND} --data-races --local-mem-size 1048576 $<TARGET_FILE:hone-tests> "--test-suite=portable kernels")
   # Oclgrind reports on standard error and leaves the exit status alone.
-  set_tests_properties(kernels/oclgrind PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "Kernel: ;divergence;FATAL")
+  set_tests_properties(kernels/oclgrind PROPERTIES TIMEOUT 900 COST 300 FAIL_REGULAR_EXPRESSION "Kernel: ;divergence;FATAL")
 endif()
