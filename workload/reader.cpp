@@ -14,7 +14,9 @@ namespace hone::workload {
 namespace {
 
 constexpr size_t kMaxReasons = 12;
-constexpr size_t kMaxKeptBytes = size_t{8} << 20U;
+// The lines that are remembered grow with the distinct problems, not with the file.
+constexpr size_t kSpareLines = 10'000;
+constexpr size_t kMaxKeptLength = 2048;
 
 class FileReader {
  public:
@@ -71,10 +73,10 @@ class FileReader {
     if (known == calls_.end()) {
       const auto record = logged_call(line);
       if (!record) return false;
-      if (kept_bytes_ > kMaxKeptBytes) return record->add_to(found_, context_), true;
+      if (lines_.size() > kSpareLines + 2 * found_.items().size() || line.size() > kMaxKeptLength)
+        return record->add_to(found_, context_), true;
       Workload own;
       record->add_to(own, context_);
-      kept_bytes_ += line.size() + own.items().size() * sizeof(Item);
       known = calls_.emplace(lines_.emplace_back(line), own.items()).first;
     }
     for (const Item& item : known->second) found_.add(item);
@@ -90,7 +92,6 @@ class FileReader {
   Workload found_;
   std::deque<std::string> lines_;
   std::unordered_map<std::string_view, std::vector<Item>> calls_;
-  size_t kept_bytes_ = 0;
   SizeListReader size_lists_;
   TableReader tables_;
   std::map<std::string, Lines> skipped_;
