@@ -51,7 +51,7 @@ bool strikes(std::string_view kind, std::string_view description) {
 void crash_or_hang(const std::string& stage, std::string_view description) {
   // LLVM's handler returns from the first signal, and counts on the faulty instruction to raise it again.
   while (strikes(stage + "-crash", description)) ::raise(SIGSEGV);
-  if (strikes(stage + "-exit", description)) std::exit(3);
+  if (strikes(stage + "-exit", description)) std::_Exit(3);
   while (strikes(stage + "-hang", description)) ::pause();
 }
 
