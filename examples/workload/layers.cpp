@@ -17,9 +17,9 @@ struct Product {
 };
 
 constexpr std::array<Product, 3> kStep = {{
-    {Transpose::yes, Transpose::no, 3072, 3, 1536, 1},   // a projection of three tokens
-    {Transpose::yes, Transpose::no, 12, 12, 40, 4000},   // attention within small windows
-    {Transpose::yes, Transpose::no, 20, 10, 200000, 1},  // a gradient summed over many samples
+    {Transpose::yes, Transpose::no, 1024, 16, 512, 1},  // a projection of a few tokens
+    {Transpose::yes, Transpose::no, 12, 12, 40, 4000},  // attention within small windows
+    {Transpose::yes, Transpose::no, 64, 48, 20000, 1},  // a gradient summed over many samples
 }};
 constexpr size_t kElements = size_t{5} << 20U;
 constexpr size_t kSteps = 200;
