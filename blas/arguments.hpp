@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blas/submission.hpp"
+#include "kernels/common/reference.hpp"
 
 namespace hone::blas {
 
@@ -71,8 +72,8 @@ inline Vector vector(cl_mem buffer, size_t offset, ptrdiff_t increment = 1) {
 inline void require_matrix(const Submission& call, std::string_view name, const Matrix& a, Shape shape) {
   if (const int64_t least = std::max<int64_t>(1, shape.rows); a.ld < least)
     refuse("the leading dimension of ", name, " is ", a.ld, ", and must be at least ", least);
-  if (shape.empty()) return;
-  call.require({name, a.offset, checked((shape.columns - 1) * a.ld + shape.rows, "a matrix's span")}, a.buffer);
+  call.require({name, a.offset, checked(kernels::matrix_extent(shape.rows, shape.columns, a.ld), "a matrix's span")},
+               a.buffer);
 }
 
 /// A matrix in one of the queue's workspaces, whose columns are aligned for every kernel.

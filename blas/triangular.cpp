@@ -130,7 +130,7 @@ void trsv(Submission& call, bool row_major, Triangular t, int64_t n, const Vecto
   require_matrix(call, "A", t.a, {n, n});
   if (x.increment == 0) refuse("incx is 0");
   if (n == 0) return;
-  call.require({"x", x.offset, checked((n - 1) * std::abs(x.increment) + 1, "a vector's span")}, x.buffer);
+  call.require({"x", x.offset, checked(kernels::Strided{n, x.increment}.extent(), "a vector's span")}, x.buffer);
 
   call.begin_steps("trsv");
   const Operator op = Operator::of(t.trans, row_major);

@@ -61,8 +61,8 @@ class Bench {
     std::vector<tuner::Timed> calls;
     for (Engine& engine : engines_) {
       const auto submission = [&] { return Submission(engine, session_.queue(), item.problem.precision, nullptr); };
-      const Runnable runnable = [&](const Bindings& bindings) {
-        Submission(engine, session_.queue(), item.problem.precision, nullptr).run(*item.family, item.problem, bindings);
+      const Runnable runnable = [submission, &item](const Bindings& bindings) {
+        submission().run(*item.family, item.problem, bindings);
       };
       if (verifies_ && calls.empty()) {
         result.verdict = workbench_

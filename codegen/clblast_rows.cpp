@@ -26,7 +26,7 @@ class RowMaker {
     const std::string place = label(results.subject) + ": ";
     const auto best = best_parameters(device);
     if (!best) return;
-    const auto values = unsafe(*best) ? values_for(device) : values_of(best);
+    const auto values = unsafe(*best) ? values_for(device) : family_.values_in(*best);
     if (unsafe(*best)) {
       rows_.notes.push_back(concat(
           place, "withheld the fastest row, as GEMMK=1 with MWG != NWG can give wrong answers before CLBlast 1.6.3",
@@ -55,17 +55,8 @@ class RowMaker {
   }
 
   [[nodiscard]] std::vector<int64_t> values_for(std::span<const Results* const> devices) const {
-    return values_of(best_parameters(devices, [&](const Settings& parameters) { return !unsafe(parameters); }));
-  }
-
-  [[nodiscard]] std::vector<int64_t> values_of(const std::optional<Settings>& best) const {
-    std::vector<int64_t> values;
-    for (const std::string_view name : family_.parameter_names()) {
-      const int64_t value = best ? best->integer(name).value_or(-1) : -1;
-      if (value < 0) return {};
-      values.push_back(value);
-    }
-    return values;
+    const auto best = best_parameters(devices, [&](const Settings& parameters) { return !unsafe(parameters); });
+    return family_.values_in(best.value_or(Settings()));
   }
 
   void add_spelling(const Results& results, const Identity& spelling, const std::vector<int64_t>& values) {

@@ -39,6 +39,16 @@ std::string ClblastFamily::entry_name() const {
 
 std::vector<std::string_view> ClblastFamily::parameter_names() const { return split(parameters); }
 
+std::vector<int64_t> ClblastFamily::values_in(const Settings& settings) const {
+  std::vector<int64_t> values;
+  for (const std::string_view parameter : parameter_names()) {
+    const int64_t value = settings.integer(parameter).value_or(-1);
+    if (value < 0) return {};
+    values.push_back(value);
+  }
+  return values;
+}
+
 std::span<const ClblastFamily> clblast_families() { return kClblastFamilies; }
 
 const ClblastFamily* find_clblast_family(std::string_view name) {

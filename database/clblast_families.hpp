@@ -20,6 +20,8 @@ struct ClblastFamily {
   /// The name in headers and for OverrideParameters, such as XgemmDirect.
   [[nodiscard]] std::string entry_name() const;
   [[nodiscard]] std::vector<std::string_view> parameter_names() const;
+  /// Their values in that order; empty if one is missing or is no whole number from 0 up.
+  [[nodiscard]] std::vector<int64_t> values_in(const Settings& settings) const;
 };
 
 std::span<const ClblastFamily> clblast_families();

@@ -37,6 +37,8 @@ std::vector<Path> Store::files() const {
   return files;
 }
 
+std::string Store::family_folder(const Path& file) const { return file.lexically_relative(folder_).begin()->string(); }
+
 Results Store::read(const Path& file) {
   const std::string text = read_file(file);
   return located(file.string(), [&] { return results_from(parse_bulk_json(text)); });
@@ -52,7 +54,7 @@ Database Store::read(std::span<const Path> files) {
 
 void Store::for_each_family(const std::function<void(const Database&)>& visit) const {
   std::map<std::string, std::vector<Path>> by_folder;
-  for (const Path& file : files()) by_folder[file.lexically_relative(folder_).begin()->string()].push_back(file);
+  for (const Path& file : files()) by_folder[family_folder(file)].push_back(file);
   for (const auto& [family, files] : by_folder) {
     Database database = read(files);
     for (const auto& entry : database.results()) {

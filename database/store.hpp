@@ -18,6 +18,8 @@ class Store {
   [[nodiscard]] Path path_of(const Subject& subject) const;
   /// Throws if the folder is missing.
   [[nodiscard]] std::vector<Path> files() const;
+  /// The family under which one of those files lies.
+  [[nodiscard]] std::string family_folder(const Path& file) const;
   /// Throws an error that names the file.
   static Results read(const Path& file);
   static Database read(std::span<const Path> files);

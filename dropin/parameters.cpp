@@ -32,14 +32,13 @@ decltype(CLBlastOverrideParameters)* override_function() {
 void give(cl_device_id device, const ClblastOverride& row) {
   static auto* const function = override_function();
   if (function == nullptr) return;
-  const Settings parameters = Config::parse(row.config).parameters;
+  const auto [kernel, parameters] = Config::parse(row.config);
   std::vector<const char*> names;
   std::vector<size_t> values;
   for (const auto& entry : parameters.entries()) {
     names.push_back(entry.first.c_str());
     values.push_back(static_cast<size_t>(parameters.integer(entry.first).value_or(0)));
   }
-  const std::string kernel = Config::parse(row.config).kernel;
   const auto precision = static_cast<CLBlastPrecision>(row.precision);
   if (const int status = function(device, kernel.c_str(), precision, names.size(), names.data(), values.data()))
     std::fprintf(stderr, "hone: CLBlast refused the parameters of %s with status %d\n", kernel.c_str(), status);

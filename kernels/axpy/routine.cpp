@@ -12,13 +12,9 @@ constexpr std::array<Field, 6> kFields = {{{"op", label, "axpy scal copy swap"},
                                            {"offset_x", layout},
                                            {"offset_y", layout}}};
 
-class VectorUpdate final : public Routine {
+class VectorUpdate final : public PackedRoutine {
  public:
-  [[nodiscard]] std::string_view name() const override { return "axpy"; }
-  [[nodiscard]] std::span<const Field> fields() const override { return kFields; }
-  [[nodiscard]] int64_t default_value(const Problem& /*problem*/, size_t field) const override {
-    return field == kN ? Problem::kUnset : field == kIncX || field == kIncY ? 1 : 0;
-  }
+  VectorUpdate() : PackedRoutine("axpy", kFields) {}
 
   void normalize(Problem& p) const override {
     if (p[kOperation] == kScal) p[kIncY] = p[kIncX], p[kOffsetY] = p[kOffsetX];

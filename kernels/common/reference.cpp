@@ -11,6 +11,13 @@ constexpr auto kMaxSpan = static_cast<int64_t>(kMaxExtent);
 
 }  // namespace
 
+int64_t PackedRoutine::default_value(const Problem& problem, size_t field) const {
+  const Field& known = fields_[field];
+  if (known.kind == Field::Kind::size) return Problem::kUnset;
+  if (known.name == "lda") return std::max<int64_t>(1, sizes(problem).front());
+  return known.name.starts_with("inc") ? 1 : 0;
+}
+
 void check_layout(const Routine& routine, const Problem& problem) {
   const auto fields = routine.fields();
   for (size_t field = 0; field < fields.size(); ++field) {

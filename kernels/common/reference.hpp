@@ -10,6 +10,20 @@ inline constexpr double kMaxExtent = 0x1p56;
 
 constexpr Field increment_field(std::string_view name) { return {name, Field::Kind::layout, {}, true}; }
 
+/// A routine whose sizes are required and whose operands are packed by default. The first size is the rows of A.
+class PackedRoutine : public Routine {
+ public:
+  PackedRoutine(std::string_view name, std::span<const Field> fields) : name_(name), fields_(fields) {}
+
+  [[nodiscard]] std::string_view name() const override { return name_; }
+  [[nodiscard]] std::span<const Field> fields() const override { return fields_; }
+  [[nodiscard]] int64_t default_value(const Problem& problem, size_t field) const override;
+
+ private:
+  std::string_view name_;
+  std::span<const Field> fields_;
+};
+
 /// Throws unless the fields named ld*, inc* and offset* are in range. A leading dimension's default is its least.
 void check_layout(const Routine& routine, const Problem& problem);
 /// Throws if one of these increments is 0.

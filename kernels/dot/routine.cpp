@@ -39,13 +39,9 @@ ExpectedValue reduced(const Problem& p, const InputReader& input) {
   return result;
 }
 
-class Reduction final : public Routine {
+class Reduction final : public PackedRoutine {
  public:
-  [[nodiscard]] std::string_view name() const override { return "dot"; }
-  [[nodiscard]] std::span<const Field> fields() const override { return kFields; }
-  [[nodiscard]] int64_t default_value(const Problem& /*problem*/, size_t field) const override {
-    return field == kN ? Problem::kUnset : field == kIncX || field == kIncY ? 1 : 0;
-  }
+  Reduction() : PackedRoutine("dot", kFields) {}
 
   void normalize(Problem& p) const override {
     if (p[kOperation] == kDotc && !is_complex(p.precision)) p[kOperation] = kDot;

@@ -30,7 +30,7 @@ constexpr std::array<Field, 15> kFields = {{
 
 int64_t extent(int64_t line_length, int64_t lines, int64_t ld, int64_t stride, int64_t batch) {
   if (line_length == 0 || lines == 0 || batch == 0) return 0;
-  return (batch - 1) * stride + (lines - 1) * ld + line_length;
+  return (batch - 1) * stride + matrix_extent(line_length, lines, ld);
 }
 
 // Some rows of op(A) or columns of op(B), each with k contiguous. Parts are kept apart so that the sums vectorise.

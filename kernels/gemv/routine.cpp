@@ -15,14 +15,9 @@ constexpr std::array<Field, 9> kFields = {{{"transa", label, "N T C R"},
                                            {"offset_x", layout},
                                            {"offset_y", layout}}};
 
-class Gemv final : public Routine {
+class Gemv final : public PackedRoutine {
  public:
-  [[nodiscard]] std::string_view name() const override { return "gemv"; }
-  [[nodiscard]] std::span<const Field> fields() const override { return kFields; }
-  [[nodiscard]] int64_t default_value(const Problem& p, size_t field) const override {
-    if (field == kM || field == kN) return Problem::kUnset;
-    return field == kLda ? std::max<int64_t>(1, p[kM]) : field == kIncX || field == kIncY ? 1 : 0;
-  }
+  Gemv() : PackedRoutine("gemv", kFields) {}
 
   void normalize(Problem& p) const override {
     check_layout(*this, p);

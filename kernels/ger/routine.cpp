@@ -15,14 +15,9 @@ constexpr std::array<Field, 9> kFields = {{{"op", label, "geru gerc gerv"},
                                            {"offset_y", layout},
                                            {"offset_a", layout}}};
 
-class RankOneUpdate final : public Routine {
+class RankOneUpdate final : public PackedRoutine {
  public:
-  [[nodiscard]] std::string_view name() const override { return "ger"; }
-  [[nodiscard]] std::span<const Field> fields() const override { return kFields; }
-  [[nodiscard]] int64_t default_value(const Problem& p, size_t field) const override {
-    if (field == kM || field == kN) return Problem::kUnset;
-    return field == kLda ? std::max<int64_t>(1, p[kM]) : field == kIncX || field == kIncY ? 1 : 0;
-  }
+  RankOneUpdate() : PackedRoutine("ger", kFields) {}
 
   void normalize(Problem& p) const override {
     check_layout(*this, p);

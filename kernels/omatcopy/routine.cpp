@@ -16,13 +16,12 @@ constexpr std::array<Field, 7> kFields = {{{"transa", label, "N T C"},
 int64_t rows_of_b(const Problem& p) { return p[p[kTransA] == kAsIs ? kM : kN]; }
 int64_t columns_of_b(const Problem& p) { return p[p[kTransA] == kAsIs ? kN : kM]; }
 
-class MatrixCopy final : public Routine {
+class MatrixCopy final : public PackedRoutine {
  public:
-  [[nodiscard]] std::string_view name() const override { return "omatcopy"; }
-  [[nodiscard]] std::span<const Field> fields() const override { return kFields; }
+  MatrixCopy() : PackedRoutine("omatcopy", kFields) {}
+
   [[nodiscard]] int64_t default_value(const Problem& p, size_t field) const override {
-    if (field == kM || field == kN) return Problem::kUnset;
-    return field == kLda || field == kLdb ? std::max<int64_t>(1, field == kLda ? p[kM] : rows_of_b(p)) : 0;
+    return field == kLdb ? std::max<int64_t>(1, rows_of_b(p)) : PackedRoutine::default_value(p, field);
   }
 
   void normalize(Problem& p) const override {
