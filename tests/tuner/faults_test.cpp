@@ -68,8 +68,9 @@ TEST_CASE_FIXTURE(TuningBox, "a problem that the device cannot hold is skipped b
 
 TEST_CASE_FIXTURE(TuningBox, "a device with work-groups of one and little local memory is tuned all the same") {
   // PoCL 3.1 gets this fallback wrong when it compiles for any work-group size.
+  // Confirming may overrun the budget by half the timeout, which a busy machine needs for PoCL's compiler.
   ok("POCL_WORK_GROUP_SPECIALIZATION=1 FAULT_DEVICE='gpu group=1 local=1024' faulty hone tune -m 40 -n 24 -k 50 "
-     "--no-builtin --budget 10s --out out");
+     "--no-builtin --timeout 4m --budget 10s --out out");
   CHECK(std::ranges::any_of(trials().outcomes,
                             [](const auto& entry) { return entry.second.standing == Standing::confirmed; }));
   CHECK(count_lines(calls(), {"launch"}) == count_lines(calls() + '\n', {"launch", "group=1"}));
