@@ -1,7 +1,7 @@
-// Times Hone's GEMM beside the other libraries that were found, in one run.
+// Times Hone's GEMM or FFT beside the other libraries that were found, in one run.
 #include <algorithm>
 
-#include "bench/peer.hpp"
+#include "bench/peer_transform.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
 #include "database/store.hpp"
@@ -20,14 +20,15 @@ struct Entrant {
   std::map<std::string, std::vector<double>> ratios = {};
 };
 
-std::vector<Entrant> entrants_for(const Stage& stage, const Arguments& arguments) {
+std::vector<Entrant> entrants_for(const Stage& stage, const Arguments& arguments, bool transforms) {
   const std::vector<std::string> wanted = arguments.words("peers");
   std::vector<Entrant> entrants;
   const auto add = [&](const std::string& name, const auto& make) {
     if (!wanted.empty() && std::ranges::count(wanted, name) == 0) return;
+    if (name != "hone" && name.ends_with("fft") != transforms) return;
     if (Peer peer = make()) entrants.push_back({name, std::move(peer)});
   };
-  add("hone", [&] { return hone_peer(stage); });
+  add("hone", [&] { return transforms ? hone_transform_peer(stage) : hone_peer(stage); });
 #ifdef HONE_HAS_CLBLAST
   add("clblast", [&] { return clblast_peer(stage, {}); });
   if (arguments.has("clblast-db"))
@@ -38,6 +39,15 @@ std::vector<Entrant> entrants_for(const Stage& stage, const Arguments& arguments
 #endif
 #ifdef HONE_HAS_OPENBLAS
   add("openblas", [&] { return openblas_peer(stage); });
+#endif
+#ifdef HONE_HAS_CLFFT
+  add("clfft", [&] { return clfft_peer(stage); });
+#endif
+#ifdef HONE_HAS_VKFFT
+  add("vkfft", [&] { return vkfft_peer(stage); });
+#endif
+#ifdef HONE_HAS_CUFFT
+  add("cufft", [&] { return cufft_peer(stage); });
 #endif
   if (entrants.empty()) throw UsageError("none of these peers is here");
   return entrants;
@@ -61,12 +71,17 @@ int run(const Arguments& arguments) {
   tuner::Workbench workbench(session, device.global_bytes);
   const Stage stage{session, device, workbench};
   std::vector<std::string> notes = {concat("on ", label(device.identity), ", ", device.driver)};
-  const auto items = tuner::runnable_items(
-      device,
-      workload_from(arguments, device.is_cpu() ? "quick" : "reference", std::array{&kernels::family_named("gemm")}),
-      notes);
+  const Family* gemm = &kernels::family_named("gemm");
+  const Family* fft = &kernels::family_named("fft");
+  std::vector<const Family*> families = arguments.has("family") ? families_from(arguments) : std::vector{gemm, fft};
+  const std::string_view suite = families.front() == fft ? "fft_reference" : device.is_cpu() ? "quick" : "reference";
+  auto items = tuner::runnable_items(device, workload_from(arguments, suite, families), notes);
+  const Family* family = items.empty() ? gemm : items.front().family;
+  if (family != gemm && family != fft)
+    throw UsageError("the family is gemm or fft; hone-bench-routines times the others");
+  std::erase_if(items, [&](const workload::Item& item) { return item.family != family; });
   std::ranges::for_each(notes, note);
-  std::vector<Entrant> entrants = entrants_for(stage, arguments);
+  std::vector<Entrant> entrants = entrants_for(stage, arguments, family == fft);
 
   CsvRow header = {"family", "precision", "problem", entrants.front().name + "_gflops"};
   for (const Entrant& entrant : entrants) header.push_back(entrant.name + "_us");
@@ -96,10 +111,12 @@ int run(const Arguments& arguments) {
 int main(int argc, char** argv) {
   using namespace hone::cli;
   return run_program(
-      {"hone-bench-peers", "Times Hone's GEMM beside CLBlast, cuBLAS and OpenBLAS",
+      {"hone-bench-peers",
+       "Times Hone's GEMM beside CLBlast, cuBLAS and OpenBLAS, or its FFT beside clFFT, VkFFT and cuFFT",
        "hone-bench-peers --suite reference --precision f32,f64",
        Options{kDeviceOption,
-               {"--peers", "NAME", "Only these: hone, clblast, clblast_tuned, cublas, openblas", Option::Kind::list},
+               {"--peers", "NAME", "Only these: hone, clblast, clblast_tuned, cublas, openblas, clfft, vkfft, cufft",
+                Option::Kind::list},
                {"--clblast-db", "DIR", "Also time CLBlast with the parameters in this database"}} +
            workload_options(),
        hone::bench::run},

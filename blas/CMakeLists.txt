@@ -22,7 +22,7 @@ hone_room(engine
   USES hone_kernels hone_runtime hone_lookup)
 target_include_directories(hone_engine PUBLIC include)
 
-add_library(hone SHARED api.cpp c_routines.cpp gemm.cpp gemm_batched.cpp matrix_vector.cpp symmetric.cpp triangular.cpp vectors.cpp)
+add_library(hone SHARED api.cpp c_routines.cpp fft.cpp gemm.cpp gemm_batched.cpp matrix_vector.cpp symmetric.cpp triangular.cpp vectors.cpp)
 # Its macros have short names.
 set_source_files_properties(c_routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(hone::hone ALIAS hone)

@@ -60,6 +60,14 @@ std::shared_ptr<QueueState> Engine::find_or_add(cl_command_queue queue) {
   return state;
 }
 
+void Engine::forget(const Family& family, const Problem& problem) {
+  const std::shared_lock reading(mutex_);
+  for (const auto& queue : queues_) {
+    const std::lock_guard idle(queue.second->mutex);
+    queue.second->calls[&family].erase(problem);
+  }
+}
+
 void Engine::release(cl_context context) {
   const std::unique_lock writing(mutex_);
   std::erase_if(queues_, [&](const auto& queue) {

@@ -81,6 +81,8 @@ class Engine {
 
   /// Null releases all contexts.
   void release(cl_context context);
+  /// Drops what the queues have worked out for a problem, with its tables.
+  void forget(const Family& family, const Problem& problem);
 
  private:
   friend class Submission;

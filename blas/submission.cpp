@@ -126,11 +126,7 @@ cl_mem Submission::workspace(size_t which, int64_t elements) {
 }
 
 cl::Buffer Submission::upload(std::span<std::byte> bytes) const {
-  cl_int status = CL_SUCCESS;
-  cl::Buffer buffer(state_->device->programs.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(),
-                    bytes.data(), &status);
-  check(status, "allocate a buffer");
-  return buffer;
+  return read_only_copy(state_->device->programs.context(), bytes);
 }
 
 void Submission::finish() {

@@ -28,7 +28,10 @@ Json choice_json(const workload::Item& item, const Device& device, const Choice&
   for (const auto& entry : choice.config.parameters.entries()) parameters[entry.first] = choice.config[entry.first];
   Json launches = Json::array();
   for (const Launch& launch : choice.plan.launches)
-    launches.push_back({{"kernel", launch.kernel}, {"groups", launch.groups}, {"group_size", launch.group_size}});
+    launches.push_back({{"kernel", launch.kernel},
+                        {"groups", launch.groups},
+                        {"group_size", launch.group_size},
+                        {"detail", launch.detail}});
   return {{"family", item.family->name},
           {"precision", item.type()},
           {"problem", item.routine().describe(item.problem).text()},
@@ -54,12 +57,12 @@ std::string choice_text(const workload::Item& item, const Device& device, const 
       {"size match", concat(name(choice.size_match), ": ", size_reason(choice))}};
   for (const Launch& launch : choice.plan.launches)
     rows.push_back({"launch", concat(launch.kernel, ", ", counted(static_cast<size_t>(launch.groups), "group"), " of ",
-                                     launch.group_size)});
+                                     launch.group_size, launch.detail.empty() ? "" : "; ", launch.detail)});
   return aligned_table(rows, "ll");
 }
 
 int run_lookup(const Arguments& arguments) {
-  if (!names_a_workload(arguments)) throw UsageError("name the problem with -m, -n and -k");
+  if (!names_a_workload(arguments)) throw UsageError("name the problem with -m, -n and -k, or --length");
   const std::vector<workload::Item> items = workload_from(arguments, "", families_from(arguments));
   if (items.size() > 1) throw UsageError("lookup explains one problem in one precision");
   const workload::Item& item = items.front();

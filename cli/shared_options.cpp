@@ -34,10 +34,13 @@ std::map<std::string, std::string> field_options() {
   return options;
 }
 
-// The transposes alone only fill in what a list of sizes leaves out.
+// These alone only fill in what a list of sizes leaves out.
+constexpr std::array<std::string_view, 7> kDefaultingKeys = {"transa",  "transb",  "direction", "real",
+                                                             "inplace", "min_wgs", "max_wgs"};
+
 bool names_one_problem(const Arguments& arguments) {
   return std::ranges::any_of(problem_options(), [&](const Option& option) {
-    return !key_of(option).starts_with("trans") && arguments.has(key_of(option));
+    return std::ranges::count(kDefaultingKeys, key_of(option)) == 0 && arguments.has(key_of(option));
   });
 }
 
@@ -46,10 +49,10 @@ void add_one_problem(const Arguments& arguments, const workload::Context& contex
   std::vector<std::pair<std::string, std::string>> values;
   for (const Option& option : problem_options()) values.emplace_back(key_of(option), arguments.text(key_of(option)));
   workload::Record record(arguments.has("function") ? Dialect::rocblas : Dialect::plain);
-  for (const auto& [key, value] : values) record.set(key, value);
   const std::vector<std::string> types = arguments.words("precision");
   if (types.size() == 1) record.set("precision", types.front());
   try {
+    for (const auto& [key, value] : values) record.set(key, value);
     record.add_to(workload, context);
   } catch (const Error& failure) {
     throw UsageError(failure.what());
@@ -89,7 +92,10 @@ Options problem_options() {
   Options options = {{"-m,--sizem", "M", "The rows of C"},
                      {"-n,--sizen", "N", "The columns of C, or the length of a vector"},
                      {"-k,--sizek", "K", "The length of the sums"},
-                     {"--batch,--batch_count", "COUNT", "The matrices in a strided batch"},
+                     {"--batch,--batch_count,--nbatch", "COUNT", "The matrices in a strided batch, or the transforms"},
+                     {"--length", "N,...", "Of an FFT: one to three lengths, the last one contiguous"},
+                     {"--istride", "N,...", "An FFT's stride for each length, in the input"},
+                     {"--ostride", "N,...", "And in the output"},
                      {"--transa,--transposeA,--transA", "N|T|C", "Also for listed sizes that do not say"},
                      {"--transb,--transposeB,--transB", "N|T|C", "Also for listed sizes that do not say"},
                      {"--lda", "LD", "Leading dimensions; the default is the least"},
@@ -130,7 +136,7 @@ bool names_a_workload(const Arguments& arguments) {
 std::vector<workload::Item> workload_from(const Arguments& arguments, std::string_view default_suite,
                                           std::span<const Family* const> families) {
   workload::Context context{kernels::families(), families.front(), precisions_from(arguments), {}};
-  for (const std::string_view key : {"transa", "transb"}) {
+  for (const std::string_view key : kDefaultingKeys) {
     if (arguments.has(key)) context.defaults.set(key, arguments.text(key));
   }
   workload::Workload workload;
@@ -141,18 +147,24 @@ std::vector<workload::Item> workload_from(const Arguments& arguments, std::strin
   for (const std::string& suite : arguments.list("suite")) report(workload::generate_suite(suite, context, workload));
   if (names_one_problem(arguments)) add_one_problem(arguments, context, workload);
   if (!names_a_workload(arguments)) {
-    if (default_suite.empty()) throw UsageError("name the problems: a file, --suite NAME, or -m, -n and -k");
+    if (default_suite.empty()) throw UsageError("name the problems: a file, --suite NAME, -m, -n and -k, or --length");
     report(workload::generate_suite(default_suite, context, workload));
   }
 
   std::vector<workload::Item> items = workload.items();
   if (items.empty()) throw Error("there is no problem to work on");
   const auto is_wanted = [&](const workload::Item& item) { return std::ranges::count(families, item.family) > 0; };
-  if (!names_a_workload(arguments)) std::erase_if(items, std::not_fn(is_wanted));
+  if (!names_a_workload(arguments)) {
+    const auto is_foreign = [](const workload::Item& item) { return !item.foreign_type.empty(); };
+    std::erase_if(items, std::not_fn(is_wanted));
+    if (!std::ranges::all_of(items, is_foreign)) std::erase_if(items, is_foreign);
+  }
   keep_only(items, "family", is_wanted);
   keep_only(items, "precision", [&](const workload::Item& item) {
-    return context.precisions.empty() ||
-           (item.foreign_type.empty() && std::ranges::count(context.precisions, item.problem.precision) > 0);
+    const auto serves = [&](Precision wanted) {
+      return item.routine().precision_for(wanted) == item.problem.precision;
+    };
+    return context.precisions.empty() || (item.foreign_type.empty() && std::ranges::any_of(context.precisions, serves));
   });
   return items;
 }

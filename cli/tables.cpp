@@ -71,7 +71,7 @@ std::string problems_csv(std::span<const workload::Item> items) {
   std::string text = csv_line(row);
   for (const workload::Item& item : items) {
     row = columns.cells(item);
-    row.insert(row.end(), {std::string(item.routine().size_class(item.problem)), item.tag()});
+    row.insert(row.end(), {std::string(item.routine().size_class(item.problem)), item.list_tag()});
     text += csv_line(row);
   }
   return text;

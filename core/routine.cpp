@@ -87,11 +87,18 @@ std::string Routine::value_text(const Problem& problem, size_t field) const {
 Settings Routine::describe(const Problem& problem) const {
   Settings settings;
   for (size_t field = 0; field < fields().size(); ++field) {
-    if (fields()[field].kind != Field::Kind::layout || problem[field] != default_value(problem, field)) {
+    if (fields()[field].kind <= Field::Kind::size || problem[field] != default_value(problem, field)) {
       settings.set(fields()[field].name, value_text(problem, field));
     }
   }
   return settings;
+}
+
+std::string Routine::filed_as(Problem problem) const {
+  for (size_t field = 0; field < fields().size(); ++field) {
+    if (fields()[field].kind == Field::Kind::hint) problem[field] = default_value(problem, field);
+  }
+  return describe(problem).text();
 }
 
 Problem Routine::packed(Problem problem) const {
@@ -105,6 +112,14 @@ std::string Routine::variant(const Problem& problem) const {
   std::string text;
   for (size_t field = 0; field < fields().size(); ++field) {
     if (fields()[field].kind == Field::Kind::label) text += value_text(problem, field);
+  }
+  return text;
+}
+
+std::string Routine::specialization(const Problem& problem) const {
+  std::string text;
+  for (size_t field = 0; field < fields().size(); ++field) {
+    if (fields()[field].compiled) text += concat(text.empty() ? "" : "_", fields()[field].name, problem[field]);
   }
   return text;
 }

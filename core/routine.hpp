@@ -17,12 +17,15 @@ struct Field {
     label,   ///< one of a few words; problems with different labels are tuned apart
     size,    ///< an axis of the range rules
     layout,  ///< a leading dimension, stride or offset; stored only where it differs from the default
+    hint,    ///< steers the search, and is no part of what a measurement is filed under
   };
   std::string_view name;
   Kind kind;
   /// For a label: its words, separated by blanks. The problem holds the word's index.
   std::string_view labels = {};
   bool may_be_negative = false;
+  /// For a size: whether each of its values has programs of its own, and so a search of its own.
+  bool compiled = false;
 };
 
 /// A buffer argument, counted in elements.
@@ -71,6 +74,8 @@ class Routine {
 
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual std::span<const Field> fields() const = 0;
+  /// The precision that serves a request for this one, if there is any.
+  [[nodiscard]] virtual std::optional<Precision> precision_for(Precision wanted) const { return wanted; }
   /// The value of a field that is left out, given the fields before it; Problem::kUnset if it is required.
   [[nodiscard]] virtual int64_t default_value(const Problem& problem, size_t field) const = 0;
   /// Throws if the fields contradict each other, and rewrites equivalent problems to one form.
@@ -92,7 +97,7 @@ class Routine {
                                            Number random) const {
     return random;
   }
-  /// Small problems with the same labels and awkward sizes, offsets and strides.
+  /// Small problems that are tuned as `like` is, with awkward sizes, offsets and strides.
   [[nodiscard]] virtual std::vector<Problem> ragged(const Problem& like) const = 0;
 
   /// A problem with every field unset.
@@ -105,12 +110,16 @@ class Routine {
 
   [[nodiscard]] std::optional<size_t> find_field(std::string_view field_name) const;
   [[nodiscard]] std::string value_text(const Problem& problem, size_t field) const;
-  /// Labels, sizes, and the layout where it is not the default.
+  /// Labels, sizes, and the layout and hints where they are not the default.
   [[nodiscard]] Settings describe(const Problem& problem) const;
+  /// The text that the problem's measurements are filed under.
+  [[nodiscard]] std::string filed_as(Problem problem) const;
   /// The same labels and sizes with the default layout.
   [[nodiscard]] Problem packed(Problem problem) const;
   /// The labels run together, such as "NT".
-  [[nodiscard]] std::string variant(const Problem& problem) const;
+  [[nodiscard]] virtual std::string variant(const Problem& problem) const;
+  /// The sizes that are compiled in, such as "nx64_ny1"; empty for most routines.
+  [[nodiscard]] std::string specialization(const Problem& problem) const;
   /// The names of the sizes.
   [[nodiscard]] std::vector<std::string> axes() const;
   /// The values of the sizes, in the order of axes(), padded with 1.
@@ -118,7 +127,11 @@ class Routine {
   /// A stable name, such as "gemm_f32_NT_m64_n64_k64_batch1".
   [[nodiscard]] std::string tag(const Problem& problem) const;
   /// For people, such as "NT 64x64x64x1".
-  [[nodiscard]] std::string brief(const Problem& problem) const;
+  [[nodiscard]] virtual std::string brief(const Problem& problem) const;
+  /// What a list of problems tags this one with, if `origin` names the generator that made it.
+  [[nodiscard]] virtual std::string list_tag(const Problem& problem, std::string_view /*origin*/) const {
+    return tag(problem);
+  }
 };
 
 }  // namespace hone

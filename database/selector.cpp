@@ -44,12 +44,31 @@ class Walk {
   bool offer_exact(const Selector::Match& match) {
     const auto rows = rows_of(match);
     for (const Problem& problem : {tuned_, routine_.packed(tuned_)}) {
-      const std::string text = routine_.describe(problem).text();
+      const std::string text = routine_.filed_as(problem);
       const auto row = std::ranges::lower_bound(rows, text, {}, &ExactRow::problem);
       if (row != rows.end() && row->problem == text && offer_stored(match, row->config, SizeMatch::exact, "", false))
         return true;
     }
     return false;
+  }
+
+  // Where sizes are compiled in, a measurement of the same programs says more than any rule.
+  bool offer_sibling(const Selector::Match& match) {
+    std::vector<bool> compiled;
+    for (const Field& field : routine_.fields()) {
+      if (field.kind == Field::Kind::size) compiled.push_back(field.compiled);
+    }
+    if (std::ranges::count(compiled, true) == 0) return false;
+    const ExactRow* nearest = nullptr;
+    for (const ExactRow& row : rows_of(match)) {
+      bool same = true;
+      for (size_t axis = 0; axis < compiled.size(); ++axis)
+        same = same && (!compiled[axis] || row.sizes.at(axis) == sizes_.at(axis));
+      if (same && (nearest == nullptr || distance(row.sizes, sizes_) < distance(nearest->sizes, sizes_)))
+        nearest = &row;
+    }
+    return nearest != nullptr &&
+           offer_stored(match, nearest->config, SizeMatch::range, concat("as measured for ", nearest->problem), false);
   }
 
   [[nodiscard]] bool within_reach(const Selector::Match& match) const {
@@ -194,6 +213,9 @@ void Selector::offer(const Family& family, const Device& device, const Problem& 
   for (const DeviceMatch level : kDeviceMatches) {
     for (const Match& match : found) {
       if (match.device_match == level && walk.offer_exact(match)) return;
+    }
+    for (const Match& match : found) {
+      if (match.device_match == level && walk.offer_sibling(match)) return;
     }
     for (const Match& match : found) {
       if (match.device_match == level && walk.within_reach(match) && walk.offer_range(match, false)) return;

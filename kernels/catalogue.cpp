@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "kernels/axpy/family.hpp"
 #include "kernels/dot/family.hpp"
+#include "kernels/fft/family.hpp"
 #include "kernels/gemm/family.hpp"
 #include "kernels/gemv/family.hpp"
 #include "kernels/ger/family.hpp"
@@ -14,7 +15,7 @@ namespace hone::kernels {
 
 std::span<const Family> families() {
   static const std::vector<Family> all = {
-      gemm::family(), axpy::family(), dot::family(), gemv::family(), ger::family(), omatcopy::family(),
+      gemm::family(), axpy::family(), dot::family(), gemv::family(), ger::family(), omatcopy::family(), fft::family(),
   };
   return all;
 }

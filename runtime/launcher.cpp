@@ -1,7 +1,12 @@
 #include "runtime/launcher.hpp"
 
+#include <algorithm>
+
 namespace hone {
 namespace {
+
+constexpr size_t kMaxSharedTables = 64;
+constexpr size_t kMaxSharedTableBytes = size_t{64} << 20U;
 
 template <typename Value>
 cl_int set_argument(cl_kernel kernel, cl_uint index, Value value) {
@@ -23,7 +28,7 @@ Launcher::Launcher(Programs& programs, cl::CommandQueue queue)
       out_of_order_((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {}
 
 ReadyPlan Launcher::prepare(Plan plan, Precision precision) {
-  ReadyPlan ready{std::move(plan), precision, {}};
+  ReadyPlan ready{std::move(plan), precision, {}, {}};
   for (const Launch& launch : ready.plan.launches) {
     const cl::Program program = programs_.get(launch.program);
     cl::Kernel& kernel = kernels_[{program(), launch.kernel}];
@@ -34,8 +39,24 @@ ReadyPlan Launcher::prepare(Plan plan, Precision precision) {
     }
     ready.kernels.push_back(kernel);
   }
+  for (const Constants& constants : ready.plan.constants) ready.constants.push_back(uploaded(constants));
   provide_scratch(ready.plan.scratch_bytes);
   return ready;
+}
+
+cl::Buffer Launcher::uploaded(const Constants& constants) {
+  const auto known = std::ranges::find(constants_, constants, &decltype(constants_)::value_type::first);
+  if (known != constants_.end()) return known->second;
+  const std::vector<Number> numbers = constants.compute(constants.parameters);
+  const size_t element = element_bytes(constants.precision);
+  std::vector<std::byte> bytes(numbers.size() * element);
+  for (size_t i = 0; i < numbers.size(); ++i) encode(constants.precision, numbers[i], &bytes[i * element]);
+  if (constants_.size() == kMaxSharedTables || constant_bytes_ > kMaxSharedTableBytes) {
+    constants_.clear();
+    constant_bytes_ = 0;
+  }
+  constant_bytes_ += bytes.size();
+  return constants_.emplace_back(constants, read_only_copy(programs_.context(), bytes)).second;
 }
 
 void Launcher::provide_scratch(int64_t bytes) {
@@ -51,10 +72,11 @@ void Launcher::drop_scratch() {
   last_in_order_ = cl::Event();
 }
 
-void Launcher::set_arguments(cl_kernel kernel, const Launch& launch, Precision precision,
-                             const Bindings& bindings) const {
+void Launcher::set_arguments(const ReadyPlan& ready, size_t launch, const Bindings& bindings) const {
+  cl_kernel kernel = ready.kernels[launch]();
+  const Precision precision = ready.precision;
   cl_uint index = 0;
-  for (const Argument& argument : launch.arguments) {
+  for (const Argument& argument : ready.plan.launches[launch].arguments) {
     const auto operand = static_cast<size_t>(argument.value);
     cl_int status = CL_SUCCESS;
     switch (argument.kind) {
@@ -66,6 +88,7 @@ void Launcher::set_arguments(cl_kernel kernel, const Launch& launch, Precision p
       case alpha: status = set_scalar(kernel, index, precision, bindings.scalars.alpha); break;
       case beta: status = set_scalar(kernel, index, precision, bindings.scalars.beta); break;
       case scratch: status = set_argument(kernel, index, scratch_()); break;
+      case constants: status = set_argument(kernel, index, ready.constants[operand]()); break;
     }
     check(status, "set a kernel's argument");
     ++index;
@@ -77,7 +100,7 @@ void Launcher::enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_even
   const auto& launches = ready.plan.launches;
   const bool chained = out_of_order_ && (ordered || launches.size() > 1 || ready.plan.scratch_bytes > 0);
   for (size_t i = 0; i < launches.size(); ++i) {
-    set_arguments(ready.kernels[i](), launches[i], ready.precision, bindings);
+    set_arguments(ready, i, bindings);
     const auto local = static_cast<size_t>(launches[i].group_size);
     const size_t global = local * static_cast<size_t>(launches[i].groups);
     const bool waits = chained && last_in_order_() != nullptr;

@@ -26,6 +26,7 @@ struct ReadyPlan {
   Plan plan;
   Precision precision;
   std::vector<cl::Kernel> kernels;
+  std::vector<cl::Buffer> constants;
 };
 
 /// Runs plans on one queue. It owns their kernel objects and scratch memory, so one thread may use it at a time.
@@ -45,12 +46,16 @@ class Launcher {
 
  private:
   void provide_scratch(int64_t bytes);
-  void set_arguments(cl_kernel kernel, const Launch& launch, Precision precision, const Bindings& bindings) const;
+  cl::Buffer uploaded(const Constants& constants);
+  void set_arguments(const ReadyPlan& ready, size_t launch, const Bindings& bindings) const;
 
   Programs& programs_;
   cl::CommandQueue queue_;
   bool out_of_order_;
   std::map<std::pair<cl_program, std::string_view>, cl::Kernel> kernels_;
+  /// The latest tables, which the next plans are likely to share.
+  std::vector<std::pair<Constants, cl::Buffer>> constants_;
+  size_t constant_bytes_ = 0;
   cl::Buffer scratch_;
   int64_t scratch_bytes_ = 0;
   /// On an out-of-order queue, the last launch that was ordered or used the scratch memory.

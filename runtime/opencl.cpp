@@ -42,4 +42,11 @@ cl::Buffer allocate(const cl::Context& context, size_t bytes) {
   return buffer;
 }
 
+cl::Buffer read_only_copy(const cl::Context& context, std::span<std::byte> bytes) {
+  cl_int status = CL_SUCCESS;
+  cl::Buffer buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data(), &status);
+  check(status, concat("allocate ", bytes.size(), " bytes"));
+  return buffer;
+}
+
 }  // namespace hone

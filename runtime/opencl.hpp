@@ -1,6 +1,7 @@
 #pragma once
 
 #include <CL/opencl.hpp>
+#include <span>
 #include <string_view>
 
 #include "core/error.hpp"
@@ -32,5 +33,6 @@ struct Session {
 };
 
 cl::Buffer allocate(const cl::Context& context, size_t bytes);
+cl::Buffer read_only_copy(const cl::Context& context, std::span<std::byte> bytes);
 
 }  // namespace hone

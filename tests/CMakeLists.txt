@@ -1,6 +1,7 @@
 find_package(doctest REQUIRED)
-if(NOT TARGET hone_peer_openblas)
-  message(FATAL_ERROR "The tests need OpenBLAS as a reference. Install libopenblas-dev, or pass -DHONE_BUILD_TESTS=OFF")
+if(NOT HONE_OPENBLAS_FOUND OR NOT HONE_FFTW_FOUND)
+  message(FATAL_ERROR "The tests need OpenBLAS and FFTW as references. "
+                      "Install libopenblas-dev and libfftw3-dev, or pass -DHONE_BUILD_TESTS=OFF")
 endif()
 
 add_library(hone_test_settings INTERFACE)
@@ -22,7 +23,8 @@ endif()
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(hone-tests support/main.cpp support/support.cpp support/samples.cpp ${tests})
-target_link_libraries(hone-tests PRIVATE hone_tuner hone_engine hone_codegen hone_report hone hone_peer_openblas hone_test_settings doctest::doctest)
+target_link_libraries(hone-tests PRIVATE hone_tuner hone_engine hone_codegen hone_report hone hone_peer_openblas PkgConfig::HONE_FFTW
+  hone_test_settings doctest::doctest)
 hone_embed(hone-tests tests/sources.hpp hone::test::sources kernels/emulated_nvidia.cl)
 
 # One ctest entry for each file.
@@ -34,7 +36,7 @@ foreach(file IN LISTS tests)
 endforeach()
 
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
-set_tests_properties(blas/gemm blas/routines blas/rules dropin/preload PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
+set_tests_properties(blas/fft blas/gemm blas/routines blas/rules dropin/preload PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 
 # The long ones start first.
 set_tests_properties(kernels/gemm blas/routines kernels/streaming cli/commands tuner/runs PROPERTIES COST 100)

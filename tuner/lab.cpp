@@ -109,7 +109,7 @@ void Lab::open_journal(const Path& file, const Database& earlier) {
 }
 
 Task Lab::make_task(const PlanGroup& group, const PlannedProblem& planned) {
-  const std::string text = group.family->routine->describe(planned.problem).text();
+  const std::string text = group.family->routine->filed_as(planned.problem);
   Task task{&group, planned.problem, planned.share, &trials_of(*group.family, planned.problem.precision, text)};
   task.trials->calls = planned.calls;
   const auto note_offenders = [&](const Trials& trials, bool same_run) {
@@ -214,9 +214,9 @@ Json Lab::run(Task& task, const Json& request, double timeout_seconds) {
 
 void Lab::record(Task& task, const Config& config, const Outcome& outcome) {
   const std::string text = config.text();
-  journal_->record({std::string(task.family().name), task.problem.precision,
-                    task.routine().describe(task.problem).text(), text, outcome},
-                   seconds());
+  journal_->record(
+      {std::string(task.family().name), task.problem.precision, task.routine().filed_as(task.problem), text, outcome},
+      seconds());
   // A kernel that has since crashed must not keep the time that it had.
   if (!outcome.has_time()) task.trials->outcomes.erase(text);
   task.trials->add(text, outcome);
@@ -253,7 +253,7 @@ std::optional<double> Lab::measure(Task& task, const Config& config) {
   if (launched_.insert(task.kernel_key(config)).second) {
     journal_->announce_first_launch({std::string(task.family().name),
                                      task.problem.precision,
-                                     task.routine().describe(task.problem).text(),
+                                     task.routine().filed_as(task.problem),
                                      config.text(),
                                      {}},
                                     seconds());

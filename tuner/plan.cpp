@@ -48,7 +48,9 @@ void narrow_to_representatives(const Device& device, PlanGroup& group) {
 }  // namespace
 
 std::string PlanGroup::name() const {
-  return concat(family->name, '_', hone::name(precision()), variant().empty() ? "" : "_", variant(), '_', size_class);
+  const std::string sizes = family->routine->specialization(problems.front().problem);
+  return concat(family->name, '_', hone::name(precision()), variant().empty() ? "" : "_", variant(), '_', size_class,
+                sizes.empty() ? "" : "_", sizes);
 }
 
 double PlanGroup::share() const {
@@ -111,12 +113,12 @@ TuningPlan make_plan(const Device& device, std::span<const workload::Item> items
 
   // Every problem gets some attention, as an estimate of its time can be far off.
   const double by_time = counts_calls ? 0.8 : 0.4;
-  std::map<std::tuple<std::string_view, Precision, std::string, std::string_view>, PlanGroup> groups;
+  std::map<std::tuple<std::string_view, Precision, std::string, std::string_view, std::string>, PlanGroup> groups;
   for (const workload::Item& item : distinct.items()) {
     const Routine& routine = item.routine();
     const double seconds = static_cast<double>(item.calls) * estimated_seconds(device, routine, item.problem);
     PlanGroup& group = groups[{item.family->name, item.problem.precision, routine.variant(item.problem),
-                               routine.size_class(item.problem)}];
+                               routine.size_class(item.problem), routine.specialization(item.problem)}];
     group.family = item.family;
     group.size_class = routine.size_class(item.problem);
     group.problems.push_back(

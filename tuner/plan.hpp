@@ -18,7 +18,7 @@ struct PlannedProblem {
   double share = 0;
 };
 
-/// Problems of one family, precision, variant and class, and what to search for them.
+/// Problems of one family, precision, variant, class and compiled sizes, and what to search for them.
 struct PlanGroup {
   const Family* family = nullptr;
   std::string size_class;

@@ -37,7 +37,8 @@ PlanGroup group_from(const Json& json, std::span<const Family> families) {
   const auto family = std::ranges::find(families, text_member(json, "family"), &Family::name);
   if (family == families.end()) throw Error("unknown family '", excerpt(text_member(json, "family")), "'");
   PlanGroup group{&*family, slug(optional_text(json, "class")), {}, {}, optional_text(json, "narrow") != "false"};
-  const Precision precision = parse_precision(text_member(json, "precision"));
+  const Precision named = parse_precision(text_member(json, "precision"));
+  const Precision precision = family->routine->precision_for(named).value_or(named);
   for_each_element(json, "problems", [&](const Json& entry) {
     const Problem problem =
         family->routine->tuned_as(family->routine->parse(precision, Settings::parse(text_member(entry, "problem"))));

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "core/text.hpp"
 #include "database/results.hpp"
 #include "tuner/plan.hpp"
 
@@ -30,7 +31,9 @@ struct Task {
   [[nodiscard]] const Routine& routine() const { return *group->family->routine; }
   /// Tasks with the same unit can run the same programs.
   [[nodiscard]] std::string unit() const {
-    return std::string(family().name) + ' ' + std::string(name(problem.precision)) + ' ' + routine().variant(problem);
+    const std::string sizes = routine().specialization(problem);
+    return concat(family().name, ' ', name(problem.precision), ' ', routine().variant(problem),
+                  sizes.empty() ? "" : " ", sizes);
   }
 
   /// The parameter of a kernel that can change without compiling, if it has one.

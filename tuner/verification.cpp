@@ -23,11 +23,30 @@ std::vector<Problem> variants_of(const Routine& routine, Precision precision) {
     problems = std::move(more);
   }
   std::set<Problem> distinct;
-  for (const Problem& problem : problems) distinct.insert(routine.completed(problem));
+  for (Problem problem : problems) {
+    problem = routine.completed(problem);
+    distinct.insert(routine.specialization(problem).empty() ? problem : routine.tuned_as(problem));
+  }
   return {distinct.begin(), distinct.end()};
 }
 
+// Where sizes are compiled in, a row's programs exist only at its own sizes.
+std::vector<Problem> measured_like(const Selector& selector, const Device& device, const Family& family,
+                                   const Problem& like) {
+  std::vector<Problem> problems = {like};
+  if (family.routine->specialization(like).empty()) return problems;
+  for (const Selector::Match& match :
+       selector.matches(family.name, device.identity, like.precision, family.routine->variant(like))) {
+    if (match.device_match != DeviceMatch::exact) continue;
+    for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count))
+      problems.push_back(family.routine->parse(like.precision, Settings::parse(row.problem)));
+  }
+  return problems;
+}
+
 std::set<std::string> selectable(const Selector& selector, const Device& device, const Task& task) {
+  if (!task.routine().specialization(task.problem).empty())
+    return {selector.choose(task.family(), device, task.problem).config.text()};
   const std::vector<Problem> ragged = task.routine().ragged(task.problem);
   std::set<std::string> configs;
   const auto add = [&](std::string_view text, bool foreign) {
@@ -57,6 +76,12 @@ std::set<std::string> selectable(const Selector& selector, const Device& device,
   return configs;
 }
 
+// Whether the routine serves the precision, and no earlier one is served by the same.
+bool is_first_request(const Routine& routine, std::span<const Precision> precisions, Precision precision) {
+  const auto served = [&](Precision wanted) { return routine.precision_for(wanted); };
+  return served(precision) && *std::ranges::find(precisions, served(precision), served) == precision;
+}
+
 std::string failure_of(const Task& task, const std::string& config) {
   const auto outcome = task.trials->outcomes.find(config);
   return outcome != task.trials->outcomes.end() ? outcome->second.failure : "rejected";
@@ -80,7 +105,11 @@ Device verify(LabOptions options, const Selector& selector, std::span<const Fami
   std::vector<std::pair<Task*, std::string>> checks;
   for (const Family* family : families) {
     for (const Precision precision : precisions) {
-      for (const Problem& problem : variants_of(*family->routine, precision)) {
+      if (!is_first_request(*family->routine, precisions, precision)) continue;
+      std::vector<Problem> problems;
+      for (const Problem& like : variants_of(*family->routine, *family->routine->precision_for(precision)))
+        std::ranges::copy(measured_like(selector, lab.device(), *family, like), std::back_inserter(problems));
+      for (const Problem& problem : problems) {
         Task& task = tasks.emplace_back(lab.make_task(groups.emplace_back(PlanGroup{family}), {problem}));
         for (const std::string& config : selectable(selector, lab.device(), task)) {
           for (const Problem& ragged : family->routine->ragged(problem))
@@ -96,8 +125,11 @@ Device verify(LabOptions options, const Selector& selector, std::span<const Fami
       while (lab.readiness(*task, ragged, config) == Lab::Readiness::building) lab.await_builds();
     }
     const bool right = lab.check(*task, config, true);
-    report({task->family().name, task->problem.precision, task->routine().variant(task->problem), text,
-            right ? "" : failure_of(*task, text)});
+    const Routine& routine = task->routine();
+    report(
+        {task->family().name, task->problem.precision,
+         routine.specialization(task->problem).empty() ? routine.variant(task->problem) : routine.brief(task->problem),
+         text, right ? "" : failure_of(*task, text)});
   }
   return lab.device();
 }

@@ -12,6 +12,7 @@
 #include "workload/record.hpp"
 #include "workload/size_lists.hpp"
 #include "workload/sources.hpp"
+#include "workload/transforms.hpp"
 
 namespace hone::workload {
 namespace {
@@ -66,13 +67,37 @@ Json sweep_values(const Json& sweep, bool geometric) {
   return values;
 }
 
+// A transform's lengths move together until one passes its bound. The defaults are rocFFT's.
+Json swept_lengths(const Json& sweep, bool geometric) {
+  const Json from = as_list(sweep.value("from", Json(2U)));
+  const Json to = as_list(sweep.value("to", Json(1024U)));
+  const auto rank =
+      sweep.contains("rank") ? static_cast<size_t>(count_member(sweep, "rank")) : std::max(from.size(), to.size());
+  const auto suits = [&](const Json& bounds) { return bounds.size() == 1 || bounds.size() == rank; };
+  if (rank < 1 || rank > 3 || !suits(from) || !suits(to))
+    throw Error("needs 1 to 3 lengths, with a bound for each or one for all");
+  Json lengths = Json::array();
+  for (size_t axis = 0; axis < rank; ++axis) {
+    Json own = sweep;
+    own.update({{"from", from[axis % from.size()]}, {"to", to[axis % to.size()]}});
+    const Json values = sweep_values(own, geometric);
+    while (lengths.size() > values.size()) lengths.erase(lengths.size() - 1);
+    for (size_t i = 0; i < (axis == 0 ? values : lengths).size(); ++i) lengths[i].push_back(values[i]);
+  }
+  return lengths;
+}
+
 // A key such as "m n" moves those fields together.
 Rows swept(const Json& axes, bool geometric) {
   Rows rows(1);
   for (const auto& axis : axes.items()) {
-    const Json values = axis.value().is_object()
-                            ? located(axis.key(), [&] { return sweep_values(axis.value(), geometric); })
-                            : as_list(axis.value());
+    const bool sweeps = axis.value().is_object();
+    const auto sweep = plain_key(axis.key()) == "length" ? swept_lengths : sweep_values;
+    const Json values =
+        sweeps ? located(axis.key(), [&] { return sweep(axis.value(), geometric); }) : as_list(axis.value());
+    for (Settings& row : rows) {
+      if (sweeps && geometric) row.set("origin", "radix" + plain_text(axis.value().value("radix", Json(2U))));
+    }
     check_count(rows.size() * values.size());
     Rows longer;
     for (const Settings& row : rows) {
@@ -124,12 +149,33 @@ Rows sampled(const Json& sample) {
   return rows;
 }
 
+// A value that the field cannot have stays as it is, as it may be meant for another family.
+std::string as_hone_spells(const Routine& routine, std::string_view key, const std::string& text) {
+  if (key == "precision") {
+    const auto named = find_precision(type_name(text));
+    const auto served = named ? routine.precision_for(*named) : std::nullopt;
+    return served ? std::string(name(*served)) : type_name(text);
+  }
+  const auto field = routine.find_field(key);
+  if (!field) return text;
+  try {
+    Problem problem;
+    assign_field(routine, problem, *field, text);
+    return routine.value_text(problem, *field);
+  } catch (const Error&) {
+    return text;
+  }
+}
+
 bool passes(std::span<const Family> families, const Item& item, const std::string& key, const Json& condition) {
   const Routine& routine = item.routine();
   const auto field = routine.find_field(key);
   std::string text;
   if (field) text = routine.value_text(item.problem, *field);
   if (key == "precision") text = item.type();
+  const bool asks_rank = key == "rank" || key == "dimension";
+  if (asks_rank && item.family->name != kTransformFamily) return false;
+  if (asks_rank) text = routine.size_class(item.problem).substr(0, 1);
   if (key == "class") text = routine.size_class(item.problem);
   if (key == "calls") text = std::to_string(item.calls);
   if (key == "flops") text = number_text(routine.flops(item.problem));
@@ -139,18 +185,24 @@ bool passes(std::span<const Family> families, const Item& item, const std::strin
   if (text.empty()) throw Error("cannot filter on '", excerpt(key), "'");
   if (!condition.is_object()) {
     const Json allowed = as_list(condition);
-    return std::any_of(allowed.begin(), allowed.end(),
-                       [&](const Json& value) { return same_ignoring_case(plain_text(value), text); });
+    return std::any_of(allowed.begin(), allowed.end(), [&](const Json& value) {
+      return same_ignoring_case(as_hone_spells(routine, key, plain_text(value)), text);
+    });
   }
   const double value = parse_number(text).value_or(0);
   return (!condition.contains("from") || value >= number_member(condition, "from")) &&
          (!condition.contains("to") || value <= number_member(condition, "to"));
 }
 
+// What the file left out stays out, so that `with` can supply it.
 Settings row_of(const Item& item) {
   Settings row = item.routine().describe(item.problem);
+  const auto fields = item.routine().fields();
+  for (size_t field = 0; field < fields.size(); ++field) {
+    if (item.unstated[field]) row.erase(fields[field].name);
+  }
   row.set("family", item.family->name);
-  row.set("precision", item.type());
+  if (!item.unstated[Problem::kMaxFields]) row.set("precision", item.type());
   row.set("calls", item.calls);
   return row;
 }
@@ -182,9 +234,9 @@ class Generator {
   }
 
   void add(const Settings& row, Workload& workload) const {
-    Record record;
-    for (const auto& [key, value] : row.entries()) record.set(key, value);
     try {
+      Record record;
+      for (const auto& [key, value] : row.entries()) record.set(key, value);
       record.add_to(workload, context_);
     } catch (const Skipped& skipped) {
       throw Error("problem '", excerpt(row.text(), 120), "': ", skipped.reason);
@@ -230,7 +282,8 @@ class Generator {
       if (node.contains("of")) return generate(node["of"], home, depth + 1);
       if (node.contains("list")) return listed(node);
       if (node.contains("table")) return tabled(object_member(node, "table"));
-      if (node.contains("file")) return from_file(home.folder / text_member(node, "file"));
+      if (node.contains("file"))
+        return from_file(home.folder / text_member(node, "file"), node.value("with", Json::object()));
       if (node.contains("range")) return swept(object_member(node, "range"), false);
       if (node.contains("radix")) return swept(object_member(node, "radix"), true);
       if (node.contains("sample")) return sampled(object_member(node, "sample"));
@@ -241,7 +294,12 @@ class Generator {
 
   static Rows listed(const Json& node) {
     Rows rows;
-    for_each_element(node, "list", [&](const Json& entry) {
+    for_each_element(node, "list", [&](Json entry) {
+      // As rocFFT exports its problems: a list of lengths is one value, and null is none.
+      for (auto field = entry.begin(); entry.is_object() && field != entry.end();) {
+        if (field->is_array() && lists_axes(field.key())) *field = json_text(*field);
+        field = field->is_null() ? entry.erase(field) : std::next(field);
+      }
       for (Settings& row : entry.is_string() ? Rows{Settings::parse(plain_text(entry))} : crossed(Rows(1), entry))
         rows.push_back(std::move(row));
       check_count(rows.size());
@@ -249,9 +307,13 @@ class Generator {
     return rows;
   }
 
-  Rows from_file(const Path& path) {
+  Rows from_file(const Path& path, const Json& with) {
+    Context context{context_.families, context_.family, {}, {}};
+    for (const Family& family : context.families) {
+      if (with.is_object() && same_ignoring_case(optional_text(with, "family"), family.name)) context.family = &family;
+    }
     Workload workload;
-    for (std::string& note : read_problems(path, context_, workload)) notes.push_back(std::move(note));
+    for (std::string& note : read_problems(path, context, workload)) notes.push_back(std::move(note));
     Rows rows;
     for (const Item& item : workload.items()) rows.push_back(row_of(item));
     return rows;

@@ -9,6 +9,7 @@
 #include "workload/bench_lines.hpp"
 #include "workload/size_lists.hpp"
 #include "workload/table_reader.hpp"
+#include "workload/transforms.hpp"
 
 namespace hone::workload {
 namespace {
@@ -20,7 +21,7 @@ constexpr size_t kMaxKeptLength = 2048;
 
 class FileReader {
  public:
-  explicit FileReader(const Context& context) : context_(context) {}
+  FileReader(const Context& context, bool lists_transforms) : context_(context), lists_transforms_(lists_transforms) {}
 
   void read(const Path& path) {
     TextFile file(path);
@@ -35,6 +36,8 @@ class FileReader {
     }
   }
 
+  /// Whether lines were passed over that a later line showed to be transforms.
+  [[nodiscard]] bool missed_transforms() const { return lists_transforms_ && has_bare_numbers_; }
   [[nodiscard]] const Workload& found() const { return found_; }
 
   /// Empty if no line was skipped.
@@ -63,8 +66,23 @@ class FileReader {
       return;
     }
     if (read_call(content)) return;
-    if (!size_lists_.read(content, found_, context_) && !tables_.read(line, found_, context_))
+    if (!size_lists_.read(content, found_, context_) && !tables_.read(line, found_, context_) &&
+        !read_transform(content))
       throw Skipped{"not a call or a row of sizes"};
+  }
+
+  // Bare numbers could also be a table of other sizes that lacks its header.
+  bool read_transform(std::string_view line) {
+    const bool certain = contains(lower(line), "nbatch");
+    if (!certain && !lists_transforms_) {
+      if (line.find_first_not_of("0123456789,; \t\"") != std::string_view::npos) return false;
+      has_bare_numbers_ = true;
+      throw Skipped{"of bare numbers, which need a header, or --family fft if they are lengths"};
+    }
+    const auto record = listed_transform(line);
+    lists_transforms_ = lists_transforms_ || record;
+    if (record) record->add_to(found_, context_);
+    return record.has_value();
   }
 
   // A long log repeats few lines, so each is parsed once.
@@ -89,6 +107,8 @@ class FileReader {
   }
 
   const Context& context_;
+  bool lists_transforms_;
+  bool has_bare_numbers_ = false;
   Workload found_;
   std::deque<std::string> lines_;
   std::unordered_map<std::string_view, std::vector<Item>> calls_;
@@ -103,11 +123,14 @@ std::vector<std::string> read_problems(const Path& path, const Context& context,
   std::vector<std::string> notes;
   bool any = false;
   for (const Path& file : files_under(path)) {
-    FileReader reader(context);
-    located(file.string(), [&] { reader.read(file); });
-    for (const Item& item : reader.found().items()) workload.add(item);
-    const bool empty = reader.found().items().empty();
-    const std::string skipped = reader.skipped_lines();
+    std::optional<FileReader> reader(std::in_place, context, context.family->name == kTransformFamily);
+    located(file.string(), [&] {
+      reader->read(file);
+      if (reader->missed_transforms() && is_regular_file(file)) reader.emplace(context, true).read(file);
+    });
+    for (const Item& item : reader->found().items()) workload.add(item);
+    const bool empty = reader->found().items().empty();
+    const std::string skipped = reader->skipped_lines();
     const std::string note =
         concat(file.string(), ": ", empty ? "holds no problem" : "", empty && !skipped.empty() ? "; " : "", skipped);
     if (empty && file == path) throw Error(note);

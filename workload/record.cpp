@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "workload/transforms.hpp"
 
 namespace hone::workload {
 namespace {
 
 using Spelling = std::pair<std::string_view, std::string_view>;
 
-constexpr std::array<Spelling, 19> kSynonyms = {{
+constexpr std::array<Spelling, 21> kSynonyms = {{
     {"f", "function"},        {"rocblasfunction", "function"},
     {"family", "function"},   {"routine", "function"},
     {"r", "precision"},       {"datatype", "precision"},
@@ -19,7 +20,8 @@ constexpr std::array<Spelling, 19> kSynonyms = {{
     {"bt", "transb"},         {"batchcount", "batch"},
     {"batchsize", "batch"},   {"batches", "batch"},
     {"count", "calls"},       {"counts", "calls"},
-    {"callcount", "calls"},
+    {"callcount", "calls"},   {"nbatch", "batch"},
+    {"lengths", "length"},
 }};
 
 constexpr std::array<Spelling, 12> kTypeNames = {{
@@ -43,13 +45,23 @@ std::string translated(std::string word, const std::array<Spelling, Count>& spel
   return known != spellings.end() ? std::string(known->second) : word;
 }
 
-// Spreadsheets write 1024 as 1024.0 or 1.024E+03, and tables of transposes often hold booleans.
+// Tables of transposes often hold booleans, and a transform's direction is often the sign of its exponent.
+std::string_view label_for(const Field& field, std::string_view text) {
+  const std::string word = lower(text);
+  if (field.name == "direction")
+    return word == "-1" ? "forward" : word == "1" || word == "+1" || word == "inverse" ? "backward" : text;
+  const bool is_switch = field.labels.starts_with("false");
+  if (word == "0" || word == "false" || word == "no") return is_switch ? "false" : "N";
+  if (word == "1" || word == "true" || word == "yes") return is_switch ? "true" : "T";
+  return text;
+}
+
+}  // namespace
+
+// Spreadsheets write 1024 as 1024.0 or 1.024E+03.
 void assign_field(const Routine& routine, Problem& problem, size_t field, std::string_view text) {
-  if (routine.fields()[field].kind == Field::Kind::label) {
-    if (text == "0" || same_ignoring_case(text, "false") || same_ignoring_case(text, "no")) text = "N";
-    if (text == "1" || same_ignoring_case(text, "true") || same_ignoring_case(text, "yes")) text = "T";
-    return routine.assign(problem, field, text);
-  }
+  const Field& known = routine.fields()[field];
+  if (known.kind == Field::Kind::label) return routine.assign(problem, field, label_for(known, text));
   // "1.000" could be one or a thousand.
   const size_t point = text.find('.');
   const bool ambiguous = point != std::string_view::npos && text.size() - point == 4 && point <= 3;
@@ -57,8 +69,6 @@ void assign_field(const Routine& routine, Problem& problem, size_t field, std::s
   const bool whole = number && *number == std::floor(*number) && std::abs(*number) < 0x1p53;
   routine.assign(problem, field, whole ? std::to_string(static_cast<int64_t>(*number)) : std::string(text));
 }
-
-}  // namespace
 
 std::string type_name(std::string_view text) {
   std::string word = translated(lower(text), kTypeNames);
@@ -85,7 +95,11 @@ struct Record::Function {
 };
 
 void Record::set(std::string_view key, std::string_view value) {
-  if (!value.empty()) values_.emplace_back(plain_key(key), value);
+  if (value.empty()) return;
+  std::string plain = plain_key(key);
+  if (plain != "length" && !plain.ends_with("stride")) return void(values_.emplace_back(std::move(plain), value));
+  if (!lists_axes(plain)) return;
+  for (auto& entry : axis_values(plain, value)) values_.push_back(std::move(entry));
 }
 
 std::string_view Record::find(std::string_view key) const {
@@ -98,6 +112,7 @@ std::string_view Record::find(std::string_view key) const {
 Record::Function Record::function(const Context& context) const {
   const std::string full = lower(find("function"));
   std::string_view name = full == "matmul" ? "gemm_strided_batched" : std::string_view(full);
+  if (name.empty() && !find("nx").empty()) name = kTransformFamily;
   if (name.empty()) return {context.family, ""};
   if (name.starts_with("rocblas_") || name.starts_with("hipblas_")) name.remove_prefix(8);
   const bool batched = contains(name, "_batched") || dialect_ == Dialect::plain;
@@ -155,7 +170,17 @@ void Record::apply_dialect(const Function& function, Problem& problem) const {
   }
 }
 
-Problem Record::problem(const Function& function, Precision precision, const Context& context) const {
+// `points` asks for the batch that has so many points in all.
+void Record::derive_batch(const Routine& routine, Problem& problem) const {
+  const auto batch = routine.find_field("batch");
+  if (find("points").empty() || !batch || problem[*batch] != Problem::kUnset) return;
+  double count = parse_number(find("points")).value_or(0);
+  if (count < 1) throw Error("points is '", excerpt(find("points")), "', not a number from 1 up");
+  for (const int64_t size : routine.sizes(problem)) count /= static_cast<double>(std::max<int64_t>(1, size));
+  problem[*batch] = static_cast<int64_t>(std::clamp(count, 1.0, 0x1p53));
+}
+
+void Record::read_problem(const Function& function, Precision precision, const Context& context, Item& item) const {
   const Routine& routine = *function.family->routine;
   Problem problem = routine.blank(precision);
   const auto fields = routine.fields();
@@ -163,12 +188,15 @@ Problem Record::problem(const Function& function, Precision precision, const Con
     std::string key(fields[field].name);
     std::erase(key, '_');
     std::string_view text = key == "op" && !function.operation.empty() ? function.operation : find(key);
+    if (text.empty() && key == "nx") text = find("n");
+    item.unstated[field] = text.empty() && dialect_ == Dialect::plain;
     if (const std::string* fallback = context.defaults.find(fields[field].name); text.empty() && fallback != nullptr)
       text = *fallback;
     if (!text.empty()) assign_field(routine, problem, field, text);
   }
   if (dialect_ != Dialect::plain) apply_dialect(function, problem);
-  return routine.completed(problem);
+  derive_batch(routine, problem);
+  item.problem = routine.completed(problem);
 }
 
 // Takes "2", "(1:0)" and "'(1: 0)'".
@@ -196,10 +224,17 @@ void Record::add_to(Workload& workload, const Context& context) const {
 
   const std::string named = type(called);
   const auto known = find_precision(named);
-  if (!named.empty() && !known) item.foreign_type = named;
+  item.unstated[Problem::kMaxFields] = named.empty();
+  if (const std::string_view origin = find("origin"); !origin.empty()) item.origin = slug(origin);
   const bool unnamed = named.empty() && !context.precisions.empty();
-  for (const Precision precision : unnamed ? context.precisions : std::vector{known.value_or(Precision::f32)}) {
-    item.problem = problem(called, precision, context);
+  std::bitset<kPrecisions.size()> added;
+  for (const Precision wanted : unnamed ? context.precisions : std::vector{known.value_or(Precision::f32)}) {
+    const auto served = item.routine().precision_for(wanted);
+    const Precision precision = served.value_or(Precision::f32);
+    item.foreign_type = !named.empty() && !known ? named : served ? "" : std::string(name(wanted));
+    if (served && added[static_cast<size_t>(precision)]) continue;
+    if (served) added.set(static_cast<size_t>(precision));
+    read_problem(called, precision, context, item);
     if (!is_complex(precision)) item.scalars = {item.scalars.alpha.real(), item.scalars.beta.real()};
     if (item.routine().flops(item.problem) == 0) throw Skipped{"a size is 0"};
     workload.add(item);

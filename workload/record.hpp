@@ -35,7 +35,8 @@ class Record {
   [[nodiscard]] std::string_view find(std::string_view key) const;
   [[nodiscard]] Function function(const Context& context) const;
   [[nodiscard]] std::string type(const Function& function) const;
-  [[nodiscard]] Problem problem(const Function& function, Precision precision, const Context& context) const;
+  void read_problem(const Function& function, Precision precision, const Context& context, Item& item) const;
+  void derive_batch(const Routine& routine, Problem& problem) const;
   void apply_dialect(const Function& function, Problem& problem) const;
   [[nodiscard]] Number scalar(std::string_view key, Number otherwise) const;
 
@@ -43,6 +44,9 @@ class Record {
   int64_t repeats_ = 1;
   std::vector<std::pair<std::string, std::string_view>> values_;
 };
+
+/// Routine::assign for the spellings that people and spreadsheets use.
+void assign_field(const Routine& routine, Problem& problem, size_t field, std::string_view text);
 
 /// Lower case, without dashes, blanks and underscores, and with synonyms made one.
 std::string plain_key(std::string_view key);

@@ -20,10 +20,12 @@ bool TableReader::take_header(std::string_view line, const Context& context) {
     std::ranges::transform(names, names.begin(), plain_key);
     const auto named =
         std::ranges::count_if(axes, [&](const std::string& axis) { return std::ranges::count(names, axis) > 0; });
-    if (named < std::min<int64_t>(2, std::ssize(axes)) && std::ranges::count(names, "function") == 0) continue;
+    const auto has = [&](std::string_view name) { return std::ranges::count(names, name) > 0; };
+    if (named < std::min<int64_t>(2, std::ssize(axes)) && !has("function") && !has("length") && !has("nx")) continue;
     for (const std::string& axis : axes) {
       if (std::ranges::count(names, axis) > 1) throw UsageError("the header has two columns for ", axis);
     }
+    if (std::ranges::count(names, "length") > 1) throw UsageError("the header has two columns for length");
     header_ = std::move(names);
     separator_ = separator;
     return true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <map>
 #include <span>
 #include <string>
@@ -18,12 +19,21 @@ struct Item {
   int64_t calls = 1;
   /// Those of its first call.
   Scalars scalars;
+  /// Names the generator that made it, for routines whose tags say so.
+  std::string origin = {};
+  /// The fields that its source left to their defaults, and after them the precision.
+  std::bitset<Problem::kMaxFields + 1> unstated = {};
 
   [[nodiscard]] const Routine& routine() const { return *family->routine; }
   [[nodiscard]] std::string type() const {
     return foreign_type.empty() ? std::string(name(problem.precision)) : foreign_type;
   }
+  /// Distinct for distinct problems.
   [[nodiscard]] std::string tag() const;
+  /// The tag in a list of problems, where a routine may follow its field's convention.
+  [[nodiscard]] std::string list_tag() const {
+    return foreign_type.empty() ? routine().list_tag(problem, origin) : tag();
+  }
 };
 
 /// Problems in the order they first appear. Equal ones add up their calls.

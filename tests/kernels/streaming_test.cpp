@@ -42,8 +42,11 @@ TEST_CASE("every family has a fallback for one work-item and 256 bytes of local 
   tiny.local_bytes = 256;
   for (const Family& family : kernels::families()) {
     Problem like = family.routine->blank(Precision::f32);
-    for (size_t field = 0; field < family.routine->fields().size(); ++field) like[field] = 1;
-    const Problem problem = family.routine->ragged(like).back();
+    for (size_t field = 0; field < family.routine->fields().size(); ++field) {
+      const Field& about = family.routine->fields()[field];
+      if (about.kind <= Field::Kind::size) like[field] = about.compiled ? 62 : 1;
+    }
+    const Problem problem = family.routine->ragged(family.routine->completed(like)).back();
     CHECK_MESSAGE(KernelBench(family).is_right(tiny, problem, family.fallbacks(tiny, problem).back()), family.name);
   }
 }

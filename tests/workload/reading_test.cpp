@@ -34,6 +34,13 @@ struct ReadingBox : Sandbox {
     return workload;
   }
 
+  static std::string transforms(const Workload& workload) {
+    std::vector<std::string> lines;
+    for (const workload::Item& item : workload.items())
+      lines.push_back(concat(item.type(), ' ', item.routine().brief(item.problem)));
+    return join(lines, "; ");
+  }
+
   [[nodiscard]] std::string values_of_m(std::string_view generator) const {
     const Workload workload = suite(generator);
     std::vector<int64_t> values;
@@ -139,6 +146,49 @@ TEST_CASE("real workloads have the published counts" * doctest::skip(lacks_share
     for (const workload::Item& item : workload.items()) calls += item.calls;
     CHECK_MESSAGE(concat(calls, ' ', workload.items().size()) == entry.second, entry.first);
   }
+}
+
+TEST_CASE_FIXTURE(ReadingBox, "rocFFT's problem files, however they were saved") {
+  const std::string clean = read("# boxes\n256\n48,48,20,nbatch=6\n");
+  CHECK_MENTIONS(clean, "batch=6 direction=forward inplace=false nx=20 ny=48 nz=48 real=false");
+  CHECK_MENTIONS(clean, "nx=256 ny=1");
+  CHECK(read("My boxes\r\n256;;;\r\n\r\n 48; 48; 20; NBATCH = 6\r\n") == clean);
+  CHECK(read("length,nbatch\n256,1\n\"48,48,20\",6\n") == clean);
+  CHECK(read("hone fft precision=c32 length=256\nhone fft length=48x48x20 batch=6 direction=-1 real=0\n") == clean);
+  CHECK_MENTIONS(error_of([&] { read("64,64,64\n"); }), "--family fft");
+  CHECK_MENTIONS(error_of([&] { read("8,nbatch=2\n1,2,3,4\n"); }), "line 2: length is '1,2,3,4'");
+  CHECK_MENTIONS(error_of([&] { read("8,nbatch=many\n"); }), "line 1: batch is 'many'");
+}
+
+TEST_CASE_FIXTURE(ReadingBox, "every generator yields transforms") {
+  const Workload cubes = suite(R"({"radix": {"length": {"from": [3, 9], "to": [100, 30], "radix": 3}},
+    "with": {"precision": "double", "direction": 1, "real": true, "inplace": true}})");
+  CHECK(transforms(cubes) == "f64 backward_real_in-place 3x9; f64 backward_real_in-place 9x27");
+  CHECK(cubes.items().front().list_tag() == "radix3_2D_double_backward_real_in-place");
+  CHECK(suite(R"("fft_small")").items().size() == 160);
+  CHECK(
+      transforms(suite(
+          R"({"of": "fft_small", "where": {"rank": 1, "nx": 8, "direction": -1, "real": false, "inplace": 0, "precision": "single"}})")) ==
+      "f32 forward_complex 8");
+  CHECK(transforms(suite(R"({"table": {"columns": ["length", "nbatch"], "rows": [[[4, 6], 3]]}})")) ==
+        "f32 forward_complex 4x6 batch 3");
+  CHECK(transforms(suite(R"({"range": {"length": [100]}, "with": {"points": 1050}})")) ==
+        "f32 forward_complex 100 batch 10");
+  write("lengths.txt", "16,8\n");
+  CHECK(
+      transforms(suite(
+          R"({"file": "lengths.txt", "with": {"family": "fft", "precision": ["single", "double"], "real": true}})")) ==
+      "f32 forward_real 16x8; f64 forward_real 16x8");
+  CHECK_MENTIONS(
+      summary(suite(
+          R"({"list": [{"length": [4, 6], "istride": [20, 2], "ostride": null, "nbatch": 2, "idist": 0, "max_wgs": 128}]})")),
+      "istride_x=2 istride_y=20 max_wgs=128 nx=6 ny=4");
+}
+
+TEST_CASE("rocFFT's suite lengths" * doctest::skip(lacks_shared_data())) {
+  Workload workload;
+  CHECK(workload::read_problems(shared_data("workloads/rocfft_suite_lengths.txt"), context(), workload).empty());
+  CHECK(workload.items().size() == 63);
 }
 
 }  // namespace hone::test

@@ -97,6 +97,8 @@ Bindings Workbench::bind(const Routine& routine, const Problem& problem, const S
   Bindings bindings{{}, {}, scalars};
   for (size_t i = 0; i < operands.size(); ++i) {
     const size_t slot = slot_of(i, operands.size());
+    // Earlier results lie where a routine that works in place expects its input.
+    if (operands[i].overwritten && i + 1 == operands.size()) pool_.at(slot).elements = 0;
     provide(slot, needed.at(slot));
     bindings.buffers.at(i) = pool_.at(slot).buffer();
     bindings.offsets.at(i) = operands[i].offset;

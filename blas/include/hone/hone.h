@@ -1,4 +1,4 @@
-/* Hone's BLAS, for C.
+/* Hone's BLAS and FFT, for C.
  *
  * Routines enqueue their work on the caller's queue and return at once. All are thread-safe.
  * Offsets, leading dimensions and strides count elements. `event` may be NULL; otherwise it
@@ -166,6 +166,46 @@ HONE_COMPLEX_PRECISIONS(HONE_COMPLEX_ROUTINES)
 HONE_API hone_status hone_gemm_kernel(hone_precision precision, hone_layout layout, hone_transpose transa,
                                       hone_transpose transb, size_t m, size_t n, size_t k, size_t batch,
                                       cl_command_queue queue, char* text, size_t size);
+
+/* Fourier transforms. The values are the sign of the exponent, as in FFTW. */
+typedef enum hone_fft_direction { HONE_FFT_FORWARD = -1, HONE_FFT_BACKWARD = 1 } hone_fft_direction;
+
+/* Counts elements, which are reals on the real side of a real transform and otherwise complex numbers.
+ * A 0 stands for packed data. In place, a packed row of n reals is padded to 2 (n / 2 + 1). */
+typedef struct hone_fft_layout {
+  size_t strides[3]; /* one for each length */
+  size_t distance;   /* from one transform of the batch to the next */
+} hone_fft_layout;
+
+typedef struct hone_fft_description {
+  hone_precision precision; /* HONE_F32 or HONE_F64; HONE_C32 and HONE_C64 mean the same */
+  hone_fft_direction direction;
+  size_t rank;       /* how many lengths there are: 1, 2 or 3 */
+  size_t lengths[3]; /* row-major: the last is the one whose points are neighbours */
+  size_t batch;      /* at least 1 */
+  /* If not 0, a forward transform reads reals and a backward one writes them. The complex side then has
+   * only the first n / 2 + 1 points along the last length. */
+  int real;
+  int in_place;
+  hone_fft_layout input, output;
+  double scale; /* multiplies the result; 0 stands for 1, so forward and back multiplies by the lengths */
+} hone_fft_description;
+
+typedef struct hone_fft_plan_s* hone_fft_plan;
+
+/* Chooses and compiles the kernels for the queue's device. A plan may then run on any queue, from any thread. */
+HONE_API hone_status hone_fft_plan_create(const hone_fft_description* description, cl_command_queue queue,
+                                          hone_fft_plan* plan);
+
+/* Out of place, the input is left as it was. In place, both buffers and offsets name the same byte. */
+HONE_API hone_status hone_fft_execute(hone_fft_plan plan, cl_mem input, size_t input_offset, cl_mem output,
+                                      size_t output_offset, HONE_QUEUE);
+
+/* The configuration that was chosen, as text that lives as long as the plan. */
+HONE_API const char* hone_fft_plan_kernel(hone_fft_plan plan);
+
+/* Work that is under way goes on. NULL is ignored. */
+HONE_API void hone_fft_plan_destroy(hone_fft_plan plan);
 
 #ifdef __cplusplus
 }

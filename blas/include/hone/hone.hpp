@@ -1,9 +1,10 @@
-// Hone's BLAS, for C++11 and later. hone.h describes the routines.
+// Hone's BLAS and FFT, for C++11 and later. hone.h describes the routines.
 #ifndef HONE_HONE_HPP
 #define HONE_HONE_HPP
 
 #include <complex>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "hone/hone.h"
@@ -345,6 +346,44 @@ Status trsm(Layout layout, Side side, Triangle triangle, Transpose transa, Diago
                                          detail::plain(transa), detail::plain(diagonal), m, n, detail::plain(alpha),
                                          a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, queue, event);
 }
+
+enum class FftDirection { forward = HONE_FFT_FORWARD, backward = HONE_FFT_BACKWARD };
+
+/// A complex transform of packed data, out of place. `Real` is float or double. Set the other members as needed.
+template <typename Real>
+hone_fft_description fft_description(FftDirection direction, const std::vector<size_t>& lengths, size_t batch = 1) {
+  static_assert(std::is_same<Real, float>::value || std::is_same<Real, double>::value, "float or double");
+  hone_fft_description description = hone_fft_description();
+  description.precision = std::is_same<Real, float>::value ? HONE_F32 : HONE_F64;
+  description.direction = static_cast<hone_fft_direction>(direction);
+  description.rank = lengths.size();
+  for (size_t i = 0; i < lengths.size() && i < 3; ++i) description.lengths[i] = lengths[i];
+  description.batch = batch;
+  return description;
+}
+
+/// The first element of a transform's input or output.
+using FftView = ResultView;
+
+/// Owns a hone_fft_plan.
+class FftPlan {
+ public:
+  Status create(const hone_fft_description& description, cl_command_queue queue) {
+    hone_fft_plan created = nullptr;
+    const hone_status code = hone_fft_plan_create(&description, queue, &created);
+    plan_.reset(created);
+    return {code};
+  }
+
+  Status execute(FftView input, FftView output, cl_command_queue queue, cl_event* event = nullptr) const {
+    return {hone_fft_execute(plan_.get(), input.buffer, input.offset, output.buffer, output.offset, queue, event)};
+  }
+
+  const char* kernel() const { return hone_fft_plan_kernel(plan_.get()); }
+
+ private:
+  std::unique_ptr<hone_fft_plan_s, void (*)(hone_fft_plan)> plan_{nullptr, hone_fft_plan_destroy};
+};
 
 }  // namespace hone
 

@@ -1,0 +1,146 @@
+#include "kernels/fft/pass.hpp"
+
+#include "kernels/common/options.hpp"
+#include "kernels/fft/butterflies.hpp"
+#include "kernels/fft/host.hpp"
+#include "kernels/sources.hpp"
+
+namespace hone::kernels::fft {
+namespace {
+
+constexpr size_t kMaxStages = 24;
+
+using TableKey = std::span<const int64_t>;
+
+// Entry r BEFORE + k is the twiddle of input r in a stage's butterflies k, k + BEFORE and so on.
+std::vector<Number> stage_twiddles(TableKey radices) {
+  std::vector<Number> twiddles = {1};
+  for (const int64_t radix : radices) {
+    const int64_t before = std::ssize(twiddles);
+    for (int64_t i = before; i < before * radix; ++i)
+      twiddles.push_back(root_of_unity(i / before * (i % before), before * radix));
+  }
+  return twiddles;
+}
+
+// The key is n, then how many of its roots to list one by one. Every so manyth root follows.
+std::vector<Number> fine_and_coarse_roots(TableKey key) {
+  std::vector<Number> roots;
+  for (int64_t k = 0; k < key[1]; ++k) roots.push_back(root_of_unity(k, key[0]));
+  for (int64_t k = 0; k < key[0]; k += key[1]) roots.push_back(root_of_unity(k, key[0]));
+  return roots;
+}
+
+std::vector<Number> chirp_table(TableKey key) { return bluestein_chirp(key[0]); }
+std::vector<Number> spectrum_table(TableKey key) { return bluestein_spectrum(key[0], key[1]); }
+
+std::string_view stage_heading(size_t stage) {
+  static const std::vector<std::string> all = [] {
+    std::vector<std::string> texts;
+    for (int64_t i = 0; texts.size() < kMaxStages; ++i)
+      texts.push_back(concat("#define STAGE ", i, "\n#define PREVIOUS_STAGE ", i - 1));
+    return texts;
+  }();
+  return all.at(stage);
+}
+
+// A constant step saves a GPU's kernel a product for each address.
+int64_t compiled_step(const Place& place, size_t axis, const Tiling& tiling) {
+  const int64_t step = place.strides.at(axis);
+  return tiling.group_size > 1 && step <= 2 ? step : 0;
+}
+
+ProgramSource pass_program(Precision precision, const Pass& pass, const Tiling& tiling, size_t stages) {
+  Settings macros = {{"LENGTH", pass.length},
+                     {"SPLIT", pass.is_split()},
+                     {"TILES_SLICES", pass.tiles_slices},
+                     {"TWIDDLES", pass.done > 1},
+                     {"READS", static_cast<int64_t>(pass.from.form)},
+                     {"WRITES", static_cast<int64_t>(pass.to.form)},
+                     {"IN_STEP", compiled_step(pass.from, pass.axis, tiling)},
+                     {"OUT_STEP", compiled_step(pass.to, pass.axis, tiling)},
+                     {"IN_ACROSS", pass.in_across && tiling.tile > 1},
+                     {"OUT_ACROSS", pass.out_across && tiling.tile > 1},
+                     {"CHIRPS_IN", pass.chirps_in},
+                     {"CHIRPS_OUT", pass.chirps_out},
+                     {"FILTER_STAGE", pass.filters ? std::ssize(tiling.radices) - 1 : -1},
+                     {"TANGLES", pass.tangles},
+                     {"UNTANGLES", pass.untangles},
+                     {"LAST_STAGE", static_cast<int64_t>(stages) - 1},
+                     {"ITEMS", tiling.items},
+                     {"TILE", tiling.tile},
+                     {"LANES", tiling.lanes},
+                     {"GROUP_SIZE", tiling.group_size},
+                     {"STAGED_IN", tiling.staged_in},
+                     {"STAGED_OUT", tiling.staged_out},
+                     {"PAD_PERIOD", tiling.pad_period},
+                     {"PITCH", tiling.pitch},
+                     {"TILE_VALUES", tiling.tile_values}};
+  ProgramSource program{{sources::common_types, sources::fft_values, sources::fft_access, sources::fft_staging}, {}};
+  int64_t before = 1;
+  for (size_t stage = 0; stage < stages; ++stage) {
+    const int64_t radix = tiling.radices[stage % tiling.radices.size()];
+    if (before == pass.length) before = 1;
+    macros.set(concat("RADIX_", stage), radix);
+    macros.set(concat("BEFORE_", stage), before);
+    before *= radix;
+    if (std::ranges::count(program.parts, butterfly_source(radix)) == 0)
+      program.parts.push_back(butterfly_source(radix));
+    program.parts.insert(program.parts.end(), {stage_heading(stage), sources::fft_stage});
+  }
+  program.parts.push_back(sources::fft_pass);
+  program.options = build_options(precision, macros);
+  return program;
+}
+
+std::string pass_detail(const Pass& pass, const Tiling& tiling) {
+  return concat(std::string_view("xyz").substr(pass.axis, 1), ": ", pass.length, " = ", join(tiling.radices, "x"),
+                pass.padded_length != pass.axis_length ? concat(" for Bluestein's ", pass.padded_length) : "", ", ",
+                counted(static_cast<size_t>(tiling.items), "work-item"), " a transform, ",
+                counted(static_cast<size_t>(tiling.tile * tiling.lanes), "transform"), " a group");
+}
+
+}  // namespace
+
+bool add_launch(Plan& plan, Precision precision, const Pass& pass, const Tiling& tiling) {
+  const size_t stages = tiling.radices.size() * (pass.chirps_in && pass.chirps_out ? 2 : 1);
+  const auto& levels = pass.levels;
+  const int64_t groups =
+      ceil_div(levels[0].count, tiling.tile * tiling.lanes) * levels[1].count * levels[2].count * levels[3].count;
+  if (stages > kMaxStages || groups > INT32_MAX) return false;
+
+  using A = Argument;
+  const Precision complex = precision == Precision::f64 ? Precision::c64 : Precision::c32;
+  const auto table = [&](decltype(Constants::compute) compute, std::vector<int64_t> key) {
+    const Constants wanted{compute, std::move(key), complex};
+    const int64_t index = std::ranges::find(plan.constants, wanted) - plan.constants.begin();
+    if (index == std::ssize(plan.constants)) plan.constants.push_back(wanted);
+    return A::constants(index);
+  };
+  // It also stands in for the tables that the pass does not read.
+  const A twiddles = table(stage_twiddles, tiling.radices);
+  const auto root_bits = static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(pass.done * pass.length))) / 2;
+  A roots = twiddles;
+  if (pass.done > 1) roots = table(fine_and_coarse_roots, {pass.done * pass.length, int64_t{1} << root_bits});
+  if (pass.tangles || pass.untangles) roots = table(fine_and_coarse_roots, {2 * pass.length, pass.points()});
+
+  std::vector<A> arguments;
+  for (const auto& [place, gap] : {std::pair{&pass.from, &Level::in_gap}, std::pair{&pass.to, &Level::out_gap}}) {
+    arguments.insert(arguments.end(),
+                     {place->buffer, place->offset, A::int64(place->start), A::int64(place->strides.at(pass.axis))});
+    for (const Level& level : levels) arguments.push_back(A::int64(level.*gap));
+  }
+  for (const int64_t value :
+       {levels[0].count, levels[1].count, levels[2].count, pass.axis_length, pass.done, root_bits})
+    arguments.push_back(A::int32(value));
+  arguments.insert(arguments.end(),
+                   {A::int32(pass.conjugates_in ? -1 : 1), A::int32(pass.conjugates_out ? -1 : 1),
+                    A::int32(pass.is_last ? 1 : 0), A::alpha(), twiddles, roots,
+                    pass.chirps_in || pass.chirps_out ? table(chirp_table, {pass.axis_length}) : twiddles,
+                    pass.filters ? table(spectrum_table, {pass.axis_length, pass.padded_length}) : twiddles});
+  plan.launches.push_back({pass_program(complex, pass, tiling, stages), "fft_pass", groups, tiling.group_size,
+                           std::move(arguments), 0, pass_detail(pass, tiling)});
+  return true;
+}
+
+}  // namespace hone::kernels::fft

@@ -1,0 +1,135 @@
+// Runs the transforms' plans, as made for a GPU and for a CPU, against the host's transform.
+#include "kernels/fft/factors.hpp"
+#include "kernels/fft/family.hpp"
+#include "tests/kernels/kernel_bench.hpp"
+
+namespace hone::test {
+namespace {
+
+const Family& fft_family() {
+  static const Family family = kernels::fft::family();
+  return family;
+}
+
+Problem fft_problem(std::string_view text, Precision precision = Precision::f32) {
+  return fft_family().routine->parse(precision, Settings::parse(text));
+}
+
+Device made_up_cpu() {
+  Device device = made_up_gpu();
+  device.identity.type = "cpu";
+  return device;
+}
+
+// So little local memory makes even short lengths take several passes.
+Config small_config(std::string_view kernel, std::string_view more) {
+  return Config::parse(concat(kernel, " RADIX=8 LOCAL_KB=2 ",
+                              kernel == "serial" ? "LANES=4 " : "GROUP_SIZE=16 POINTS=8 COLUMNS=4 ", more));
+}
+
+}  // namespace
+
+TEST_SUITE("portable kernels") {
+  TEST_CASE("each way through a transform") {
+    KernelBench bench(fft_family());
+    for (const auto& [kernel, text, more] : std::initializer_list<std::array<std::string_view, 3>>{
+             {"stockham", "nx=60 batch=5 inplace=true ioffset=3", "MIN_RUN=16"},
+             {"stockham", "nx=300 batch=2 direction=backward istride_x=2 odist=303", ""},
+             {"stockham", "nx=24 ny=3 real=true inplace=true", ""},
+             {"stockham", "nx=37 batch=3 real=true direction=backward", ""},
+             {"serial", "nx=12 ny=5 real=true direction=backward ooffset=1", ""},
+         }) {
+      CHECK(bench.is_right(made_up_gpu(), fft_problem(text), small_config(kernel, more)));
+    }
+  }
+}
+
+TEST_CASE("seeded transforms, layouts and configurations") {
+  constexpr std::array<int64_t, 20> kLengths = {1,  2,  3,  8,   14,  16,  25,  31,  37,   44,
+                                                64, 74, 81, 100, 127, 210, 256, 338, 1000, 1031};
+  KernelBench bench(fft_family());
+  const Routine& routine = *fft_family().routine;
+  for (uint64_t seed = 0; seed < 4 * test_rounds(); ++seed) {
+    Random random(seed);
+    const auto pick = [&](size_t count) { return static_cast<int64_t>(random() % count); };
+    Problem typical = routine.blank(pick(4) == 0 && bench.real().has_fp64 ? Precision::f64 : Precision::f32);
+    typical[kernels::fft::kDirection] = pick(2);
+    typical[kernels::fft::kReal] = pick(2);
+    typical[kernels::fft::kNx] = kLengths.at(pick(kLengths.size()));
+    typical[kernels::fft::kNy] = pick(3) == 0 ? kLengths.at(pick(kLengths.size())) : 1;
+    typical[kernels::fft::kBatch] = 100;
+    typical = routine.completed(typical);
+    Device device = seed % 2 == 0 ? made_up_gpu() : made_up_cpu();
+    if (pick(2) == 0) device.local_bytes = 4096;
+    const Config config = KernelBench::any_config(*fft_family().solvers.at(seed % 2), device, typical, seed);
+    const std::vector<Problem> ragged = routine.ragged(typical);
+    bool ran = false;
+    for (size_t i = 0; i < ragged.size() && !ran; ++i)
+      ran = bench.is_right(device, ragged[(seed / 2 + i) % ragged.size()], config);
+    CHECK(ran);
+  }
+}
+
+TEST_CASE("a batch goes in parts where its scratch memory would not fit") {
+  Device device = made_up_cpu();
+  device.max_buffer_bytes = 8000;
+  const Problem problem = fft_problem("nx=400 batch=5 inplace=true");
+  const Config config = small_config("serial", "");
+  const Plan plan = fft_family().plan(device, problem, config).value();
+  CHECK(plan.scratch_bytes <= device.max_buffer_bytes);
+  CHECK(plan.launches.size() == 6);
+  CHECK(KernelBench(fft_family()).is_right(device, problem, config));
+}
+
+TEST_CASE("factors multiply to the length, and every order is a permutation") {
+  using namespace kernels::fft;
+  for (int64_t n = 1; n < 3000; ++n) {
+    if (!is_smooth(n)) {
+      CHECK((is_smooth(bluestein_length(n, n % 2 == 0)) && bluestein_length(n, n % 2 == 0) >= 2 * n - 1));
+      continue;
+    }
+    const int64_t limit = 2 + n % 31;
+    const Factors factors = reordered(factorised(n, limit, n % 3), n % 7);
+    CHECK(std::accumulate(factors.begin(), factors.end(), int64_t{1}, std::multiplies{}) == n);
+    for (const int64_t factor : factors) CHECK((factor <= limit || smallest_factor(factor) == factor));
+  }
+  CHECK(factorised(4096, 16) == Factors{16, 16, 16});
+  CHECK(reordered(factorised(1200, 12), 1) == Factors{10, 10, 12});
+}
+
+TEST_CASE("every transform has a plan on every kind of device, within binding bounds too") {
+  Device tiny = made_up_gpu();
+  tiny.max_group_size = 1;
+  tiny.local_bytes = 256;
+  const auto first_plan = [](const Device& device, const Problem& problem) {
+    for (const Config& config : fft_family().fallbacks(device, problem)) {
+      if (auto plan = fft_family().plan(device, problem, config)) return *plan;
+    }
+    return Plan{};
+  };
+  Random random(1);
+  for (size_t i = 0; i < 60 * test_rounds(); ++i) {
+    const std::string text =
+        concat("nx=", 1 + random() % (uint64_t{2} << random() % 14), " ny=", 1 + random() % 3 * (random() % 90),
+               " real=", i % 2 == 0 ? "true" : "false", " direction=", i % 3 == 0 ? "backward" : "forward");
+    const Precision precision = i % 5 == 0 ? Precision::f64 : Precision::f32;
+    INFO(text);
+    for (const Device& device : {made_up_gpu(), made_up_nvidia_gpu(), made_up_cpu(), tiny})
+      CHECK(!first_plan(device, fft_problem(text, precision)).launches.empty());
+    const Plan bounded = first_plan(made_up_cpu(), fft_problem(text + " min_wgs=32 max_wgs=64", precision));
+    CHECK(!bounded.launches.empty());
+    for (const Launch& launch : bounded.launches) CHECK((launch.group_size >= 32 && launch.group_size <= 64));
+  }
+}
+
+TEST_CASE("layouts that cannot work are refused by name") {
+  const auto refusal = [](std::string_view text) { return error_of([&] { fft_problem(text); }); };
+  CHECK_MENTIONS(refusal("nx=8 batch=2 odist=7"), "odist is 7, and must be at least 8");
+  CHECK_MENTIONS(refusal("nx=8 batch=2 inplace=true odist=9"), "idist and odist must span the same bytes");
+  CHECK_MENTIONS(refusal("nx=8 ny=2 real=true inplace=true istride_y=8"), "must be at least 5");
+  CHECK_MENTIONS(refusal("nx=2000000000"), "nx is 2000000000");
+  CHECK_MENTIONS(refusal("nx=8 min_wgs=256 max_wgs=128"), "above max_wgs");
+  CHECK(refusal("nx=8 batch=4 istride_x=4 idist=1 ostride_x=4 odist=1") == "");
+}
+
+}  // namespace hone::test
