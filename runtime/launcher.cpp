@@ -31,13 +31,13 @@ ReadyPlan Launcher::prepare(Plan plan, Precision precision) {
   ReadyPlan ready{std::move(plan), precision, {}, {}};
   for (const Launch& launch : ready.plan.launches) {
     const cl::Program program = programs_.get(launch.program);
-    cl::Kernel& kernel = kernels_[{program(), launch.kernel}];
-    if (kernel() == nullptr) {
+    HeldKernel& held = kernels_[{program(), launch.kernel}];
+    if (held.kernel() == nullptr) {
       cl_int status = CL_SUCCESS;
-      kernel = cl::Kernel(program, std::string(launch.kernel).c_str(), &status);
+      held.kernel = cl::Kernel(program, std::string(launch.kernel).c_str(), &status);
       check(status, "create a kernel");
     }
-    ready.kernels.push_back(kernel);
+    ready.kernels.push_back(&held);
   }
   for (const Constants& constants : ready.plan.constants) ready.constants.push_back(uploaded(constants));
   provide_scratch(ready.plan.scratch_bytes);
@@ -73,10 +73,14 @@ void Launcher::drop_scratch() {
 }
 
 void Launcher::set_arguments(const ReadyPlan& ready, size_t launch, const Bindings& bindings) const {
-  cl_kernel kernel = ready.kernels[launch]();
+  HeldKernel& held = *ready.kernels[launch];
+  cl_kernel kernel = held.kernel();
   const Precision precision = ready.precision;
-  cl_uint index = 0;
-  for (const Argument& argument : ready.plan.launches[launch].arguments) {
+  const std::vector<Argument>& arguments = ready.plan.launches[launch].arguments;
+  held.arguments.resize(arguments.size(), Argument::scratch());
+  for (cl_uint index = 0; index < arguments.size(); ++index) {
+    const Argument& argument = arguments[index];
+    if (argument.kind <= Argument::Kind::int64 && argument == held.arguments[index]) continue;
     const auto operand = static_cast<size_t>(argument.value);
     cl_int status = CL_SUCCESS;
     switch (argument.kind) {
@@ -91,7 +95,7 @@ void Launcher::set_arguments(const ReadyPlan& ready, size_t launch, const Bindin
       case constants: status = set_argument(kernel, index, ready.constants[operand]()); break;
     }
     check(status, "set a kernel's argument");
-    ++index;
+    held.arguments[index] = argument;
   }
 }
 
@@ -106,7 +110,7 @@ void Launcher::enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_even
     const bool waits = chained && last_in_order_() != nullptr;
     cl_event event = nullptr;
     cl_event* wanted = i + 1 == launches.size() ? done : nullptr;
-    check(clEnqueueNDRangeKernel(queue_(), ready.kernels[i](), 1, nullptr, &global, &local, waits ? 1 : 0,
+    check(clEnqueueNDRangeKernel(queue_(), ready.kernels[i]->kernel(), 1, nullptr, &global, &local, waits ? 1 : 0,
                                  waits ? &last_in_order_() : nullptr, chained ? &event : wanted),
           "launch a kernel");
     if (chained) last_in_order_ = cl::Event(event);

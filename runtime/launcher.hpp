@@ -21,11 +21,17 @@ struct Bindings {
 /// Enqueues one problem's work, by whatever means.
 using Runnable = std::function<void(const Bindings&)>;
 
-/// A plan whose kernels exist.
+/// A kernel object, which keeps its arguments from one launch to the next.
+struct HeldKernel {
+  cl::Kernel kernel;
+  std::vector<Argument> arguments;
+};
+
+/// A plan whose kernels exist, for as long as its launcher does.
 struct ReadyPlan {
   Plan plan;
   Precision precision;
-  std::vector<cl::Kernel> kernels;
+  std::vector<HeldKernel*> kernels;
   std::vector<cl::Buffer> constants;
 };
 
@@ -52,7 +58,7 @@ class Launcher {
   Programs& programs_;
   cl::CommandQueue queue_;
   bool out_of_order_;
-  std::map<std::pair<cl_program, std::string_view>, cl::Kernel> kernels_;
+  std::map<std::pair<cl_program, std::string_view>, HeldKernel> kernels_;
   /// The latest tables, which the next plans are likely to share.
   std::vector<std::pair<Constants, cl::Buffer>> constants_;
   size_t constant_bytes_ = 0;

@@ -12,6 +12,8 @@
 // A real transform of twice the length has one more point on its complex side.
 #define IN_POINTS (LENGTH + TANGLES)
 #define OUT_POINTS (LENGTH + UNTANGLES)
+// From here on a line is padding for Bluestein's method, which lets the compiler drop that work.
+#define HALF ((LENGTH + 1) / 2)
 
 // In place, a point must have been read before another work-item overwrites it.
 #define ALL_MEMORY (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
@@ -60,7 +62,7 @@ INLINE global real* out_address(const Pass* pass, uint line, uint position) {
 
 INLINE number read_point(const Pass* pass, uint line, uint point) {
   const uint position = in_position(pass, line, point);
-  if (CHIRPS_IN && position >= pass->length) return ZERO;
+  if (CHIRPS_IN && (point >= HALF || position >= pass->length)) return ZERO;
 #if READS == AS_COMPLEX
   return *(table)in_address(pass, line, position);
 #elif READS == AS_REAL
@@ -76,7 +78,7 @@ INLINE number read_point(const Pass* pass, uint line, uint point) {
 
 INLINE void write_point(const Pass* pass, uint line, uint point, number result) {
   const uint position = out_position(pass, line, point);
-  if (CHIRPS_OUT && position >= pass->length) return;
+  if (CHIRPS_OUT && (point >= HALF || position >= pass->length)) return;
 #if WRITES == AS_REAL
   *out_address(pass, line, position) = result.x;
 #elif WRITES == AS_PAIRS
@@ -134,6 +136,7 @@ INLINE value raw_input(const Pass* pass, const local value* staged, uint line, u
 }
 
 INLINE value input(const Pass* pass, const local value* staged, uint line, uint point) {
+  if (CHIRPS_IN && point >= HALF) return in_all_lanes(ZERO);
   value v = raw_input(pass, staged, line, point);
 #if TANGLES
   // The spectrum whose backward transform has the even reals in x and the odd ones in y.

@@ -119,19 +119,22 @@ class Stockham final : public PassSolver {
   }
 
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
-    std::vector<Config> configs;
-    for (const int64_t kilobytes : {80, 20, 5, 2}) {
-      if (!suits(device, p)) break;
-      configs.push_back({"stockham",
-                         {{"RADIX", 16},
-                          {"FACTORS", 0},
-                          {"ORDER", 0},
-                          {"POINTS", 128 / point_bytes(p)},
-                          {"GROUP_SIZE", usual_group_size(device, p)},
-                          {"MIN_RUN", 8},
-                          {"COLUMNS", kilobytes < 20 ? 2 : 128 / point_bytes(p)},
-                          {"LOCAL_KB", kilobytes}}});
-    }
+    if (!suits(device, p)) return {};
+    const int64_t run = 128 / point_bytes(p);
+    const auto guess = [&](int64_t kilobytes, int64_t columns, int64_t points) {
+      return Config{"stockham",
+                    {{"RADIX", std::max<int64_t>(points, 16)}, {"FACTORS", 0}, {"ORDER", 0}, {"POINTS", points},
+                     {"GROUP_SIZE", usual_group_size(device, p)}, {"MIN_RUN", 16}, {"COLUMNS", columns}, {"LOCAL_KB", kilobytes}}};
+    };
+    // A pass less is worth narrower tiles, and fewer of them at a time.
+    std::vector<Config> configs = {guess(80, run, run), guess(80, run / 2, run), guess(160, run / 2, run), guess(160, run / 2, 2 * run),
+                                   guess(160, run / 4, run), guess(80, run, run / 2)};
+    std::ranges::stable_sort(configs, {}, [&](const Config& config) {
+      const auto route = route_of(device, p, config);
+      return route ? route->passes.size() : SIZE_MAX;
+    });
+    // For small work-groups.
+    configs.insert(configs.end(), {guess(20, 4, run), guess(5, 2, run), guess(2, 2, run)});
     return configs;
   }
 

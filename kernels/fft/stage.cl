@@ -53,6 +53,7 @@ INLINE void OWN(scatter_)(const Pass* pass, local value* to, uint line, uint b, 
   }
   UNROLL for (uint r = 0; r < RADIX; ++r) {
 #if STAGE == LAST_STAGE
+    if (CHIRPS_OUT && r * BEFORE >= HALF) continue;
     v[r] = output(pass, line, first + r * BEFORE, v[r]);
 #endif
 #if TO_GLOBAL

@@ -1,5 +1,7 @@
 // Copies a tile between global and local memory, where the stages' own accesses would be too scattered.
 
+#define READ_POINTS (CHIRPS_IN ? HALF : IN_POINTS)
+
 #if LANES > 1
 // Vectors are filled from whole runs of memory where the lanes, or each lane's points, lie side by side.
 
@@ -37,12 +39,12 @@ INLINE void stage_in(const Pass* pass, local value* tile) {
     }
   }
 #endif
-  for (; point < IN_POINTS; ++point) tile[point] = read_value(pass, 0, point);
+  for (; point < READ_POINTS; ++point) tile[point] = read_value(pass, 0, point);
 }
 
 INLINE void stage_out(const Pass* pass, const local value* tile) {
   uint point = 0;
-  const uint wanted = CHIRPS_OUT && !SPLIT ? pass->length : OUT_POINTS;
+  const uint wanted = !CHIRPS_OUT ? OUT_POINTS : SPLIT ? HALF : pass->length;
 #if WRITES == AS_COMPLEX && !(SPLIT && CHIRPS_OUT)
   if (pass->lines == LANES && OUT_AT(LANES - 1, 0) - OUT_AT(0, 0) == 2 * (LANES - 1)) {
     for (; point < wanted; ++point) {
@@ -93,14 +95,15 @@ INLINE void stage_in(const Pass* pass, local value* tile) {
 #if STAGED_IN && GROUP_SIZE > 1
   // All loads are under way before the first is needed.
   value held[(TILE * IN_POINTS + GROUP_SIZE - 1) / GROUP_SIZE];
-  FOR_OWN_POINTS(IN_POINTS, IN_ACROSS, held[first / GROUP_SIZE] = read_value(pass, line, point))
-  FOR_OWN_POINTS(IN_POINTS, IN_ACROSS, tile[line * PITCH + padded(point)] = held[first / GROUP_SIZE])
+  FOR_OWN_POINTS(READ_POINTS, IN_ACROSS, held[first / GROUP_SIZE] = read_value(pass, line, point))
+  FOR_OWN_POINTS(READ_POINTS, IN_ACROSS, tile[line * PITCH + padded(point)] = held[first / GROUP_SIZE])
 #endif
 }
 
 INLINE void stage_out(const Pass* pass, const local value* tile) {
 #if STAGED_OUT
-  FOR_OWN_POINTS(OUT_POINTS, OUT_ACROSS, write_value(pass, line, point, staged_output(pass, tile + line * PITCH, point)))
+  FOR_OWN_POINTS((CHIRPS_OUT ? HALF : OUT_POINTS), OUT_ACROSS,
+                 write_value(pass, line, point, staged_output(pass, tile + line * PITCH, point)))
 #endif
 }
 #endif

@@ -35,13 +35,13 @@ class KernelBench {
     return true;
   }
 
-  /// One that the tuner might try.
-  static Config any_config(const Solver& solver, const Device& device, const Problem& typical, uint64_t seed) {
+  /// One that the tuner might try, in a search that is narrow or not.
+  static Config any_config(const Solver& solver, const Device& device, const Problem& typical, uint64_t seed, bool narrow = true) {
     const auto config_at = [&](const Space& space, const Point& point) {
       return Config{std::string(solver.name()), space.settings(point)};
     };
     const Space space(solver.parameters(device, typical), [&](const Point& point) {
-      return solver.promising(device, typical, config_at(space, point)) &&
+      return (!narrow || solver.promising(device, typical, config_at(space, point))) &&
              solver.plan(device, typical, config_at(space, point));
     });
     return config_at(space, tuner::Sampler(space, seed).any().value());
