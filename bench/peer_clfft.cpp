@@ -7,7 +7,8 @@ namespace hone::bench {
 Peer clfft_peer(const Stage& stage) {
   clfftSetupData setup;
   if (clfftInitSetupData(&setup) != CLFFT_SUCCESS || clfftSetup(&setup) != CLFFT_SUCCESS) return {};
-  return [stage, library = std::shared_ptr<void>(nullptr, [](void*) { clfftTeardown(); })](const workload::Item& item) -> tuner::Timed {
+  return [stage, library = std::shared_ptr<void>(nullptr, [](void*) { clfftTeardown(); })](
+             const workload::Item& item) -> tuner::Timed {
     namespace fft = kernels::fft;
     const Transform t(item);
     const auto rank = static_cast<clfftDim>(t.rank);

@@ -52,7 +52,7 @@ class Walk {
     return false;
   }
 
-  // Where sizes are compiled in, a measurement of the same programs says more than any rule.
+  // Where sizes are compiled in, a measurement of the same programs is the next best thing.
   bool offer_sibling(const Selector::Match& match) {
     std::vector<bool> compiled;
     for (const Field& field : routine_.fields()) {
@@ -210,6 +210,8 @@ void Selector::offer(const Family& family, const Device& device, const Problem& 
                      const std::function<bool(Choice&)>& accept) const {
   Walk walk(family, device, problem, accept);
   const std::vector<Match> found = matches(family.name, device.identity, problem.precision, walk.variant());
+  // Rules that were fitted on other compiled sizes know less about these than the family's own guesses do.
+  const bool uses_rules = family.routine->specialization(problem).empty();
   for (const DeviceMatch level : kDeviceMatches) {
     for (const Match& match : found) {
       if (match.device_match == level && walk.offer_exact(match)) return;
@@ -218,11 +220,12 @@ void Selector::offer(const Family& family, const Device& device, const Problem& 
       if (match.device_match == level && walk.offer_sibling(match)) return;
     }
     for (const Match& match : found) {
-      if (match.device_match == level && walk.within_reach(match) && walk.offer_range(match, false)) return;
+      if (uses_rules && match.device_match == level && walk.within_reach(match) && walk.offer_range(match, false))
+        return;
     }
   }
   for (const Match& match : found) {
-    if (walk.offer_range(match, true)) return;
+    if (uses_rules && walk.offer_range(match, true)) return;
   }
   walk.offer_fallbacks();
 }

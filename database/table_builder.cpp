@@ -61,8 +61,11 @@ BuiltTable::BuiltTable(const Family& family, const Database& database) : family_
     const auto& [precision, variant, group] = key;
     const auto [logic, is_new] = fitted.try_emplace({variant, evidence.devices});
     if (is_new) {
-      const std::vector<std::string_view> kernel_set = covering_set(evidence.contests, kMaxKernelSet);
-      logic->second = {add_rows(evidence, kernel_set), add_rules(evidence, kernel_set),
+      // Where sizes are compiled in, a small set saves no compilation, and lookup asks no rule.
+      const bool shares_programs = family.routine->specialization(evidence.problems.front()).empty();
+      const std::vector<std::string_view> kernel_set =
+          covering_set(evidence.contests, shares_programs ? kMaxKernelSet : 1);
+      logic->second = {add_rows(evidence, kernel_set, shares_programs), add_rules(evidence, kernel_set),
                        add_models(family, evidence, kernel_set)};
     }
     const auto [rows, root, models] = logic->second;
@@ -77,7 +80,7 @@ uint32_t BuiltTable::config_index(std::string_view config) {
   return index;
 }
 
-Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set) {
+Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, bool prefers_set) {
   std::map<std::string_view, std::pair<Sizes, std::vector<Contest>>> by_problem;
   for (size_t i = 0; i < evidence.contests.size(); ++i) {
     auto& [sizes, same] = by_problem[evidence.contests[i].problem];
@@ -90,7 +93,7 @@ Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string
     const Contest& contest = measured.second.front();
     const auto member =
         std::ranges::min(kernel_set, {}, [&](std::string_view other) { return contest.slowdown(other); });
-    if (measured.second.size() == 1 && contest.slowdown(member) < kWorthAnotherKernel) config = member;
+    if (prefers_set && measured.second.size() == 1 && contest.slowdown(member) < kWorthAnotherKernel) config = member;
     rows_.push_back({kept(problem), measured.first, config_index(config)});
   }
   return run;

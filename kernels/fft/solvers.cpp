@@ -121,14 +121,26 @@ class Stockham final : public PassSolver {
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
     if (!suits(device, p)) return {};
     const int64_t run = 128 / point_bytes(p);
+    // Short lines want many work-items, so that their accesses are contiguous; long ones want few stages.
+    const int64_t longest = std::max({p[kNx], p[kNy], p[kNz]});
+    const bool is_single = p.precision == Precision::f32;
+    const int64_t radix = is_single && (needs_bluestein(p) || longest > 8192) ? 32 : 16;
+    const int64_t usual_points = !is_single ? 8 : longest > 8192 ? 24 : longest > 3000 ? 16 : radix > 16 ? 12 : 8;
     const auto guess = [&](int64_t kilobytes, int64_t columns, int64_t points) {
       return Config{"stockham",
-                    {{"RADIX", std::max<int64_t>(points, 16)}, {"FACTORS", 0}, {"ORDER", 0}, {"POINTS", points},
-                     {"GROUP_SIZE", usual_group_size(device, p)}, {"MIN_RUN", 16}, {"COLUMNS", columns}, {"LOCAL_KB", kilobytes}}};
+                    {{"RADIX", radix},
+                     {"FACTORS", 0},
+                     {"ORDER", 0},
+                     {"POINTS", points},
+                     {"GROUP_SIZE", usual_group_size(device, p)},
+                     {"MIN_RUN", needs_bluestein(p) ? 0 : 8},
+                     {"COLUMNS", columns},
+                     {"LOCAL_KB", kilobytes}}};
     };
     // A pass less is worth narrower tiles, and fewer of them at a time.
-    std::vector<Config> configs = {guess(80, run, run), guess(80, run / 2, run), guess(160, run / 2, run), guess(160, run / 2, 2 * run),
-                                   guess(160, run / 4, run), guess(80, run, run / 2)};
+    std::vector<Config> configs = {guess(80, run, usual_points), guess(80, run / 2, usual_points),
+                                   guess(160, run / 2, usual_points), guess(160, run / 2, 2 * run),
+                                   guess(160, run / 4, usual_points)};
     std::ranges::stable_sort(configs, {}, [&](const Config& config) {
       const auto route = route_of(device, p, config);
       return route ? route->passes.size() : SIZE_MAX;

@@ -36,7 +36,8 @@ class KernelBench {
   }
 
   /// One that the tuner might try, in a search that is narrow or not.
-  static Config any_config(const Solver& solver, const Device& device, const Problem& typical, uint64_t seed, bool narrow = true) {
+  static Config any_config(const Solver& solver, const Device& device, const Problem& typical, uint64_t seed,
+                           bool narrow = true) {
     const auto config_at = [&](const Space& space, const Point& point) {
       return Config{std::string(solver.name()), space.settings(point)};
     };
