@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hone VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "An OpenCL BLAS with its own tuner and tuning database")
+project(hone VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "An OpenCL BLAS and FFT with their own tuner and tuning database")
 
 option(HONE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_BENCHMARKS "Build the programs in bench/" ${PROJECT_IS_TOP_LEVEL})
@@ -12,6 +12,10 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  # A project that fetches Hone and names no build type still gets a quick tuner and lookup.
+  add_compile_options(-O2)
+endif()
 # Compiling a target's files together takes less than half the time, for clang-tidy too.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
@@ -34,6 +38,9 @@ if(TARGET hone_peer_clblast)
   add_subdirectory(dropin)
 endif()
 include(cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/package.cmake)
+endif()
 
 if(HONE_BUILD_BENCHMARKS)
   add_subdirectory(bench)

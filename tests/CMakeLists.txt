@@ -21,9 +21,18 @@ if(TARGET hone_peer_clblast)
   target_link_libraries(hone-test-clblast-client PRIVATE hone_peer_clblast hone_runtime hone_test_settings)
 endif()
 
+# scripts/fuzz builds the program; its sources get the project's checks with any compiler.
+add_library(hone_fuzzed STATIC fuzz/entry.cpp fuzz/readers.cpp)
+target_link_libraries(hone_fuzzed PUBLIC hone_tuner hone_codegen hone_report PRIVATE hone_test_settings)
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer")
+  add_executable(hone-fuzz fuzz/entry.cpp fuzz/readers.cpp)
+  target_link_libraries(hone-fuzz PRIVATE hone_tuner hone_codegen hone_report -fsanitize=fuzzer)
+  target_compile_definitions(hone-fuzz PRIVATE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()
+
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(hone-tests support/main.cpp support/support.cpp support/samples.cpp ${tests})
-target_link_libraries(hone-tests PRIVATE hone_tuner hone_engine hone_codegen hone_report hone hone_peer_openblas PkgConfig::HONE_FFTW
+target_link_libraries(hone-tests PRIVATE hone_fuzzed hone_engine hone hone_peer_openblas PkgConfig::HONE_FFTW
   hone_test_settings doctest::doctest)
 hone_embed(hone-tests tests/sources.hpp hone::test::sources kernels/emulated_nvidia.cl)
 

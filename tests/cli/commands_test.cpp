@@ -92,9 +92,15 @@ TEST_CASE_FIXTURE(Sandbox, "the report is one offline page in which names stay t
   for (const char* part : {"<script", "<img", "<link"}) CHECK_FALSE(contains(page, part));
 }
 
-TEST_CASE_FIXTURE(Sandbox,
-                  "an installed Hone serves find_package and pkg-config, and needs nothing from the checkout") {
-  ok("cmake --install $BUILD --prefix first; mv first prefix; cp -r $SOURCE/examples/consumer .");
+TEST_CASE_FIXTURE(Sandbox, "a packaged Hone serves find_package and pkg-config, and needs nothing from the checkout") {
+  const bool debian = run("command -v dpkg-shlibdeps").status == 0;
+  ok(concat("cpack --config $BUILD/CPackConfig.cmake -B $PWD -G '", debian ? "DEB;" : "",
+            "TGZ'\n"
+            "tar xf hone-*.tar.gz; mv hone-*-linux-*/ prefix; cp -r prefix/share/doc/hone/examples/consumer ."));
+  if (debian) {
+    CHECK_MENTIONS(ok("dpkg-deb --field hone_*.deb Depends"), "libpugixml");
+    CHECK(count_lines(ok("dpkg-deb --contents hone_*.deb"), {"./usr/bin/hone"}) == 1);
+  }
   CHECK(ok("(cmake -S consumer -B made -G Ninja -DCMAKE_PREFIX_PATH=$PWD/prefix && cmake --build made) >&2; "
            "made/multiply") == "58 64\n139 154\n");
   CHECK(ok("export PKG_CONFIG_PATH=$(echo $PWD/prefix/lib*/pkgconfig); cc consumer/multiply.c -o plain $(pkg-config "

@@ -87,4 +87,24 @@ TEST_CASE_FIXTURE(TuningBox,
 }
 #endif
 
+TEST_CASE_FIXTURE(TuningBox,
+                  "a tuned transform serves its lengths in any batch, direction and placement, and no other lengths") {
+  write("plan.json", R"({"format": "hone-plan", "schema": 1, "family": "fft", "precision": "f32", "narrow": false,
+    "kernels": {"serial": {"compiled": {"RADIX": [2], "LANES": [1], "LOCAL_KB": [8]}}},
+    "problems": [{"problem": "nx=8 batch=9", "share": 1}]})");
+  ok(concat("FAULTS=slow:fft,quick:RADIX_2=2", kTune,
+            "; hone merge out --db db; hone emit --db db --out tables; hone report --db db --out page.html"));
+  const auto lookup = [&](std::string_view problem) {
+    const Json choice = parse_json(ok(concat("hone lookup --no-builtin --db db --json ", problem)));
+    return concat(text_member(choice, "size_match"), ' ', Config::parse(text_member(choice, "config"))["RADIX"]);
+  };
+  CHECK(lookup("--length 8 --batch 9") == "exact 2");
+  CHECK(lookup("--family fft --precision c32 -n 8 --batch 9 --direction backward --inplace true") == "exact 2");
+  CHECK(lookup("--length 8 --batch 5000") == "range 2");
+  CHECK(lookup("--length 16 --batch 9").starts_with("fallback"));
+  CHECK_MENTIONS(read_file(path() / "tables/fft.hpp"), "RADIX=2");
+  CHECK_MENTIONS(read_file(path() / "page.html"), "forward_complex 8 batch 9");
+  CHECK_MENTIONS(ok("hone bench --db db --verify --length 8 --batch 9 --inplace true"), "RADIX=2");
+}
+
 }  // namespace hone::test

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernels/common/reference.hpp"
+
 namespace hone::tuner::clblast {
 namespace {
 
@@ -62,15 +64,10 @@ class FromRecipe : public Routine {
                                    double effort) const override {
     const int64_t count = recipe_.extents(p).back();
     Expectation expectation{{}, flops(p) <= effort};
-    // A sample is a run at each end and one in the middle.
-    const int64_t run = expectation.complete ? count : std::min<int64_t>(count, 70);
-    int64_t next = 0;
-    for (const int64_t start : {int64_t{0}, (count - run) * 5 / 9, count - run}) {
-      for (next = std::max(next, start); next < start + run; ++next) {
-        Sum sum{input, scalars, {next, 0, 0}};
-        recipe_.element(p, next, sum);
-        expectation.values.push_back(sum.expected);
-      }
+    for (const int64_t index : kernels::spread(count, expectation.complete ? count : 210)) {
+      Sum sum{input, scalars, {index, 0, 0}};
+      recipe_.element(p, index, sum);
+      expectation.values.push_back(sum.expected);
     }
     return expectation;
   }

@@ -1,0 +1,1 @@
+<TuningData><Metadata Device="Card" TimeUnit="Seconds"/><Results><KernelResult KernelName="blur" Status="Ok" TotalDuration="5"><Configuration><Pair Name="X" Value="a"/></Configuration></KernelResult></Results></TuningData>
