@@ -11,7 +11,9 @@ tuner::Timed checked_on_own_data(const Stage& stage, const workload::Item& item,
   const tuner::Verdict verdict =
       own->run_checked(item.routine(), item.problem, {}, runnable, tuner::Rigour::of_hone(item.problem.precision), 1e6)
           .verdict;
-  if (!verdict.fault.empty()) {
+  // The test data is not Hermitian, and only Hone says what a backward real transform then gives.
+  const Transform t(item);
+  if (!verdict.fault.empty() && (library == "Hone" || !t.is_real || t.is_forward)) {
     cli::note(concat(library, " is wrong at ", item.tag(), ": ", verdict.fault));
     return {};
   }

@@ -73,7 +73,7 @@ class HeaderEditor {
     if (join(layout_.parameter_names, " ") != family.parameters)
       throw Error("its parameters are not ", family.parameters);
     const auto key_of = [](const ClblastLayout::Vendor& vendor) { return VendorKey{vendor.name, vendor.type}; };
-    merge(layout_.vendors, rows.vendors, key_of, VendorKey{"default", "All"}, layout_.vendor_list.end - 1,
+    merge(layout_.vendors, rows.vendors, key_of, VendorKey{"default", "All"}, layout_.vendor_list,
           [&](const ClblastLayout::Vendor& vendor, const ClblastRows::Vendor& wanted) { update(vendor, wanted); });
     std::ranges::stable_sort(edits_, {}, [](const Edit& edit) { return std::pair(edit.extent.begin, edit.last); });
     std::string result;
@@ -93,16 +93,14 @@ class HeaderEditor {
   };
 
   void update(const ClblastLayout::Vendor& vendor, const ClblastRows::Vendor& wanted) {
-    const size_t end =
-        vendor.architectures.empty() ? vendor.extent.end - 1 : text_.find('}', vendor.architectures.back().extent.end);
-    merge(vendor.architectures, wanted, &ClblastLayout::Architecture::name, std::string("default"), end,
+    merge(vendor.architectures, wanted, &ClblastLayout::Architecture::name, std::string("default"), vendor.extent,
           [&](const ClblastLayout::Architecture& architecture, const ClblastRows::Architecture& rows) {
             update(architecture, rows);
           });
   }
 
   void update(const ClblastLayout::Architecture& architecture, const ClblastRows::Architecture& wanted) {
-    merge(architecture.rows, wanted, &ClblastLayout::Row::name, std::string(), architecture.extent.end - 1,
+    merge(architecture.rows, wanted, &ClblastLayout::Row::name, std::string(), architecture.extent,
           [&](const ClblastLayout::Row& row, const ClblastRows::Row& replacement) {
             if (replacement.measured) edits_.push_back({row.extent, row_braces(row.name, replacement.values), false});
           });
@@ -111,7 +109,7 @@ class HeaderEditor {
   // Updates the parts that are there, and inserts the others in sorted order, ahead of the default.
   template <typename Part, typename Key, typename Wanted, typename KeyOf, typename Update>
   void merge(const std::vector<Part>& parts, const std::map<Key, Wanted>& wanted, KeyOf key_of, const Key& default_key,
-             size_t list_end, Update update_part) {
+             ClblastLayout::Extent owner, Update update_part) {
     for (const auto& item : wanted) {
       const Key& key = item.first;
       if (const auto same = std::ranges::find(parts, key, key_of); same != parts.end()) {
@@ -120,9 +118,14 @@ class HeaderEditor {
       }
       const auto next = std::ranges::find_if(
           parts, [&](const Key& other) { return key != default_key && (other == default_key || other > key); }, key_of);
-      const size_t line_start = text_.rfind('\n', next != parts.end() ? next->extent.begin : list_end) + 1;
+      if (next == parts.end() && !std::exchange(owner.list_is_open, true))
+        edits_.push_back({{parts.back().extent.end, parts.back().extent.end}, ",", false});
+      // In a reformatted header, the line may begin with other parts.
+      const size_t anchor = next != parts.end() ? next->extent.begin : owner.list_end;
+      const size_t before = text_.find_last_not_of(" \t", anchor - 1);
+      const size_t place = text_[before] == '\n' ? before + 1 : anchor;
       const std::string lines = lines_of(key, item.second);
-      edits_.push_back({{line_start, line_start},
+      edits_.push_back({{place, place},
                         contains(text_, "\r\n") ? join(split(lines, "\n"), "\r\n") + "\r\n" : lines,
                         key == default_key});
     }

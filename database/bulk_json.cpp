@@ -1,6 +1,7 @@
 #include "database/bulk_json.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 
 namespace hone {
@@ -18,21 +19,40 @@ bool is_plain_ascii(const std::string& text) {
   return (bits & 0x8080808080808080U) == 0 && text.find('\0') == std::string::npos;
 }
 
+// RapidJSON's exact conversion of numbers leaves its tables at extreme exponents, so it hands over their text.
+struct ExactDocument : rapidjson::Document {
+  // NOLINTNEXTLINE(readability-identifier-naming): RapidJSON calls it
+  bool RawNumber(const char* digits, rapidjson::SizeType length, bool /*copy*/) {
+    const auto read_as = [&](auto& value) {
+      const auto result = std::from_chars(digits, digits + length, value);
+      return result.ec == std::errc{} && result.ptr == digits + length;
+    };
+    if (int64_t whole = 0; read_as(whole)) return Int64(whole);
+    if (uint64_t large = 0; read_as(large)) return Uint64(large);
+    double number = 0;
+    // Of the numbers out of range, those too small are 0.
+    return (read_as(number) || contains(lower({digits, length}), "e-")) && Double(number);
+  }
+};
+
 }  // namespace
 
 rapidjson::Document parse_bulk_json(const std::string& text) {
   // The iterative parser needs no stack, however deep the text nests.
-  constexpr unsigned kFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag;
-  rapidjson::Document document;
-  if (is_plain_ascii(text)) {
-    document.Parse<kFlags>(text.c_str());
-  } else {
-    document.Parse<kFlags | rapidjson::kParseValidateEncodingFlag>(text.data(), text.size());
-  }
-  if (!document.HasParseError()) return document;
+  constexpr unsigned kFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseNumbersAsStringsFlag;
+  ExactDocument document;
+  rapidjson::Reader reader;
+  rapidjson::StringStream stream(text.c_str() + (text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  auto parse = [&](rapidjson::Document& /*same*/) {
+    return !(is_plain_ascii(text) ? reader.Parse<kFlags>(stream, document)
+                                  : reader.Parse<kFlags | rapidjson::kParseValidateEncodingFlag>(stream, document))
+                .IsError();
+  };
+  document.Populate(parse);
+  if (!reader.HasParseError()) return std::move(static_cast<rapidjson::Document&>(document));
   // That parser names the line and the cause.
   static_cast<void>(parse_json(text));
-  throw Error("not valid JSON at byte ", document.GetErrorOffset());
+  throw Error("not valid JSON at byte ", reader.GetErrorOffset());
 }
 
 Json converted(const BulkValue& value, std::initializer_list<std::string_view> emptied, int depth) {

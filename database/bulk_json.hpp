@@ -2,7 +2,13 @@
 // Json. The few other members of such a file are converted, and handled like any JSON.
 #pragma once
 
-#ifdef __SSE2__
+// Its vector code reads aligned blocks, harmlessly past the end of the text, which AddressSanitizer forbids.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HONE_ADDRESS_SANITIZER
+#endif
+#endif
+#if defined(__SSE2__) && !defined(HONE_ADDRESS_SANITIZER) && !defined(__SANITIZE_ADDRESS__)
 #define RAPIDJSON_SSE2
 #endif
 #include <rapidjson/document.h>

@@ -55,15 +55,21 @@ class Scanner {
   ClblastLayout::Extent block(Head head, Item item) {
     const size_t begin = expect('{');
     head();
-    list(item);
-    return {begin, expect('}') + 1};
+    const ClblastLayout::Extent inner = list(item);
+    return {begin, expect('}') + 1, inner.list_end, inner.list_is_open};
   }
 
   template <typename Item>
   ClblastLayout::Extent list(Item item) {
     const size_t begin = expect('{');
-    while (peek() != '}') item();
-    return {begin, expect('}') + 1};
+    bool is_open = true;
+    while (peek() != '}') {
+      item();
+      const size_t next = text_.find_first_not_of(kBlanks, at_);
+      is_open = next != std::string_view::npos && text_[next] == ',';
+    }
+    const size_t end = expect('}');
+    return {begin, end + 1, end, is_open};
   }
 
   [[noreturn]] void fail(std::string_view wanted) const {

@@ -15,6 +15,9 @@ struct ClblastLayout {
   struct Extent {
     size_t begin = 0;
     size_t end = 0;
+    /// The closing brace of the list in it, and whether that list is empty or ends with a comma.
+    size_t list_end = 0;
+    bool list_is_open = true;
   };
   struct Row {
     Extent extent;

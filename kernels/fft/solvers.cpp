@@ -138,9 +138,9 @@ class Stockham final : public PassSolver {
                      {"LOCAL_KB", kilobytes}}};
     };
     // A pass less is worth narrower tiles, and fewer of them at a time.
-    std::vector<Config> configs = {guess(80, run, usual_points), guess(80, run / 2, usual_points),
+    std::vector<Config> configs = {guess(80, run, usual_points),      guess(80, run / 2, usual_points),
                                    guess(160, run / 2, usual_points), guess(160, run / 2, 2 * run),
-                                   guess(160, run / 4, usual_points)};
+                                   guess(160, run / 4, usual_points), guess(224, run / 2, 2 * run)};
     std::ranges::stable_sort(configs, {}, [&](const Config& config) {
       const auto route = route_of(device, p, config);
       return route ? route->passes.size() : SIZE_MAX;

@@ -92,7 +92,7 @@ void read_tuning_plan(const Path& file) {
 }
 
 void read_results(const Path& file) {
-  Imported imported = import_results(std::array{file}, {"", {}, {"", "", "", "Card"}, {}, {}});
+  Imported imported = import_results(std::array{file}, {"blur", {}, {"", "", "", "Card"}, {}, {}});
   if (!imported.errors.empty()) throw Error(imported.errors.front());
   for (auto& entry : imported.database.results()) {
     const std::string text = results_text(entry.second);
