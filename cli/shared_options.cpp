@@ -50,7 +50,7 @@ void add_one_problem(const Arguments& arguments, const workload::Context& contex
   for (const Option& option : problem_options()) values.emplace_back(key_of(option), arguments.text(key_of(option)));
   workload::Record record(arguments.has("function") ? Dialect::rocblas : Dialect::plain);
   const std::vector<std::string> types = arguments.words("precision");
-  if (types.size() == 1) record.set("precision", types.front());
+  if (types.size() == 1 && lower(types.front()) != "all") record.set("precision", types.front());
   try {
     for (const auto& [key, value] : values) record.set(key, value);
     record.add_to(workload, context);
@@ -160,6 +160,10 @@ std::vector<workload::Item> workload_from(const Arguments& arguments, std::strin
     if (!std::ranges::all_of(items, is_foreign)) std::erase_if(items, is_foreign);
   }
   keep_only(items, "family", is_wanted);
+  const auto is_lacking = [&](Precision wanted) { return !items.front().routine().precision_for(wanted); };
+  const auto is_alike = [&](const workload::Item& item) { return item.family == items.front().family; };
+  if (!context.precisions.empty() && std::ranges::all_of(context.precisions, is_lacking) && std::ranges::all_of(items, is_alike))
+    throw UsageError(items.front().family->name, " has no kernels for ", name(context.precisions.front()));
   keep_only(items, "precision", [&](const workload::Item& item) {
     const auto serves = [&](Precision wanted) {
       return item.routine().precision_for(wanted) == item.problem.precision;

@@ -188,7 +188,8 @@ void Record::read_problem(const Function& function, Precision precision, const C
     std::string key(fields[field].name);
     std::erase(key, '_');
     std::string_view text = key == "op" && !function.operation.empty() ? function.operation : find(key);
-    if (text.empty() && key == "nx") text = find("n");
+    if (text.empty() && key == "nx" && find("m").empty() && find("k").empty()) text = find("n");
+    if (text.empty() && key == "nx") throw Error("length is missing");
     item.unstated[field] = text.empty() && dialect_ == Dialect::plain;
     if (const std::string* fallback = context.defaults.find(fields[field].name); text.empty() && fallback != nullptr)
       text = *fallback;

@@ -28,11 +28,13 @@ std::optional<Record> listed_transform(std::string_view line) {
   constexpr std::string_view kBatchWord = "nbatch";
   line = line.substr(0, line.find('#'));
   const size_t word = std::min(lower(line).find(kBatchWord), line.size());
-  const std::string_view lengths = trim(line.substr(0, word), kBetween);
+  const std::string_view lengths = line.substr(0, line.substr(0, word).find_last_not_of(kBetween) + 1);
   const bool has_batch = word < line.size();
-  if (lengths.empty() || !parse_integer(split(lengths, kBetween).front())) return std::nullopt;
-  if (!has_batch && lengths.find_first_not_of(concat(kBetween, "0123456789")) != std::string_view::npos)
-    return std::nullopt;
+  const bool only_numbers = lengths.find_first_not_of(concat(kBetween, "0123456789.")) == std::string_view::npos;
+  if (lengths.empty() || !(only_numbers || contains(line.substr(word), "="))) return std::nullopt;
+  // Passing over an empty cell would change the rank.
+  const auto separators = std::ranges::count_if(lengths, [](char c) { return c == ',' || c == ';'; });
+  if (separators >= std::ssize(split(lengths, kBetween))) throw Error("a length is missing in '", excerpt(lengths), "'");
   Record record;
   record.set("length", lengths);
   if (has_batch) {

@@ -157,6 +157,7 @@ TEST_CASE_FIXTURE(ReadingBox, "rocFFT's problem files, however they were saved")
   CHECK(read("hone fft precision=c32 length=256\nhone fft length=48x48x20 batch=6 direction=-1 real=0\n") == clean);
   CHECK_MENTIONS(error_of([&] { read("64,64,64\n"); }), "--family fft");
   CHECK_MENTIONS(error_of([&] { read("8,nbatch=2\n1,2,3,4\n"); }), "line 2: length is '1,2,3,4'");
+  CHECK_MENTIONS(error_of([&] { read("8,,4,nbatch=2\n"); }), "line 1: a length is missing");
   CHECK_MENTIONS(error_of([&] { read("8,nbatch=many\n"); }), "line 1: batch is 'many'");
 }
 
