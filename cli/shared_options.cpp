@@ -162,7 +162,8 @@ std::vector<workload::Item> workload_from(const Arguments& arguments, std::strin
   keep_only(items, "family", is_wanted);
   const auto is_lacking = [&](Precision wanted) { return !items.front().routine().precision_for(wanted); };
   const auto is_alike = [&](const workload::Item& item) { return item.family == items.front().family; };
-  if (!context.precisions.empty() && std::ranges::all_of(context.precisions, is_lacking) && std::ranges::all_of(items, is_alike))
+  if (!context.precisions.empty() && std::ranges::all_of(context.precisions, is_lacking) &&
+      std::ranges::all_of(items, is_alike))
     throw UsageError(items.front().family->name, " has no kernels for ", name(context.precisions.front()));
   keep_only(items, "precision", [&](const workload::Item& item) {
     const auto serves = [&](Precision wanted) {

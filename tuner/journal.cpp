@@ -53,7 +53,8 @@ void Journal::recover(const std::string& text) {
       const Json json = parse_json(line);
       const std::string& event = text_member(json, "event");
       spent_seconds_ = std::max(spent_seconds_, number_member(json, "seconds"));
-      if (unanswered && event != "interrupted" && (event == "launching" || optional_text(json, "config") != unanswered->config))
+      if (unanswered && event != "interrupted" &&
+          (event == "launching" || optional_text(json, "config") != unanswered->config))
         blame_unanswered();
       unanswered.reset();
       if (event == "launching") unanswered = entry_from(json, Standing::failed);

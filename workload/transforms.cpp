@@ -34,7 +34,8 @@ std::optional<Record> listed_transform(std::string_view line) {
   if (lengths.empty() || !(only_numbers || contains(line.substr(word), "="))) return std::nullopt;
   // Passing over an empty cell would change the rank.
   const auto separators = std::ranges::count_if(lengths, [](char c) { return c == ',' || c == ';'; });
-  if (separators >= std::ssize(split(lengths, kBetween))) throw Error("a length is missing in '", excerpt(lengths), "'");
+  if (separators >= std::ssize(split(lengths, kBetween)))
+    throw Error("a length is missing in '", excerpt(lengths), "'");
   Record record;
   record.set("length", lengths);
   if (has_batch) {
