@@ -54,13 +54,11 @@ std::string table_header(const Table& table) {
                 literal(table.family), ", kEntries, kRows, kRules, kChoices, kConfigs, kModels};\n\n}\n");
 }
 
-std::string index_header(std::span<const Family> families) {
+std::string index_header(std::span<const Family> families, const std::vector<std::string>& files) {
   std::string includes;
   std::vector<std::string> tables;
-  for (const Family& family : families) {
-    includes += concat("#include \"", family.name, ".hpp\"\n");
-    tables.push_back(concat(family.name, "::kTable"));
-  }
+  for (const std::string& file : files) includes += concat("#include \"", file, "\"\n");
+  for (const Family& family : families) tables.push_back(concat(family.name, "::kTable"));
   return concat(kBanner, includes, "\nnamespace hone::generated {\n\ninline constexpr std::array kTables = {",
                 join(tables, ", "), "};\n\n}\n");
 }
@@ -80,20 +78,28 @@ std::string clblast_overrides_header(const Store& store) {
 
 Output hone_headers(const Store& store, std::span<const Family> families, bool with_standalone) {
   Output output;
-  output.files["tables.hpp"] = index_header(families);
-  for (const Family& family : families) output.files[concat(family.name, ".hpp")] = table_header({family.name});
+  std::map<std::string_view, std::string> tables;
   store.for_each_family([&](const Database& database) {
-    const Results& first = database.results().begin()->second;
-    const Path file = first.subject.family + ".hpp";
-    if (const auto family = std::ranges::find(families, first.subject.family, &Family::name);
-        family != families.end()) {
-      output.files[file] = table_header(BuiltTable(*family, database).table());
-    } else if (with_standalone) {
-      if (output.files.contains(file))
-        throw Error("the family '", first.subject.family, "' would overwrite ", file.string());
-      output.files[file] = standalone_header(database);
+    const std::string& name = database.results().begin()->first.family;
+    const auto family = std::ranges::find(families, name, &Family::name);
+    if (family != families.end()) tables[family->name] = table_header(BuiltTable(*family, database).table());
+    if (!with_standalone) return;
+    if (name == "tables") throw Error("the family 'tables' would overwrite tables.hpp");
+    if (family == families.end()) return void(output.files[name + ".hpp"] = standalone_header(database));
+    // A user's family may have had its name before Hone gained one like it, and keeps its header.
+    Database foreign;
+    for (const auto& entry : database.results()) {
+      if (entry.second.origin == Origin::foreign) foreign.add(entry.second);
     }
+    if (!foreign.empty()) output.files[name + ".hpp"] = standalone_header(foreign);
   });
+  std::vector<std::string> files;
+  for (const Family& family : families) {
+    const bool is_taken = output.files.contains(concat(family.name, ".hpp"));
+    const std::string& file = files.emplace_back(concat(family.name, is_taken ? ".table.hpp" : ".hpp"));
+    output.files[file] = tables.contains(family.name) ? std::move(tables[family.name]) : table_header({family.name});
+  }
+  output.files["tables.hpp"] = index_header(families, files);
   return output;
 }
 

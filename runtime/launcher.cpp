@@ -69,6 +69,8 @@ void Launcher::provide_scratch(int64_t bytes) {
 void Launcher::drop_scratch() {
   scratch_ = cl::Buffer();
   scratch_bytes_ = 0;
+  constants_.clear();
+  constant_bytes_ = 0;
   last_in_order_ = cl::Event();
 }
 

@@ -45,7 +45,7 @@ class Launcher {
   /// Plans that are `ordered` run one after another even on an out-of-order queue.
   void enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_event* done, bool ordered = false);
 
-  /// The next plan that needs scratch memory allocates it again.
+  /// The next plan that needs scratch memory allocates it again. Tables go too, unless a plan holds them.
   void drop_scratch();
 
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }

@@ -12,6 +12,8 @@ namespace {
 
 constexpr int64_t kMaxChoice = 24;
 constexpr int64_t kMaxItemPoints = 64;
+// A work-item that holds more spills its registers.
+constexpr int64_t kAmpleItemBytes = 320;
 constexpr int64_t kWarp = 32;
 // The complex numbers in single precision that fill the banks of local memory once.
 constexpr int64_t kBanks = 16;
@@ -114,7 +116,7 @@ class Stockham final : public PassSolver {
       // A line that fills local memory needs a large group, whatever the usual bound.
       return tiling && 4 * tiling->items * tiling->tile > 3 * tiling->group_size &&
              tiling->group_size <= std::max(p[kMaxGroup], tiling->tile_values / 8) &&
-             held_points(*tiling, pass.length) * point_bytes(p) <= 40 * 8;
+             held_points(*tiling, pass.length) * point_bytes(p) <= kAmpleItemBytes;
     });
   }
 

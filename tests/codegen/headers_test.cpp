@@ -1,6 +1,7 @@
 #include "core/json.hpp"
 #include "database/clblast_layout.hpp"
 #include "database/results_json.hpp"
+#include "database/store.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/support.hpp"
 
@@ -135,6 +136,17 @@ TEST_CASE_FIXTURE(HeaderBox, "the example compiles in a foreign family's results
   CHECK_MENTIONS(output, concat("n=100 runs with BLOCK=", Config::parse(winners.at(0).at("config"))["BLOCK"],
                                 ", the winner at n=128"));
   CHECK_MENTIONS(output, "the winner at n=2048");
+}
+
+TEST_CASE_FIXTURE(Sandbox, "a stored foreign family keeps its header when Hone has one of that name") {
+  Results results{{"fft", 1, Precision::f32, {"", "", "", "Card"}}, Origin::foreign};
+  results.problems["n=8"].add("mine BLOCK=4", Outcome::timed(1));
+  Database database;
+  database.add(results);
+  Store(path() / "db").merge(database);
+  ok("hone emit --db db --out tuned; hone db check --db db; hone report --db db --out page.html");
+  CHECK_MENTIONS(read_file(path() / "tuned/fft.hpp"), "hone_fft");
+  CHECK_MENTIONS(read_file(path() / "tuned/tables.hpp"), "fft.table.hpp");
 }
 
 }  // namespace hone::test
