@@ -45,7 +45,7 @@ foreach(file IN LISTS tests)
 endforeach()
 
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
-set_tests_properties(blas/fft blas/gemm blas/routines blas/rules cli/commands dropin/preload
+set_tests_properties(blas/fft blas/gemm blas/routines blas/rules cli/commands dropin/preload tuner/runs
   PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 
 # The long ones start first.
