@@ -168,9 +168,10 @@ Json reply_to(const Json& request, std::optional<OpenedDevice>& opened) {
       return {{"devices", devices}};
     }
     if (operation != "open") return opened.value().answer(operation, request);
-    // Compilers yield to the worker that is timing.
-    if (request.value("builder", false)) ::setpriority(PRIO_PROCESS, 0, 10);
-    return device_json(opened.emplace(request).device());
+    const Device& device = opened.emplace(request).device();
+    // Compilers yield to the worker that is timing. On a CPU the two take turns, and they would only starve.
+    if (request.value("builder", false) && !device.is_cpu()) ::setpriority(PRIO_PROCESS, 0, 10);
+    return device_json(device);
   } catch (const std::exception& failure) {
     return {{"cause", operation == "build" ? "compile" : "launch"},
             {"detail", failure.what()},
