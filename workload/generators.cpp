@@ -297,7 +297,7 @@ class Generator {
     for_each_element(node, "list", [&](Json entry) {
       // As rocFFT exports its problems: a list of lengths is one value, and null is none.
       for (auto field = entry.begin(); entry.is_object() && field != entry.end();) {
-        if (field->is_array() && lists_axes(field.key())) *field = json_text(*field);
+        if (field->is_array() && lists_axes(plain_key(field.key()))) *field = json_text(*field);
         field = field->is_null() ? entry.erase(field) : std::next(field);
       }
       for (Settings& row : entry.is_string() ? Rows{Settings::parse(plain_text(entry))} : crossed(Rows(1), entry))

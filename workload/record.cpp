@@ -97,8 +97,7 @@ struct Record::Function {
 void Record::set(std::string_view key, std::string_view value) {
   if (value.empty()) return;
   std::string plain = plain_key(key);
-  if (plain != "length" && !plain.ends_with("stride")) return void(values_.emplace_back(std::move(plain), value));
-  if (!lists_axes(plain)) return;
+  if (!lists_axes(plain)) return void(values_.emplace_back(std::move(plain), value));
   for (auto& entry : axis_values(plain, value)) values_.push_back(std::move(entry));
 }
 
@@ -112,7 +111,8 @@ std::string_view Record::find(std::string_view key) const {
 Record::Function Record::function(const Context& context) const {
   const std::string full = lower(find("function"));
   std::string_view name = full == "matmul" ? "gemm_strided_batched" : std::string_view(full);
-  if (name.empty() && !find("nx").empty()) name = kTransformFamily;
+  // A table of matrices may have a column of other lengths.
+  if (name.empty() && !find("nx").empty() && find("m").empty() && find("n").empty()) name = kTransformFamily;
   if (name.empty()) return {context.family, ""};
   if (name.starts_with("rocblas_") || name.starts_with("hipblas_")) name.remove_prefix(8);
   const bool batched = contains(name, "_batched") || dialect_ == Dialect::plain;
@@ -196,7 +196,7 @@ void Record::read_problem(const Function& function, Precision precision, const C
     if (!text.empty()) assign_field(routine, problem, field, text);
   }
   if (dialect_ != Dialect::plain) apply_dialect(function, problem);
-  derive_batch(routine, problem);
+  if (function.family->name == kTransformFamily) derive_batch(routine, problem);
   item.problem = routine.completed(problem);
 }
 

@@ -6,10 +6,7 @@
 
 namespace hone::workload {
 
-bool lists_axes(std::string_view key) {
-  const std::string plain = plain_key(key);
-  return plain == "length" || plain == "istride" || plain == "ostride";
-}
+bool lists_axes(std::string_view key) { return key == "length" || key == "istride" || key == "ostride"; }
 
 std::vector<std::pair<std::string, std::string_view>> axis_values(std::string_view key, std::string_view value) {
   constexpr std::string_view kNames = "xyz";

@@ -11,7 +11,7 @@ namespace hone::workload {
 
 inline constexpr std::string_view kTransformFamily = "fft";
 
-/// Whether this key's value has a number for each axis, as in "length=48,48,20". The last axis is x.
+/// Whether this plain key's value has a number for each axis, as in "length=48,48,20". The last axis is x.
 bool lists_axes(std::string_view key);
 
 /// The fields of the axes that such a value names, with their numbers.

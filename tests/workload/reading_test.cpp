@@ -155,6 +155,7 @@ TEST_CASE_FIXTURE(ReadingBox, "rocFFT's problem files, however they were saved")
   CHECK(read("My boxes\r\n256;;;\r\n\r\n 48; 48; 20; NBATCH = 6\r\n") == clean);
   CHECK(read("length,nbatch\n256,1\n\"48,48,20\",6\n") == clean);
   CHECK(read("hone fft precision=c32 length=256\nhone fft length=48x48x20 batch=6 direction=-1 real=0\n") == clean);
+  CHECK(read("m,n,k,length,points\n8,9,10,512,100000\n") == read("m,n,k\n8,9,10\n"));
   CHECK_MENTIONS(error_of([&] { read("64,64,64\n"); }), "--family fft");
   CHECK_MENTIONS(error_of([&] { read("8,nbatch=2\n1,2,3,4\n"); }), "line 2: length is '1,2,3,4'");
   CHECK_MENTIONS(error_of([&] { read("8,,4,nbatch=2\n"); }), "line 1: a length is missing");
