@@ -9,8 +9,8 @@
 #include "database/selector.hpp"
 #include "database/upkeep.hpp"
 #include "kernels/catalogue.hpp"
-#include "kernels/common/features.hpp"
 #include "report/page.hpp"
+#include "tests/support/devices.hpp"
 #include "tuner/journal.hpp"
 #include "tuner/plan.hpp"
 #include "tuner/search/replay.hpp"
@@ -37,24 +37,7 @@ void may_refuse(const Step& step) {
   }
 }
 
-std::array<Device, 2> fuzzed_devices() {
-  Device gpu{{"gpu", "NVIDIA", "SM9.0", "Test GPU"},
-             {},
-             "",
-             "1",
-             100,
-             1500,
-             1024,
-             49152,
-             int64_t{1} << 36U,
-             int64_t{1} << 34U,
-             true,
-             true};
-  Device cpu = gpu;
-  cpu.identity = {"cpu", "Intel", "", "Test CPU"};
-  for (const Probe& probe : kernels::probes()) gpu.features.emplace(probe.feature);
-  return {gpu, cpu};
-}
+std::array<Device, 2> fuzzed_devices() { return {made_up_nvidia_gpu(), made_up_cpu()}; }
 
 workload::Context gemm_context() { return {kernels::families(), &kernels::family_named("gemm"), {}, {}}; }
 

@@ -15,12 +15,6 @@ Problem fft_problem(std::string_view text, Precision precision = Precision::f32)
   return fft_family().routine->parse(precision, Settings::parse(text));
 }
 
-Device made_up_cpu() {
-  Device device = made_up_gpu();
-  device.identity.type = "cpu";
-  return device;
-}
-
 // So little local memory makes even short lengths take several passes.
 Config small_config(std::string_view kernel, std::string_view more) {
   return Config::parse(concat(kernel, " RADIX=8 LOCAL_KB=2 ",

@@ -80,10 +80,8 @@ TEST_SUITE("kernels") {
   TEST_CASE("a plan declines any values rather than overflow or divide by zero") {
     Random random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
     const std::array<int64_t, 10> values = {0, -1, 1, 2, 3, 16, 64, INT32_MAX, INT64_MAX, INT64_MIN};
-    Device cpu = made_up_gpu();
-    cpu.identity.type = "cpu";
     const Problem problem = gemm_problem("m=300 n=4 k=900", f16);
-    for (const Device& device : {made_up_gpu(), made_up_nvidia_gpu(), cpu}) {
+    for (const Device& device : {made_up_gpu(), made_up_nvidia_gpu(), made_up_cpu()}) {
       for (const Config& guess : gemm_family().fallbacks(device, problem)) {
         for (int i = 0; i < 300; ++i) {
           Config config = guess;

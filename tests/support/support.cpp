@@ -3,7 +3,6 @@
 #include <sys/wait.h>
 
 #include "kernels/catalogue.hpp"
-#include "kernels/common/features.hpp"
 
 namespace hone::test {
 
@@ -56,38 +55,6 @@ const Family& gemm_family() { return kernels::family_named("gemm"); }
 
 Problem gemm_problem(std::string_view text, Precision precision) {
   return gemm_family().routine->parse(precision, Settings::parse(text));
-}
-
-Device made_up_gpu(const std::string& name) {
-  return {{"gpu", "AMD", "gfx1030", name},
-          {},
-          "",
-          "1",
-          40,
-          2000,
-          256,
-          65536,
-          int64_t{8} << 30U,
-          int64_t{4} << 30U,
-          true,
-          true};
-}
-
-Device made_up_nvidia_gpu() {
-  Device device{{"gpu", "NVIDIA", "SM9.0", "Test GPU"},
-                {},
-                "",
-                "1",
-                132,
-                1980,
-                1024,
-                49152,
-                int64_t{80} << 30U,
-                int64_t{20} << 30U,
-                false,
-                true};
-  for (const Probe& probe : kernels::probes()) device.features.emplace(probe.feature);
-  return device;
 }
 
 Path shared_data(const Path& name) { return Path(HONE_SOURCE_DIR) / "../shared/data" / name; }

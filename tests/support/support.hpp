@@ -10,6 +10,7 @@
 #include "core/files.hpp"
 #include "database/results.hpp"
 #include "input/csv.hpp"
+#include "tests/support/devices.hpp"
 #include "tuner/scratch_folder.hpp"
 
 template <>
@@ -72,10 +73,6 @@ inline size_t test_rounds() { return static_cast<size_t>(parse_integer(environme
 
 const Family& gemm_family();
 Problem gemm_problem(std::string_view text, Precision precision = Precision::f32);
-
-/// Descriptions only: nothing runs on them.
-Device made_up_gpu(const std::string& name = "Test GPU");
-Device made_up_nvidia_gpu();
 
 /// The public data beside the checkout, which may be absent.
 Path shared_data(const Path& name = {});

@@ -1,0 +1,45 @@
+#include "tests/support/devices.hpp"
+
+#include "kernels/common/features.hpp"
+
+namespace hone::test {
+
+Device made_up_gpu(const std::string& name) {
+  return {{"gpu", "AMD", "gfx1030", name},
+          {},
+          "",
+          "1",
+          40,
+          2000,
+          256,
+          65536,
+          int64_t{8} << 30U,
+          int64_t{4} << 30U,
+          true,
+          true};
+}
+
+Device made_up_nvidia_gpu() {
+  Device device{{"gpu", "NVIDIA", "SM9.0", "Test GPU"},
+                {},
+                "",
+                "1",
+                132,
+                1980,
+                1024,
+                49152,
+                int64_t{80} << 30U,
+                int64_t{20} << 30U,
+                false,
+                true};
+  for (const Probe& probe : kernels::probes()) device.features.emplace(probe.feature);
+  return device;
+}
+
+Device made_up_cpu() {
+  Device device = made_up_gpu();
+  device.identity.type = "cpu";
+  return device;
+}
+
+}  // namespace hone::test
