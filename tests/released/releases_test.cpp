@@ -1,0 +1,101 @@
+// What was released keeps working; README.md describes the files.
+#include "core/json.hpp"
+#include "kernels/catalogue.hpp"
+#include "tests/support/support.hpp"
+#include "tuner/plan.hpp"
+
+namespace hone::test {
+namespace {
+
+struct ReleaseBox : Sandbox {
+  /// Calls `check` with each release copied to release/.
+  template <typename Check>
+  void for_each_release(const Check& check) const {
+    size_t releases = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(Path(HONE_SOURCE_DIR) / "tests/released")) {
+      if (!entry.is_directory()) continue;
+      INFO(entry.path().filename().string());
+      ok(concat("rm -rf *; cp -r '", entry.path().string(), "' release"));
+      check();
+      ++releases;
+    }
+    CHECK(releases > 0);
+  }
+
+  [[nodiscard]] std::string released(const Path& name) const { return read_file(path() / "release" / name); }
+
+  /// Later releases may add columns, but keep the rows and their cells.
+  void check_same_rows(const std::string& command, const Path& expected) const {
+    const Records before = csv_records(released(expected));
+    const Records now = csv_records(ok(command));
+    REQUIRE(now.size() == before.size());
+    for (size_t row = 0; row < now.size(); ++row) {
+      for (const auto& cell : before[row]) CHECK(now[row].at(cell.first) == cell.second);
+    }
+  }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(ReleaseBox, "a release's programs run on today's library, with its headers and with today's") {
+  for_each_release([&] {
+    for (const char* headers : {"release/include", "$SOURCE/blas/include"}) {
+      const std::string rest =
+          concat(" -Wall -Werror -I", headers, " -L$BUILD/lib -lhone -lOpenCL; LD_LIBRARY_PATH=$BUILD/lib ./a.out");
+      CHECK(ok("cc -std=c99 release/client.c" + rest) == released("client.c.out"));
+      CHECK(ok("c++ -std=c++11 release/client.cpp" + rest) == released("client.cpp.out"));
+    }
+    CHECK(ok("hone emit --db release/database --out made >&2; c++ -std=c++17 -Imade release/lookup.cpp; ./a.out") ==
+          released("lookup.cpp.out"));
+  });
+}
+
+TEST_CASE_FIXTURE(ReleaseBox, "a release's symbols are still exported") {
+  for_each_release([&] {
+    for (const std::string library : {"libhone", "libhone_clblast"}) {
+      if (library != "libhone" && !exists(Path(HONE_BINARY_DIR) / "lib" / (library + ".so"))) continue;
+      CHECK(ok(concat("export LC_ALL=C; nm -D --defined-only --just-symbols $BUILD/lib/", library,
+                      ".so | sort | comm -13 - release/", library, ".symbols")) == "");
+    }
+    CHECK_MENTIONS(ok("readelf -d $BUILD/lib/libhone.so"), "[libhone.so.0]");
+  });
+}
+
+TEST_CASE_FIXTURE(ReleaseBox, "a release's flags are still accepted") {
+  for_each_release([&] {
+    const std::string lines = released("flags.txt");
+    for (const std::string_view line : split(lines, "\n")) {
+      const std::string command(line.substr(0, line.find(':')));
+      const std::string help = ok(concat("hone ", command, " --help-all || hone ", command, " --help"));
+      const auto words = split(help, " ,\n");
+      for (const std::string_view flag : split(line.substr(command.size() + 1)))
+        CHECK_MESSAGE(std::ranges::count(words, flag) > 0, command, " lacks ", flag);
+    }
+    CHECK(csv_records(ok("hone bench --precision f32 c32 -m 4 -n 4 -k 4 -i 1")).size() == 2);
+  });
+}
+
+TEST_CASE_FIXTURE(ReleaseBox, "a release's results and databases open whole, and merge") {
+  for_each_release([&] {
+    for (const std::string folder : {"results", "database"}) {
+      check_same_rows("hone db show --all --db release/" + folder, folder + ".out");
+      ok("hone db check --db release/" + folder);
+    }
+    check_same_rows("hone merge release/results release/database --db new >&2; hone db show --all --db new",
+                    "database.out");
+    check_same_rows("hone merge new --db release/database >&2; hone db show --all --db release/database",
+                    "database.out");
+    CHECK(contents("release/database") == contents("new"));
+  });
+}
+
+TEST_CASE_FIXTURE(ReleaseBox, "a release's plans, suites and logs are read as before") {
+  for_each_release([&] {
+    check_same_rows("hone problems release/calls.log", "calls.log.out");
+    check_same_rows("hone problems --suite release/suites.json:mine", "suites.json.out");
+    const tuner::TuningPlan plan = tuner::read_plan(path() / "release/plan.json", kernels::families());
+    CHECK(parse_json(tuner::plan_text(plan.at(0))) == parse_json(released("plan.json")));
+  });
+}
+
+}  // namespace hone::test
