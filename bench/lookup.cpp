@@ -3,6 +3,7 @@
 #include "cli/tables.hpp"
 #include "hone/hone.h"
 #include "runtime/devices.hpp"
+#include "tuner/measure/timing.hpp"
 
 namespace hone::bench {
 namespace {

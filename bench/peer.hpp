@@ -43,7 +43,7 @@ inline std::vector<std::byte> test_data(Precision precision, size_t operand, int
   std::vector<std::byte> data(static_cast<size_t>(elements) * bytes);
   const size_t period = std::min(data.size(), tuner::kTestDataPeriod * bytes);
   for (size_t at = 0; at < period; at += bytes)
-    encode(precision, tuner::test_value(precision, operand, static_cast<int64_t>(at / bytes)), &data[at]);
+    encode(precision, tuner::test_value(type_of(precision), operand, static_cast<int64_t>(at / bytes)), &data[at]);
   for (size_t at = period; at < data.size(); at += period)
     std::copy_n(data.begin(), std::min(period, data.size() - at), &data[at]);
   return data;

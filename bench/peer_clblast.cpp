@@ -1,6 +1,7 @@
 #include "bench/peer.hpp"
+#include "clblast/families.hpp"
+#include "clblast/tuning/calls.hpp"
 #include "database/defaults.hpp"
-#include "tuner/clblast/calls.hpp"
 
 namespace hone::bench {
 
@@ -11,7 +12,7 @@ Peer clblast_peer(const Stage& stage, const Database& tuned) {
   };
   std::vector<Override> overrides;
   for (const auto& [subject, results] : tuned.results()) {
-    const auto best = results.origin == Origin::clblast && subject.device == stage.device.identity
+    const auto best = results.origin == clblast_origin() && subject.device == stage.device.identity
                           ? best_parameters(std::array{&results})
                           : std::nullopt;
     if (best)

@@ -34,7 +34,8 @@ Peer clfft_peer(const Stage& stage) {
     if (clfftBakePlan(plan, 1, &queue, nullptr, nullptr) != CLFFT_SUCCESS) return {};
     return checked_on_own_data(stage, item, "clFFT", [t, plan, owner, queue](Bindings bindings) mutable {
       check(clfftEnqueueTransform(plan, t.is_forward ? CLFFT_FORWARD : CLFFT_BACKWARD, 1, &queue, 0, nullptr, nullptr,
-                                  bindings.buffers.data(), t.in_place ? nullptr : &bindings.buffers[1], nullptr),
+                                  &bindings.operands[0].buffer, t.in_place ? nullptr : &bindings.operands[1].buffer,
+                                  nullptr),
             "call clFFT");
     });
   };

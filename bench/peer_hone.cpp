@@ -12,7 +12,7 @@ template <typename Element>
 Status multiply(const Problem& p, const Bindings& bindings, cl_command_queue queue) {
   const auto at = [&](size_t field) { return static_cast<size_t>(p[field]); };
   const auto matrix = [&](size_t i) {
-    return MatrixView(bindings.buffers.at(i), at(kLda + i), at(kOffsetA + i), at(kStrideA + i));
+    return MatrixView(bindings.operands.at(i).buffer, at(kLda + i), at(kOffsetA + i), at(kStrideA + i));
   };
   const auto operation = [&](size_t field) { return static_cast<Transpose>(HONE_NO_TRANSPOSE + p[field]); };
   return gemm_strided_batched<Element>(Layout::column_major, operation(kTransA), operation(kTransB), at(kM), at(kN),

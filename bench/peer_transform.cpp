@@ -41,8 +41,8 @@ Peer hone_transform_peer(const Stage& stage) {
     };
     succeed(plan->create(description, stage.session.queue()));
     return checked_on_own_data(stage, item, "Hone", [=](const Bindings& bindings) {
-      succeed(plan->execute({bindings.buffers[0], t.from<size_t>(fft::kInOffset)[0]},
-                            {bindings.buffers[t.in_place ? 0 : 1], t.from<size_t>(fft::kInOffset)[1]},
+      succeed(plan->execute({bindings.operands[0].buffer, t.from<size_t>(fft::kInOffset)[0]},
+                            {bindings.operands[t.in_place ? 0 : 1].buffer, t.from<size_t>(fft::kInOffset)[1]},
                             stage.session.queue()));
     });
   };

@@ -61,9 +61,9 @@ Peer vkfft_peer(const Stage& stage) {
                                  plan->bindings = bindings;
                                  VkFFTLaunchParams launch{};
                                  launch.commandQueue = &queue;
-                                 launch.buffer = &plan->bindings.buffers.at(plan->main_operand);
+                                 launch.buffer = &plan->bindings.operands.at(plan->main_operand).buffer;
                                  if (!t.in_place)
-                                   launch.inputBuffer = &plan->bindings.buffers.at(1 - plan->main_operand);
+                                   launch.inputBuffer = &plan->bindings.operands.at(1 - plan->main_operand).buffer;
                                  if (VkFFTAppend(&plan->application, t.is_forward ? -1 : 1, &launch) != VKFFT_SUCCESS)
                                    throw Error("VkFFT failed");
                                });

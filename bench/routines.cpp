@@ -40,9 +40,10 @@ std::vector<float> small_values(size_t count) {
   std::vector<float> values(count);
   for (size_t i = 0; i < count; ++i) {
     const size_t period = tuner::kTestDataPeriod;
-    values[i] = i >= period
-                    ? values[i - period]
-                    : 1e-4F * static_cast<float>(tuner::test_value(Precision::f32, 0, static_cast<int64_t>(i)).real());
+    values[i] =
+        i >= period
+            ? values[i - period]
+            : 1e-4F * static_cast<float>(tuner::test_value(type_of(Precision::f32), 0, static_cast<int64_t>(i)).real());
   }
   return values;
 }

@@ -52,7 +52,7 @@ double share_of_best(tuner::Lab& lab, Trial& trial) {
 
 int run(const Arguments& arguments) {
   const Selector selector = selector_from(arguments);
-  const auto folder = tuner::ScratchFolder::temporary();
+  const tuner::ScratchFolder folder;
   tuner::LabOptions options = lab_options_from(arguments);
   options.work_folder = folder.path();
   tuner::Lab lab(options);
@@ -67,7 +67,7 @@ int run(const Arguments& arguments) {
   for (const workload::Item& item : items)
     trials.push_back(prepare(lab, selector, groups.emplace_back(tuner::PlanGroup{item.family}),
                              item.routine().tuned_as(item.problem)));
-  while (lab.pending_builds() > 0) lab.await_builds();
+  while (lab.builds().pending() > 0) lab.await_builds();
 
   print_csv({"precision", "problem", "size_match", "chosen_us", "best_us", "share", "chosen", "best"});
   double log_sum = 0;

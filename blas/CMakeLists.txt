@@ -17,18 +17,18 @@ add_custom_command(
 # The headers are not declared as outputs, because the generator leaves unchanged ones alone.
 set_source_files_properties(built_in.cpp PROPERTIES OBJECT_DEPENDS ${tables}/stamp SKIP_UNITY_BUILD_INCLUSION ON)
 
-hone_room(engine
-  SOURCES buffer_sizes.cpp built_in.cpp engine.cpp submission.cpp ${tables}/stamp
+hone_component(engine
+  SOURCES built_in.cpp decomposition.cpp engine.cpp gemm.cpp gemm_batched.cpp known_buffers.cpp matrix_vector.cpp refusals.cpp
+          submission.cpp submission_launch.cpp symmetric.cpp triangular.cpp vectors.cpp warming.cpp ${tables}/stamp
   USES hone_kernels hone_runtime hone_lookup)
 target_include_directories(hone_engine PUBLIC include)
 
-add_library(hone SHARED api.cpp c_routines.cpp fft.cpp gemm.cpp gemm_batched.cpp matrix_vector.cpp symmetric.cpp triangular.cpp vectors.cpp)
+add_library(hone SHARED api.cpp c_routines.cpp fft.cpp)
 # Its macros have short names.
 set_source_files_properties(c_routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(hone::hone ALIAS hone)
-target_link_libraries(hone PRIVATE hone_engine PUBLIC OpenCL::OpenCL)
+target_link_libraries(hone PRIVATE hone_engine hone_plain_json PUBLIC OpenCL::OpenCL)
 target_include_directories(hone PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-# Drivers call back into the library when a buffer is released, so it must never be unloaded.
-target_link_options(hone PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map -Wl,-z,nodelete -Wl,--no-undefined)
+hone_shared_library(hone)
 set_target_properties(hone PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

@@ -1,7 +1,6 @@
 #include "blas/api.hpp"
 
 #include <atomic>
-#include <cstdio>
 
 #include "blas/built_in.hpp"
 #include "kernels/catalogue.hpp"
@@ -9,8 +8,11 @@
 namespace hone {
 namespace {
 
-thread_local std::string last_error;
+// It has no destructor, as a thread's last calls may come after those have run.
+thread_local std::array<char, 2048> last_error;
 std::atomic<bool> engine_exists = false;
+
+void remember(std::string_view error) { last_error.at(error.copy(last_error.data(), last_error.size() - 1)) = 0; }
 
 Engine* engine_from_environment() {
   Selector selector(built_in_tables());
@@ -24,7 +26,7 @@ Engine* engine_from_environment() {
   try {
     if (const Path file = environment("HONE_LOG"); !file.empty()) log = open_for_append(file);
   } catch (const Error& failure) {
-    std::fprintf(stderr, "hone: HONE_LOG: %s\n", failure.what());
+    warn(concat("HONE_LOG: ", failure.what()));
   }
   auto engine = std::make_unique<Engine>(std::move(selector), DiskCache::for_user(), std::move(log));
   engine_exists = true;
@@ -43,18 +45,16 @@ hone_status status_of_exception() noexcept {
   try {
     throw;
   } catch (const StatusError& failure) {
-    last_error = failure.what();
+    remember(failure.what());
     return failure.status();
   } catch (const OpenClError& failure) {
-    last_error = failure.what();
-    const bool memory =
-        failure.status() == CL_MEM_OBJECT_ALLOCATION_FAILURE || failure.status() == CL_OUT_OF_HOST_MEMORY;
-    return memory ? HONE_OUT_OF_MEMORY : HONE_OPENCL_ERROR;
+    remember(failure.what());
+    return failure.is_out_of_memory() ? HONE_OUT_OF_MEMORY : HONE_OPENCL_ERROR;
   } catch (const std::bad_alloc&) {
-    last_error = "out of memory";
+    remember("out of memory");
     return HONE_OUT_OF_MEMORY;
   } catch (const std::exception& failure) {
-    last_error = failure.what();
+    remember(failure.what());
     return HONE_INVALID_ARGUMENT;
   }
 }
@@ -63,7 +63,7 @@ hone_status status_of_exception() noexcept {
 
 const char* hone_version() { return HONE_VERSION; }
 
-const char* hone_last_error() { return hone::last_error.c_str(); }
+const char* hone_last_error() { return hone::last_error.data(); }
 
 void hone_release(cl_context context) {
   if (hone::engine_exists) hone::process_engine().release(context);

@@ -1,7 +1,7 @@
 // The caller's arguments, checked and in the types that the routines work with.
 #pragma once
 
-#include "blas/submission.hpp"
+#include "blas/call.hpp"
 #include "kernels/common/reference.hpp"
 
 namespace hone::blas {
@@ -69,22 +69,24 @@ inline Vector vector(cl_mem buffer, size_t offset, ptrdiff_t increment = 1) {
 }
 
 /// Throws unless the leading dimension suits the shape and the buffer holds the matrix.
-inline void require_matrix(const Submission& call, std::string_view name, const Matrix& a, Shape shape) {
+inline void require_matrix(Call& call, std::string_view name, const Matrix& a, Shape shape,
+                           Operand::Access access = Operand::Access::read) {
   if (const int64_t least = std::max<int64_t>(1, shape.rows); a.ld < least)
     refuse("the leading dimension of ", name, " is ", a.ld, ", and must be at least ", least);
-  call.require({name, a.offset, checked(kernels::matrix_extent(shape.rows, shape.columns, a.ld), "a matrix's span")},
+  call.require({name, type_of(call.precision()), access, a.offset,
+                checked(kernels::matrix_extent(shape.rows, shape.columns, a.ld), "a matrix's span")},
                a.buffer);
 }
 
 /// A matrix in one of the queue's workspaces, whose columns are aligned for every kernel.
-inline Matrix workspace_matrix(Submission& call, size_t which, Shape shape) {
+inline Matrix workspace_matrix(Call& call, size_t which, Shape shape) {
   const int64_t ld = round_up(shape.rows, kOffsetPeriod);
   return {call.workspace(which, ld * shape.columns), 0, ld};
 }
 
 template <typename... Operands>
-Bindings bound(Scalars scalars, const Operands&... operands) {
-  return {{operands.buffer...}, {operands.offset...}, scalars};
+std::array<Location, sizeof...(Operands)> locations(const Operands&... operands) {
+  return {Location{operands.buffer, operands.offset}...};
 }
 
 /// What a problem holds of an operand's offset.

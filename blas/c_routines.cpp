@@ -1,6 +1,8 @@
 // Defines the functions that hone.h declares, in the same groups.
 #include "blas/api.hpp"
 #include "blas/routines.hpp"
+#include "blas/submission.hpp"
+#include "blas/warming.hpp"
 
 namespace {
 
@@ -39,11 +41,7 @@ std::vector<Scalars> paired(std::span<const Scalar> alphas, std::span<const Scal
 
 template <typename Action>
 hone_status submitted(Precision precision, cl_command_queue queue, cl_event* event, const Action& action) {
-  return guarded([&] {
-    Submission call(process_engine(), queue, precision, event);
-    action(call);
-    call.finish();
-  });
+  return guarded([&] { Submission(process_engine(), queue, precision).run(action, event); });
 }
 
 }  // namespace
@@ -60,9 +58,9 @@ hone_status submitted(Precision precision, cl_command_queue queue, cl_event* eve
 #define TRIANGULAR (Triangular{MATRIX(a), is_lower(triangle), transposition(transa), is_unit(diagonal)})
 #define SYMMETRY(kind) (Symmetry{Mirror::kind, is_lower(triangle)})
 #define ROW_MAJOR is_row_major(layout)
-#define SUBMIT(P, routine, ...)                                                                             \
-  {                                                                                                         \
-    return submitted(letter::P, queue, event, [&](Submission& call) { blas::routine(call, __VA_ARGS__); }); \
+#define SUBMIT(P, routine, ...)                                                                       \
+  {                                                                                                   \
+    return submitted(letter::P, queue, event, [&](Call& call) { blas::routine(call, __VA_ARGS__); }); \
   }
 
 // clang-format off
@@ -161,8 +159,15 @@ hone_status hone_gemm_kernel(hone_precision precision, hone_layout layout, hone_
                              size_t size) {
   return guarded([&] {
     const int64_t index = enumerator(precision, HONE_F16, kPrecisions.size(), "hone_precision");
-    Submission call(process_engine(), queue, kPrecisions.at(index), nullptr);
+    Submission call(process_engine(), queue, kPrecisions.at(index));
     const std::string_view config = gemm_kernel(call, ROW_MAJOR, PRODUCT(batch));
     if (text != nullptr && size > 0) text[config.copy(text, size - 1)] = '\0';
+  });
+}
+
+hone_status hone_warm(hone_precision precision, cl_command_queue queue) {
+  return guarded([&] {
+    warm(process_engine(), queue,
+         kPrecisions.at(enumerator(precision, HONE_F16, kPrecisions.size(), "hone_precision")));
   });
 }

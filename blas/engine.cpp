@@ -29,9 +29,14 @@ Engine::Engine(Selector selector, DiskCache cache, Descriptor log)
 
 std::shared_ptr<QueueState> Engine::state_of(cl_command_queue queue) {
   // A thread mostly keeps to one queue, and then need not touch the lock that all threads share.
-  thread_local std::weak_ptr<QueueState> last;
-  std::shared_ptr<QueueState> state = last.lock();
-  if (!state || state->engine != this || state->launcher.queue()() != queue) last = state = find_or_add(queue);
+  thread_local bool thread_is_ending = false;
+  if (thread_is_ending) return find_or_add(queue);
+  thread_local struct Last {
+    ~Last() { thread_is_ending = true; }
+    std::weak_ptr<QueueState> state;
+  } last;
+  std::shared_ptr<QueueState> state = last.state.lock();
+  if (!state || state->engine != this || state->launcher.queue()() != queue) last.state = state = find_or_add(queue);
   return state;
 }
 
@@ -64,7 +69,7 @@ void Engine::forget(const Family& family, const Problem& problem) {
   const std::shared_lock reading(mutex_);
   for (const auto& queue : queues_) {
     const std::lock_guard idle(queue.second->mutex);
-    queue.second->calls[&family].erase(problem);
+    queue.second->problems[&family].erase(problem);
   }
 }
 

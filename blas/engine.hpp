@@ -2,28 +2,18 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <shared_mutex>
 #include <unordered_map>
 
-#include "blas/buffer_sizes.hpp"
+#include "blas/known_buffers.hpp"
 #include "database/selector.hpp"
-#include "hone/hone.h"
+
+#include "blas/call.hpp"
+#include "blas/call_log.hpp"
 #include "runtime/launcher.hpp"
 
 namespace hone {
-
-/// A failure with the status that the C API returns for it.
-class StatusError : public Error {
- public:
-  StatusError(hone_status status, std::string_view message) : Error(message), status_(status) {}
-  [[nodiscard]] hone_status status() const { return status_; }
-
- private:
-  hone_status status_;
-};
-
-/// No kernel's choice depends on more of an offset than its remainder by this.
-inline constexpr int64_t kOffsetPeriod = 8;
 
 /// What the queues of one device in one context share.
 struct DeviceState {
@@ -41,16 +31,34 @@ struct DeviceState {
 };
 
 /// All that is worked out once for a problem.
-struct KnownCall {
+struct KnownProblem {
   Problem problem;
   std::vector<Operand> operands;
+  bool has_work = false;
   std::string log_line;
   std::string config;
   std::optional<ReadyPlan> plan;
-  /// Whether the driver has accepted a launch of the plan.
-  bool proven = false;
+  /// Whether the driver has accepted all launches of the plan.
+  bool has_run = false;
+};
 
-  [[nodiscard]] bool writes_nothing() const { return operands.back().extent == 0; }
+/// A part of one of the caller's buffers that a call uses, in bytes.
+struct UsedBuffer {
+  cl_mem buffer;
+  size_t begin, end;
+  bool written, aligned;
+  /// What the kernels get in its place, if anything.
+  cl::Buffer copy = {};
+};
+
+/// A plan that a call runs, for a tuned problem or an untuned step.
+struct QueuedPlan {
+  const ReadyPlan* plan;
+  /// Null for a step.
+  KnownProblem* known;
+  Scalars scalars;
+  /// Its operands, among those of the whole call.
+  size_t first_operand, operands;
 };
 
 class Engine;
@@ -69,8 +77,17 @@ struct QueueState {
   std::mutex mutex;
   /// Holds a reference to the queue, so no other queue can take its address.
   Launcher launcher;
-  std::map<const Family*, std::unordered_map<Problem, KnownCall, ProblemHash>> calls;
+  std::map<const Family*, std::unordered_map<Problem, KnownProblem, ProblemHash>> problems;
   std::array<Workspace, 3> workspaces;
+  /// Lowered when the driver refuses a step.
+  int64_t largest_step_group = INT64_MAX;
+  /// Whether a buffer was created that no launch has used yet. A driver may find no memory for it only then.
+  bool has_new_buffers = false;
+
+  /// The call under way, kept here so that a warm one allocates nothing.
+  std::vector<UsedBuffer> used;
+  std::vector<QueuedPlan> queued;
+  std::vector<Location> operands;
 };
 
 /// What the library keeps between calls. Thread-safe; a Submission makes one call with it.
@@ -92,8 +109,8 @@ class Engine {
 
   Selector selector_;
   DiskCache cache_;
-  Descriptor log_;
-  BufferSizes buffer_sizes_;
+  CallLog log_;
+  KnownBuffers known_buffers_;
   std::shared_mutex mutex_;
   std::map<cl_command_queue, std::shared_ptr<QueueState>> queues_;
 };

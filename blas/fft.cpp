@@ -1,6 +1,7 @@
 // The plans of the C API. The queues keep the kernels and tables, for as long as a plan for them lives.
 #include "blas/api.hpp"
 #include "blas/arguments.hpp"
+#include "blas/submission.hpp"
 #include "kernels/catalogue.hpp"
 #include "kernels/fft/family.hpp"
 
@@ -52,9 +53,8 @@ void execute(const hone_fft_plan_s& plan, const Vector& input, const Vector& out
   Problem problem = plan.problem;
   const Side in = Side::input(problem);
   const Side out = Side::output(problem);
-  const Bindings bindings{
-      {input.buffer, output.buffer}, {input.offset * in.width(), output.offset * out.width()}, {plan.scale}};
-  const auto [from, to] = std::pair(bindings.offsets[0], bindings.offsets[1]);
+  const int64_t from = input.offset * in.width();
+  const int64_t to = output.offset * out.width();
   if (problem[kInPlace] != 0 && (input.buffer != output.buffer || from != to))
     refuse("the plan works in place, but the input and the output do not begin at the same byte");
   if (problem[kInPlace] == 0 && input.buffer != nullptr && input.buffer == output.buffer && from < to + out.extent() &&
@@ -62,9 +62,9 @@ void execute(const hone_fft_plan_s& plan, const Vector& input, const Vector& out
     refuse("the input and the output overlap, but the plan does not work in place");
   problem[kInOffset] = from % 2;
   problem[kOutOffset] = to % 2;
-  Submission call(process_engine(), queue, problem.precision, event);
-  call.run(transform_family(), problem, bindings);
-  call.finish();
+  const std::array operands = {Location{input.buffer, from}, Location{output.buffer, to}};
+  Submission(process_engine(), queue, problem.precision)
+      .run([&](Call& call) { call.add(transform_family(), problem, {plan.scale}, operands); }, event);
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ hone_status hone_fft_plan_create(const hone_fft_description* description, cl_com
     *plan = nullptr;
     if (description == nullptr) blas::refuse("the description is null");
     const Problem problem = blas::problem_of(*description);
-    Submission call(process_engine(), queue, problem.precision, nullptr);
+    Submission call(process_engine(), queue, problem.precision);
     *plan = new hone_fft_plan_s{problem, description->scale != 0 ? description->scale : 1,
                                 std::string(call.kernel(blas::transform_family(), problem))};
   });

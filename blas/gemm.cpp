@@ -1,4 +1,5 @@
 #include "blas/routines.hpp"
+#include "blas/submission.hpp"
 #include "kernels/catalogue.hpp"
 
 namespace hone::blas {
@@ -17,9 +18,10 @@ Problem problem_of(Precision precision, const Product& p) {
 
 }  // namespace
 
-void multiply(Submission& call, Product product, Scalars scalars, const Matrix& a, const Matrix& b, const Matrix& c) {
+void multiply(Call& call, Product product, Scalars scalars, const Matrix& a, const Matrix& b, const Matrix& c) {
   using namespace kernels::gemm;
   if (scalars.alpha == 0.0) product.k = 0;
+  if (product.k == 0) scalars.alpha = 0;
   if (product.k == 0 && scalars.beta == 1.0) product.batch = 0;
   Problem problem = problem_of(call.precision(), product);
   for (size_t i = 0; const Matrix* operand : {&a, &b, &c}) {
@@ -27,10 +29,10 @@ void multiply(Submission& call, Product product, Scalars scalars, const Matrix& 
     problem[kStrideA + i] = product.batch > 1 ? operand->stride : 0;
     problem[kOffsetA + i++] = phase(*operand);
   }
-  call.run(gemm_family(), problem, bound(scalars, a, b, c));
+  call.add(gemm_family(), problem, scalars, locations(a, b, c));
 }
 
-void gemm(Submission& call, bool row_major, const Product& product, Scalars scalars, const Matrix& a, const Matrix& b,
+void gemm(Call& call, bool row_major, const Product& product, Scalars scalars, const Matrix& a, const Matrix& b,
           const Matrix& c) {
   explaining_layout(row_major, [&] {
     multiply(call, product.swapped_if(row_major), scalars, row_major ? b : a, row_major ? a : b, c);

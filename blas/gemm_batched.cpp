@@ -1,7 +1,6 @@
 // GEMM on matrices at listed offsets. Evenly spaced ones are a strided batch, large ones are
 // multiplied one by one, and the rest are packed into a strided batch.
 #include <algorithm>
-#include <cstring>
 
 #include "blas/routines.hpp"
 
@@ -34,51 +33,55 @@ bool alphas_differ(std::span<const Scalars> scalars) {
   return std::ranges::any_of(scalars, [&](const Scalars& s) { return s.alpha != scalars[0].alpha; });
 }
 
-// As batch.cl reads it. A common alpha is applied before the product is rounded, so it is 1 here.
-std::vector<std::byte> table(Precision precision, std::span<const Scalars> scalars, const Operands& matrices) {
-  const size_t batch = scalars.size();
+// As batch.cl reads them. A common alpha is applied before the product is rounded, so it is 1 here.
+std::vector<std::byte> scalar_table(Precision precision, std::span<const Scalars> scalars) {
   const size_t bytes = element_bytes(precision);
   const bool own_alphas = alphas_differ(scalars);
-  std::vector<std::byte> all(batch * (2 * bytes + 3 * sizeof(int64_t)));
-  for (size_t i = 0; i < batch; ++i) {
-    encode(precision, own_alphas ? scalars[i].alpha : 1.0, &all[i * bytes]);
-    encode(precision, scalars[i].beta, &all[(batch + i) * bytes]);
-    for (size_t operand = 0; operand < matrices.size(); ++operand) {
-      const int64_t offset = member(matrices[operand], i).offset;
-      std::memcpy(&all[2 * batch * bytes + (operand * batch + i) * sizeof offset], &offset, sizeof offset);
-    }
+  std::vector<std::byte> all(2 * scalars.size() * bytes);
+  for (size_t i = 0; i < scalars.size(); ++i) {
+    encode(precision, own_alphas ? scalars[i].alpha : 1.0, &all[2 * i * bytes]);
+    encode(precision, scalars[i].beta, &all[(2 * i + 1) * bytes]);
   }
   return all;
 }
 
-void multiply_packed(Submission& call, Product product, std::span<const Scalars> scalars, const Operands& matrices,
-                     const Shapes& shapes) {
+void multiply_packed(Call& call, const kernels::steps::Steps& steps, Product product, std::span<const Scalars> scalars,
+                     const Operands& matrices, const Shapes& shapes) {
   product.batch = std::ssize(scalars);
-  const kernels::steps::Steps steps(call.device(), call.precision());
-  std::vector<std::byte> bytes = table(sum_precision(call.precision()), scalars, matrices);
-  const cl::Buffer uploaded = call.upload(bytes);
-  std::array<Matrix, 3> packed{};
+  std::vector<int64_t> offsets;
+  for (const ListedMatrices& listed : matrices) {
+    for (size_t i = 0; i < scalars.size(); ++i) offsets.push_back(member(listed, i).offset);
+  }
+  cl_mem uploaded = call.upload(std::as_writable_bytes(std::span(offsets)));
+  const auto offsets_of = [&](size_t i) { return Location{uploaded, static_cast<int64_t>(i) * product.batch}; };
   const auto listed = [&](size_t i) {
-    return kernels::steps::Listed{static_cast<int64_t>(i), shapes[i].rows, shapes[i].columns, matrices[i].ld,
-                                  product.batch};
+    return kernels::steps::Listed{shapes[i].rows, shapes[i].columns, matrices[i].ld, product.batch};
   };
-  const auto bindings = [&](size_t i) { return Bindings{{uploaded(), matrices[i].buffer, packed[i].buffer}}; };
+
+  std::array<Matrix, 3> packed{};
   for (size_t i = 0; i < packed.size(); ++i) {
     const int64_t stride = shapes[i].rows * shapes[i].columns;
     packed[i] = {call.workspace(i, stride * product.batch), 0, std::max<int64_t>(1, shapes[i].rows), stride};
-    if (i < 2 && stride > 0) call.launch(steps.gather(listed(i)), bindings(i));
+    if (i < 2 && stride > 0)
+      call.add(steps.gather(listed(i)), {}, locations(offsets_of(i), Location{matrices[i].buffer}, packed[i]));
   }
   multiply(call, product, {alphas_differ(scalars) ? 1.0 : scalars[0].alpha, 0.0}, packed[0], packed[1], packed[2]);
-  call.launch(steps.scatter(listed(2)), bindings(2));
+  std::vector<std::byte> table = scalar_table(sum_precision(call.precision()), scalars);
+  call.add(steps.scatter(listed(2)), {},
+           locations(offsets_of(2), Location{matrices[2].buffer}, packed[2], Location{call.upload(table)}));
 }
 
-void multiply_listed(Submission& call, Product product, std::span<const Scalars> scalars, const Operands& matrices) {
+void multiply_listed(Call& call, Product product, std::span<const Scalars> scalars, const Operands& matrices) {
   if (scalars.empty()) return;
   const Shapes shapes = {product.stored_a(), product.stored_b(), {product.m, product.n}};
   int64_t largest = 1;
   for (size_t i = 0; i < shapes.size(); ++i) {
-    const auto last = static_cast<size_t>(std::ranges::max_element(matrices[i].offsets) - matrices[i].offsets.begin());
-    require_matrix(call, std::string_view("ABC").substr(i, 1), member(matrices[i], last), shapes[i]);
+    const auto [first, last] = std::ranges::minmax(matrices[i].offsets);
+    for (const size_t offset : {first, last}) {
+      require_matrix(call, std::string_view("ABC").substr(i, 1),
+                     {matrices[i].buffer, checked(offset, "an offset"), matrices[i].ld}, shapes[i],
+                     i == 2 ? Operand::Access::write : Operand::Access::read);
+    }
     largest = std::max(largest, shapes[i].rows * shapes[i].columns);
   }
   if (shapes[2].empty()) return;
@@ -89,12 +92,13 @@ void multiply_listed(Submission& call, Product product, std::span<const Scalars>
   const bool one_beta = std::ranges::all_of(scalars, [&](const Scalars& s) { return s.beta == scalars[0].beta; });
   if (a && b && c && one_beta && !alphas_differ(scalars)) return multiply(call, product, scalars[0], *a, *b, *c);
 
-  call.begin_steps("gemm_batched");
+  const kernels::steps::Steps steps = call.begin_steps("gemm_batched");
   const double work = static_cast<double>(product.m * product.n) * static_cast<double>(product.k);
   // In 16 bits, a product could overflow before its alpha is applied.
   const bool could_overflow = sum_precision(call.precision()) != call.precision() && alphas_differ(scalars);
   const auto at_once = static_cast<size_t>(kMaxPackedElements / largest);
-  if (product.batch <= kFewMatrices || work >= kLargeProduct || at_once <= kFewMatrices || could_overflow) {
+  if (product.batch <= kFewMatrices || work >= kLargeProduct || at_once <= kFewMatrices || could_overflow ||
+      product.k == 0) {
     product.batch = 1;
     for (size_t i = 0; i < scalars.size(); ++i)
       multiply(call, product, scalars[i], member(matrices[0], i), member(matrices[1], i), member(matrices[2], i));
@@ -103,13 +107,14 @@ void multiply_listed(Submission& call, Product product, std::span<const Scalars>
   for (size_t first = 0; first < scalars.size(); first += at_once) {
     Operands part = matrices;
     for (ListedMatrices& listed : part) listed.offsets = listed.offsets.subspan(first);
-    multiply_packed(call, product, scalars.subspan(first, std::min(at_once, scalars.size() - first)), part, shapes);
+    multiply_packed(call, steps, product, scalars.subspan(first, std::min(at_once, scalars.size() - first)), part,
+                    shapes);
   }
 }
 
 }  // namespace
 
-void gemm_batched(Submission& call, bool row_major, Product product, std::span<const Scalars> scalars,
+void gemm_batched(Call& call, bool row_major, Product product, std::span<const Scalars> scalars,
                   std::array<ListedMatrices, 3> matrices) {
   if (row_major) std::swap(matrices[0], matrices[1]);
   explaining_layout(row_major, [&] { multiply_listed(call, product.swapped_if(row_major), scalars, matrices); });

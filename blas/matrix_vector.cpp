@@ -5,27 +5,27 @@
 
 namespace hone::blas {
 
-void multiply_vector(Submission& call, Operator op, Shape shape, Scalars scalars, const Matrix& a, const Vector& x,
+void multiply_vector(Call& call, Operator op, Shape shape, Scalars scalars, const Matrix& a, const Vector& x,
                      const Vector& y) {
   using namespace kernels::gemv;
   static const Family& family = kernels::family_named("gemv");
   if (scalars.alpha == 0.0 && scalars.beta == 1.0) shape.columns = 0;
   const Operation conjugating = op.transposed ? kConjugated : kOnlyConjugated;
   const Operation plain = op.transposed ? kTransposed : kAsIs;
-  call.run(family,
+  call.add(family,
            {{},
             {op.conjugated ? conjugating : plain, shape.rows, shape.columns, a.ld, x.increment, y.increment, phase(a),
              phase(x), phase(y)}},
-           bound(scalars, a, x, y));
+           scalars, locations(a, x, y));
 }
 
-void gemv(Submission& call, bool row_major, Transposition transa, Shape shape, Scalars scalars, const Matrix& a,
+void gemv(Call& call, bool row_major, Transposition transa, Shape shape, Scalars scalars, const Matrix& a,
           const Vector& x, const Vector& y) {
   multiply_vector(call, Operator::of(transa, row_major), shape.transposed_if(row_major), scalars, a, x, y);
 }
 
-void ger(Submission& call, bool row_major, kernels::ger::Operation operation, Shape shape, Number alpha, Vector x,
-         Vector y, const Matrix& a) {
+void ger(Call& call, bool row_major, kernels::ger::Operation operation, Shape shape, Number alpha, Vector x, Vector y,
+         const Matrix& a) {
   using namespace kernels::ger;
   static const Family& family = kernels::family_named("ger");
   shape = shape.transposed_if(row_major);
@@ -33,18 +33,18 @@ void ger(Submission& call, bool row_major, kernels::ger::Operation operation, Sh
   if (row_major && operation == kConjugateY) operation = kConjugateX;
   if (alpha == 0.0) shape.columns = 0;
   explaining_layout(row_major, [&] {
-    call.run(family,
+    call.add(family,
              {{}, {operation, shape.rows, shape.columns, a.ld, x.increment, y.increment, phase(x), phase(y), phase(a)}},
-             bound({alpha}, x, y, a));
+             {alpha}, locations(x, y, a));
   });
 }
 
-void omatcopy(Submission& call, bool row_major, Transposition transa, Shape shape, Number alpha, const Matrix& a,
+void omatcopy(Call& call, bool row_major, Transposition transa, Shape shape, Number alpha, const Matrix& a,
               const Matrix& b) {
   static const Family& family = kernels::family_named("omatcopy");
   shape = shape.transposed_if(row_major);
-  call.run(family, {{}, {static_cast<int64_t>(transa), shape.rows, shape.columns, a.ld, b.ld, phase(a), phase(b)}},
-           bound({alpha}, a, b));
+  call.add(family, {{}, {static_cast<int64_t>(transa), shape.rows, shape.columns, a.ld, b.ld, phase(a), phase(b)}},
+           {alpha}, locations(a, b));
 }
 
 }  // namespace hone::blas

@@ -9,14 +9,18 @@
 #include "kernels/ger/family.hpp"
 #include "kernels/steps/steps.hpp"
 
+namespace hone {
+class Submission;
+}
+
 namespace hone::blas {
 
 using kernels::steps::Mirror;
 
 // vectors.cpp. A routine with one vector gets it twice.
-void update_vector(Submission& call, kernels::axpy::Operation operation, int64_t n, Number alpha, const Vector& x,
+void update_vector(Call& call, kernels::axpy::Operation operation, int64_t n, Number alpha, const Vector& x,
                    const Vector& y);
-void reduce(Submission& call, kernels::dot::Operation operation, int64_t n, const Vector& x, const Vector& y,
+void reduce(Call& call, kernels::dot::Operation operation, int64_t n, const Vector& x, const Vector& y,
             const Vector& result);
 
 // matrix_vector.cpp
@@ -29,13 +33,13 @@ struct Operator {
   }
 };
 /// Column-major. `shape` is that of A as it is stored.
-void multiply_vector(Submission& call, Operator op, Shape shape, Scalars scalars, const Matrix& a, const Vector& x,
+void multiply_vector(Call& call, Operator op, Shape shape, Scalars scalars, const Matrix& a, const Vector& x,
                      const Vector& y);
-void gemv(Submission& call, bool row_major, Transposition transa, Shape shape, Scalars scalars, const Matrix& a,
+void gemv(Call& call, bool row_major, Transposition transa, Shape shape, Scalars scalars, const Matrix& a,
           const Vector& x, const Vector& y);
-void ger(Submission& call, bool row_major, kernels::ger::Operation operation, Shape shape, Number alpha, Vector x,
-         Vector y, const Matrix& a);
-void omatcopy(Submission& call, bool row_major, Transposition transa, Shape shape, Number alpha, const Matrix& a,
+void ger(Call& call, bool row_major, kernels::ger::Operation operation, Shape shape, Number alpha, Vector x, Vector y,
+         const Matrix& a);
+void omatcopy(Call& call, bool row_major, Transposition transa, Shape shape, Number alpha, const Matrix& a,
               const Matrix& b);
 
 // gemm.cpp
@@ -52,8 +56,8 @@ struct Product {
   [[nodiscard]] Shape stored_b() const { return Shape{k, n}.transposed_if(transb != Transposition::none); }
 };
 /// Column-major.
-void multiply(Submission& call, Product product, Scalars scalars, const Matrix& a, const Matrix& b, const Matrix& c);
-void gemm(Submission& call, bool row_major, const Product& product, Scalars scalars, const Matrix& a, const Matrix& b,
+void multiply(Call& call, Product product, Scalars scalars, const Matrix& a, const Matrix& b, const Matrix& c);
+void gemm(Call& call, bool row_major, const Product& product, Scalars scalars, const Matrix& a, const Matrix& b,
           const Matrix& c);
 std::string_view gemm_kernel(Submission& call, bool row_major, const Product& product);
 
@@ -63,7 +67,7 @@ struct ListedMatrices {
   std::span<const size_t> offsets;
   int64_t ld;
 };
-void gemm_batched(Submission& call, bool row_major, Product product, std::span<const Scalars> scalars,
+void gemm_batched(Call& call, bool row_major, Product product, std::span<const Scalars> scalars,
                   std::array<ListedMatrices, 3> matrices);
 
 // symmetric.cpp
@@ -71,11 +75,11 @@ struct Symmetry {
   Mirror mirror;
   bool lower;
 };
-void symm(Submission& call, bool row_major, bool left, Symmetry symmetry, Shape shape, Scalars scalars, const Matrix& a,
+void symm(Call& call, bool row_major, bool left, Symmetry symmetry, Shape shape, Scalars scalars, const Matrix& a,
           const Matrix& b, const Matrix& c);
 /// syrk and herk, or with `b`, syr2k and her2k. `factor` is n x k.
-void rank_update(Submission& call, bool row_major, Symmetry symmetry, Transposition trans, Shape factor,
-                 Scalars scalars, const Matrix& a, const std::optional<Matrix>& b, const Matrix& c);
+void rank_update(Call& call, bool row_major, Symmetry symmetry, Transposition trans, Shape factor, Scalars scalars,
+                 const Matrix& a, const std::optional<Matrix>& b, const Matrix& c);
 
 // triangular.cpp
 struct Triangular {
@@ -84,8 +88,8 @@ struct Triangular {
   Transposition trans;
   bool unit_diagonal;
 };
-void trmm(Submission& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b);
-void trsm(Submission& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b);
-void trsv(Submission& call, bool row_major, Triangular t, int64_t n, const Vector& x);
+void trmm(Call& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b);
+void trsm(Call& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b);
+void trsv(Call& call, bool row_major, Triangular t, int64_t n, const Vector& x);
 
 }  // namespace hone::blas

@@ -1,141 +1,151 @@
+// The first half of a submission: collecting a call's plans. submission_launch.cpp enqueues them.
 #include "blas/submission.hpp"
 
 namespace hone {
 namespace {
 
 // Bounds the memory of a program whose sizes never repeat.
-constexpr size_t kMaxRememberedCalls = 1U << 14U;
+constexpr size_t kMaxKnownProblems = 1U << 14U;
 
 }  // namespace
 
-Submission::Submission(Engine& engine, cl_command_queue queue, Precision precision, cl_event* done)
-    : engine_(engine), state_(engine.state_of(queue)), lock_(state_->mutex), precision_(precision), done_(done) {}
+Submission::Submission(Engine& engine, cl_command_queue queue, Precision precision)
+    : Call(precision), engine_(engine), state_(engine.state_of(queue)), lock_(state_->mutex) {}
 
 const Device& Submission::device() const {
   const Device& device = state_->device->device();
   try {
-    require_support(device, precision_);
+    require_support(device, precision());
   } catch (const Error& failure) {
     throw StatusError(HONE_UNSUPPORTED_PRECISION, failure.what());
   }
   return device;
 }
 
-KnownCall& Submission::call_for(const Family& family, const Problem& problem) {
-  auto& calls = state_->calls[&family];
-  if (const auto known = calls.find(problem); known != calls.end()) return known->second;
-  KnownCall call;
+void Submission::restart() {
+  state_->used.clear();
+  state_->queued.clear();
+  state_->operands.clear();
+  steps_.clear();
+  own_buffers_.clear();
+  must_restart_ = false;
+}
+
+KnownProblem& Submission::known_problem(const Family& family, const Problem& problem) {
+  auto& problems = state_->problems[&family];
+  if (const auto found = problems.find(problem); found != problems.end()) return found->second;
+
+  KnownProblem known;
   try {
-    call.problem = family.routine->completed(problem);
+    known.problem = family.routine->completed(problem);
   } catch (const Error& failure) {
     throw StatusError(HONE_INVALID_ARGUMENT, concat(family.name, ": ", failure.what()));
   }
   static_cast<void>(device());
-  call.operands = family.routine->operands(call.problem);
-  if (engine_.log_)
-    call.log_line = concat("hone ", family.name, " precision=", name(precision_), ' ',
-                           family.routine->describe(call.problem).text(), '\n');
-  if (calls.size() >= kMaxRememberedCalls) calls.clear();
-  return calls.emplace(problem, std::move(call)).first->second;
+  known.operands = family.routine->operands(known.problem);
+  known.has_work = !writes_nothing(known.operands);
+  if (engine_.log_.is_open())
+    known.log_line = concat("hone ", family.name, " precision=", name(precision()), ' ',
+                            family.routine->describe(known.problem).text(), '\n');
+  // This call's queued plans and refusals point into the map.
+  const bool is_in_use = std::ranges::any_of(state_->queued, &QueuedPlan::known) || !refusals_.empty();
+  if (problems.size() >= kMaxKnownProblems && !is_in_use) problems.clear();
+  return problems.emplace(problem, std::move(known)).first->second;
 }
 
-void Submission::select(const Family& family, KnownCall& call, const std::function<void()>& attempt) {
-  std::exception_ptr refusal;
-  call.plan.reset();
-  engine_.selector_.offer(family, device(), call.problem, [&](Choice& choice) {
-    try {
-      call.plan = state_->launcher.prepare(std::move(choice.plan), call.problem.precision);
-      call.config = choice.config.text();
-      attempt();
-    } catch (const OpenClError& failure) {
-      call.plan.reset();
-      // No other kernel would fare better with the caller's buffers.
-      if (failure.status() == CL_INVALID_MEM_OBJECT || failure.status() == CL_INVALID_CONTEXT) throw;
-      refusal = std::current_exception();
-    }
-    return call.plan.has_value();
-  });
-  if (call.plan) return;
-  if (refusal) std::rethrow_exception(refusal);
-  throw StatusError(HONE_INVALID_ARGUMENT, concat(family.routine->tag(call.problem), " is too large for every kernel"));
-}
-
-void Submission::require(const Operand& operand, cl_mem buffer) const {
-  if (operand.extent == 0) return;
-  if (buffer == nullptr) throw StatusError(HONE_INVALID_ARGUMENT, concat("the buffer of ", operand.name, " is null"));
-  const size_t needed = static_cast<size_t>(operand.offset + operand.extent) * operand.element_bytes(precision_);
-  if (const size_t size = engine_.buffer_sizes_.size_of(buffer, needed); size < needed) {
-    throw StatusError(HONE_BUFFER_TOO_SMALL, concat("the buffer of ", operand.name, " is too small: it has ", size,
-                                                    " bytes, and ", needed, " are needed"));
-  }
-}
-
-void Submission::enqueue(const ReadyPlan& plan, const Bindings& bindings) {
-  cl_event event = nullptr;
-  state_->launcher.enqueue(plan, bindings, done_ != nullptr ? &event : nullptr, in_steps_);
-  if (event != nullptr) last_ = cl::Event(event);
-}
-
-void Submission::log(std::string_view line) const {
-  // A full disk must not fail the computation.
-  if (engine_.log_) static_cast<void>(engine_.log_.write(line));
-}
-
-void Submission::run(const Family& family, Problem problem, const Bindings& bindings) {
-  problem.precision = precision_;
-  KnownCall& call = call_for(family, problem);
-  if (call.writes_nothing()) return;
-  for (size_t i = 0; i < call.operands.size(); ++i) {
-    Operand placed = call.operands[i];
-    placed.offset = bindings.offsets[i];
-    require(placed, bindings.buffers[i]);
-  }
-  if (call.proven) {
-    enqueue(*call.plan, bindings);
-  } else {
-    select(family, call, [&] { enqueue(*call.plan, bindings); });
-    call.proven = true;
-  }
-  log(call.log_line);
+void Submission::choose_plan(const Family& family, KnownProblem& known) {
+  refusals_[&known].choose(engine_.selector_, family, device(), state_->launcher, known);
+  state_->has_new_buffers = state_->has_new_buffers || known.plan->plan.scratch_bytes > 0;
 }
 
 std::string_view Submission::kernel(const Family& family, const Problem& problem) {
-  KnownCall& call = call_for(family, problem);
-  if (!call.plan && !call.writes_nothing()) select(family, call, [] {});
-  return call.config;
+  state_->queued.clear();
+  KnownProblem& known = known_problem(family, problem);
+  if (!known.plan && known.has_work) choose_plan(family, known);
+  return known.config;
 }
 
-void Submission::begin_steps(std::string_view routine) {
-  in_steps_ = true;
-  if (engine_.log_) log(concat("# hone ", routine, " precision=", name(precision_), '\n'));
+void Submission::require(const Operand& operand, cl_mem buffer) {
+  if (operand.extent == 0) return;
+  if (buffer == nullptr) throw StatusError(HONE_INVALID_ARGUMENT, concat("the buffer of ", operand.name, " is null"));
+  const auto is_this = [&](const QueueState::Workspace& workspace) { return workspace.buffer() == buffer; };
+  if (std::ranges::any_of(state_->workspaces, is_this)) return;
+
+  const size_t bytes = element_bytes(operand.type);
+  const size_t begin = static_cast<size_t>(operand.offset) * bytes;
+  const size_t end = begin + static_cast<size_t>(operand.extent) * bytes;
+  const BufferFacts facts = engine_.known_buffers_.facts_of(buffer, end);
+  if (facts.bytes < end) {
+    throw StatusError(HONE_BUFFER_TOO_SMALL, concat("the buffer of ", operand.name, " is too small: it has ",
+                                                    facts.bytes, " bytes, and ", end, " are needed"));
+  }
+  const auto used = std::ranges::find(state_->used, buffer, &UsedBuffer::buffer);
+  if (used == state_->used.end())
+    return state_->used.push_back({buffer, begin, end, operand.is_written(), facts.aligned});
+  *used = {buffer, std::min(begin, used->begin), std::max(end, used->end), used->written || operand.is_written(),
+           facts.aligned};
 }
 
-void Submission::launch(Launch step, const Bindings& bindings) {
+void Submission::queue(const ReadyPlan& plan, KnownProblem* known, const Scalars& scalars,
+                       std::span<const Location> operands) {
+  if (state_->launcher.provide_scratch(plan.plan.scratch_bytes)) state_->has_new_buffers = true;
+  state_->queued.push_back({&plan, known, scalars, state_->operands.size(), operands.size()});
+  for (const Location& operand : operands) state_->operands.push_back(operand);
+}
+
+void Submission::add(const Family& family, Problem problem, const Scalars& scalars,
+                     std::span<const Location> operands) {
+  problem.precision = precision();
+  KnownProblem& known = known_problem(family, problem);
+  if (!known.has_work) return;
+  for (size_t i = 0; i < known.operands.size(); ++i) {
+    Operand placed = known.operands[i];
+    placed.offset = operands[i].offset;
+    require(placed, operands[i].buffer);
+  }
+  if (!known.plan) choose_plan(family, known);
+  queue(*known.plan, &known, scalars, operands);
+}
+
+kernels::steps::Steps Submission::begin_steps(std::string_view routine) {
+  routine_of_steps_ = routine;
+  return {device(), precision(), state_->largest_step_group};
+}
+
+void Submission::add(Launch step, const Scalars& scalars, std::span<const Location> operands) {
+  if (must_restart_) return;
+  const int64_t group_size = step.group_size.count();
   Plan plan;
   plan.launches.push_back(std::move(step));
-  enqueue(state_->launcher.prepare(std::move(plan), precision_), bindings);
+  try {
+    queue(steps_.emplace_back(state_->launcher.prepare(std::move(plan), precision())), nullptr, scalars, operands);
+  } catch (const OpenClError& failure) {
+    refuse_step(failure, group_size);
+    must_restart_ = true;
+  }
+}
+
+// Call it while handling the failure. A step has no rival, so all that can change is the size of its work-groups.
+void Submission::refuse_step(const OpenClError& failure, int64_t group_size) {
+  if (group_size == 1 || failure.is_out_of_memory() || is_callers_fault(failure)) {
+    state_->largest_step_group = INT64_MAX;
+    throw;
+  }
+  state_->largest_step_group = smaller_group(group_size);
 }
 
 cl_mem Submission::workspace(size_t which, int64_t elements) {
   QueueState::Workspace& workspace = state_->workspaces.at(which);
-  if (const size_t bytes = static_cast<size_t>(elements) * element_bytes(precision_); bytes > workspace.bytes) {
-    // Work that is under way keeps the old buffer alive.
+  if (const size_t bytes = static_cast<size_t>(elements) * element_bytes(precision()); bytes > workspace.bytes) {
+    if (workspace.bytes > 0) own_buffers_.push_back(workspace.buffer);
     workspace = {allocate(state_->device->programs.context(), bytes), bytes};
+    state_->has_new_buffers = true;
   }
   return workspace.buffer();
 }
 
-cl::Buffer Submission::upload(std::span<std::byte> bytes) const {
-  return read_only_copy(state_->device->programs.context(), bytes);
-}
-
-void Submission::finish() {
-  if (done_ == nullptr) return;
-  if (last_() != nullptr) {
-    *done_ = std::exchange(last_(), nullptr);
-  } else {
-    check(clEnqueueMarkerWithWaitList(state_->launcher.queue()(), 0, nullptr, done_), "enqueue a marker");
-  }
+cl_mem Submission::upload(std::span<std::byte> bytes) {
+  return own_buffers_.emplace_back(read_only_copy(state_->device->programs.context(), bytes))();
 }
 
 }  // namespace hone

@@ -1,51 +1,78 @@
 #pragma once
 
-#include "blas/engine.hpp"
+#include <list>
+
+#include "blas/refusals.hpp"
 
 namespace hone {
 
-/// One call's work on a queue, which no other thread can use while this lives. It chooses a kernel
-/// for each problem, compiles it once, and remembers both.
-class Submission {
+/// One call's work on a queue, which no other thread can use while this lives. It chooses a kernel for each problem,
+/// compiles it once, and remembers both.
+///
+/// Nothing is enqueued until every kernel of the call is compiled and its memory is allocated. If the driver then
+/// refuses a launch, other kernels take over, but never once the caller's data has been written. So where the driver
+/// has yet to accept a launch that follows such a write, the call works on a copy of that data.
+class Submission final : public Call {
  public:
-  /// `done` may be null; otherwise finish() gives it an event.
-  Submission(Engine& engine, cl_command_queue queue, Precision precision, cl_event* done);
+  Submission(Engine& engine, cl_command_queue queue, Precision precision);
 
-  [[nodiscard]] Precision precision() const { return precision_; }
+  /// Enqueues what `routine` adds to this call. `done` may be null; otherwise it gets an event for all of it.
+  template <typename Routine>
+  void run(const Routine& routine, cl_event* done = nullptr) {
+    do {
+      restart();
+      routine(*this);
+    } while (!enqueue(done));
+  }
+
+  /// The text of the configuration that serves the problem, which is compiled but not run. Valid until the next call.
+  std::string_view kernel(const Family& family, const Problem& problem);
+
   /// Throws if the device lacks the precision.
   [[nodiscard]] const Device& device() const;
 
-  /// The problem may leave fields unset, and its precision is ignored. Its offsets need only be right modulo
-  /// kOffsetPeriod.
-  void run(const Family& family, Problem problem, const Bindings& bindings);
-  /// The text of the configuration that serves the problem, which is compiled but not run. Valid until the next
-  /// problem.
-  std::string_view kernel(const Family& family, const Problem& problem);
-
-  /// Announces a routine of several steps, which then keep their order on any queue.
-  void begin_steps(std::string_view routine);
-  void launch(Launch step, const Bindings& bindings);
-  /// One of the queue's three buffers for intermediate results, with room for this many elements.
-  cl_mem workspace(size_t which, int64_t elements);
-  [[nodiscard]] cl::Buffer upload(std::span<std::byte> bytes) const;
-
-  /// Throws unless the buffer holds the operand.
-  void require(const Operand& operand, cl_mem buffer) const;
-  void finish();
+  void add(const Family& family, Problem problem, const Scalars& scalars, std::span<const Location> operands) override;
+  kernels::steps::Steps begin_steps(std::string_view routine) override;
+  void add(Launch step, const Scalars& scalars, std::span<const Location> operands) override;
+  void require(const Operand& operand, cl_mem buffer) override;
+  cl_mem workspace(size_t which, int64_t elements) override;
+  cl_mem upload(std::span<std::byte> bytes) override;
 
  private:
-  KnownCall& call_for(const Family& family, const Problem& problem);
-  void select(const Family& family, KnownCall& call, const std::function<void()>& attempt);
-  void enqueue(const ReadyPlan& plan, const Bindings& bindings);
-  void log(std::string_view line) const;
+  /// How far enqueuing has come.
+  struct Progress {
+    const QueuedPlan* current = nullptr;
+    bool copy_is_in_use = false;
+    bool data_is_written = false;
+  };
+
+  KnownProblem& known_problem(const Family& family, const Problem& problem);
+  void choose_plan(const Family& family, KnownProblem& known);
+  void queue(const ReadyPlan& plan, KnownProblem* known, const Scalars& scalars, std::span<const Location> operands);
+  void restart();
+
+  /// False if the routine has to describe its work again.
+  bool enqueue(cl_event* done);
+  [[nodiscard]] const UsedBuffer* written_by(const QueuedPlan& queued, size_t launch) const;
+  [[nodiscard]] bool could_stop_halfway() const;
+  bool make_copies(bool of_results);
+  void touch_buffers(Progress& progress);
+  void launch_all(Progress& progress, bool has_copies, cl_event* done);
+  void recover(const OpenClError& failure, const Progress& progress);
+  void refuse_step(const OpenClError& failure, int64_t group_size);
+  void note_success();
 
   Engine& engine_;
   std::shared_ptr<QueueState> state_;
   std::lock_guard<std::mutex> lock_;
-  Precision precision_;
-  cl_event* done_;
-  cl::Event last_;
-  bool in_steps_ = false;
+  std::string_view routine_of_steps_;
+  std::list<ReadyPlan> steps_;
+  std::vector<cl::Buffer> own_buffers_;
+  std::map<const KnownProblem*, Refusals> refusals_;
+  bool must_restart_ = false;
+  /// Whether the results go to a copy first, if there is room for one.
+  bool protects_data_ = false;
+  bool has_room_for_copies_ = true;
 };
 
 }  // namespace hone

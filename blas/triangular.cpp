@@ -27,8 +27,8 @@ class Substitution {
     int64_t columns;
   };
 
-  Substitution(Submission& call, const Triangular& t, Operator op, Unknowns x, Update update)
-      : call_(call), steps_(call.device(), call.precision()), t_(t), op_(op), x_(x), update_(std::move(update)) {}
+  Substitution(Call& call, const Steps& steps, const Triangular& t, Operator op, Unknowns x, Update update)
+      : call_(call), steps_(steps), t_(t), op_(op), x_(x), update_(std::move(update)) {}
 
   void solve(Range range, Number alpha) {  // NOLINT(misc-no-recursion): the depth is the logarithm of the size
     if (range.size <= steps_.block()) return substitute(range, alpha);
@@ -50,11 +50,11 @@ class Substitution {
     const int64_t start = forward() ? range.first : range.first + range.size - 1;
     const Strides a = op_.transposed ? Strides{sign * t_.a.ld, sign} : Strides{sign, sign * t_.a.ld};
     const Strides b = {sign * x_.strides.down, x_.strides.across};
-    call_.launch(steps_.substitute({range.size, x_.columns, a, b, op_.conjugated, t_.unit_diagonal}),
-                 bound({alpha}, t_.a.from(start, start), Vector{x_.buffer, x_.offset + start * x_.strides.down}));
+    call_.add(steps_.substitute({range.size, x_.columns, a, b, op_.conjugated, t_.unit_diagonal}), {alpha},
+              locations(t_.a.from(start, start), Vector{x_.buffer, x_.offset + start * x_.strides.down}));
   }
 
-  Submission& call_;
+  Call& call_;
   Steps steps_;
   Triangular t_;
   Operator op_;
@@ -71,14 +71,15 @@ struct Sided {
 
   [[nodiscard]] int64_t order() const { return left ? shape.rows : shape.columns; }
 
-  /// Checks the arguments, and does all that an empty B or alpha = 0 needs. False if nothing is left to do.
-  bool begin(Submission& call, std::string_view routine, Number alpha, const Matrix& b) const {
+  /// Checks the arguments, and does all that an empty B or alpha = 0 needs. Empty if nothing is left to do.
+  std::optional<Steps> begin(Call& call, std::string_view routine, Number alpha, const Matrix& b) const {
     require_matrix(call, "A", t.a, {order(), order()});
-    require_matrix(call, "B", b, shape);
-    if (shape.empty()) return false;
-    call.begin_steps(routine);
-    if (alpha == 0.0) omatcopy(call, false, none, shape, 0.0, b, b);
-    return alpha != 0.0;
+    require_matrix(call, "B", b, shape, Operand::Access::in_place);
+    if (shape.empty()) return std::nullopt;
+    const Steps steps = call.begin_steps(routine);
+    if (alpha != 0.0) return steps;
+    omatcopy(call, false, none, shape, 0.0, b, b);
+    return std::nullopt;
   }
 
   bool left;
@@ -88,15 +89,15 @@ struct Sided {
 
 }  // namespace
 
-void trmm(Submission& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b) {
+void trmm(Call& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b) {
   using namespace kernels::gemm;
   const Sided s(row_major, left, t, shape);
-  if (!s.begin(call, "trmm", alpha, b)) return;
-  const Steps steps(call.device(), call.precision());
+  const auto steps = s.begin(call, "trmm", alpha, b);
+  if (!steps) return;
   const Matrix full = workspace_matrix(call, 0, {s.order(), s.order()});
   const Matrix copy = workspace_matrix(call, 1, s.shape);
-  call.launch(steps.expand({s.order(), t.a.ld, s.t.lower, Mirror::none, t.unit_diagonal}, full.ld),
-              bound({}, t.a, full));
+  call.add(steps->expand({s.order(), t.a.ld, s.t.lower, Mirror::none, t.unit_diagonal}, full.ld), {},
+           locations(t.a, full));
   omatcopy(call, false, none, s.shape, 1.0, b, copy);
   const bool lower = s.t.lower == (t.trans == none);
   const auto [m, n] = s.shape;
@@ -107,9 +108,10 @@ void trmm(Submission& call, bool row_major, bool left, Triangular t, Shape shape
   }
 }
 
-void trsm(Submission& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b) {
+void trsm(Call& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b) {
   const Sided s(row_major, left, t, shape);
-  if (!s.begin(call, "trsm", alpha, b)) return;
+  const auto steps = s.begin(call, "trsm", alpha, b);
+  if (!steps) return;
   const auto update = [&](Range target, Range solved, const Matrix& block, Number beta) {
     if (s.left) {
       multiply(call, {t.trans, none, target.size, s.shape.columns, solved.size}, {-1.0, beta}, block,
@@ -122,17 +124,19 @@ void trsm(Submission& call, bool row_major, bool left, Triangular t, Shape shape
   // X op(A) = B is the same system as the transposes make, with A on the left.
   const Substitution::Unknowns x = {b.buffer, b.offset, s.left ? Strides{1, b.ld} : Strides{b.ld, 1},
                                     s.left ? s.shape.columns : s.shape.rows};
-  Substitution(call, s.t, Operator::of(t.trans, !s.left), x, update).solve({0, s.order()}, alpha);
+  Substitution(call, *steps, s.t, Operator::of(t.trans, !s.left), x, update).solve({0, s.order()}, alpha);
 }
 
-void trsv(Submission& call, bool row_major, Triangular t, int64_t n, const Vector& x) {
+void trsv(Call& call, bool row_major, Triangular t, int64_t n, const Vector& x) {
   t.lower = t.lower != row_major;
   require_matrix(call, "A", t.a, {n, n});
   if (x.increment == 0) refuse("incx is 0");
   if (n == 0) return;
-  call.require({"x", x.offset, checked(kernels::Strided{n, x.increment}.extent(), "a vector's span")}, x.buffer);
+  call.require({"x", type_of(call.precision()), Operand::Access::in_place, x.offset,
+                checked(kernels::Strided{n, x.increment}.extent(), "a vector's span")},
+               x.buffer);
 
-  call.begin_steps("trsv");
+  const Steps steps = call.begin_steps("trsv");
   const Operator op = Operator::of(t.trans, row_major);
   const auto part = [&](Range range) {
     const int64_t before = x.increment > 0 ? range.first : n - range.first - range.size;
@@ -142,7 +146,8 @@ void trsv(Submission& call, bool row_major, Triangular t, int64_t n, const Vecto
     multiply_vector(call, op, Shape{target.size, solved.size}.transposed_if(op.transposed), {-1.0, beta}, block,
                     part(solved), part(target));
   };
-  Substitution(call, t, op, {x.buffer, part({0, 1}).offset, {x.increment, INT32_MAX}, 1}, update).solve({0, n}, 1.0);
+  Substitution(call, steps, t, op, {x.buffer, part({0, 1}).offset, {x.increment, INT32_MAX}, 1}, update)
+      .solve({0, n}, 1.0);
 }
 
 }  // namespace hone::blas

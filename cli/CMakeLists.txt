@@ -1,5 +1,5 @@
 # What hone shares with the benchmarks.
-hone_room(command_line SOURCES command.cpp shared_options.cpp tables.cpp USES hone_tuner hone_engine fmt::fmt)
+hone_component(command_line SOURCES command.cpp shared_options.cpp tables.cpp targets.cpp USES hone_clblast_files hone_clblast_tuning hone_engine fmt::fmt)
 target_link_libraries(hone_command_line PRIVATE CLI11::CLI11)
 
 add_executable(hone_cli
@@ -8,3 +8,7 @@ add_executable(hone_cli
 target_link_libraries(hone_cli PRIVATE hone_command_line hone_codegen hone_report)
 set_target_properties(hone_cli PROPERTIES OUTPUT_NAME hone EXPORT_NAME cli)
 add_executable(hone::cli ALIAS hone_cli)
+
+# `hone emit` without OpenCL, for the build to run.
+add_executable(hone-generate generate_main.cpp)
+target_link_libraries(hone-generate PRIVATE hone_clblast_files hone_kernels)

@@ -8,6 +8,7 @@
 #include "cli/shared_options.hpp"
 #include "kernels/catalogue.hpp"
 #include "runtime/devices.hpp"
+#include "tuner/measure/timing.hpp"
 #include "tuner/measure/workbench.hpp"
 
 namespace hone::cli {
@@ -60,9 +61,10 @@ class Bench {
     const workload::Item& item = result.item;
     std::vector<tuner::Timed> calls;
     for (Engine& engine : engines_) {
-      const auto submission = [&] { return Submission(engine, session_.queue(), item.problem.precision, nullptr); };
+      const auto submission = [&] { return Submission(engine, session_.queue(), item.problem.precision); };
       const Runnable runnable = [submission, &item](const Bindings& bindings) {
-        submission().run(*item.family, item.problem, bindings);
+        submission().run(
+            [&](Call& call) { call.add(*item.family, item.problem, bindings.scalars, bindings.operands); });
       };
       if (verifies_ && calls.empty()) {
         result.verdict = workbench_
@@ -96,6 +98,7 @@ int run_bench(const Arguments& arguments) {
   const BenchPrinter::Style style{arguments.choice("format", kOutputFormats) == "hipblas",
                                   arguments.has("verify") || arguments.integer("v", 0, 0, 1) == 1,
                                   arguments.has("baseline")};
+  if (arguments.has("junit")) refuse_to_overwrite_input(arguments.text("junit"), arguments);
   Bench bench(arguments, style.verifies);
   BenchPrinter printer(items, style);
   std::vector<BenchResult> results;
@@ -121,7 +124,8 @@ int run_bench(const Arguments& arguments) {
 Command bench_command() {
   return {"bench", "Time problems through the library, and print CSV",
           "hone bench --problems calls.log --db db --baseline built-in --verify",
-          Options{kDeviceOption,
+          Options{kTrailingFilesOption,
+                  kDeviceOption,
                   {"--verify", "", "Compare the results with the host's", Option::Kind::flag},
                   {"-v", "0|1", "The same, as hipblas-bench spells it"},
                   {"--baseline,--compare", "DIR", "Also time this database, or built-in, or none for untuned kernels"},

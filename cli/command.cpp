@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "cli/targets.hpp"
 #include "core/error.hpp"
 #include "tuner/workers/worker.hpp"
 
@@ -17,7 +18,28 @@ std::string first_name(const Option& option) { return std::string(split(option.n
 
 std::string dashed(std::string_view key) { return concat(key.size() == 1 ? "-" : "--", key); }
 
-bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
+bool is_positional(const Option& option) {
+  return !option.names.starts_with('-') && option.kind != Option::Kind::trailing_files;
+}
+
+// In `--precision f16 f32 calls.log`, the parser has given all three words to the option.
+void move_trailing_files(const Command& command, Arguments::Values& values) {
+  const auto files = std::ranges::find(command.options, Option::Kind::trailing_files, &Option::kind);
+  const auto is_file = [](const std::string& word) {
+    std::error_code absent;
+    return std::filesystem::is_regular_file(word, absent) ||
+           (word.find_first_of("./") != std::string::npos && !contains(word, ":"));
+  };
+  for (const Option& option : command.options) {
+    const auto words = values.find(trim(first_name(option), "-"));
+    if (files == command.options.end() || option.kind != Option::Kind::list || words == values.end() ||
+        option.placeholder == files->placeholder)
+      continue;
+    const auto first = std::find_if(words->second.begin() + 1, words->second.end(), is_file);
+    for (auto word = first; word != words->second.end(); ++word) values[first_name(*files)].push_back(*word);
+    words->second.erase(first, words->second.end());
+  }
+}
 
 void declare(CLI::App& app, const Command& command) {
   using enum Option::Kind;
@@ -29,7 +51,7 @@ void declare(CLI::App& app, const Command& command) {
     added->type_name(std::string(option.placeholder));
     if (option.kind == required || option.kind == required_list) added->required();
     // In `--precision f32 FILE`, the file is no second precision.
-    if (option.kind == list || option.kind == required_list)
+    if (option.kind == list || option.kind == required_list || option.kind == trailing_files)
       added->expected(1, -1)
           ->allow_extra_args(is_positional(option) || std::ranges::none_of(command.options, is_positional))
           ->take_all();
@@ -54,6 +76,7 @@ int run_parsed(const CLI::App& app, const Command& command) {
     const CLI::Option* parsed = app.get_option(first_name(option));
     if (parsed->count() > 0) values[std::string(trim(first_name(option), "-"))] = parsed->results();
   }
+  move_trailing_files(command, values);
   return command.run(Arguments(std::move(values)));
 }
 
@@ -120,7 +143,7 @@ std::string Arguments::choice(std::string_view key, std::span<const std::string_
 
 int run_program(const Command& program, int argc, char** argv) {
   try {
-    if (argc == 2 && argv[1] == std::string_view("worker")) tuner::serve_as_worker();
+    if (argc == 2 && argv[1] == std::string_view("worker")) tuner::serve_as_worker(targets());
     // Results appear as they come, in a pipe too.
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
     const int status = dispatch(program, argc, argv);

@@ -14,7 +14,15 @@ inline constexpr int kFailed = 1;
 inline constexpr int kWrongUsage = 2;
 
 struct Option {
-  enum class Kind : uint8_t { value, required, list, required_list, flag };
+  enum class Kind : uint8_t {
+    value,
+    required,
+    list,
+    required_list,
+    flag,
+    /// A positional list beside options that take several words. A file's name ends such an option's list.
+    trailing_files
+  };
 
   /// Separated by commas. The first, less its dashes, is the key; one without dashes is positional.
   std::string_view names;

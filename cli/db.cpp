@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
+#include "cli/targets.hpp"
 #include "database/defaults.hpp"
 #include "database/upkeep.hpp"
 #include "kernels/catalogue.hpp"
@@ -55,7 +56,7 @@ int list_subjects(const Arguments& arguments) {
     for (const auto& problem : results.problems) {
       for (const auto& outcome : problem.second.outcomes) ++counts[outcome.second.standing];
     }
-    print_row(subject, {std::string(name(results.origin)), concat(results.problems.size()),
+    print_row(subject, {std::string(results.origin.name), concat(results.problems.size()),
                         concat(counts[Standing::confirmed] + counts[Standing::timed]),
                         concat(counts[Standing::failed] + counts[Standing::wrong])});
   }
@@ -89,7 +90,7 @@ int show_defaults(const Arguments& arguments) {
   print_header({"variant", "config"});
   std::map<Subject, std::vector<const Results*>> groups;
   for (const auto& [subject, results] : database.results()) {
-    for (size_t level = 1; results.origin != Origin::hone && level < kDeviceMatches.size(); ++level) {
+    for (size_t level = 1; results.origin != Origin::own() && level < kDeviceMatches.size(); ++level) {
       auto& members = groups[{subject.family, subject.version, subject.precision,
                               group_of(subject.device, kDeviceMatches.at(level))}];
       if (members.empty() || members.back() != &results) members.push_back(&results);
@@ -179,7 +180,7 @@ int edit_rows(const Arguments& arguments, std::string_view verb, const Edit& edi
 int check(const Arguments& arguments) {
   const Store store(arguments.text("db"));
   if (arguments.has("repair")) note(concat("rewrote ", counted(store.rewrite([](Database&) {}), "file")));
-  const std::vector<std::string> found = faults(store, kernels::families());
+  const std::vector<std::string> found = faults(store, kernels::families(), libraries());
   for (const std::string& fault : found) std::puts(fault.c_str());
   note(concat(counted(found.size(), "fault"), " in ", counted(store.files().size(), "file")));
   return found.empty() ? 0 : kFailed;

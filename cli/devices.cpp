@@ -1,28 +1,46 @@
 #include "runtime/devices.hpp"
 
+#include "clblast/families.hpp"
 #include "cli/commands.hpp"
 #include "cli/tables.hpp"
+#include "kernels/common/features.hpp"
+#include "runtime/probing.hpp"
 #include "tuner/workers/protocol.hpp"
 
 namespace hone::cli {
 namespace {
 
+// A device that cannot be opened is still listed.
+Device with_features(const cl::Device& handle) {
+  try {
+    const Session session(handle);
+    Programs programs(session.context, handle, DiskCache::for_user());
+    return probed_device(programs, kernels::probes());
+  } catch (const OpenClError&) {
+    return describe(handle);
+  }
+}
+
 int run_devices(const Arguments& arguments) {
-  const std::vector<Device> devices = describe(all_devices());
+  std::vector<Device> devices;
+  for (const cl::Device& handle : all_devices()) devices.push_back(with_features(handle));
   const size_t chosen = choose_device(devices, "");
   Json list = Json::array();
-  std::vector<CsvRow> rows = {{"index", "name", "vendor", "architecture", "type", "units", "memory", "f64", "driver"}};
+  std::vector<CsvRow> rows = {
+      {"index", "name", "vendor", "architecture", "type", "units", "memory", "f64", "driver", "features"}};
   for (size_t i = 0; i < devices.size(); ++i) {
     const Device& device = devices[i];
     list.push_back(tuner::device_json(device));
-    list.back().update({{"index", i}, {"default", i == chosen}});
-    list.back().erase("features");
+    list.back().update(
+        {{"index", i}, {"default", i == chosen}, {"clblast", identity_json(as_clblast_spells(device.reported))}});
+
     rows.push_back({concat(i, i == chosen ? " (default)" : ""), device.identity.name, device.identity.vendor,
                     device.identity.architecture, device.identity.type, concat(device.compute_units),
                     figure(static_cast<double>(device.global_bytes) / 0x1p30, 2) + " GiB",
-                    device.has_fp64 ? "yes" : "no", device.driver});
+                    device.has_fp64 ? "yes" : "no", device.driver,
+                    device.features.empty() ? "none" : join(device.features, " ")});
   }
-  std::fputs((arguments.has("json") ? json_text(list, 2) + '\n' : aligned_table(rows, "lllllrrll")).c_str(), stdout);
+  std::fputs((arguments.has("json") ? json_text(list, 2) + '\n' : aligned_table(rows, "lllllrrlll")).c_str(), stdout);
   return 0;
 }
 

@@ -1,4 +1,4 @@
-#include "codegen/emit.hpp"
+#include "clblast/emit/emit.hpp"
 
 #include <algorithm>
 
@@ -23,15 +23,29 @@ int run_emit(const Arguments& arguments) {
   if (!arguments.has("tree") && !arguments.has("out"))
     throw UsageError("give --out DIR, or --tree PATH to update a CLBlast checkout");
   const Store store(arguments.text("db"));
-  if (arguments.has("tree")) write(codegen::clblast_tree_update(store, arguments.text("tree")), arguments.text("tree"));
+  codegen::FamilyFilter wanted;
+  if (arguments.has("family")) {
+    const std::vector<std::string> names = arguments.words("family");
+    for (const std::string& name : names) {
+      if (kernels::find_family(name) == nullptr && !is_directory(Path(arguments.text("db")) / slug(name)))
+        throw Error(arguments.text("db"), ": has no family '", excerpt(name), "'");
+    }
+    wanted = [names](std::string_view family) { return std::ranges::count(names, family, slug) > 0; };
+  }
+  if (arguments.has("tree"))
+    write(codegen::clblast_tree_update(store, arguments.text("tree"), wanted), arguments.text("tree"));
   if (!arguments.has("out")) return 0;
-
-  const codegen::Output output = format == "hone"      ? codegen::hone_headers(store, kernels::families(), true)
-                                 : format == "clblast" ? codegen::clblast_headers(store)
-                                                       : codegen::clblast_json(store.load());
+  const auto selected = [&] {
+    Database database = store.load();
+    std::erase_if(database.results(), [&](const auto& entry) { return wanted && !wanted(entry.first.family); });
+    return database;
+  };
+  const codegen::Output output = format == "hone"      ? codegen::hone_headers(store, kernels::families(), true, wanted)
+                                 : format == "clblast" ? codegen::clblast_headers(store, wanted)
+                                                       : codegen::clblast_json(selected());
   if (output.files.empty()) {
     std::ranges::for_each(output.notes, note);
-    throw Error(arguments.text("db"), ": has no results of CLBlast's families");
+    throw Error(arguments.text("db"), ": has no measured times of CLBlast's families");
   }
   write(output, arguments.text("out"));
   return 0;
@@ -45,6 +59,7 @@ Command emit_command() {
           "hone emit --db db --format clblast --tree ~/CLBlast",
           {{"--db", "DIR", "The database", Option::Kind::required},
            {"--out", "DIR", "Where to write"},
+           {"--family", "F", "Only these families' files. Default: all", Option::Kind::list},
            {"--format", "NAME", "hone, clblast or clblast-json"},
            {"--tree", "PATH", "A CLBlast checkout to update in place"}},
           run_emit};

@@ -29,8 +29,8 @@ Json choice_json(const workload::Item& item, const Device& device, const Choice&
   Json launches = Json::array();
   for (const Launch& launch : choice.plan.launches)
     launches.push_back({{"kernel", launch.kernel},
-                        {"groups", launch.groups},
-                        {"group_size", launch.group_size},
+                        {"groups", launch.groups.count()},
+                        {"group_size", launch.group_size.count()},
                         {"detail", launch.detail}});
   return {{"family", item.family->name},
           {"precision", item.type()},
@@ -56,8 +56,9 @@ std::string choice_text(const workload::Item& item, const Device& device, const 
       {"device match", concat(name(choice.device_match), ": ", device_reason(choice.device_match))},
       {"size match", concat(name(choice.size_match), ": ", size_reason(choice))}};
   for (const Launch& launch : choice.plan.launches)
-    rows.push_back({"launch", concat(launch.kernel, ", ", counted(static_cast<size_t>(launch.groups), "group"), " of ",
-                                     launch.group_size, launch.detail.empty() ? "" : "; ", launch.detail)});
+    rows.push_back(
+        {"launch", concat(launch.kernel, ", ", counted(static_cast<size_t>(launch.groups.count()), "group"), " of ",
+                          launch.group_size.text(), launch.detail.empty() ? "" : "; ", launch.detail)});
   return aligned_table(rows, "ll");
 }
 

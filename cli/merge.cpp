@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/targets.hpp"
 #include "database/import/recognition.hpp"
 #include "database/store.hpp"
 #include "kernels/catalogue.hpp"
@@ -25,6 +26,7 @@ ImportHints hints_from(const Arguments& arguments) {
     throw UsageError("--problem: ", failure.what());
   }
   for (const Family& family : kernels::families()) hints.reserved_families.emplace_back(family.name);
+  hints.libraries = libraries();
   return hints;
 }
 
@@ -77,7 +79,7 @@ Command merge_command() {
   return {"merge",
           "Add results of Hone, CLBlast, KTT or Kernel Tuner to a database",
           "hone merge results clblast_xgemm_1_32.json --db db",
-          {{"inputs", "INPUT", "Files, folders or CLBlast source trees", required_list},
+          {{"inputs", "INPUT", "Files, folders, zip or tar archives, or CLBlast source trees", required_list},
            {"--db", "DIR", "The database, which is created if need be", required},
            {"--keep-going", "", "Merge the readable files even if others are not", flag},
            {"--family", "NAME", "This and the options below supply what a file does not say"},

@@ -5,11 +5,32 @@
 
 #include "cli/commands.hpp"
 #include "cli/tables.hpp"
+#include "cli/targets.hpp"
 #include "core/json.hpp"
+#include "database/import/recognition.hpp"
+#include "input/text_file.hpp"
 #include "tuner/search/strategy.hpp"
 
 namespace hone::cli {
 namespace {
+
+// A table, or any tuner's results for one problem.
+tuner::Landscape landscape_in(const Path& file) {
+  const auto opens_with_bracket = [&] { return trim(TextFile(file).peek(1)).find_first_of("{[<") == 0; };
+  if (std::error_code absent; !is_regular_file(file, absent) || !located(file.string(), opens_with_bracket))
+    return tuner::Landscape::read(file);
+  const Imported imported =
+      import_results(std::array{file}, {"replayed", Precision::f32, {.name = "any"}, {}, {}, libraries()});
+  if (!imported.errors.empty()) throw Error(imported.errors.front());
+  const auto& all = imported.database.results();
+  if (all.size() != 1 || all.begin()->second.problems.size() != 1)
+    throw Error(file.string(), ": does not hold the results of exactly one problem on one device");
+  std::vector<tuner::Landscape::Sample> samples;
+  for (const auto& [config, outcome] : all.begin()->second.problems.begin()->second.outcomes)
+    samples.push_back({Config::parse(config).parameters,
+                       outcome.has_time() ? std::optional(outcome.microseconds / 1000) : std::nullopt});
+  return located(file.string(), [&] { return tuner::Landscape::of(samples); });
+}
 
 int run_replay(const Arguments& arguments) {
   const std::string strategy = arguments.choice("strategy", tuner::kStrategies);
@@ -18,7 +39,7 @@ int run_replay(const Arguments& arguments) {
   };
   const tuner::ReplayOptions options{strategy, count("evaluations", 100, 10'000'000), count("seeds", 20, 10'000),
                                      count("batch", 8, 1024)};
-  const tuner::Landscape landscape = tuner::Landscape::read(arguments.text("landscape"));
+  const tuner::Landscape landscape = landscape_in(arguments.text("landscape"));
   const tuner::Replay result = tuner::replay(landscape, options);
   const double mean =
       std::reduce(result.fractions.begin(), result.fractions.end()) / static_cast<double>(options.seeds);
@@ -50,7 +71,7 @@ Command replay_command() {
   return {"replay",
           "Run a search strategy over a recorded landscape, with no device",
           "hone replay landscape.csv --evaluations 100 --seeds 20",
-          {{"landscape", "CSV", "A column for each parameter, and time_ms, which is empty for a failure",
+          {{"landscape", "FILE", "A tuner's results, or CSV with a column for each parameter and time_ms",
             Option::Kind::required},
            {"--evaluations", "N", "Trials in each search. Default: 100"},
            {"--seeds", "S", "Searches. Default: 20"},

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/shared_options.hpp"
 #include "database/store.hpp"
 #include "kernels/catalogue.hpp"
 #include "report/page.hpp"
@@ -7,6 +8,7 @@ namespace hone::cli {
 namespace {
 
 int run_report(const Arguments& arguments) {
+  refuse_to_overwrite_input(arguments.text("out"), arguments);
   write_file(arguments.text("out"), report::page(Store(arguments.text("db")).load(), kernels::families()));
   note("wrote " + arguments.text("out"));
   return 0;

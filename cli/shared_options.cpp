@@ -4,6 +4,8 @@
 #include <csignal>
 
 #include "blas/built_in.hpp"
+#include "blas/decomposition.hpp"
+#include "cli/targets.hpp"
 #include "core/parallel.hpp"
 #include "kernels/catalogue.hpp"
 #include "workload/generators.hpp"
@@ -47,13 +49,15 @@ bool names_one_problem(const Arguments& arguments) {
 void add_one_problem(const Arguments& arguments, const workload::Context& context, workload::Workload& workload) {
   using Dialect = workload::Record::Dialect;
   std::vector<std::pair<std::string, std::string>> values;
-  for (const Option& option : problem_options()) values.emplace_back(key_of(option), arguments.text(key_of(option)));
+  for (const Option& option : problem_options())
+    values.emplace_back(split(option.names, ",").front(), arguments.text(key_of(option)));
   workload::Record record(arguments.has("function") ? Dialect::rocblas : Dialect::plain);
   const std::vector<std::string> types = arguments.words("precision");
   if (types.size() == 1 && lower(types.front()) != "all") record.set("precision", types.front());
   try {
     for (const auto& [key, value] : values) record.set(key, value);
     record.add_to(workload, context);
+    if (const auto ignored = workload.ignored(); !ignored.empty()) note("ignored: " + join(ignored, ", "));
   } catch (const Error& failure) {
     throw UsageError(failure.what());
   } catch (const workload::Skipped& skipped) {
@@ -135,7 +139,8 @@ bool names_a_workload(const Arguments& arguments) {
 
 std::vector<workload::Item> workload_from(const Arguments& arguments, std::string_view default_suite,
                                           std::span<const Family* const> families) {
-  workload::Context context{kernels::families(), families.front(), precisions_from(arguments), {}};
+  workload::Context context{
+      kernels::families(), families.front(), precisions_from(arguments), {}, {blas::is_composite, blas::decompose}};
   for (const std::string_view key : kDefaultingKeys) {
     if (arguments.has(key)) context.defaults.set(key, arguments.text(key));
   }
@@ -174,6 +179,20 @@ std::vector<workload::Item> workload_from(const Arguments& arguments, std::strin
   return items;
 }
 
+void refuse_to_overwrite_input(const Path& file, const Arguments& arguments) {
+  std::error_code absent;
+  if (!is_regular_file(file, absent)) return;
+  for (const std::string_view key : {"files", "problems", "suite", "db"}) {
+    for (const std::string& value : arguments.list(key)) {
+      const Path input = key == "suite" ? value.substr(0, value.rfind(':')) : value;
+      for (const Path& each : exists(input, absent) ? files_under(input) : std::vector<Path>()) {
+        if (equivalent(each, file, absent) && (key != "db" || each.extension() == ".json"))
+          throw Error(file.string(), ": is an input of this command, so it is not overwritten");
+      }
+    }
+  }
+}
+
 Options database_options() {
   return {{"--db", "DIR", "A database to lay over the built-in one and HONE_DATABASE"},
           {"--no-builtin", "", "Leave out the built-in database", flag}};
@@ -196,6 +215,7 @@ Options worker_options() {
 
 tuner::LabOptions lab_options_from(const Arguments& arguments) {
   tuner::LabOptions options;
+  options.target = targets().front();
   options.device = arguments.text("device");
   options.executable = own_executable();
   // With many processors, one is left to the worker that times.

@@ -13,6 +13,9 @@ inline constexpr Option kDeviceOption{"--device", "DEVICE",
 inline constexpr Option kFamilyOption{"--family", "F", "The kernel families, such as gemm", Option::Kind::list};
 inline constexpr Option kPrecisionOption{"--precision,-r", "P", "Any of f16 bf16 f32 f64 c32 c64", Option::Kind::list};
 
+inline constexpr Option kTrailingFilesOption{"files", "FILE", "Logs, tables or folders of them",
+                                             Option::Kind::trailing_files};
+
 std::vector<Precision> precisions_from(const Arguments& arguments);
 /// Those named, or else all.
 std::vector<const Family*> families_from(const Arguments& arguments);
@@ -25,6 +28,8 @@ Options problem_options();
 /// Uses `default_suite` if no problem is named. Reports skipped lines.
 std::vector<workload::Item> workload_from(const Arguments& arguments, std::string_view default_suite,
                                           std::span<const Family* const> families);
+/// Throws if the file is one that the problems or the database come from.
+void refuse_to_overwrite_input(const Path& file, const Arguments& arguments);
 
 Options database_options();
 /// The built-in tables, under HONE_DATABASE, under --db.

@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <future>
 
+#include "clblast/emit/emit.hpp"
+#include "clblast/tuning/spaces.hpp"
+#include "clblast/tuning/target.hpp"
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/targets.hpp"
 #include "cli/tune_display.hpp"
-#include "codegen/emit.hpp"
 #include "kernels/catalogue.hpp"
-#include "tuner/clblast/families.hpp"
 #include "tuner/search/strategy.hpp"
 
 namespace hone::cli {
@@ -56,7 +58,7 @@ void plan_for_clblast(const Arguments& arguments, TuneOptions& options) {
       precisions.push_back(item.problem.precision);
   }
   if (precisions.empty()) precisions = {Precision::f32};
-  options.lab.target = tuner::Target::clblast;
+  options.lab.target = &tuner::clblast::target();
   // CLBlast builds all kernels of a routine at once, which takes PoCL half a minute.
   options.lab.timeout_seconds = arguments.seconds("timeout", 120);
   options.budget_seconds = arguments.seconds("budget", 100.0 * static_cast<double>(precisions.size()));
@@ -84,7 +86,7 @@ std::vector<std::vector<TuneOptions>> rounds_for_all_devices(const TuneOptions& 
 }
 
 // One device's failure does not stop the others.
-int tune_side_by_side(const std::vector<TuneOptions>& round) {
+int tune_side_by_side(const std::vector<TuneOptions>& round, bool& tried_any) {
   std::vector<std::future<tuner::Summary>> runs;
   runs.reserve(round.size());
   for (const TuneOptions& options : round) {
@@ -96,7 +98,9 @@ int tune_side_by_side(const std::vector<TuneOptions>& round) {
   int status = 0;
   for (auto& run : runs) {
     try {
-      std::fputs(summary_text(run.get()).c_str(), stdout);
+      const tuner::Summary summary = run.get();
+      tried_any = tried_any || !summary.tried_nothing;
+      std::fputs(summary_text(summary).c_str(), stdout);
     } catch (const UsageError&) {
       throw;
     } catch (const std::exception& failure) {
@@ -109,7 +113,7 @@ int tune_side_by_side(const std::vector<TuneOptions>& round) {
 
 void suggest_next(const TuneOptions& options) {
   const std::string merge = concat("Next: hone merge ", shell_word(options.out.string()), " --db db");
-  std::puts((merge + (options.lab.target == tuner::Target::hone
+  std::puts((merge + (options.lab.target == targets().front()
                           ? ", then run your program with HONE_DATABASE=db"
                           : " && hone emit --db db --format clblast --tree PATH/TO/CLBlast"))
                 .c_str());
@@ -119,6 +123,7 @@ int run_tune(const Arguments& arguments) {
   TuneOptions options{lab_options_from(arguments),
                       arguments.text("out"),
                       arguments.seconds("budget", 60),
+                      arguments.seconds("timeout", tuner::LabOptions().timeout_seconds),
                       arguments.choice("strategy", tuner::kStrategies),
                       static_cast<uint64_t>(arguments.integer("seed", 1, 0, INT64_MAX)),
                       shard_from(arguments)};
@@ -130,22 +135,24 @@ int run_tune(const Arguments& arguments) {
   options.known = &known;
 
   int status = 0;
+  bool tried_any = false;
   try {
     if (lower(options.lab.device) != "all") {
-      status = tune_side_by_side({options});
+      status = tune_side_by_side({options}, tried_any);
     } else {
-      for (const auto& round : rounds_for_all_devices(options)) status = std::max(status, tune_side_by_side(round));
+      for (const auto& round : rounds_for_all_devices(options))
+        status = std::max(status, tune_side_by_side(round, tried_any));
     }
   } catch (const tuner::Interrupted&) {
     throw Error("interrupted. The results so far are kept, and the same command resumes");
   }
   if (status != 0) return status;
   if (arguments.has("clblast-json")) {
-    const codegen::Output output = codegen::clblast_json(Store(options.out).load());
+    const codegen::Output output = codegen::clblast_json(Store(options.out).load(), Standing::confirmed);
     output.write(arguments.text("clblast-json"));
     std::ranges::for_each(output.notes, note);
   }
-  suggest_next(options);
+  if (tried_any) suggest_next(options);
   return 0;
 }
 
@@ -154,7 +161,8 @@ int run_tune(const Arguments& arguments) {
 Command tune_command() {
   return {"tune", "Find the fastest kernels for some problems on a device",
           "hone tune --suite llm --precision f16 --budget 90s --out results",
-          Options{{"--out", "DIR", "Where the results go. An interrupted run resumes from there", required},
+          Options{kTrailingFilesOption,
+                  {"--out", "DIR", "Where the results go. An interrupted run resumes from there", required},
                   {"--budget", "TIME", "Such as 90s or 5m. Default: 60s, or 100s a precision for CLBlast"},
                   {"--device", "DEVICE", "An index, part of a name, or all. Default: the first GPU"},
                   {"--shard", "I/N", "Do part I of N of the work"},

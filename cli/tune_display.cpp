@@ -14,10 +14,19 @@ namespace {
 
 constexpr size_t kBarWidth = 20;
 constexpr size_t kMaxFailuresShown = 20;
+// So long, a pipe hears nothing until there is a first time to report.
+constexpr double kQuietSeconds = 5;
 
 size_t terminal_width() {
   winsize size{};
   return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string budget_advice(const tuner::Summary& summary) {
+  if (summary.unsearched == 0) return "";
+  return concat("The budget was too short to time any other kernel",
+                summary.tried_nothing ? ", so nothing was gained" : " on " + counted(summary.unsearched, "problem"),
+                ". Run it again with --budget ", summary.ample_budget_seconds, "s or more.\n");
 }
 
 std::string gain_text(const tuner::Summary& summary) {
@@ -63,17 +72,19 @@ void TuneDisplay::show_line(std::string_view text) {
 
 void TuneDisplay::show(const tuner::Progress& progress) {
   const double done = std::min(1.0, progress.seconds / progress.budget_seconds);
+  const std::string best = progress.best_gflops > 0 ? fmt::format("best {} GFLOP/s, {:.2f}x",
+                                                                  figure(progress.best_gflops, 3), progress.speedup)
+                                                    : "no best yet";
   const std::string state =
-      fmt::format("{:.0f} s left, best {} GFLOP/s, {:.2f}x, {} built{}, {}", (1 - done) * progress.budget_seconds,
-                  figure(progress.best_gflops, 3), progress.speedup, progress.compiled,
+      fmt::format("{:.0f} s left, {}, {} built{}, {}", (1 - done) * progress.budget_seconds, best, progress.compiled,
                   progress.failed > 0 ? concat(", ", progress.failed, " rejected") : "", progress.phase);
   if (has_bar_) {
     const std::string line =
         fmt::format("[{:-<{}}] {}", std::string(static_cast<size_t>(done * kBarWidth), '#'), kBarWidth, state);
     std::fputs(concat('\r', line.substr(0, terminal_width() - 1), "\033[K").c_str(), stderr);
     bar_shown_ = true;
-  } else if (progress.seconds >= next_line_ && progress.best_gflops > 0) {
-    next_line_ = done == 1 ? HUGE_VAL : progress.seconds + std::clamp(progress.budget_seconds / 10, 1.0, 60.0);
+  } else if (progress.seconds >= next_line_ && (progress.best_gflops > 0 || progress.seconds >= kQuietSeconds)) {
+    next_line_ = progress.seconds + (done == 1 ? 4 : 1) * std::clamp(progress.budget_seconds / 10, 1.0, 60.0);
     show_line(fmt::format("{:.0f}%: {}", 100 * done, state));
   }
 }
@@ -92,14 +103,15 @@ std::string summary_text(const tuner::Summary& summary) {
   for (const auto& [cause, count] : counts.failures) failures.push_back(concat(count, ' ', cause));
   const double choosing = summary.total_seconds - summary.starting_seconds - summary.search_waiting_seconds -
                           summary.search_running_seconds - summary.confirming_seconds;
-  return concat(label(summary.device.identity), '\n', aligned_table(rows, "lllrrrrl"), gain_text(summary),
+  return concat(label(summary.device.identity), '\n', aligned_table(rows, "lllrrrrl"),
+                summary.tried_nothing ? "" : gain_text(summary),
                 fmt::format("Time: {:.1f} s, of which {:.1f} starting, {:.1f} waiting for compilers, {:.1f} timing, "
                             "{:.1f} choosing and {:.1f} confirming.\n",
                             summary.total_seconds, summary.starting_seconds, summary.search_waiting_seconds,
                             summary.search_running_seconds, std::max(choosing, 0.0), summary.confirming_seconds),
-                "Work: ", counted(counts.compiled, "program"), " built by ", counted(summary.builders, "worker"), ", ",
+                "Work: ", counted(summary.compiled, "program"), " built by ", counted(summary.builders, "worker"), ", ",
                 counted(counts.timed, "measurement"), failures.empty() ? "" : ", rejected: ", join(failures, ", "),
-                ".\n");
+                ".\n", budget_advice(summary));
 }
 
 }  // namespace hone::cli

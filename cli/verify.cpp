@@ -1,10 +1,24 @@
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
+#include "kernels/steps/family.hpp"
+#include "tuner/measure/clock.hpp"
+#include "tuner/plan_target.hpp"
 #include "tuner/verification.hpp"
 
 namespace hone::cli {
 namespace {
+
+constexpr double kSecondsBetweenReports = 10;
+
+void check_database_applies(const Arguments& arguments, const Device& device, const std::set<std::string>& sources) {
+  if (!arguments.has("db") || sources.contains(Path(arguments.text("db")).string())) return;
+  const std::string finding =
+      concat("nothing in ", arguments.text("db"), " applies: it has no results for these of Hone's kernels that ",
+             label(device.identity), " can use");
+  if (arguments.has("no-builtin")) throw Error(finding);
+  note(finding);
+}
 
 int run_verify(const Arguments& arguments) {
   // What is verified has to be the code that the library runs.
@@ -18,9 +32,18 @@ int run_verify(const Arguments& arguments) {
     print_csv({std::string(verified.family), std::string(name(verified.precision)), verified.variant, verified.config,
                verified.failure.empty() ? "ok" : verified.failure});
   };
+  tuner::VerifyOptions options{lab_options_from(arguments), &selector, families_from(arguments),
+                               precisions_from(arguments)};
+  if (!arguments.has("family")) options.families.push_back(&kernels::steps::family());
+  tuner::Stopwatch since_report;
+  const auto progress = [&](size_t done, size_t all) {
+    if (since_report.seconds() < kSecondsBetweenReports) return;
+    since_report = {};
+    note(concat("checked ", done, " of ", counted(all, "configuration")));
+  };
   try {
-    const Device device = tuner::verify(lab_options_from(arguments), selector, families_from(arguments),
-                                        precisions_from(arguments), report);
+    const Device device =
+        tuner::verify(options, {std::bind_front(check_database_applies, arguments), progress, report});
     note(concat(checked - failed, " of ", counted(checked, "configuration"), " are right on ", label(device.identity)));
   } catch (const tuner::Interrupted&) {
     throw Error("interrupted");

@@ -5,7 +5,6 @@
 #include "codegen/cpp_text.hpp"
 #include "codegen/emit.hpp"
 #include "core/error.hpp"
-#include "database/clblast_overrides.hpp"
 #include "database/table_builder.hpp"
 
 namespace hone::codegen {
@@ -65,22 +64,13 @@ std::string index_header(std::span<const Family> families, const std::vector<std
 
 }  // namespace
 
-std::string clblast_overrides_header(const Store& store) {
-  std::vector<std::string> rows;
-  for_each_clblast_override(store, [&](const ClblastOverride& row) {
-    rows.push_back(fmt::format("    {{{}, {}, {}}},\n", literal(row.device), row.precision, literal(row.config)));
-  });
-  return concat(kBanner,
-                "#include <array>\n\n#include \"database/clblast_overrides.hpp\"\n\nnamespace hone::generated {\n\n",
-                "inline constexpr std::array<ClblastOverride, ", rows.size(), "> kClblastOverrides = {{\n",
-                join(rows, ""), "}};\n\n}\n");
-}
-
-Output hone_headers(const Store& store, std::span<const Family> families, bool with_standalone) {
-  Output output;
+Output hone_headers(const Store& store, std::span<const Family> families, bool with_standalone,
+                    const FamilyFilter& wanted) {
+  Output output{.mark = kGeneratedMark};
   std::map<std::string_view, std::string> tables;
   store.for_each_family([&](const Database& database) {
     const std::string& name = database.results().begin()->first.family;
+    if (wanted && !wanted(name)) return;
     const auto family = std::ranges::find(families, name, &Family::name);
     if (family != families.end()) tables[family->name] = table_header(BuiltTable(*family, database).table());
     if (!with_standalone) return;
@@ -89,17 +79,18 @@ Output hone_headers(const Store& store, std::span<const Family> families, bool w
     // A user's family may have had its name before Hone gained one like it, and keeps its header.
     Database foreign;
     for (const auto& entry : database.results()) {
-      if (entry.second.origin == Origin::foreign) foreign.add(entry.second);
+      if (entry.second.origin == Origin::foreign()) foreign.add(entry.second);
     }
     if (!foreign.empty()) output.files[name + ".hpp"] = standalone_header(foreign);
   });
   std::vector<std::string> files;
   for (const Family& family : families) {
+    if (wanted && !wanted(family.name)) continue;
     const bool is_taken = output.files.contains(concat(family.name, ".hpp"));
     const std::string& file = files.emplace_back(concat(family.name, is_taken ? ".table.hpp" : ".hpp"));
     output.files[file] = tables.contains(family.name) ? std::move(tables[family.name]) : table_header({family.name});
   }
-  output.files["tables.hpp"] = index_header(families, files);
+  if (!wanted) output.files["tables.hpp"] = index_header(families, files);
   return output;
 }
 

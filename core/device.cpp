@@ -11,7 +11,7 @@ namespace hone {
 namespace {
 
 // A word of a vendor's or a device's name, and the vendor it implies.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 19> kVendorWords = {{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 22> kVendorWords = {{
     {"nvidia", "NVIDIA"},
     {"geforce", "NVIDIA"},
     {"tesla", "NVIDIA"},
@@ -22,6 +22,9 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 19> kVendorW
     {"radeon", "AMD"},
     {"intel", "Intel"},
     {"genuineintel", "Intel"},
+    {"arc", "Intel"},
+    {"iris", "Intel"},
+    {"uhd", "Intel"},
     {"arm", "ARM"},
     {"mali", "ARM"},
     {"qualcomm", "Qualcomm"},
@@ -69,7 +72,7 @@ std::string plain_architecture(std::string_view raw) {
 
 Identity normalized(const Identity& raw) {
   Identity identity{lower(trim(raw.type)), naming::single_spaced(raw.vendor), plain_architecture(raw.architecture),
-                    naming::plain_device_name(raw.name)};
+                    naming::plain_device_name(trim(raw.name).empty() ? raw.architecture : raw.name)};
   if (identity.type != "gpu" && identity.type != "cpu" && identity.type != "accelerator") identity.type.clear();
   if (const auto vendor = implied_vendor(identity.vendor.empty() ? raw.name : identity.vendor); !vendor.empty()) {
     identity.vendor = vendor;
@@ -77,17 +80,6 @@ Identity normalized(const Identity& raw) {
   if (identity.architecture.empty() && identity.type == "cpu") identity.architecture = pocl_architecture(identity.name);
   if (identity.architecture.empty() && identity.name.starts_with("gfx")) identity.architecture = identity.name;
   return identity;
-}
-
-Identity as_clblast_spells(Identity raw) {
-  if (raw.vendor == "Intel(R) Corporation" || raw.vendor == "GenuineIntel") raw.vendor = "Intel";
-  if (raw.vendor == "Advanced Micro Devices, Inc.") raw.vendor = "AMD";
-  if (raw.vendor == "NVIDIA Corporation") raw.vendor = "NVIDIA";
-  if (raw.architecture == "gfx803") raw.architecture = "Fiji";
-  if (raw.architecture == "gfx900") raw.architecture = "Vega";
-  const std::string_view pocl_driver = "pthread-";
-  if (const size_t at = raw.name.find(pocl_driver); at != std::string::npos) raw.name.erase(at, pocl_driver.size());
-  return raw;
 }
 
 std::string label(const Identity& identity) {

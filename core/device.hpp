@@ -24,17 +24,14 @@ struct Identity {
 /// Gives every spelling of one device the same identity, and infers what the name implies.
 Identity normalized(const Identity& raw);
 
-/// The few replacements that CLBlast makes in what a driver reports.
-Identity as_clblast_spells(Identity raw);
-
 /// Such as "NVIDIA H200 (SM9.0)".
 std::string label(const Identity& identity);
 
 /// A device that is present, as plain data.
 struct Device {
   Identity identity;
-  /// The same four parts as CLBlast spells them, which its headers must match to the letter.
-  Identity clblast_identity;
+  /// As the driver spells it, for libraries that match it to the letter. The type is "default" if there are several.
+  Identity reported;
   std::string platform;
   std::string driver;
   int64_t compute_units = 1;

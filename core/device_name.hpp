@@ -50,9 +50,20 @@ inline std::string without_mesa_versions(const std::string& name) {
   return name.substr(0, open) + " (" + chip + ")";
 }
 
+/// "AMD Radeon(TM) RX 7900 XTX" becomes "Radeon RX 7900 XTX".
 inline std::string plain_device_name(std::string_view raw) {
   std::string name = single_spaced(raw);
-  for (const std::string_view prefix : {"NVIDIA ", "pthread-", "cpu-"}) remove_prefix(name, prefix);
+  for (std::string before; name != before;) {
+    before = name;
+    for (const std::string_view mark : {"(TM)", "(tm)", "(R)", "\xe2\x84\xa2", "\xc2\xae"}) {
+      for (size_t at = 0; (at = name.find(mark, at)) != std::string::npos && at > 0;)
+        name.replace(at, mark.size(), " ");
+    }
+    name = single_spaced(name);
+    for (const std::string_view prefix :
+         {"NVIDIA ", "AMD ", "ATI ", "Intel ", "ARM ", "Arm ", "QUALCOMM ", "Qualcomm ", "pthread-", "cpu-"})
+      remove_prefix(name, prefix);
+  }
   return plain_chip_name(without_mesa_versions(name));
 }
 

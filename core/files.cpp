@@ -7,6 +7,8 @@
 #include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <deque>
+#include <set>
 
 #include "core/error.hpp"
 
@@ -14,66 +16,52 @@ namespace hone {
 
 namespace fs = std::filesystem;
 
-Descriptor::~Descriptor() {
-  if (number_ >= 0) ::close(number_);
-}
-
-bool Descriptor::write(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(number_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) bytes.remove_prefix(static_cast<size_t>(written));
-  }
-  return true;
-}
-
-std::string system_reason() { return std::generic_category().message(errno); }
-
 std::string read_file(const Path& path) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) throw Error(path.string(), ": cannot be read: ", system_reason());
+  const auto check_size = [&](size_t bytes) {
+    if (bytes > kMaxFileBytes) throw Error(path.string(), ": larger than the limit of 1 GiB");
+  };
   std::string content;
+  std::error_code not_regular;
+  if (const size_t size = fs::file_size(path, not_regular); !not_regular) {
+    check_size(size);
+    content.reserve(size);
+  }
   std::array<char, 1U << 16U> block;
   while (const ssize_t count = ::read(file.number(), block.data(), block.size())) {
     if (count < 0 && errno != EINTR) throw Error(path.string(), ": cannot be read: ", system_reason());
-    if (count > 0) content.append(block.data(), static_cast<size_t>(count));
-    if (content.size() > kMaxFileBytes) throw Error(path.string(), ": larger than the limit of 1 GiB");
+    if (count < 0) continue;
+    check_size(content.size() + static_cast<size_t>(count));
+    content.append(block.data(), static_cast<size_t>(count));
   }
   return content;
 }
 
-bool write_file(const Path& path, std::string_view content) {
-  std::error_code problem;
-  if (fs::file_size(path, problem) == content.size() && read_file(path) == content) return false;
-  if (path.has_parent_path()) fs::create_directories(path.parent_path(), problem);
-
-  // Hidden, so that a reader of the folder never takes a leftover for data.
-  const Path draft = path.parent_path() / concat(".hone-", ::gettid(), ".tmp");
-  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (!file || !file.write(content) || ::rename(draft.c_str(), path.c_str()) != 0) {
-    const std::string reason = system_reason();
-    fs::remove(draft, problem);
-    throw Error(path.string(), ": cannot be written: ", reason);
-  }
-  return true;
-}
-
-Descriptor open_for_append(const Path& path) {
-  Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  if (!file) throw Error(path.string(), ": cannot be written: ", system_reason());
-  return file;
-}
-
 std::vector<Path> files_under(const Path& path) {
-  if (!fs::exists(path)) throw Error(path.string(), ": no such file or folder");
-  if (!fs::is_directory(path)) return {path};
+  std::error_code failure;
+  const fs::file_status status = fs::status(path, failure);
+  if (status.type() == fs::file_type::not_found) throw Error(path.string(), ": no such file or folder");
+  if (failure) throw Error(path.string(), ": cannot be read: ", failure.message());
+  if (!is_directory(status)) return {path};
+
   std::vector<Path> files;
-  for (auto entry = fs::recursive_directory_iterator(path); entry != fs::end(entry); ++entry) {
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (entry->is_regular_file()) {
-      files.push_back(entry->path());
+  std::set<Path> seen;
+  // Links wait at the back, so that a folder is listed under its own name where it has one here.
+  for (std::deque<Path> pending = {path}; !pending.empty();) {
+    const Path folder = std::move(pending.front());
+    pending.pop_front();
+    if (!seen.insert(fs::weakly_canonical(folder, failure)).second) continue;
+    for (fs::directory_iterator entry(folder, failure); !failure && entry != fs::end(entry); entry.increment(failure)) {
+      if (entry->path().filename().string().starts_with('.')) continue;
+      std::error_code broken;
+      if (entry->is_directory(broken)) {
+        entry->is_symlink() ? pending.push_back(entry->path()) : pending.push_front(entry->path());
+      } else if (broken || entry->is_regular_file()) {
+        files.push_back(entry->path());
+      }
     }
+    if (failure) throw Error(folder.string(), ": cannot be read: ", failure.message());
   }
   std::ranges::sort(files, {}, [](const Path& file) -> const std::string& { return file.native(); });
   return files;

@@ -5,18 +5,38 @@
 namespace hone {
 namespace {
 
+// A parsed value takes 16 bytes or more, so the number of values is limited as well as the size of the text.
+constexpr size_t kJsonValuesAlwaysAllowed = 4'000'000;
+constexpr size_t kLeastBytesPerJsonValue = 8;
+
+template <typename Visit>
+void for_each_outside_strings(std::string_view text, const Visit& visit) {
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '"') {
+      visit(at);
+      continue;
+    }
+    for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+  }
+}
+
 // Copying and printing a value recurse, so depth is limited before anything is built.
 void check_depth(std::string_view text) {
   int depth = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '"') {
-      for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
-    } else if (c == '[' || c == '{') {
-      if (++depth > kMaxJsonDepth) throw Error("byte ", at, ": nested deeper than the limit of ", kMaxJsonDepth);
-    } else if (c == ']' || c == '}') {
-      --depth;
-    }
+  for_each_outside_strings(text, [&](size_t at) {
+    depth += text[at] == '[' || text[at] == '{' ? 1 : text[at] == ']' || text[at] == '}' ? -1 : 0;
+    if (depth > kMaxJsonDepth) throw Error("byte ", at, ": nested deeper than the limit of ", kMaxJsonDepth);
+  });
+}
+
+Json parsed(std::string_view text, const Json::parser_callback_t& keeps) {
+  try {
+    return Json::parse(text, keeps);
+  } catch (const Json::exception& failure) {
+    const std::string_view message = failure.what();
+    const bool cut_off = contains(message, "unexpected end of input") || contains(message, "missing closing quote");
+    throw Error(cut_off ? "the JSON is cut off: " : "not valid JSON: ",
+                excerpt(message.substr(message.find(' ')), 200));
   }
 }
 
@@ -28,16 +48,23 @@ const Json& typed_member(const Json& object, std::string_view key, bool (Json::*
 
 }  // namespace
 
-Json parse_json(std::string_view text) {
+void check_json_size(std::string_view text) {
+  const size_t limit = std::max(kJsonValuesAlwaysAllowed, text.size() / kLeastBytesPerJsonValue);
+  if (text.size() / 2 <= limit || static_cast<size_t>(std::ranges::count(text, ',')) <= limit) return;
+  size_t values = 0;
+  for_each_outside_strings(text, [&](size_t at) { values += text[at] == ',' ? 1 : 0; });
+  if (values > limit) throw Error("has ", values, " values, more than the limit of ", limit, " for JSON of its size");
+}
+
+void check_json_syntax(std::string_view text) {
   check_depth(text);
-  try {
-    return Json::parse(text);
-  } catch (const Json::exception& failure) {
-    const std::string_view message = failure.what();
-    const bool cut_off = contains(message, "unexpected end of input") || contains(message, "missing closing quote");
-    throw Error(cut_off ? "the JSON is cut off: " : "not valid JSON: ",
-                excerpt(message.substr(message.find(' ')), 200));
-  }
+  static_cast<void>(parsed(text, [](int, Json::parse_event_t, Json&) { return false; }));
+}
+
+Json parse_json(std::string_view text) {
+  check_json_size(text);
+  check_depth(text);
+  return parsed(text, nullptr);
 }
 
 std::string json_text(const Json& json, int indent) {

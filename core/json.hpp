@@ -15,6 +15,9 @@ inline constexpr int kMaxJsonDepth = 64;
 
 /// Throws an error that names the line and column.
 Json parse_json(std::string_view text);
+/// Parts of the checks that parse_json() makes, for other parsers.
+void check_json_size(std::string_view text);
+void check_json_syntax(std::string_view text);
 /// Replaces bytes that are not UTF-8, which some drivers report.
 std::string json_text(const Json& json, int indent = -1);
 

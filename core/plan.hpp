@@ -1,51 +1,89 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/precision.hpp"
+#include "core/element.hpp"
+#include "core/text.hpp"
 
 namespace hone {
 
+/// A piece of OpenCL C with the hash of its text. The text belongs to the family, and outlives its plans.
+struct Source {
+  constexpr Source(std::string_view code)
+      : text(code), hash(stable_hash(code)) {}  // NOLINT(google-explicit-constructor)
+
+  std::string_view text;
+  uint64_t hash;
+
+  bool operator==(const Source& other) const { return hash == other.hash; }
+};
+
 struct ProgramSource {
-  std::vector<std::string_view> parts;  ///< embedded text, in order
+  std::vector<Source> parts;
   std::string options;
 
-  /// Equal for equal sources, and cheap.
+  /// A short name that depends only on the text and the options.
   [[nodiscard]] std::string key() const;
   [[nodiscard]] std::string text() const;
-  bool operator==(const ProgramSource& other) const { return key() == other.key(); }
+  bool operator==(const ProgramSource&) const = default;
 };
 
 /// A kernel argument: a constant, or a reference to something that each call supplies.
 struct Argument {
-  enum class Kind : uint8_t { int32, int64, buffer, offset, alpha, beta, scratch, constants };
-  Kind kind;
-  int64_t value = 0;  ///< the constant, or the index of an operand or of the plan's constants
+  enum class Kind : uint8_t { scalar, local, buffer, offset, alpha, beta, scratch, constants };
 
-  static Argument int32(int64_t value) { return {Kind::int32, value}; }
-  static Argument int64(int64_t value) { return {Kind::int64, value}; }
+  Kind kind;
+  /// A scalar's size, the bytes of local memory, or the index of an operand or of the plan's constants.
+  int64_t value = 0;
+  /// A scalar as the kernel receives it.
+  std::array<std::byte, sizeof(Number)> bytes = {};
+
+  static Argument int32(int64_t value);
+  static Argument int64(int64_t value);
+  static Argument scalar(ElementType type, Number value);
+  static Argument local(int64_t bytes) { return {Kind::local, bytes}; }
   static Argument buffer(int64_t operand) { return {Kind::buffer, operand}; }
+  /// Where the operand begins in its buffer, as a 64-bit count of elements.
   static Argument offset(int64_t operand) { return {Kind::offset, operand}; }
   static Argument alpha() { return {Kind::alpha}; }
   static Argument beta() { return {Kind::beta}; }
   static Argument scratch() { return {Kind::scratch}; }
   static Argument constants(int64_t index) { return {Kind::constants, index}; }
 
-  bool operator==(const Argument&) const = default;
+  [[nodiscard]] bool is_constant() const { return kind == Kind::scalar || kind == Kind::local; }
+  bool operator==(const Argument& other) const {
+    return kind == other.kind && value == other.value && std::memcmp(&bytes, &other.bytes, sizeof bytes) == 0;
+  }
 };
 
-/// One kernel on a one-dimensional grid, which no driver limits to 65535 groups.
+/// A count along each of up to three dimensions.
+struct Extent {
+  // NOLINTNEXTLINE(google-explicit-constructor): a number is an extent of one dimension
+  constexpr Extent(int64_t x = 1, int64_t y = 1, int64_t z = 1) : along{x, y, z} {}
+
+  std::array<int64_t, 3> along;
+
+  [[nodiscard]] constexpr int64_t count() const { return along[0] * along[1] * along[2]; }
+  [[nodiscard]] constexpr size_t dimensions() const { return along[2] != 1 ? 3 : along[1] != 1 ? 2 : 1; }
+  /// Such as "16x8".
+  [[nodiscard]] std::string text() const { return join(std::span(along).first(dimensions()), "x"); }
+  bool operator==(const Extent&) const = default;
+};
+
+/// One kernel on a grid of work-groups. Hone's own kernels use one dimension, which no driver limits to 65535 groups.
 struct Launch {
   ProgramSource program;
   std::string_view kernel;
-  int64_t groups = 1;
-  int64_t group_size = 1;
+  Extent groups;
+  Extent group_size;
   std::vector<Argument> arguments;
-  /// The turns of a work-group's main loop, by which lookup predicts its time; 0 to do without.
+  /// The iterations of a work-group's main loop, by which lookup predicts its time; 0 to do without.
   int64_t steps = 0;
   /// For people: what the configuration amounts to here, where that depends on the problem.
   std::string detail = {};

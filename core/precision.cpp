@@ -13,18 +13,18 @@ namespace {
 struct PrecisionFacts {
   std::string_view name;
   std::string_view letter;
-  int clblast;
+  std::string_view bits;
   size_t bytes;
   int significant_bits;
 };
 
 constexpr std::array<PrecisionFacts, kPrecisions.size()> kPrecisionFacts = {{
-    {"f16", "h", 16, 2, 11},
-    {"bf16", "b", 0, 2, 8},
-    {"f32", "s", 32, 4, 24},
-    {"f64", "d", 64, 8, 53},
-    {"c32", "c", 3232, 8, 24},
-    {"c64", "z", 6464, 16, 53},
+    {"f16", "h", "16", 2, 11},
+    {"bf16", "b", "", 2, 8},
+    {"f32", "s", "32", 4, 24},
+    {"f64", "d", "64", 8, 53},
+    {"c32", "c", "3232", 8, 24},
+    {"c64", "z", "6464", 16, 53},
 }};
 
 const PrecisionFacts& facts(Precision precision) { return kPrecisionFacts[static_cast<size_t>(precision)]; }
@@ -69,7 +69,7 @@ Value take(const std::byte* element) {
 }  // namespace
 
 std::string_view name(Precision precision) { return facts(precision).name; }
-int clblast_number(Precision precision) { return facts(precision).clblast; }
+std::string_view bit_counts(Precision precision) { return facts(precision).bits; }
 size_t element_bytes(Precision precision) { return facts(precision).bytes; }
 double unit_roundoff(Precision precision) { return std::ldexp(1.0, -facts(precision).significant_bits); }
 
@@ -77,7 +77,7 @@ std::optional<Precision> find_precision(std::string_view text) {
   for (const Precision precision : kPrecisions) {
     const PrecisionFacts& known = facts(precision);
     if (same_ignoring_case(text, known.name) || same_ignoring_case(text, known.letter) ||
-        (known.clblast != 0 && parse_integer(text) == known.clblast)) {
+        (!text.empty() && text == known.bits)) {
       return precision;
     }
   }

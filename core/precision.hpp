@@ -18,13 +18,12 @@ inline constexpr std::array kPrecisions = {Precision::f16, Precision::bf16, Prec
 using Number = std::complex<double>;
 
 std::string_view name(Precision precision);
-/// Takes Hone's names, BLAS letters and CLBlast's numbers, in any letter case.
+/// Takes Hone's names, BLAS letters and bit counts, in any letter case.
 std::optional<Precision> find_precision(std::string_view text);
 Precision parse_precision(std::string_view text);
 
-/// 16, 32, 64, 3232 or 6464; 0 for a precision that CLBlast lacks.
-int clblast_number(Precision precision);
-
+/// The bits of each part, as in "32" or "3232"; empty for bf16.
+std::string_view bit_counts(Precision precision);
 size_t element_bytes(Precision precision);
 /// The largest relative error of rounding to this precision.
 double unit_roundoff(Precision precision);

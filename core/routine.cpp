@@ -1,23 +1,10 @@
 #include "core/routine.hpp"
 
-#include <cstring>
+#include <set>
 
 #include "core/error.hpp"
 
 namespace hone {
-
-size_t Operand::element_bytes(Precision precision) const {
-  if (content == Content::index) return sizeof(uint32_t);
-  return hone::element_bytes(content == Content::real ? real_precision(precision) : precision);
-}
-
-Number Operand::decode(Precision precision, const std::byte* element) const {
-  if (content != Content::index)
-    return hone::decode(content == Content::real ? real_precision(precision) : precision, element);
-  uint32_t index = 0;
-  std::memcpy(&index, element, sizeof index);
-  return index;
-}
 
 Problem Routine::blank(Precision precision) const {
   Problem problem{precision};
@@ -25,13 +12,31 @@ Problem Routine::blank(Precision precision) const {
   return problem;
 }
 
+std::vector<Problem> Routine::variants(Precision precision, int64_t size) const {
+  std::vector<Problem> problems = {blank(precision)};
+  for (size_t field = 0; field < fields().size(); ++field) {
+    const Field& about = fields()[field];
+    std::vector<Problem> more;
+    for (Problem problem : problems) {
+      if (requires_field(field)) problem[field] = size;
+      if (about.kind != Field::Kind::label) more.push_back(problem);
+      for (problem[field] = 0; problem[field] < std::ssize(split(about.labels)); ++problem[field])
+        more.push_back(problem);
+    }
+    problems = std::move(more);
+  }
+  std::set<Problem> distinct;
+  for (const Problem& problem : problems) distinct.insert(completed(problem));
+  return {distinct.begin(), distinct.end()};
+}
+
 void Routine::assign(Problem& problem, size_t field, std::string_view text) const {
   const Field& known = fields()[field];
   if (known.kind != Field::Kind::label) {
     const auto value = parse_integer(text);
-    if (!value || (*value < 0 && !known.may_be_negative)) {
-      throw Error(known.name, " is '", excerpt(text), "', not a whole number",
-                  known.may_be_negative ? "" : " from 0 up");
+    const bool may_be_negative = known.role == Field::Role::increment;
+    if (!value || (*value < 0 && !may_be_negative)) {
+      throw Error(known.name, " is '", excerpt(text), "', not a whole number", may_be_negative ? "" : " from 0 up");
     }
     problem[field] = *value;
     return;
@@ -77,6 +82,13 @@ std::optional<size_t> Routine::find_field(std::string_view field_name) const {
   }
   return std::nullopt;
 }
+
+std::optional<size_t> Routine::find_field(Field::Role role) const {
+  const auto found = std::ranges::find(fields(), role, &Field::role);
+  return found != fields().end() ? std::optional<size_t>(found - fields().begin()) : std::nullopt;
+}
+
+bool Routine::requires_field(size_t field) const { return default_value(Problem{}, field) == Problem::kUnset; }
 
 std::string Routine::value_text(const Problem& problem, size_t field) const {
   const Field& known = fields()[field];

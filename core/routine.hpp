@@ -1,61 +1,63 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/element.hpp"
+#include "core/field.hpp"
 #include "core/problem.hpp"
 #include "core/settings.hpp"
 
 namespace hone {
 
-/// One value of a problem.
-struct Field {
-  enum class Kind : uint8_t {
-    label,   ///< one of a few words; problems with different labels are tuned apart
-    size,    ///< an axis of the range rules
-    layout,  ///< a leading dimension, stride or offset; stored only where it differs from the default
-    hint,    ///< steers the search, and is no part of what a measurement is filed under
-  };
-  std::string_view name;
-  Kind kind;
-  /// For a label: its words, separated by blanks. The problem holds the word's index.
-  std::string_view labels = {};
-  bool may_be_negative = false;
-  /// For a size: whether each of its values has programs of its own, and so a search of its own.
-  bool compiled = false;
-};
-
-/// A buffer argument, counted in elements.
+/// A buffer argument. Its offset and extent count elements.
 struct Operand {
-  enum class Content : uint8_t {
-    number,
-    real,   ///< of the precision's real part
-    index,  ///< a 32-bit unsigned integer
+  enum class Access : uint8_t {
+    read,
+    write,    ///< a new element depends on no other old element of this operand
+    in_place  ///< the results replace the input that they are computed from
   };
+
   std::string_view name;
+  ElementType type;
+  Access access;
   int64_t offset = 0;
   int64_t extent = 0;
-  Content content = Content::number;
-  /// For an input that the routine also writes.
-  bool overwritten = false;
 
-  [[nodiscard]] size_t element_bytes(Precision precision) const;
-  [[nodiscard]] Number decode(Precision precision, const std::byte* element) const;
+  static Operand input(std::string_view name, Precision precision, int64_t offset, int64_t extent) {
+    return {name, type_of(precision), Access::read, offset, extent};
+  }
+  static Operand output(std::string_view name, Precision precision, int64_t offset, int64_t extent) {
+    return {name, type_of(precision), Access::write, offset, extent};
+  }
+
+  [[nodiscard]] bool is_written() const { return access != Access::read; }
+  /// What its buffer must have.
+  [[nodiscard]] size_t end_in_bytes() const { return static_cast<size_t>(offset + extent) * element_bytes(type); }
 };
 
-/// One element of the result as the host computed it.
+/// Whether a call with these operands has no work to do.
+inline bool writes_nothing(std::span<const Operand> operands) {
+  return std::ranges::none_of(operands,
+                              [](const Operand& operand) { return operand.is_written() && operand.extent > 0; });
+}
+
+/// One element of a result as the host computed it.
 struct ExpectedValue {
   int64_t index = 0;  ///< from the operand's offset
   Number value;
   /// The sum of its terms' magnitudes, which scales the rounding error to allow.
   double magnitude = 0;
+  /// Which of the written operands it lies in, counted from 0.
+  size_t output = 0;
 };
 
 struct Expectation {
-  std::vector<ExpectedValue> values;  ///< in index order
+  std::vector<ExpectedValue> values;  ///< in the order of output and index
   /// Whether these are all the elements written, so that every other one must stay as it was.
   bool complete = false;
 };
@@ -64,7 +66,7 @@ struct Expectation {
 using InputReader = std::function<Number(size_t operand, int64_t index)>;
 
 /// A mathematical operation: how its problems are described and what the right answer is.
-/// Its last operand is the one that it writes. Stateless.
+/// Stateless.
 class Routine {
  public:
   /// The largest size or leading dimension; kernels index with int inside a matrix's row or column.
@@ -87,12 +89,14 @@ class Routine {
   [[nodiscard]] virtual double flops(const Problem& problem) const = 0;
   [[nodiscard]] virtual double bytes(const Problem& problem) const = 0;
   [[nodiscard]] virtual std::string_view size_class(const Problem& /*problem*/) const { return "all"; }
+  /// A derived value that suites can filter on, such as a transform's rank; empty if the routine has no such property.
+  [[nodiscard]] virtual std::string property(const Problem& /*problem*/, std::string_view /*name*/) const { return {}; }
 
   /// The host reference: the whole result if that takes at most `effort` multiplications, else a sample.
   [[nodiscard]] virtual Expectation expect(const Problem& problem, const Scalars& scalars, const InputReader& input,
                                            double effort) const = 0;
   /// Lets a routine turn the random value of an input into one that keeps the problem well conditioned.
-  [[nodiscard]] virtual bool conditions_inputs() const { return false; }
+  [[nodiscard]] virtual bool conditions_inputs(const Problem& /*problem*/) const { return false; }
   [[nodiscard]] virtual Number conditioned(const Problem& /*problem*/, size_t /*operand*/, int64_t /*index*/,
                                            Number random) const {
     return random;
@@ -102,6 +106,8 @@ class Routine {
 
   /// A problem with every field unset.
   [[nodiscard]] Problem blank(Precision precision) const;
+  /// A problem for each combination of labels that the routine tells apart, with each required size set to `size`.
+  [[nodiscard]] std::vector<Problem> variants(Precision precision, int64_t size) const;
   /// Sets a field from text, or throws.
   void assign(Problem& problem, size_t field, std::string_view text) const;
   /// Fills in defaults, checks ranges and normalizes.
@@ -109,6 +115,9 @@ class Routine {
   [[nodiscard]] Problem parse(Precision precision, const Settings& settings) const;
 
   [[nodiscard]] std::optional<size_t> find_field(std::string_view field_name) const;
+  [[nodiscard]] std::optional<size_t> find_field(Field::Role role) const;
+  /// Whether a problem has to give this field.
+  [[nodiscard]] bool requires_field(size_t field) const;
   [[nodiscard]] std::string value_text(const Problem& problem, size_t field) const;
   /// Labels, sizes, and the layout and hints where they are not the default.
   [[nodiscard]] Settings describe(const Problem& problem) const;

@@ -105,12 +105,6 @@ double to_significant_digits(double value, int digits) {
 
 std::string counted(size_t count, std::string_view noun) { return concat(count, ' ', noun, count == 1 ? "" : "s"); }
 
-uint64_t stable_hash(std::string_view text) {
-  uint64_t hash = 0xcbf29ce484222325U;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3U;
-  return hash;
-}
-
 std::string hex(uint64_t value, size_t digits) {
   std::string text(digits, '0');
   for (size_t i = 0; i < digits; ++i) text[i] = "0123456789abcdef"[(value >> (60 - 4 * i)) & 15U];

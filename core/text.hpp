@@ -70,7 +70,11 @@ double to_significant_digits(double value, int digits);
 std::string counted(size_t count, std::string_view noun);
 
 /// FNV-1a: the same on every platform and in every release, so it may be stored.
-uint64_t stable_hash(std::string_view text);
+constexpr uint64_t stable_hash(std::string_view text) {
+  uint64_t hash = 0xcbf29ce484222325U;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3U;
+  return hash;
+}
 std::string hex(uint64_t value, size_t digits = 16);
 
 }  // namespace hone

@@ -1,10 +1,17 @@
-# What the libraries need in order to answer from a database folder.
-hone_room(lookup
-  SOURCES bulk_json.cpp clblast_families.cpp clblast_overrides.cpp cost_model.cpp defaults.cpp ranking.cpp results.cpp results_json.cpp
-          rules.cpp selector.cpp store.cpp table_builder.cpp
-  USES hone_core hone_rapidjson)
+# What the libraries need in order to answer from a database folder. They add hone_plain_json; the tools have a faster
+# parser in hone_database.
+hone_component(lookup
+  SOURCES bulk_json.cpp cost_model.cpp defaults.cpp ranking.cpp results.cpp results_json.cpp rules.cpp selector.cpp
+          store.cpp table_builder.cpp
+  USES hone_core)
+add_library(hone_plain_json OBJECT bulk_json_plain.cpp)
+target_link_libraries(hone_plain_json PRIVATE hone_core)
+add_library(hone_fast_json OBJECT bulk_json_fast.cpp)
+target_link_libraries(hone_fast_json PRIVATE hone_core hone_rapidjson)
 
-hone_room(database
-  SOURCES clblast_layout.cpp upkeep.cpp import/clblast_header.cpp import/clblast_json.cpp
-          import/importer.cpp import/kernel_tuner.cpp import/ktt.cpp import/recognition.cpp
+hone_component(database
+  SOURCES results_text.cpp store_writing.cpp upkeep.cpp import/importer.cpp import/kernel_tuner.cpp import/ktt.cpp
+          import/recognition.cpp
   USES hone_lookup hone_input pugixml::pugixml)
+target_link_libraries(hone_database INTERFACE $<TARGET_OBJECTS:hone_fast_json>)
+add_dependencies(hone_database hone_fast_json)

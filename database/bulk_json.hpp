@@ -1,64 +1,149 @@
-// Result files hold millions of rows, which RapidJSON reads and writes several times as fast as
-// Json. The few other members of such a file are converted, and handled like any JSON.
 #pragma once
 
-// Its vector code reads aligned blocks, harmlessly past the end of the text, which AddressSanitizer forbids.
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define HONE_ADDRESS_SANITIZER
-#endif
-#endif
-#if defined(__SSE2__) && !defined(HONE_ADDRESS_SANITIZER) && !defined(__SANITIZE_ADDRESS__)
-#define RAPIDJSON_SSE2
-#endif
-#include <rapidjson/document.h>
-#include <rapidjson/prettywriter.h>
+#include <memory>
 
 #include "core/json.hpp"
 
+// Result files hold millions of rows, too many to keep as Json. They are parsed into one flat array, and only their few
+// other members are converted.
 namespace hone {
 
-using BulkValue = rapidjson::Value;
-
-/// Throws the same errors as parse_json().
-rapidjson::Document parse_bulk_json(const std::string& text);
-
-/// The lists and objects under the keys in `emptied` are left empty.
-Json converted(const BulkValue& value, std::initializer_list<std::string_view> emptied = {}, int depth = 0);
-
-inline std::string_view text_of(const BulkValue& string) { return {string.GetString(), string.GetStringLength()}; }
-
-/// Null if there is no such member, or the value is no object. Of two with one key, the last counts, as in a Json.
-inline const BulkValue* find_member(const BulkValue& object, std::string_view key) {
-  if (!object.IsObject()) return nullptr;
-  const BulkValue* found = nullptr;
-  for (const auto& entry : object.GetObject()) found = text_of(entry.name) == key ? &entry.value : found;
-  return found;
-}
-
-/// For a member that is known to be there.
-inline const BulkValue& member_of(const BulkValue& object, std::string_view key) { return *find_member(object, key); }
-
-/// Prints one value on each line.
-class BulkWriter {
+/// A value in a BulkJson. Those inside it follow it directly; an object holds its keys and values in turn.
+class BulkValue {
  public:
-  BulkWriter() { writer_.SetIndent(' ', 1); }
+  struct Member {
+    std::string_view key;
+    const BulkValue& value;
+  };
 
-  void open(std::string_view key) { text(key), open(); }
-  void open() { writer_.StartObject(); }
-  void close() { writer_.EndObject(); }
-  /// A key or a value, which must be valid UTF-8.
-  void text(std::string_view value) { writer_.String(value.data(), static_cast<rapidjson::SizeType>(value.size())); }
-  void number(double value) { writer_.Double(value); }
-  void member(std::string_view key, const Json& value) { text(key), write(value); }
+  template <bool OverMembers>
+  struct Iterator {
+    const BulkValue* at;
 
-  [[nodiscard]] std::string printed() const { return std::string(buffer_.GetString(), buffer_.GetSize()) + '\n'; }
+    decltype(auto) operator*() const {
+      if constexpr (OverMembers) {
+        return Member{at->text(), at[1]};
+      } else {
+        return *at;
+      }
+    }
+    void operator++() { at = (OverMembers ? at + 1 : at)->next(); }
+    bool operator==(const Iterator&) const = default;
+  };
+
+  template <bool OverMembers>
+  struct Range {
+    const BulkValue *first, *last;
+
+    [[nodiscard]] Iterator<OverMembers> begin() const { return {first}; }
+    [[nodiscard]] Iterator<OverMembers> end() const { return {last}; }
+  };
+
+  [[nodiscard]] bool is_object() const { return kind_ == Kind::object; }
+  [[nodiscard]] bool is_array() const { return kind_ == Kind::array; }
+  [[nodiscard]] bool is_string() const { return kind_ == Kind::string; }
+  [[nodiscard]] bool is_count() const { return kind_ == Kind::integer && integer_ >= 0; }
+  [[nodiscard]] bool is_number() const { return kind_ == Kind::integer || kind_ == Kind::real; }
+
+  /// These are empty, or 0, for a value of another kind.
+  [[nodiscard]] std::string_view text() const { return is_string() ? std::string_view(text_, size_) : ""; }
+  [[nodiscard]] int64_t integer() const { return kind_ == Kind::integer ? integer_ : 0; }
+  [[nodiscard]] double number() const { return kind_ == Kind::real ? real_ : static_cast<double>(integer()); }
+  [[nodiscard]] Range<false> elements() const { return {this + 1, is_array() ? next() : this + 1}; }
+  [[nodiscard]] Range<true> members() const { return {this + 1, is_object() ? next() : this + 1}; }
+
+  /// Null if there is no such member. Of two with one key, the last counts, as in a Json.
+  [[nodiscard]] const BulkValue* find(std::string_view key) const {
+    const BulkValue* found = nullptr;
+    for (const Member member : members()) found = member.key == key ? &member.value : found;
+    return found;
+  }
+
+  /// The lists and objects under the keys in `emptied` are left empty.
+  [[nodiscard]] Json converted(std::initializer_list<std::string_view> emptied = {}) const;
 
  private:
+  friend class BulkJson;
+  enum class Kind : uint8_t { null, boolean, integer, real, string, array, object };
+
+  [[nodiscard]] const BulkValue* next() const { return this + 1 + (kind_ >= Kind::array ? size_ : 0); }
+
+  Kind kind_ = Kind::null;
+  /// The bytes of a string, or all values inside a list or an object.
+  uint32_t size_ = 0;
+  union {
+    int64_t integer_ = 0;
+    double real_;
+    const char* text_;
+  };
+};
+
+/// A parsed text.
+class BulkJson {
+ public:
+  /// Throws the same errors as parse_json(). The tools define this with a faster parser than libhone's, which also
+  /// reads Python's NaN and Infinity, as null.
+  static BulkJson parse(const std::string& text);
+
+  [[nodiscard]] const BulkValue& root() const { return values_.front(); }
+
+  /// For parsers, which add the values in order.
+  explicit BulkJson(const std::string& text);
+  BulkJson(BulkJson&&) = default;
+  void add_null() { values_.emplace_back(); }
+  void add_boolean(bool value) { add(BulkValue::Kind::boolean).integer_ = value ? 1 : 0; }
+  void add_integer(int64_t value) { add(BulkValue::Kind::integer).integer_ = value; }
+  void add_real(double value) { add(BulkValue::Kind::real).real_ = value; }
+  void add_string(std::string_view text) {
+    BulkValue& value = add(BulkValue::Kind::string);
+    value.text_ = strings_.data() + strings_.size();
+    value.size_ = static_cast<uint32_t>(text.size());
+    strings_.insert(strings_.end(), text.begin(), text.end());
+  }
+  /// False if that nests too deep.
+  [[nodiscard]] bool open(bool is_object) {
+    open_.push_back(values_.size());
+    add(is_object ? BulkValue::Kind::object : BulkValue::Kind::array);
+    return open_.size() <= kMaxJsonDepth;
+  }
+  void close() {
+    values_[open_.back()].size_ = static_cast<uint32_t>(values_.size() - open_.back() - 1);
+    open_.pop_back();
+  }
+
+ private:
+  BulkValue& add(BulkValue::Kind kind) {
+    values_.emplace_back().kind_ = kind;
+    return values_.back();
+  }
+
+  std::vector<BulkValue> values_;
+  /// Has room for the whole text, so it never moves.
+  std::vector<char> strings_;
+  std::vector<size_t> open_;
+};
+
+/// Prints one value on each line. Only the tools define it.
+class BulkWriter {
+ public:
+  BulkWriter();
+  ~BulkWriter();
+
+  void open();
+  void open(std::string_view key) { text(key), open(); }
+  void close();
+  /// A key or a value, which must be valid UTF-8.
+  void text(std::string_view value);
+  void number(double value);
+  void member(std::string_view key, const Json& value) { text(key), write(value); }
+  [[nodiscard]] std::string printed() const;
+
+ private:
+  struct Printer;
+
   void write(const Json& value);
 
-  rapidjson::StringBuffer buffer_;
-  rapidjson::PrettyWriter<rapidjson::StringBuffer> writer_{buffer_};
+  std::unique_ptr<Printer> printer_;
 };
 
 }  // namespace hone

@@ -46,7 +46,7 @@ std::optional<CostTerms> cost_terms(const Device& device, const Routine& routine
   const auto main = std::ranges::max_element(plan.launches, {}, &Launch::steps);
   if (main == plan.launches.end() || main->steps == 0) return std::nullopt;
   const auto steps = static_cast<double>(main->steps);
-  const auto waves = static_cast<double>(ceil_div(main->groups, device.compute_units));
+  const auto waves = static_cast<double>(ceil_div(main->groups.count(), device.compute_units));
   return CostTerms{1,
                    static_cast<double>(plan.launches.size() - 1),
                    steps,

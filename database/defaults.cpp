@@ -22,13 +22,26 @@ std::optional<Settings> best_of_kernel(std::span<const Results* const> devices, 
 
 std::optional<Settings> best_parameters(std::span<const Results* const> devices, const Acceptable& acceptable) {
   if (devices.empty()) return std::nullopt;
-  if (devices.front()->origin != Origin::clblast || devices.front()->subject.family != "xdot") {
-    return best_of_kernel(devices, {}, acceptable);
+  if (!devices.front()->origin.is_library()) return best_of_kernel(devices, {}, acceptable);
+  std::set<std::string_view, std::greater<>> kernels;
+  for (const Results* results : devices) {
+    for (const auto& problem : results->problems) {
+      const auto& outcomes = problem.second.outcomes;
+      // They are sorted, and most families have one kernel.
+      for (auto outcome = outcomes.begin(); outcome != outcomes.end();) {
+        const std::string_view kernel = std::string_view(outcome->first).substr(0, outcome->first.find(' '));
+        kernels.insert(kernel);
+        outcome = outcomes.upper_bound(std::string(kernel) + '!');
+      }
+    }
   }
-  const auto first = best_of_kernel(devices, "Xdot", acceptable);
-  auto joined = best_of_kernel(devices, "XdotEpilogue", acceptable);
-  if (!joined || !first) return joined ? joined : first;
-  for (const auto& [name, value] : first->entries()) joined->set(name, value);
+  std::optional<Settings> joined;
+  for (const std::string_view kernel : kernels) {
+    const auto best = best_of_kernel(devices, kernels.size() > 1 ? kernel : "", acceptable);
+    if (!best) continue;
+    if (!joined) joined.emplace();
+    for (const auto& [name, value] : best->entries()) joined->set(name, value);
+  }
   return joined;
 }
 

@@ -35,6 +35,14 @@ void Trials::merge(Trials other) {
   }
 }
 
+const std::pair<const std::string, Outcome>* Trials::winner() const {
+  const std::pair<const std::string, Outcome>* best = nullptr;
+  for (const auto& entry : outcomes) {
+    if (entry.second.standing == Standing::confirmed && (best == nullptr || entry.second < best->second)) best = &entry;
+  }
+  return best;
+}
+
 Capabilities Capabilities::of(const Device& device) {
   return {device.compute_units, device.max_group_size, device.local_bytes, device.max_buffer_bytes, device.features};
 }
@@ -50,10 +58,10 @@ Device Capabilities::as_device(Identity identity) const {
 
 void Results::merge(Results other) {
   if (origin != other.origin) {
-    throw Error("family '", excerpt(subject.family), "' has both ", name(origin), " and ", name(other.origin),
+    throw Error("family '", excerpt(subject.family), "' has both ", origin.name, " and ", other.origin.name,
                 " results; give one of them another name with --family");
   }
-  clblast_spellings.merge(other.clblast_spellings);
+  spellings.merge(other.spellings);
   drivers.merge(other.drivers);
   capabilities = std::max(capabilities, other.capabilities);
   for (auto& [problem, trials] : other.problems) problems[problem].merge(std::move(trials));
@@ -70,11 +78,6 @@ void Database::add(Results results) {
 
 void Database::merge(Database other) {
   for (auto& entry : other.results_) add(std::move(entry.second));
-}
-
-std::string_view name(Origin origin) {
-  constexpr std::array names = {"hone", "clblast", "foreign"};
-  return names.at(static_cast<size_t>(origin));
 }
 
 std::string_view name(Standing standing) {

@@ -11,7 +11,16 @@
 namespace hone {
 
 /// Whose kernels a family's results are about.
-enum class Origin : uint8_t { hone, clblast, foreign };
+struct Origin {
+  /// "hone", "foreign" for a user's own kernels, or the name of an ExternalLibrary.
+  std::string name;
+
+  static Origin own() { return {"hone"}; }
+  static Origin foreign() { return {"foreign"}; }
+
+  [[nodiscard]] bool is_library() const { return *this != own() && *this != foreign(); }
+  bool operator==(const Origin&) const = default;
+};
 
 /// What is known about a configuration on a problem. Of two reports, the one earlier in this list is kept.
 enum class Standing : uint8_t {
@@ -54,6 +63,8 @@ struct Trials {
 
   void add(std::string config, Outcome outcome);
   void merge(Trials other);
+  /// The fastest confirmed outcome with its configuration; null if there is none.
+  [[nodiscard]] const std::pair<const std::string, Outcome>* winner() const;
 };
 
 /// What one result file is about.
@@ -78,8 +89,9 @@ struct Capabilities {
 
 struct Results {
   Subject subject;
-  Origin origin = Origin::hone;
-  std::set<Identity> clblast_spellings;
+  Origin origin = Origin::own();
+  /// For a library that finds its rows by the device's exact name: how it spells this device.
+  std::set<Identity> spellings;
   std::set<std::string> drivers;
   /// By the problem's text.
   std::map<std::string, Trials, std::less<>> problems;
@@ -102,7 +114,6 @@ class Database {
   std::map<Subject, Results> results_;
 };
 
-std::string_view name(Origin origin);
 std::string_view name(Standing standing);
 
 /// Such as "gemm f32 on NVIDIA H200 (SM9.0)".

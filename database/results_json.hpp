@@ -14,4 +14,9 @@ inline constexpr int64_t kResultsSchema = 1;
 std::string results_text(const Results& results);
 Results results_from(const BulkValue& bulk);
 
+inline std::string spellings_key(const Origin& origin) { return origin.name + "_spellings"; }
+
+/// The device as the file spells it, which an earlier release may have done differently.
+Identity stored_identity(const BulkValue& bulk);
+
 }  // namespace hone

@@ -1,24 +1,16 @@
 #include "database/store.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
-#include <atomic>
-
 #include "core/parallel.hpp"
 #include "database/results_json.hpp"
 
 namespace hone {
-namespace {
 
 // Freeing a million rows on one thread would take a tenth of a large merge's time.
-void free_rows(Database& database) {
+void Store::free_rows(Database& database) {
   std::vector<Results*> all;
   for (auto& entry : database.results()) all.push_back(&entry.second);
   parallel_for(all.size(), [&](size_t i) { all[i]->problems.clear(); });
 }
-
-}  // namespace
 
 Path Store::path_of(const Subject& subject) const {
   const Identity& device = subject.device;
@@ -30,8 +22,18 @@ Path Store::path_of(const Subject& subject) const {
                 ".json");
 }
 
+bool Store::is_in_place(const Path& file, Subject subject) const {
+  if (file == path_of(subject)) return true;
+  subject.device = stored_identity(BulkJson::parse(read_file(file)).root());
+  return file == path_of(subject);
+}
+
 std::vector<Path> Store::files() const {
-  if (!is_directory(folder_)) throw Error(folder_.string(), ": no such database folder");
+  std::error_code failure;
+  const bool is_folder = is_directory(folder_, failure);
+  if (failure && failure != std::errc::no_such_file_or_directory)
+    throw Error(folder_.string(), ": cannot be read: ", failure.message());
+  if (!is_folder) throw Error(folder_.string(), ": no such database folder");
   std::vector<Path> files = files_under(folder_);
   std::erase_if(files, [](const Path& file) { return file.extension() != ".json"; });
   return files;
@@ -41,7 +43,7 @@ std::string Store::family_folder(const Path& file) const { return file.lexically
 
 Results Store::read(const Path& file) {
   const std::string text = read_file(file);
-  return located(file.string(), [&] { return results_from(parse_bulk_json(text)); });
+  return located(file.string(), [&] { return results_from(BulkJson::parse(text).root()); });
 }
 
 Database Store::read(std::span<const Path> files) {
@@ -65,57 +67,6 @@ void Store::for_each_family(const std::function<void(const Database&)>& visit) c
     visit(database);
     free_rows(database);
   }
-}
-
-Descriptor Store::lock() const {
-  Descriptor folder(::open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!folder || ::flock(folder.number(), LOCK_EX) != 0)
-    throw Error(folder_.string(), ": cannot be opened: ", system_reason());
-  return folder;
-}
-
-size_t Store::write(const Database& database) const {
-  std::vector<const Results*> all;
-  for (const auto& entry : database.results()) all.push_back(&entry.second);
-  std::atomic<size_t> changed = 0;
-  parallel_for(all.size(),
-               [&](size_t i) { changed += write_file(path_of(all[i]->subject), results_text(*all[i])) ? 1 : 0; });
-  return changed;
-}
-
-size_t Store::merge(Database incoming) const {
-  std::error_code reported_by_lock;
-  create_directories(folder_, reported_by_lock);
-  const Descriptor held = lock();
-  std::vector<Results*> all;
-  for (auto& entry : incoming.results()) all.push_back(&entry.second);
-  parallel_for(all.size(), [&](size_t i) {
-    const Path file = path_of(all[i]->subject);
-    if (!exists(file)) return;
-    Results stored = read(file);
-    if (stored.subject != all[i]->subject)
-      throw Error(file.string(), ": is about ", label(stored.subject), "; hone db check --repair moves it");
-    located(file.string(), [&] { all[i]->merge(std::move(stored)); });
-  });
-  const size_t changed = write(incoming);
-  free_rows(incoming);
-  return changed;
-}
-
-size_t Store::rewrite(const std::function<void(Database&)>& change) const {
-  const Descriptor held = lock();
-  const std::vector<Path> before = files();
-  Database database = read(before);
-  change(database);
-  std::erase_if(database.results(), [](const auto& entry) { return entry.second.problems.empty(); });
-
-  size_t changed = write(database);
-  std::set<Path> kept;
-  for (const auto& entry : database.results()) kept.insert(path_of(entry.first));
-  for (const Path& file : before) {
-    if (!kept.contains(file) && remove(file)) ++changed;
-  }
-  return changed;
 }
 
 }  // namespace hone

@@ -16,6 +16,8 @@ class Store {
   explicit Store(Path folder) : folder_(std::move(folder)) {}
 
   [[nodiscard]] Path path_of(const Subject& subject) const;
+  /// Whether a file about this subject lies there, or where the release that wrote it spelt its device.
+  [[nodiscard]] bool is_in_place(const Path& file, Subject subject) const;
   /// Throws if the folder is missing.
   [[nodiscard]] std::vector<Path> files() const;
   /// The family under which one of those files lies.
@@ -36,7 +38,10 @@ class Store {
  private:
   /// Held while reading and writing, so that two writers lose nothing.
   [[nodiscard]] Descriptor lock() const;
+  [[nodiscard]] std::vector<Path> earlier_spellings(const Subject& subject) const;
   [[nodiscard]] size_t write(const Database& database) const;
+
+  static void free_rows(Database& database);
 
   Path folder_;
 };

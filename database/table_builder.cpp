@@ -25,7 +25,7 @@ struct BuiltTable::Evidence {
 };
 
 bool serves(const Results& results, const Family& family) {
-  return results.origin == Origin::hone && results.subject.family == family.name &&
+  return results.origin == Origin::own() && results.subject.family == family.name &&
          results.subject.version == family.version;
 }
 

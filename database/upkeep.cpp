@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "database/clblast_families.hpp"
 #include "database/ranking.hpp"
 
 namespace hone {
@@ -11,7 +10,7 @@ namespace {
 
 const Family* own_family(const Results& results, std::span<const Family> families) {
   const auto family = std::ranges::find(families, results.subject.family, &Family::name);
-  return results.origin == Origin::hone && family != families.end() ? &*family : nullptr;
+  return results.origin == Origin::own() && family != families.end() ? &*family : nullptr;
 }
 
 void check_own(const Results& results, const Family& family) {
@@ -26,16 +25,22 @@ void check_own(const Results& results, const Family& family) {
   }
 }
 
-void check_file(const Store& store, const Path& file, std::span<const Family> families) {
+void check_file(const Store& store, const Path& file, std::span<const Family> families,
+                std::span<const ExternalLibrary* const> libraries) {
   const Results results = Store::read(file);
   located(file.string(), [&] {
     const Subject& subject = results.subject;
-    if (file != store.path_of(subject))
+    if (!store.is_in_place(file, subject))
       throw Error("belongs in ", store.path_of(subject).string(), "; --repair moves it");
-    if (results.origin == Origin::clblast && find_clblast_family(subject.family) == nullptr) {
-      throw Error("CLBlast has no family '", subject.family, "'");
+    if (results.origin.is_library()) {
+      const auto library = std::ranges::find(libraries, results.origin.name,
+                                             [](const ExternalLibrary* each) { return lower(each->name()); });
+      if (library == libraries.end())
+        throw Error("'origin' is '", results.origin.name, "', which is no library that Hone knows");
+      if (!(*library)->has_family(subject.family))
+        throw Error((*library)->name(), " has no family '", subject.family, "'");
     }
-    if (results.origin != Origin::hone) return;
+    if (results.origin != Origin::own()) return;
     const Family* family = own_family(results, families);
     if (family == nullptr) throw Error("Hone has no family '", subject.family, "'");
     if (subject.version == family->version) check_own(results, *family);
@@ -117,11 +122,12 @@ std::vector<Change> changes(const Database& before, const Database& after) {
   return differing;
 }
 
-std::vector<std::string> faults(const Store& store, std::span<const Family> families) {
+std::vector<std::string> faults(const Store& store, std::span<const Family> families,
+                                std::span<const ExternalLibrary* const> libraries) {
   std::vector<std::string> found;
   for (const Path& file : store.files()) {
     try {
-      check_file(store, file, families);
+      check_file(store, file, families, libraries);
     } catch (const Error& fault) {
       found.emplace_back(fault.what());
     }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/family.hpp"
+#include "database/external_library.hpp"
 #include "database/store.hpp"
 
 namespace hone {
@@ -31,6 +32,7 @@ struct Change {
 std::vector<Change> changes(const Database& before, const Database& after);
 
 /// Everything that is wrong with a database folder, one line for each fault.
-std::vector<std::string> faults(const Store& store, std::span<const Family> families);
+std::vector<std::string> faults(const Store& store, std::span<const Family> families,
+                                std::span<const ExternalLibrary* const> libraries);
 
 }  // namespace hone

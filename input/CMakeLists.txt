@@ -1,1 +1,3 @@
-hone_room(input SOURCES csv.cpp text_file.cpp USES hone_core ZLIB::ZLIB hone_libcsv)
+hone_component(input
+  SOURCES archive.cpp csv.cpp text_file.cpp yaml.cpp
+  USES hone_core ZLIB::ZLIB LibArchive::LibArchive hone_libcsv hone_libyaml)

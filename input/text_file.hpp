@@ -11,6 +11,8 @@ struct gzFile_s;
 
 namespace hone {
 
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
 /// A user's text file, gzipped or not, read as it is needed. Errors leave naming the file to the caller.
 class TextFile {
  public:
@@ -22,16 +24,25 @@ class TextFile {
   std::optional<std::string_view> next_line();
   [[nodiscard]] size_t line_number() const { return line_number_; }
 
+  /// What is left, or at least this much of it, without moving on. Valid until the next call.
+  std::string_view peek(size_t bytes);
+
+  /// Whether the last line had no ending, as when its writer was killed.
+  [[nodiscard]] bool line_is_unterminated() const { return unterminated_; }
+
   /// All that is left, up to kMaxFileBytes.
   std::string rest();
 
  private:
   bool read_more();
+  size_t measured_size();
 
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::string buffer_;
   size_t start_ = 0;
   size_t line_number_ = 0;
+  bool unterminated_ = false;
+  Path path_;
 };
 
 }  // namespace hone

@@ -33,7 +33,8 @@ Identity reported_identity(const cl::Device& device, std::string_view extensions
         concat("SM", number_info<cl_uint>(device, kNvidiaMajor), '.', number_info<cl_uint>(device, kNvidiaMinor));
   } else if (contains(extensions, "cl_amd_device_attribute_query")) {
     identity.architecture = identity.name;
-    if (std::string board = text_info(device, kAmdBoardName); !board.empty()) identity.name = std::move(board);
+    // Some drivers leave it empty.
+    identity.name = text_info(device, kAmdBoardName);
   } else if (identity.vendor == "QUALCOMM" && identity.type == "GPU") {
     identity.architecture = text_info(device, CL_DEVICE_OPENCL_C_VERSION);
   }
@@ -60,10 +61,10 @@ std::vector<cl::Device> all_devices() {
 Device describe(const cl::Device& handle) {
   const std::string extensions = text_info(handle, CL_DEVICE_EXTENSIONS);
   const Identity reported = reported_identity(handle, extensions);
-  Device device{normalized(reported), as_clblast_spells(reported)};
-  // CLBlast compares the type exactly, so combined bits make it unknown.
+  Device device{normalized(reported), reported};
+
   const auto type = handle.getInfo<CL_DEVICE_TYPE>();
-  if ((type & (type - 1)) != 0) device.clblast_identity.type = "default";
+  if ((type & (type - 1)) != 0) device.reported.type = "default";
 
   const cl::Platform platform(handle.getInfo<CL_DEVICE_PLATFORM>());
   device.platform = platform.getInfo<CL_PLATFORM_NAME>();

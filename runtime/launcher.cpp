@@ -1,12 +1,19 @@
 #include "runtime/launcher.hpp"
 
 #include <algorithm>
+#include <thread>
 
 namespace hone {
 namespace {
 
 constexpr size_t kMaxSharedTables = 64;
 constexpr size_t kMaxSharedTableBytes = size_t{64} << 20U;
+// A driver that is short of resources may have them again once the work under way has made progress.
+constexpr std::array kRetryPauses = {std::chrono::milliseconds(1), std::chrono::milliseconds(10)};
+
+bool may_pass(cl_int status) {
+  return status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY || status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+}
 
 template <typename Value>
 cl_int set_argument(cl_kernel kernel, cl_uint index, Value value) {
@@ -22,22 +29,30 @@ cl_int set_scalar(cl_kernel kernel, cl_uint index, Precision precision, Number v
 
 }  // namespace
 
-Launcher::Launcher(Programs& programs, cl::CommandQueue queue)
+Launcher::Launcher(Programs& programs, cl::CommandQueue queue, size_t idle_limit)
     : programs_(programs),
       queue_(std::move(queue)),
-      out_of_order_((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {}
+      out_of_order_((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0),
+      // NVIDIA's driver reports 256 for kernels that run in groups of 1024.
+      trusts_group_limits_(!contains(
+          cl::Platform(programs.device().getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(), "NVIDIA CUDA")),
+      kernels_(idle_limit) {}
 
 ReadyPlan Launcher::prepare(Plan plan, Precision precision) {
   ReadyPlan ready{std::move(plan), precision, {}, {}};
   for (const Launch& launch : ready.plan.launches) {
-    const cl::Program program = programs_.get(launch.program);
-    HeldKernel& held = kernels_[{program(), launch.kernel}];
+    const std::shared_ptr<const cl::Program> program = programs_.get(launch.program);
+    const std::string name(launch.kernel);
+    HeldKernel& held = *ready.kernels.emplace_back(kernels_[{program->get(), name}]);
     if (held.kernel() == nullptr) {
       cl_int status = CL_SUCCESS;
-      held.kernel = cl::Kernel(program, std::string(launch.kernel).c_str(), &status);
+      held = {program, cl::Kernel(*program, name.c_str(), &status)};
       check(status, "create a kernel");
+      const size_t limit = held.kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(programs_.device(), &status);
+      held.largest_group =
+          status == CL_SUCCESS && limit > 0 && trusts_group_limits_ ? static_cast<int64_t>(limit) : INT64_MAX;
     }
-    ready.kernels.push_back(&held);
+    if (launch.group_size.count() > held.largest_group) throw GroupTooLarge(held.largest_group);
   }
   for (const Constants& constants : ready.plan.constants) ready.constants.push_back(uploaded(constants));
   provide_scratch(ready.plan.scratch_bytes);
@@ -59,11 +74,12 @@ cl::Buffer Launcher::uploaded(const Constants& constants) {
   return constants_.emplace_back(constants, read_only_copy(programs_.context(), bytes)).second;
 }
 
-void Launcher::provide_scratch(int64_t bytes) {
-  if (bytes <= scratch_bytes_) return;
+bool Launcher::provide_scratch(int64_t bytes) {
+  if (bytes <= scratch_bytes_) return false;
   // Work that is under way keeps the old buffer alive.
   scratch_ = allocate(programs_.context(), static_cast<size_t>(bytes));
   scratch_bytes_ = bytes;
+  return true;
 }
 
 void Launcher::drop_scratch() {
@@ -71,56 +87,99 @@ void Launcher::drop_scratch() {
   scratch_bytes_ = 0;
   constants_.clear();
   constant_bytes_ = 0;
-  last_in_order_ = cl::Event();
+  // The event holds the queue.
+  if (last_in_order_() != nullptr && last_in_order_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_COMPLETE)
+    last_in_order_ = cl::Event();
 }
 
-void Launcher::set_arguments(const ReadyPlan& ready, size_t launch, const Bindings& bindings) const {
+void Launcher::set_arguments(const ReadyPlan& ready, size_t launch, std::span<const Location> operands,
+                             const Scalars& scalars) const {
   HeldKernel& held = *ready.kernels[launch];
   cl_kernel kernel = held.kernel();
-  const Precision precision = ready.precision;
   const std::vector<Argument>& arguments = ready.plan.launches[launch].arguments;
   held.arguments.resize(arguments.size(), Argument::scratch());
   for (cl_uint index = 0; index < arguments.size(); ++index) {
     const Argument& argument = arguments[index];
-    if (argument.kind <= Argument::Kind::int64 && argument == held.arguments[index]) continue;
-    const auto operand = static_cast<size_t>(argument.value);
+    if (argument.is_constant() && argument == held.arguments[index]) continue;
+    const auto value = static_cast<size_t>(argument.value);
     cl_int status = CL_SUCCESS;
     switch (argument.kind) {
       using enum Argument::Kind;
-      case int32: status = set_argument(kernel, index, static_cast<cl_int>(argument.value)); break;
-      case int64: status = set_argument(kernel, index, argument.value); break;
-      case buffer: status = set_argument(kernel, index, bindings.buffers[operand]); break;
-      case offset: status = set_argument(kernel, index, bindings.offsets[operand]); break;
-      case alpha: status = set_scalar(kernel, index, precision, bindings.scalars.alpha); break;
-      case beta: status = set_scalar(kernel, index, precision, bindings.scalars.beta); break;
-      case scratch: status = set_argument(kernel, index, scratch_()); break;
-      case constants: status = set_argument(kernel, index, ready.constants[operand]()); break;
+      case scalar: status = clSetKernelArg(kernel, index, value, argument.bytes.data()); break;
+      case local: status = clSetKernelArg(kernel, index, value, nullptr); break;
+      case buffer: status = set_argument(kernel, index, operands[value].buffer); break;
+      case offset: status = set_argument(kernel, index, operands[value].offset); break;
+      case alpha: status = set_scalar(kernel, index, ready.precision, scalars.alpha); break;
+      case beta: status = set_scalar(kernel, index, ready.precision, scalars.beta); break;
+      // A driver would find memory even for a buffer that the kernel leaves alone.
+      case scratch: status = set_argument(kernel, index, ready.plan.scratch_bytes > 0 ? scratch_() : nullptr); break;
+      case constants: status = set_argument(kernel, index, ready.constants[value]()); break;
     }
     check(status, "set a kernel's argument");
     held.arguments[index] = argument;
   }
 }
 
-void Launcher::enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_event* done, bool ordered) {
-  provide_scratch(ready.plan.scratch_bytes);
-  const auto& launches = ready.plan.launches;
-  const bool chained = out_of_order_ && (ordered || launches.size() > 1 || ready.plan.scratch_bytes > 0);
-  for (size_t i = 0; i < launches.size(); ++i) {
-    set_arguments(ready, i, bindings);
-    const auto local = static_cast<size_t>(launches[i].group_size);
-    const size_t global = local * static_cast<size_t>(launches[i].groups);
-    const bool waits = chained && last_in_order_() != nullptr;
-    cl_event event = nullptr;
-    cl_event* wanted = i + 1 == launches.size() ? done : nullptr;
-    check(clEnqueueNDRangeKernel(queue_(), ready.kernels[i]->kernel(), 1, nullptr, &global, &local, waits ? 1 : 0,
-                                 waits ? &last_in_order_() : nullptr, chained ? &event : wanted),
-          "launch a kernel");
-    if (chained) last_in_order_ = cl::Event(event);
-    if (chained && wanted != nullptr) {
-      clRetainEvent(event);
-      *wanted = event;
-    }
+// `command` takes the last three arguments of every clEnqueue function.
+template <typename Command>
+void Launcher::submit(std::string_view action, Sequencing sequencing, const Command& command) {
+  const bool chained = out_of_order_ && sequencing.ordered;
+  const bool waits = chained && last_in_order_() != nullptr;
+  cl_event event = nullptr;
+  const auto attempt = [&] {
+    return command(waits ? 1U : 0U, waits ? &last_in_order_() : nullptr, chained ? &event : sequencing.done);
+  };
+  cl_int status = attempt();
+  for (size_t retry = 0; may_pass(status) && retry < kRetryPauses.size(); ++retry) {
+    // Waiting for the queue instead could deadlock with the caller's user events.
+    queue_.flush();
+    std::this_thread::sleep_for(kRetryPauses.at(retry));
+    status = attempt();
   }
+  check(status, action);
+  if (!chained) return;
+  last_in_order_ = cl::Event(event);
+  if (sequencing.done == nullptr) return;
+  clRetainEvent(event);
+  *sequencing.done = event;
+}
+
+void Launcher::enqueue(const ReadyPlan& ready, const Bindings& bindings) {
+  provide_scratch(ready.plan.scratch_bytes);
+  for (size_t i = 0; i < ready.plan.launches.size(); ++i)
+    enqueue(ready, i, bindings.operands, bindings.scalars, {.ordered = true});
+}
+
+void Launcher::enqueue(const ReadyPlan& ready, size_t launch, std::span<const Location> operands,
+                       const Scalars& scalars, Sequencing sequencing) {
+  set_arguments(ready, launch, operands, scalars);
+  const Launch& described = ready.plan.launches[launch];
+  const auto dimensions =
+      static_cast<cl_uint>(std::max(described.groups.dimensions(), described.group_size.dimensions()));
+  std::array<size_t, 3> local{};
+  std::array<size_t, 3> global{};
+  for (size_t i = 0; i < dimensions; ++i) {
+    local[i] = static_cast<size_t>(described.group_size.along[i]);
+    global[i] = local[i] * static_cast<size_t>(described.groups.along[i]);
+  }
+  HeldKernel& held = *ready.kernels[launch];
+  submit("launch a kernel", sequencing, [&](auto... events) {
+    return clEnqueueNDRangeKernel(queue_(), held.kernel(), dimensions, nullptr, global.data(), local.data(), events...);
+  });
+  held.has_run = true;
+}
+
+void Launcher::copy(cl_mem source, cl_mem target, size_t begin, size_t end, Sequencing sequencing) {
+  submit("copy a buffer", sequencing, [&](auto... events) {
+    return clEnqueueCopyBuffer(queue_(), source, target, begin, begin, end - begin, events...);
+  });
+}
+
+void Launcher::enqueue_marker(cl_event* done) {
+  const cl::Platform platform(programs_.device().getInfo<CL_DEVICE_PLATFORM>());
+  const bool is_old = platform.getInfo<CL_PLATFORM_VERSION>().starts_with("OpenCL 1.1");
+  check(is_old ? clEnqueueMarker(queue_(), done) : clEnqueueMarkerWithWaitList(queue_(), 0, nullptr, done),
+        "enqueue a marker");
 }
 
 }  // namespace hone

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
 #include <functional>
-#include <map>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "core/problem.hpp"
@@ -10,11 +10,15 @@
 
 namespace hone {
 
-/// What a call supplies to a plan, by operand. Offsets count elements.
+/// Where an operand lies. The offset counts elements.
+struct Location {
+  cl_mem buffer = nullptr;
+  int64_t offset = 0;
+};
+
+/// What a call supplies to a plan.
 struct Bindings {
-  static constexpr size_t kMaxOperands = 4;
-  std::array<cl_mem, kMaxOperands> buffers{};
-  std::array<int64_t, kMaxOperands> offsets{};
+  std::vector<Location> operands;
   Scalars scalars;
 };
 
@@ -23,48 +27,81 @@ using Runnable = std::function<void(const Bindings&)>;
 
 /// A kernel object, which keeps its arguments from one launch to the next.
 struct HeldKernel {
+  std::shared_ptr<const cl::Program> program;
   cl::Kernel kernel;
+  int64_t largest_group = 0;
   std::vector<Argument> arguments;
+  /// Whether the driver has accepted a launch of it.
+  bool has_run = false;
 };
 
-/// A plan whose kernels exist, for as long as its launcher does.
+/// A plan with its kernels and tables.
 struct ReadyPlan {
   Plan plan;
   Precision precision;
-  std::vector<HeldKernel*> kernels;
+  std::vector<std::shared_ptr<HeldKernel>> kernels;
   std::vector<cl::Buffer> constants;
+};
+
+/// The compiled kernel allows only smaller work-groups than the device does.
+class GroupTooLarge : public OpenClError {
+ public:
+  explicit GroupTooLarge(int64_t allowed)
+      : OpenClError(CL_INVALID_WORK_GROUP_SIZE, "launch a kernel"), limit(allowed) {}
+
+  int64_t limit;
+};
+
+/// How a command is enqueued.
+struct Sequencing {
+  /// Whether it follows the last such command even on an out-of-order queue.
+  bool ordered = false;
+  /// If not null, receives an event that the caller must release.
+  cl_event* done = nullptr;
 };
 
 /// Runs plans on one queue. It owns their kernel objects and scratch memory, so one thread may use it at a time.
 class Launcher {
  public:
-  Launcher(Programs& programs, cl::CommandQueue queue);
+  Launcher(Programs& programs, cl::CommandQueue queue, size_t idle_limit = kIdlePrograms);
 
+  /// Compiles and allocates all that the plan needs, and checks each kernel's limit on its work-groups.
   ReadyPlan prepare(Plan plan, Precision precision);
-  /// `done` may be null; otherwise it receives an event that the caller must release.
-  /// Plans that are `ordered` run one after another even on an out-of-order queue.
-  void enqueue(const ReadyPlan& ready, const Bindings& bindings, cl_event* done, bool ordered = false);
 
+  void enqueue(const ReadyPlan& ready, const Bindings& bindings);
+  /// One launch of a plan.
+  void enqueue(const ReadyPlan& ready, size_t launch, std::span<const Location> operands, const Scalars& scalars,
+               Sequencing sequencing);
+  /// Copies the bytes from `begin` to `end` to the same place in the target.
+  void copy(cl_mem source, cl_mem target, size_t begin, size_t end, Sequencing sequencing);
+  void enqueue_marker(cl_event* done);
+
+  /// Returns true if that took a new buffer.
+  bool provide_scratch(int64_t bytes);
   /// The next plan that needs scratch memory allocates it again. Tables go too, unless a plan holds them.
   void drop_scratch();
 
+  [[nodiscard]] cl_mem scratch() const { return scratch_(); }
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
 
  private:
-  void provide_scratch(int64_t bytes);
   cl::Buffer uploaded(const Constants& constants);
-  void set_arguments(const ReadyPlan& ready, size_t launch, const Bindings& bindings) const;
+  void set_arguments(const ReadyPlan& ready, size_t launch, std::span<const Location> operands,
+                     const Scalars& scalars) const;
+  template <typename Command>
+  void submit(std::string_view action, Sequencing sequencing, const Command& command);
 
   Programs& programs_;
   cl::CommandQueue queue_;
   bool out_of_order_;
-  std::map<std::pair<cl_program, std::string_view>, HeldKernel> kernels_;
+  bool trusts_group_limits_;
+  SharedCache<std::pair<cl_program, std::string>, HeldKernel> kernels_;
   /// The latest tables, which the next plans are likely to share.
   std::vector<std::pair<Constants, cl::Buffer>> constants_;
   size_t constant_bytes_ = 0;
   cl::Buffer scratch_;
   int64_t scratch_bytes_ = 0;
-  /// On an out-of-order queue, the last launch that was ordered or used the scratch memory.
+  /// On an out-of-order queue, the last command that was ordered.
   cl::Event last_in_order_;
 };
 

@@ -13,6 +13,11 @@ class OpenClError : public Error {
   OpenClError(cl_int status, std::string_view action, std::string_view detail = {});
   [[nodiscard]] cl_int status() const { return status_; }
 
+  [[nodiscard]] bool is_out_of_memory() const {
+    return status_ == CL_MEM_OBJECT_ALLOCATION_FAILURE || status_ == CL_OUT_OF_HOST_MEMORY ||
+           status_ == CL_INVALID_BUFFER_SIZE;
+  }
+
  private:
   cl_int status_;
 };

@@ -4,22 +4,25 @@
 #include <array>
 
 #include "runtime/devices.hpp"
+#include "runtime/launcher.hpp"
 
 namespace hone {
 namespace {
 
-bool runs_correctly(Programs& programs, const Probe& probe) {
+// Empty if the driver could not run it just now, which says nothing about the feature.
+std::optional<bool> verdict_of(Programs& programs, const Probe& probe) {
   std::array<cl_int, 32> verdicts{};
-  const cl::CommandQueue queue(programs.context(), programs.device());
-  const cl::Buffer buffer = allocate(programs.context(), sizeof verdicts);
-  check(queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "write a buffer");
   try {
-    cl::Kernel kernel(programs.get(probe.program), "probe");
-    check(kernel.setArg(0, buffer), "set an argument");
-    check(queue.enqueueNDRangeKernel(kernel, cl::NullRange, verdicts.size(), verdicts.size()), "launch a probe");
-    check(queue.enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "read a buffer");
-  } catch (const OpenClError&) {
-    return false;
+    Launcher launcher(programs, cl::CommandQueue(programs.context(), programs.device()));
+    const ReadyPlan ready =
+        launcher.prepare({{{probe.program, "probe", 1, verdicts.size(), {Argument::buffer(0)}}}}, Precision::f32);
+    const cl::Buffer buffer = allocate(programs.context(), sizeof verdicts);
+    check(launcher.queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "write a buffer");
+    launcher.enqueue(ready, {{{buffer()}}, {}});
+    check(launcher.queue().enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "read a buffer");
+  } catch (const OpenClError& failure) {
+    const bool rejected = failure.status() == CL_BUILD_PROGRAM_FAILURE || failure.status() == CL_INVALID_BUILD_OPTIONS;
+    return rejected ? std::optional(false) : std::nullopt;
   }
   return std::ranges::all_of(verdicts, [](cl_int verdict) { return verdict == 1; });
 }
@@ -27,11 +30,11 @@ bool runs_correctly(Programs& programs, const Probe& probe) {
 }  // namespace
 
 bool passes(Programs& programs, const Probe& probe) {
-  const std::string key = "verdict\n" + programs.cache_key(probe.program);
+  const std::string key = "probe\n" + programs.cache_key(probe.program);
   if (const auto known = programs.cache().find(key)) return *known == "works";
-  const bool works = runs_correctly(programs, probe);
-  programs.cache().keep(key, works ? "works" : "fails");
-  return works;
+  const std::optional<bool> works = verdict_of(programs, probe);
+  if (works) programs.cache().keep(key, *works ? "works" : "fails");
+  return works.value_or(false);
 }
 
 Device probed_device(Programs& programs, std::span<const Probe> probes) {

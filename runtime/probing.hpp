@@ -6,7 +6,8 @@
 
 namespace hone {
 
-/// Whether the probe builds, runs and gives the right answer. The verdict is kept in the disk cache.
+/// Whether the probe builds, runs and gives the right answer. The verdict is kept in the disk cache,
+/// but a refusal to launch it is no verdict.
 bool passes(Programs& programs, const Probe& probe);
 
 /// The description of the programs' device, with the features whose probes pass.

@@ -1,22 +1,26 @@
 #pragma once
 
-#include <map>
 #include <mutex>
 
 #include "core/device.hpp"
 #include "core/plan.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/opencl.hpp"
+#include "runtime/shared_cache.hpp"
 
 namespace hone {
+
+/// How many programs, and how many kernels, stay in memory while no plan uses them.
+inline constexpr size_t kIdlePrograms = 16;
 
 /// The programs of one device in one context. Thread-safe; each is compiled once, however many threads ask.
 class Programs {
  public:
-  Programs(cl::Context context, cl::Device device, DiskCache cache);
+  Programs(cl::Context context, cl::Device device, DiskCache cache, size_t idle_limit = kIdlePrograms);
 
   /// From memory, else from the disk cache, else from the compiler.
-  cl::Program get(const ProgramSource& source);
+  /// It stays in memory while the pointer is held.
+  std::shared_ptr<const cl::Program> get(const ProgramSource& source);
 
   [[nodiscard]] const cl::Context& context() const { return context_; }
   [[nodiscard]] const cl::Device& device() const { return device_; }
@@ -38,7 +42,7 @@ class Programs {
   DiskCache cache_;
   std::string driver_identity_;
   std::mutex mutex_;
-  std::map<std::string, Slot> slots_;
+  SharedCache<std::string, Slot> slots_;
 };
 
 }  // namespace hone

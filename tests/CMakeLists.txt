@@ -24,10 +24,10 @@ endif()
 # scripts/fuzz builds the program; its sources get the project's checks with any compiler.
 set(fuzzed fuzz/entry.cpp fuzz/readers.cpp support/devices.cpp)
 add_library(hone_fuzzed STATIC ${fuzzed})
-target_link_libraries(hone_fuzzed PUBLIC hone_tuner hone_codegen hone_report PRIVATE hone_test_settings)
+target_link_libraries(hone_fuzzed PUBLIC hone_command_line hone_report PRIVATE hone_test_settings)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer")
   add_executable(hone-fuzz ${fuzzed})
-  target_link_libraries(hone-fuzz PRIVATE hone_tuner hone_codegen hone_report -fsanitize=fuzzer)
+  target_link_libraries(hone-fuzz PRIVATE hone_command_line hone_report -fsanitize=fuzzer)
   target_compile_definitions(hone-fuzz PRIVATE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()
 

@@ -113,7 +113,7 @@ class Confirmer {
       unit.pool = finalists(lab_, unit.tasks);
       return;
     }
-    Results searched{{}, Origin::foreign};
+    Results searched{{}, Origin::foreign()};
     for (Task* task : unit.tasks) {
       if (!task->leader) continue;
       record_equal_siblings(*task);
@@ -140,7 +140,7 @@ class Confirmer {
 
   void request_builds(Task& task, const Configs& configs) {
     for (const Config& config : configs) {
-      if (lab_.request_build(task, task.problem, config) == Lab::Readiness::unfit ||
+      if (lab_.request_build(task, task.problem, config) == Readiness::unfit ||
           !requested_.insert(task.unit() + config.text()).second)
         continue;
       for (const Problem& problem : task.routine().ragged(task.problem)) lab_.request_build(task, problem, config);
@@ -149,8 +149,8 @@ class Confirmer {
 
   // Nothing is timed while anything compiles.
   void await_builds() {
-    while (lab_.pending_builds() > 0 && lab_.seconds() < deadlines_.last) {
-      if (lab_.seconds() > (deadlines_.planned + deadlines_.last) / 2) lab_.drop_waiting_builds();
+    while (lab_.builds().pending() > 0 && lab_.seconds() < deadlines_.last) {
+      if (lab_.seconds() > (deadlines_.planned + deadlines_.last) / 2) lab_.builds().drop_waiting();
       lab_.await_builds();
     }
   }
@@ -221,7 +221,7 @@ double confirmation_seconds(const Lab& lab, std::span<const Task> tasks) {
   std::map<std::string, double> searched;
   for (const Task& task : tasks)
     searched[task.group->joint ? task.group->name() : task.unit()] += task.share > 0 && !task.group->joint ? 1 : 0;
-  const auto compiled = static_cast<double>(lab.statistics().compiled);
+  const auto compiled = static_cast<double>(lab.builds().finished());
   const auto pool_of = [&](double count) { return std::min({count, double{kPoolSize}, compiled / 4}); };
 
   double seconds = 0;
@@ -234,8 +234,8 @@ double confirmation_seconds(const Lab& lab, std::span<const Task> tasks) {
   double kernels = 0;
   for (const auto& unit : searched) kernels += std::min(1.5 * unit.second + kFinalists, compiled);
   // On a GPU most kernels have a second program, for operands that are not aligned.
-  const double builds = lab.device().is_cpu() ? 0 : std::ceil(kernels / static_cast<double>(lab.builders()));
-  return seconds + kernels * kCheckSeconds + (builds + 1) * lab.mean_build_seconds();
+  const double builds = lab.device().is_cpu() ? 0 : std::ceil(kernels / static_cast<double>(lab.builds().builders()));
+  return seconds + kernels * kCheckSeconds + (builds + 1) * lab.builds().mean_seconds();
 }
 
 }  // namespace hone::tuner

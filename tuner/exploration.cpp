@@ -78,20 +78,21 @@ class Explorer {
     for (Goal& goal : goals_) open(goal);
   }
 
-  void run() {
+  bool run() {
     // On a CPU, compiling would disturb the timing, so the two take turns.
     const bool in_turns = lab_.device().is_cpu();
     while (!options_.must_stop()) {
-      while (waiting_.size() < (in_turns ? 4 : 3) * lab_.builders() &&
-             lab_.pending_builds() < lab_.builders() + (in_turns ? 0 : 3) && propose())
+      while (waiting_.size() < (in_turns ? 4 : 3) * lab_.builds().builders() &&
+             lab_.builds().pending() < lab_.builds().builders() + (in_turns ? 0 : 3) && propose())
         continue;
       if (waiting_.empty()) break;
-      while (in_turns && lab_.pending_builds() > 0 && !options_.must_stop()) lab_.await_builds();
+      while (in_turns && lab_.builds().pending() > 0 && !options_.must_stop()) lab_.await_builds();
       bool any = false;
       while (!options_.must_stop() && (in_turns || !any) && evaluate_next()) any = true;
       lab_.await_builds(!any);
     }
-    lab_.drop_waiting_builds();
+    lab_.builds().drop_waiting();
+    return waiting_.empty() && std::ranges::all_of(goals_, &Goal::finished);
   }
 
  private:
@@ -208,7 +209,7 @@ class Explorer {
       if (lane == goal.lanes.end() || lane->exhausted) return std::nullopt;
       if (lane->asked.empty()) {
         const size_t batch = std::clamp<size_t>(
-            static_cast<size_t>(goal.share / total_share_ * static_cast<double>(lab_.builders())), 2, 8);
+            static_cast<size_t>(goal.share / total_share_ * static_cast<double>(lab_.builds().builders())), 2, 8);
         for (Point& point : lane->strategy->ask(batch)) lane->asked.push_back(std::move(point));
       }
       lane->exhausted = lane->asked.empty();
@@ -242,10 +243,10 @@ class Explorer {
     auto config = next_for(*goal);
     goal->finished = !config;
     if (!config || !goal->proposed.insert(goal->first().kernel_key(*config)).second) return true;
-    const size_t before = lab_.pending_builds();
+    const size_t before = lab_.builds().pending();
     request_builds(*goal, *config);
-    goal->compile_seconds += static_cast<double>(lab_.pending_builds() - before) * lab_.mean_build_seconds() /
-                             static_cast<double>(lab_.builders());
+    goal->compile_seconds += static_cast<double>(lab_.builds().pending() - before) * lab_.builds().mean_seconds() /
+                             static_cast<double>(lab_.builds().builders());
     waiting_.push_back({goal, std::move(*config)});
     return true;
   }
@@ -262,8 +263,8 @@ class Explorer {
     }
   }
 
-  [[nodiscard]] Lab::Readiness readiness(const Goal& goal, const Config& config) {
-    Lab::Readiness least = Lab::Readiness::ready;
+  [[nodiscard]] Readiness readiness(const Goal& goal, const Config& config) {
+    Readiness least = Readiness::ready;
     for (Task* task : goal.tasks) least = std::min(least, lab_.readiness(*task, task->problem, config));
     return least;
   }
@@ -322,14 +323,14 @@ class Explorer {
           goal.evaluated.contains(key) || options_.must_stop())
         continue;
       const Config local = with_free_value(goal, config);
-      if (in_space(goal, local) && suits(goal, local) && readiness(goal, local) == Lab::Readiness::ready)
+      if (in_space(goal, local) && suits(goal, local) && readiness(goal, local) == Readiness::ready)
         evaluate(goal, local);
     }
   }
 
   bool evaluate_next() {
     const auto next = std::ranges::find_if(
-        waiting_, [&](const Proposal& p) { return readiness(*p.goal, p.config) != Lab::Readiness::building; });
+        waiting_, [&](const Proposal& p) { return readiness(*p.goal, p.config) != Readiness::building; });
     if (next == waiting_.end()) return false;
     const Proposal proposal = std::move(*next);
     waiting_.erase(next);
@@ -349,8 +350,8 @@ class Explorer {
 
 }  // namespace
 
-void explore(Lab& lab, std::span<Task> tasks, const ExplorationOptions& options) {
-  Explorer(lab, tasks, options).run();
+bool explore(Lab& lab, std::span<Task> tasks, const ExplorationOptions& options) {
+  return Explorer(lab, tasks, options).run();
 }
 
 }  // namespace hone::tuner

@@ -25,7 +25,7 @@ struct ExplorationOptions {
 };
 
 /// Searches for the tasks that have a share, until it must stop or their spaces are exhausted. Keeps every builder
-/// busy, and times each compiled kernel on all the tasks that it fits.
-void explore(Lab& lab, std::span<Task> tasks, const ExplorationOptions& options);
+/// busy, and times each compiled kernel on all the tasks that it fits. True if nothing was left to try.
+bool explore(Lab& lab, std::span<Task> tasks, const ExplorationOptions& options);
 
 }  // namespace hone::tuner

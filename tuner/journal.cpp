@@ -1,7 +1,5 @@
 #include "tuner/journal.hpp"
 
-#include <sys/file.h>
-
 #include <optional>
 
 #include "core/json.hpp"
@@ -33,10 +31,11 @@ Journal::Entry entry_from(const Json& json, Standing standing) {
 }  // namespace
 
 Journal::Journal(const Path& file) : path_(file), file_(open_for_append(file)) {
-  if (::flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (!file_.try_lock()) {
     throw Error(file.string(), ": the same tuning is already running. Wait for it, or choose another --out");
   }
   const std::string text = read_file(file);
+  bytes_ = text.size();
   recover(text);
   if (!text.empty() && !text.ends_with('\n')) append("");
 }
@@ -69,19 +68,22 @@ void Journal::recover(const std::string& text) {
 }
 
 void Journal::append(const std::string& line) {
-  if (!file_.write(line + '\n')) throw Error(path_.string(), ": cannot be written: ", system_reason());
+  if (file_.write(line + '\n')) return void(bytes_ += line.size() + 1);
+  throw Error(path_.string(), ": cannot be written: ", system_reason());
 }
 
 void Journal::announce_first_launch(const Entry& entry, double seconds) {
+  announced_at_ = bytes_;
   append(json_text(entry_json("launching", entry, seconds)));
 }
 
 void Journal::record(const Entry& entry, double seconds) {
   append(json_text(entry_json(name(entry.outcome.standing), entry, seconds)));
+  announced_at_.reset();
 }
 
-void Journal::record_interruption(double seconds) {
-  append(json_text({{"event", "interrupted"}, {"seconds", seconds}}));
+void Journal::withdraw_announcement() {
+  if (announced_at_) file_.truncate(bytes_ = *std::exchange(announced_at_, std::nullopt));
 }
 
 }  // namespace hone::tuner

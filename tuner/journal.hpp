@@ -28,8 +28,8 @@ class Journal {
 
   void announce_first_launch(const Entry& entry, double seconds);
   void record(const Entry& entry, double seconds);
-  /// Clears an announced launch that the user interrupted.
-  void record_interruption(double seconds);
+  /// Takes back an announcement that no result has followed, when the kernel is not why. Works on a full disk.
+  void withdraw_announcement();
 
  private:
   void recover(const std::string& text);
@@ -39,6 +39,9 @@ class Journal {
   Descriptor file_;
   std::vector<Entry> recovered_;
   double spent_seconds_ = 0;
+  size_t bytes_ = 0;
+  /// Where the announcement begins that has no result yet.
+  std::optional<size_t> announced_at_;
 };
 
 }  // namespace hone::tuner

@@ -1,21 +1,15 @@
 #pragma once
 
-#include <functional>
-#include <set>
-
-#include "tuner/journal.hpp"
-#include "tuner/measure/timing.hpp"
-#include "tuner/task.hpp"
-#include "tuner/workers/builders.hpp"
-#include "tuner/workers/protocol.hpp"
+#include "tuner/builds.hpp"
+#include "tuner/logbook.hpp"
+#include "tuner/measure/clock.hpp"
+#include "tuner/offenders.hpp"
+#include "tuner/speed_estimate.hpp"
 
 namespace hone::tuner {
 
-/// With "1", PoCL compiles a kernel for its work-group size, as it does in a user's program.
-inline constexpr const char* kPoclSpecialization = "POCL_WORK_GROUP_SPECIALIZATION";
-
 struct LabOptions {
-  Target target = Target::hone;
+  const Target* target = nullptr;
   /// As for --device.
   std::string device;
   Path executable;
@@ -24,40 +18,37 @@ struct LabOptions {
   /// Where compiled programs outlive the run. If empty, they go with the work folder.
   Path cache_folder;
   size_t builders = 1;
+  /// For one compilation or launch.
   double timeout_seconds = 30;
   const std::atomic<bool>* interrupted = nullptr;
 };
 
 struct LabStatistics {
-  size_t compiled = 0;
   size_t timed = 0;
   /// Kernels by the cause of their failure.
   std::map<std::string, size_t, std::less<>> failures;
-  double build_seconds = 0;  ///< summed over the builders
   double waiting_seconds = 0;
   double running_seconds = 0;
 };
 
-/// One device as the tuner sees it: builders that compile side by side, one runner that times, and the
-/// record of all that they find. This process never calls the driver.
+/// Measures and checks configurations on one device, through builders that compile side by side and one runner.
+/// This process never calls the driver.
 class Lab {
  public:
-  enum class Readiness : uint8_t { unfit, absent, building, ready };
-
   explicit Lab(LabOptions options);
 
   /// Takes over the results of an interrupted run, and the known offenders of finished ones.
   void open_journal(const Path& file, const Database& earlier);
   Task make_task(const PlanGroup& group, const PlannedProblem& planned);
   void set_context(Json context) { context_ = std::move(context); }
+  /// Whatever the runner is doing then is given up, and counts against no kernel.
+  void set_deadline(double seconds) { deadline_ = seconds; }
 
   /// Unfit if the plan declines or the kernel is a known offender. A failed build is recorded here.
   Readiness readiness(Task& task, const Problem& problem, const Config& config);
   Readiness request_build(Task& task, const Problem& problem, const Config& config);
   /// Takes note of the builds that have ended, after waiting a moment for one if asked to.
   void await_builds(bool wait = true);
-  void drop_waiting_builds() { builders_.drop_waiting(); }
-  [[nodiscard]] size_t pending_builds() const { return pending_; }
 
   /// The time in microseconds of a configuration that is ready, verified on a sample. Measured once.
   std::optional<double> measure(Task& task, const Config& config);
@@ -69,59 +60,48 @@ class Lab {
   void confirm(Task& task, const Config& config, double microseconds);
   /// Finds the fastest configuration that is no offender.
   void elect_leader(Task& task) const;
-  [[nodiscard]] Config current(const Task& task);
+  /// See Backend::current().
+  [[nodiscard]] Config current(const Family& family, const Problem& problem);
 
-  /// From what was measured so far, or else the device's nominal speed.
-  [[nodiscard]] double expected_seconds(const Task& task) const;
+  [[nodiscard]] double expected_seconds(const Task& task) const { return speed_.seconds(device_, task); }
   [[nodiscard]] bool is_offender(const Task& task, const Config& config) const {
-    return offenders_.contains(task.kernel_key(config));
+    return offenders_.contains(task, config);
   }
-
   /// Since the start, with what interrupted runs spent.
   [[nodiscard]] double seconds() const { return earlier_seconds_ + watch_.seconds(); }
   /// Throws Interrupted if the user asked to stop, and lets the observer report.
   void tick();
-  void record_interruption() { journal_->record_interruption(seconds()); }
 
   [[nodiscard]] const Device& device() const { return device_; }
-  [[nodiscard]] size_t builders() const { return builders_.size(); }
-  [[nodiscard]] double mean_build_seconds() const;
-  [[nodiscard]] const LabOptions& options() const { return options_; }
+  [[nodiscard]] Builds& builds() { return builds_; }
+  [[nodiscard]] const Builds& builds() const { return builds_; }
+  [[nodiscard]] const Logbook& logbook() const { return *logbook_; }
   [[nodiscard]] const LabStatistics& statistics() const { return statistics_; }
-  [[nodiscard]] const Database& results() const { return results_; }
-  [[nodiscard]] size_t resumed() const { return journal_->recovered().size(); }
 
   std::function<void()> on_tick;
-  std::function<void(const std::string&)> on_note;
+  /// Gets a line about each kernel that failed.
+  std::function<void(const std::string&)> on_failure;
 
  private:
-  struct Build {
-    bool done = false;
-    std::optional<Outcome> failure;
-  };
-
-  void probe();
-  Trials& trials_of(const Family& family, Precision precision, const std::string& problem);
-  [[nodiscard]] Json request(std::string_view operation, const Task& task, const Problem& problem,
+  [[nodiscard]] Json request(std::string_view operation, const Family& family, const Problem& problem,
                              const std::vector<Config>& configs) const;
   Json run(Task& task, const Json& request, double timeout_seconds);
-  void record(Task& task, const Config& config, const Outcome& outcome);
+  void record_time(Task& task, const Config& config, const Outcome& outcome);
+  bool record_failure(Task& task, const Config& config, const Json& reply);
 
   LabOptions options_;
   Stopwatch watch_;
   double earlier_seconds_ = 0;
-  Builders builders_;
+  double deadline_ = HUGE_VAL;
+  Builds builds_;
   WorkerProcess runner_;
   Device device_;
   Json context_ = Json::object();
-  std::optional<Journal> journal_;
-  Database results_;
-  Database earlier_failures_;
-  std::map<std::string, Build> builds_;
-  size_t pending_ = 0;
-  std::set<std::string> offenders_, launched_, checked_;
-  /// The highest flop rate seen on a problem that is not dominated by the cost of a call.
-  std::map<Precision, double> flop_rates_;
+  std::unique_ptr<Logbook> logbook_;
+  Database earlier_;
+  Offenders offenders_;
+  SpeedEstimate speed_;
+  std::set<std::string> checked_, lacked_memory_;
   LabStatistics statistics_;
 };
 

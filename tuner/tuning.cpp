@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "database/defaults.hpp"
 #include "database/store.hpp"
 #include "tuner/confirmation.hpp"
-#include "tuner/scratch_folder.hpp"
+#include "tuner/work_folder.hpp"
 
 namespace hone::tuner {
 namespace {
 
-constexpr size_t kMaxSeeds = 10;
+// The fewest compilations for each unit with which a search is worth its name, confirmation included.
+constexpr double kLeastBuilds = 10;
 // Tuning a problem takes at least this many calls.
 constexpr double kLeastCalls = 10;
 
@@ -38,36 +38,38 @@ std::map<std::string, Part> take_shard(TuningPlan& plan, Part shard) {
   return parts;
 }
 
-// The same device and work find the same journal, whatever the budget.
-std::string journal_name(const Device& device, const TuningPlan& plan) {
-  std::string identity = concat(label(device.identity), device.driver, HONE_VERSION);
-  for (const PlanGroup& group : plan) identity += plan_text(group);
-  return concat("journal-", hex(stable_hash(identity)), ".jsonl");
+// The same for the same device and problems, whatever the budget.
+std::string work_of(const Device& device, const TuningPlan& plan) {
+  std::string work = concat(label(device.identity), device.driver, HONE_VERSION);
+  for (const PlanGroup& group : plan) work += plan_text(group);
+  return work;
 }
 
 class Tuning {
  public:
-  Tuning(const TuneOptions& options, const Observer& observer, const Path& folder)
-      : options_(options), observer_(observer), lab_(with_folder(options.lab, folder)) {
+  Tuning(const TuneOptions& options, const Observer& observer, const WorkFolder& folder)
+      : options_(options), observer_(observer), lab_(with_folder(options.lab, folder.path())) {
     std::vector<std::string> notes;
     plan_ = options.plan(lab_.device(), notes);
     for (const std::string& note : notes) observer.note(note);
     if (plan_.empty()) throw Error("none of the problems can run on ", label(lab_.device().identity));
     parts_ = take_shard(plan_, options.shard);
     earlier_ = Store(options.out).load();
-    lab_.open_journal(folder / journal_name(lab_.device(), plan_), earlier_);
+    journal_ = folder.journal(work_of(lab_.device(), plan_));
+    lab_.open_journal(journal_, earlier_);
     if (options.known != nullptr) earlier_.merge(*options.known);
-    warm_.lay_over(families_of(Target::hone), earlier_, options.out.string());
-    if (lab_.resumed() > 0)
-      observer.note(concat("resuming with ", counted(lab_.resumed(), "result"), " from the journal"));
-    lab_.on_note = observer.failure;
+    warm_.lay_over(options.lab.target->families(), earlier_, options.out.string());
+    if (const size_t resumed = lab_.logbook().journal().recovered().size(); resumed > 0)
+      observer.note(concat("resuming with ", counted(resumed, "result"), " from the journal"));
+    lab_.on_failure = observer.failure;
     lab_.on_tick = [this] { report(); };
   }
 
   Summary run() {
     summary_.starting_seconds = watch_.seconds();
-    observer_.note(
-        concat("tuning on ", label(lab_.device().identity), " with ", counted(lab_.builders(), "compile worker")));
+    resumed_at_ = lab_.seconds();
+    observer_.note(concat("tuning on ", label(lab_.device().identity), " with ",
+                          counted(lab_.builds().builders(), "compile worker")));
     std::map<int, double> stage_shares;
     double share_left = 0;
     for (const PlanGroup& group : plan_) {
@@ -80,11 +82,11 @@ class Tuning {
         share_left -= share;
       }
     } catch (const Interrupted&) {
-      lab_.record_interruption();
       save();
       throw;
     }
     save();
+    remove(journal_);
     return summarize();
   }
 
@@ -95,27 +97,11 @@ class Tuning {
   }
 
   void seed(Task& task) {
-    const auto collect = [&](Choice& choice) {
-      if (std::ranges::count(task.seeds, choice.config) == 0) task.seeds.push_back(choice.config);
-      return task.seeds.size() >= kMaxSeeds;
-    };
-    if (options_.lab.target == Target::hone) {
-      options_.incumbents->offer(task.family(), lab_.device(), task.problem, [&](Choice& choice) {
-        if (!task.incumbent) task.incumbent = choice.config;
-        return task.share == 0 || collect(choice);
-      });
-      if (task.share > 0) warm_.offer(task.family(), lab_.device(), task.problem, collect);
-    } else {
-      task.incumbent = lab_.current(task);
-      for (const auto& [subject, results] : earlier_.results()) {
-        const bool similar = subject.family == task.family().name && subject.precision == task.problem.precision &&
-                             subject.device.vendor == lab_.device().identity.vendor;
-        const auto best =
-            similar && task.seeds.size() < kMaxSeeds ? best_parameters(std::array{&results}) : std::nullopt;
-        if (best) task.seeds.push_back({task.incumbent->kernel, *best});
-      }
-      for (Config& guess : task.family().fallbacks(lab_.device(), task.problem)) task.seeds.push_back(std::move(guess));
-    }
+    const PriorKnowledge prior{*options_.incumbents, earlier_, warm_, std::bind_front(&Lab::current, &lab_)};
+    auto [incumbent, seeds] =
+        options_.lab.target->starting_points(task.family(), lab_.device(), task.problem, prior, task.share > 0);
+    task.incumbent = std::move(incumbent);
+    task.seeds = std::move(seeds);
     if (task.incumbent) task.trials->incumbent = task.incumbent->text();
   }
 
@@ -127,6 +113,8 @@ class Tuning {
     }
     const double start = lab_.seconds();
     const double longest_call = std::max(options_.budget_seconds / kLeastCalls, options_.lab.timeout_seconds / 100);
+    const double last = std::max(1.05 * options_.budget_seconds, resumed_at_) + options_.overrun_seconds / 2;
+    lab_.set_deadline(last + options_.overrun_seconds / 2);
     double search_end = end;
     double next_estimate = 0;
     const auto must_stop = [&] {
@@ -138,36 +126,41 @@ class Tuning {
     };
     phase_ = "searching";
     const LabStatistics before = lab_.statistics();
-    explore(lab_, tasks, {options_.strategy, options_.seed + options_.shard.index, parts_, longest_call, must_stop});
+    const bool exhausted = explore(
+        lab_, tasks, {options_.strategy, options_.seed + options_.shard.index, parts_, longest_call, must_stop});
     summary_.search_waiting_seconds += lab_.statistics().waiting_seconds - before.waiting_seconds;
     summary_.search_running_seconds += lab_.statistics().running_seconds - before.running_seconds;
 
     phase_ = "confirming";
     const Stopwatch confirming;
-    const double last = std::max(1.05 * options_.budget_seconds, start) + options_.lab.timeout_seconds / 2;
+
     confirm(lab_, tasks, {end, last, longest_call});
     summary_.confirming_seconds += confirming.seconds();
-    if (options_.lab.target == Target::clblast) pass_on_winners();
+    lab_.set_context(options_.lab.target->context_after(lab_.logbook().results()));
+    for (const Task& task : tasks) {
+      if (task.share > 0) ++(exhausted || has_rivals(task) ? searched_ : summary_.unsearched);
+    }
   }
 
-  void pass_on_winners() {
-    Json context = Json::object();
-    for (const auto& [subject, results] : lab_.results().results()) {
-      const bool confirmed = std::ranges::any_of(
-          results.problems, [](const auto& problem) { return winner_of(problem.second) != nullptr; });
-      if (const auto best = best_parameters(std::array{&results}); best && confirmed)
-        context[name(subject.precision)][subject.family] = best->text();
-    }
-    lab_.set_context(std::move(context));
+  static bool has_rivals(const Task& task) {
+    std::set<std::string> kernels;
+    for (const auto& outcome : task.trials->outcomes) kernels.insert(task.kernel_key(Config::parse(outcome.first)));
+    return kernels.size() > 1;
   }
 
-  static const std::pair<const std::string, Outcome>* winner_of(const Trials& trials) {
-    const std::pair<const std::string, Outcome>* best = nullptr;
-    for (const auto& entry : trials.outcomes) {
-      if (entry.second.standing == Standing::confirmed && (best == nullptr || entry.second < best->second))
-        best = &entry;
+  [[nodiscard]] double ample_budget() const {
+    const Builds& builds = lab_.builds();
+    const double build_seconds = builds.finished() > 0 ? builds.mean_seconds() : watch_.seconds();
+    std::set<std::string> units;
+    for (const PlanGroup& group : plan_) units.insert(unit_name(group));
+    // However many builders there are, the search and the confirmation take a few rounds each.
+    const double rounds =
+        std::max(6.0, kLeastBuilds * static_cast<double>(units.size()) / static_cast<double>(builds.builders()));
+    double seconds = std::max(2 * options_.budget_seconds, summary_.starting_seconds + rounds * build_seconds);
+    for (const std::vector<Task>& tasks : stages_) {
+      for (const Task& task : tasks) seconds = std::max(seconds, 2 * kLeastCalls * lab_.expected_seconds(task));
     }
-    return best;
+    return 10 * std::ceil(seconds / 10);
   }
 
   static double incumbent_time(const Trials& trials) {
@@ -178,7 +171,7 @@ class Tuning {
   void report() {
     if (watch_.seconds() < next_report_ || !observer_.progress) return;
     next_report_ = watch_.seconds() + 0.1;
-    Progress progress{phase_, lab_.seconds(), options_.budget_seconds, lab_.statistics().compiled, 0, 1, 0};
+    Progress progress{phase_, lab_.seconds(), options_.budget_seconds, lab_.builds().finished(), 0, 1, 0};
     for (const auto& failure : lab_.statistics().failures) progress.failed += failure.second;
     double log_speedup = 0;
     double compared = 0;
@@ -196,7 +189,7 @@ class Tuning {
   }
 
   void save() const {
-    Database found = lab_.results();
+    Database found = lab_.logbook().results();
     for (auto& entry : found.results())
       std::erase_if(entry.second.problems, [](const auto& problem) { return problem.second.outcomes.empty(); });
     std::erase_if(found.results(), [](const auto& entry) { return entry.second.problems.empty(); });
@@ -205,10 +198,10 @@ class Tuning {
 
   // A joint group's problems all get the one configuration that the database will choose for them.
   [[nodiscard]] const std::pair<const std::string, Outcome>* selected(const Task& task) const {
-    const auto* winner = winner_of(*task.trials);
+    const auto* winner = task.trials->winner();
     if (winner == nullptr || !task.group->joint) return winner;
-    const Results& results = lab_.results().results().at(
-        {std::string(task.family().name), task.family().version, task.problem.precision, lab_.device().identity});
+    const Results& results =
+        lab_.logbook().results().results().at(lab_.logbook().subject_of(task.family(), task.problem.precision));
     const auto entry = task.trials->outcomes.find(ranked(contests(results)).front());
     return entry != task.trials->outcomes.end() && entry->second.has_time() ? &*entry : nullptr;
   }
@@ -228,7 +221,10 @@ class Tuning {
     }
     summary_.device = lab_.device();
     summary_.statistics = lab_.statistics();
-    summary_.builders = lab_.builders();
+    summary_.builders = lab_.builds().builders();
+    summary_.compiled = lab_.builds().finished();
+    summary_.tried_nothing = searched_ == 0 && summary_.unsearched > 0;
+    summary_.ample_budget_seconds = ample_budget();
     summary_.total_seconds = watch_.seconds();
     if (missed > 0 && !summary_.lines.empty())
       observer_.note(concat(counted(missed, "problem"), " got no result, for lack of time or of a working kernel"));
@@ -240,6 +236,9 @@ class Tuning {
   Stopwatch watch_;
   Lab lab_;
   TuningPlan plan_;
+  Path journal_;
+  double resumed_at_ = 0;
+  size_t searched_ = 0;
   std::map<std::string, Part> parts_;
   Database earlier_;
   Selector warm_;
@@ -252,22 +251,22 @@ class Tuning {
 }  // namespace
 
 Summary tune(const TuneOptions& options, const Observer& observer) {
-  const std::string run = concat(options.lab.device, ' ', static_cast<int>(options.lab.target), ' ',
-                                 options.shard.index, '/', options.shard.count);
-  ScratchFolder folder(options.out / concat(".hone-work-", hex(stable_hash(run) << 32U, 8)));
-  // What an interrupted run left must outlive a failed attempt to resume it.
-  folder.keep(!is_empty(folder.path()));
-  Summary summary;
-  {
-    Tuning tuning(options, observer, folder.path());
-    folder.keep(true);
-    summary = tuning.run();
-  }
-  folder.keep(false);
+  const std::string run =
+      concat(options.lab.device, ' ', options.lab.target->name(), ' ', options.shard.index, '/', options.shard.count);
+  make_folder(options.out);
+  require_room(options.out, 1);
+  const WorkFolder folder(options.out / concat(".hone-work-", hex(stable_hash(run) << 32U, 8)));
+  Summary summary = Tuning(options, observer, folder).run();
   if (!summary.lines.empty()) return summary;
   std::vector<std::string> causes;
   for (const auto& [cause, count] : summary.statistics.failures) causes.push_back(concat(count, ' ', cause));
-  if (causes.empty()) throw Error("no problem could be tuned within the budget; give a larger --budget");
+  if (causes.empty()) {
+    throw Error("no problem could be tuned within the budget",
+                summary.compiled == 0
+                    ? concat(", as no compilation finished in ", std::llround(summary.total_seconds), " s")
+                    : "",
+                ". Give --budget ", summary.ample_budget_seconds, "s or more");
+  }
   throw Error("every candidate was rejected: ", join(causes, ", "), ". The results in ", options.out.string(),
               " have the details");
 }

@@ -12,6 +12,8 @@ struct TuneOptions {
   LabOptions lab;
   Path out;
   double budget_seconds = 60;
+  /// How long the run may go on past its budget for the sake of one compilation or launch.
+  double overrun_seconds = 30;
   std::string strategy;
   uint64_t seed = 1;
   Part shard;
@@ -53,7 +55,12 @@ struct Summary {
   Device device;
   std::vector<Line> lines;
   LabStatistics statistics;
-  size_t builders = 0;
+  size_t builders = 0, compiled = 0;
+  /// The searched problems on which the budget left no time for a second kernel, and whether that is all of them.
+  size_t unsearched = 0;
+  bool tried_nothing = false;
+  /// A budget with which each problem would get a few kernels.
+  double ample_budget_seconds = 0;
   double starting_seconds = 0, confirming_seconds = 0, total_seconds = 0;
   /// The part of the statistics' waiting and running that was searching.
   double search_waiting_seconds = 0, search_running_seconds = 0;

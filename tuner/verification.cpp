@@ -8,70 +8,80 @@
 namespace hone::tuner {
 namespace {
 
-// One problem for each combination of labels that the routine tells apart.
-std::vector<Problem> variants_of(const Routine& routine, Precision precision) {
-  std::vector<Problem> problems = {routine.blank(precision)};
-  for (size_t field = 0; field < routine.fields().size(); ++field) {
-    const Field& about = routine.fields()[field];
-    std::vector<Problem> more;
-    for (Problem problem : problems) {
-      if (about.kind == Field::Kind::size) problem[field] = 64;
-      if (about.kind != Field::Kind::label) more.push_back(problem);
-      for (problem[field] = 0; problem[field] < std::ssize(split(about.labels)); ++problem[field])
-        more.push_back(problem);
-    }
-    problems = std::move(more);
-  }
-  std::set<Problem> distinct;
-  for (Problem problem : problems) {
-    problem = routine.completed(problem);
-    distinct.insert(routine.specialization(problem).empty() ? problem : routine.tuned_as(problem));
-  }
-  return {distinct.begin(), distinct.end()};
-}
+// Guesses depend on the size. These reach every one of them.
+constexpr std::array<int64_t, 6> kGuessSizes = {2, 16, 64, 256, 1024, 8192};
 
-// Where sizes are compiled in, a row's programs exist only at its own sizes.
-std::vector<Problem> measured_like(const Selector& selector, const Device& device, const Family& family,
-                                   const Problem& like) {
-  std::vector<Problem> problems = {like};
-  if (family.routine->specialization(like).empty()) return problems;
-  for (const Selector::Match& match :
-       selector.matches(family.name, device.identity, like.precision, family.routine->variant(like))) {
-    if (match.device_match != DeviceMatch::exact) continue;
-    for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count))
-      problems.push_back(family.routine->parse(like.precision, Settings::parse(row.problem)));
+// One problem for each set of programs. Where sizes are compiled in, a row's programs exist only at its own sizes.
+std::set<Problem> distinct_problems(const Selector& selector, const Device& device, const Family& family,
+                                    Precision precision) {
+  const Routine& routine = *family.routine;
+  std::set<Problem> problems;
+  for (const Problem& variant : routine.variants(precision, 64)) {
+    if (routine.specialization(variant).empty()) {
+      problems.insert(variant);
+      continue;
+    }
+    problems.insert(routine.tuned_as(variant));
+    for (const Selector::Match& match :
+         selector.matches(family.name, device.identity, precision, routine.variant(routine.tuned_as(variant)))) {
+      for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count)) {
+        const Problem measured = routine.parse(precision, Settings::parse(row.problem));
+        if (!problems.contains(measured) && selector.choose(family, device, measured).size_match != SizeMatch::fallback)
+          problems.insert(measured);
+      }
+    }
   }
   return problems;
 }
 
-std::set<std::string> selectable(const Selector& selector, const Device& device, const Task& task) {
-  if (!task.routine().specialization(task.problem).empty())
-    return {selector.choose(task.family(), device, task.problem).config.text()};
-  const std::vector<Problem> ragged = task.routine().ragged(task.problem);
-  std::set<std::string> configs;
-  const auto add = [&](std::string_view text, bool foreign) {
-    const Config config = Config::parse(text);
-    const Solver* solver = task.family().find_solver(config.kernel);
-    const auto fits = [&](const Problem& problem) {
-      return solver->plan(device, problem, config) && (!foreign || !solver->parameters(device, problem).empty());
-    };
-    if (solver != nullptr && std::ranges::any_of(ragged, fits)) configs.emplace(text);
-  };
-  const std::string variant = task.routine().variant(task.routine().tuned_as(task.problem));
-  const std::vector<Selector::Match> matches =
-      selector.matches(task.family().name, device.identity, task.problem.precision, variant);
-  for (const Selector::Match& match : matches) {
-    const bool foreign = match.device_match != DeviceMatch::exact;
-    for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count))
-      add(match.table->configs[row.config], foreign);
-    for (const std::string_view config : kernel_set(*match.table, *match.entry)) add(config, foreign);
-  }
-  for (const Problem& problem : ragged) {
-    for (const Config& config : task.family().fallbacks(device, problem)) {
-      if (!task.family().plan(device, problem, config)) continue;
-      add(config.text(), false);
-      break;
+// The task's variant with each combination of the sizes at which guesses differ.
+std::vector<Problem> of_all_sizes(const Task& task) {
+  const Routine& routine = task.routine();
+  std::vector<Problem> problems = {task.problem};
+  for (size_t field = 0; field < routine.fields().size(); ++field) {
+    if (!routine.requires_field(field)) continue;
+    for (const Problem& smaller : std::exchange(problems, {})) {
+      for (const int64_t size : kGuessSizes) problems.emplace_back(smaller)[field] = size;
     }
+  }
+  for (Problem& problem : problems) problem = routine.packed(problem);
+  return problems;
+}
+
+// Adds the sources of the tables that offer a configuration.
+std::set<std::string> selectable(const Selector& selector, const Device& device, const Task& task,
+                                 std::set<std::string>& sources) {
+  const Family& family = task.family();
+  if (!task.routine().specialization(task.problem).empty()) {
+    const Choice choice = selector.choose(family, device, task.problem);
+    sources.insert(choice.source);
+    return {choice.config.text()};
+  }
+  std::vector<Problem> problems = task.routine().ragged(task.problem);
+  std::set<std::string> configs;
+  const std::string variant = task.routine().variant(task.routine().tuned_as(task.problem));
+  for (const Selector::Match& match : selector.matches(family.name, device.identity, task.problem.precision, variant)) {
+    std::vector<std::string_view> stored = kernel_set(*match.table, *match.entry);
+    for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count))
+      stored.push_back(match.table->configs[row.config]);
+    for (const std::string_view text : std::set(stored.begin(), stored.end())) {
+      const Config config = Config::parse(text);
+      const auto fits = [&](const Problem& problem) {
+        return family.plan(device, problem, config) &&
+               (match.device_match == DeviceMatch::exact ||
+                !family.find_solver(config.kernel)->parameters(device, problem).empty());
+      };
+      if (!std::ranges::any_of(problems, fits)) continue;
+      configs.emplace(text);
+      sources.emplace(match.source);
+    }
+  }
+  std::ranges::copy(of_all_sizes(task), std::back_inserter(problems));
+  for (const Problem& problem : problems) {
+    std::vector<Config> guesses = family.fallbacks(device, problem);
+    std::erase_if(guesses, [&](const Config& guess) { return !family.plan(device, problem, guess); });
+    // The first serves an untuned device, and the last is what every refusal ends at.
+    if (!guesses.empty()) configs.insert({guesses.front().text(), guesses.back().text()});
   }
   return configs;
 }
@@ -84,17 +94,17 @@ bool is_first_request(const Routine& routine, std::span<const Precision> precisi
 
 std::string failure_of(const Task& task, const std::string& config) {
   const auto outcome = task.trials->outcomes.find(config);
-  return outcome != task.trials->outcomes.end() ? outcome->second.failure : "rejected";
+  return outcome != task.trials->outcomes.end() ? outcome->second.failure : "not checked, for lack of memory";
 }
 
 }  // namespace
 
-Device verify(LabOptions options, const Selector& selector, std::span<const Family* const> families,
-              std::vector<Precision> precisions, const std::function<void(const Verified&)>& report) {
-  const auto folder = ScratchFolder::temporary();
-  options.work_folder = folder.path();
-  Lab lab(std::move(options));
+Device verify(VerifyOptions options, const VerifyObserver& observer) {
+  const ScratchFolder folder;
+  options.lab.work_folder = folder.path();
+  Lab lab(std::move(options.lab));
   lab.open_journal(folder.path() / "journal.jsonl", {});
+  std::vector<Precision>& precisions = options.precisions;
   for (const Precision precision : precisions) require_support(lab.device(), precision);
   if (precisions.empty())
     std::ranges::copy_if(kPrecisions, std::back_inserter(precisions),
@@ -103,30 +113,35 @@ Device verify(LabOptions options, const Selector& selector, std::span<const Fami
   std::deque<PlanGroup> groups;
   std::deque<Task> tasks;
   std::vector<std::pair<Task*, std::string>> checks;
-  for (const Family* family : families) {
+  std::set<std::string> sources;
+  for (const Family* family : options.families) {
     for (const Precision precision : precisions) {
       if (!is_first_request(*family->routine, precisions, precision)) continue;
-      std::vector<Problem> problems;
-      for (const Problem& like : variants_of(*family->routine, *family->routine->precision_for(precision)))
-        std::ranges::copy(measured_like(selector, lab.device(), *family, like), std::back_inserter(problems));
-      for (const Problem& problem : problems) {
+      const Precision served = family->routine->precision_for(precision).value();
+      for (const Problem& problem : distinct_problems(*options.selector, lab.device(), *family, served)) {
         Task& task = tasks.emplace_back(lab.make_task(groups.emplace_back(PlanGroup{family}), {problem}));
-        for (const std::string& config : selectable(selector, lab.device(), task)) {
-          for (const Problem& ragged : family->routine->ragged(problem))
-            lab.request_build(task, ragged, Config::parse(config));
+        for (const std::string& config : selectable(*options.selector, lab.device(), task, sources))
           checks.emplace_back(&task, config);
-        }
       }
     }
+  }
+  observer.begins(lab.device(), sources);
+
+  size_t done = 0;
+  lab.on_tick = [&] { observer.progress(done, checks.size()); };
+  for (const auto& [task, text] : checks) {
+    for (const Problem& ragged : task->routine().ragged(task->problem))
+      lab.request_build(*task, ragged, Config::parse(text));
   }
   for (const auto& [task, text] : checks) {
     const Config config = Config::parse(text);
     for (const Problem& ragged : task->routine().ragged(task->problem)) {
-      while (lab.readiness(*task, ragged, config) == Lab::Readiness::building) lab.await_builds();
+      while (lab.readiness(*task, ragged, config) == Readiness::building) lab.await_builds();
     }
     const bool right = lab.check(*task, config, true);
     const Routine& routine = task->routine();
-    report(
+    ++done;
+    observer.result(
         {task->family().name, task->problem.precision,
          routine.specialization(task->problem).empty() ? routine.variant(task->problem) : routine.brief(task->problem),
          text, right ? "" : failure_of(*task, text)});

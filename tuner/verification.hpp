@@ -14,9 +14,23 @@ struct Verified {
   std::string failure;
 };
 
+struct VerifyOptions {
+  LabOptions lab;
+  const Selector* selector = nullptr;
+  std::vector<const Family*> families;
+  /// Empty for all that the device supports.
+  std::vector<Precision> precisions;
+};
+
+struct VerifyObserver {
+  /// Called before anything is compiled, with the sources of the tables that have something for the device.
+  std::function<void(const Device&, const std::set<std::string>&)> begins;
+  /// Called often, with the configurations checked so far and all of them.
+  std::function<void(size_t, size_t)> progress;
+  std::function<void(const Verified&)> result;
+};
+
 /// Checks all that the selector can choose on the device against the host, and returns the device.
-/// No precision means all that it supports.
-Device verify(LabOptions options, const Selector& selector, std::span<const Family* const> families,
-              std::vector<Precision> precisions, const std::function<void(const Verified&)>& report);
+Device verify(VerifyOptions options, const VerifyObserver& observer);
 
 }  // namespace hone::tuner

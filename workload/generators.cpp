@@ -8,11 +8,10 @@
 
 #include "core/json.hpp"
 #include "input/text_file.hpp"
+#include "workload/formats/tensile.hpp"
 #include "workload/reader.hpp"
 #include "workload/record.hpp"
-#include "workload/size_lists.hpp"
 #include "workload/sources.hpp"
-#include "workload/transforms.hpp"
 
 namespace hone::workload {
 namespace {
@@ -88,11 +87,11 @@ Json swept_lengths(const Json& sweep, bool geometric) {
 }
 
 // A key such as "m n" moves those fields together.
-Rows swept(const Json& axes, bool geometric) {
+Rows swept(const Json& axes, bool geometric, std::span<const Family> families) {
   Rows rows(1);
   for (const auto& axis : axes.items()) {
     const bool sweeps = axis.value().is_object();
-    const auto sweep = plain_key(axis.key()) == "length" ? swept_lengths : sweep_values;
+    const auto sweep = names_list(plain_key(axis.key()), families, true) ? swept_lengths : sweep_values;
     const Json values =
         sweeps ? located(axis.key(), [&] { return sweep(axis.value(), geometric); }) : as_list(axis.value());
     for (Settings& row : rows) {
@@ -173,14 +172,14 @@ bool passes(std::span<const Family> families, const Item& item, const std::strin
   std::string text;
   if (field) text = routine.value_text(item.problem, *field);
   if (key == "precision") text = item.type();
-  const bool asks_rank = key == "rank" || key == "dimension";
-  if (asks_rank && item.family->name != kTransformFamily) return false;
-  if (asks_rank) text = routine.size_class(item.problem).substr(0, 1);
+  if (text.empty()) text = routine.property(item.problem, key);
   if (key == "class") text = routine.size_class(item.problem);
   if (key == "calls") text = std::to_string(item.calls);
   if (key == "flops") text = number_text(routine.flops(item.problem));
   if (key == "bytes") text = number_text(routine.bytes(item.problem));
-  const auto has_field = [&](const Family& family) { return family.routine->find_field(key).has_value(); };
+  const auto has_field = [&](const Family& family) {
+    return family.routine->find_field(key) || !family.routine->property({}, key).empty();
+  };
   if (text.empty() && std::ranges::any_of(families, has_field)) return false;
   if (text.empty()) throw Error("cannot filter on '", excerpt(key), "'");
   if (!condition.is_object()) {
@@ -284,20 +283,20 @@ class Generator {
       if (node.contains("table")) return tabled(object_member(node, "table"));
       if (node.contains("file"))
         return from_file(home.folder / text_member(node, "file"), node.value("with", Json::object()));
-      if (node.contains("range")) return swept(object_member(node, "range"), false);
-      if (node.contains("radix")) return swept(object_member(node, "radix"), true);
+      if (node.contains("range")) return swept(object_member(node, "range"), false, context_.families);
+      if (node.contains("radix")) return swept(object_member(node, "radix"), true, context_.families);
       if (node.contains("sample")) return sampled(object_member(node, "sample"));
     }
     throw Error(excerpt(json_text(node)),
                 " needs exactly one of: of, list, table, file, range, radix, sample; beside with, where and about");
   }
 
-  static Rows listed(const Json& node) {
+  [[nodiscard]] Rows listed(const Json& node) const {
     Rows rows;
     for_each_element(node, "list", [&](Json entry) {
       // As rocFFT exports its problems: a list of lengths is one value, and null is none.
       for (auto field = entry.begin(); entry.is_object() && field != entry.end();) {
-        if (field->is_array() && lists_axes(plain_key(field.key()))) *field = json_text(*field);
+        if (field->is_array() && names_list(plain_key(field.key()), context_.families)) *field = json_text(*field);
         field = field->is_null() ? entry.erase(field) : std::next(field);
       }
       for (Settings& row : entry.is_string() ? Rows{Settings::parse(plain_text(entry))} : crossed(Rows(1), entry))
@@ -308,7 +307,7 @@ class Generator {
   }
 
   Rows from_file(const Path& path, const Json& with) {
-    Context context{context_.families, context_.family, {}, {}};
+    Context context{context_.families, context_.family, {}, {}, context_.composites};
     for (const Family& family : context.families) {
       if (with.is_object() && same_ignoring_case(optional_text(with, "family"), family.name)) context.family = &family;
     }
@@ -356,6 +355,8 @@ std::vector<std::string> generate_suite(std::string_view suite, const Context& c
     if (!counts_calls) item.calls = 1;
     workload.add(std::move(item));
   }
+  if (const auto ignored = distinct.ignored(); !ignored.empty())
+    generator.notes.push_back(concat("suite '", suite, "': ignored: ", join(ignored, ", ")));
   return generator.notes;
 }
 

@@ -4,85 +4,46 @@
 #include <deque>
 #include <unordered_map>
 
-#include "core/error.hpp"
 #include "input/text_file.hpp"
-#include "workload/bench_lines.hpp"
-#include "workload/size_lists.hpp"
-#include "workload/table_reader.hpp"
-#include "workload/transforms.hpp"
+#include "workload/formats/call_lines.hpp"
+#include "workload/formats/rocfft_list.hpp"
+#include "workload/formats/shell_script.hpp"
+#include "workload/formats/table.hpp"
+#include "workload/formats/tensile.hpp"
 
 namespace hone::workload {
 namespace {
 
-constexpr size_t kMaxReasons = 12;
+// How much of a file is looked at to tell what kind it is.
+constexpr size_t kHeadBytes = size_t{1} << 20U;
 // The lines that are remembered grow with the distinct problems, not with the file.
 constexpr size_t kSpareLines = 10'000;
 constexpr size_t kMaxKeptLength = 2048;
 
-class FileReader {
+// Tells each line's format by its content.
+class LineReader {
  public:
-  FileReader(const Context& context, bool lists_transforms) : context_(context), lists_transforms_(lists_transforms) {}
+  LineReader(Findings& findings, std::string_view head)
+      : findings_(findings), tensile_(findings), tables_(findings), transforms_(findings, head) {}
 
-  void read(const Path& path) {
-    TextFile file(path);
-    while (const auto line = file.next_line()) {
-      try {
-        read_line(*line);
-      } catch (const Skipped& skipped) {
-        skip(skipped.reason, file.line_number());
-      } catch (const Error& failure) {
-        throw Error("line ", file.line_number(), ": ", failure.what());
-      }
+  void read(std::string_view line, bool is_unterminated) {
+    const std::string_view content = trim(line);
+    if (content.starts_with('#')) {
+      if (contains(content, "-bench")) throw Skipped{"commented out"};
+      return tables_.read_comment(content);
     }
-  }
-
-  /// Whether lines were passed over that a later line showed to be transforms.
-  [[nodiscard]] bool missed_transforms() const { return lists_transforms_ && has_bare_numbers_; }
-  [[nodiscard]] const Workload& found() const { return found_; }
-
-  /// Empty if no line was skipped.
-  [[nodiscard]] std::string skipped_lines() const {
-    size_t total = 0;
-    std::vector<std::string> parts;
-    for (const auto& [reason, lines] : skipped_) {
-      total += lines.count;
-      parts.push_back(
-          concat(lines.count, ' ', reason, " (", lines.count == 1 ? "line " : "from line ", lines.first, ')'));
-    }
-    return total == 0 ? "" : concat("skipped ", counted(total, "line"), ": ", join(parts, ", "));
+    if (!shell_.concerns(content)) return read_command(line, is_unterminated);
+    for (const std::string& command : shell_.take(content)) read_command(command, is_unterminated);
   }
 
  private:
-  struct Lines {
-    size_t count = 0;
-    size_t first = 0;
-  };
-
-  void read_line(std::string_view line) {
+  void read_command(std::string_view line, bool is_unterminated) {
     const std::string_view content = trim(line);
-    if (content.empty()) return;
-    if (content.starts_with('#')) {
-      if (contains(content, "-bench")) throw Skipped{"commented out"};
-      return;
-    }
-    if (read_call(content)) return;
-    if (!size_lists_.read(content, found_, context_) && !tables_.read(line, found_, context_) &&
-        !read_transform(content))
+    // TunableOp's files begin with the versions that they are valid for.
+    if (content.empty() || content.starts_with("Validator")) return;
+    if (is_unterminated ? read_last_call(content) : read_call(content)) return;
+    if (!tensile_.read_line(content) && !tables_.read(line) && !transforms_.read(content))
       throw Skipped{"not a call or a row of sizes"};
-  }
-
-  // Bare numbers could also be a table of other sizes that lacks its header.
-  bool read_transform(std::string_view line) {
-    const bool certain = contains(lower(line), "nbatch");
-    if (!certain && !lists_transforms_) {
-      if (line.find_first_not_of("0123456789,; \t\"") != std::string_view::npos) return false;
-      has_bare_numbers_ = true;
-      throw Skipped{"of bare numbers, which need a header, or --family fft if they are lengths"};
-    }
-    const auto record = listed_transform(line);
-    lists_transforms_ = lists_transforms_ || record;
-    if (record) record->add_to(found_, context_);
-    return record.has_value();
   }
 
   // A long log repeats few lines, so each is parsed once.
@@ -91,46 +52,101 @@ class FileReader {
     if (known == calls_.end()) {
       const auto record = logged_call(line);
       if (!record) return false;
-      if (lines_.size() > kSpareLines + 2 * found_.items().size() || line.size() > kMaxKeptLength)
-        return record->add_to(found_, context_), true;
+      note_logger(*record, line);
+      if (lines_.size() > kSpareLines + 2 * findings_.workload.items().size() || line.size() > kMaxKeptLength)
+        return findings_.add(*record), true;
       Workload own;
-      record->add_to(own, context_);
+      record->add_to(own, findings_.context);
+      findings_.workload.mention(own);
       known = calls_.emplace(lines_.emplace_back(line), own.items()).first;
     }
-    for (const Item& item : known->second) found_.add(item);
+    for (const Item& item : known->second) findings_.workload.add(item);
     return true;
   }
 
-  void skip(const std::string& reason, size_t line) {
-    const bool listed = skipped_.size() < kMaxReasons || skipped_.contains(reason);
-    ++skipped_.try_emplace(listed ? reason : "for other reasons", Lines{0, line}).first->second.count;
+  // Loggers, unlike people, write every argument and in one order.
+  void note_logger(const Record& record, std::string_view line) {
+    const std::string_view key = record.last_key();
+    const bool is_logged =
+        contains(line, "--alpha") || contains(line, "--incx") ||
+        (contains(line, " precision=") && (key.starts_with("trans") || key == "op" || key == "real"));
+    if (is_logged && key != "atomicsnotallowed" && key != "atomicsallowed")
+      last_keys_[std::string(record.find("function"))] = key;
   }
 
-  const Context& context_;
-  bool lists_transforms_;
-  bool has_bare_numbers_ = false;
-  Workload found_;
+  // A program that was killed leaves half a line, which could still be read as another problem.
+  bool read_last_call(std::string_view line) {
+    if (calls_.empty() || calls_.contains(line)) return read_call(line);
+    try {
+      const auto record = logged_call(line);
+      const auto usual = record ? last_keys_.find(std::string(record->find("function"))) : last_keys_.end();
+      if (usual == last_keys_.end() || !record->find(usual->second).empty()) return read_call(line);
+    } catch (const Error& failure) {
+      throw Skipped{concat("cut off (", failure.what(), ')')};
+    }
+    throw Skipped{"cut off"};
+  }
+
+  Findings& findings_;
   std::deque<std::string> lines_;
   std::unordered_map<std::string_view, std::vector<Item>> calls_;
-  SizeListReader size_lists_;
+  /// By function, the key that a whole line of the log ends with.
+  std::map<std::string, std::string> last_keys_;
+  ShellScript shell_;
+  TensileReader tensile_;
   TableReader tables_;
-  std::map<std::string, Lines> skipped_;
+  TransformListReader transforms_;
 };
+
+// Whether a value may span lines, so that the file has to be read as a whole.
+bool looks_like_yaml(std::string_view head) {
+  const auto lines = split(head.substr(0, head.find_last_of("\r\n")), "\r\n");
+  return std::ranges::any_of(lines, [](std::string_view line) {
+    line = trim(line, "- \t");
+    const auto has = [&](std::string_view key) { return contains(line, key); };
+    return !line.starts_with('#') &&
+           (has("BenchmarkProblems") || has("ProblemSizes") || has("Exact:") || has("Range:") ||
+            ((has("function:") || has("function\":")) && !(has("{") && has("}"))));
+  });
+}
+
+// False if it is not YAML as a whole, as where lines of Tensile's stand among others.
+bool read_yaml(TextFile& file, Findings& findings) {
+  const std::string_view text = file.peek(kMaxYamlBytes + 1);
+  std::optional<Yaml> yaml;
+  try {
+    yaml.emplace(text);
+  } catch (const Error&) {
+    if (contains(text, "BenchmarkProblems") || contains(text, "OperationType")) throw;
+    return false;
+  }
+  TensileReader(findings).read(yaml->documents());
+  return !findings.workload.items().empty() || !findings.skipped_lines().empty();
+}
+
+void read_file_of_problems(const Path& path, Findings& findings) {
+  TextFile file(path);
+  if (looks_like_yaml(file.peek(kHeadBytes)) && read_yaml(file, findings)) return;
+  LineReader reader(findings, file.peek(kHeadBytes));
+  while (const auto line = file.next_line())
+    findings.at_line(file.line_number(), [&] { reader.read(*line, file.line_is_unterminated()); });
+  // The last line may ask to be continued.
+  findings.at_line(file.line_number(), [&] { reader.read("", false); });
+}
 
 }  // namespace
 
 std::vector<std::string> read_problems(const Path& path, const Context& context, Workload& workload) {
   std::vector<std::string> notes;
+  Workload mentions;
   bool any = false;
   for (const Path& file : files_under(path)) {
-    std::optional<FileReader> reader(std::in_place, context, context.family->name == kTransformFamily);
-    located(file.string(), [&] {
-      reader->read(file);
-      if (reader->missed_transforms() && is_regular_file(file)) reader.emplace(context, true).read(file);
-    });
-    for (const Item& item : reader->found().items()) workload.add(item);
-    const bool empty = reader->found().items().empty();
-    const std::string skipped = reader->skipped_lines();
+    Findings findings(context);
+    located(file.string(), [&] { read_file_of_problems(file, findings); });
+    for (const Item& item : findings.workload.items()) workload.add(item);
+    mentions.mention(findings.workload);
+    const bool empty = findings.workload.items().empty();
+    const std::string skipped = findings.skipped_lines();
     const std::string note =
         concat(file.string(), ": ", empty ? "holds no problem" : "", empty && !skipped.empty() ? "; " : "", skipped);
     if (empty && file == path) throw Error(note);
@@ -138,6 +154,8 @@ std::vector<std::string> read_problems(const Path& path, const Context& context,
     any = any || !empty;
   }
   if (!any) throw Error(path.string(), ": no file in this folder holds a problem");
+  if (const auto ignored = mentions.ignored(); !ignored.empty())
+    notes.push_back(concat(path.string(), ": ignored: ", join(ignored, ", ")));
   return notes;
 }
 

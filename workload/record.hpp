@@ -1,18 +1,15 @@
 #pragma once
 
-#include <array>
-#include <string_view>
-#include <utility>
-#include <vector>
-
-#include "workload/workload.hpp"
+#include "workload/function_name.hpp"
+#include "workload/spellings.hpp"
 
 namespace hone::workload {
 
-/// One call as named values, whichever format it came from. It refers to the caller's text.
+/// One call as named values, whichever format it came from.
 class Record {
  public:
-  /// Whose conventions fill in what a line leaves out.
+  /// Whose conventions fill in what a line leaves out. All but the first are other programs' records, which may hold
+  /// calls that those programs then refused.
   enum class Dialect : uint8_t {
     plain,
     rocblas,    ///< sizes and leading dimensions of 128, strides of 16384; short ones are raised
@@ -20,43 +17,47 @@ class Record {
     hipblaslt,  ///< the same, and the type is f16
   };
 
-  explicit Record(Dialect dialect = Dialect::plain) : dialect_(dialect) { values_.reserve(32); }
+  explicit Record(Dialect dialect = Dialect::plain) : dialect_(dialect) { entries_.reserve(32); }
 
   /// Takes any spelling of a key, such as --transposeA, transA or trans_a. Empty values are ignored.
   void set(std::string_view key, std::string_view value);
+  /// Notes an option that has no value and no effect.
+  void ignore(std::string_view key) { set(key, "true"); }
   /// Multiplies the record's calls, as the count before a line of `uniq -c` does.
   void repeat(int64_t times) { repeats_ = times; }
 
-  /// Throws if the record is not a valid problem, or a Skipped if it is another routine's.
+  /// Throws if the record is not a valid problem, or a Skipped if it is none for Hone.
   void add_to(Workload& workload, const Context& context) const;
 
- private:
-  struct Function;
+  /// The last value of a plain key; empty if there is none. From then on the key counts as used.
   [[nodiscard]] std::string_view find(std::string_view key) const;
-  [[nodiscard]] Function function(const Context& context) const;
-  [[nodiscard]] std::string type(const Function& function) const;
-  void read_problem(const Function& function, Precision precision, const Context& context, Item& item) const;
-  void derive_batch(const Routine& routine, Problem& problem) const;
-  void apply_dialect(const Function& function, Problem& problem) const;
+  [[nodiscard]] std::string_view last_key() const {
+    return entries_.empty() ? std::string_view() : entries_.back().key;
+  }
+
+ private:
+  struct Entry {
+    std::string key, spelling, value;
+    mutable bool used = false;
+  };
+
+  template <typename Matches>
+  [[nodiscard]] std::string_view find_if(const Matches& matches) const;
+  [[nodiscard]] std::string_view find(const Routine& routine, size_t field) const;
+  [[nodiscard]] const Family& implied_family(const Context& context) const;
+  [[nodiscard]] std::string type(const FunctionName& function) const;
+
+  [[nodiscard]] int64_t calls(const FunctionName& function) const;
   [[nodiscard]] Number scalar(std::string_view key, Number otherwise) const;
+  void read_problem(const FunctionName& function, Precision precision, const Context& context, Item& item) const;
+  void derive_from_total(const Routine& routine, Problem& problem) const;
+  void apply_dialect(const FunctionName& function, Problem& problem) const;
+  void add_parts(const FunctionName& function, Precision precision, Item item, Workload& workload,
+                 const Context& context) const;
 
   Dialect dialect_;
   int64_t repeats_ = 1;
-  std::vector<std::pair<std::string, std::string_view>> values_;
-};
-
-/// Routine::assign for the spellings that people and spreadsheets use.
-void assign_field(const Routine& routine, Problem& problem, size_t field, std::string_view text);
-
-/// Lower case, without dashes, blanks and underscores, and with synonyms made one.
-std::string plain_key(std::string_view key);
-
-/// Hone's name for a type such as f32_r, double or fp16, or else the text in lower case.
-std::string type_name(std::string_view text);
-
-/// Why a line gives no problem although nothing is wrong with it.
-struct Skipped {
-  std::string reason;
+  std::vector<Entry> entries_;
 };
 
 }  // namespace hone::workload

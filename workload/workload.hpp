@@ -1,9 +1,11 @@
 #pragma once
 
 #include <bitset>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "core/family.hpp"
@@ -40,13 +42,38 @@ struct Item {
 class Workload {
  public:
   static constexpr size_t kMaxProblems = 2'000'000;
+  static constexpr size_t kMaxMentions = 200;
 
   void add(Item item);
   [[nodiscard]] const std::vector<Item>& items() const { return items_; }
 
+  /// Notes a column or option of the source, as the user spelt it.
+  void mention(const std::string& key, std::string_view spelling, bool used);
+  /// Takes over another's mentions.
+  void mention(const Workload& other);
+  /// The columns and options that no problem used, in the order they first appear.
+  [[nodiscard]] std::vector<std::string> ignored() const;
+
  private:
+  struct Mention {
+    size_t order;
+    std::string spelling;
+    bool used;
+  };
+
+  std::unordered_map<std::string, Mention> mentions_;
   std::vector<Item> items_;
   std::map<std::tuple<const Family*, Problem, std::string>, size_t> places_;
+};
+
+/// Routines such as trsm, which have no family and run as problems of others.
+struct Composites {
+  /// Gives an argument's text by its name; empty if it is absent.
+  using Arguments = std::function<std::string_view(std::string_view)>;
+
+  bool (*has)(std::string_view routine) = nullptr;
+  std::vector<std::pair<const Family*, Problem>> (*decompose)(std::string_view routine, Precision,
+                                                              const Arguments&) = nullptr;
 };
 
 /// What problems are read against.
@@ -58,6 +85,7 @@ struct Context {
   std::vector<Precision> precisions;
   /// For other fields that a problem leaves out, such as the transposes of a bare list of sizes.
   Settings defaults;
+  Composites composites = {};
 };
 
 }  // namespace hone::workload

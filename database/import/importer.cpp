@@ -3,36 +3,31 @@
 #include <algorithm>
 #include <cmath>
 
-#include "database/clblast_families.hpp"
-
 namespace hone {
 
 Results& Importer::results_for(Subject subject, Origin origin) {
   if (subject.device.name.empty()) throw Error("does not name its device; give it with --device-name");
   Results& results = found_.results()[subject];
   results.subject = std::move(subject);
-  results.origin = origin;
+  results.origin = std::move(origin);
   return results;
 }
 
 Results& Importer::foreign(std::string_view family, std::string_view device_name) {
   if (!hints_.family.empty()) family = hints_.family;
   if (family.empty()) throw Error("does not name its kernel; give a name with --family");
-  const std::string name = slug(family);
-  if (find_clblast_family(name) != nullptr || std::ranges::count(hints_.reserved_families, name) > 0) {
-    throw Error("'", name, "' is the name of one of Hone's or CLBlast's families; give another with --family");
+  std::string name = slug(family);
+  const auto has_it = [&](const ExternalLibrary* library) { return library->has_family(name); };
+  if (std::ranges::any_of(hints_.libraries, has_it) || std::ranges::count(hints_.reserved_families, name) > 0) {
+    const std::string clash = concat("'", name, "' is the name of one of Hone's or another library's families");
+    if (!hints_.family.empty()) throw Error(clash, "; give another with --family");
+    name += "_foreign";
+    warn(concat(clash, ", so this one is filed as ", name, "; --family chooses another"));
   }
   if (!hints_.precision) warn("does not say its precision, so it is filed under f32; --precision chooses another");
   Identity device = hints_.device;
   if (!trim(device_name).empty()) device.name = device_name;
-  return results_for({name, 1, hints_.precision.value_or(Precision::f32), normalized(device)}, Origin::foreign);
-}
-
-Results& Importer::clblast(std::string_view family, Precision precision, const Identity& spelling) {
-  if (find_clblast_family(family) == nullptr) throw Error("CLBlast has no family '", excerpt(family), "'");
-  Results& results = results_for({std::string(family), 1, precision, normalized(spelling)}, Origin::clblast);
-  results.clblast_spellings.insert(spelling);
-  return results;
+  return results_for({name, 1, hints_.precision.value_or(Precision::f32), normalized(device)}, Origin::foreign());
 }
 
 void Importer::add_time(Trials& trials, std::string config, double microseconds) {
@@ -55,13 +50,24 @@ std::vector<std::string> Importer::warnings() const {
   return all;
 }
 
-double microseconds_per(std::string_view unit) {
+namespace {
+
+std::optional<double> find_time_unit(std::string_view unit) {
   const std::string word = lower(unit);
   if (word == "nanoseconds" || word == "ns") return 1e-3;
   if (word == "microseconds" || word == "us") return 1;
   if (word == "milliseconds" || word == "miliseconds" || word == "ms") return 1e3;
   if (word == "seconds" || word == "s") return 1e6;
+  return std::nullopt;
+}
+
+}  // namespace
+
+double microseconds_per(std::string_view unit) {
+  if (const auto microseconds = find_time_unit(unit)) return *microseconds;
   throw Error("the time unit '", excerpt(unit), "' is unknown");
 }
+
+bool is_time_unit(std::string_view unit) { return find_time_unit(unit).has_value(); }
 
 }  // namespace hone

@@ -7,6 +7,7 @@
 #include "core/json.hpp"
 #include "core/settings.hpp"
 #include "database/bulk_json.hpp"
+#include "database/external_library.hpp"
 #include "database/results.hpp"
 
 namespace hone {
@@ -19,6 +20,8 @@ struct ImportHints {
   Settings problem;
   /// Names that a foreign family may not take.
   std::vector<std::string> reserved_families;
+  /// Whose files are read too.
+  std::vector<const ExternalLibrary*> libraries = {};
 };
 
 /// Collects what the readers find in one file.
@@ -26,9 +29,9 @@ class Importer {
  public:
   explicit Importer(const ImportHints& hints) : hints_(hints) {}
 
-  /// The results of a family that is neither Hone's nor CLBlast's. Empty arguments are taken from the hints.
+  /// The results of a family that is a user's own. Empty arguments are taken from the hints.
   Results& foreign(std::string_view family, std::string_view device_name);
-  Results& clblast(std::string_view family, Precision precision, const Identity& spelling);
+  Results& results_for(Subject subject, Origin origin);
   void add(Results results) { found_.add(std::move(results)); }
 
   /// Leaves out, and counts, a time that no measurement can have.
@@ -43,8 +46,6 @@ class Importer {
   Database take() { return std::move(found_); }
 
  private:
-  Results& results_for(Subject subject, Origin origin);
-
   const ImportHints& hints_;
   Database found_;
   std::vector<std::string> warnings_;
@@ -53,13 +54,13 @@ class Importer {
 
 /// How many microseconds a unit such as "Milliseconds" or "ms" has.
 double microseconds_per(std::string_view unit);
+bool is_time_unit(std::string_view unit);
 
-void read_clblast_tuner_file(const BulkValue& bulk, Importer& importer);
-void read_clblast_database(const BulkValue& bulk, Importer& importer);
-void read_clblast_header(std::string_view text, Importer& importer);
 void read_ktt_json(const Json& json, Importer& importer);
 void read_ktt_xml(std::string_view text, Importer& importer);
 void read_kernel_tuner_cache(const Json& json, Importer& importer);
+/// The list that tune_kernel() returns, as people dump it.
+void read_kernel_tuner_list(const BulkValue& list, Importer& importer);
 void read_t4(const Json& json, Importer& importer);
 
 }  // namespace hone

@@ -1,4 +1,7 @@
 // Kernel Tuner's cache files, and the T4 format that it and other tuners write.
+
+#include <algorithm>
+
 #include "database/import/importer.hpp"
 
 namespace hone {
@@ -28,16 +31,75 @@ Settings cache_problem(const Json& json, const Settings& hint) {
   return problem;
 }
 
-const Json& t4_time(const Json& result) {
-  const Json objectives = result.value("objectives", Json::array());
-  const Json* named_by_objective = nullptr;
-  for (const Json& measurement : list_member(result, "measurements")) {
-    // An objective may be a rate such as GFLOP/s, so a measurement called time comes first.
-    if (text_member(measurement, "name") == "time") return measurement;
-    if (!objectives.empty() && measurement["name"] == objectives.front()) named_by_objective = &measurement;
+// What Kernel Tuner adds to a configuration's record.
+constexpr std::array<std::string_view, 10> kResultKeys = {
+    "time",          "times",          "compile_time", "verification_time", "benchmark_time",
+    "strategy_time", "framework_time", "timestamp",    "__error__",         "error"};
+
+bool is_result_key(std::string_view key) { return std::ranges::count(kResultKeys, key) > 0; }
+
+// A failure stands under "__error__", or in the place of the time or of whichever objective was tuned.
+std::string error_of(const Json& record) {
+  std::string error = optional_text(record, "__error__");
+  for (const auto& entry : record.items()) {
+    const std::string text = entry.value().is_string() ? plain_text(entry.value()) : "";
+    if (error.empty() &&
+        (entry.key() == "time" || text.ends_with("FailedConfig") || text == "InvalidConfig" || text == "ErrorConfig"))
+      error = text;
   }
-  if (named_by_objective == nullptr) throw Error("has no measurement of time");
-  return *named_by_objective;
+  return error;
+}
+
+void add_record(const Json& record, const Json& keys, const Results& results, Trials& trials, Importer& importer) {
+  Config config{results.subject.family, {}};
+  for (const Json& key : keys) config.parameters.set(plain_text(key), plain_text(member(record, plain_text(key))));
+  const std::string error = error_of(record);
+  if (error.empty() && !member(record, "time").is_null() && number_member(record, "time") < kFailureTime) {
+    importer.add_time(trials, config, 1e3 * number_member(record, "time"));
+  } else {
+    trials.add(config.text(), Outcome::failed(cache_cause(error), error));
+  }
+}
+
+// A record has its parameters first, then results, then the user's metrics. Where the keys were sorted, a metric is
+// told by not being a whole number.
+Json parameter_names(const BulkValue& list) {
+  std::vector<std::string_view> keys;
+  std::set<std::string_view> fractional;
+  for (const BulkValue& record : list.elements()) {
+    const bool is_first = keys.empty();
+    for (const auto [key, value] : record.members()) {
+      if (is_first) keys.push_back(key);
+      if (value.is_array() || value.number() != std::floor(value.number())) fractional.insert(key);
+    }
+  }
+  const auto results = std::ranges::find_if(keys, is_result_key);
+  if (!std::ranges::is_sorted(keys) && results != keys.begin()) return std::vector(keys.begin(), results);
+  std::erase_if(keys, [&](std::string_view key) { return is_result_key(key) || fractional.contains(key); });
+  return keys;
+}
+
+// An objective may be a rate or a score, of which more is better, so only what says that it is a time counts.
+Json t4_time(const Json& result) {
+  const Json objectives = result.value("objectives", Json::array());
+  Json time;
+  for (const Json& measurement : list_member(result, "measurements")) {
+    const std::string name = lower(text_member(measurement, "name"));
+    if (name == "time") return measurement;
+    const bool is_objective = std::count(objectives.begin(), objectives.end(), measurement["name"]) > 0;
+    const std::string unit = optional_text(measurement, "unit");
+    if (is_objective && time.is_null() &&
+        (unit.empty() ? contains(name, "time") || contains(name, "duration") : is_time_unit(unit)))
+      time = measurement;
+  }
+  if (!time.is_null()) return time;
+  const Json times = result.value("times", Json::object());
+  if (times.contains("runtimes") && !list_member(times, "runtimes").empty()) {
+    double sum = 0;
+    for (const Json& runtime : times["runtimes"]) sum += number_member({{"runtimes", runtime}}, "runtimes");
+    return {{"value", sum / static_cast<double>(times["runtimes"].size())}};
+  }
+  throw Error("has no measurement of time, only of ", excerpt(json_text(objectives)));
 }
 
 }  // namespace
@@ -47,19 +109,19 @@ void read_kernel_tuner_cache(const Json& json, Importer& importer) {
   Trials& trials = results.problems[cache_problem(json, importer.hints().problem).text()];
   const Json& keys = list_member(json, "tune_params_keys");
   for (const auto& entry : object_member(json, "cache").items()) {
-    located(concat("cache entry '", excerpt(entry.key()), "'"), [&] {
-      const Json& record = entry.value();
-      Config config{results.subject.family, {}};
-      for (const Json& key : keys) config.parameters.set(plain_text(key), plain_text(member(record, plain_text(key))));
-      std::string error = optional_text(record, "__error__");
-      if (error.empty() && member(record, "time").is_string()) error = optional_text(record, "time");
-      if (error.empty() && number_member(record, "time") < kFailureTime) {
-        importer.add_time(trials, config, 1e3 * number_member(record, "time"));
-      } else {
-        trials.add(config.text(), Outcome::failed(cache_cause(error), error));
-      }
-    });
+    located(concat("cache entry '", excerpt(entry.key()), "'"),
+            [&] { add_record(entry.value(), keys, results, trials, importer); });
   }
+}
+
+void read_kernel_tuner_list(const BulkValue& list, Importer& importer) {
+  Results& results = importer.foreign("", "");
+  Trials& trials = results.problems[importer.hints().problem.text()];
+  const Json keys = parameter_names(list);
+  if (keys.empty()) throw Error("its records have no parameter");
+  size_t index = 0;
+  for (const BulkValue& record : list.elements())
+    located(concat("record ", index++), [&] { add_record(record.converted(), keys, results, trials, importer); });
 }
 
 void read_t4(const Json& json, Importer& importer) {
@@ -71,11 +133,12 @@ void read_t4(const Json& json, Importer& importer) {
     for (const auto& entry : object_member(result, "configuration").items())
       config.parameters.set(entry.key(), plain_text(entry.value()));
     const std::string& invalidity = text_member(result, "invalidity");
-    if (invalidity != "correct" || optional_text(result, "correctness") == "0") {
+    if (invalidity != "correct" || optional_text(result, "correctness") == "0" ||
+        optional_text(result, "correctness") == "false") {
       return trials.add(config.text(), Outcome::failed(t4_cause(invalidity), invalidity));
     }
-    const Json& time = t4_time(result);
-    if (member(time, "value").is_string())
+    const Json time = t4_time(result);
+    if (member(time, "value").is_string() || time["value"].is_null())
       return trials.add(config.text(), Outcome::failed("launch", optional_text(time, "value")));
     std::string unit = optional_text(time, "unit");
     if (unit.empty()) unit = file_unit.empty() ? "ms" : file_unit;

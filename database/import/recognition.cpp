@@ -5,10 +5,14 @@
 
 #include "core/parallel.hpp"
 #include "database/results_json.hpp"
+#include "input/archive.hpp"
 #include "input/text_file.hpp"
 
 namespace hone {
 namespace {
+
+// How much of a file is looked at before it is read whole.
+constexpr size_t kHeadBytes = size_t{1} << 16U;
 
 struct Input {
   Path file;
@@ -16,59 +20,60 @@ struct Input {
   bool must_be_results;
 };
 
-std::vector<Input> inputs_under(const Path& path) {
+bool is_named_as_results(const Path& file) {
+  const std::string extension = lower((file.extension() == ".gz" ? file.stem() : file).extension().string());
+  return extension == ".json" || extension == ".xml";
+}
+
+std::vector<Input> inputs_under(const Path& path, const ImportHints& hints) {
+  std::vector<Path> files;
+  for (const ExternalLibrary* library : hints.libraries) {
+    if (files.empty()) files = library->files_of_checkout(path);
+  }
   std::vector<Input> inputs;
-  if (const Path headers = path / "src" / "database" / "kernels"; is_directory(headers)) {
-    for (Path& file : files_under(headers)) inputs.push_back({std::move(file), false});
-    if (const Path json = path / "scripts" / "database" / "database.json"; exists(json)) inputs.push_back({json, true});
-    return inputs;
-  }
-  for (Path& file : files_under(path)) {
-    const std::string extension = lower((file.extension() == ".gz" ? file.stem() : file).extension().string());
-    const bool claimed = file == path || extension == ".json" || extension == ".xml";
-    inputs.push_back({std::move(file), claimed});
-  }
+  for (const Path& file : files.empty() ? files_under(path) : files)
+    inputs.push_back({file, file == path || is_named_as_results(file)});
   return inputs;
 }
 
 bool read_json(std::string text, Importer& importer) {
   // Kernel Tuner appends to its cache and closes the braces only at the end of a run.
   const std::string_view trimmed = trim(text);
-  if ((trimmed.ends_with(',') || trimmed.ends_with('{')) && contains(trimmed, "\"tune_params_keys\"")) {
-    text = concat(trim(trimmed, ","), "}}");
-  }
-  const rapidjson::Document bulk = parse_bulk_json(text);
-  const BulkValue* format = find_member(bulk, "format");
-  if (format != nullptr && format->IsString() && text_of(*format) == kResultsFormat) {
-    importer.add(results_from(bulk));
-  } else if (find_member(bulk, "kernel_family") != nullptr) {
-    read_clblast_tuner_file(bulk, importer);
-  } else if (find_member(bulk, "sections") != nullptr) {
-    read_clblast_database(bulk, importer);
-  } else if (const Json json = converted(bulk); json.contains("Metadata") && json.contains("Results")) {
-    read_ktt_json(json, importer);
-  } else if (json.contains("tune_params_keys")) {
-    read_kernel_tuner_cache(json, importer);
-  } else if (json.contains("results") && json["results"].is_array() && !json["results"].empty() &&
-             json["results"][0].contains("configuration")) {
-    read_t4(json, importer);
+  if ((trimmed.ends_with(',') || trimmed.ends_with('{')) && contains(trimmed, "\"tune_params_keys\""))
+    text.replace(text.find_last_not_of(" \t\r\n,") + 1, std::string::npos, "}}");
+  const BulkJson parsed = BulkJson::parse(text);
+  const BulkValue& json = parsed.root();
+  const auto first_has = [](const BulkValue* list, std::string_view key) {
+    return list != nullptr && list->elements().first != list->elements().last &&
+           list->elements().first->find(key) != nullptr;
+  };
+  const auto reads = [&](const ExternalLibrary* library) { return library->read_json(json, importer); };
+  if (const BulkValue* format = json.find("format"); format != nullptr && format->text() == kResultsFormat) {
+    importer.add(results_from(json));
+  } else if (json.find("Metadata") != nullptr && json.find("Results") != nullptr) {
+    read_ktt_json(json.converted(), importer);
+  } else if (json.find("tune_params_keys") != nullptr) {
+    read_kernel_tuner_cache(json.converted(), importer);
+  } else if (first_has(json.find("results"), "configuration")) {
+    read_t4(json.converted(), importer);
+  } else if (first_has(&json, "time") || first_has(&json, "compile_time")) {
+    read_kernel_tuner_list(json, importer);
   } else {
-    return false;
+    return std::ranges::any_of(importer.hints().libraries, reads);
   }
   return true;
 }
 
-bool read_any(const Input& input, Importer& importer) {
-  std::string text = TextFile(input.file).rest();
+// Results are text that opens with a bracket, or with a header's comment or code.
+bool could_be_results(std::string_view head) { return trim(head).find_first_of("{[</#cn") == 0 || trim(head).empty(); }
+
+bool read_text(std::string text, bool must_be_results, Importer& importer) {
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   const std::string_view start = trim(text).substr(0, 1);
-  if (start == "{" || (start == "[" && input.must_be_results)) return read_json(std::move(text), importer);
-  if (start == "<" && (input.must_be_results || contains(text, "<TuningData"))) {
-    read_ktt_xml(text, importer);
-    return true;
-  }
-  if (!contains(text, "DatabaseEntry ") || !contains(text, "Params{")) return false;
-  read_clblast_header(text, importer);
-  return true;
+  if (start == "{" || (start == "[" && must_be_results)) return read_json(std::move(text), importer);
+  if (start == "<" && (must_be_results || contains(text, "<TuningData"))) return read_ktt_xml(text, importer), true;
+  return std::ranges::any_of(importer.hints().libraries,
+                             [&](const ExternalLibrary* library) { return library->read_text(text, importer); });
 }
 
 Database without_empty(Database database) {
@@ -79,33 +84,70 @@ Database without_empty(Database database) {
   return database;
 }
 
+// Collects files' results from several threads.
+class Collector {
+ public:
+  explicit Collector(const ImportHints& hints) : hints_(hints) {}
+
+  void read(const Input& input) {
+    const std::string place = input.file.string();
+    guarded(place, [&] {
+      TextFile file(input.file);
+      if (!is_archive(file.peek(kHeadBytes)))
+        return read(place, could_be_results(file.peek(kHeadBytes)) ? file.rest() : "", input.must_be_results);
+      size_t archived = 0;
+      for_each_archived(input.file, [&](const std::string& name, std::string text) {
+        const std::string inner = concat(place, ": ", excerpt(name, 200));
+        guarded(inner, [&] { read(inner, std::move(text), is_named_as_results(name)); });
+        archived += is_named_as_results(name) || name.ends_with(".hpp") ? 1 : 0;
+      });
+      if (archived == 0 && input.must_be_results) throw Error("the archive holds no results");
+    });
+  }
+
+  Imported take() { return std::move(imported_); }
+
+ private:
+  template <typename Action>
+  void guarded(const std::string& place, const Action& action) {
+    try {
+      action();
+    } catch (const std::exception& failure) {
+      const std::lock_guard lock(mutex_);
+      imported_.errors.push_back(concat(place, ": ", failure.what()));
+    }
+  }
+
+  void read(const std::string& place, std::string text, bool must_be_results) {
+    Importer importer(hints_);
+    if (!read_text(std::move(text), must_be_results, importer)) {
+      if (!must_be_results) return;
+      std::string libraries;
+      for (const ExternalLibrary* library : hints_.libraries) libraries += concat(", ", library->name());
+      throw Error("holds no results of Hone", libraries, ", KTT or Kernel Tuner, nor T4");
+    }
+    Database found = without_empty(importer.take());
+    const std::lock_guard lock(mutex_);
+    imported_.database.merge(std::move(found));
+    for (const std::string& warning : importer.warnings()) imported_.warnings.push_back(concat(place, ": ", warning));
+    ++imported_.files;
+  }
+
+  const ImportHints& hints_;
+  std::mutex mutex_;
+  Imported imported_;
+};
+
 }  // namespace
 
 Imported import_results(std::span<const Path> inputs, const ImportHints& hints) {
   std::vector<Input> all;
   for (const Path& path : inputs) {
-    for (Input& input : inputs_under(path)) all.push_back(std::move(input));
+    for (Input& input : inputs_under(path, hints)) all.push_back(std::move(input));
   }
-  Imported imported;
-  std::mutex mutex;
-  parallel_for(all.size(), [&](size_t i) {
-    const std::string place = all[i].file.string() + ": ";
-    try {
-      Importer importer(hints);
-      if (!read_any(all[i], importer)) {
-        if (all[i].must_be_results) throw Error("holds no results of Hone, CLBlast, KTT or Kernel Tuner, nor T4");
-        return;
-      }
-      Database found = without_empty(importer.take());
-      const std::lock_guard lock(mutex);
-      imported.database.merge(std::move(found));
-      for (const std::string& warning : importer.warnings()) imported.warnings.push_back(place + warning);
-      ++imported.files;
-    } catch (const std::exception& failure) {
-      const std::lock_guard lock(mutex);
-      imported.errors.push_back(place + failure.what());
-    }
-  });
+  Collector collector(hints);
+  parallel_for(all.size(), [&](size_t i) { collector.read(all[i]); });
+  Imported imported = collector.take();
   std::ranges::sort(imported.warnings);
   std::ranges::sort(imported.errors);
   return imported;

@@ -14,7 +14,7 @@ struct Imported {
   std::vector<std::string> warnings, errors;
 };
 
-/// Reads files, folders and CLBlast source trees, telling the formats apart by their content.
+/// Reads files, folders, archives and libraries' checkouts, telling the formats apart by their content.
 /// A file that has an error contributes nothing.
 Imported import_results(std::span<const Path> inputs, const ImportHints& hints);
 

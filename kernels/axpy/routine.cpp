@@ -4,13 +4,9 @@
 namespace hone::kernels::axpy {
 namespace {
 
-using enum Field::Kind;
-constexpr std::array<Field, 6> kFields = {{{"op", label, "axpy scal copy swap"},
-                                           {"n", size},
-                                           increment_field("incx"),
-                                           increment_field("incy"),
-                                           {"offset_x", layout},
-                                           {"offset_y", layout}}};
+constexpr std::array<Field, 6> kFields = {
+    {operation_field("axpy scal copy swap"), size_field("n", "The length of the vectors"), increment_field("incx"),
+     increment_field("incy"), offset_field("offset_x"), offset_field("offset_y")}};
 
 class VectorUpdate final : public PackedRoutine {
  public:
@@ -30,10 +26,10 @@ class VectorUpdate final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    Operand x{"x", p[kOffsetX], Strided{p[kN], p[kIncX]}.extent()};
+    Operand x = Operand::output("x", p.precision, p[kOffsetX], Strided{p[kN], p[kIncX]}.extent());
     if (p[kOperation] == kScal) return {x};
-    x.overwritten = p[kOperation] == kSwap;
-    return {x, {"y", p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()}};
+    if (p[kOperation] != kSwap) x.access = Operand::Access::read;
+    return {x, Operand::output("y", p.precision, p[kOffsetY], Strided{p[kN], p[kIncY]}.extent())};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {
@@ -51,7 +47,11 @@ class VectorUpdate final : public PackedRoutine {
     const Strided y{p[kN], p[kIncY]};
     Expecting expecting(static_cast<double>(p[kN]), effort);
     for (const int64_t i : expecting.indices(p[kN], 600)) {
-      expecting.start(y.place(i));
+      if (p[kOperation] == kSwap) {
+        expecting.start(x.place(i));
+        expecting.add(input(1, y.place(i)));
+      }
+      expecting.start(y.place(i), p[kOperation] == kSwap ? 1 : 0);
       expecting.add((p[kOperation] <= kScal ? scalars.alpha : 1.0) * input(0, x.place(i)));
       if (p[kOperation] == kAxpy) expecting.add(input(1, y.place(i)));
     }

@@ -14,24 +14,24 @@ constexpr auto kMaxSpan = static_cast<int64_t>(kMaxExtent);
 int64_t PackedRoutine::default_value(const Problem& problem, size_t field) const {
   const Field& known = fields_[field];
   if (known.kind == Field::Kind::size) return Problem::kUnset;
-  if (known.name == "lda") return std::max<int64_t>(1, sizes(problem).front());
-  return known.name.starts_with("inc") ? 1 : 0;
+  if (known.role == Field::Role::leading_dimension) return std::max<int64_t>(1, sizes(problem).front());
+  return known.role == Field::Role::increment ? 1 : 0;
 }
 
 void check_layout(const Routine& routine, const Problem& problem) {
   const auto fields = routine.fields();
   for (size_t field = 0; field < fields.size(); ++field) {
-    const std::string_view name = fields[field].name;
+    const Field::Role role = fields[field].role;
     int64_t least = 0;
     int64_t most = kMaxSpan;
-    if (name.starts_with("ld") || name.starts_with("inc")) {
+    if (role == Field::Role::leading_dimension || role == Field::Role::increment) {
       most = Routine::kMaxSize;
-      least = name.starts_with("ld") ? routine.default_value(problem, field) : -most;
-    } else if (!name.starts_with("offset")) {
+      least = role == Field::Role::leading_dimension ? routine.default_value(problem, field) : -most;
+    } else if (role != Field::Role::offset) {
       continue;
     }
     if (problem[field] < least || problem[field] > most)
-      throw Error(name, " is ", problem[field], ", outside the range from ", least, " to ", most);
+      throw Error(fields[field].name, " is ", problem[field], ", outside the range from ", least, " to ", most);
   }
   for (const Operand& operand : routine.operands(problem)) {
     if (operand.extent > kMaxSpan) throw Error(operand.name, " spans more than 2^56 elements");
@@ -55,7 +55,8 @@ std::vector<int64_t> spread(int64_t size, int64_t wanted) {
 }
 
 Expectation Expecting::finished() && {
-  std::ranges::sort(expectation_.values, {}, &ExpectedValue::index);
+  std::ranges::sort(expectation_.values, {},
+                    [](const ExpectedValue& value) { return std::pair(value.output, value.index); });
   return std::move(expectation_);
 }
 

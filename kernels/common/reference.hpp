@@ -2,13 +2,12 @@
 #pragma once
 
 #include "core/routine.hpp"
+#include "kernels/common/fields.hpp"
 
 namespace hone::kernels {
 
 /// Keeps every index and byte count far inside 64 bits.
 inline constexpr double kMaxExtent = 0x1p56;
-
-constexpr Field increment_field(std::string_view name) { return {name, Field::Kind::layout, {}, true}; }
 
 /// A routine whose sizes are required and whose operands are packed by default. The first size is the rows of A.
 class PackedRoutine : public Routine {
@@ -24,7 +23,8 @@ class PackedRoutine : public Routine {
   std::span<const Field> fields_;
 };
 
-/// Throws unless the fields named ld*, inc* and offset* are in range. A leading dimension's default is its least.
+/// Throws unless the leading dimensions, increments and offsets are in range. A leading dimension's default is its
+/// least.
 void check_layout(const Routine& routine, const Problem& problem);
 /// Throws if one of these increments is 0.
 void require_increments(const Routine& routine, const Problem& problem, std::initializer_list<size_t> fields);
@@ -53,11 +53,12 @@ class Expecting {
   [[nodiscard]] std::vector<int64_t> indices(int64_t size, int64_t sample) const {
     return spread(size, expectation_.complete ? size : sample);
   }
-  void start(int64_t index) { expectation_.values.push_back({index, 0, 0}); }
+  void start(int64_t index, size_t output = 0) { expectation_.values.push_back({index, 0, 0, output}); }
   void add(Number term) {
     expectation_.values.back().value += term;
     expectation_.values.back().magnitude += std::abs(term.real()) + std::abs(term.imag());
   }
+  [[nodiscard]] Number latest() const { return expectation_.values.back().value; }
   Expectation finished() &&;
 
  private:

@@ -53,7 +53,7 @@ int64_t Streaming::panels(int64_t m, int64_t n) const {
   return count <= INT32_MAX && std::max(m, n) + tile() <= INT32_MAX ? count : 0;
 }
 
-ProgramSource Streaming::program(std::string_view source, Settings macros) const {
+ProgramSource Streaming::program(Source source, Settings macros) const {
   macros.set("GROUP_SIZE", group_size);
   macros.set("STEPS", steps);
   macros.set("RUN", run);

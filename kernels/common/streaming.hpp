@@ -27,7 +27,7 @@ struct Streaming {
   [[nodiscard]] int64_t across() const { return group_size / lanes; }
   /// The groups that cover a matrix, or 0 if the configuration cannot.
   [[nodiscard]] int64_t panels(int64_t m, int64_t n) const;
-  [[nodiscard]] ProgramSource program(std::string_view source, Settings macros) const;
+  [[nodiscard]] ProgramSource program(Source source, Settings macros) const;
 };
 
 /// The search space and the guess of a kernel over a vector. A group takes PASSES tiles.

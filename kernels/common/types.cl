@@ -6,7 +6,12 @@
 
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
+// OpenCL C 1.1 has no static functions.
+#if __OPENCL_C_VERSION__ >= 120
 #define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("unroll")
 
 // Oclgrind, which compiles to SPIR, cannot run an inlined function that has restricted pointers.
@@ -36,6 +41,10 @@ INLINE number multiply_add(number a, number b, number sum) {
 INLINE number multiply(number a, number b) { return (number)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 INLINE number conjugate_if(bool wanted, number a) { return (number)(a.x, wanted ? -a.y : a.y); }
 INLINE bool is_zero(number a) { return a.x == 0 && a.y == 0; }
+// As in BLAS, a factor of 1 is not multiplied: its imaginary 0 would turn an infinity into NaN.
+INLINE number scale_add(number factor, number a, number sum) {
+  return factor.x == 1 && factor.y == 0 ? a + sum : multiply_add(factor, a, sum);
+}
 #else
 #define COMPLEX 0
 #define ONE ((number)(1))
@@ -44,6 +53,7 @@ INLINE number multiply_add(number a, number b, number sum) { return a * b + sum;
 INLINE number multiply(number a, number b) { return a * b; }
 INLINE number conjugate_if(bool wanted, number a) { return a; }
 INLINE bool is_zero(number a) { return a == 0; }
+INLINE number scale_add(number factor, number a, number sum) { return multiply_add(factor, a, sum); }
 #endif
 #define ZERO ((number)(0))
 #define NUMBER_BYTES (REAL_BYTES * (1 + COMPLEX))
@@ -88,8 +98,8 @@ INLINE stored narrow(number value) { return value; }
 
 // With beta = 0, the element is not read: it may hold anything, NaN included.
 INLINE void update(global stored* element, number sum, number alpha, number beta) {
-  number value = multiply_add(alpha, sum, ZERO);
-  if (!is_zero(beta)) value = multiply_add(beta, widen(*element), value);
+  number value = scale_add(alpha, sum, ZERO);
+  if (!is_zero(beta)) value = scale_add(beta, widen(*element), value);
   *element = narrow(value);
 }
 

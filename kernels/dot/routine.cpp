@@ -4,14 +4,9 @@
 namespace hone::kernels::dot {
 namespace {
 
-using enum Field::Kind;
-constexpr std::array<Field, 7> kFields = {{{"op", label, "dot dotc nrm2 asum iamax"},
-                                           {"n", size},
-                                           increment_field("incx"),
-                                           increment_field("incy"),
-                                           {"offset_x", layout},
-                                           {"offset_y", layout},
-                                           {"offset_result", layout}}};
+constexpr std::array<Field, 7> kFields = {
+    {operation_field("dot dotc nrm2 asum iamax"), size_field("n", "The length of the vectors"), increment_field("incx"),
+     increment_field("incy"), offset_field("offset_x"), offset_field("offset_y"), offset_field("offset_result")}};
 constexpr double kLargestHalf = 65504;
 
 bool has_y(const Problem& p) { return p[kOperation] <= kDotc; }
@@ -56,10 +51,11 @@ class Reduction final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    using enum Operand::Content;
-    const Operand x{"x", p[kOffsetX], Strided{p[kN], p[kIncX]}.extent()};
-    if (!has_y(p)) return {x, {"the result", p[kOffsetResult], 1, p[kOperation] == kIamax ? index : real}};
-    return {x, {"y", p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()}, {"the result", p[kOffsetResult], 1}};
+    const Operand x = Operand::input("x", p.precision, p[kOffsetX], Strided{p[kN], p[kIncX]}.extent());
+    Operand result = Operand::output("the result", p.precision, p[kOffsetResult], 1);
+    if (has_y(p)) return {x, Operand::input("y", p.precision, p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()), result};
+    result.type = p[kOperation] == kIamax ? ElementType::u32 : type_of(real_precision(p.precision));
+    return {x, result};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {

@@ -66,20 +66,27 @@ INLINE Total joined(Total a, Total b) { return a + b; }
 INLINE Result conclude(Total t) { return real_result(t); }
 
 #else
-// The largest size, and the bits of its index. Of equal sizes, the first wins.
-typedef JOIN(REAL, 2) Total;
+// The largest size and its index. Of equal sizes, the first wins. As in BLAS, a NaN wins only if it is the first element.
+typedef struct {
+  real size;
+  int index;
+} Total;
 typedef uint Result;
-#if REAL_BYTES == 8
-#define INDEX_OF(t) as_long((t).y)
-#define AS_REAL(i) as_double((long)(i))
-#else
-#define INDEX_OF(t) as_int((t).y)
-#define AS_REAL(i) as_float(i)
-#endif
-INLINE Total nothing() { return (Total)(0); }
-INLINE Total with_element(Total t, number x, number y, int i) {
-  return size_of(x) > t.x ? (Total)(size_of(x), AS_REAL(i)) : t;
+
+INLINE Total total_of(real size, int index) {
+  Total t;
+  t.size = size;
+  t.index = index;
+  return t;
 }
-INLINE Total joined(Total a, Total b) { return b.x > a.x || (b.x == a.x && INDEX_OF(b) < INDEX_OF(a)) ? b : a; }
-INLINE Result conclude(Total t) { return INDEX_OF(t); }
+INLINE Total nothing() { return total_of(0, 0); }
+INLINE Total with_element(Total t, number x, number y, int i) {
+  const real size = i == 0 && isnan(size_of(x)) ? INFINITY : size_of(x);
+  return total_of(size > t.size ? size : t.size, size > t.size ? i : t.index);
+}
+INLINE Total joined(Total a, Total b) {
+  const bool second = b.size > a.size || (b.size == a.size && b.index < a.index);
+  return total_of(second ? b.size : a.size, second ? b.index : a.index);
+}
+INLINE Result conclude(Total t) { return t.index; }
 #endif

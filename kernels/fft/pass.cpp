@@ -84,8 +84,8 @@ ProgramSource pass_program(Precision precision, const Pass& pass, const Tiling& 
     macros.set(concat("RADIX_", stage), radix);
     macros.set(concat("BEFORE_", stage), before);
     before *= radix;
-    if (std::ranges::count(program.parts, butterfly_source(radix)) == 0)
-      program.parts.push_back(butterfly_source(radix));
+    if (const Source butterfly = butterfly_source(radix); std::ranges::count(program.parts, butterfly) == 0)
+      program.parts.push_back(butterfly);
     program.parts.insert(program.parts.end(), {stage_heading(stage), sources::fft_stage});
   }
   program.parts.push_back(sources::fft_pass);

@@ -9,26 +9,67 @@
 namespace hone::kernels::fft {
 namespace {
 
-using enum Field::Kind;
-constexpr std::array<Field, 19> kFields = {{{"direction", label, "forward backward"},
-                                            {"real", label, "false true"},
-                                            {"inplace", label, "false true"},
-                                            {"nx", size, {}, false, true},
-                                            {"ny", size, {}, false, true},
-                                            {"nz", size, {}, false, true},
-                                            {"batch", size},
-                                            {"istride_x", layout},
-                                            {"istride_y", layout},
-                                            {"istride_z", layout},
-                                            {"idist", layout},
-                                            {"ostride_x", layout},
-                                            {"ostride_y", layout},
-                                            {"ostride_z", layout},
-                                            {"odist", layout},
-                                            {"ioffset", layout},
-                                            {"ooffset", layout},
-                                            {"min_wgs", hint},
-                                            {"max_wgs", hint}}};
+constexpr Field choice_field(std::string_view name, std::string_view help, std::string_view labels = "false true",
+                             std::string_view synonyms = "0=false no=false 1=true yes=true") {
+  return {.name = name,
+          .kind = Field::Kind::label,
+          .help = help,
+          .labels = labels,
+          .synonyms = synonyms,
+          .is_default_for_lists = true};
+}
+
+constexpr Field length_field(std::string_view name, uint8_t axis) {
+  return {.name = name,
+          .kind = Field::Kind::size,
+          .help = "The points along one axis; x is the contiguous one",
+          .aliases = axis == 0 ? "n" : "",
+          .compiled = true,
+          .list = "length",
+          .place_in_list = axis};
+}
+
+constexpr Field stride_field(std::string_view name, uint8_t axis) {
+  const bool is_input = name.starts_with('i');
+  return {.name = name,
+          .kind = Field::Kind::layout,
+          .help = is_input ? "Input elements from one point of an axis to the next"
+                           : "Output elements from one point of an axis to the next",
+          .list = is_input ? "istride" : "ostride",
+          .place_in_list = axis};
+}
+
+constexpr Field group_bound_field(std::string_view name, std::string_view help) {
+  return {.name = name, .kind = Field::Kind::hint, .help = help, .is_default_for_lists = true};
+}
+
+constexpr Field transform_count_field() {
+  Field field = batch_field("The number of transforms. Default: 1");
+  field.total = "points";
+  return field;
+}
+
+constexpr std::array<Field, 19> kFields = {
+    choice_field("direction", "The sign of the exponent is -1 forward", "forward backward",
+                 "-1=forward 1=backward +1=backward inverse=backward"),
+    choice_field("real", "Whether the input, or backward the output, is real"),
+    choice_field("inplace", "Whether the output replaces the input"),
+    length_field("nx", 0),
+    length_field("ny", 1),
+    length_field("nz", 2),
+    transform_count_field(),
+    stride_field("istride_x", 0),
+    stride_field("istride_y", 1),
+    stride_field("istride_z", 2),
+    layout_field("idist", Field::Role::other, "Input elements from one transform to the next"),
+    stride_field("ostride_x", 0),
+    stride_field("ostride_y", 1),
+    stride_field("ostride_z", 2),
+    layout_field("odist", Field::Role::other, "Output elements from one transform to the next"),
+    offset_field("ioffset"),
+    offset_field("ooffset"),
+    group_bound_field("min_wgs", "The smallest work-group to try. Default: 64"),
+    group_bound_field("max_wgs", "The largest work-group to try. Default: 512")};
 
 // Leaves room for reals, bytes and Bluestein's padding inside 64 bits.
 constexpr int64_t kMaxElements = int64_t{1} << 48U;
@@ -182,8 +223,10 @@ class Transform final : public Routine {
     const Side in = Side::input(p);
     const Side out = Side::output(p);
     if (p[kInPlace] != 0)
-      return {{"the data", in.offset, std::max(in.extent(), out.extent()), Operand::Content::number, true}};
-    return {{"the input", in.offset, in.extent()}, {"the output", out.offset, out.extent()}};
+      return {{"the data", type_of(p.precision), Operand::Access::in_place, in.offset,
+               std::max(in.extent(), out.extent())}};
+    return {Operand::input("the input", p.precision, in.offset, in.extent()),
+            Operand::output("the output", p.precision, out.offset, out.extent())};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {
@@ -199,6 +242,10 @@ class Transform final : public Routine {
 
   [[nodiscard]] std::string_view size_class(const Problem& p) const override {
     return p[kNz] > 1 ? "3D" : p[kNy] > 1 ? "2D" : "1D";
+  }
+
+  [[nodiscard]] std::string property(const Problem& p, std::string_view name) const override {
+    return std::string(name == "rank" || name == "dimension" ? size_class(p).substr(0, 1) : "");
   }
 
   [[nodiscard]] std::string variant(const Problem& p) const override {

@@ -93,7 +93,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
   local real b_strip[DEPTH * PLANES * COLUMNS];
   local wide tiles[COLUMN_TILES][ROW_TILES][TILE_VECTORS];
 
-  const Piece piece = find_piece(m, n, k, slices, slice_k, ROW_TILES * ROWS, COLUMN_TILES * COLUMNS);
+  const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, ROW_TILES * ROWS, COLUMN_TILES * COLUMNS);
   const int rows = min(ROW_TILES * ROWS, m - piece.row), columns = min(COLUMN_TILES * COLUMNS, n - piece.column);
   const long a_step = A_ALONG_K ? 1 : lda, a_line = A_ALONG_K ? lda : 1;
   const long b_step = B_ALONG_K ? 1 : ldb, b_line = B_ALONG_K ? ldb : 1;

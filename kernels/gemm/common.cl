@@ -9,7 +9,7 @@
       const global stored *restrict a, const long offset_a, const int lda, const long stride_a,              \
       const global stored *restrict b, const long offset_b, const int ldb, const long stride_b,              \
       global stored *c, const long offset_c, const int ldc, const long stride_c, global number *partial,     \
-      const int slices, const int slice_k
+      const int slices, const int slice_k, const int shortcut
 
 typedef struct {
   int row, column;  // of the tile's first element in C
@@ -22,22 +22,30 @@ typedef struct {
 // running at one time share their parts of A and B in the cache.
 #define BAND 8
 
-// SHORTCUT is one of routine.hpp's Shortcut. It leaves a tile only the part of k that can matter.
-INLINE Piece shortened(Piece piece, int tile_m, int tile_n) {
-#ifdef SHORTCUT
+// The values of routine.hpp's Shortcut.
+#define NO_SHORTCUT 0
+#define LOWER_C 1
+#define UPPER_C 2
+#define LOWER_A 3
+#define UPPER_A 4
+#define LOWER_B 5
+#define UPPER_B 6
+
+// Leaves a tile only the part of k that can matter.
+INLINE Piece shortened(Piece piece, int shortcut, int tile_m, int tile_n) {
+  if (shortcut == NO_SHORTCUT) return piece;
   const long end_row = (long)piece.row + tile_m, end_column = (long)piece.column + tile_n;
-  const bool unwanted = (SHORTCUT == 1 && end_row <= piece.column) || (SHORTCUT == 2 && end_column <= piece.row);
+  const bool unwanted = (shortcut == LOWER_C && end_row <= piece.column) || (shortcut == UPPER_C && end_column <= piece.row);
   // Multiples of 64 keep the runs along k aligned.
-  const long from = (SHORTCUT == 4 ? piece.row : SHORTCUT == 5 ? piece.column : 0) & ~63;
-  const long to = ((SHORTCUT == 3 ? end_row : SHORTCUT == 6 ? end_column : INT_MAX) + 63) & ~63L;
+  const long from = (shortcut == UPPER_A ? piece.row : shortcut == LOWER_B ? piece.column : 0) & ~63;
+  const long to = ((shortcut == LOWER_A ? end_row : shortcut == UPPER_B ? end_column : INT_MAX) + 63) & ~63L;
   const long first = max(from, (long)piece.first_k), end = min(to, (long)piece.first_k + piece.depth);
   piece.depth = unwanted ? 0 : max(end - first, 0L);
   if (piece.depth > 0) piece.first_k = first;
-#endif
   return piece;
 }
 
-INLINE Piece find_piece(int m, int n, int k, int slices, int slice_k, int tile_m, int tile_n) {
+INLINE Piece find_piece(int m, int n, int k, int slices, int slice_k, int shortcut, int tile_m, int tile_n) {
   const uint tiles_m = ((uint)m + tile_m - 1) / tile_m, tiles_n = ((uint)n + tile_n - 1) / tile_n;
   const uint group = get_group_id(0);
   Piece piece;
@@ -52,7 +60,7 @@ INLINE Piece find_piece(int m, int n, int k, int slices, int slice_k, int tile_m
   const uint in_band = tile - band_start * tiles_n;
   piece.row = (band_start + in_band % band_height) * tile_m;
   piece.column = in_band / band_height * tile_n;
-  return shortened(piece, tile_m, tile_n);
+  return shortened(piece, shortcut, tile_m, tile_n);
 }
 
 // The index of the piece's first element in operand X (argument x), whose tile starts at `start`.

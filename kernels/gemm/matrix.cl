@@ -76,7 +76,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
   local uchar memory[LOCAL_BYTES] __attribute__((aligned(128)));
 
   const uint id = get_local_id(0), lane = id % 32, warp = id / 32;
-  const Piece piece = find_piece(m, n, k, slices, slice_k, A_TILE, B_TILE);
+  const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, A_TILE, B_TILE);
   const uint warp_row = warp % WARPS_M * WARP_M, warp_column = warp / WARPS_M * WARP_N;
   const int a_width = m - piece.row, b_width = n - piece.column;
   const uint a_first = FIRST_BLOCK(A, warp_row, false), b_first = FIRST_BLOCK(B, warp_column, true);

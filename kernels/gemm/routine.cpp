@@ -9,23 +9,22 @@
 namespace hone::kernels::gemm {
 namespace {
 
-using enum Field::Kind;
 constexpr std::array<Field, 15> kFields = {{
-    {"transa", label, "N T C"},
-    {"transb", label, "N T C"},
-    {"m", size},
-    {"n", size},
-    {"k", size},
-    {"batch", size},
-    {"lda", layout},
-    {"ldb", layout},
-    {"ldc", layout},
-    {"stride_a", layout},
-    {"stride_b", layout},
-    {"stride_c", layout},
-    {"offset_a", layout},
-    {"offset_b", layout},
-    {"offset_c", layout},
+    transpose_field("transa"),
+    transpose_field("transb"),
+    size_field("m", "The rows of C"),
+    size_field("n", "The columns of C"),
+    size_field("k", "The length of the sums"),
+    batch_field("The number of products. Default: 1"),
+    leading_dimension_field("lda"),
+    leading_dimension_field("ldb"),
+    leading_dimension_field("ldc"),
+    layout_field("stride_a", Field::Role::input_stride, "Elements from one A of a batch to the next"),
+    layout_field("stride_b", Field::Role::input_stride, "Elements from one B of a batch to the next"),
+    layout_field("stride_c", Field::Role::output_stride, "Elements from one C of a batch to the next"),
+    offset_field("offset_a"),
+    offset_field("offset_b"),
+    offset_field("offset_c"),
 }};
 
 int64_t extent(int64_t line_length, int64_t lines, int64_t ld, int64_t stride, int64_t batch) {
@@ -109,9 +108,9 @@ class Gemm final : public Routine {
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
     const Factor a = factor_a(p);
     const Factor b = factor_b(p);
-    return {{"A", a.offset, extent(a.line_length, a.lines, a.ld, a.stride, p[kBatch])},
-            {"B", b.offset, extent(b.line_length, b.lines, b.ld, b.stride, p[kBatch])},
-            {"C", p[kOffsetC], extent(p[kM], p[kN], p[kLdc], p[kStrideC], p[kBatch])}};
+    return {Operand::input("A", p.precision, a.offset, extent(a.line_length, a.lines, a.ld, a.stride, p[kBatch])),
+            Operand::input("B", p.precision, b.offset, extent(b.line_length, b.lines, b.ld, b.stride, p[kBatch])),
+            Operand::output("C", p.precision, p[kOffsetC], extent(p[kM], p[kN], p[kLdc], p[kStrideC], p[kBatch]))};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {
@@ -147,8 +146,10 @@ class Gemm final : public Routine {
           const ExpectedValue sum = inner_product(a, i, b, j, static_cast<size_t>(p[kK]));
           const int64_t index = matrix * p[kStrideC] + columns[j] * p[kLdc] + rows[i];
           const Number kept = scalars.beta == 0.0 ? 0.0 : scalars.beta * input(2, index);
+          const bool unwanted = p[kShortcut] == (rows[i] < columns[j] ? kLowerC : kUpperC) && rows[i] != columns[j];
           expectation.values.push_back(
-              {index, scalars.alpha * sum.value + kept, std::abs(scalars.alpha) * sum.magnitude + std::abs(kept)});
+              {index, scalars.alpha * sum.value + kept,
+               unwanted ? HUGE_VAL : std::abs(scalars.alpha) * sum.magnitude + std::abs(kept)});
         }
       }
     }
@@ -157,16 +158,32 @@ class Gemm final : public Routine {
     return expectation;
   }
 
+  [[nodiscard]] bool conditions_inputs(const Problem& p) const override { return p[kShortcut] >= kLowerA; }
+
+  // Zeroes the triangle that the shortcut skips.
+  [[nodiscard]] Number conditioned(const Problem& p, size_t operand, int64_t index, Number random) const override {
+    if (p[kShortcut] < kLowerA || operand != (p[kShortcut] < kLowerB ? 0 : 1)) return random;
+    const Factor factor = operand == 0 ? factor_a(p) : factor_b(p);
+    const int64_t k = factor.along_k ? index % factor.ld : index / factor.ld;
+    const int64_t other = factor.along_k ? index / factor.ld : index % factor.ld;
+    return (p[kShortcut] == kLowerA || p[kShortcut] == kUpperB ? k > other : k < other) ? 0 : random;
+  }
+
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    // Each shape comes aligned and unaligned, as those may be different programs. The deep ones make k split.
     struct Shape {
       int64_t m, n, k, batch, slack;
+      Shortcut shortcut = kNoShortcut;
     };
     std::vector<Problem> problems;
-    for (const Shape shape : {Shape{264, 136, 168, 1, 8}, Shape{130, 293, 237, 1, 3}, Shape{24, 8, 1096, 2, 8},
-                              Shape{19, 5, 1091, 2, 1}, Shape{7, 7, 7, 3, 5}, Shape{1, 70, 33, 1, 0}}) {
+    // Each shape comes aligned and unaligned, as those may be different programs. The deep ones make k split.
+    for (const Shape shape :
+         {Shape{264, 136, 168, 1, 8}, Shape{130, 293, 237, 1, 3}, Shape{24, 8, 1096, 2, 8}, Shape{19, 5, 1091, 2, 1},
+          Shape{8, 72, 40, 1, 8}, Shape{7, 7, 7, 3, 5}, Shape{1, 70, 33, 1, 0}, Shape{40, 24, 0, 1, 8},
+          Shape{33, 17, 0, 1, 1}, Shape{264, 264, 8, 1, 8, kLowerC}, Shape{263, 263, 9, 1, 1, kUpperC},
+          Shape{263, 9, 263, 1, 1, kLowerA}, Shape{264, 8, 264, 1, 8, kUpperA}, Shape{8, 264, 264, 1, 8, kLowerB},
+          Shape{9, 263, 263, 1, 1, kUpperB}}) {
       Problem p = like;
-      p[kM] = shape.m, p[kN] = shape.n, p[kK] = shape.k, p[kBatch] = shape.batch;
+      p[kM] = shape.m, p[kN] = shape.n, p[kK] = shape.k, p[kBatch] = shape.batch, p[kShortcut] = shape.shortcut;
       for (size_t field = kLda; field <= kStrideC; ++field) p[field] = default_value(p, field) + shape.slack;
       for (const Index offset : {kOffsetA, kOffsetB, kOffsetC}) p[offset] = 64 + shape.slack;
       problems.push_back(completed(p));

@@ -66,7 +66,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GE
   local number shares[GROUP_K][COLUMNS * TILE + 1];
 
   const uint id = get_local_id(0);
-  const Piece piece = find_piece(m, n, k, slices, slice_k, WIDE(TILE, COLUMNS), SLIM(TILE, COLUMNS));
+  const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, WIDE(TILE, COLUMNS), SLIM(TILE, COLUMNS));
   const uint my_k = WIDE_ALONG_K ? id % LANES : id / LANES;
   const int my_row = (WIDE_ALONG_K ? id / LANES : id % LANES) * ITEM_ROWS;
   const int rows = WIDE(m - piece.row, n - piece.column), columns = SLIM(m - piece.row, n - piece.column);

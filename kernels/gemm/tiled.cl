@@ -83,7 +83,7 @@ INLINE void store_result(number sums[ITEM_N][ITEM_M], global stored* first, int 
     FOR_EACH_VECTOR(global JOIN(bytes, C_RUN_BYTES)* target = (global JOIN(bytes, C_RUN_BYTES)*)(first + (long)column * ldc + row);
                     C_Run run;
                     run.whole = is_zero(beta) ? (JOIN(bytes, C_RUN_BYTES))(0) : *target;
-                    FOR_EACH_PART run.part[e] = narrow(multiply_add(beta, widen(run.part[e]), multiply_add(alpha, sums[j][i + e], ZERO)));
+                    FOR_EACH_PART run.part[e] = narrow(scale_add(beta, widen(run.part[e]), scale_add(alpha, sums[j][i + e], ZERO)));
                     *target = run.whole)
   } else {
     FOR_EACH_VECTOR(FOR_EACH_PART if (row + e < rows) update(first + (long)column * ldc + row + e, sums[j][i + e], alpha, beta))
@@ -95,7 +95,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   local number b_panels[STAGES * B_PANEL] __attribute__((aligned(16)));
 
   const uint id = get_local_id(0);
-  const Piece piece = find_piece(m, n, k, slices, slice_k, A_TILE, B_TILE);
+  const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, A_TILE, B_TILE);
   const int my_row = (id % LANES_M + id / (LANES_M * GROUP_N) * LANES_M) * VECTOR_M;
   const int my_column = id / LANES_M % GROUP_N * VECTOR_N;
   const int a_width = m - piece.row, b_width = n - piece.column;

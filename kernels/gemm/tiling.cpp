@@ -91,7 +91,7 @@ std::optional<Plan> plan_tiles(const Device& device, const Problem& p, const Con
   }
   if (plan.scratch_bytes > std::min(kMaxAlignedCopyBytes, device.max_buffer_bytes)) return std::nullopt;
   arguments.insert(arguments.end(), {A::buffer(2), A::offset(2), A::int32(p[kLdc]), A::int64(p[kStrideC]), A::scratch(),
-                                     A::int32(slices), A::int32(slice_k)});
+                                     A::int32(slices), A::int32(slice_k), A::int32(p[kShortcut])});
   plan.launches.push_back({std::move(kernel.program), kernel.name, tiles * slices, kernel.group_size,
                            std::move(arguments), slice_k / kernel.depth});
   if (slices > 1) plan.launches.push_back(reduction(device, p, slices));
@@ -112,7 +112,6 @@ Settings with_layout(const Problem& p, Settings macros) {
   macros.set("B_ALONG_K", b.along_k);
   macros.set("CONJUGATE_A", a.conjugated);
   macros.set("CONJUGATE_B", b.conjugated);
-  if (p[kShortcut] != kNoShortcut) macros.set("SHORTCUT", p[kShortcut]);
   return macros;
 }
 

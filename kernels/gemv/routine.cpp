@@ -4,16 +4,10 @@
 namespace hone::kernels::gemv {
 namespace {
 
-using enum Field::Kind;
-constexpr std::array<Field, 9> kFields = {{{"transa", label, "N T C R"},
-                                           {"m", size},
-                                           {"n", size},
-                                           {"lda", layout},
-                                           increment_field("incx"),
-                                           increment_field("incy"),
-                                           {"offset_a", layout},
-                                           {"offset_x", layout},
-                                           {"offset_y", layout}}};
+constexpr std::array<Field, 9> kFields = {{transpose_field("transa", "N T C R"), size_field("m", "The rows of A"),
+                                           size_field("n", "The columns of A"), leading_dimension_field("lda"),
+                                           increment_field("incx"), increment_field("incy"), offset_field("offset_a"),
+                                           offset_field("offset_x"), offset_field("offset_y")}};
 
 class Gemv final : public PackedRoutine {
  public:
@@ -34,9 +28,10 @@ class Gemv final : public PackedRoutine {
   // By BLAS's rule, an empty matrix leaves y as it is, whatever beta.
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
     const int64_t matrix = matrix_extent(p[kM], p[kN], p[kLda]);
-    return {{"A", p[kOffsetA], matrix},
-            {"x", p[kOffsetX], Strided{length_of_x(p), p[kIncX]}.extent()},
-            {"y", p[kOffsetY], matrix == 0 ? 0 : Strided{length_of_y(p), p[kIncY]}.extent()}};
+    return {
+        Operand::input("A", p.precision, p[kOffsetA], matrix),
+        Operand::input("x", p.precision, p[kOffsetX], Strided{length_of_x(p), p[kIncX]}.extent()),
+        Operand::output("y", p.precision, p[kOffsetY], matrix == 0 ? 0 : Strided{length_of_y(p), p[kIncY]}.extent())};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {

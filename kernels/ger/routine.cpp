@@ -4,16 +4,10 @@
 namespace hone::kernels::ger {
 namespace {
 
-using enum Field::Kind;
-constexpr std::array<Field, 9> kFields = {{{"op", label, "geru gerc gerv"},
-                                           {"m", size},
-                                           {"n", size},
-                                           {"lda", layout},
-                                           increment_field("incx"),
-                                           increment_field("incy"),
-                                           {"offset_x", layout},
-                                           {"offset_y", layout},
-                                           {"offset_a", layout}}};
+constexpr std::array<Field, 9> kFields = {{operation_field("geru gerc gerv"), size_field("m", "The rows of A"),
+                                           size_field("n", "The columns of A"), leading_dimension_field("lda"),
+                                           increment_field("incx"), increment_field("incy"), offset_field("offset_x"),
+                                           offset_field("offset_y"), offset_field("offset_a")}};
 
 class RankOneUpdate final : public PackedRoutine {
  public:
@@ -32,9 +26,9 @@ class RankOneUpdate final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    return {{"x", p[kOffsetX], Strided{p[kM], p[kIncX]}.extent()},
-            {"y", p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()},
-            {"A", p[kOffsetA], matrix_extent(p[kM], p[kN], p[kLda])}};
+    return {Operand::input("x", p.precision, p[kOffsetX], Strided{p[kM], p[kIncX]}.extent()),
+            Operand::input("y", p.precision, p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()),
+            Operand::output("A", p.precision, p[kOffsetA], matrix_extent(p[kM], p[kN], p[kLda]))};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {

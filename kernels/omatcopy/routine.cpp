@@ -4,14 +4,10 @@
 namespace hone::kernels::omatcopy {
 namespace {
 
-using enum Field::Kind;
-constexpr std::array<Field, 7> kFields = {{{"transa", label, "N T C"},
-                                           {"m", size},
-                                           {"n", size},
-                                           {"lda", layout},
-                                           {"ldb", layout},
-                                           {"offset_a", layout},
-                                           {"offset_b", layout}}};
+constexpr std::array<Field, 7> kFields = {{transpose_field("transa"), size_field("m", "The rows of A"),
+                                           size_field("n", "The columns of A"), leading_dimension_field("lda"),
+                                           leading_dimension_field("ldb"), offset_field("offset_a"),
+                                           offset_field("offset_b")}};
 
 int64_t rows_of_b(const Problem& p) { return p[p[kTransA] == kAsIs ? kM : kN]; }
 int64_t columns_of_b(const Problem& p) { return p[p[kTransA] == kAsIs ? kN : kM]; }
@@ -36,8 +32,8 @@ class MatrixCopy final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    return {{"A", p[kOffsetA], matrix_extent(p[kM], p[kN], p[kLda])},
-            {"B", p[kOffsetB], matrix_extent(rows_of_b(p), columns_of_b(p), p[kLdb])}};
+    return {Operand::input("A", p.precision, p[kOffsetA], matrix_extent(p[kM], p[kN], p[kLda])),
+            Operand::output("B", p.precision, p[kOffsetB], matrix_extent(rows_of_b(p), columns_of_b(p), p[kLdb]))};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {

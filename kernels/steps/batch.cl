@@ -1,23 +1,19 @@
-// Moves the matrices of a batch between places that a table lists and a packed array.
-// The table has the alphas, the betas, and then the offsets in A, in B and in C.
+// Moves the matrices of a batch between the places that `offsets` lists and a packed array.
 
-INLINE long listed_offset(const global number* table, int batch, int operand, uint matrix) {
-  return ((const global long*)(table + 2L * batch))[(long)operand * batch + matrix];
-}
-
-STEP gather(const int m, const int n, const int batch, const int operand, const global number* table,
+STEP gather(const int m, const int n, const global long* offsets, const long first_offset,
             const global stored* restrict listed, const long ld, global stored* restrict packed) {
   const Tile tile = find_tile(m, n);
-  listed += listed_offset(table, batch, operand, tile.matrix);
+  listed += offsets[first_offset + tile.matrix];
   packed += (long)tile.matrix * m * n;
   FOR_EACH_ELEMENT(tile, m, n) packed[(long)j * m + i] = listed[j * ld + i];
 }
 
-STEP scatter(const int m, const int n, const int batch, const int operand, const global number* table,
-             global stored* restrict listed, const long ld, const global stored* restrict packed) {
+// `scalars` has an alpha and a beta for each matrix.
+STEP scatter(const int m, const int n, const global long* offsets, const long first_offset, global stored* restrict listed,
+             const long ld, const global stored* restrict packed, const global number* scalars) {
   const Tile tile = find_tile(m, n);
-  const number alpha = table[tile.matrix], beta = table[batch + tile.matrix];
-  listed += listed_offset(table, batch, operand, tile.matrix);
+  const number alpha = scalars[2L * tile.matrix], beta = scalars[2L * tile.matrix + 1];
+  listed += offsets[first_offset + tile.matrix];
   packed += (long)tile.matrix * m * n;
   FOR_EACH_ELEMENT(tile, m, n) {
     update(listed + j * ld + i, is_zero(alpha) ? ZERO : widen(packed[(long)j * m + i]), alpha, beta);

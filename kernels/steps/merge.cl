@@ -11,7 +11,11 @@ STEP merge(const int n, const int lower, const int mirror, const int twice, cons
     global stored* element = c + offset_c + j * ldc + i;
     number value = widen(product[j * ld + i]);
     if (twice) value += conjugate_if(mirror == HERMITIAN, widen(product[i * ld + j]));
-    if (!is_zero(beta)) value = multiply_add(beta, real_part_if(real_only, widen(*element)), value);
+    if (!is_zero(beta)) {
+      const number old = real_part_if(real_only, widen(*element));
+      // A Hermitian update's beta is real, and scales each part alone.
+      value = mirror == HERMITIAN ? real_part(beta) * old + value : scale_add(beta, old, value);
+    }
     *element = narrow(real_part_if(real_only, value));
   }
 }

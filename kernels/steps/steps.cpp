@@ -20,12 +20,13 @@ A flag(bool value) { return A::int32(value ? 1 : 0); }
 
 }  // namespace
 
-Steps::Steps(const Device& device, Precision precision) : precision_(precision), group_size_(usual_group_size(device)) {
+Steps::Steps(const Device& device, Precision precision, int64_t largest_group)
+    : precision_(precision), group_size_(std::min(usual_group_size(device), largest_group)) {
   const auto bytes = static_cast<int64_t>(element_bytes(sum_precision(precision)));
   while (block_ > 1 && (block_ + kSystemWidth) * (block_ + 1) * bytes > device.local_bytes / 2) block_ /= 2;
 }
 
-ProgramSource Steps::tile_program(std::string_view source) const {
+ProgramSource Steps::tile_program(Source source) const {
   return {{sources::common_types, sources::steps_tiles, source},
           build_options(precision_, {{"GROUP_SIZE", group_size_}})};
 }
@@ -61,13 +62,20 @@ Launch Steps::substitute(const System& system) const {
            A::offset(1), A::int64(system.b.down), A::int64(system.b.across)}};
 }
 
-Launch Steps::over_batch(std::string_view kernel, const Listed& listed) const {
+Launch Steps::gather(const Listed& listed) const {
   return {tile_program(sources::steps_batch),
-          kernel,
+          "gather",
           tiles(listed.rows, listed.columns) * listed.batch,
           group_size_,
-          {A::int32(listed.rows), A::int32(listed.columns), A::int32(listed.batch), A::int32(listed.operand),
-           A::buffer(0), A::buffer(1), A::int64(listed.ld), A::buffer(2)}};
+          {A::int32(listed.rows), A::int32(listed.columns), A::buffer(0), A::offset(0), A::buffer(1),
+           A::int64(listed.ld), A::buffer(2)}};
+}
+
+Launch Steps::scatter(const Listed& listed) const {
+  Launch launch = gather(listed);
+  launch.kernel = "scatter";
+  launch.arguments.push_back(A::buffer(3));
+  return launch;
 }
 
 }  // namespace hone::kernels::steps

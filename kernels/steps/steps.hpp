@@ -29,14 +29,14 @@ struct System {
   bool conjugated, unit_diagonal;
 };
 
-/// The matrices of one operand of a batched GEMM, whose offsets a table lists.
+/// The matrices of one operand of a batched GEMM, whose offsets are listed.
 struct Listed {
-  int64_t operand, rows, columns, ld, batch;
+  int64_t rows, columns, ld, batch;
 };
 
 class Steps {
  public:
-  Steps(const Device& device, Precision precision);
+  Steps(const Device& device, Precision precision, int64_t largest_group = INT64_MAX);
 
   /// Operands: the triangle, and the full matrix at offset 0.
   [[nodiscard]] Launch expand(const Triangle& triangle, int64_t full_ld) const;
@@ -48,13 +48,13 @@ class Steps {
   /// Operands: the triangle and the right-hand sides, each at its first element.
   [[nodiscard]] Launch substitute(const System& system) const;
 
-  /// Operands: the table, the listed matrices, and the packed ones.
-  [[nodiscard]] Launch gather(const Listed& listed) const { return over_batch("gather", listed); }
-  [[nodiscard]] Launch scatter(const Listed& listed) const { return over_batch("scatter", listed); }
+  /// Operands: the offsets, the listed matrices at offset 0, and the packed ones.
+  [[nodiscard]] Launch gather(const Listed& listed) const;
+  /// Operands: the same, and then an alpha and a beta for each matrix.
+  [[nodiscard]] Launch scatter(const Listed& listed) const;
 
  private:
-  [[nodiscard]] Launch over_batch(std::string_view kernel, const Listed& listed) const;
-  [[nodiscard]] ProgramSource tile_program(std::string_view source) const;
+  [[nodiscard]] ProgramSource tile_program(Source source) const;
 
   Precision precision_;
   int64_t group_size_;

@@ -6,6 +6,7 @@
 
 INLINE number divide(number a, number b) {
 #if COMPLEX
+  if (b.x == 1 && b.y == 0) return a;
   // Scaled, so that the square of the divisor neither overflows nor vanishes.
   const real scale = fmax(fabs(b.x), fabs(b.y));
   b /= scale;
@@ -38,7 +39,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void substitute(
   }
   for (uint e = id; e < BLOCK * WIDTH; e += GROUP_SIZE) {
     const int2 at = place_of(e, WIDTH, b_down, b_across);
-    if (at.x < size && at.y < width) x[at.y][at.x] = multiply(alpha, widen(b[at.x * b_down + at.y * b_across]));
+    if (at.x < size && at.y < width) x[at.y][at.x] = scale_add(alpha, widen(b[at.x * b_down + at.y * b_across]), -ZERO);
   }
 
   // Row j keeps its undivided value, so that one barrier is enough for a step.

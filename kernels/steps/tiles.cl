@@ -26,6 +26,14 @@ INLINE Tile find_tile(int m, int n) {
 #define NO_MIRROR 0
 #define HERMITIAN 2
 
+INLINE real real_part(number value) {
+#if COMPLEX
+  return value.x;
+#else
+  return value;
+#endif
+}
+
 INLINE number real_part_if(bool wanted, number value) {
 #if COMPLEX
   if (wanted) value.y = 0;

@@ -1,5 +1,5 @@
+#include "clblast/header_layout.hpp"
 #include "core/json.hpp"
-#include "database/clblast_layout.hpp"
 #include "database/results_json.hpp"
 #include "database/store.hpp"
 #include "tests/support/samples.hpp"
@@ -139,7 +139,7 @@ TEST_CASE_FIXTURE(HeaderBox, "the example compiles in a foreign family's results
 }
 
 TEST_CASE_FIXTURE(Sandbox, "a stored foreign family keeps its header when Hone has one of that name") {
-  Results results{{"fft", 1, Precision::f32, {"", "", "", "Card"}}, Origin::foreign};
+  Results results{{"fft", 1, Precision::f32, {"", "", "", "Card"}}, Origin::foreign()};
   results.problems["n=8"].add("mine BLOCK=4", Outcome::timed(1));
   Database database;
   database.add(results);

@@ -1,3 +1,4 @@
+#include "clblast/library.hpp"
 #include "database/defaults.hpp"
 #include "database/import/recognition.hpp"
 #include "database/results_json.hpp"
@@ -9,7 +10,8 @@ namespace hone::test {
 namespace {
 
 struct MergeBox : Sandbox {
-  [[nodiscard]] Imported import(const std::vector<std::string>& texts, const ImportHints& hints = {}) const {
+  [[nodiscard]] Imported import(const std::vector<std::string>& texts, ImportHints hints = {}) const {
+    hints.libraries = {&clblast_library()};
     std::vector<Path> files;
     files.reserve(texts.size());
     for (const std::string& text : texts) files.push_back(write(concat("in", files.size(), ".json"), text));
@@ -61,17 +63,17 @@ TEST_CASE("merging is a union: neither order, repetition nor a trip through a fi
     for (const Results& part : parts) forwards.merge(part);
     std::ranges::shuffle(parts, random);
     Results shuffled = parts[0];
-    for (const size_t i : {1, 2, 1}) shuffled.merge(results_from(parse_bulk_json(results_text(parts[i]))));
+    for (const size_t i : {1, 2, 1}) shuffled.merge(results_from(BulkJson::parse(results_text(parts[i])).root()));
     REQUIRE(results_text(forwards) == results_text(shuffled));
   }
 }
 
 TEST_CASE("a file in schema 1 opens whole") {
   const std::string text = read_file(HONE_SOURCE_DIR "/tests/database/schema-1.json");
-  CHECK(parse_json(results_text(results_from(parse_bulk_json(text)))) == parse_json(text));
+  CHECK(parse_json(results_text(results_from(BulkJson::parse(text).root()))) == parse_json(text));
   Json newer = parse_json(text);
   newer["schema"] = 99;
-  CHECK_MENTIONS(error_of([&] { results_from(parse_bulk_json(json_text(newer))); }), "newer Hone");
+  CHECK_MENTIONS(error_of([&] { results_from(BulkJson::parse(json_text(newer)).root()); }), "newer Hone");
 }
 
 TEST_CASE_FIXTURE(MergeBox, "a time of zero or less neither wins nor divides, and the warning names the file") {

@@ -1,4 +1,5 @@
 #include "blas/built_in.hpp"
+#include "clblast/library.hpp"
 #include "database/cost_model.hpp"
 #include "database/selector.hpp"
 #include "database/upkeep.hpp"
@@ -152,7 +153,7 @@ TEST_CASE("the compiled-in table and its database folder answer alike") {
   const Selector compiled(built_in_tables());
   Selector loaded;
   loaded.lay_over(kernels::families(), Path(HONE_DATABASE_DIR));
-  CHECK(faults(Store(HONE_DATABASE_DIR), kernels::families()).empty());
+  CHECK(faults(Store(HONE_DATABASE_DIR), kernels::families(), std::array{&clblast_library()}).empty());
   Random random(6);
   for (size_t i = 0; i < 600; ++i) {
     const Problem problem = random_problem(random, kPrecisions.at(i % kPrecisions.size()));

@@ -1,4 +1,5 @@
 // libhone_clblast under programs that were written for CLBlast.
+#include "clblast/families.hpp"
 #include "database/store.hpp"
 #include "runtime/devices.hpp"
 #include "tests/support/support.hpp"
@@ -15,7 +16,7 @@ bool lacks_clblast_tests() { return !exists(Path("/usr/bin/clblast_test_xaxpy"))
 }  // namespace
 
 TEST_CASE_FIXTURE(Sandbox, "a preloaded program sees CLBlast's statuses and results, and its parameters are tuned") {
-  Results tuned{{"xaxpy", 1, Precision::f32, describe(find_device("")).identity}, Origin::clblast};
+  Results tuned{{"xaxpy", 1, Precision::f32, describe(find_device("")).identity}, clblast_origin()};
   tuned.problems["n=1024"].add("XaxpyFastest VW=1 WGS=16 WPT=1", Outcome::confirmed(1));
   Database database;
   database.add(tuned);

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "codegen/emit.hpp"
-#include "database/clblast_layout.hpp"
+#include "clblast/emit/emit.hpp"
+#include "clblast/header_layout.hpp"
+#include "clblast/library.hpp"
 #include "database/import/recognition.hpp"
 #include "database/results_json.hpp"
 #include "database/selector.hpp"
@@ -74,12 +75,17 @@ void read_tuning_plan(const Path& file) {
   }
 }
 
+ImportHints with_clblast(ImportHints hints = {}) {
+  hints.libraries = {&clblast_library()};
+  return hints;
+}
+
 void read_results(const Path& file) {
-  Imported imported = import_results(std::array{file}, {"blur", {}, {"", "", "", "Card"}, {}, {}});
+  Imported imported = import_results(std::array{file}, with_clblast({"blur", {}, {"", "", "", "Card"}}));
   if (!imported.errors.empty()) throw Error(imported.errors.front());
   for (auto& entry : imported.database.results()) {
     const std::string text = results_text(entry.second);
-    promise(results_text(results_from(parse_bulk_json(text))) == text, "stored results read back");
+    promise(results_text(results_from(BulkJson::parse(text).root())) == text, "stored results read back");
   }
   const Store store(file.parent_path() / "db");
   remove_all(file.parent_path() / "db");
@@ -100,8 +106,9 @@ void update_checkout(const Path& file) {
   const Store store(file.parent_path() / "tuned");
   if (!exists(tree)) {
     write_file(tree / "CMakeLists.txt", "clblast_VERSION_MAJOR 1 clblast_VERSION_MINOR 7 clblast_VERSION_PATCH 0");
-    store.merge(
-        import_results(std::array{Path(HONE_SOURCE_DIR) / "tests/fuzz/seeds/results/clblast-tuner.json"}, {}).database);
+    store.merge(import_results(std::array{Path(HONE_SOURCE_DIR) / "tests/fuzz/seeds/results/clblast-tuner.json"},
+                               with_clblast())
+                    .database);
   }
   write_file(tree / "src/database/kernels/xaxpy/xaxpy_32.hpp", read_file(file));
   const codegen::Output output = codegen::clblast_tree_update(store, tree);
@@ -129,12 +136,13 @@ void plan_config(const Path& file) {
   const Family& family = kernels::family_named(lines[0]);
   const Problem problem = family.routine->parse(parse_precision(lines[1]), Settings::parse(lines[2]));
   const Config config = Config::parse(lines[3]);
-  if (family.routine->operands(problem).back().extent == 0) return;
+  if (writes_nothing(family.routine->operands(problem))) return;
   for (const Device& device : fuzzed_devices()) {
     if (const Solver* solver = family.find_solver(config.kernel))
       static_cast<void>(solver->promising(device, problem, config));
     for (const Launch& launch : family.plan(device, problem, config).value_or(Plan{}).launches)
-      promise(launch.groups > 0 && launch.group_size > 0 && launch.group_size <= device.max_group_size,
+      promise(launch.groups.count() > 0 && launch.group_size.count() > 0 &&
+                  launch.group_size.count() <= device.max_group_size,
               "a launch is valid");
   }
 }

@@ -112,7 +112,8 @@ TEST_CASE("every transform has a plan on every kind of device, within binding bo
       CHECK(!first_plan(device, fft_problem(text, precision)).launches.empty());
     const Plan bounded = first_plan(made_up_cpu(), fft_problem(text + " min_wgs=32 max_wgs=64", precision));
     CHECK(!bounded.launches.empty());
-    for (const Launch& launch : bounded.launches) CHECK((launch.group_size >= 32 && launch.group_size <= 64));
+    for (const Launch& launch : bounded.launches)
+      CHECK((launch.group_size.count() >= 32 && launch.group_size.count() <= 64));
   }
 }
 

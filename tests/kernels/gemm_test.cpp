@@ -89,7 +89,8 @@ TEST_SUITE("kernels") {
                                 values.at(random() % values.size()));
           const Plan plan = gemm_family().plan(device, problem, config).value_or(Plan{});
           CHECK(std::ranges::all_of(plan.launches, [&](const Launch& launch) {
-            return launch.groups > 0 && launch.group_size > 0 && launch.group_size <= device.max_group_size;
+            return launch.groups.count() > 0 && launch.group_size.count() > 0 &&
+                   launch.group_size.count() <= device.max_group_size;
           }));
         }
       }
@@ -102,7 +103,7 @@ TEST_SUITE("kernels") {
     const auto plan = [&](const char* shape) {
       return gemm_family().plan(made_up_gpu(), gemm_problem(shape), config).value();
     };
-    CHECK(plan("m=32 n=32 k=81920").launches.front().groups == 80);
+    CHECK(plan("m=32 n=32 k=81920").launches.front().groups.count() == 80);
     CHECK(plan("m=32 n=32 k=81920 batch=80").launches.size() == 1);
     CHECK(plan("m=1024 n=1024 k=81920").launches.size() == 1);
   }

@@ -20,7 +20,7 @@ class KernelBench {
     auto plan = family_.plan(device, problem, config);
     if (!plan || !real_.supports(problem.precision)) return false;
     for (Launch& launch : plan->launches) {
-      for (std::string_view& part : launch.program.parts) {
+      for (Source& part : launch.program.parts) {
         if (part == kernels::sources::common_async_copy || part == kernels::sources::common_matrix)
           part = sources::kernels_emulated_nvidia;
       }
@@ -30,7 +30,7 @@ class KernelBench {
     for (const Scalars& scalars : tuner::test_scalars(problem.precision)) {
       const tuner::ReferenceCheck reference(session_, *family_.routine, problem, scalars,
                                             tuner::Rigour::of_hone(problem.precision));
-      CHECK(reference.run([&](const Bindings& bindings) { launcher_.enqueue(ready, bindings, nullptr); }).fault == "");
+      CHECK(reference.run([&](const Bindings& bindings) { launcher_.enqueue(ready, bindings); }).fault == "");
     }
     return true;
   }

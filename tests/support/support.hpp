@@ -43,7 +43,7 @@ class Sandbox {
   std::string ok(std::string_view command) const;  // NOLINT(modernize-use-nodiscard)
 
  private:
-  tuner::ScratchFolder folder_ = tuner::ScratchFolder::temporary();
+  tuner::ScratchFolder folder_;
 };
 
 /// How many lines have all the parts.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace hone::tuner {
@@ -15,10 +16,10 @@ double scattered(uint64_t key) {
   return static_cast<double>((key ^ (key >> 32U)) >> 11U) * 0x1p-52 - 1;
 }
 
-Number rounded(Precision precision, Number value) {
+Number rounded(ElementType type, Number value) {
   std::array<std::byte, sizeof(Number)> element{};
-  encode(precision, value, element.data());
-  return decode(precision, element.data());
+  encode(type, value, element.data());
+  return decode(type, element.data());
 }
 
 std::string number_in_words(Number value) {
@@ -29,9 +30,17 @@ std::string number_in_words(Number value) {
 
 }  // namespace
 
-Number test_value(Precision precision, size_t operand, int64_t index) {
+Number test_value(ElementType type, size_t operand, int64_t index) {
   const uint64_t key = 2 * (static_cast<uint64_t>(index % kTestDataPeriod) + operand * kTestDataPeriod);
-  return rounded(precision, {scattered(key), is_complex(precision) ? scattered(key + 1) : 0});
+  return rounded(type, precision_of(type) ? Number(scattered(key), scattered(key + 1)) : 50 * (scattered(key) + 1));
+}
+
+std::span<const ExpectedValue> values_of(const Expectation& expectation, std::span<const Operand> operands,
+                                         size_t operand) {
+  if (!operands[operand].is_written()) return {};
+  const auto output = static_cast<size_t>(std::ranges::count_if(operands.first(operand), &Operand::is_written));
+  const auto [first, last] = std::ranges::equal_range(expectation.values, output, {}, &ExpectedValue::output);
+  return {first, last};
 }
 
 std::array<Scalars, 2> test_scalars(Precision precision) {
@@ -39,13 +48,16 @@ std::array<Scalars, 2> test_scalars(Precision precision) {
   return {{{{1.25, imaginary}, 0}, {{-0.75, imaginary}, {0.5, -imaginary}}}};
 }
 
-void Verdict::judge(const ExpectedValue& expected, Number actual, Precision precision, const Rigour& rigour) {
+void Verdict::judge(const ExpectedValue& expected, Number actual, ElementType type, const Rigour& rigour) {
+  const Precision precision = precision_of(type).value_or(Precision::f64);
   // Sums in half precision are so coarse that the usual margin would let a missing term through.
   const double margin = rigour.sums == Precision::f16 ? 4 : 32;
   const double underflow = precision == Precision::f16 ? 0x1p-23 : 0;
   const double tolerance = margin * unit_roundoff(rigour.sums) * expected.magnitude +
                            2 * unit_roundoff(precision) * std::min(std::abs(expected.value), expected.magnitude) +
                            underflow;
+  // Such an element may hold anything.
+  if (expected.magnitude == HUGE_VAL) return;
   const double difference = std::abs(actual - expected.value);
   error = std::isnan(difference)
               ? HUGE_VAL
@@ -59,37 +71,35 @@ void Verdict::judge(const ExpectedValue& expected, Number actual, Precision prec
 ReferenceCheck::ReferenceCheck(const Session& session, const Routine& routine, const Problem& problem,
                                const Scalars& scalars, const Rigour& rigour)
     : session_(session),
-      precision_(problem.precision),
+
       rigour_(rigour),
       operands_(routine.operands(problem)),
-      bindings_{{}, {}, scalars} {
-  const size_t bytes = element_bytes(precision_);
+      bindings_{{}, scalars} {
   const auto value_at = [&](size_t operand, int64_t index) {
-    return rounded(precision_, routine.conditioned(problem, operand, index,
-                                                   test_value(precision_, operand, index + kTestDataPeriod)));
+    const ElementType type = operands_[operand].type;
+    return rounded(type,
+                   routine.conditioned(problem, operand, index, test_value(type, operand, index + kTestDataPeriod)));
   };
-  for (size_t i = 0; i < operands_.size(); ++i) {
-    const int64_t size = operands_[i].offset + operands_[i].extent + kGuardElements;
-    std::vector<std::byte>& content = contents_.emplace_back(static_cast<size_t>(size) * bytes);
-    for (int64_t at = 0; at < size; ++at) {
-      const Number filler =
-          rigour.reads_sparingly ? Number(std::nan(""), std::nan("")) : value_at(i, at - operands_[i].offset);
-      encode(precision_, filler, &content[static_cast<size_t>(at) * bytes]);
-    }
-  }
-  // Whatever the reference reads becomes data.
-  const InputReader input = [&](size_t operand, int64_t index) {
-    const Number value = value_at(operand, index);
-    encode(precision_, value, &contents_[operand][static_cast<size_t>(operands_[operand].offset + index) * bytes]);
+  const auto put = [&](size_t operand, int64_t index, Number value) {
+    const Operand& placed = operands_[operand];
+    encode(placed.type, value,
+           &contents_[operand][static_cast<size_t>(placed.offset + index) * element_bytes(placed.type)]);
     return value;
   };
-  expectation_ = routine.expect(problem, scalars, input, HUGE_VAL);
-
+  for (size_t i = 0; i < operands_.size(); ++i) {
+    const Operand& operand = operands_[i];
+    // All bits set make a NaN in every precision.
+    contents_.emplace_back(operand.end_in_bytes() + kGuardElements * element_bytes(operand.type), std::byte{0xff});
+    for (int64_t at = -operand.offset; !rigour.reads_sparingly && at < operand.extent + kGuardElements; ++at)
+      put(i, at, value_at(i, at));
+  }
+  // Whatever the reference reads becomes data.
+  expectation_ = routine.expect(
+      problem, scalars, [&](size_t operand, int64_t index) { return put(operand, index, value_at(operand, index)); },
+      HUGE_VAL);
   for (size_t i = 0; i < operands_.size(); ++i) {
     buffers_.push_back(allocate(session.context, contents_[i].size()));
-    fill(i);
-    bindings_.buffers.at(i) = buffers_[i]();
-    bindings_.offsets.at(i) = operands_[i].offset;
+    bindings_.operands.push_back({buffers_[i](), operands_[i].offset});
   }
 }
 
@@ -99,27 +109,31 @@ void ReferenceCheck::fill(size_t operand) const {
         "write a buffer");
 }
 
-Verdict ReferenceCheck::run(const Runnable& runnable) const {
-  const std::vector<std::byte>& before = contents_.back();
-  std::vector<std::byte> output(before.size());
-  for (size_t i = 0; i < operands_.size(); ++i) {
-    if (operands_[i].overwritten || i + 1 == operands_.size()) fill(i);
+void ReferenceCheck::judge(size_t operand, std::span<const ExpectedValue> values, Verdict& verdict) const {
+  const Operand& placed = operands_[operand];
+  const std::vector<std::byte>& before = contents_[operand];
+  std::vector<std::byte> after(before.size());
+  check(session_.queue.enqueueReadBuffer(buffers_[operand], CL_TRUE, 0, after.size(), after.data()), "read the result");
+  const size_t bytes = element_bytes(placed.type);
+  for (const ExpectedValue& expected : values) {
+    const size_t at = static_cast<size_t>(placed.offset + expected.index) * bytes;
+    verdict.judge(expected, decode(placed.type, &after[at]), placed.type, rigour_);
+    std::copy_n(&before[at], bytes, &after[at]);
   }
-  runnable(bindings_);
-  check(session_.queue.enqueueReadBuffer(buffers_.back(), CL_TRUE, 0, output.size(), output.data()), "read the result");
-
-  Verdict verdict;
-  const size_t bytes = operands_.back().element_bytes(precision_);
-  const int64_t offset = bindings_.offsets.at(buffers_.size() - 1);
-  for (const ExpectedValue& expected : expectation_.values) {
-    const size_t at = static_cast<size_t>(offset + expected.index) * bytes;
-    verdict.judge(expected, operands_.back().decode(precision_, &output[at]), precision_, rigour_);
-    std::copy_n(&before[at], bytes, &output[at]);
-  }
-  const auto stray = std::ranges::mismatch(output, before).in1;
-  if (stray != output.end() && verdict.fault.empty()) {
-    verdict.fault = concat("element ", (stray - output.begin()) / static_cast<int64_t>(bytes) - offset,
+  if (verdict.fault.empty() && std::memcmp(after.data(), before.data(), after.size()) != 0) {
+    const auto stray = std::ranges::mismatch(after, before).in1 - after.begin();
+    verdict.fault = concat("element ", stray / static_cast<int64_t>(bytes) - placed.offset,
                            " lies outside the result, but was written");
+  }
+}
+
+Verdict ReferenceCheck::run(const Runnable& runnable) const {
+  for (size_t i = 0; i < operands_.size(); ++i) fill(i);
+  runnable(bindings_);
+  Verdict verdict;
+  for (size_t i = 0; i < operands_.size() && verdict.fault.empty(); ++i) {
+    judge(i, values_of(expectation_, operands_, i), verdict);
+    if (!verdict.fault.empty()) verdict.fault = concat("in ", operands_[i].name, ", ", verdict.fault);
   }
   return verdict;
 }

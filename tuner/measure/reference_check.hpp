@@ -23,16 +23,20 @@ struct Verdict {
   /// Empty if the result is right.
   std::string fault;
 
-  void judge(const ExpectedValue& expected, Number actual, Precision precision, const Rigour& rigour);
+  void judge(const ExpectedValue& expected, Number actual, ElementType type, const Rigour& rigour);
 };
 
-/// The value of test data at an index: fixed, in [-1, 1), and exact in the precision.
-Number test_value(Precision precision, size_t operand, int64_t index);
+/// The value of test data at an index: fixed, in [-1, 1), and exact in the type. Integers are from 0 to 100.
+Number test_value(ElementType type, size_t operand, int64_t index);
 /// Test data repeats after this many elements, a prime.
 inline constexpr int64_t kTestDataPeriod = 100'003;
 
+/// The expected values of the operand with this index.
+std::span<const ExpectedValue> values_of(const Expectation& expectation, std::span<const Operand> operands,
+                                         size_t operand);
+
 /// Compares the whole result of a small problem with the host's. Guard zones lie before and after each
-/// operand and in the gaps between its lines: NaN in the inputs, and unchanged afterwards in the output.
+/// operand and in the gaps between its lines: they hold NaN, and all but the results must be unchanged afterwards.
 class ReferenceCheck {
  public:
   ReferenceCheck(const Session& session, const Routine& routine, const Problem& problem, const Scalars& scalars,
@@ -41,9 +45,10 @@ class ReferenceCheck {
 
  private:
   void fill(size_t operand) const;
+  void judge(size_t operand, std::span<const ExpectedValue> values, Verdict& verdict) const;
 
   const Session& session_;
-  Precision precision_;
+
   Rigour rigour_;
   Expectation expectation_;
   std::vector<cl::Buffer> buffers_;

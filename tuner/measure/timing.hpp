@@ -1,22 +1,13 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <span>
 #include <vector>
 
 #include "runtime/launcher.hpp"
+#include "tuner/measure/clock.hpp"
 
 namespace hone::tuner {
-
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
 
 /// Does one call and waits for it. Every time in Hone is the host's clock around such a function.
 using Timed = std::function<void()>;

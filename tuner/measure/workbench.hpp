@@ -30,16 +30,18 @@ class Workbench {
  private:
   struct Pooled {
     cl::Buffer buffer;
+    ElementType type = ElementType::f32;
+    /// 0 if its data is no longer fresh.
     int64_t elements = 0;
   };
 
-  void provide(size_t slot, int64_t elements);
+  void provide(size_t slot, const Operand& operand);
   const Expectation& expectation(const Routine& routine, const Problem& problem, const Scalars& scalars, double effort);
 
   const Session& session_;
   int64_t device_bytes_;
-  Precision precision_ = Precision::f32;
-  std::array<Pooled, Bindings::kMaxOperands> pool_;
+
+  std::map<size_t, Pooled> pool_;
   std::map<std::string, Expectation> expectations_;
 };
 

@@ -77,7 +77,7 @@ Parameter column_parameter(const LandscapeTable& table, size_t column, std::vect
   return parameter;
 }
 
-Landscape read_landscape(const Path& path) {
+LandscapeTable read_table(const Path& path) {
   TextFile file(path);
   LandscapeTable table;
   while (const auto line = file.next_line()) {
@@ -85,6 +85,10 @@ Landscape read_landscape(const Path& path) {
             [&] { table.names.empty() ? table.take_header(*line) : table.take_row(*line); });
   }
   if (table.names.empty()) throw Error("has no header with parameters and a time_ms column");
+  return table;
+}
+
+Landscape landscape_of(const LandscapeTable& table) {
   Landscape landscape;
   std::vector<Point> points(table.rows.size());
   for (size_t column = 0; column < table.names.size(); ++column) {
@@ -101,7 +105,24 @@ Landscape read_landscape(const Path& path) {
 }  // namespace
 
 Landscape Landscape::read(const Path& file) {
-  return located(file.string(), [&] { return read_landscape(file); });
+  return located(file.string(), [&] { return landscape_of(read_table(file)); });
+}
+
+Landscape Landscape::of(std::span<const Sample> samples) {
+  std::set<std::string> names;
+  for (const Sample& sample : samples) {
+    for (const auto& entry : sample.parameters.entries()) names.insert(entry.first);
+  }
+  if (names.size() > kMaxLandscapeParameters)
+    throw Error("more parameters than the limit of ", kMaxLandscapeParameters);
+  LandscapeTable table{{names.begin(), names.end()}, names.size()};
+  for (const Sample& sample : samples) {
+    CsvRow& row = table.rows.emplace_back();
+    for (const std::string& name : names)
+      row.push_back(sample.parameters.find(name) != nullptr ? *sample.parameters.find(name) : "");
+    table.times.push_back(sample.milliseconds);
+  }
+  return landscape_of(table);
 }
 
 double Landscape::optimum() const {

@@ -18,6 +18,13 @@ struct Landscape {
 
   /// From CSV with a column for each parameter, and time_ms.
   static Landscape read(const Path& file);
+
+  struct Sample {
+    Settings parameters;
+    /// Empty for a failure.
+    std::optional<double> milliseconds;
+  };
+  static Landscape of(std::span<const Sample> samples);
   [[nodiscard]] double optimum() const;
 };
 

@@ -32,7 +32,4 @@ class Backend {
   virtual std::optional<Config> current(const Family& /*family*/, Precision /*precision*/) { return std::nullopt; }
 };
 
-/// Defined only if CLBlast was found.
-std::unique_ptr<Backend> make_clblast_backend(const Session& session, const Device& device);
-
 }  // namespace hone::tuner

@@ -1,6 +1,7 @@
 #include "tuner/workers/builders.hpp"
 
 #include "tuner/measure/timing.hpp"
+#include "tuner/workers/protocol.hpp"
 
 namespace hone::tuner {
 
@@ -33,7 +34,9 @@ void Builders::drop_waiting() {
 
 std::vector<Builders::Job> Builders::collect(double wait_seconds) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, std::chrono::duration<double>(wait_seconds), [&] { return !done_.empty(); });
+  // Not on the steady clock, which the tests stop.
+  changed_.wait_until(lock, std::chrono::system_clock::now() + std::chrono::duration<double>(wait_seconds),
+                      [&] { return !done_.empty(); });
   return std::exchange(done_, {});
 }
 
@@ -53,7 +56,7 @@ void Builders::serve(WorkerSetup setup, size_t index) {
     try {
       return action();
     } catch (const std::exception& failure) {
-      return {{"cause", "crash"}, {"detail", failure.what()}};
+      return {{"cause", kNoWorker}, {"detail", failure.what()}};
     } catch (const Interrupted&) {
       return {};
     }
@@ -65,6 +68,10 @@ void Builders::serve(WorkerSetup setup, size_t index) {
     job->reply = attempt([&] { return worker.ask(job->request, job->timeout_seconds); });
     job->seconds = watch.seconds();
     const std::lock_guard lock(mutex_);
+    if (index > 0 && is_failure(job->reply) && job->reply["cause"] == kNoWorker) {
+      waiting_.push_front(std::move(*job));
+      return changed_.notify_all();
+    }
     done_.push_back(std::move(*job));
     changed_.notify_all();
   }

@@ -19,6 +19,8 @@ namespace {
 // Many processes that open a GPU at once can take a while.
 constexpr double kStartSeconds = 60;
 constexpr int kPollMilliseconds = 50;
+// A longer gap between two polls means that the tuner was suspended, which is not the worker's fault.
+constexpr double kLongestPollSeconds = 2;
 
 std::vector<std::string> environment_with(const std::map<std::string, std::string>& overrides) {
   std::vector<std::string> entries;
@@ -76,6 +78,7 @@ std::string WorkerProcess::reap() {
   while (::waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
   pid_ = 0;
   socket_ = {};
+  was_killed_ = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
   return WIFSIGNALED(status) ? concat("the process died: ", ::strsignal(WTERMSIG(status)))
                              : concat("the driver called exit(", WEXITSTATUS(status), ')');
 }
@@ -84,24 +87,30 @@ void WorkerProcess::stop() {
   if (pid_ != 0) reap();
 }
 
-Json WorkerProcess::exchange(const Json& request, double timeout_seconds) {
+Json WorkerProcess::exchange(const Json& request, double timeout_seconds, const std::function<void()>& tick) {
   const Stopwatch watch;
   const std::string line = json_text(request) + '\n';
   // If this fails, the worker is dead, which reading shows.
   ::send(socket_.number(), line.data(), line.size(), MSG_NOSIGNAL);
   std::string reply;
+  double waited = 0;
+  double polled_at = 0;
   while (!reply.ends_with('\n')) {
     if (setup_.interrupted != nullptr && *setup_.interrupted) {
       stop();
       throw Interrupted{};
     }
-    if (watch.seconds() > timeout_seconds) {
+    pollfd wanted{socket_.number(), POLLIN, 0};
+    if (::poll(&wanted, 1, kPollMilliseconds) <= 0) {
+      if (tick) tick();
+      const double now = watch.seconds();
+      waited += std::min(now - std::exchange(polled_at, now), kLongestPollSeconds);
+      if (waited <= timeout_seconds) continue;
       stop();
       return {{"cause", "timeout"},
               {"detail", concat("no answer within ", to_significant_digits(timeout_seconds, 2), " s")}};
     }
-    pollfd wanted{socket_.number(), POLLIN, 0};
-    if (::poll(&wanted, 1, kPollMilliseconds) <= 0) continue;
+
     std::array<char, 4096> block;
     const ssize_t count = ::read(socket_.number(), block.data(), block.size());
     if (count <= 0) return {{"cause", "crash"}, {"detail", reap()}};
@@ -124,9 +133,15 @@ const Json& WorkerProcess::start() {
   return welcome_;
 }
 
-Json WorkerProcess::ask(const Json& request, double timeout_seconds) {
+Json WorkerProcess::ask(const Json& request, double timeout_seconds, const std::function<void()>& tick) {
   start();
-  return exchange(request, timeout_seconds);
+  Json reply = exchange(request, timeout_seconds, tick);
+  // No fault raises SIGKILL: it comes from a person, or from the system when memory is short.
+  if (reply.value("cause", "") != "crash" || !was_killed_) return reply;
+  start();
+  reply = exchange(request, timeout_seconds, tick);
+  if (reply.value("cause", "") == "crash" && was_killed_) reply["cause"] = kOutOfMemory;
+  return reply;
 }
 
 }  // namespace hone::tuner

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -34,18 +35,18 @@ class WorkerProcess {
   /// Starts it if need be, and returns its reply to the greeting. Throws if it cannot be started.
   const Json& start();
   /// A crash or a hang comes back as a reply with that cause.
-  Json ask(const Json& request, double timeout_seconds);
+  /// `tick` is called while waiting.
+  Json ask(const Json& request, double timeout_seconds, const std::function<void()>& tick = {});
   void stop();
-
-  WorkerSetup& setup() { return setup_; }
 
  private:
   void spawn();
-  Json exchange(const Json& request, double timeout_seconds);
+  Json exchange(const Json& request, double timeout_seconds, const std::function<void()>& tick = {});
   std::string reap();
 
   WorkerSetup setup_;
   pid_t pid_ = 0;
+  bool was_killed_ = false;
   Descriptor socket_;
   Json welcome_;
 };

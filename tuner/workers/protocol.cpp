@@ -2,18 +2,11 @@
 
 #include <algorithm>
 
-#include "kernels/catalogue.hpp"
-#include "tuner/clblast/families.hpp"
-
 namespace hone::tuner {
-
-std::span<const Family> families_of(Target target) {
-  return target == Target::hone ? kernels::families() : clblast::families();
-}
 
 Json device_json(const Device& device) {
   Json json = identity_json(device.identity);
-  json.update({{"clblast", identity_json(device.clblast_identity)},
+  json.update({{"reported", identity_json(device.reported)},
                {"platform", device.platform},
                {"driver", device.driver},
                {"compute_units", device.compute_units},
@@ -30,7 +23,7 @@ Json device_json(const Device& device) {
 
 Device device_from(const Json& json) {
   return {identity_from(json),
-          identity_from(member(json, "clblast")),
+          identity_from(member(json, "reported")),
           text_member(json, "platform"),
           text_member(json, "driver"),
           count_member(json, "compute_units"),
@@ -45,16 +38,13 @@ Device device_from(const Json& json) {
 }
 
 Json problem_json(const Family& family, const Problem& problem) {
-  return {{"family", family.name},
-          {"precision", name(problem.precision)},
-          {"problem", family.routine->describe(problem).text()}};
+  return {{"family", family.name}, {"precision", name(problem.precision)}, {"problem", problem.values}};
 }
 
 std::pair<const Family*, Problem> problem_from(const Json& json, std::span<const Family> families) {
   const auto family = std::ranges::find(families, text_member(json, "family"), &Family::name);
   if (family == families.end()) throw Error("unknown family '", excerpt(text_member(json, "family")), "'");
-  return {&*family, family->routine->parse(parse_precision(text_member(json, "precision")),
-                                           Settings::parse(text_member(json, "problem")))};
+  return {&*family, {parse_precision(text_member(json, "precision")), member(json, "problem")}};
 }
 
 }  // namespace hone::tuner

@@ -9,7 +9,6 @@
 #include <csignal>
 #include <thread>
 
-#include "kernels/common/features.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/probing.hpp"
 #include "tuner/measure/timing.hpp"
@@ -24,39 +23,6 @@ namespace {
 constexpr double kSampleEffort = 2e5;
 constexpr size_t kMaxKeptChecks = 64;
 
-class HoneBackend final : public Backend {
- public:
-  HoneBackend(const Session& session, const Device& device, const DiskCache& cache)
-      : session_(session),
-        device_(device),
-        programs_(session.context, session.device, cache),
-        launcher_(programs_, session.queue) {}
-
-  void build(const Candidate& candidate, size_t launch) override {
-    // A builder has no further use for the program.
-    Programs(session_.context, session_.device, programs_.cache()).get(plan_of(candidate).launches.at(launch).program);
-  }
-
-  Runnable prepare(const Candidate& candidate) override {
-    return [this, ready = launcher_.prepare(plan_of(candidate), candidate.problem.precision)](
-               const Bindings& bindings) { launcher_.enqueue(ready, bindings, nullptr); };
-  }
-
-  [[nodiscard]] Rigour rigour(Precision precision) const override { return Rigour::of_hone(precision); }
-
- private:
-  [[nodiscard]] Plan plan_of(const Candidate& candidate) const {
-    auto plan = candidate.family->plan(device_, candidate.problem, candidate.config);
-    if (!plan) throw Error("the configuration does not fit the problem");
-    return std::move(*plan);
-  }
-
-  const Session& session_;
-  const Device& device_;
-  Programs programs_;
-  Launcher launcher_;
-};
-
 Json wrong_answer(const Candidate& candidate, const Verdict& verdict) {
   return {{"cause", "wrong-answer"},
           {"detail", concat("at ", candidate.family->routine->brief(candidate.problem), ", ", verdict.fault)},
@@ -65,28 +31,23 @@ Json wrong_answer(const Candidate& candidate, const Verdict& verdict) {
 
 class OpenedDevice {
  public:
-  explicit OpenedDevice(const Json& greeting)
+  OpenedDevice(const Json& greeting, const Target& target)
       : session_(find_device(text_member(greeting, "device"))),
         device_(describe(session_.device)),
         cache_(text_member(greeting, "cache")),
-        target_(member(greeting, "target")),
-        workbench_(session_, device_.global_bytes) {
-    if (target_ == Target::hone) backend_ = std::make_unique<HoneBackend>(session_, device_, cache_);
-#ifdef HONE_HAS_CLBLAST
-    if (target_ == Target::clblast) backend_ = make_clblast_backend(session_, device_);
-#endif
-    if (!backend_) throw Error("this Hone was built without CLBlast. Install libclblast-dev and build it again");
-  }
+        target_(target),
+        workbench_(session_, device_.global_bytes),
+        backend_(target.open(session_, device_, cache_)) {}
 
   [[nodiscard]] const Device& device() const { return device_; }
 
   Json answer(const std::string& operation, const Json& request) {
     if (operation == "probe") {
       Programs programs(session_.context, session_.device, cache_);
-      return {{"works", passes(programs, kernels::probes()[request["probe"].get<size_t>()])}};
+      return {{"works", passes(programs, target_.probes()[request["probe"].get<size_t>()])}};
     }
     device_.features = member(request, "features");
-    const auto [family, problem] = problem_from(request, families_of(target_));
+    const auto [family, problem] = problem_from(request, target_.families());
     if (operation == "current") return {{"config", backend_->current(*family, problem.precision).value().text()}};
     std::vector<Candidate> candidates;
     for (const Json& config : list_member(request, "configs"))
@@ -122,7 +83,7 @@ class OpenedDevice {
   Json check_whole(const Candidate& candidate) {
     const Routine& routine = *candidate.family->routine;
     if (checks_.size() > kMaxKeptChecks) checks_.clear();
-    std::vector<ReferenceCheck>& checks = checks_[routine.tag(candidate.problem)];
+    std::vector<ReferenceCheck>& checks = checks_[{&routine, candidate.problem}];
     const auto scalars = test_scalars(candidate.problem.precision);
     while (checks.size() < scalars.size()) {
       checks.emplace_back(session_, routine, candidate.problem, scalars.at(checks.size()),
@@ -143,7 +104,7 @@ class OpenedDevice {
     for (const Candidate& candidate : candidates)
       calls.emplace_back(Launchable{session_, backend_->prepare(candidate), bindings});
     RaceRules rules{number_member(request, "seconds"), request["rounds"]};
-    // On NVIDIA's driver, CLBlast's first call after a change of parameters takes a third of a millisecond more.
+    // On NVIDIA's driver, a library's first call after a change of parameters takes a third of a millisecond more.
     rules.before_turn = [&](size_t i) {
       if (backend_->activate(candidates[i]) && !device_.is_cpu()) calls[i]();
     };
@@ -153,13 +114,13 @@ class OpenedDevice {
   Session session_;
   Device device_;
   DiskCache cache_;
-  Target target_;
+  const Target& target_;
   Workbench workbench_;
   std::unique_ptr<Backend> backend_;
-  std::map<std::string, std::vector<ReferenceCheck>> checks_;
+  std::map<std::pair<const Routine*, Problem>, std::vector<ReferenceCheck>> checks_;
 };
 
-Json reply_to(const Json& request, std::optional<OpenedDevice>& opened) {
+Json reply_to(const Json& request, std::span<const Target* const> targets, std::optional<OpenedDevice>& opened) {
   const std::string& operation = text_member(request, "op");
   try {
     if (operation == "devices") {
@@ -168,12 +129,19 @@ Json reply_to(const Json& request, std::optional<OpenedDevice>& opened) {
       return {{"devices", devices}};
     }
     if (operation != "open") return opened.value().answer(operation, request);
-    const Device& device = opened.emplace(request).device();
+    const auto target = std::ranges::find(targets, text_member(request, "target"), &Target::name);
+    if (target == targets.end()) throw Error("this program has no such target");
+    const Device& device = opened.emplace(request, **target).device();
     // Compilers yield to the worker that is timing. On a CPU the two take turns, and they would only starve.
     if (request.value("builder", false) && !device.is_cpu()) ::setpriority(PRIO_PROCESS, 0, 10);
     return device_json(device);
   } catch (const std::exception& failure) {
-    return {{"cause", operation == "build" ? "compile" : "launch"},
+    const auto* refusal = dynamic_cast<const OpenClError*>(&failure);
+    const bool lacks_memory =
+        (refusal != nullptr && refusal->is_out_of_memory()) || dynamic_cast<const std::bad_alloc*>(&failure) != nullptr;
+    return {{"cause", lacks_memory           ? kOutOfMemory
+                      : operation == "build" ? "compile"
+                                             : "launch"},
             {"detail", failure.what()},
             {"healthy", opened && opened->healthy()}};
   }
@@ -189,7 +157,7 @@ Json reply_to(const Json& request, std::optional<OpenedDevice>& opened) {
 
 }  // namespace
 
-void serve_as_worker() {
+void serve_as_worker(std::span<const Target* const> targets) {
   struct stat connection {};
   if (::fstat(kWorkerDescriptor, &connection) != 0 || !S_ISSOCK(connection.st_mode))
     throw UsageError("only hone tune starts workers");
@@ -205,7 +173,7 @@ void serve_as_worker() {
   for (ssize_t count = 0; (count = ::read(tuner.number(), block.data(), block.size())) > 0;) {
     request.append(block.data(), static_cast<size_t>(count));
     if (request.ends_with('\n') &&
-        !tuner.write(json_text(reply_to(parse_json(std::exchange(request, {})), opened)) + '\n'))
+        !tuner.write(json_text(reply_to(parse_json(std::exchange(request, {})), targets, opened)) + '\n'))
       break;
   }
   ::_exit(0);

@@ -167,6 +167,9 @@ HONE_API hone_status hone_gemm_kernel(hone_precision precision, hone_layout layo
                                       hone_transpose transb, size_t m, size_t n, size_t k, size_t batch,
                                       cl_command_queue queue, char* text, size_t size);
 
+/* Compiles the kernels that serve the BLAS routines of one precision at common sizes, into the disk cache. */
+HONE_API hone_status hone_warm(hone_precision precision, cl_command_queue queue);
+
 /* Fourier transforms. The values are the sign of the exponent, as in FFTW. */
 typedef enum hone_fft_direction { HONE_FFT_FORWARD = -1, HONE_FFT_BACKWARD = 1 } hone_fft_direction;
 

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/family.hpp"
+#include "hone/hone.h"
+#include "kernels/steps/steps.hpp"
+#include "runtime/launcher.hpp"
+
+namespace hone {
+
+/// A failure with the status that the C API returns for it.
+class StatusError : public Error {
+ public:
+  StatusError(hone_status status, std::string_view message) : Error(message), status_(status) {}
+
+  [[nodiscard]] hone_status status() const { return status_; }
+
+ private:
+  hone_status status_;
+};
+
+/// No kernel's choice depends on more of an offset than its remainder by this.
+inline constexpr int64_t kOffsetPeriod = 8;
+
+/// Receives the work of one call of the API. A routine only describes that work, and may be asked to do so again.
+class Call {
+ public:
+  explicit Call(Precision precision) : precision_(precision) {}
+  virtual ~Call() = default;
+
+  [[nodiscard]] Precision precision() const { return precision_; }
+
+  /// Adds a problem of a tuned family. It may leave fields unset, and its precision is ignored. Its offsets need only
+  /// be right modulo kOffsetPeriod.
+  virtual void add(const Family& family, Problem problem, const Scalars& scalars,
+                   std::span<const Location> operands) = 0;
+
+  /// Announces a routine of several steps, which then keep their order on any queue. Returns its untuned kernels.
+  virtual kernels::steps::Steps begin_steps(std::string_view routine) = 0;
+  /// Adds one of those. Its operands must have been passed to require(), or be the call's own.
+  virtual void add(Launch step, const Scalars& scalars, std::span<const Location> operands) = 0;
+
+  /// Throws unless the caller's buffer holds the operand, and notes that the call uses it.
+  virtual void require(const Operand& operand, cl_mem buffer) = 0;
+
+  /// One of the queue's three buffers for intermediate results, with room for this many elements.
+  virtual cl_mem workspace(size_t which, int64_t elements) = 0;
+  /// A buffer with these bytes, for this call alone.
+  virtual cl_mem upload(std::span<std::byte> bytes) = 0;
+
+ private:
+  Precision precision_;
+};
+
+}  // namespace hone

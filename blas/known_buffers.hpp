@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include "runtime/opencl.hpp"
+
+namespace hone {
+
+struct BufferFacts {
+  size_t bytes = 0;
+  /// False for the application's own memory at an address that the kernels' widest loads would fault on.
+  bool aligned = true;
+};
+
+/// Remembers each buffer until it is released, so that a warm call asks the driver nothing. Thread-safe.
+class KnownBuffers {
+ public:
+  /// A size below `needed` always comes fresh from the driver.
+  BufferFacts facts_of(cl_mem buffer, size_t needed);
+
+ private:
+  struct Known {
+    std::mutex mutex;
+    std::unordered_map<cl_mem, BufferFacts> buffers;
+  };
+  static void CL_CALLBACK forget(cl_mem buffer, void* known);
+
+  /// Shared with the drivers' callbacks, which may come after this object is gone.
+  std::shared_ptr<Known> known_ = std::make_shared<Known>();
+};
+
+}  // namespace hone

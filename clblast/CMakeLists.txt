@@ -1,0 +1,17 @@
+# What the drop-in shares with the tools.
+hone_component(clblast_tables SOURCES families.cpp overrides.cpp USES hone_lookup)
+
+hone_component(clblast_files
+  SOURCES header_layout.cpp library.cpp emit/headers.cpp emit/json.cpp emit/overrides.cpp emit/rows.cpp import/header.cpp
+          import/tuner_json.cpp
+  USES hone_clblast_tables hone_codegen)
+
+hone_component(clblast_tuning
+  SOURCES tuning/planning.cpp tuning/routines.cpp tuning/spaces.cpp tuning/target.cpp
+  USES hone_clblast_tables hone_tuner hone_kernels)
+
+if(TARGET hone_peer_clblast)
+  target_sources(hone_clblast_tuning PRIVATE tuning/backend.cpp tuning/calls.cpp)
+  target_link_libraries(hone_clblast_tuning PUBLIC hone_peer_clblast)
+  add_subdirectory(dropin)
+endif()

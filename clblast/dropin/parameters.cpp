@@ -1,0 +1,105 @@
+// A routine that Hone does not serve never passes through this library, so CLBlast gets its
+// parameters earlier: when the program creates a queue.
+#include "clblast/dropin/parameters.hpp"
+
+#include <clblast_c.h>
+#include <dlfcn.h>
+
+#include <mutex>
+
+#include "clblast/overrides.hpp"
+#include "core/settings.hpp"
+#include "runtime/devices.hpp"
+#include "tables/clblast.hpp"
+
+namespace hone::dropin {
+namespace {
+
+template <typename Function>
+Function* look_up(void* library, const char* name) {
+  return reinterpret_cast<Function*>(dlsym(library, name));
+}
+
+// The program may load CLBlast later, or privately, as Python does.
+decltype(CLBlastOverrideParameters)* override_function() {
+  constexpr const char* name = "CLBlastOverrideParameters";
+  if (auto* linked = look_up<decltype(CLBlastOverrideParameters)>(RTLD_DEFAULT, name)) return linked;
+  void* library = dlopen("libclblast.so.1", RTLD_LAZY);
+  return library != nullptr ? look_up<decltype(CLBlastOverrideParameters)>(library, name) : nullptr;
+}
+
+void give(cl_device_id device, const ClblastOverride& row) {
+  static auto* const function = override_function();
+  if (function == nullptr) return;
+  const auto [kernel, parameters] = Config::parse(row.config);
+  std::vector<const char*> names;
+  std::vector<size_t> values;
+  for (const auto& entry : parameters.entries()) {
+    names.push_back(entry.first.c_str());
+    values.push_back(static_cast<size_t>(parameters.integer(entry.first).value_or(0)));
+  }
+  const auto precision = static_cast<CLBlastPrecision>(row.precision);
+  if (const int status = function(device, kernel.c_str(), precision, names.size(), names.data(), values.data()))
+    warn(concat("CLBlast refused the parameters of ", kernel, " with status ", status));
+}
+
+void give_all(cl_device_id device) {
+  const std::string own = label(describe(cl::Device(device, true)).identity);
+  for (const ClblastOverride& row : generated::kClblastOverrides) {
+    if (row.device == own) give(device, row);
+  }
+  if (const Path overlay = environment("HONE_DATABASE"); !overlay.empty()) {
+    for_each_clblast_override(Store(overlay), [&](const ClblastOverride& row) {
+      if (row.device == own) give(device, row);
+    });
+  }
+}
+
+}  // namespace
+
+void give_clblast_parameters(cl_command_queue queue) noexcept {
+  static std::mutex mutex;
+  static std::set<cl_device_id> served;
+  cl_device_id device = nullptr;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
+  if (clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, nullptr) != CL_SUCCESS) return;
+  try {
+    const std::lock_guard lock(mutex);
+    if (served.insert(device).second) give_all(device);
+  } catch (const std::exception& failure) {
+    warn(concat("CLBlast keeps its own parameters: ", failure.what()));
+  }
+}
+
+namespace {
+
+template <typename Properties>
+cl_command_queue create_queue(const char* function, cl_context context, cl_device_id device, Properties properties,
+                              cl_int* status) {
+  auto* create = look_up<cl_command_queue(cl_context, cl_device_id, Properties, cl_int*)>(RTLD_NEXT, function);
+  if (create == nullptr) {
+    if (status != nullptr) *status = CL_INVALID_OPERATION;
+    return nullptr;
+  }
+  cl_command_queue queue = create(context, device, properties, status);
+  if (queue != nullptr) give_clblast_parameters(queue);
+  return queue;
+}
+
+}  // namespace
+}  // namespace hone::dropin
+
+// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+extern "C" {
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
+                                      cl_int* status) {
+  return hone::dropin::create_queue("clCreateCommandQueue", context, device, properties, status);
+}
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device, const cl_ulong* properties,
+                                                    cl_int* status) {
+  return hone::dropin::create_queue("clCreateCommandQueueWithProperties", context, device, properties, status);
+}
+}
+// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)

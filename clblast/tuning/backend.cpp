@@ -1,0 +1,95 @@
+// Runs the installed CLBlast with a candidate's parameters.
+#include "tuner/workers/backend.hpp"
+
+#include "clblast/tuning/calls.hpp"
+#include "clblast/tuning/target.hpp"
+#include "tuner/measure/workbench.hpp"
+
+namespace hone::tuner {
+namespace {
+
+// Its cube exceeds any problem, and still fits in 64 bits.
+constexpr int64_t kAlwaysDirect = 1'000'000;
+// Below these lie CLBlast's own complaints about a call; above, OpenCL's statuses.
+constexpr int kFirstClblastStatus = -1000;
+
+class ClblastBackend final : public Backend {
+ public:
+  ClblastBackend(const Session& session, const Device& device)
+      : session_(session), device_(device), workbench_(session, device.global_bytes) {}
+
+  // The driver's cache carries the program to the runner.
+  void build(const Candidate& candidate, size_t /*launch*/) override {
+    const Runnable runnable = prepare(candidate);
+    // PoCL does most of its compiling at a kernel's first launch.
+    if (device_.is_cpu()) runnable(workbench_.bind(*candidate.family->routine, candidate.problem));
+    session_.finish();
+  }
+
+  Runnable prepare(const Candidate& candidate) override {
+    activate(candidate);
+    load_program(candidate);
+    return [this, routine = candidate.family->routine, problem = candidate.problem](const Bindings& bindings) {
+      if (const int status = clblast::call(*routine, problem, bindings, session_.queue()); status != 0)
+        throw Error("CLBlast returned ", status);
+    };
+  }
+
+  bool activate(const Candidate& candidate) override {
+    const Precision precision = candidate.problem.precision;
+    const std::string family(candidate.family->name);
+    std::map<std::string, Settings> wanted = shipped_[precision];
+    const Json winners = candidate.context.value(std::string(name(precision)), Json::object());
+    for (const auto& winner : winners.items()) wanted[winner.key()] = Settings::parse(plain_text(winner.value()));
+    if (family == "xgemm" || family == "xgemm_direct")
+      wanted["gemm_routine"] = {{"XGEMM_MIN_INDIRECT_SIZE", family == "xgemm" ? 0 : kAlwaysDirect}};
+    wanted[family] = candidate.config.parameters;
+    bool changed = false;
+    for (const auto& [each, parameters] : wanted) {
+      Settings& active = active_[precision].try_emplace(each, shipped(each, precision)).first->second;
+      if (active == parameters) continue;
+      clblast::override_parameters(session_.device(), each, precision, parameters);
+      active = parameters;
+      changed = true;
+    }
+    return changed;
+  }
+
+  [[nodiscard]] Rigour rigour(Precision precision) const override { return {precision, false}; }
+
+  std::optional<Config> current(const Family& family, Precision precision) override {
+    return Config{std::string(family.solvers.front()->name()), shipped(std::string(family.name), precision)};
+  }
+
+ private:
+  // CLBlast gets its program before it looks at the sizes, so an empty call keeps that time out of the first launch's.
+  void load_program(const Candidate& candidate) const {
+    const Routine& routine = *candidate.family->routine;
+    Problem empty = candidate.problem;
+    empty[routine.find_field(routine.axes().front()).value()] = 0;
+    const int status = clblast::call(routine, empty, {{3, Location{unused_()}}, {}}, session_.queue());
+    if (status != 0 && status > kFirstClblastStatus) throw Error("CLBlast returned ", status);
+  }
+
+  // An override cannot be undone, so the parameters are saved before the first.
+  const Settings& shipped(const std::string& family, Precision precision) {
+    std::map<std::string, Settings>& known = shipped_[precision];
+    if (!known.contains(family))
+      known.emplace(family, clblast::retrieve_parameters(session_.device(), family, precision));
+    return known.at(family);
+  }
+
+  const Session& session_;
+  const Device& device_;
+  Workbench workbench_;
+  cl::Buffer unused_ = allocate(session_.context, 64);
+  std::map<Precision, std::map<std::string, Settings>> shipped_, active_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> clblast::make_backend(const Session& session, const Device& device) {
+  return std::make_unique<ClblastBackend>(session, device);
+}
+
+}  // namespace hone::tuner

@@ -1,0 +1,21 @@
+#include <fmt/core.h>
+
+#include "clblast/emit/emit.hpp"
+#include "kernels/catalogue.hpp"
+
+int main(int argc, char** argv) {
+  try {
+    if (argc != 3) {
+      fmt::print(stderr, "usage: hone-generate DATABASE OUT\n");
+      return 2;
+    }
+    const hone::Store store(argv[1]);
+    hone::codegen::Output output = hone::codegen::hone_headers(store, hone::kernels::families(), false);
+    output.files["clblast.hpp"] = hone::codegen::clblast_overrides_header(store);
+    output.write(argv[2]);
+    return 0;
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "hone-generate: %s\n", failure.what());
+    return 1;
+  }
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "database/external_library.hpp"
+#include "tuner/target.hpp"
+
+namespace hone::cli {
+
+/// Whose kernels this program can tune. The first is Hone's own, with the untuned steps among its families.
+std::span<const tuner::Target* const> targets();
+
+/// Whose tuning data this program reads, beside its own.
+std::vector<const ExternalLibrary*> libraries();
+
+}  // namespace hone::cli

@@ -1,0 +1,85 @@
+// The part of a Store that changes the folder, which the libraries do without.
+#include <atomic>
+
+#include "core/parallel.hpp"
+#include "database/results_json.hpp"
+#include "database/store.hpp"
+
+namespace hone {
+
+Descriptor Store::lock() const {
+  Descriptor folder = open_folder(folder_);
+  folder.lock(Descriptor::Lock::exclusive);
+  return folder;
+}
+
+// An earlier release kept the vendor and marks such as (TM) in a device's name, and so in its file's.
+std::vector<Path> Store::earlier_spellings(const Subject& subject) const {
+  const Path file = path_of(subject);
+  const std::string name = slug(subject.device.name);
+  std::vector<Path> found;
+  std::error_code absent;
+  for (std::filesystem::directory_iterator entry(file.parent_path(), absent); entry != end(entry);
+       entry.increment(absent)) {
+    if (entry->path() == file || entry->path().extension() != ".json") continue;
+    const std::string stem = entry->path().stem().string();
+    std::vector<std::string_view> words = split(std::string_view(stem).substr(0, stem.rfind('-')), "-");
+    const std::string spelt = join(words, "-");
+    std::erase_if(words, [](std::string_view word) { return word == "r" || word == "tm"; });
+    if (spelt != name && join(words, "-").ends_with(name) && read(entry->path()).subject == subject)
+      found.push_back(entry->path());
+  }
+  return found;
+}
+
+size_t Store::write(const Database& database) const {
+  std::vector<const Results*> all;
+  for (const auto& entry : database.results()) all.push_back(&entry.second);
+  std::atomic<size_t> changed = 0;
+  parallel_for(all.size(),
+               [&](size_t i) { changed += write_file(path_of(all[i]->subject), results_text(*all[i])) ? 1 : 0; });
+  return changed;
+}
+
+size_t Store::merge(Database incoming) const {
+  make_folder(folder_);
+  const Descriptor held = lock();
+  std::vector<Results*> all;
+  for (auto& entry : incoming.results()) all.push_back(&entry.second);
+  std::vector<std::vector<Path>> moved(all.size());
+  parallel_for(all.size(), [&](size_t i) {
+    moved[i] = earlier_spellings(all[i]->subject);
+    for (const Path& old : moved[i]) located(old.string(), [&] { all[i]->merge(read(old)); });
+    const Path file = path_of(all[i]->subject);
+    if (std::error_code absent; !exists(file, absent)) return;
+    Results stored = read(file);
+    if (stored.subject != all[i]->subject)
+      throw Error(file.string(), ": is about ", label(stored.subject), "; hone db check --repair moves it");
+    located(file.string(), [&] { all[i]->merge(std::move(stored)); });
+  });
+  const size_t changed = write(incoming);
+  for (const std::vector<Path>& files : moved) {
+    for (const Path& old : files) remove(old);
+  }
+  free_rows(incoming);
+  return changed;
+}
+
+size_t Store::rewrite(const std::function<void(Database&)>& change) const {
+  const Descriptor held = lock();
+  const std::vector<Path> before = files();
+  Database database = read(before);
+  change(database);
+  std::erase_if(database.results(), [](const auto& entry) { return entry.second.problems.empty(); });
+
+  size_t changed = write(database);
+  // A link may lead to a kept file under another name.
+  std::set<Path> kept;
+  for (const auto& entry : database.results()) kept.insert(canonical(path_of(entry.first)));
+  for (const Path& file : before) {
+    if (!kept.contains(weakly_canonical(file)) && remove(file)) ++changed;
+  }
+  return changed;
+}
+
+}  // namespace hone

@@ -1,0 +1,89 @@
+#include "tuner/builds.hpp"
+
+#include "core/error.hpp"
+#include "tuner/workers/protocol.hpp"
+
+namespace hone::tuner {
+namespace {
+
+// Short enough for Ctrl-C and the progress bar to feel prompt.
+constexpr double kWaitSeconds = 0.05;
+
+void require_worker(const Json& reply) {
+  if (is_failure(reply) && reply["cause"] == kNoWorker) throw Error(text_member(reply, "detail"));
+}
+
+}  // namespace
+
+std::set<std::string, std::less<>> Builds::run_probes(std::span<const Probe> probes, std::string_view vendor,
+                                                      const std::function<void()>& tick) {
+  size_t unanswered = 0;
+  for (size_t i = 0; i < probes.size(); ++i) {
+    if (probes[i].vendor != vendor) continue;
+    builders_.submit({std::string(probes[i].feature), {{"op", "probe"}, {"probe", i}}, timeout_seconds_});
+    ++unanswered;
+  }
+  std::set<std::string, std::less<>> features;
+  while (unanswered > 0) {
+    tick();
+    for (const Builders::Job& job : builders_.collect(kWaitSeconds)) {
+      require_worker(job.reply);
+      if (job.reply.is_object() && job.reply.value("works", false)) features.insert(job.key);
+      --unanswered;
+    }
+  }
+  return features;
+}
+
+void Builds::start(const Plan& plan, const Json& request) {
+  for (size_t launch = 0; launch < plan.launches.size(); ++launch) {
+    const std::string key = plan.launches[launch].program.key();
+    if (!replies_.try_emplace(key).second) continue;
+    Json own = request;
+    own["launch"] = launch;
+    builders_.submit({key, std::move(own), timeout_seconds_});
+    ++pending_;
+  }
+}
+
+bool Builds::collect(bool wait) {
+  bool any_failed = false;
+  for (Builders::Job& job : builders_.collect(wait && pending_ > 0 ? kWaitSeconds : 0)) {
+    --pending_;
+    if (job.reply.is_null()) {
+      replies_.erase(job.key);
+      continue;
+    }
+    require_worker(job.reply);
+    any_failed = any_failed || is_failure(job.reply);
+    replies_[job.key] = std::move(job.reply);
+    seconds_ += job.seconds;
+    ++finished_;
+  }
+  return any_failed;
+}
+
+Readiness Builds::readiness(const Plan& plan) const {
+  Readiness least = Readiness::ready;
+  for (const Launch& launch : plan.launches) {
+    const auto build = replies_.find(launch.program.key());
+    if (build == replies_.end()) {
+      least = std::min(least, Readiness::absent);
+    } else if (build->second.is_null()) {
+      least = std::min(least, Readiness::building);
+    } else if (is_failure(build->second)) {
+      return Readiness::unfit;
+    }
+  }
+  return least;
+}
+
+const Json* Builds::failure(const Plan& plan) const {
+  for (const Launch& launch : plan.launches) {
+    const auto build = replies_.find(launch.program.key());
+    if (build != replies_.end() && is_failure(build->second)) return &build->second;
+  }
+  return nullptr;
+}
+
+}  // namespace hone::tuner

@@ -1,0 +1,74 @@
+#include "tuner/plan_target.hpp"
+
+namespace hone::tuner {
+namespace {
+
+// The runner comes back to a candidate for each further problem, and loading it again takes up to 0.15 s.
+constexpr size_t kKeptPrograms = 4096;
+
+class PlanBackend final : public Backend {
+ public:
+  PlanBackend(const Session& session, const Device& device, const DiskCache& cache)
+      : session_(session),
+        device_(device),
+        programs_(session.context, session.device, cache, kKeptPrograms),
+        launcher_(programs_, session.queue, kKeptPrograms) {}
+
+  void build(const Candidate& candidate, size_t launch) override {
+    // A builder has no further use for the program.
+    Programs(session_.context, session_.device, programs_.cache()).get(plan_of(candidate).launches.at(launch).program);
+  }
+
+  Runnable prepare(const Candidate& candidate) override {
+    return [this, ready = launcher_.prepare(plan_of(candidate), candidate.problem.precision)](
+               const Bindings& bindings) { launcher_.enqueue(ready, bindings); };
+  }
+
+  [[nodiscard]] Rigour rigour(Precision precision) const override { return Rigour::of_hone(precision); }
+
+ private:
+  [[nodiscard]] Plan plan_of(const Candidate& candidate) const {
+    auto plan = candidate.family->plan(device_, candidate.problem, candidate.config);
+    if (!plan) throw Error("the configuration does not fit the problem");
+    return std::move(*plan);
+  }
+
+  const Session& session_;
+  const Device& device_;
+  Programs programs_;
+  Launcher launcher_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> PlanTarget::open(const Session& session, const Device& device, const DiskCache& cache) const {
+  return std::make_unique<PlanBackend>(session, device, cache);
+}
+
+std::map<std::string, std::string> PlanTarget::worker_environment() const {
+  // PoCL would otherwise compile each kernel again at its first launch.
+  if (environment(kPoclSpecialization).empty()) return {{kPoclSpecialization, "0"}};
+  return {};
+}
+
+void PlanTarget::label_results(Results& results, const Device& device) const {
+  results.origin = Origin::own();
+  results.capabilities = Capabilities::of(device);
+}
+
+StartingPoints PlanTarget::starting_points(const Family& family, const Device& device, const Problem& problem,
+                                           const PriorKnowledge& prior, bool searched) const {
+  StartingPoints points;
+  const auto collect = [&](Choice& choice) {
+    if (std::ranges::count(points.seeds, choice.config) == 0) points.seeds.push_back(choice.config);
+    return points.seeds.size() >= kMaxSeeds;
+  };
+  prior.in_use.offer(family, device, problem, [&](Choice& choice) {
+    if (!points.incumbent) points.incumbent = choice.config;
+    return !searched || collect(choice);
+  });
+  if (searched) prior.from_earlier.offer(family, device, problem, collect);
+  return points;
+}
+
+}  // namespace hone::tuner

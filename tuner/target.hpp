@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+
+#include "database/selector.hpp"
+#include "runtime/disk_cache.hpp"
+#include "tuner/workers/backend.hpp"
+
+namespace hone::tuner {
+
+/// Where the search for one problem starts.
+struct StartingPoints {
+  /// What runs today, which tuning has to beat.
+  std::optional<Config> incumbent;
+  std::vector<Config> seeds;
+};
+
+/// What a run knows before it measures anything.
+struct PriorKnowledge {
+  /// What libhone would choose today.
+  const Selector& in_use;
+  /// Results of earlier runs and of other devices, and a selector over them alone.
+  const Database& earlier;
+  const Selector& from_earlier;
+  /// Asks a worker for Backend::current().
+  std::function<Config(const Family&, const Problem&)> current;
+};
+
+/// Whose kernels are tuned: Hone's own, or another library's. The tuner and its workers each have one.
+class Target {
+ public:
+  virtual ~Target() = default;
+
+  /// As for --target.
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  [[nodiscard]] virtual std::span<const Family> families() const = 0;
+  [[nodiscard]] virtual std::span<const Probe> probes() const { return {}; }
+
+  /// Called in a worker.
+  [[nodiscard]] virtual std::unique_ptr<Backend> open(const Session& session, const Device& device,
+                                                      const DiskCache& cache) const = 0;
+  [[nodiscard]] virtual std::map<std::string, std::string> worker_environment() const { return {}; }
+  /// Whether the runner may still have to compile what a builder has built, so that a quick call can take long.
+  [[nodiscard]] virtual bool compiles_in_runner() const = 0;
+
+  /// Fills in the origin, and what else its results record of the device.
+  virtual void label_results(Results& results, const Device& device) const = 0;
+  /// `searched` is false where only the incumbent is needed.
+  [[nodiscard]] virtual StartingPoints starting_points(const Family& family, const Device& device,
+                                                       const Problem& problem, const PriorKnowledge& prior,
+                                                       bool searched) const = 0;
+  /// The Candidate::context of the next stage, given all results so far.
+  [[nodiscard]] virtual Json context_after(const Database& /*results*/) const { return Json::object(); }
+};
+
+/// The most configurations that a search tries before its strategy takes over.
+inline constexpr size_t kMaxSeeds = 10;
+
+}  // namespace hone::tuner
