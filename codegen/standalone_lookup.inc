@@ -1,5 +1,5 @@
-#ifndef HONE_STANDALONE_LOOKUP_V1
-#define HONE_STANDALONE_LOOKUP_V1
+#ifndef HONE_STANDALONE_LOOKUP_V2
+#define HONE_STANDALONE_LOOKUP_V2
 
 #include <array>
 #include <cmath>

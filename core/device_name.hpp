@@ -1,7 +1,7 @@
 // Drivers spell one device in several ways; plain_device_name() gives the spelling that is stored.
 // Standalone headers carry a copy of this file, so it is C++17 and uses the standard library alone.
-#ifndef HONE_DEVICE_NAME_V1
-#define HONE_DEVICE_NAME_V1
+#ifndef HONE_DEVICE_NAME_V2
+#define HONE_DEVICE_NAME_V2
 
 #include <algorithm>
 #include <string>

@@ -10,11 +10,14 @@ target_compile_definitions(hone_test_settings INTERFACE HONE_SOURCE_DIR="${PROJE
 # Tests are many and run briefly, so they are compiled for a quick build.
 target_compile_options(hone_test_settings INTERFACE -O0)
 
-add_library(faulty_driver MODULE support/faulty_driver.cpp)
+add_library(faulty_driver MODULE support/faulty_driver.cpp support/virtual_clock.cpp)
 target_link_libraries(faulty_driver PRIVATE hone_core hone_opencl hone_test_settings ${CMAKE_DL_LIBS})
 
 add_executable(hone-test-client support/client.cpp)
 target_link_libraries(hone-test-client PRIVATE hone hone_runtime hone_test_settings)
+
+add_executable(hone-test-late-client support/late_client.cpp)
+target_link_libraries(hone-test-late-client PRIVATE hone hone_runtime hone_test_settings)
 
 if(TARGET hone_peer_clblast)
   add_executable(hone-test-clblast-client support/clblast_client.cpp)
@@ -46,7 +49,8 @@ foreach(file IN LISTS tests)
 endforeach()
 
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
-set_tests_properties(blas/fft blas/gemm blas/routines blas/rules cli/commands dropin/preload tuner/runs
+set_tests_properties(blas/fft blas/gemm blas/refusals blas/routines blas/rules cli/commands dropin/preload tuner/runs
+  tuner/surroundings
   PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 
 # The long ones start first.

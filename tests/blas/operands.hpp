@@ -7,6 +7,8 @@
 
 namespace hone::test {
 
+inline constexpr Layout kColumns = Layout::column_major;
+
 /// Values on the host in c64, and on the device in the precision under test. Small integers keep every sum exact.
 struct Mirrored {
   Precision precision;

@@ -63,4 +63,32 @@ TEST_CASE_FIXTURE(Client, "a damaged database and a missing precision each get a
   CHECK(count_lines(refusal, {"status 3", "does not support f64"}) == 1);
 }
 
+TEST_CASE_FIXTURE(Client, "calls work while the process exits") {
+  CHECK(ok("hone-test-late-client new") == "0\n");
+  CHECK(count_lines(ok("hone-test-late-client error"), {"1 ", "lda"}) == 1);
+  ok("for run in 1 2 3; do hone-test-late-client thread; done");
+}
+
+TEST_CASE_FIXTURE(Client, "a log that cannot be written stops, and the application goes on") {
+  ok("hone-test-client 1 1 8 8 8");
+  ok("set -o pipefail; HONE_LOG=/dev/stdout hone-test-client 1 3000 8 8 8 | head -1");
+  // The limit is above the size of any file that the driver writes.
+  ok("truncate -s 100M log; ulimit -f 102400; HONE_LOG=log hone-test-client 1 9 8 8 8");
+  ok("mkfifo unread; HONE_LOG=unread hone-test-client 1 9 8 8 8");
+}
+
+TEST_CASE_FIXTURE(Client, "a cold call prints nothing") {
+  CHECK(run("HONE_CACHE=cache POCL_KERNEL_CACHE=0 hone-test-client 1 1 70 50 30").err == "");
+}
+
+TEST_CASE_FIXTURE(Client, "a probe that could not run is not remembered as a missing feature") {
+  const auto probes = [&](std::string_view faults) {
+    return count_lines(calls(concat("FAULT_DEVICE='gpu nvidia group=256 local=32768' FAULTS=", faults)),
+                       {"launch", "probe"});
+  };
+  CHECK(probes("launch-error:probe") > 0);
+  CHECK(probes("") > 0);
+  CHECK(probes("") == 0);
+}
+
 }  // namespace hone::test

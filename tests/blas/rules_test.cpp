@@ -7,7 +7,6 @@ namespace hone::test {
 namespace {
 
 using Floats = std::vector<float>;
-constexpr Layout kColumns = Layout::column_major;
 constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
 
 struct OnDevice {
@@ -170,7 +169,7 @@ TEST_CASE("Hone lets go of a context when it is asked to, or when its queues are
     CHECK(references() > before);
     if (asked) hone_release(kept.session.context());
     // A driver may drop its own references a moment after a command ends.
-    for (int attempt = 0; attempt < 100 && references() > before; ++attempt) {
+    for (int attempt = 0; attempt < 5000 && references() > before; ++attempt) {
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
       if (!asked) CHECK(OnDevice().norm({3, 4}) == 5);
     }

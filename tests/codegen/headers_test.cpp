@@ -8,7 +8,7 @@
 namespace hone::test {
 namespace {
 
-const std::array<std::string, 4> kAwkwardNames = {"zz sorts after default", R"(say "hi" */ \ ??/)", "Ünïcode™ \\",
+const std::array<std::string, 4> kAwkwardNames = {"zz sorts after default", R"(say "hi" */ \ ??/)", "Ünïcode€ \\",
                                                   std::string(70, 'x')};
 
 struct HeaderBox : Sandbox {

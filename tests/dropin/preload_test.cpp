@@ -28,7 +28,10 @@ TEST_CASE_FIXTURE(Sandbox, "a preloaded program sees CLBlast's statuses and resu
   CHECK_FALSE(contains(plain, "WGS=16\n"));
   CHECK(preloaded.substr(preloaded.find('\n')) == plain.substr(plain.find('\n')));
   CHECK_MENTIONS(preloaded, "values 10 6 9 11");
-  CHECK(csv_records(ok("hone problems log")).size() == 2);
+  CHECK_MENTIONS(preloaded, "reversed 0 4 3 2 1\nreferences 1\n");
+  CHECK(csv_records(ok("hone problems log")).size() == 4);
+  CHECK(ok(concat("HONE_DATABASE=db HONE_CACHE=old POCL_EXTRA_BUILD_FLAGS=-cl-std=CL1.1 ", kPreloaded,
+                  "hone-test-clblast-client")) == preloaded);
   CHECK_MENTIONS(ok(concat("HONE_DATABASE=nowhere ", kPreloaded, "hone-test-clblast-client")), "statuses -2041");
 }
 

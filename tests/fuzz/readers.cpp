@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "blas/decomposition.hpp"
 #include "clblast/emit/emit.hpp"
 #include "clblast/header_layout.hpp"
 #include "clblast/library.hpp"
@@ -40,7 +41,9 @@ void may_refuse(const Step& step) {
 
 std::array<Device, 2> fuzzed_devices() { return {made_up_nvidia_gpu(), made_up_cpu()}; }
 
-workload::Context gemm_context() { return {kernels::families(), &kernels::family_named("gemm"), {}, {}}; }
+workload::Context gemm_context() {
+  return {kernels::families(), &kernels::family_named("gemm"), {}, {}, {blas::is_composite, blas::decompose}};
+}
 
 void use(const workload::Workload& workload) {
   const auto items = std::span(workload.items()).first(std::min(workload.items().size(), kPlannedItems));

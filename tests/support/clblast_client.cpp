@@ -3,6 +3,7 @@
 #include <clblast_c.h>
 
 #include <cstdio>
+#include <thread>
 
 #include "runtime/devices.hpp"
 
@@ -32,6 +33,25 @@ int main() try {
   report(Sum<float>(4, y(), 0, x(), 0, 1, &queue));
   session.queue.enqueueReadBuffer(y, CL_TRUE, 0, sizeof values, values.data());
   std::printf("\nvalues %g %g %g %g\n", values[0], values[1], values[2], values[3]);
+
+  std::printf("reversed %d", CLBlastScopy(4, x(), 3, static_cast<size_t>(-1), y(), 0, 1, &queue, nullptr));
+  session.queue.enqueueReadBuffer(y, CL_TRUE, 0, sizeof values, values.data());
+  std::printf(" %g %g %g %g\n", values[0], values[1], values[2], values[3]);
+
+  const cl::Context other(session.device);
+  {
+    const cl::CommandQueue other_queue(other, session.device);
+    const cl::Buffer z(other, CL_MEM_COPY_HOST_PTR, sizeof values, values.data());
+    queue = other_queue();
+    Scal<float>(4, 2, z(), 0, 1, &queue);
+    other_queue.finish();
+  }
+  ClearCache();
+  // The driver drops its own references a moment after a command ends.
+  const auto references = [&] { return other.getInfo<CL_CONTEXT_REFERENCE_COUNT>(); };
+  for (int attempt = 0; attempt < 3000 && references() > 1; ++attempt)
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  std::printf("references %u\n", references());
   return 0;
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "%s\n", failure.what());

@@ -9,7 +9,7 @@ TEST_CASE_FIXTURE(TuningBox,
   const Run tuned =
       run(concat("FAULTS=compile-crash:DEPTH=11,compile-hang:DEPTH=12,compile-exit:DEPTH=13,compile-error:DEPTH=14,"
                  "launch-crash:DEPTH=15,launch-hang:DEPTH=17,launch-error:DEPTH=18,teardown-crash:",
-                 kTune, "--timeout 15s"));
+                 kTune, "--timeout 15s --jobs 1"));
   REQUIRE_MESSAGE(tuned.status == 0, tuned.err);
   for (const auto& expected : std::map<int, std::string>{{11, "crash"},
                                                          {12, "timeout"},
@@ -68,9 +68,8 @@ TEST_CASE_FIXTURE(TuningBox, "a problem that the device cannot hold is skipped b
 
 TEST_CASE_FIXTURE(TuningBox, "a device with work-groups of one and little local memory is tuned all the same") {
   // PoCL 3.1 gets this fallback wrong when it compiles for any work-group size.
-  // Confirming may overrun the budget by half the timeout, which a busy machine needs for PoCL's compiler.
   ok("POCL_WORK_GROUP_SPECIALIZATION=1 FAULT_DEVICE='gpu group=1 local=1024' faulty hone tune -m 40 -n 24 -k 50 "
-     "--no-builtin --timeout 4m --budget 10s --out out");
+     "--no-builtin --budget 4s --out out");
   CHECK(std::ranges::any_of(trials().outcomes,
                             [](const auto& entry) { return entry.second.standing == Standing::confirmed; }));
   CHECK(count_lines(calls(), {"launch"}) == count_lines(calls() + '\n', {"launch", "group=1"}));

@@ -11,13 +11,13 @@ TEST_CASE_FIXTURE(TuningBox,
   plan({11, 12, 19});
   // Taken in order by one builder, the hang comes after a crash and a good result.
   const std::string tune = concat(kTune, "--strategy exhaustive --jobs 1 --timeout 10m");
-  ok(concat("set -m; touch calls; FAULTS=compile-crash:DEPTH=11,launch-hang:DEPTH=19", tune,
+  ok(concat("set -m; touch calls; FAULTS=compile-crash:DEPTH=11,launch-freeze:DEPTH=19", tune,
             " &\n"
             "until grep -q 'launch.*DEPTH=19' calls; do sleep 0.1; done\n"
             "tuner=$(pgrep -P $! -x hone); workers=$(pgrep -d, -P $tuner); kill -",
             signal,
             " $tuner; wait $! || true\n"
-            "for try in $(seq 100); do ps -o stat= -p $workers | grep -qv Z || exit 0; sleep 0.1; done; exit 1"));
+            "for try in $(seq 3000); do ps -o stat= -p $workers | grep -qv Z || exit 0; sleep 0.1; done; exit 1"));
   const Run resumed = run(concat("rm calls;", tune));
   CHECK(resumed.status == 0);
   CHECK_MENTIONS(resumed.err, "resuming");
@@ -68,7 +68,7 @@ TEST_CASE_FIXTURE(TuningBox, "a pipe gets plain lines, a terminal a bar, and bot
 
 TEST_CASE_FIXTURE(TuningBox, "awkward sizes go through plan, tune, merge and verify") {
   write("sizes.csv", "m,n,k\n10,500,64\n130,293,237\n1,64,64\n7,7,7\n");
-  ok("hone plan --problems sizes.csv --out 'my plan'; faulty 'my plan/tune.sh' --budget 20s");
+  ok("hone plan --problems sizes.csv --out 'my plan'; faulty 'my plan/tune.sh' --budget 10s");
   CHECK(csv_records(ok("'my plan/verify.sh'")).size() == 4);
   const Json choice = parse_json(ok("hone lookup -m 130 -n 293 -k 237 --json --db 'my plan/database'"));
   CHECK(choice["size_match"] == "exact");
@@ -79,7 +79,8 @@ TEST_CASE_FIXTURE(TuningBox, "awkward sizes go through plan, tune, merge and ver
 #ifdef HONE_HAS_CLBLAST
 TEST_CASE_FIXTURE(TuningBox,
                   "CLBlast is tuned through its public routines, and the results come back from its own JSON") {
-  ok("hone tune --target clblast --family xaxpy --budget 12s --out out --clblast-json json; hone merge json --db db");
+  ok("faulty hone tune --target clblast --family xaxpy --budget 4s --out out --clblast-json json; hone merge json --db "
+     "db");
   const Records winners = csv_records(ok("hone db show --db db"));
   REQUIRE(winners.size() == 1);
   CHECK(winners[0].at("config") == csv_records(ok("hone db show --db out")).at(0).at("config"));

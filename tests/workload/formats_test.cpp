@@ -1,0 +1,82 @@
+// Files as other tools write them. The fuzzer's seeds serve as the samples.
+#include "tests/support/support.hpp"
+
+namespace hone::test {
+namespace {
+
+struct FormatBox : Sandbox {
+  std::string notes;
+
+  /// A line for each problem, with the values of these columns.
+  std::string columns(const Path& file, std::string_view names = "precision transa transb m n k batch") {
+    const Run read = run(concat("hone problems '", file.string(), "'"));
+    REQUIRE_MESSAGE(read.status == 0, read.err);
+    notes = read.err;
+    std::vector<std::string> lines;
+    for (auto& record : csv_records(read.out)) {
+      std::vector<std::string> values;
+      for (const std::string_view name : split(names)) values.push_back(record[std::string(name)]);
+      lines.push_back(join(values, " "));
+    }
+    return join(lines, "; ");
+  }
+
+  std::string of_text(std::string_view text, std::string_view names = "m n k") {
+    return columns(write("input", text), names);
+  }
+
+  static Path seed(std::string_view name) {
+    return concat(HONE_SOURCE_DIR "/tests/fuzz/seeds/workload/", name, ".txt");
+  }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(FormatBox, "each tool's file gives its problems") {
+  CHECK(columns(seed("tensile-flow")) == "f16 T N 48 80 24 2");
+  CHECK(columns(seed("tensile-wrapped")) == "f32 N T 48 80 24 2");
+  CHECK(columns(seed("tensile-anchors")) == "f32 N T 48 80 24 2");
+  CHECK(columns(seed("tensile-mapping"), "m k batch lda ldb ldc stride_a stride_b stride_c") ==
+        "32 32 1 32 32 32 1024 1024 1024; 48 24 2 56 40 64 2000 4000 6000");
+  CHECK(columns(seed("hipblaslt-result")) == "f16 T N 48 80 24 1");
+  CHECK(columns(seed("rocblas-gemm-tune")) == "f16 T N 48 80 24 1; f64 N N 40 72 16 1");
+  CHECK(columns(seed("torch-types")) == "bf16 N N 48 80 24 1; f16 N N 40 72 16 1");
+  CHECK(count_lines(notes, {"ignored: bias"}) == 1);
+  CHECK(columns(seed("script")) == "f32 N T 48 80 24 1");
+  CHECK(columns(seed("tunable-op")) == "f16 T N 48 80 24 1; f32 N N 40 72 16 6");
+  CHECK(columns(seed("blaslt-trace")) == "f16 T N 48 80 24 1");
+  CHECK(columns(seed("rocfft-bench"), "precision real direction nz ny nx batch inplace") ==
+        "f32 true forward 20 24 30 2 false");
+}
+
+TEST_CASE_FIXTURE(FormatBox, "rocBLAS's vector routines keep their precisions and counts") {
+  const std::string found = columns(seed("rocblas-level1"), "family precision op calls");
+  for (const char* problem : {"axpy f64 scal 1", "axpy c32 scal 1", "axpy f16 axpy 1", "dot f64 iamax 3",
+                              "dot c64 nrm2 3", "dot c32 asum 3", "dot c32 dot 3", "gemv f32  500"})
+    CHECK_MENTIONS(found, problem);
+}
+
+TEST_CASE_FIXTURE(FormatBox, "a triangular solve or a rank update gives the products that Hone runs for it") {
+  CHECK(columns(seed("composites"), "transb m n k calls") == "N 64 512 64 2; N 128 512 128 1; T 256 256 128 1");
+}
+
+TEST_CASE_FIXTURE(FormatBox, "tables are read as people write them") {
+  CHECK(of_text("B,M,N,K\n12,1,2,3\n", "batch") == "12");
+  CHECK(of_text("m;n;k;alpha;beta\n1;2;3;0,5;0,5\n", "alpha beta") == "0.5 0.5");
+  CHECK(of_text("#,m,n,k\n1,4,5,6\n") == "4 5 6");
+  CHECK(of_text("m,n,k\n1,2,3\nMeasured on Monday, by hand\n") == "1 2 3");
+  CHECK(of_text("\xef\xbb\xbfm,n,k\n1,2,3\n\xef\xbb\xbfk,n,m\n4,5,6\n") == "1 2 3; 6 5 4");
+  CHECK(of_text("layer,m,n,k\n#1 qkv,1,2,3\nTotal,10,20,30\n") == "1 2 3");
+  CHECK_MENTIONS(notes, "line 3");
+}
+
+TEST_CASE_FIXTURE(FormatBox, "logs are read as programs leave them") {
+  CHECK(of_text("rocblas-bench -f gemm -m 1 \\\n  -n 2 -k 3\n") == "1 2 3");
+  CHECK(of_text("rocblas-bench -f scal -n 4 --incx 0\nrocblas-bench -f axpy -n -1\nrocblas-bench -f gemm -m 1 -n 2 -k "
+                "3\nrocblas-bench -f gemm -m 1 -n") == "1 2 3");
+  CHECK_MENTIONS(notes, "skipped 3 lines");
+  write("bad", "rocblas-bench -f gemm -m 1 -n 2 -k 3 --alpha abc\n");
+  CHECK(count_lines(run("hone problems bad").err, {"line 1", "abc"}) == 1);
+}
+
+}  // namespace hone::test
