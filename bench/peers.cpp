@@ -71,8 +71,8 @@ int run(const Arguments& arguments) {
   tuner::Workbench workbench(session, device.global_bytes);
   const Stage stage{session, device, workbench};
   std::vector<std::string> notes = {concat("on ", label(device.identity), ", ", device.driver)};
-  const Family* gemm = &kernels::family_named("gemm");
-  const Family* fft = &kernels::family_named("fft");
+  const Family* gemm = &kernels::catalogue().named("gemm");
+  const Family* fft = &kernels::catalogue().named("fft");
   std::vector<const Family*> families = arguments.has("family") ? families_from(arguments) : std::vector{gemm, fft};
   const std::string_view suite = families.front() == fft ? "fft_reference" : device.is_cpu() ? "quick" : "reference";
   auto items = tuner::runnable_items(device, workload_from(arguments, suite, families), notes);

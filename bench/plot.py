@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Draws docs/gemm.png from the output of hone-bench-peers in docs/measurements/. Needs matplotlib."""
+
 import csv
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import matplotlib.pyplot as plt
 docs = Path(__file__).resolve().parent.parent / "docs"
 
 
-def rows(precision):
+def rows(precision: str) -> list[dict[str, str]]:
     with open(docs / "measurements" / f"reference-{precision}.csv", newline="") as file:
         return list(csv.DictReader(file))
 

@@ -5,7 +5,7 @@
 
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
-#include "tuner/scratch_folder.hpp"
+#include "platform/scratch_folder.hpp"
 
 namespace hone::bench {
 namespace {
@@ -52,7 +52,7 @@ double share_of_best(tuner::Lab& lab, Trial& trial) {
 
 int run(const Arguments& arguments) {
   const Selector selector = selector_from(arguments);
-  const tuner::ScratchFolder folder;
+  const ScratchFolder folder;
   tuner::LabOptions options = lab_options_from(arguments);
   options.work_folder = folder.path();
   tuner::Lab lab(options);

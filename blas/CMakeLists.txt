@@ -24,7 +24,7 @@ hone_component(engine
 target_include_directories(hone_engine PUBLIC include)
 
 add_library(hone SHARED api.cpp c_routines.cpp fft.cpp)
-# Its macros have short names.
+# It opens two namespaces.
 set_source_files_properties(c_routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(hone::hone ALIAS hone)
 target_link_libraries(hone PRIVATE hone_engine hone_plain_json PUBLIC OpenCL::OpenCL)

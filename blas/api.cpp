@@ -18,7 +18,7 @@ Engine* engine_from_environment() {
   Selector selector(built_in_tables());
   try {
     if (const Path overlay = environment("HONE_DATABASE"); !overlay.empty())
-      selector.lay_over(kernels::families(), overlay);
+      selector.lay_over(kernels::catalogue(), overlay);
   } catch (const std::exception& failure) {
     throw StatusError(HONE_BAD_DATABASE, concat("HONE_DATABASE: ", failure.what()));
   }

@@ -2,8 +2,8 @@
 
 #include <atomic>
 
-#include "core/descriptor.hpp"
 #include "core/text.hpp"
+#include "platform/descriptor.hpp"
 
 namespace hone {
 

@@ -37,8 +37,8 @@ struct KnownProblem {
   bool has_work = false;
   std::string log_line;
   std::string config;
-  std::optional<ReadyPlan> plan;
-  /// Whether the driver has accepted all launches of the plan.
+  std::optional<ReadySchedule> schedule;
+  /// Whether the driver has accepted all launches of the schedule.
   bool has_run = false;
 };
 
@@ -51,9 +51,9 @@ struct UsedBuffer {
   cl::Buffer copy = {};
 };
 
-/// A plan that a call runs, for a tuned problem or an untuned step.
-struct QueuedPlan {
-  const ReadyPlan* plan;
+/// A schedule that a call runs, for a tuned problem or an untuned step.
+struct QueuedSchedule {
+  const ReadySchedule* schedule;
   /// Null for a step.
   KnownProblem* known;
   Scalars scalars;
@@ -86,7 +86,7 @@ struct QueueState {
 
   /// The call under way, kept here so that a warm one allocates nothing.
   std::vector<UsedBuffer> used;
-  std::vector<QueuedPlan> queued;
+  std::vector<QueuedSchedule> queued;
   std::vector<Location> operands;
 };
 

@@ -17,7 +17,7 @@ namespace {
 namespace transform = kernels::fft;
 
 const Family& transform_family() {
-  static const Family& family = kernels::family_named("fft");
+  static const Family& family = kernels::catalogue().named("fft");
   return family;
 }
 

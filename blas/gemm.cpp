@@ -6,7 +6,7 @@ namespace hone::blas {
 namespace {
 
 const Family& gemm_family() {
-  static const Family& family = kernels::family_named("gemm");
+  static const Family& family = kernels::catalogue().named("gemm");
   return family;
 }
 

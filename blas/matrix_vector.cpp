@@ -8,7 +8,7 @@ namespace hone::blas {
 void multiply_vector(Call& call, Operator op, Shape shape, Scalars scalars, const Matrix& a, const Vector& x,
                      const Vector& y) {
   using namespace kernels::gemv;
-  static const Family& family = kernels::family_named("gemv");
+  static const Family& family = kernels::catalogue().named("gemv");
   if (scalars.alpha == 0.0 && scalars.beta == 1.0) shape.columns = 0;
   const Operation conjugating = op.transposed ? kConjugated : kOnlyConjugated;
   const Operation plain = op.transposed ? kTransposed : kAsIs;
@@ -27,7 +27,7 @@ void gemv(Call& call, bool row_major, Transposition transa, Shape shape, Scalars
 void ger(Call& call, bool row_major, kernels::ger::Operation operation, Shape shape, Number alpha, Vector x, Vector y,
          const Matrix& a) {
   using namespace kernels::ger;
-  static const Family& family = kernels::family_named("ger");
+  static const Family& family = kernels::catalogue().named("ger");
   shape = shape.transposed_if(row_major);
   if (row_major) std::swap(x, y);
   if (row_major && operation == kConjugateY) operation = kConjugateX;
@@ -41,7 +41,7 @@ void ger(Call& call, bool row_major, kernels::ger::Operation operation, Shape sh
 
 void omatcopy(Call& call, bool row_major, Transposition transa, Shape shape, Number alpha, const Matrix& a,
               const Matrix& b) {
-  static const Family& family = kernels::family_named("omatcopy");
+  static const Family& family = kernels::catalogue().named("omatcopy");
   shape = shape.transposed_if(row_major);
   call.add(family, {{}, {static_cast<int64_t>(transa), shape.rows, shape.columns, a.ld, b.ld, phase(a), phase(b)}},
            {alpha}, locations(a, b));

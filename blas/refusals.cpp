@@ -18,7 +18,7 @@ void Refusals::choose(const Selector& selector, const Family& family, Device dev
       known.config = choice.config.text();
       if (configs_.contains(known.config)) return false;
       try {
-        known.plan = launcher.prepare(std::move(choice.plan), known.problem.precision);
+        known.schedule = launcher.prepare(std::move(choice.schedule), known.problem.precision);
       } catch (const GroupTooLarge& failure) {
         add(known.config, failure);
         largest_group_ = std::min(limit, static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(failure.limit))));
@@ -26,9 +26,9 @@ void Refusals::choose(const Selector& selector, const Family& family, Device dev
         if (is_callers_fault(failure)) throw;
         add(known.config, failure);
       }
-      return known.plan || largest_group_ < limit;
+      return known.schedule || largest_group_ < limit;
     });
-    if (known.plan) return;
+    if (known.schedule) return;
     if (!latest_)
       throw StatusError(HONE_INVALID_ARGUMENT,
                         concat(family.routine->tag(known.problem), " is too large for every kernel"));

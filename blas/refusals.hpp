@@ -11,7 +11,7 @@ namespace hone {
 /// them again with smaller work-groups.
 class Refusals {
  public:
-  /// Gives `known` the first plan that the driver takes. Throws the last refusal if there is none.
+  /// Gives `known` the first schedule that the driver takes. Throws the last refusal if there is none.
   void choose(const Selector& selector, const Family& family, Device device, Launcher& launcher, KnownProblem& known);
 
   /// Call it while handling the failure.

@@ -1,4 +1,4 @@
-// The first half of a submission: collecting a call's plans. submission_launch.cpp enqueues them.
+// The first half of a submission: collecting a call's schedules. submission_launch.cpp enqueues them.
 #include "blas/submission.hpp"
 
 namespace hone {
@@ -47,21 +47,21 @@ KnownProblem& Submission::known_problem(const Family& family, const Problem& pro
   if (engine_.log_.is_open())
     known.log_line = concat("hone ", family.name, " precision=", name(precision()), ' ',
                             family.routine->describe(known.problem).text(), '\n');
-  // This call's queued plans and refusals point into the map.
-  const bool is_in_use = std::ranges::any_of(state_->queued, &QueuedPlan::known) || !refusals_.empty();
+  // This call's queued schedules and refusals point into the map.
+  const bool is_in_use = std::ranges::any_of(state_->queued, &QueuedSchedule::known) || !refusals_.empty();
   if (problems.size() >= kMaxKnownProblems && !is_in_use) problems.clear();
   return problems.emplace(problem, std::move(known)).first->second;
 }
 
-void Submission::choose_plan(const Family& family, KnownProblem& known) {
+void Submission::choose_schedule(const Family& family, KnownProblem& known) {
   refusals_[&known].choose(engine_.selector_, family, device(), state_->launcher, known);
-  state_->has_new_buffers = state_->has_new_buffers || known.plan->plan.scratch_bytes > 0;
+  state_->has_new_buffers = state_->has_new_buffers || known.schedule->schedule.scratch_bytes > 0;
 }
 
 std::string_view Submission::kernel(const Family& family, const Problem& problem) {
   state_->queued.clear();
   KnownProblem& known = known_problem(family, problem);
-  if (!known.plan && known.has_work) choose_plan(family, known);
+  if (!known.schedule && known.has_work) choose_schedule(family, known);
   return known.config;
 }
 
@@ -86,10 +86,10 @@ void Submission::require(const Operand& operand, cl_mem buffer) {
            facts.aligned};
 }
 
-void Submission::queue(const ReadyPlan& plan, KnownProblem* known, const Scalars& scalars,
+void Submission::queue(const ReadySchedule& schedule, KnownProblem* known, const Scalars& scalars,
                        std::span<const Location> operands) {
-  if (state_->launcher.provide_scratch(plan.plan.scratch_bytes)) state_->has_new_buffers = true;
-  state_->queued.push_back({&plan, known, scalars, state_->operands.size(), operands.size()});
+  if (state_->launcher.provide_scratch(schedule.schedule.scratch_bytes)) state_->has_new_buffers = true;
+  state_->queued.push_back({&schedule, known, scalars, state_->operands.size(), operands.size()});
   for (const Location& operand : operands) state_->operands.push_back(operand);
 }
 
@@ -103,8 +103,8 @@ void Submission::add(const Family& family, Problem problem, const Scalars& scala
     placed.offset = operands[i].offset;
     require(placed, operands[i].buffer);
   }
-  if (!known.plan) choose_plan(family, known);
-  queue(*known.plan, &known, scalars, operands);
+  if (!known.schedule) choose_schedule(family, known);
+  queue(*known.schedule, &known, scalars, operands);
 }
 
 kernels::steps::Steps Submission::begin_steps(std::string_view routine) {
@@ -115,10 +115,10 @@ kernels::steps::Steps Submission::begin_steps(std::string_view routine) {
 void Submission::add(Launch step, const Scalars& scalars, std::span<const Location> operands) {
   if (must_restart_) return;
   const int64_t group_size = step.group_size.count();
-  Plan plan;
-  plan.launches.push_back(std::move(step));
+  Schedule schedule;
+  schedule.launches.push_back(std::move(step));
   try {
-    queue(steps_.emplace_back(state_->launcher.prepare(std::move(plan), precision())), nullptr, scalars, operands);
+    queue(steps_.emplace_back(state_->launcher.prepare(std::move(schedule), precision())), nullptr, scalars, operands);
   } catch (const OpenClError& failure) {
     refuse_step(failure, group_size);
     must_restart_ = true;

@@ -41,19 +41,20 @@ class Submission final : public Call {
  private:
   /// How far enqueuing has come.
   struct Progress {
-    const QueuedPlan* current = nullptr;
+    const QueuedSchedule* current = nullptr;
     bool copy_is_in_use = false;
     bool data_is_written = false;
   };
 
   KnownProblem& known_problem(const Family& family, const Problem& problem);
-  void choose_plan(const Family& family, KnownProblem& known);
-  void queue(const ReadyPlan& plan, KnownProblem* known, const Scalars& scalars, std::span<const Location> operands);
+  void choose_schedule(const Family& family, KnownProblem& known);
+  void queue(const ReadySchedule& schedule, KnownProblem* known, const Scalars& scalars,
+             std::span<const Location> operands);
   void restart();
 
   /// False if the routine has to describe its work again.
   bool enqueue(cl_event* done);
-  [[nodiscard]] const UsedBuffer* written_by(const QueuedPlan& queued, size_t launch) const;
+  [[nodiscard]] const UsedBuffer* written_by(const QueuedSchedule& queued, size_t launch) const;
   [[nodiscard]] bool could_stop_halfway() const;
   bool make_copies(bool of_results);
   void touch_buffers(Progress& progress);
@@ -66,7 +67,7 @@ class Submission final : public Call {
   std::shared_ptr<QueueState> state_;
   std::lock_guard<std::mutex> lock_;
   std::string_view routine_of_steps_;
-  std::list<ReadyPlan> steps_;
+  std::list<ReadySchedule> steps_;
   std::vector<cl::Buffer> own_buffers_;
   std::map<const KnownProblem*, Refusals> refusals_;
   bool must_restart_ = false;

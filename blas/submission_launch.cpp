@@ -1,4 +1,4 @@
-// The second half of a submission: enqueuing its plans, and recovering from a refusal.
+// The second half of a submission: enqueuing its schedules, and recovering from a refusal.
 #include "blas/submission.hpp"
 
 namespace hone {
@@ -8,8 +8,8 @@ constexpr Source kTouch{"kernel void touch(const global uchar* bytes) {}"};
 
 }  // namespace
 
-const UsedBuffer* Submission::written_by(const QueuedPlan& queued, size_t launch) const {
-  for (const Argument& argument : queued.plan->plan.launches[launch].arguments) {
+const UsedBuffer* Submission::written_by(const QueuedSchedule& queued, size_t launch) const {
+  for (const Argument& argument : queued.schedule->schedule.launches[launch].arguments) {
     if (argument.kind != Argument::Kind::buffer) continue;
     cl_mem buffer = state_->operands[queued.first_operand + argument.value].buffer;
     for (const UsedBuffer& used : state_->used) {
@@ -21,15 +21,16 @@ const UsedBuffer* Submission::written_by(const QueuedPlan& queued, size_t launch
 
 // Whether a launch that the driver may yet refuse follows one that can write the caller's data.
 bool Submission::could_stop_halfway() const {
-  const auto is_familiar = [](const QueuedPlan& queued) {
-    return queued.known != nullptr ? queued.known->has_run : queued.plan->kernels.front()->has_run;
+  const auto is_familiar = [](const QueuedSchedule& queued) {
+    return queued.known != nullptr ? queued.known->has_run : queued.schedule->kernels.front()->has_run;
   };
   if (!state_->has_new_buffers && std::ranges::all_of(state_->queued, is_familiar)) return false;
   bool written = false;
-  for (const QueuedPlan& queued : state_->queued) {
-    const bool has_new_tables = !is_familiar(queued) && !queued.plan->constants.empty();
-    for (size_t launch = 0; launch < queued.plan->kernels.size(); ++launch) {
-      if (written && (state_->has_new_buffers || has_new_tables || !queued.plan->kernels[launch]->has_run)) return true;
+  for (const QueuedSchedule& queued : state_->queued) {
+    const bool has_new_tables = !is_familiar(queued) && !queued.schedule->constants.empty();
+    for (size_t launch = 0; launch < queued.schedule->kernels.size(); ++launch) {
+      if (written && (state_->has_new_buffers || has_new_tables || !queued.schedule->kernels[launch]->has_run))
+        return true;
       written = written || written_by(queued, launch) != nullptr;
     }
   }
@@ -51,16 +52,16 @@ bool Submission::make_copies(bool of_results) {
   return any;
 }
 
-// Makes the driver find memory for each plan's buffers before anything is written.
+// Makes the driver find memory for each schedule's buffers before anything is written.
 void Submission::touch_buffers(Progress& progress) {
   Launcher& launcher = state_->launcher;
-  const ReadyPlan touch = launcher.prepare({{{{{kTouch}, ""}, "touch", 1, 1, {Argument::buffer(0)}}}}, precision());
+  const ReadySchedule touch = launcher.prepare({{{{{kTouch}, ""}, "touch", 1, 1, {Argument::buffer(0)}}}}, precision());
   std::set<cl_mem> touched;
-  for (const QueuedPlan& queued : state_->queued) {
+  for (const QueuedSchedule& queued : state_->queued) {
     progress.current = &queued;
-    std::vector<cl_mem> buffers = {queued.plan->plan.scratch_bytes > 0 ? launcher.scratch() : nullptr};
+    std::vector<cl_mem> buffers = {queued.schedule->schedule.scratch_bytes > 0 ? launcher.scratch() : nullptr};
     for (size_t i = 0; i < queued.operands; ++i) buffers.push_back(state_->operands[queued.first_operand + i].buffer);
-    for (const cl::Buffer& table : queued.plan->constants) buffers.push_back(table());
+    for (const cl::Buffer& table : queued.schedule->constants) buffers.push_back(table());
     for (cl_mem buffer : buffers) {
       if (touched.insert(buffer).second) launcher.enqueue(touch, 0, std::array{Location{buffer}}, {}, {});
     }
@@ -68,18 +69,18 @@ void Submission::touch_buffers(Progress& progress) {
 }
 
 void Submission::launch_all(Progress& progress, bool has_copies, cl_event* done) {
-  const std::vector<QueuedPlan>& all = state_->queued;
+  const std::vector<QueuedSchedule>& all = state_->queued;
   const auto is_copied_back = [](const UsedBuffer& used) { return used.written && used.copy() != nullptr; };
   auto copies_left = has_copies ? std::ranges::count_if(state_->used, is_copied_back) : 0;
-  for (const QueuedPlan& queued : all) {
+  for (const QueuedSchedule& queued : all) {
     progress.current = &queued;
-    const size_t launches = queued.plan->kernels.size();
+    const size_t launches = queued.schedule->kernels.size();
     const bool ordered =
-        has_copies || !routine_of_steps_.empty() || launches > 1 || queued.plan->plan.scratch_bytes > 0;
+        has_copies || !routine_of_steps_.empty() || launches > 1 || queued.schedule->schedule.scratch_bytes > 0;
     const auto operands = std::span(state_->operands).subspan(queued.first_operand, queued.operands);
     for (size_t launch = 0; launch < launches; ++launch) {
       const bool is_last = &queued == &all.back() && launch + 1 == launches && copies_left == 0;
-      state_->launcher.enqueue(*queued.plan, launch, operands, queued.scalars, {ordered, is_last ? done : nullptr});
+      state_->launcher.enqueue(*queued.schedule, launch, operands, queued.scalars, {ordered, is_last ? done : nullptr});
       if (const UsedBuffer* written = is_last ? nullptr : written_by(queued, launch))
         (written->copy() != nullptr ? progress.copy_is_in_use : progress.data_is_written) = true;
     }
@@ -108,11 +109,12 @@ void Submission::recover(const OpenClError& failure, const Progress& progress) {
   }
   if (progress.current == nullptr || is_callers_fault(failure)) throw;
   KnownProblem* known = progress.current->known;
-  if (known == nullptr) return refuse_step(failure, progress.current->plan->plan.launches.front().group_size.count());
-  const Plan& plan = known->plan->plan;
-  if (failure.is_out_of_memory() && plan.scratch_bytes == 0 && plan.constants.empty()) throw;
+  if (known == nullptr)
+    return refuse_step(failure, progress.current->schedule->schedule.launches.front().group_size.count());
+  const Schedule& schedule = known->schedule->schedule;
+  if (failure.is_out_of_memory() && schedule.scratch_bytes == 0 && schedule.constants.empty()) throw;
   refusals_[known].add(known->config, failure);
-  known->plan.reset();
+  known->schedule.reset();
   known->has_run = false;
 }
 
@@ -121,7 +123,7 @@ void Submission::note_success() {
   const bool logs = engine_.log_.is_open();
   if (logs && !routine_of_steps_.empty())
     lines = concat("# hone ", routine_of_steps_, " precision=", name(precision()), '\n');
-  for (const QueuedPlan& queued : state_->queued) {
+  for (const QueuedSchedule& queued : state_->queued) {
     if (queued.known == nullptr) continue;
     queued.known->has_run = true;
     if (logs) lines += queued.known->log_line;

@@ -10,7 +10,7 @@ void warm(Engine& engine, cl_command_queue queue, Precision precision) {
   const auto compile = [&](const Family& family, const Problem& problem) {
     Submission(engine, queue, precision).kernel(family, problem);
   };
-  for (const Family& family : kernels::families()) {
+  for (const Family& family : kernels::catalogue()) {
     // Each of a transform's lengths has programs of its own.
     if (std::ranges::any_of(family.routine->fields(), &Field::compiled)) continue;
     // An odd size stands for operands that are not aligned.

@@ -1,5 +1,5 @@
 # What hone shares with the benchmarks.
-hone_component(command_line SOURCES command.cpp shared_options.cpp tables.cpp targets.cpp USES hone_clblast_files hone_clblast_tuning hone_engine fmt::fmt)
+hone_component(command_line SOURCES command.cpp problem_options.cpp shared_options.cpp tables.cpp targets.cpp USES hone_clblast_files hone_clblast_tuning hone_engine)
 target_link_libraries(hone_command_line PRIVATE CLI11::CLI11)
 
 add_executable(hone_cli

@@ -20,7 +20,7 @@ constexpr double kVerifyEffort = 2e8;
 
 Selector baseline_from(const std::string& name) {
   Selector selector(name == "none" ? std::span<const Table>() : built_in_tables());
-  if (name != "none" && name != "built-in") selector.lay_over(kernels::families(), name);
+  if (name != "none" && name != "built-in") selector.lay_over(kernels::catalogue(), name);
   return selector;
 }
 

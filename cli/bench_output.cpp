@@ -1,7 +1,5 @@
 #include "cli/bench_output.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <pugixml.hpp>
 #include <sstream>
@@ -23,7 +21,7 @@ void print_hipblas(const BenchResult& result) {
   const workload::Item& item = result.item;
   const bool complex = is_complex(item.problem.precision);
   const auto scalar = [&](Number value) {
-    return complex ? fmt::format("'({:g}:{:g})'", value.real(), value.imag()) : fmt::format("{:g}", value.real());
+    return complex ? concat("'(", general(value.real()), ':', general(value.imag()), ")'") : general(value.real());
   };
   const auto field = [&](std::string_view name) {
     const auto index = item.routine().find_field(name);
@@ -51,13 +49,14 @@ void print_hipblas(const BenchResult& result) {
     values += value.empty() ? "" : value + ',';
   }
   names += "hipblas-Gflops,hipblas-GB/s,hipblas-us,";
-  values += fmt::format("{:g}, {:g}, {:g}, ", gflops(result), gbps(result), result.microseconds.front());
+  for (const double value : {gflops(result), gbps(result), result.microseconds.front()})
+    values += general(value) + ", ";
   if (result.verdict) {
     names += "norm_error_host_ptr,norm_error_device_ptr,";
     // Scalars are always on the host; -1 stands for "not available".
-    values += fmt::format("{:g}, -1, ", result.verdict->error);
+    values += general(result.verdict->error) + ", -1, ";
   }
-  fmt::print("{}\n{}\n", names, values);
+  std::puts(concat(names, '\n', values).c_str());
 }
 
 }  // namespace
@@ -78,7 +77,7 @@ void BenchPrinter::print_own(const BenchResult& result) {
   add("gflops", figure(gflops(result), 5));
   add("gbps", figure(gbps(result), 5));
   add("kernel", result.kernels.front());
-  if (style_.verifies) add("error", fmt::format("{:.2e}", result.verdict.value_or(tuner::Verdict{}).error));
+  if (style_.verifies) add("error", scientific(result.verdict.value_or(tuner::Verdict{}).error, 2));
   if (style_.compares) {
     add("baseline_us", figure(result.microseconds.back(), 5));
     add("speedup", figure(result.microseconds.back() / result.microseconds.front()));
@@ -100,10 +99,9 @@ std::string comparison_text(std::span<const BenchResult> results) {
     log_sum += std::log(result.microseconds.back() / result.microseconds.front());
     ++count;
   }
-  return fmt::format(
-      "all calls take {} ms, and {} ms with the baseline: {:.2f}x as fast weighted by calls, {:.2f}x as a geometric "
-      "mean",
-      figure(after / 1000), figure(before / 1000), before / after, std::exp(log_sum / count));
+  return concat("all calls take ", figure(after / 1000), " ms, and ", figure(before / 1000),
+                " ms with the baseline: ", fixed(before / after, 2), "x as fast weighted by calls, ",
+                fixed(std::exp(log_sum / count), 2), "x as a geometric mean");
 }
 
 std::string junit_xml(std::span<const BenchResult> results, const Identity& device) {

@@ -41,14 +41,18 @@ void move_trailing_files(const Command& command, Arguments::Values& values) {
   }
 }
 
-void declare(CLI::App& app, const Command& command) {
+void declare(CLI::App& app, const Command& command, bool shows_all) {
   using enum Option::Kind;
   app.footer(concat("Example:\n  ", command.example));
+  if (std::ranges::any_of(command.options, [](const Option& option) { return !option.group.empty(); }))
+    app.set_help_all_flag("--help-all", "Also show -m, -n, -k and the rarer options");
   for (const Option& option : command.options) {
     const std::string names(option.names);
     const std::string help(option.help);
     CLI::Option* added = option.kind == flag ? app.add_flag(names, help) : app.add_option(names, help);
     added->type_name(std::string(option.placeholder));
+    // CLI11 hides the group that has no name.
+    if (!option.group.empty()) added->group(shows_all ? std::string(option.group) : "");
     if (option.kind == required || option.kind == required_list) added->required();
     // In `--precision f32 FILE`, the file is no second precision.
     if (option.kind == list || option.kind == required_list || option.kind == trailing_files)
@@ -57,7 +61,7 @@ void declare(CLI::App& app, const Command& command) {
           ->take_all();
   }
   for (const Command& subcommand : command.subcommands) {
-    declare(*app.add_subcommand(std::string(subcommand.name), std::string(subcommand.about)), subcommand);
+    declare(*app.add_subcommand(std::string(subcommand.name), std::string(subcommand.about)), subcommand, shows_all);
   }
   app.require_subcommand(0, 1);
 }
@@ -83,8 +87,8 @@ int run_parsed(const CLI::App& app, const Command& command) {
 int dispatch(const Command& program, int argc, char** argv) {
   CLI::App app(std::string(program.about), std::string(program.name));
   app.set_version_flag("--version", "hone " HONE_VERSION);
-  app.get_formatter()->column_width(34);
-  declare(app, program);
+  app.get_formatter()->column_width(28);
+  declare(app, program, std::count(argv, argv + argc, std::string_view("--help-all")) > 0);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& failure) {

@@ -29,12 +29,19 @@ struct Option {
   std::string_view placeholder;
   std::string_view help;
   Kind kind = Kind::value;
+  /// If not empty, only --help-all shows the option, under this heading.
+  std::string_view group = {};
 };
 using Options = std::vector<Option>;
 
 inline Options operator+(Options first, const Options& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
+}
+
+inline Options grouped(std::string_view heading, Options options) {
+  for (Option& option : options) option.group = heading;
+  return options;
 }
 
 /// What was given, by key. Values that cannot be read throw a UsageError.

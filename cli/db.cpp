@@ -99,7 +99,7 @@ int show_defaults(const Arguments& arguments) {
   for (const auto& [group, members] : groups) {
     if (const auto best = best_parameters(members)) print_row(group, {"", best->text()});
   }
-  for (const Family& family : kernels::families()) {
+  for (const Family& family : kernels::catalogue()) {
     const BuiltTable built(family, database);
     for (const Entry& entry : built.table().entries) {
       if (!entry.name.empty()) continue;
@@ -180,7 +180,7 @@ int edit_rows(const Arguments& arguments, std::string_view verb, const Edit& edi
 int check(const Arguments& arguments) {
   const Store store(arguments.text("db"));
   if (arguments.has("repair")) note(concat("rewrote ", counted(store.rewrite([](Database&) {}), "file")));
-  const std::vector<std::string> found = faults(store, kernels::families(), libraries());
+  const std::vector<std::string> found = faults(store, kernels::catalogue(), libraries());
   for (const std::string& fault : found) std::puts(fault.c_str());
   note(concat(counted(found.size(), "fault"), " in ", counted(store.files().size(), "file")));
   return found.empty() ? 0 : kFailed;
@@ -227,7 +227,7 @@ Command db_command() {
        {"prune", "Drop the measurements that selection does not need", "hone db prune --db db",
         Options{kDatabase} + filter_options(),
         [](const Arguments& arguments) {
-          return edit_rows(arguments, "Dropped", [](Results& results) { return prune(results, kernels::families()); });
+          return edit_rows(arguments, "Dropped", [](Results& results) { return prune(results, kernels::catalogue()); });
         }},
        {"check",
         "Report damaged, misplaced or outdated files",

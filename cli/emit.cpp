@@ -27,7 +27,7 @@ int run_emit(const Arguments& arguments) {
   if (arguments.has("family")) {
     const std::vector<std::string> names = arguments.words("family");
     for (const std::string& name : names) {
-      if (kernels::find_family(name) == nullptr && !is_directory(Path(arguments.text("db")) / slug(name)))
+      if (kernels::catalogue().find(name) == nullptr && !is_directory(Path(arguments.text("db")) / slug(name)))
         throw Error(arguments.text("db"), ": has no family '", excerpt(name), "'");
     }
     wanted = [names](std::string_view family) { return std::ranges::count(names, family, slug) > 0; };
@@ -40,7 +40,7 @@ int run_emit(const Arguments& arguments) {
     std::erase_if(database.results(), [&](const auto& entry) { return wanted && !wanted(entry.first.family); });
     return database;
   };
-  const codegen::Output output = format == "hone"      ? codegen::hone_headers(store, kernels::families(), true, wanted)
+  const codegen::Output output = format == "hone" ? codegen::hone_headers(store, kernels::catalogue(), true, wanted)
                                  : format == "clblast" ? codegen::clblast_headers(store, wanted)
                                                        : codegen::clblast_json(selected());
   if (output.files.empty()) {

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include "clblast/emit/emit.hpp"
 #include "kernels/catalogue.hpp"
@@ -6,11 +5,11 @@
 int main(int argc, char** argv) {
   try {
     if (argc != 3) {
-      fmt::print(stderr, "usage: hone-generate DATABASE OUT\n");
+      std::fputs("usage: hone-generate DATABASE OUT\n", stderr);
       return 2;
     }
     const hone::Store store(argv[1]);
-    hone::codegen::Output output = hone::codegen::hone_headers(store, hone::kernels::families(), false);
+    hone::codegen::Output output = hone::codegen::hone_headers(store, hone::kernels::catalogue(), false);
     output.files["clblast.hpp"] = hone::codegen::clblast_overrides_header(store);
     output.write(argv[2]);
     return 0;

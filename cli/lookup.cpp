@@ -27,7 +27,7 @@ Json choice_json(const workload::Item& item, const Device& device, const Choice&
   Json parameters = Json::object();
   for (const auto& entry : choice.config.parameters.entries()) parameters[entry.first] = choice.config[entry.first];
   Json launches = Json::array();
-  for (const Launch& launch : choice.plan.launches)
+  for (const Launch& launch : choice.schedule.launches)
     launches.push_back({{"kernel", launch.kernel},
                         {"groups", launch.groups.count()},
                         {"group_size", launch.group_size.count()},
@@ -44,7 +44,7 @@ Json choice_json(const workload::Item& item, const Device& device, const Choice&
           {"source", choice.source},
           {"rule", choice.rule},
           {"launches", launches},
-          {"scratch_bytes", choice.plan.scratch_bytes}};
+          {"scratch_bytes", choice.schedule.scratch_bytes}};
 }
 
 std::string choice_text(const workload::Item& item, const Device& device, const Choice& choice) {
@@ -55,7 +55,7 @@ std::string choice_text(const workload::Item& item, const Device& device, const 
       {"source", choice.source},
       {"device match", concat(name(choice.device_match), ": ", device_reason(choice.device_match))},
       {"size match", concat(name(choice.size_match), ": ", size_reason(choice))}};
-  for (const Launch& launch : choice.plan.launches)
+  for (const Launch& launch : choice.schedule.launches)
     rows.push_back(
         {"launch", concat(launch.kernel, ", ", counted(static_cast<size_t>(launch.groups.count()), "group"), " of ",
                           launch.group_size.text(), launch.detail.empty() ? "" : "; ", launch.detail)});

@@ -25,7 +25,7 @@ ImportHints hints_from(const Arguments& arguments) {
   } catch (const Error& failure) {
     throw UsageError("--problem: ", failure.what());
   }
-  for (const Family& family : kernels::families()) hints.reserved_families.emplace_back(family.name);
+  for (const Family& family : kernels::catalogue()) hints.reserved_families.emplace_back(family.name);
   hints.libraries = libraries();
   return hints;
 }
@@ -33,7 +33,7 @@ ImportHints hints_from(const Arguments& arguments) {
 // A problem that cannot be read would otherwise surface only when the library is built.
 void check_problems(const Database& database) {
   for (const auto& entry : database.results()) {
-    const Family* family = kernels::find_family(entry.first.family);
+    const Family* family = kernels::catalogue().find(entry.first.family);
     if (family == nullptr || !serves(entry.second, *family)) continue;
     for (const auto& problem : entry.second.problems) {
       located(concat(label(entry.first), ": problem '", excerpt(problem.first, 200), "'"),

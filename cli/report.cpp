@@ -9,7 +9,7 @@ namespace {
 
 int run_report(const Arguments& arguments) {
   refuse_to_overwrite_input(arguments.text("out"), arguments);
-  write_file(arguments.text("out"), report::page(Store(arguments.text("db")).load(), kernels::families()));
+  write_file(arguments.text("out"), report::page(Store(arguments.text("db")).load(), kernels::catalogue()));
   note("wrote " + arguments.text("out"));
   return 0;
 }

@@ -1,13 +1,12 @@
 #include "cli/shared_options.hpp"
 
 #include <algorithm>
-#include <csignal>
 
 #include "blas/built_in.hpp"
 #include "blas/decomposition.hpp"
 #include "cli/targets.hpp"
-#include "core/parallel.hpp"
 #include "kernels/catalogue.hpp"
+#include "platform/parallel.hpp"
 #include "workload/generators.hpp"
 #include "workload/reader.hpp"
 #include "workload/record.hpp"
@@ -18,52 +17,6 @@ namespace {
 using enum Option::Kind;
 
 constexpr int64_t kDefaultMaxJobs = 16;
-
-std::atomic<bool> interrupted = false;
-
-std::string_view key_of(const Option& option) { return trim(split(option.names, ",").front(), "-"); }
-
-// A flag and its help for each field of any family.
-std::map<std::string, std::string> field_options() {
-  std::map<std::string, std::string> options;
-  for (const Family& family : kernels::families()) {
-    for (const Field& field : family.routine->fields()) {
-      std::string& help = options[concat("--", field.name)];
-      help +=
-          concat(help.empty() ? "Of " : ", ", family.name, field.labels.empty() ? "" : concat(" (", field.labels, ')'));
-    }
-  }
-  return options;
-}
-
-// These alone only fill in what a list of sizes leaves out.
-constexpr std::array<std::string_view, 7> kDefaultingKeys = {"transa",  "transb",  "direction", "real",
-                                                             "inplace", "min_wgs", "max_wgs"};
-
-bool names_one_problem(const Arguments& arguments) {
-  return std::ranges::any_of(problem_options(), [&](const Option& option) {
-    return std::ranges::count(kDefaultingKeys, key_of(option)) == 0 && arguments.has(key_of(option));
-  });
-}
-
-void add_one_problem(const Arguments& arguments, const workload::Context& context, workload::Workload& workload) {
-  using Dialect = workload::Record::Dialect;
-  std::vector<std::pair<std::string, std::string>> values;
-  for (const Option& option : problem_options())
-    values.emplace_back(split(option.names, ",").front(), arguments.text(key_of(option)));
-  workload::Record record(arguments.has("function") ? Dialect::rocblas : Dialect::plain);
-  const std::vector<std::string> types = arguments.words("precision");
-  if (types.size() == 1 && lower(types.front()) != "all") record.set("precision", types.front());
-  try {
-    for (const auto& [key, value] : values) record.set(key, value);
-    record.add_to(workload, context);
-    if (const auto ignored = workload.ignored(); !ignored.empty()) note("ignored: " + join(ignored, ", "));
-  } catch (const Error& failure) {
-    throw UsageError(failure.what());
-  } catch (const workload::Skipped& skipped) {
-    throw UsageError(skipped.reason);
-  }
-}
 
 template <typename Predicate>
 void keep_only(std::vector<workload::Item>& items, std::string_view kind, Predicate wanted) {
@@ -86,50 +39,17 @@ std::vector<Precision> precisions_from(const Arguments& arguments) {
 
 std::vector<const Family*> families_from(const Arguments& arguments) {
   std::vector<const Family*> families;
-  for (const std::string& word : arguments.words("family")) families.push_back(&kernels::family_named(word));
-  for (size_t i = 0; !arguments.has("family") && i < kernels::families().size(); ++i)
-    families.push_back(&kernels::families()[i]);
+  for (const std::string& word : arguments.words("family")) families.push_back(&kernels::catalogue().named(word));
+  if (arguments.has("family")) return families;
+  for (const Family& family : kernels::catalogue()) families.push_back(&family);
   return families;
-}
-
-Options problem_options() {
-  Options options = {{"-m,--sizem", "M", "The rows of C"},
-                     {"-n,--sizen", "N", "The columns of C, or the length of a vector"},
-                     {"-k,--sizek", "K", "The length of the sums"},
-                     {"--batch,--batch_count,--nbatch", "COUNT", "The matrices in a strided batch, or the transforms"},
-                     {"--length", "N,...", "Of an FFT: one to three lengths, the last one contiguous"},
-                     {"--istride", "N,...", "An FFT's stride for each length, in the input"},
-                     {"--ostride", "N,...", "And in the output"},
-                     {"--transa,--transposeA,--transA", "N|T|C", "Also for listed sizes that do not say"},
-                     {"--transb,--transposeB,--transB", "N|T|C", "Also for listed sizes that do not say"},
-                     {"--lda", "LD", "Leading dimensions; the default is the least"},
-                     {"--ldb", "LD", ""},
-                     {"--ldc", "LD", ""},
-                     {"--stride_a", "STRIDE", "From one matrix of a batch to the next"},
-                     {"--stride_b", "STRIDE", ""},
-                     {"--stride_c", "STRIDE", ""},
-                     {"--alpha", "X", "Default: 1"},
-                     {"--beta", "X", "Default: 0"},
-                     {"--alphai", "X", "The imaginary parts"},
-                     {"--betai", "X", ""},
-                     {"--function,-f", "NAME", "As for hipblas-bench, whose defaults then apply"},
-                     {"--a_type", "TYPE", "The types of gemm_ex"},
-                     {"--b_type", "TYPE", ""},
-                     {"--c_type", "TYPE", ""},
-                     {"--compute_type,--compute_type_gemm", "TYPE", ""}};
-  // Options only refer to their text.
-  static const std::map<std::string, std::string> fields = field_options();
-  for (const auto& [flag, help] : fields) {
-    if (std::ranges::count(options, trim(flag, "-"), key_of) == 0) options.push_back({flag, "VALUE", help});
-  }
-  return options;
 }
 
 Options workload_options() {
   return Options{kFamilyOption,
                  kPrecisionOption,
                  {"--problems", "FILE", "Logs, tables or folders of them", list},
-                 {"--suite", "NAME", "Shipped suites, or FILE:NAME from your own JSON", list}} +
+                 {"--suite", "NAME", "Shipped suites, or FILE:NAME for your own", list}} +
          problem_options();
 }
 
@@ -140,10 +60,8 @@ bool names_a_workload(const Arguments& arguments) {
 std::vector<workload::Item> workload_from(const Arguments& arguments, std::string_view default_suite,
                                           std::span<const Family* const> families) {
   workload::Context context{
-      kernels::families(), families.front(), precisions_from(arguments), {}, {blas::is_composite, blas::decompose}};
-  for (const std::string_view key : kDefaultingKeys) {
-    if (arguments.has(key)) context.defaults.set(key, arguments.text(key));
-  }
+      kernels::catalogue(), families.front(), precisions_from(arguments), {}, {blas::is_composite, blas::decompose}};
+  context.defaults = defaults_for_lists(arguments);
   workload::Workload workload;
   const auto report = [](const std::vector<std::string>& notes) { std::ranges::for_each(notes, note); };
   for (const std::string_view key : {"files", "problems"}) {
@@ -194,23 +112,24 @@ void refuse_to_overwrite_input(const Path& file, const Arguments& arguments) {
 }
 
 Options database_options() {
-  return {{"--db", "DIR", "A database to lay over the built-in one and HONE_DATABASE"},
-          {"--no-builtin", "", "Leave out the built-in database", flag}};
+  return {{"--db", "DIR", "A database to use before the built-in one"},
+          {"--no-builtin", "", "Leave out the built-in database", flag, "Databases"}};
 }
 
 Selector selector_from(const Arguments& arguments) {
   Selector selector(arguments.has("no-builtin") ? std::span<const Table>() : built_in_tables());
   if (const Path overlay = environment("HONE_DATABASE"); !overlay.empty()) {
-    located("HONE_DATABASE", [&] { selector.lay_over(kernels::families(), overlay); });
+    located("HONE_DATABASE", [&] { selector.lay_over(kernels::catalogue(), overlay); });
   }
-  if (arguments.has("db")) selector.lay_over(kernels::families(), arguments.text("db"));
+  if (arguments.has("db")) selector.lay_over(kernels::catalogue(), arguments.text("db"));
   return selector;
 }
 
 Options worker_options() {
-  return {{"--jobs,-j", "N", "Compile workers. Default: one for each processor, up to 16"},
-          {"--timeout", "TIME", "For one compilation or launch. Default: 30s"},
-          {"--cache", "DIR", "Keep the compiled candidates here, so that later runs need not compile them again"}};
+  return grouped("Workers", {{"--jobs,-j", "N", "Compile workers. Default: one for each processor, up to 16"},
+                             {"--timeout", "TIME", "For one compilation or launch. Default: 30s"},
+                             {"--cache", "DIR",
+                              "Keep the compiled candidates here, so that later runs need not compile them again"}});
 }
 
 tuner::LabOptions lab_options_from(const Arguments& arguments) {
@@ -227,16 +146,6 @@ tuner::LabOptions lab_options_from(const Arguments& arguments) {
   options.interrupted = &interruption();
   return options;
 }
-
-const std::atomic<bool>& interruption() {
-  struct sigaction action {};
-  action.sa_handler = [](int) { interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
-  return interrupted;
-}
-
-Path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 std::string shell_word(std::string_view text) {
   const auto plain = [](unsigned char c) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/problem_options.hpp"
 #include "database/selector.hpp"
+#include "platform/own_process.hpp"
 #include "tuner/lab.hpp"
 #include "workload/workload.hpp"
 
@@ -22,8 +24,6 @@ std::vector<const Family*> families_from(const Arguments& arguments);
 
 /// Files, suites, or the fields of one problem.
 Options workload_options();
-/// The flags of hipblas-bench that describe one problem.
-Options problem_options();
 [[nodiscard]] bool names_a_workload(const Arguments& arguments);
 /// Uses `default_suite` if no problem is named. Reports skipped lines.
 std::vector<workload::Item> workload_from(const Arguments& arguments, std::string_view default_suite,
@@ -38,10 +38,6 @@ Selector selector_from(const Arguments& arguments);
 Options worker_options();
 tuner::LabOptions lab_options_from(const Arguments& arguments);
 
-/// Set by Ctrl-C or SIGTERM from now on. A second signal ends the process.
-const std::atomic<bool>& interruption();
-
-Path own_executable();
 /// As one word of a POSIX shell.
 std::string shell_word(std::string_view text);
 

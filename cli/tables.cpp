@@ -1,8 +1,7 @@
 #include "cli/tables.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "core/text.hpp"
@@ -21,7 +20,7 @@ std::string aligned_table(const std::vector<CsvRow>& rows, std::string_view alig
     std::string line;
     for (size_t i = 0; i < row.size(); ++i) {
       line +=
-          alignment[i] == 'r' ? fmt::format("{:>{}}  ", row[i], widths[i]) : fmt::format("{:<{}}  ", row[i], widths[i]);
+          padded(alignment[i] == 'r' ? std::string(widths[i] - row[i].size(), ' ') + row[i] : row[i], widths[i] + 2);
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
@@ -31,7 +30,7 @@ std::string aligned_table(const std::vector<CsvRow>& rows, std::string_view alig
 std::string figure(double value, int digits) {
   if (!std::isfinite(value)) return "";
   const int whole_digits = value == 0 ? digits : static_cast<int>(std::floor(std::log10(std::abs(value)))) + 1;
-  return fmt::format("{:.{}f}", value, std::clamp(digits - whole_digits, 0, 12));
+  return fixed(value, std::clamp(digits - whole_digits, 0, 12));
 }
 
 ProblemColumns::ProblemColumns(std::span<const workload::Item> items) {

@@ -42,7 +42,7 @@ void plan_for_hone(const Arguments& arguments, TuneOptions& options) {
   }
   if (names_a_workload(arguments) || arguments.has("precision"))
     throw UsageError("a plan has its own problems, so --plan goes without others");
-  options.plan = [plan = tuner::read_plan(arguments.text("plan"), kernels::families())](
+  options.plan = [plan = tuner::read_plan(arguments.text("plan"), kernels::catalogue())](
                      const Device& device, std::vector<std::string>& notes) {
     return tuner::runnable_part(device, plan, notes);
   };
@@ -51,7 +51,8 @@ void plan_for_hone(const Arguments& arguments, TuneOptions& options) {
 void plan_for_clblast(const Arguments& arguments, TuneOptions& options) {
   if (arguments.has("plan")) throw UsageError("--plan is for Hone's own kernels");
   std::vector<workload::Item> items;
-  if (names_a_workload(arguments)) items = workload_from(arguments, "", std::array{&kernels::family_named("gemm")});
+  if (names_a_workload(arguments))
+    items = workload_from(arguments, "", std::array{&kernels::catalogue().named("gemm")});
   std::vector<Precision> precisions = precisions_from(arguments);
   for (const workload::Item& item : items) {
     if (item.foreign_type.empty() && std::ranges::count(precisions, item.problem.precision) == 0)
@@ -159,20 +160,22 @@ int run_tune(const Arguments& arguments) {
 }  // namespace
 
 Command tune_command() {
-  return {"tune", "Find the fastest kernels for some problems on a device",
-          "hone tune --suite llm --precision f16 --budget 90s --out results",
-          Options{kTrailingFilesOption,
-                  {"--out", "DIR", "Where the results go. An interrupted run resumes from there", required},
-                  {"--budget", "TIME", "Such as 90s or 5m. Default: 60s, or 100s a precision for CLBlast"},
-                  {"--device", "DEVICE", "An index, part of a name, or all. Default: the first GPU"},
-                  {"--shard", "I/N", "Do part I of N of the work"},
-                  {"--plan", "PATH", "Run plans that hone plan wrote"},
-                  {"--target", "NAME", "Whose kernels to tune: hone or clblast"},
-                  {"--clblast-json", "DIR", "Also write files for CLBlast's database.py"},
-                  {"--strategy", "NAME", "guided, random or exhaustive"},
-                  {"--seed", "N", "Of the search's random numbers"}} +
-              worker_options() + database_options() + workload_options(),
-          run_tune};
+  return {
+      "tune", "Find the fastest kernels for some problems on a device",
+      "hone tune --suite llm --precision f16 --budget 90s --out results",
+      Options{kTrailingFilesOption,
+              {"--out", "DIR", "Where results go. A stopped run resumes", required},
+              {"--budget", "TIME", "Such as 90s or 5m. Default: 60s"},
+              {"--device", "DEVICE", "An index, part of a name, or all"}} +
+          grouped("Search", {{"--plan", "PATH", "Run plans that hone plan wrote"},
+                             {"--shard", "I/N", "Do part I of N of the work"},
+                             {"--strategy", "NAME", "guided (the default), random or exhaustive"},
+                             {"--seed", "N", "The seed of the search's random numbers"}}) +
+          grouped("CLBlast", {{"--target", "NAME",
+                               "Whose kernels to tune: hone or clblast. CLBlast's default budget is 100s a precision"},
+                              {"--clblast-json", "DIR", "Also write files for CLBlast's database.py"}}) +
+          worker_options() + database_options() + workload_options(),
+      run_tune};
 }
 
 }  // namespace hone::cli

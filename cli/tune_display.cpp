@@ -1,26 +1,18 @@
 #include "cli/tune_display.hpp"
 
-#include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "cli/command.hpp"
 #include "cli/tables.hpp"
+#include "platform/own_process.hpp"
 
 namespace hone::cli {
 namespace {
 
 constexpr size_t kBarWidth = 20;
 constexpr size_t kMaxFailuresShown = 20;
-// So long, a pipe hears nothing until there is a first time to report.
+// In a pipe, the first progress line waits this long for a time to report.
 constexpr double kQuietSeconds = 5;
-
-size_t terminal_width() {
-  winsize size{};
-  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
 
 std::string budget_advice(const tuner::Summary& summary) {
   if (summary.unsearched == 0) return "";
@@ -42,15 +34,14 @@ std::string gain_text(const tuner::Summary& summary) {
     after += static_cast<double>(line.calls) * line.after_microseconds;
   }
   if (compared == 0) return "";
-  return fmt::format("Speed-up: {:.2f}x as a geometric mean{}.\n", std::exp(log_sum / compared),
-                     after > 0 ? fmt::format(", {:.2f}x weighted by calls", before / after) : "");
+  return concat("Speed-up: ", fixed(std::exp(log_sum / compared), 2), "x as a geometric mean",
+                after > 0 ? concat(", ", fixed(before / after, 2), "x weighted by calls") : "", ".\n");
 }
 
 }  // namespace
 
 TuneDisplay::TuneDisplay(std::string prefix)
-    : prefix_(std::move(prefix)),
-      has_bar_(prefix_.empty() && ::isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
+    : prefix_(std::move(prefix)), has_bar_(prefix_.empty() && terminal_width() && environment("TERM") != "dumb") {}
 
 tuner::Observer TuneDisplay::observer() {
   return {[this](const tuner::Progress& progress) { show(progress); },
@@ -72,20 +63,20 @@ void TuneDisplay::show_line(std::string_view text) {
 
 void TuneDisplay::show(const tuner::Progress& progress) {
   const double done = std::min(1.0, progress.seconds / progress.budget_seconds);
-  const std::string best = progress.best_gflops > 0 ? fmt::format("best {} GFLOP/s, {:.2f}x",
-                                                                  figure(progress.best_gflops, 3), progress.speedup)
+  const std::string best = progress.best_gflops > 0 ? concat("best ", figure(progress.best_gflops, 3), " GFLOP/s, ",
+                                                             fixed(progress.speedup, 2), 'x')
                                                     : "no best yet";
   const std::string state =
-      fmt::format("{:.0f} s left, {}, {} built{}, {}", (1 - done) * progress.budget_seconds, best, progress.compiled,
-                  progress.failed > 0 ? concat(", ", progress.failed, " rejected") : "", progress.phase);
+      concat(fixed((1 - done) * progress.budget_seconds, 0), " s left, ", best, ", ", progress.compiled, " built",
+             progress.failed > 0 ? concat(", ", progress.failed, " rejected") : "", ", ", progress.phase);
   if (has_bar_) {
-    const std::string line =
-        fmt::format("[{:-<{}}] {}", std::string(static_cast<size_t>(done * kBarWidth), '#'), kBarWidth, state);
-    std::fputs(concat('\r', line.substr(0, terminal_width() - 1), "\033[K").c_str(), stderr);
+    const auto filled = static_cast<size_t>(done * kBarWidth);
+    const std::string line = concat('[', std::string(filled, '#'), std::string(kBarWidth - filled, '-'), "] ", state);
+    std::fputs(concat('\r', line.substr(0, terminal_width().value_or(kBarWidth) - 1), "\033[K").c_str(), stderr);
     bar_shown_ = true;
   } else if (progress.seconds >= next_line_ && (progress.best_gflops > 0 || progress.seconds >= kQuietSeconds)) {
     next_line_ = progress.seconds + (done == 1 ? 4 : 1) * std::clamp(progress.budget_seconds / 10, 1.0, 60.0);
-    show_line(fmt::format("{:.0f}%: {}", 100 * done, state));
+    show_line(concat(fixed(100 * done, 0), "%: ", state));
   }
 }
 
@@ -95,7 +86,7 @@ std::string summary_text(const tuner::Summary& summary) {
     const bool worked = line.before_microseconds < HUGE_VAL;
     rows.push_back({line.family, std::string(name(line.precision)), line.problem,
                     worked ? figure(line.before_microseconds) : "failed", figure(line.after_microseconds),
-                    worked ? fmt::format("{:.2f}x", line.before_microseconds / line.after_microseconds) : "",
+                    worked ? fixed(line.before_microseconds / line.after_microseconds, 2) + 'x' : "",
                     figure(1e-3 * line.flops / line.after_microseconds), line.config});
   }
   const tuner::LabStatistics& counts = summary.statistics;
@@ -104,11 +95,11 @@ std::string summary_text(const tuner::Summary& summary) {
   const double choosing = summary.total_seconds - summary.starting_seconds - summary.search_waiting_seconds -
                           summary.search_running_seconds - summary.confirming_seconds;
   return concat(label(summary.device.identity), '\n', aligned_table(rows, "lllrrrrl"),
-                summary.tried_nothing ? "" : gain_text(summary),
-                fmt::format("Time: {:.1f} s, of which {:.1f} starting, {:.1f} waiting for compilers, {:.1f} timing, "
-                            "{:.1f} choosing and {:.1f} confirming.\n",
-                            summary.total_seconds, summary.starting_seconds, summary.search_waiting_seconds,
-                            summary.search_running_seconds, std::max(choosing, 0.0), summary.confirming_seconds),
+                summary.tried_nothing ? "" : gain_text(summary), "Time: ", fixed(summary.total_seconds, 1),
+                " s, of which ", fixed(summary.starting_seconds, 1), " starting, ",
+                fixed(summary.search_waiting_seconds, 1), " waiting for compilers, ",
+                fixed(summary.search_running_seconds, 1), " timing, ", fixed(std::max(choosing, 0.0), 1),
+                " choosing and ", fixed(summary.confirming_seconds, 1), " confirming.\n",
                 "Work: ", counted(summary.compiled, "program"), " built by ", counted(summary.builders, "worker"), ", ",
                 counted(counts.timed, "measurement"), failures.empty() ? "" : ", rejected: ", join(failures, ", "),
                 ".\n", budget_advice(summary));

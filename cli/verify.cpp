@@ -3,7 +3,7 @@
 #include "cli/tables.hpp"
 #include "kernels/steps/family.hpp"
 #include "tuner/measure/clock.hpp"
-#include "tuner/plan_target.hpp"
+#include "tuner/own_target.hpp"
 #include "tuner/verification.hpp"
 
 namespace hone::cli {
@@ -22,7 +22,7 @@ void check_database_applies(const Arguments& arguments, const Device& device, co
 
 int run_verify(const Arguments& arguments) {
   // What is verified has to be the code that the library runs.
-  ::setenv(tuner::kPoclSpecialization, "1", 0);
+  set_default_variable(tuner::kPoclSpecialization, "1");
   const Selector selector = selector_from(arguments);
   size_t checked = 0;
   size_t failed = 0;

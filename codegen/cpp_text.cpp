@@ -1,7 +1,5 @@
 #include "codegen/cpp_text.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/text.hpp"
@@ -14,7 +12,8 @@ std::string literal(std::string_view text) {
     if (c == '"' || c == '\\' || c == '?') {
       code += {'\\', c};
     } else if (c < ' ' || c > '~') {
-      code += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+      const auto byte = static_cast<unsigned char>(c);
+      code += concat('\\', byte / 64, byte / 8 % 8, byte % 8);
     } else {
       code += c;
     }

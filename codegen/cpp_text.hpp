@@ -3,6 +3,9 @@
 #include <string>
 #include <string_view>
 
+#include <array>
+#include "core/text.hpp"
+
 namespace hone::codegen {
 
 /// A C++ string literal in plain ASCII, whatever the bytes.
@@ -13,5 +16,11 @@ std::string comment_text(std::string_view text);
 
 /// A name that is neither a keyword nor reserved, once it has a prefix such as "hone_".
 std::string identifier(std::string_view text);
+
+/// An initialiser list, such as {1, 2}.
+template <typename... Parts>
+std::string braced(const Parts&... parts) {
+  return concat('{', join(std::array<std::string, sizeof...(Parts)>{concat(parts)...}, ", "), '}');
+}
 
 }  // namespace hone::codegen

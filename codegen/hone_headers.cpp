@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -16,30 +15,33 @@ std::string element_code(std::string_view config) { return literal(config); }
 std::string element_code(uint32_t choice) { return std::to_string(choice); }
 
 std::string element_code(const ExactRow& row) {
-  return fmt::format("{{{}, {{{}}}, {}}}", literal(row.problem), fmt::join(row.sizes, ", "), row.config);
+  return braced(literal(row.problem), braced(join(row.sizes, ", ")), row.config);
 }
 
+std::string element_code(Run run) { return braced(run.first, run.count); }
+
 std::string element_code(const Rule& rule) {
-  if (rule.choices.count > 0) return fmt::format("{{{{}}, 0, 0, {{{}, {}}}}}", rule.choices.first, rule.choices.count);
+  if (rule.choices.count > 0) return braced("{}", 0, 0, element_code(rule.choices));
   const Condition& condition = rule.condition;
-  return fmt::format("{{{{{{{:d}}}, {}, {:.2e}}}, {}, {}, {{}}}}", fmt::join(condition.powers, ", "),
-                     condition.multiple, condition.limit, rule.yes, rule.no);
+  return braced(braced(braced(join(condition.powers, ", ")), condition.multiple, scientific(condition.limit, 2)),
+                rule.yes, rule.no, "{}");
 }
 
 std::string element_code(const Entry& entry) {
-  return fmt::format("{{Precision::{}, {}, {}, {}, {}, {}, {{{}, {}}}, {}, {{{}, {}}}}}", name(entry.precision),
-                     literal(entry.variant), literal(entry.type), literal(entry.vendor), literal(entry.architecture),
-                     literal(entry.name), entry.rows.first, entry.rows.count, entry.root, entry.models.first,
-                     entry.models.count);
+  return braced(concat("Precision::", name(entry.precision)), literal(entry.variant), literal(entry.type),
+                literal(entry.vendor), literal(entry.architecture), literal(entry.name), element_code(entry.rows),
+                entry.root, element_code(entry.models));
 }
 
 std::string element_code(const CostModel& model) {
-  return fmt::format("{{{}, {{{:.2e}}}}}", model.config, fmt::join(model.weights, ", "));
+  std::vector<std::string> weights;
+  for (const double weight : model.weights) weights.push_back(scientific(weight, 2));
+  return braced(model.config, braced(join(weights, ", ")));
 }
 
 template <typename Element>
 std::string array_code(std::string_view type, std::string_view name, std::span<const Element> elements) {
-  std::string code = fmt::format("inline constexpr std::array<{}, {}> {} = {{{{\n", type, elements.size(), name);
+  std::string code = concat("inline constexpr std::array<", type, ", ", elements.size(), "> ", name, " = {{\n");
   for (const Element& element : elements) code += "    " + element_code(element) + ",\n";
   return code + "}};\n\n";
 }

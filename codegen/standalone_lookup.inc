@@ -1,14 +1,12 @@
 #ifndef HONE_STANDALONE_LOOKUP_V2
 #define HONE_STANDALONE_LOOKUP_V2
 
-#include <array>
-#include <cmath>
-#include <cstddef>
+#include <tuple>
 
 namespace hone::standalone {
 
 /// Which devices' measurements a row comes from.
-enum class Match { device, architecture, vendor, type, global };
+using Match = DeviceMatch;
 
 /// Only the name is needed. The other parts find a default for a device that was not tuned.
 struct Device {
@@ -39,15 +37,15 @@ struct Row {
   }
 };
 
-inline bool applies(Match match, const Device& stored, const Device& asked, std::string_view plain_name) {
-  const auto agrees = [](std::string_view left, std::string_view right) { return left.empty() || right.empty() || left == right; };
-  switch (match) {
-    case Match::device: return stored.name == plain_name && agrees(stored.architecture, asked.architecture);
-    case Match::architecture: return stored.architecture == asked.architecture && agrees(stored.vendor, asked.vendor);
-    case Match::vendor: return asked.vendor.substr(0, stored.vendor.size()) == stored.vendor && agrees(stored.type, asked.type);
-    case Match::type: return stored.type == asked.type;
-    default: return true;
-  }
+/// Whether a row's group has the device. The part that names the group has to be given; the others may be left out.
+inline bool applies(Match match, const Device& stored, const Device& asked) {
+  const Device group = group_of(asked, match);
+  const auto agrees = [&](Match level, std::string_view left, std::string_view right) {
+    return left == right || (level != match && (left.empty() || right.empty()));
+  };
+  return agrees(Match::device, stored.name, group.name) && agrees(Match::architecture, stored.architecture, group.architecture) &&
+         (match == Match::device || (agrees(Match::vendor, stored.vendor, group.vendor.substr(0, stored.vendor.size())) &&
+                                     agrees(Match::type, stored.type, group.type)));
 }
 
 /// The narrowest group that has the device, and in it the nearest measured size. Null if the precision has no rows.
@@ -55,22 +53,19 @@ template <typename Rows, std::size_t Axes>
 const typename Rows::value_type* find(const Rows& rows, const Device& device, std::string_view precision,
                                       const std::array<long long, Axes>& sizes) {
   const std::string plain_name = naming::plain_device_name(device.name);
+  const std::string_view vendor = naming::implied_vendor(device.vendor);
+  const Device asked = {plain_name, device.architecture, vendor.empty() ? device.vendor : vendor, device.type};
+  std::array<long long, Axes> wanted = sizes;
+  for (long long& size : wanted) size = std::max(size, 0LL);
+  const auto remoteness = [&](const auto& row) {
+    int unmatched = 0;
+    for (std::size_t axis = 0; axis != Axes; ++axis) unmatched += (wanted[axis] > 0) != (row.sizes[axis] > 0);
+    return std::make_tuple(row.match, unmatched, hone::distance(row.sizes, wanted));
+  };
   const typename Rows::value_type* best = nullptr;
-  double best_distance = 0;
   for (const auto& row : rows) {
-    if (row.precision != precision || !applies(row.match, row.device, device, plain_name)) continue;
-    double distance = 0;
-    for (std::size_t axis = 0; axis != Axes; ++axis) {
-      if ((sizes[axis] > 0) != (row.sizes[axis] > 0)) {
-        distance += 1e6;
-      } else if (sizes[axis] > 0) {
-        distance += std::abs(std::log(static_cast<double>(sizes[axis]) / static_cast<double>(row.sizes[axis])));
-      }
-    }
-    if (best == nullptr || row.match < best->match || (row.match == best->match && distance < best_distance)) {
+    if (row.precision == precision && applies(row.match, row.device, asked) && (best == nullptr || remoteness(row) < remoteness(*best)))
       best = &row;
-      best_distance = distance;
-    }
   }
   return best;
 }

@@ -1,4 +1,4 @@
 hone_component(core
-  SOURCES descriptor.cpp device.cpp element.cpp family.cpp file_writing.cpp files.cpp json.cpp parallel.cpp plan.cpp precision.cpp routine.cpp settings.cpp
+  SOURCES catalogue.cpp device.cpp element.cpp family.cpp json.cpp precision.cpp routine.cpp schedule.cpp settings.cpp
           space.cpp text.cpp
-  USES Threads::Threads nlohmann_json::nlohmann_json)
+  USES nlohmann_json::nlohmann_json)

@@ -10,42 +10,6 @@
 namespace hone {
 namespace {
 
-// A word of a vendor's or a device's name, and the vendor it implies.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 22> kVendorWords = {{
-    {"nvidia", "NVIDIA"},
-    {"geforce", "NVIDIA"},
-    {"tesla", "NVIDIA"},
-    {"quadro", "NVIDIA"},
-    {"amd", "AMD"},
-    {"authenticamd", "AMD"},
-    {"advanced", "AMD"},
-    {"radeon", "AMD"},
-    {"intel", "Intel"},
-    {"genuineintel", "Intel"},
-    {"arc", "Intel"},
-    {"iris", "Intel"},
-    {"uhd", "Intel"},
-    {"arm", "ARM"},
-    {"mali", "ARM"},
-    {"qualcomm", "Qualcomm"},
-    {"adreno", "Qualcomm"},
-    {"apple", "Apple"},
-    {"imagination", "Imagination"},
-    {"powervr", "Imagination"},
-    {"instinct", "AMD"},
-    {"titan", "NVIDIA"},
-}};
-
-std::string_view implied_vendor(std::string_view text) {
-  const std::string lowered = lower(text);
-  for (const std::string_view word : split(lowered, " ,()-_")) {
-    for (const auto& [known, vendor] : kVendorWords) {
-      if (word == known) return vendor;
-    }
-  }
-  return {};
-}
-
 // PoCL puts the processor's LLVM name first: "skylake-avx512-Intel(R) Xeon(R)".
 std::string pocl_architecture(std::string_view name) {
   size_t end = 0;
@@ -74,7 +38,8 @@ Identity normalized(const Identity& raw) {
   Identity identity{lower(trim(raw.type)), naming::single_spaced(raw.vendor), plain_architecture(raw.architecture),
                     naming::plain_device_name(trim(raw.name).empty() ? raw.architecture : raw.name)};
   if (identity.type != "gpu" && identity.type != "cpu" && identity.type != "accelerator") identity.type.clear();
-  if (const auto vendor = implied_vendor(identity.vendor.empty() ? raw.name : identity.vendor); !vendor.empty()) {
+  if (const auto vendor = naming::implied_vendor(identity.vendor.empty() ? raw.name : identity.vendor);
+      !vendor.empty()) {
     identity.vendor = vendor;
   }
   if (identity.architecture.empty() && identity.type == "cpu") identity.architecture = pocl_architecture(identity.name);

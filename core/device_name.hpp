@@ -29,6 +29,11 @@ inline std::string single_spaced(std::string_view raw) {
   return text;
 }
 
+inline std::string lower_case(std::string text) {
+  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return text;
+}
+
 /// AMD's drivers name a chip by its code name or its instruction set, with or without feature flags.
 inline std::string plain_chip_name(std::string name) {
   if (name.rfind("gfx", 0) == 0) name.erase(std::min(name.size(), name.find(':')));
@@ -46,8 +51,7 @@ inline std::string without_mesa_versions(const std::string& name) {
   if (!has_driver && details.find("LLVM") == std::string::npos && details.find("DRM") == std::string::npos) return name;
   std::string chip = single_spaced(details.substr(0, details.find_first_of(",/)")));
   if (chip.empty() || chip.find(' ') != std::string::npos || chip == "ACO") return name.substr(0, open);
-  for (char& c : chip) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return name.substr(0, open) + " (" + chip + ")";
+  return name.substr(0, open) + " (" + lower_case(chip) + ")";
 }
 
 /// "AMD Radeon(TM) RX 7900 XTX" becomes "Radeon RX 7900 XTX".
@@ -65,6 +69,25 @@ inline std::string plain_device_name(std::string_view raw) {
       remove_prefix(name, prefix);
   }
   return plain_chip_name(without_mesa_versions(name));
+}
+
+/// The vendor that a word of a vendor's or a device's name implies; empty if none does.
+inline std::string_view implied_vendor(std::string_view text) {
+  constexpr std::string_view kWords[][2] = {{"NVIDIA", " nvidia geforce tesla quadro titan "},
+                                            {"AMD", " amd authenticamd advanced radeon instinct "},
+                                            {"Intel", " intel genuineintel arc iris uhd "},
+                                            {"ARM", " arm mali "},
+                                            {"Qualcomm", " qualcomm adreno "},
+                                            {"Apple", " apple "},
+                                            {"Imagination", " imagination powervr "}};
+  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find_first_of(" ,()-_", start), text.size());
+    const std::string word = ' ' + lower_case(std::string(text.substr(start, end - start))) + ' ';
+    for (const auto& [vendor, words] : kWords) {
+      if (words.find(word) != std::string_view::npos) return vendor;
+    }
+  }
+  return {};
 }
 
 }  // namespace hone::naming

@@ -9,10 +9,10 @@ const Solver* Family::find_solver(std::string_view kernel) const {
   return solver != solvers.end() ? *solver : nullptr;
 }
 
-std::optional<Plan> Family::plan(const Device& device, const Problem& problem, const Config& config) const {
+std::optional<Schedule> Family::schedule(const Device& device, const Problem& problem, const Config& config) const {
   const Solver* solver = find_solver(config.kernel);
   if (solver == nullptr || !device.supports(problem.precision)) return std::nullopt;
-  return solver->plan(device, problem, config);
+  return solver->schedule(device, problem, config);
 }
 
 std::vector<Config> Family::fallbacks(const Device& device, const Problem& problem) const {

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "core/device.hpp"
-#include "core/plan.hpp"
 #include "core/routine.hpp"
+#include "core/schedule.hpp"
 #include "core/space.hpp"
 
 namespace hone {
@@ -22,8 +23,8 @@ class Solver {
 
   /// The only validity check: empty if the configuration cannot solve this problem on this device.
   /// Configurations may come from any file, so no value can be trusted.
-  [[nodiscard]] virtual std::optional<Plan> plan(const Device& device, const Problem& problem,
-                                                 const Config& config) const = 0;
+  [[nodiscard]] virtual std::optional<Schedule> schedule(const Device& device, const Problem& problem,
+                                                         const Config& config) const = 0;
 
   /// The values to search for this problem; empty where the kernel is not worth tuning.
   [[nodiscard]] virtual std::vector<Parameter> parameters(const Device& device, const Problem& problem) const = 0;
@@ -45,9 +46,12 @@ struct Family {
   int version = 1;
   const Routine* routine = nullptr;
   std::vector<const Solver*> solvers;
+  /// For a family that was loaded at run time: whatever its name, routine, solvers and sources live in.
+  std::shared_ptr<const void> storage = {};
 
   [[nodiscard]] const Solver* find_solver(std::string_view kernel) const;
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& problem, const Config& config) const;
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& problem,
+                                                 const Config& config) const;
   /// The solvers' guesses in order. The last is valid on any device.
   [[nodiscard]] std::vector<Config> fallbacks(const Device& device, const Problem& problem) const;
 };

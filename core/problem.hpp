@@ -6,6 +6,7 @@
 #include <compare>
 #include <cstdint>
 
+#include "core/matching.hpp"
 #include "core/precision.hpp"
 
 namespace hone {
@@ -41,16 +42,6 @@ struct ProblemHash {
 
 /// The sizes of a problem, on which the range rules decide.
 using Sizes = std::array<int64_t, 4>;
-
-/// How unlike two problems' sizes are, in doublings.
-inline double distance(const Sizes& left, const Sizes& right) {
-  double sum = 0;
-  for (size_t axis = 0; axis < left.size(); ++axis) {
-    const double doublings = std::log2(static_cast<double>(left[axis] + 1) / static_cast<double>(right[axis] + 1));
-    sum += doublings * doublings;
-  }
-  return std::sqrt(sum);
-}
 
 /// The arguments of a call that cannot influence which kernel is best.
 struct Scalars {

@@ -136,12 +136,12 @@ std::string Routine::specialization(const Problem& problem) const {
   return text;
 }
 
-std::vector<std::string> Routine::axes() const {
-  std::vector<std::string> names;
+std::vector<Axis> Routine::axes() const {
+  std::vector<Axis> all;
   for (const Field& field : fields()) {
-    if (field.kind == Field::Kind::size) names.emplace_back(field.name);
+    if (field.kind == Field::Kind::size) all.push_back({field.name, field.compiled});
   }
-  return names;
+  return all;
 }
 
 std::string Routine::tag(const Problem& problem) const {
@@ -171,8 +171,8 @@ std::string Routine::brief(const Problem& problem) const {
 Sizes Routine::sizes(const Problem& problem) const {
   Sizes values = {1, 1, 1, 1};
   size_t axis = 0;
-  for (size_t field = 0; field < fields().size() && axis < values.size(); ++field) {
-    if (fields()[field].kind == Field::Kind::size) values[axis++] = problem[field];
+  for (size_t field = 0; field < fields().size(); ++field) {
+    if (fields()[field].kind == Field::Kind::size) values.at(axis++) = problem[field];
   }
   return values;
 }

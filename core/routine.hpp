@@ -65,6 +65,13 @@ struct Expectation {
 /// The value that an operand holds at an index before the call.
 using InputReader = std::function<Number(size_t operand, int64_t index)>;
 
+/// A quantity that range rules decide on.
+struct Axis {
+  std::string_view name;
+  /// Whether each of its values has programs of its own.
+  bool compiled = false;
+};
+
 /// A mathematical operation: how its problems are described and what the right answer is.
 /// Stateless.
 class Routine {
@@ -129,10 +136,11 @@ class Routine {
   [[nodiscard]] virtual std::string variant(const Problem& problem) const;
   /// The sizes that are compiled in, such as "nx64_ny1"; empty for most routines.
   [[nodiscard]] std::string specialization(const Problem& problem) const;
-  /// The names of the sizes.
-  [[nodiscard]] std::vector<std::string> axes() const;
-  /// The values of the sizes, in the order of axes(), padded with 1.
-  [[nodiscard]] Sizes sizes(const Problem& problem) const;
+  /// What range rules decide on: by default the size fields. A routine with more than four derives its own from them,
+  /// as a convolution would the m, n and k of its product.
+  [[nodiscard]] virtual std::vector<Axis> axes() const;
+  /// The values along those axes, padded with 1.
+  [[nodiscard]] virtual Sizes sizes(const Problem& problem) const;
   /// A stable name, such as "gemm_f32_NT_m64_n64_k64_batch1".
   [[nodiscard]] std::string tag(const Problem& problem) const;
   /// For people, such as "NT 64x64x64x1".

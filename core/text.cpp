@@ -20,11 +20,27 @@ std::optional<Number> parse_whole(std::string_view text) {
   return value;
 }
 
+std::string formatted(double value, std::chars_format format, int precision) {
+  // The largest double has 309 digits.
+  std::string text(320 + static_cast<size_t>(precision), ' ');
+  text.resize(std::to_chars(text.data(), text.data() + text.size(), value, format, precision).ptr - text.data());
+  return text;
+}
+
 }  // namespace
 
 std::string number_text(double value) {
   std::array<char, 32> digits{};
   return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
+}
+
+std::string fixed(double value, int decimals) { return formatted(value, std::chars_format::fixed, decimals); }
+std::string scientific(double value, int decimals) { return formatted(value, std::chars_format::scientific, decimals); }
+std::string general(double value, int digits) { return formatted(value, std::chars_format::general, digits); }
+
+std::string padded(std::string text, size_t width) {
+  text.resize(std::max(text.size(), width), ' ');
+  return text;
 }
 
 std::string_view trim(std::string_view text, std::string_view unwanted) {

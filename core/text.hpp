@@ -11,6 +11,12 @@ namespace hone {
 
 /// The shortest text that reads back as the same number, whatever the locale.
 std::string number_text(double value);
+/// As printf's %.*f, %.*e and %.*g.
+std::string fixed(double value, int decimals);
+std::string scientific(double value, int decimals);
+std::string general(double value, int digits = 6);
+/// Adds blanks on the right, up to the width.
+std::string padded(std::string text, size_t width);
 
 template <typename Part>
 void append(std::string& text, const Part& part) {
@@ -23,7 +29,7 @@ void append(std::string& text, const Part& part) {
   }
 }
 
-/// Joins text and numbers. The rooms inside libhone use this, as they may not link fmt.
+/// Joins text and numbers.
 template <typename... Parts>
 std::string concat(const Parts&... parts) {
   std::string text;

@@ -3,7 +3,7 @@
 hone_component(lookup
   SOURCES bulk_json.cpp cost_model.cpp defaults.cpp ranking.cpp results.cpp results_json.cpp rules.cpp selector.cpp
           store.cpp table_builder.cpp
-  USES hone_core)
+  USES hone_platform)
 add_library(hone_plain_json OBJECT bulk_json_plain.cpp)
 target_link_libraries(hone_plain_json PRIVATE hone_core)
 add_library(hone_fast_json OBJECT bulk_json_fast.cpp)

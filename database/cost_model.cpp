@@ -42,18 +42,18 @@ CostTerms least_squares(std::span<const CostSample> samples, std::span<const dou
 }  // namespace
 
 std::optional<CostTerms> cost_terms(const Device& device, const Routine& routine, const Problem& problem,
-                                    const Plan& plan) {
-  const auto main = std::ranges::max_element(plan.launches, {}, &Launch::steps);
-  if (main == plan.launches.end() || main->steps == 0) return std::nullopt;
+                                    const Schedule& schedule) {
+  const auto main = std::ranges::max_element(schedule.launches, {}, &Launch::steps);
+  if (main == schedule.launches.end() || main->steps == 0) return std::nullopt;
   const auto steps = static_cast<double>(main->steps);
   const auto waves = static_cast<double>(ceil_div(main->groups.count(), device.compute_units));
   return CostTerms{1,
-                   static_cast<double>(plan.launches.size() - 1),
+                   static_cast<double>(schedule.launches.size() - 1),
                    steps,
                    waves,
                    waves * steps,
                    routine.bytes(problem),
-                   static_cast<double>(plan.scratch_bytes)};
+                   static_cast<double>(schedule.scratch_bytes)};
 }
 
 std::optional<CostTerms> fit_weights(std::span<const CostSample> samples) {

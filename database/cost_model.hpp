@@ -1,4 +1,4 @@
-// Predicts a configuration's time from the shape of its plan. Range rules see only sizes, so they miss what
+// Predicts a configuration's time from the shape of its schedule. Range rules see only sizes, so they miss what
 // changes abruptly between neighbours: a last wave that is nearly empty, or a split of k that just fails to happen.
 #pragma once
 
@@ -9,9 +9,9 @@
 
 namespace hone {
 
-/// Empty for a plan that does not say how long its work-groups run.
+/// Empty for a schedule that does not say how long its work-groups run.
 std::optional<CostTerms> cost_terms(const Device& device, const Routine& routine, const Problem& problem,
-                                    const Plan& plan);
+                                    const Schedule& schedule);
 
 struct CostSample {
   CostTerms terms;

@@ -146,13 +146,4 @@ std::string_view name(DeviceMatch match) {
   return names.at(static_cast<size_t>(match));
 }
 
-Identity group_of(const Identity& device, DeviceMatch match) {
-  Identity group = device;
-  if (match >= DeviceMatch::architecture) group.name.clear();
-  if (match >= DeviceMatch::vendor) group.architecture.clear();
-  if (match >= DeviceMatch::type) group.vendor.clear();
-  if (match >= DeviceMatch::global) group.type.clear();
-  return group;
-}
-
 }  // namespace hone

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/matching.hpp"
 #include "database/results.hpp"
 
 namespace hone {
@@ -45,14 +46,6 @@ std::vector<std::string_view> covering_set(std::span<const Contest> contests, si
 /// How many configurations the range rules of one precision and variant may use. Each may cost the user a compilation.
 inline constexpr size_t kMaxKernelSet = 16;
 
-/// The groups that a device belongs to, narrowest first.
-enum class DeviceMatch : uint8_t { exact, architecture, vendor, type, global, none };
-inline constexpr std::array kDeviceMatches = {DeviceMatch::exact, DeviceMatch::architecture, DeviceMatch::vendor,
-                                              DeviceMatch::type, DeviceMatch::global};
-
 std::string_view name(DeviceMatch match);
-
-/// The identity with the parts that such a group ignores left empty.
-Identity group_of(const Identity& device, DeviceMatch match);
 
 }  // namespace hone

@@ -77,7 +77,7 @@ struct Subject {
   auto operator<=>(const Subject&) const = default;
 };
 
-/// What a plan depends on in a device, so that the plans which were measured can be made again without it.
+/// What a schedule depends on in a device, so that the schedules which were measured can be made again without it.
 struct Capabilities {
   int64_t compute_units, max_group_size, local_bytes, max_buffer_bytes;
   std::set<std::string, std::less<>> features;

@@ -15,12 +15,12 @@ constexpr double kReach = 3;
 // A rule's choice is passed over if it is predicted to take this much longer than another of the set.
 constexpr double kOverruling = 1.05;
 
-std::string condition_text(const Condition& condition, bool holds, const std::vector<std::string>& axes) {
+std::string condition_text(const Condition& condition, bool holds, const std::vector<Axis>& axes) {
   std::vector<std::string> factors;
   std::string divisors;
   for (size_t axis = 0; axis < axes.size(); ++axis) {
-    if (condition.powers.at(axis) > 0) factors.push_back(axes[axis]);
-    if (condition.powers.at(axis) < 0) divisors += '/' + axes[axis];
+    if (condition.powers.at(axis) > 0) factors.emplace_back(axes[axis].name);
+    if (condition.powers.at(axis) < 0) divisors += concat('/', axes[axis].name);
   }
   if (condition.multiple != 0)
     return concat(holds ? "" : "not ", join(factors, ","), " multiple of ", condition.multiple);
@@ -54,17 +54,14 @@ class Walk {
 
   // Where sizes are compiled in, a measurement of the same programs is the next best thing.
   bool offer_sibling(const Selector::Match& match) {
-    std::vector<bool> compiled;
-    for (const Field& field : routine_.fields()) {
-      if (field.kind == Field::Kind::size) compiled.push_back(field.compiled);
-    }
-    if (std::ranges::count(compiled, true) == 0) return false;
+    const std::vector<Axis> axes = routine_.axes();
+    if (std::ranges::none_of(axes, &Axis::compiled)) return false;
     const ExactRow* nearest = nullptr;
     for (const ExactRow& row : rows_of(match)) {
       bool same = true;
-      for (size_t axis = 0; axis < compiled.size(); ++axis)
-        same = same && (!compiled[axis] || row.sizes.at(axis) == sizes_.at(axis));
-      if (same && (nearest == nullptr || distance(row.sizes, sizes_) < distance(nearest->sizes, sizes_)))
+      for (size_t axis = 0; axis < axes.size(); ++axis)
+        same = same && (!axes[axis].compiled || row.sizes.at(axis) == sizes_.at(axis));
+      if (same && (nearest == nullptr || hone::distance(row.sizes, sizes_) < hone::distance(nearest->sizes, sizes_)))
         nearest = &row;
     }
     return nearest != nullptr &&
@@ -73,7 +70,7 @@ class Walk {
 
   [[nodiscard]] bool within_reach(const Selector::Match& match) const {
     return std::ranges::any_of(rows_of(match),
-                               [&](const ExactRow& row) { return distance(row.sizes, sizes_) <= kReach; });
+                               [&](const ExactRow& row) { return hone::distance(row.sizes, sizes_) <= kReach; });
   }
 
   bool offer_range(const Selector::Match& match, bool extrapolating) {
@@ -115,8 +112,8 @@ class Walk {
     std::vector<Prediction> all;
     if (match.device_match > DeviceMatch::architecture) return all;
     for (const CostModel& model : match.table->models.subspan(match.entry->models.first, match.entry->models.count)) {
-      const auto plan = family_.plan(device_, problem_, Config::parse(match.table->configs[model.config]));
-      if (const auto terms = plan ? cost_terms(device_, routine_, problem_, *plan) : std::nullopt)
+      const auto schedule = family_.schedule(device_, problem_, Config::parse(match.table->configs[model.config]));
+      if (const auto terms = schedule ? cost_terms(device_, routine_, problem_, *schedule) : std::nullopt)
         all.emplace_back(predicted_microseconds(model.weights, *terms), model.config);
     }
     std::ranges::sort(all);
@@ -140,9 +137,9 @@ class Walk {
 
   bool offer(Choice choice) {
     if (!offered_.insert(choice.config.text()).second) return false;
-    auto plan = family_.plan(device_, problem_, choice.config);
-    if (!plan) return false;
-    choice.plan = std::move(*plan);
+    auto schedule = family_.schedule(device_, problem_, choice.config);
+    if (!schedule) return false;
+    choice.schedule = std::move(*schedule);
     return accept_(choice);
   }
 

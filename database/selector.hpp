@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/family.hpp"
-#include "core/files.hpp"
 #include "database/table_builder.hpp"
+#include "platform/files.hpp"
 
 namespace hone {
 
@@ -18,7 +18,7 @@ std::string_view name(SizeMatch match);
 /// A configuration that can solve the problem, and why it was chosen.
 struct Choice {
   Config config;
-  Plan plan;
+  Schedule schedule;
   DeviceMatch device_match = DeviceMatch::none;
   SizeMatch size_match = SizeMatch::fallback;
   /// The database folder that answered, "built-in", or "fallback".

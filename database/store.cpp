@@ -1,7 +1,7 @@
 #include "database/store.hpp"
 
-#include "core/parallel.hpp"
 #include "database/results_json.hpp"
+#include "platform/parallel.hpp"
 
 namespace hone {
 

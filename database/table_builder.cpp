@@ -141,8 +141,9 @@ Run BuiltTable::add_models(const Family& family, const Evidence& evidence,
     for (size_t i = 0; i < evidence.contests.size(); ++i) {
       const Contest::Entrant* entrant = evidence.contests[i].find(text);
       if (evidence.owners[i] != owner || entrant == nullptr || !entrant->works) continue;
-      const auto plan = family.plan(device, evidence.problems[i], config);
-      if (const auto terms = plan ? cost_terms(device, *family.routine, evidence.problems[i], *plan) : std::nullopt)
+      const auto schedule = family.schedule(device, evidence.problems[i], config);
+      if (const auto terms =
+              schedule ? cost_terms(device, *family.routine, evidence.problems[i], *schedule) : std::nullopt)
         samples.push_back({*terms, entrant->slowdown * evidence.contests[i].best_microseconds});
     }
     if (const auto weights = fit_weights(samples)) {

@@ -1,3 +1,3 @@
 hone_component(input
   SOURCES archive.cpp csv.cpp text_file.cpp yaml.cpp
-  USES hone_core ZLIB::ZLIB LibArchive::LibArchive hone_libcsv hone_libyaml)
+  USES hone_platform ZLIB::ZLIB LibArchive::LibArchive hone_libcsv hone_libyaml)

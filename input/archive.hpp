@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/files.hpp"
+#include "platform/files.hpp"
 
 namespace hone {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/files.hpp"
+#include "platform/files.hpp"
 
 struct gzFile_s;
 

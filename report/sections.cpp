@@ -1,7 +1,5 @@
 #include "report/sections.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -44,9 +42,10 @@ void add_speed_chart(Node charts, const std::vector<Speed>& speeds) {
   }
   const Node figure = add_figure(
       charts, "Speed by size",
-      compared == 0 ? "What ran before is not recorded."
-                    : fmt::format("Grey before tuning, blue after: {:.2f} times as fast over {}.",
-                                  std::exp(log_sum / static_cast<double>(compared)), counted(compared, "problem")));
+      compared == 0
+          ? "What ran before is not recorded."
+          : concat("Grey before tuning, blue after: ", fixed(std::exp(log_sum / static_cast<double>(compared)), 2),
+                   " times as fast over ", counted(compared, "problem"), '.'));
   Chart chart(figure, work, rate);
   for (const Speed& speed : speeds) {
     if (speed.before > 0)
@@ -58,11 +57,12 @@ void add_speed_chart(Node charts, const std::vector<Speed>& speeds) {
               concat(speed.name, " after: ", speed.after, " µs"));
 }
 
-void add_kernel_map(Node charts, const Table& table, const Entry& entry, const std::vector<std::string>& axes) {
-  const std::string rest = axes.size() > 2 ? concat(" where ", axes[2], " is ", kMapDepth) : "";
+void add_kernel_map(Node charts, const Table& table, const Entry& entry, const std::vector<Axis>& axes) {
+  const std::string rest = axes.size() > 2 ? concat(" where ", axes[2].name, " is ", kMapDepth) : "";
   const Node figure = add_figure(charts, concat("Kernels for ", entry.variant.empty() ? "all sizes" : entry.variant),
                                  concat("The range rules' first choice", rest, '.'));
-  Chart chart(figure, {axes.front(), 1, kMapSide, 2}, {axes.size() > 1 ? axes[1] : "", 1, kMapSide, 2}, 300);
+  Chart chart(figure, {std::string(axes.front().name), 1, kMapSide, 2},
+              {std::string(axes.size() > 1 ? axes[1].name : ""), 1, kMapSide, 2}, 300);
   const auto side = [](double cell) { return std::pow(kMapSide, cell / kMapCells); };
   const auto choice_at = [&](int column, int row) {
     Sizes sizes = {std::llround(side(column + 0.5)), std::llround(side(row + 0.5)), kMapDepth, 1};
@@ -137,7 +137,7 @@ void add_speeds(Node section, Node charts, const Results& results, const Family*
     }
     const bool both = speed.before > 0 && speed.after > 0;
     rows.push_back({speed.name, both ? concat(speed.before) : "", speed.after > 0 ? concat(speed.after) : "",
-                    both ? fmt::format("{:.2f}", speed.before / speed.after) : "", std::string(contest.winner())});
+                    both ? fixed(speed.before / speed.after, 2) : "", std::string(contest.winner())});
     if (speed.flops > 0 && speed.after > 0) speeds.push_back(std::move(speed));
   }
   if (!speeds.empty()) add_speed_chart(charts, speeds);

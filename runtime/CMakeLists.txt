@@ -1,3 +1,3 @@
 hone_component(runtime
   SOURCES devices.cpp disk_cache.cpp launcher.cpp opencl.cpp probing.cpp programs.cpp
-  USES hone_core hone_opencl)
+  USES hone_platform hone_opencl)

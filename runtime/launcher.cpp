@@ -38,9 +38,9 @@ Launcher::Launcher(Programs& programs, cl::CommandQueue queue, size_t idle_limit
           cl::Platform(programs.device().getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(), "NVIDIA CUDA")),
       kernels_(idle_limit) {}
 
-ReadyPlan Launcher::prepare(Plan plan, Precision precision) {
-  ReadyPlan ready{std::move(plan), precision, {}, {}};
-  for (const Launch& launch : ready.plan.launches) {
+ReadySchedule Launcher::prepare(Schedule schedule, Precision precision) {
+  ReadySchedule ready{std::move(schedule), precision, {}, {}};
+  for (const Launch& launch : ready.schedule.launches) {
     const std::shared_ptr<const cl::Program> program = programs_.get(launch.program);
     const std::string name(launch.kernel);
     HeldKernel& held = *ready.kernels.emplace_back(kernels_[{program->get(), name}]);
@@ -54,8 +54,8 @@ ReadyPlan Launcher::prepare(Plan plan, Precision precision) {
     }
     if (launch.group_size.count() > held.largest_group) throw GroupTooLarge(held.largest_group);
   }
-  for (const Constants& constants : ready.plan.constants) ready.constants.push_back(uploaded(constants));
-  provide_scratch(ready.plan.scratch_bytes);
+  for (const Constants& constants : ready.schedule.constants) ready.constants.push_back(uploaded(constants));
+  provide_scratch(ready.schedule.scratch_bytes);
   return ready;
 }
 
@@ -92,11 +92,11 @@ void Launcher::drop_scratch() {
     last_in_order_ = cl::Event();
 }
 
-void Launcher::set_arguments(const ReadyPlan& ready, size_t launch, std::span<const Location> operands,
+void Launcher::set_arguments(const ReadySchedule& ready, size_t launch, std::span<const Location> operands,
                              const Scalars& scalars) const {
   HeldKernel& held = *ready.kernels[launch];
   cl_kernel kernel = held.kernel();
-  const std::vector<Argument>& arguments = ready.plan.launches[launch].arguments;
+  const std::vector<Argument>& arguments = ready.schedule.launches[launch].arguments;
   held.arguments.resize(arguments.size(), Argument::scratch());
   for (cl_uint index = 0; index < arguments.size(); ++index) {
     const Argument& argument = arguments[index];
@@ -112,7 +112,9 @@ void Launcher::set_arguments(const ReadyPlan& ready, size_t launch, std::span<co
       case alpha: status = set_scalar(kernel, index, ready.precision, scalars.alpha); break;
       case beta: status = set_scalar(kernel, index, ready.precision, scalars.beta); break;
       // A driver would find memory even for a buffer that the kernel leaves alone.
-      case scratch: status = set_argument(kernel, index, ready.plan.scratch_bytes > 0 ? scratch_() : nullptr); break;
+      case scratch:
+        status = set_argument(kernel, index, ready.schedule.scratch_bytes > 0 ? scratch_() : nullptr);
+        break;
       case constants: status = set_argument(kernel, index, ready.constants[value]()); break;
     }
     check(status, "set a kernel's argument");
@@ -144,16 +146,16 @@ void Launcher::submit(std::string_view action, Sequencing sequencing, const Comm
   *sequencing.done = event;
 }
 
-void Launcher::enqueue(const ReadyPlan& ready, const Bindings& bindings) {
-  provide_scratch(ready.plan.scratch_bytes);
-  for (size_t i = 0; i < ready.plan.launches.size(); ++i)
+void Launcher::enqueue(const ReadySchedule& ready, const Bindings& bindings) {
+  provide_scratch(ready.schedule.scratch_bytes);
+  for (size_t i = 0; i < ready.schedule.launches.size(); ++i)
     enqueue(ready, i, bindings.operands, bindings.scalars, {.ordered = true});
 }
 
-void Launcher::enqueue(const ReadyPlan& ready, size_t launch, std::span<const Location> operands,
+void Launcher::enqueue(const ReadySchedule& ready, size_t launch, std::span<const Location> operands,
                        const Scalars& scalars, Sequencing sequencing) {
   set_arguments(ready, launch, operands, scalars);
-  const Launch& described = ready.plan.launches[launch];
+  const Launch& described = ready.schedule.launches[launch];
   const auto dimensions =
       static_cast<cl_uint>(std::max(described.groups.dimensions(), described.group_size.dimensions()));
   std::array<size_t, 3> local{};

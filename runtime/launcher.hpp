@@ -16,7 +16,7 @@ struct Location {
   int64_t offset = 0;
 };
 
-/// What a call supplies to a plan.
+/// What a call supplies to a schedule.
 struct Bindings {
   std::vector<Location> operands;
   Scalars scalars;
@@ -35,9 +35,9 @@ struct HeldKernel {
   bool has_run = false;
 };
 
-/// A plan with its kernels and tables.
-struct ReadyPlan {
-  Plan plan;
+/// A schedule with its kernels and tables.
+struct ReadySchedule {
+  Schedule schedule;
   Precision precision;
   std::vector<std::shared_ptr<HeldKernel>> kernels;
   std::vector<cl::Buffer> constants;
@@ -60,17 +60,17 @@ struct Sequencing {
   cl_event* done = nullptr;
 };
 
-/// Runs plans on one queue. It owns their kernel objects and scratch memory, so one thread may use it at a time.
+/// Runs schedules on one queue. It owns their kernel objects and scratch memory, so one thread may use it at a time.
 class Launcher {
  public:
   Launcher(Programs& programs, cl::CommandQueue queue, size_t idle_limit = kIdlePrograms);
 
-  /// Compiles and allocates all that the plan needs, and checks each kernel's limit on its work-groups.
-  ReadyPlan prepare(Plan plan, Precision precision);
+  /// Compiles and allocates all that the schedule needs, and checks each kernel's limit on its work-groups.
+  ReadySchedule prepare(Schedule schedule, Precision precision);
 
-  void enqueue(const ReadyPlan& ready, const Bindings& bindings);
-  /// One launch of a plan.
-  void enqueue(const ReadyPlan& ready, size_t launch, std::span<const Location> operands, const Scalars& scalars,
+  void enqueue(const ReadySchedule& ready, const Bindings& bindings);
+  /// One launch of a schedule.
+  void enqueue(const ReadySchedule& ready, size_t launch, std::span<const Location> operands, const Scalars& scalars,
                Sequencing sequencing);
   /// Copies the bytes from `begin` to `end` to the same place in the target.
   void copy(cl_mem source, cl_mem target, size_t begin, size_t end, Sequencing sequencing);
@@ -78,7 +78,7 @@ class Launcher {
 
   /// Returns true if that took a new buffer.
   bool provide_scratch(int64_t bytes);
-  /// The next plan that needs scratch memory allocates it again. Tables go too, unless a plan holds them.
+  /// The next schedule that needs scratch memory allocates it again. Tables go too, unless a schedule holds them.
   void drop_scratch();
 
   [[nodiscard]] cl_mem scratch() const { return scratch_(); }
@@ -86,7 +86,7 @@ class Launcher {
 
  private:
   cl::Buffer uploaded(const Constants& constants);
-  void set_arguments(const ReadyPlan& ready, size_t launch, std::span<const Location> operands,
+  void set_arguments(const ReadySchedule& ready, size_t launch, std::span<const Location> operands,
                      const Scalars& scalars) const;
   template <typename Command>
   void submit(std::string_view action, Sequencing sequencing, const Command& command);
@@ -96,7 +96,7 @@ class Launcher {
   bool out_of_order_;
   bool trusts_group_limits_;
   SharedCache<std::pair<cl_program, std::string>, HeldKernel> kernels_;
-  /// The latest tables, which the next plans are likely to share.
+  /// The latest tables, which the next schedules are likely to share.
   std::vector<std::pair<Constants, cl::Buffer>> constants_;
   size_t constant_bytes_ = 0;
   cl::Buffer scratch_;

@@ -14,7 +14,7 @@ std::optional<bool> verdict_of(Programs& programs, const Probe& probe) {
   std::array<cl_int, 32> verdicts{};
   try {
     Launcher launcher(programs, cl::CommandQueue(programs.context(), programs.device()));
-    const ReadyPlan ready =
+    const ReadySchedule ready =
         launcher.prepare({{{probe.program, "probe", 1, verdicts.size(), {Argument::buffer(0)}}}}, Precision::f32);
     const cl::Buffer buffer = allocate(programs.context(), sizeof verdicts);
     check(launcher.queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "write a buffer");

@@ -3,14 +3,14 @@
 #include <mutex>
 
 #include "core/device.hpp"
-#include "core/plan.hpp"
+#include "core/schedule.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/shared_cache.hpp"
 
 namespace hone {
 
-/// How many programs, and how many kernels, stay in memory while no plan uses them.
+/// How many programs, and how many kernels, stay in memory while no schedule uses them.
 inline constexpr size_t kIdlePrograms = 16;
 
 /// The programs of one device in one context. Thread-safe; each is compiled once, however many threads ask.

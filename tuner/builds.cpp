@@ -35,9 +35,9 @@ std::set<std::string, std::less<>> Builds::run_probes(std::span<const Probe> pro
   return features;
 }
 
-void Builds::start(const Plan& plan, const Json& request) {
-  for (size_t launch = 0; launch < plan.launches.size(); ++launch) {
-    const std::string key = plan.launches[launch].program.key();
+void Builds::start(const Schedule& schedule, const Json& request) {
+  for (size_t launch = 0; launch < schedule.launches.size(); ++launch) {
+    const std::string key = schedule.launches[launch].program.key();
     if (!replies_.try_emplace(key).second) continue;
     Json own = request;
     own["launch"] = launch;
@@ -63,9 +63,9 @@ bool Builds::collect(bool wait) {
   return any_failed;
 }
 
-Readiness Builds::readiness(const Plan& plan) const {
+Readiness Builds::readiness(const Schedule& schedule) const {
   Readiness least = Readiness::ready;
-  for (const Launch& launch : plan.launches) {
+  for (const Launch& launch : schedule.launches) {
     const auto build = replies_.find(launch.program.key());
     if (build == replies_.end()) {
       least = std::min(least, Readiness::absent);
@@ -78,8 +78,8 @@ Readiness Builds::readiness(const Plan& plan) const {
   return least;
 }
 
-const Json* Builds::failure(const Plan& plan) const {
-  for (const Launch& launch : plan.launches) {
+const Json* Builds::failure(const Schedule& schedule) const {
+  for (const Launch& launch : schedule.launches) {
     const auto build = replies_.find(launch.program.key());
     if (build != replies_.end() && is_failure(build->second)) return &build->second;
   }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <set>
 
-#include "core/plan.hpp"
+#include "core/schedule.hpp"
 #include "tuner/workers/builders.hpp"
 
 namespace hone::tuner {
@@ -20,17 +20,17 @@ class Builds {
   std::set<std::string, std::less<>> run_probes(std::span<const Probe> probes, std::string_view vendor,
                                                 const std::function<void()>& tick);
 
-  /// Starts the plan's programs that are absent. `request` names the candidate to a worker.
-  void start(const Plan& plan, const Json& request);
+  /// Starts the schedule's programs that are absent. `request` names the candidate to a worker.
+  void start(const Schedule& schedule, const Json& request);
   /// Takes note of the builds that have ended, after waiting a moment for one if asked to. True if one has failed.
   bool collect(bool wait);
   void drop_waiting() { builders_.drop_waiting(); }
   void shrink_to(size_t builders) { builders_.shrink_to(builders); }
 
-  /// That of the plan's least ready program; unfit if one failed.
-  [[nodiscard]] Readiness readiness(const Plan& plan) const;
+  /// That of the schedule's least ready program; unfit if one failed.
+  [[nodiscard]] Readiness readiness(const Schedule& schedule) const;
   /// The builder's reply for the first program that failed; null if none did.
-  [[nodiscard]] const Json* failure(const Plan& plan) const;
+  [[nodiscard]] const Json* failure(const Schedule& schedule) const;
 
   [[nodiscard]] size_t builders() const { return builders_.size(); }
   [[nodiscard]] size_t pending() const { return pending_; }

@@ -94,16 +94,16 @@ class Confirmer {
 
   Unit& unit_of(const Task& task) { return units_.at(task.group->joint ? task.group->name() : task.unit()); }
 
-  // A configuration stands for all values of its free parameter that give the same plan here. Recording those,
+  // A configuration stands for all values of its free parameter that give the same schedule here. Recording those,
   // which takes no launch, lets the pool have the value that also serves other sizes.
   void record_equal_siblings(Task& task) {
     for (const Config& config : finalists(lab_, std::array{&task})) {
       const Parameter* parameter = task.free_parameter(config.kernel);
-      const auto plan = task.family().plan(lab_.device(), task.problem, config);
+      const auto schedule = task.family().schedule(lab_.device(), task.problem, config);
       for (const int64_t value : parameter != nullptr ? parameter->values : std::vector<int64_t>{}) {
         Config sibling = config;
         sibling.parameters.set(parameter->name, value);
-        if (task.family().plan(lab_.device(), task.problem, sibling) == plan) lab_.measure(task, sibling);
+        if (task.family().schedule(lab_.device(), task.problem, sibling) == schedule) lab_.measure(task, sibling);
       }
     }
   }
@@ -177,7 +177,7 @@ class Confirmer {
       await_builds();
       const std::optional<Config> leader = task.leader;
       std::erase_if(configs, [&](const Config& config) {
-        return !task.family().plan(lab_.device(), task.problem, config) || !passes(task, config);
+        return !task.family().schedule(lab_.device(), task.problem, config) || !passes(task, config);
       });
       if (task.group->joint || !leader || !lab_.is_offender(task, *leader) || lab_.seconds() > deadlines_.last)
         return configs;

@@ -9,7 +9,7 @@
 namespace hone::tuner {
 namespace {
 
-// Every so many proposals, a goal tries the leader of a similar one.
+// One proposal in this many is the leader of a similar goal.
 constexpr size_t kBorrowEvery = 4;
 // A kernel gets this many trials before its results count against it.
 constexpr size_t kFairTrials = 6;
@@ -17,11 +17,11 @@ constexpr size_t kFairTrials = 6;
 constexpr double kLostCause = 2.5;
 
 // The search for one goal among the configurations of one kernel.
-struct Lane {
-  Lane(const Solver& owner, std::vector<Parameter> parameters, const std::function<bool(const Config&)>& allows)
+struct KernelSearch {
+  KernelSearch(const Solver& owner, std::vector<Parameter> parameters, const std::function<bool(const Config&)>& allows)
       : solver(&owner),
         space(std::move(parameters), [this, allows](const Point& point) { return allows(config_at(point)); }) {}
-  Lane(const Lane&) = delete;
+  KernelSearch(const KernelSearch&) = delete;
 
   [[nodiscard]] Config config_at(const Point& point) const {
     return {std::string(solver->name()), space.settings(point)};
@@ -42,7 +42,7 @@ struct Goal {
   std::string unit;
   double share = 0;
   std::deque<Config> seeds;
-  std::list<Lane> lanes;
+  std::list<KernelSearch> searches;
   /// Kernel keys.
   std::set<std::string> proposed, evaluated;
   std::optional<Config> leader;
@@ -105,13 +105,13 @@ class Explorer {
     const Task& task = goal.first();
     const Solver* solver = task.family().find_solver(config.kernel);
     return solver != nullptr && (!task.group->narrow || solver->promising(lab_.device(), task.problem, config)) &&
-           solver->plan(lab_.device(), task.problem, config).has_value();
+           solver->schedule(lab_.device(), task.problem, config).has_value();
   }
 
   // Inside the plan's space, which its user may have narrowed.
   [[nodiscard]] static bool in_space(const Goal& goal, const Config& config) {
-    return std::ranges::any_of(goal.lanes, [&](const Lane& lane) {
-      return lane.solver->name() == config.kernel && lane.space.locate(config.parameters);
+    return std::ranges::any_of(goal.searches, [&](const KernelSearch& search) {
+      return search.solver->name() == config.kernel && search.space.locate(config.parameters);
     });
   }
 
@@ -127,9 +127,9 @@ class Explorer {
       const Solver& solver = *task.family().find_solver(kernel);
       if (task.group->narrow && solver.parameters(lab_.device(), task.problem).empty()) continue;
       std::erase_if(parameters, [](const Parameter& parameter) { return !parameter.compiled; });
-      Lane& lane = goal.lanes.emplace_back(solver, std::move(parameters), allows);
-      lane.strategy =
-          make_strategy(options_.strategy, lane.space, options_.seed + stable_hash(task.routine().tag(task.problem)));
+      KernelSearch& search = goal.searches.emplace_back(solver, std::move(parameters), allows);
+      search.strategy =
+          make_strategy(options_.strategy, search.space, options_.seed + stable_hash(task.routine().tag(task.problem)));
     }
     if (task.incumbent) goal.seeds.push_back(*task.incumbent);
     // A resumed run tells its strategies what it has measured, and compiles none of it again.
@@ -157,11 +157,11 @@ class Explorer {
       goal.best = cost;
       goal.leader = config;
     }
-    for (Lane& lane : goal.lanes) {
-      const auto point = lane.solver->name() == config.kernel ? lane.space.locate(config.parameters) : std::nullopt;
+    for (KernelSearch& search : goal.searches) {
+      const auto point = search.solver->name() == config.kernel ? search.space.locate(config.parameters) : std::nullopt;
       if (!point) continue;
-      lane.strategy->tell(*point, cost < HUGE_VAL ? std::optional(cost) : std::nullopt);
-      lane.best = std::min(lane.best, cost);
+      search.strategy->tell(*point, cost < HUGE_VAL ? std::optional(cost) : std::nullopt);
+      search.best = std::min(search.best, cost);
     }
   }
 
@@ -188,7 +188,7 @@ class Explorer {
       const Task& lender = other.first();
       if (!other.leader || &lender.family() != &task.family() || lender.problem.precision != task.problem.precision)
         continue;
-      const double away = distance(task.routine().sizes(task.problem), task.routine().sizes(lender.problem));
+      const double away = hone::distance(task.routine().sizes(task.problem), task.routine().sizes(lender.problem));
       if (away >= least || goal.proposed.contains(task.kernel_key(*other.leader)) || !in_space(goal, *other.leader) ||
           !suits(goal, *other.leader))
         continue;
@@ -201,22 +201,22 @@ class Explorer {
   [[nodiscard]] std::optional<Config> from_strategy(Goal& goal) const {
     while (true) {
       // Kernels that do well get more of the trials.
-      const auto lane = std::ranges::min_element(goal.lanes, {}, [&](const Lane& l) {
+      const auto search = std::ranges::min_element(goal.searches, {}, [&](const KernelSearch& each) {
         const double promise =
-            l.proposals < kFairTrials || goal.best == HUGE_VAL ? 1 : 0.05 + std::pow(goal.best / l.best, 6);
-        return l.exhausted ? HUGE_VAL : static_cast<double>(l.proposals) / promise;
+            each.proposals < kFairTrials || goal.best == HUGE_VAL ? 1 : 0.05 + std::pow(goal.best / each.best, 6);
+        return each.exhausted ? HUGE_VAL : static_cast<double>(each.proposals) / promise;
       });
-      if (lane == goal.lanes.end() || lane->exhausted) return std::nullopt;
-      if (lane->asked.empty()) {
+      if (search == goal.searches.end() || search->exhausted) return std::nullopt;
+      if (search->asked.empty()) {
         const size_t batch = std::clamp<size_t>(
             static_cast<size_t>(goal.share / total_share_ * static_cast<double>(lab_.builds().builders())), 2, 8);
-        for (Point& point : lane->strategy->ask(batch)) lane->asked.push_back(std::move(point));
+        for (Point& point : search->strategy->ask(batch)) search->asked.push_back(std::move(point));
       }
-      lane->exhausted = lane->asked.empty();
-      if (lane->exhausted) continue;
-      Config config = lane->config_at(lane->asked.front());
-      lane->asked.pop_front();
-      ++lane->proposals;
+      search->exhausted = search->asked.empty();
+      if (search->exhausted) continue;
+      Config config = search->config_at(search->asked.front());
+      search->asked.pop_front();
+      ++search->proposals;
       return with_free_value(goal, std::move(config));
     }
   }

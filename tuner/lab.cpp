@@ -48,9 +48,9 @@ WorkerSetup setup_for(const LabOptions& options, bool builder) {
   return setup;
 }
 
-uint64_t fingerprint(const Plan& plan) {
+uint64_t fingerprint(const Schedule& schedule) {
   std::string text;
-  for (const Launch& launch : plan.launches) {
+  for (const Launch& launch : schedule.launches) {
     text += concat(launch.program.key(), ' ', launch.groups.text(), ' ', launch.group_size.text());
     for (const Argument& argument : launch.arguments)
       text.append(std::to_string(argument.value))
@@ -118,11 +118,11 @@ Json Lab::request(std::string_view operation, const Family& family, const Proble
 }
 
 Readiness Lab::readiness(Task& task, const Problem& problem, const Config& config) {
-  const auto plan = task.family().plan(device_, problem, config);
-  if (!plan || is_offender(task, config)) return Readiness::unfit;
-  const Readiness state = builds_.readiness(*plan);
+  const auto schedule = task.family().schedule(device_, problem, config);
+  if (!schedule || is_offender(task, config)) return Readiness::unfit;
+  const Readiness state = builds_.readiness(*schedule);
   if (state == Readiness::unfit) {
-    record_failure(task, config, *builds_.failure(*plan));
+    record_failure(task, config, *builds_.failure(*schedule));
     offenders_.add(task, config);
   }
   return state;
@@ -131,7 +131,7 @@ Readiness Lab::readiness(Task& task, const Problem& problem, const Config& confi
 Readiness Lab::request_build(Task& task, const Problem& problem, const Config& config) {
   const Readiness state = readiness(task, problem, config);
   if (state != Readiness::absent) return state;
-  builds_.start(task.family().plan(device_, problem, config).value(),
+  builds_.start(task.family().schedule(device_, problem, config).value(),
                 request("build", task.family(), problem, {config}));
   return Readiness::building;
 }
@@ -199,7 +199,7 @@ std::optional<double> Lab::measure(Task& task, const Config& config) {
   }
   if (readiness(task, task.problem, config) != Readiness::ready) return std::nullopt;
   const auto [same, is_new] =
-      task.times_by_plan.try_emplace(fingerprint(task.family().plan(device_, task.problem, config).value()));
+      task.times_by_schedule.try_emplace(fingerprint(task.family().schedule(device_, task.problem, config).value()));
   std::optional<double>& time = same->second;
   if (is_new) {
     tick();
@@ -228,9 +228,9 @@ bool Lab::check(Task& task, const Config& config, bool all) {
     const Readiness state = readiness(task, problem, config);
     if (is_offender(task, config) || (all && state != Readiness::ready && state != Readiness::unfit)) return false;
     if (state != Readiness::ready) continue;
-    // Whether k is split is part of what is checked, so the key is the plan and not the kernel.
+    // Whether k is split is part of what is checked, so the key is the schedule and not the kernel.
     const std::string key = concat(task.family().name, task.routine().tag(problem),
-                                   fingerprint(task.family().plan(device_, problem, config).value()));
+                                   fingerprint(task.family().schedule(device_, problem, config).value()));
     if (!checked_.contains(key)) {
       tick();
       const Json reply = run(task, request("check", task.family(), problem, {config}), options_.timeout_seconds);

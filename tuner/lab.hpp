@@ -44,7 +44,7 @@ class Lab {
   /// Whatever the runner is doing then is given up, and counts against no kernel.
   void set_deadline(double seconds) { deadline_ = seconds; }
 
-  /// Unfit if the plan declines or the kernel is a known offender. A failed build is recorded here.
+  /// Unfit if the schedule declines or the kernel is a known offender. A failed build is recorded here.
   Readiness readiness(Task& task, const Problem& problem, const Config& config);
   Readiness request_build(Task& task, const Problem& problem, const Config& config);
   /// Takes note of the builds that have ended, after waiting a moment for one if asked to.

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/files.hpp"
+#include "platform/files.hpp"
 #include "workload/workload.hpp"
 
 namespace hone::tuner {

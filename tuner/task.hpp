@@ -25,7 +25,7 @@ struct Task {
   /// Spent on timing it.
   double seconds = 0;
   /// Configurations that give the same plan share one measurement.
-  std::map<uint64_t, std::optional<double>> times_by_plan = {};
+  std::map<uint64_t, std::optional<double>> times_by_schedule = {};
 
   [[nodiscard]] const Family& family() const { return *group->family; }
   [[nodiscard]] const Routine& routine() const { return *group->family->routine; }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "tuner/scratch_folder.hpp"
+#include "platform/scratch_folder.hpp"
 
 namespace hone::tuner {
 namespace {
@@ -67,7 +67,7 @@ std::set<std::string> selectable(const Selector& selector, const Device& device,
     for (const std::string_view text : std::set(stored.begin(), stored.end())) {
       const Config config = Config::parse(text);
       const auto fits = [&](const Problem& problem) {
-        return family.plan(device, problem, config) &&
+        return family.schedule(device, problem, config) &&
                (match.device_match == DeviceMatch::exact ||
                 !family.find_solver(config.kernel)->parameters(device, problem).empty());
       };
@@ -79,7 +79,7 @@ std::set<std::string> selectable(const Selector& selector, const Device& device,
   std::ranges::copy(of_all_sizes(task), std::back_inserter(problems));
   for (const Problem& problem : problems) {
     std::vector<Config> guesses = family.fallbacks(device, problem);
-    std::erase_if(guesses, [&](const Config& guess) { return !family.plan(device, problem, guess); });
+    std::erase_if(guesses, [&](const Config& guess) { return !family.schedule(device, problem, guess); });
     // The first serves an untuned device, and the last is what every refusal ends at.
     if (!guesses.empty()) configs.insert({guesses.front().text(), guesses.back().text()});
   }

@@ -34,12 +34,12 @@ std::vector<double> cluster(std::span<const Sizes> sizes, std::span<const double
     for (const size_t candidate : candidates) {
       double gain = 0;
       for (size_t i = 0; i < sizes.size(); ++i)
-        gain += weights[i] * std::max(0.0, nearest[i] - distance(sizes[i], sizes[candidate]));
+        gain += weights[i] * std::max(0.0, nearest[i] - hone::distance(sizes[i], sizes[candidate]));
       if (gain > best.first) best = {gain, candidate};
     }
     if (best.first == 0) break;
     for (size_t i = 0; i < sizes.size(); ++i) {
-      const double away = std::min(kFarthest, distance(sizes[i], sizes[best.second]));
+      const double away = std::min(kFarthest, hone::distance(sizes[i], sizes[best.second]));
       if (away < nearest[i] || round == 0) {
         nearest[i] = away;
         representative[i] = best.second;

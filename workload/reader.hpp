@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/files.hpp"
+#include "platform/files.hpp"
 #include "workload/workload.hpp"
 
 namespace hone::workload {

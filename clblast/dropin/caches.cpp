@@ -1,9 +1,9 @@
 // CLBlast's caches have a counterpart in libhone, so these functions go to both libraries.
 #include <clblast.h>
 #include <clblast_c.h>
-#include <dlfcn.h>
 
 #include "clblast/dropin/checks.hpp"
+#include "platform/shared_library.hpp"
 #include "runtime/devices.hpp"
 
 namespace {
@@ -13,12 +13,9 @@ using clblast::StatusCode;
 // The real CLBlast's function, if the program has loaded that library in any way. Its C functions would come back here.
 template <typename... Arguments>
 StatusCode in_clblast(const char* mangled_name, Arguments... arguments) {
-  void* library = dlopen("libclblast.so.1", RTLD_LAZY | RTLD_NOLOAD);
   auto* function =
-      reinterpret_cast<StatusCode (*)(Arguments...)>(dlsym(library != nullptr ? library : RTLD_NEXT, mangled_name));
-  const StatusCode status = function != nullptr ? function(arguments...) : StatusCode::kSuccess;
-  if (library != nullptr) dlclose(library);
-  return status;
+      reinterpret_cast<StatusCode (*)(Arguments...)>(hone::find_loaded_function("libclblast.so.1", mangled_name));
+  return function != nullptr ? function(arguments...) : StatusCode::kSuccess;
 }
 
 StatusCode warm_hone(cl_device_id device) {

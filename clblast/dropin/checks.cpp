@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/descriptor.hpp"
+#include "platform/descriptor.hpp"
 
 namespace hone::dropin {
 namespace {

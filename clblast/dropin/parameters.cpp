@@ -3,29 +3,24 @@
 #include "clblast/dropin/parameters.hpp"
 
 #include <clblast_c.h>
-#include <dlfcn.h>
 
 #include <mutex>
 
 #include "clblast/overrides.hpp"
 #include "core/settings.hpp"
+#include "platform/shared_library.hpp"
 #include "runtime/devices.hpp"
 #include "tables/clblast.hpp"
 
 namespace hone::dropin {
 namespace {
 
-template <typename Function>
-Function* look_up(void* library, const char* name) {
-  return reinterpret_cast<Function*>(dlsym(library, name));
-}
-
 // The program may load CLBlast later, or privately, as Python does.
 decltype(CLBlastOverrideParameters)* override_function() {
   constexpr const char* name = "CLBlastOverrideParameters";
-  if (auto* linked = look_up<decltype(CLBlastOverrideParameters)>(RTLD_DEFAULT, name)) return linked;
-  void* library = dlopen("libclblast.so.1", RTLD_LAZY);
-  return library != nullptr ? look_up<decltype(CLBlastOverrideParameters)>(library, name) : nullptr;
+  void* linked = find_linked_function(name);
+  return reinterpret_cast<decltype(CLBlastOverrideParameters)*>(
+      linked != nullptr ? linked : load_function("libclblast.so.1", name));
 }
 
 void give(cl_device_id device, const ClblastOverride& row) {
@@ -76,7 +71,8 @@ namespace {
 template <typename Properties>
 cl_command_queue create_queue(const char* function, cl_context context, cl_device_id device, Properties properties,
                               cl_int* status) {
-  auto* create = look_up<cl_command_queue(cl_context, cl_device_id, Properties, cl_int*)>(RTLD_NEXT, function);
+  auto* create = reinterpret_cast<cl_command_queue (*)(cl_context, cl_device_id, Properties, cl_int*)>(
+      find_next_function(function));
   if (create == nullptr) {
     if (status != nullptr) *status = CL_INVALID_OPERATION;
     return nullptr;

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -80,7 +79,7 @@ std::string tuner_file(const Results& results, std::string_view family, std::str
   OrderedJson json = {{"kernel_family", family},
                       {"precision", std::to_string(precision)},
                       {"best_kernel", kernel},
-                      {"best_time", fmt::format("{:.2f}", best->second)},
+                      {"best_time", fixed(best->second, 2)},
                       {"best_parameters", best->first}};
   for (const auto& [name, value] : timings.arguments.entries()) {
     json["arg_" + name] = value == "2.00" && is_complex(results.subject.precision) ? "2.00+0.50i" : value;

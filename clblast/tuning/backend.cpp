@@ -66,7 +66,7 @@ class ClblastBackend final : public Backend {
   void load_program(const Candidate& candidate) const {
     const Routine& routine = *candidate.family->routine;
     Problem empty = candidate.problem;
-    empty[routine.find_field(routine.axes().front()).value()] = 0;
+    empty[routine.find_field(routine.axes().front().name).value()] = 0;
     const int status = clblast::call(routine, empty, {{3, Location{unused_()}}, {}}, session_.queue());
     if (status != 0 && status > kFirstClblastStatus) throw Error("CLBlast returned ", status);
   }

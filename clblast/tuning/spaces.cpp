@@ -181,8 +181,8 @@ class DescribedSolver final : public Solver {
   [[nodiscard]] std::string_view name() const override { return known_.kernel; }
 
   // CLBlast's own rows need not keep to the constraints, so anything complete may run.
-  [[nodiscard]] std::optional<Plan> plan(const Device& /*device*/, const Problem& problem,
-                                         const Config& config) const override {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& /*device*/, const Problem& problem,
+                                                 const Config& config) const override {
     if (!std::ranges::all_of(known_.parameter_names(),
                              [&](std::string_view name) { return config.parameters.integer(name).value_or(-1) >= 0; }))
       return std::nullopt;
@@ -191,7 +191,7 @@ class DescribedSolver final : public Solver {
       return std::nullopt;
     // The batched routine is a program of its own.
     const bool batched = is_gemm && problem[kernels::gemm::kBatch] > 1;
-    return Plan{
+    return Schedule{
         {{{{}, concat(known_.name, ' ', hone::name(problem.precision), batched ? " batched " : " ", config.text())},
           name(),
           1,

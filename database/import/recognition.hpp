@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "core/files.hpp"
 #include "database/import/importer.hpp"
+#include "platform/files.hpp"
 
 namespace hone {
 

@@ -1,9 +1,8 @@
 // Updates a vector, element by element. A group takes `passes` tiles. In each, a work-item loads
-// all its runs before it stores any, so that the loads overlap. OPERATION is one of family.hpp's.
+// all its runs before it stores any, so that the loads overlap.
 
-#define AXPY (OPERATION == 0)
-#define SCAL (OPERATION == 1)
-#define SWAP (OPERATION == 3)
+// The values of OPERATION.
+enum { AXPY, SCAL, COPY, SWAP };
 
 // `left` counts the elements from this work-item's first to the end.
 INLINE void update_tile(number alpha, global stored* x, long incx, global stored* y, long incy, int left) {
@@ -11,16 +10,16 @@ INLINE void update_tile(number alpha, global stored* x, long incx, global stored
   UNROLL for (int s = 0; s < STEPS; ++s) {
     const int at = s * GROUP_SIZE * RUN;
     load_run(&xs[s], x + at * incx, left - at);
-    if (AXPY || SWAP) load_run(&ys[s], y + at * incy, left - at);
+    if (OPERATION == AXPY || OPERATION == SWAP) load_run(&ys[s], y + at * incy, left - at);
   }
   UNROLL for (int s = 0; s < STEPS; ++s) {
     const int at = s * GROUP_SIZE * RUN;
     UNROLL for (int r = 0; r < RUN; ++r) {
-      if (AXPY) xs[s].part[r] = narrow(multiply_add(alpha, widen(xs[s].part[r]), widen(ys[s].part[r])));
-      if (SCAL) xs[s].part[r] = narrow(multiply(alpha, widen(xs[s].part[r])));
+      if (OPERATION == AXPY) xs[s].part[r] = narrow(multiply_add(alpha, widen(xs[s].part[r]), widen(ys[s].part[r])));
+      if (OPERATION == SCAL) xs[s].part[r] = narrow(multiply(alpha, widen(xs[s].part[r])));
     }
     store_run(y + at * incy, &xs[s], left - at);
-    if (SWAP) store_run(x + at * incx, &ys[s], left - at);
+    if (OPERATION == SWAP) store_run(x + at * incx, &ys[s], left - at);
   }
 }
 

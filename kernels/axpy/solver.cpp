@@ -11,18 +11,19 @@ class Stream final : public Solver {
  public:
   [[nodiscard]] std::string_view name() const override { return "stream"; }
 
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
     using A = Argument;
     const Streaming s(device, p.precision, config, p[kIncX] == 1 && p[kIncY] == 1, p[kOffsetX] | p[kOffsetY]);
     if (!s.valid || !within(config["PASSES"], 1, kMaxPasses) || p[kN] == 0) return std::nullopt;
     const int64_t passes = std::min(config["PASSES"], ceil_div(p[kN], s.tile()));
     const int64_t y = p[kOperation] == kScal ? 0 : 1;
-    return Plan{{{s.program(sources::axpy_axpy, {{"OPERATION", p[kOperation]}}),
-                  "axpy",
-                  ceil_div(p[kN], passes * s.tile()),
-                  s.group_size,
-                  {A::int32(p[kN]), A::int32(passes), A::alpha(), A::buffer(0), A::offset(0), A::int64(p[kIncX]),
-                   A::buffer(y), A::offset(y), A::int64(p[kIncY])}}}};
+    return Schedule{{{s.program(sources::axpy_axpy, with_operation(routine(), p)),
+                      "axpy",
+                      ceil_div(p[kN], passes * s.tile()),
+                      s.group_size,
+                      {A::int32(p[kN]), A::int32(passes), A::alpha(), A::buffer(0), A::offset(0), A::int64(p[kIncX]),
+                       A::buffer(y), A::offset(y), A::int64(p[kIncY])}}}};
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/device.hpp"
-#include "core/plan.hpp"
+#include "core/schedule.hpp"
 
 namespace hone::kernels {
 

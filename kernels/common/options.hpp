@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/precision.hpp"
+#include "core/routine.hpp"
 #include "core/settings.hpp"
 #include "core/text.hpp"
 
@@ -15,6 +16,12 @@ inline std::string build_options(Precision precision, const Settings& macros = {
   std::string options = "-DPRECISION_" + upper(name(precision));
   for (const auto& [macro, value] : macros.entries()) options += concat(" -D", macro, '=', value);
   return options;
+}
+
+/// Adds the macro OPERATION, whose value is the problem's BLAS routine in capitals.
+inline Settings with_operation(const Routine& routine, const Problem& problem, Settings macros = {}) {
+  macros.set("OPERATION", upper(routine.value_text(problem, routine.find_field(Field::Role::operation).value())));
+  return macros;
 }
 
 constexpr bool within(int64_t value, int64_t low, int64_t high) { return value >= low && value <= high; }

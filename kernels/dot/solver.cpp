@@ -11,7 +11,8 @@ class Tree final : public Solver {
  public:
   [[nodiscard]] std::string_view name() const override { return "tree"; }
 
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
     using A = Argument;
     const Streaming s(device, p.precision, config, p[kIncX] == 1 && p[kIncY] == 1, p[kOffsetX] | p[kOffsetY]);
     const int64_t total_bytes = needs_fp64(p.precision) ? 32 : 16;
@@ -22,19 +23,20 @@ class Tree final : public Solver {
     const int64_t groups = ceil_div(tiles, passes);
     const int64_t y = p[kOperation] <= kDotc ? 1 : 0;
 
-    ProgramSource program = s.program(sources::dot_dot, {{"OPERATION", p[kOperation]}});
+    ProgramSource program = s.program(sources::dot_dot, with_operation(routine(), p));
     program.parts.insert(program.parts.end() - 1, sources::dot_totals);
-    Plan plan{{{program,
-                "dot_tiles",
-                groups,
-                s.group_size,
-                {A::int32(p[kN]), A::int32(passes), A::buffer(0), A::offset(0), A::int64(p[kIncX]), A::buffer(y),
-                 A::offset(y), A::int64(p[kIncY]), A::buffer(y + 1), A::offset(y + 1), A::scratch()}}}};
-    if (groups == 1) return plan;
-    plan.scratch_bytes = groups * total_bytes;
-    plan.launches.push_back(
+    Schedule schedule{
+        {{program,
+          "dot_tiles",
+          groups,
+          s.group_size,
+          {A::int32(p[kN]), A::int32(passes), A::buffer(0), A::offset(0), A::int64(p[kIncX]), A::buffer(y),
+           A::offset(y), A::int64(p[kIncY]), A::buffer(y + 1), A::offset(y + 1), A::scratch()}}}};
+    if (groups == 1) return schedule;
+    schedule.scratch_bytes = groups * total_bytes;
+    schedule.launches.push_back(
         {program, "dot_finish", 1, s.group_size, {A::int32(groups), A::scratch(), A::buffer(y + 1), A::offset(y + 1)}});
-    return plan;
+    return schedule;
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {

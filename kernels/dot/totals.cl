@@ -1,8 +1,14 @@
 // What each reduction keeps while it runs: a Total starts as nothing(), takes elements through
-// with_element(), is merged by joined(), and ends as the result in conclude(). OPERATION is one of
-// family.hpp's.
+// with_element(), is merged by joined(), and ends as the result in conclude().
 
-#define HAS_Y (OPERATION <= 1)
+// The values of OPERATION.
+#define DOT 1
+#define DOTC 2
+#define NRM2 3
+#define ASUM 4
+#define IAMAX 5
+
+#define HAS_Y (OPERATION == DOT || OPERATION == DOTC)
 
 #if COMPLEX
 typedef real RealResult;
@@ -18,11 +24,11 @@ INLINE real size_of(number x) { return fabs(x); }
 typedef number Total;
 typedef stored Result;
 INLINE Total nothing() { return ZERO; }
-INLINE Total with_element(Total t, number x, number y, int i) { return multiply_add(conjugate_if(OPERATION == 1, x), y, t); }
+INLINE Total with_element(Total t, number x, number y, int i) { return multiply_add(conjugate_if(OPERATION == DOTC, x), y, t); }
 INLINE Total joined(Total a, Total b) { return a + b; }
 INLINE Result conclude(Total t) { return narrow(t); }
 
-#elif OPERATION == 2
+#elif OPERATION == NRM2
 // Blue's method: the squares of tiny, ordinary and huge values have a sum each, and the outer two
 // are scaled by powers of two, so that none overflows or vanishes.
 #if REAL_BYTES == 8
@@ -57,7 +63,7 @@ INLINE Result conclude(Total t) {
   return real_result(t.x > 0 ? hypot(sqrt(t.y), sqrt(t.x) * UNSCALE) : sqrt(t.y));
 }
 
-#elif OPERATION == 3
+#elif OPERATION == ASUM
 typedef real Total;
 typedef RealResult Result;
 INLINE Total nothing() { return 0; }

@@ -9,7 +9,7 @@ INLINE uint next_index(uint* rest, uint count) {
   return index;
 }
 
-// The offsets come from the call, and the starts from the plan.
+// The offsets come from the call, and the starts from the schedule.
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void fft_pass(
     const global real* in, long in_offset, long in_start, long in_step, long in_gap, long in_gap1, long in_gap2,
     long in_gap3, global real* out, long out_offset, long out_start, long out_step, long out_gap, long out_gap1,

@@ -23,12 +23,21 @@ std::vector<Number> stage_twiddles(TableKey radices) {
   return twiddles;
 }
 
-// The key is n, then how many of its roots to list one by one. Every so manyth root follows.
+// For the key (n, s), with w the first nth root of unity: w^0 to w^(s-1), then w^0, w^s, w^2s and so on below w^n.
 std::vector<Number> fine_and_coarse_roots(TableKey key) {
   std::vector<Number> roots;
   for (int64_t k = 0; k < key[1]; ++k) roots.push_back(root_of_unity(k, key[0]));
   for (int64_t k = 0; k < key[0]; k += key[1]) roots.push_back(root_of_unity(k, key[0]));
   return roots;
+}
+
+std::string_view macro_for(Form form) {
+  switch (form) {
+    case Form::real: return "AS_REAL";
+    case Form::pairs: return "AS_PAIRS";
+    case Form::half: return "AS_HALF";
+    default: return "AS_COMPLEX";
+  }
 }
 
 std::vector<Number> chirp_table(TableKey key) { return bluestein_chirp(key[0]); }
@@ -55,8 +64,6 @@ ProgramSource pass_program(Precision precision, const Pass& pass, const Tiling& 
                      {"SPLIT", pass.is_split()},
                      {"TILES_SLICES", pass.tiles_slices},
                      {"TWIDDLES", pass.done > 1},
-                     {"READS", static_cast<int64_t>(pass.from.form)},
-                     {"WRITES", static_cast<int64_t>(pass.to.form)},
                      {"IN_STEP", compiled_step(pass.from, pass.axis, tiling)},
                      {"OUT_STEP", compiled_step(pass.to, pass.axis, tiling)},
                      {"IN_ACROSS", pass.in_across && tiling.tile > 1},
@@ -76,6 +83,8 @@ ProgramSource pass_program(Precision precision, const Pass& pass, const Tiling& 
                      {"PAD_PERIOD", tiling.pad_period},
                      {"PITCH", tiling.pitch},
                      {"TILE_VALUES", tiling.tile_values}};
+  macros.set("READS", macro_for(pass.from.form));
+  macros.set("WRITES", macro_for(pass.to.form));
   ProgramSource program{{sources::common_types, sources::fft_values, sources::fft_access, sources::fft_staging}, {}};
   int64_t before = 1;
   for (size_t stage = 0; stage < stages; ++stage) {
@@ -102,7 +111,7 @@ std::string pass_detail(const Pass& pass, const Tiling& tiling) {
 
 }  // namespace
 
-bool add_launch(Plan& plan, Precision precision, const Pass& pass, const Tiling& tiling) {
+bool add_launch(Schedule& schedule, Precision precision, const Pass& pass, const Tiling& tiling) {
   const size_t stages = tiling.radices.size() * (pass.chirps_in && pass.chirps_out ? 2 : 1);
   const auto& levels = pass.levels;
   const int64_t groups =
@@ -113,8 +122,8 @@ bool add_launch(Plan& plan, Precision precision, const Pass& pass, const Tiling&
   const Precision complex = precision == Precision::f64 ? Precision::c64 : Precision::c32;
   const auto table = [&](decltype(Constants::compute) compute, std::vector<int64_t> key) {
     const Constants wanted{compute, std::move(key), complex};
-    const int64_t index = std::ranges::find(plan.constants, wanted) - plan.constants.begin();
-    if (index == std::ssize(plan.constants)) plan.constants.push_back(wanted);
+    const int64_t index = std::ranges::find(schedule.constants, wanted) - schedule.constants.begin();
+    if (index == std::ssize(schedule.constants)) schedule.constants.push_back(wanted);
     return A::constants(index);
   };
   // It also stands in for the tables that the pass does not read.
@@ -138,8 +147,8 @@ bool add_launch(Plan& plan, Precision precision, const Pass& pass, const Tiling&
                     A::int32(pass.is_last ? 1 : 0), A::alpha(), twiddles, roots,
                     pass.chirps_in || pass.chirps_out ? table(chirp_table, {pass.axis_length}) : twiddles,
                     pass.filters ? table(spectrum_table, {pass.axis_length, pass.padded_length}) : twiddles});
-  plan.launches.push_back({pass_program(complex, pass, tiling, stages), "fft_pass", groups, tiling.group_size,
-                           std::move(arguments), 0, pass_detail(pass, tiling)});
+  schedule.launches.push_back({pass_program(complex, pass, tiling, stages), "fft_pass", groups, tiling.group_size,
+                               std::move(arguments), 0, pass_detail(pass, tiling)});
   return true;
 }
 

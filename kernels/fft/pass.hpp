@@ -1,8 +1,8 @@
 // Describes pass.cl and the files that it is built from.
 #pragma once
 
-#include "core/plan.hpp"
 #include "core/problem.hpp"
+#include "core/schedule.hpp"
 #include "kernels/fft/factors.hpp"
 
 namespace hone::kernels::fft {
@@ -64,6 +64,6 @@ struct Tiling {
 };
 
 /// Adds the launch and its tables. False if the kernel cannot do it.
-bool add_launch(Plan& plan, Precision precision, const Pass& pass, const Tiling& tiling);
+bool add_launch(Schedule& schedule, Precision precision, const Pass& pass, const Tiling& tiling);
 
 }  // namespace hone::kernels::fft

@@ -22,7 +22,9 @@ constexpr Field choice_field(std::string_view name, std::string_view help, std::
 constexpr Field length_field(std::string_view name, uint8_t axis) {
   return {.name = name,
           .kind = Field::Kind::size,
-          .help = "The points along one axis; x is the contiguous one",
+          .help = axis == 0   ? "The points along the contiguous axis"
+                  : axis == 1 ? "The points along the second axis"
+                              : "The points along the third axis",
           .aliases = axis == 0 ? "n" : "",
           .compiled = true,
           .list = "length",

@@ -33,17 +33,18 @@ std::vector<Parameter> factor_parameters(const Problem& p, std::initializer_list
 
 class PassSolver : public Solver {
  public:
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const final {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const final {
     const auto route = route_of(device, p, config);
     if (!route) return std::nullopt;
-    Plan plan{{}, route->scratch_bytes};
+    Schedule schedule{{}, route->scratch_bytes};
     for (const Pass& pass : route->passes) {
       const auto tiling = tiling_of(device, p, config, pass);
       if (!tiling || (is_bounded(p) && !within(tiling->group_size, p[kMinGroup], p[kMaxGroup])) ||
-          !add_launch(plan, p.precision, pass, *tiling))
+          !add_launch(schedule, p.precision, pass, *tiling))
         return std::nullopt;
     }
-    return plan;
+    return schedule;
   }
 
  protected:

@@ -79,12 +79,11 @@ INLINE number sum_at(const local real* column, int row) {
 #endif
 }
 
-INLINE void store_column(global stored* UNALIASED target, const local real* UNALIASED sums, int count, number alpha,
-                         number beta) {
-  if (count == ROWS && is_zero(beta)) {
-    UNROLL for (int i = 0; i < ROWS; ++i) update(target + i, sum_at(sums, i), alpha, ZERO);
+INLINE void store_column(global stored* UNALIASED target, const local real* UNALIASED sums, int count, Epilogue epilogue) {
+  if (count == ROWS && !reads_c(epilogue)) {
+    UNROLL for (int i = 0; i < ROWS; ++i) target[i] = narrow(finished(epilogue, sum_at(sums, i), ZERO));
   } else {
-    for (int i = 0; i < count; ++i) update(target + i, sum_at(sums, i), alpha, beta);
+    for (int i = 0; i < count; ++i) store_element(epilogue, target + i, sum_at(sums, i));
   }
 }
 
@@ -92,6 +91,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
   local wide a_strips[ROW_TILES][DEPTH * PLANES * VECTORS];
   local real b_strip[DEPTH * PLANES * COLUMNS];
   local wide tiles[COLUMN_TILES][ROW_TILES][TILE_VECTORS];
+  const Epilogue epilogue = {alpha, beta};
 
   const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, ROW_TILES * ROWS, COLUMN_TILES * COLUMNS);
   const int rows = min(ROW_TILES * ROWS, m - piece.row), columns = min(COLUMN_TILES * COLUMNS, n - piece.column);
@@ -118,7 +118,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
       const local real* sums = (const local real*)tiles[j / COLUMNS][i] + j % COLUMNS * PLANES * ROWS;
       const int count = min(ROWS, rows - i * ROWS);
       if (slices == 1) {
-        store_column(c + (long)j * ldc + i * ROWS, sums, count, alpha, beta);
+        store_column(c + (long)j * ldc + i * ROWS, sums, count, epilogue);
       } else {
         global number* target = partial + ((long)piece.layer * n + piece.column + j) * m + piece.row + i * ROWS;
         for (int row = 0; row < count; ++row) target[row] = sum_at(sums, row);

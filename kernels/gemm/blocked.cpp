@@ -32,7 +32,8 @@ class Blocked final : public Solver {
  public:
   [[nodiscard]] std::string_view name() const override { return "blocked"; }
 
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
     const BlockedShape s(config);
     // On a GPU, groups of one work-item would be slow enough to trip the watchdog.
     if (!s.valid() || device.identity.type == "gpu") return std::nullopt;
@@ -40,15 +41,14 @@ class Blocked final : public Solver {
     const auto number_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
     if (numbers * number_bytes + kAlignmentBytes > device.local_bytes) return std::nullopt;
 
-    const Settings macros = with_layout(p, {{"WIDTH", s.width},
-                                            {"VECTORS", s.vectors},
-                                            {"COLUMNS", s.columns},
-                                            {"ROW_TILES", s.tile_m() / (s.width * s.vectors)},
-                                            {"COLUMN_TILES", s.tile_n() / s.columns},
-                                            {"DEPTH", s.depth}});
-    ProgramSource program{{sources::common_types, sources::gemm_common, sources::gemm_blocked},
-                          build_options(p.precision, macros)};
-    return plan_tiles(device, p, config, {std::move(program), "gemm_blocked", 1, s.tile_m(), s.tile_n(), s.depth});
+    const Settings macros = {{"WIDTH", s.width},
+                             {"VECTORS", s.vectors},
+                             {"COLUMNS", s.columns},
+                             {"ROW_TILES", s.tile_m() / (s.width * s.vectors)},
+                             {"COLUMN_TILES", s.tile_n() / s.columns},
+                             {"DEPTH", s.depth}};
+    ProgramSource program = tile_program(p, {sources::gemm_blocked}, macros);
+    return schedule_tiles(device, p, config, {std::move(program), "gemm_blocked", 1, s.tile_m(), s.tile_n(), s.depth});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -86,7 +86,7 @@ class Blocked final : public Solver {
                            {"FILL", 0}}};
       const bool fills = ceil_div(p[kM], block) * ceil_div(p[kN], block) >=
                          ceil_div(2 * device.compute_units, std::max<int64_t>(p[kBatch], 1));
-      if ((fills || block <= 64) && plan(device, p, config)) configs.push_back(config);
+      if ((fills || block <= 64) && schedule(device, p, config)) configs.push_back(config);
     }
     return configs;
   }

@@ -1,5 +1,5 @@
-// What all GEMM kernels share: their arguments, which piece of C a work-group owns, and how a
-// finished sum reaches C. Matrices are column-major.
+// What all GEMM kernels share: their arguments, and which piece of C a work-group owns.
+// Matrices are column-major.
 //
 // With slices > 1, k is cut into slices of slice_k. Each slice's sums go to `partial` as a packed
 // m x n matrix, ordered by batch and then slice, and reduce.cl adds them up.
@@ -22,16 +22,7 @@ typedef struct {
 // running at one time share their parts of A and B in the cache.
 #define BAND 8
 
-// The values of routine.hpp's Shortcut.
-#define NO_SHORTCUT 0
-#define LOWER_C 1
-#define UPPER_C 2
-#define LOWER_A 3
-#define UPPER_A 4
-#define LOWER_B 5
-#define UPPER_B 6
-
-// Leaves a tile only the part of k that can matter.
+// Leaves a tile only the part of k that can matter. The shortcuts' names come from tiling.cpp.
 INLINE Piece shortened(Piece piece, int shortcut, int tile_m, int tile_n) {
   if (shortcut == NO_SHORTCUT) return piece;
   const long end_row = (long)piece.row + tile_m, end_column = (long)piece.column + tile_n;

@@ -35,28 +35,26 @@ INLINE void store_partial_slab(const local number* slab, global number* first, i
   }
 }
 
-INLINE void store_run(global bytes16* target, const local number* sums, number alpha, number beta) {
+INLINE void store_run(global bytes16* target, const local number* sums, Epilogue epilogue) {
+  const uint4 old = reads_c(epilogue) ? *target : (uint4)(0);
 #if STORED_BYTES == 2
-  float8 run = alpha * (float8)(((const local float4*)sums)[0], ((const local float4*)sums)[1]);
-  if (!is_zero(beta)) {
-    const uint4 old = *target;
-    run += beta * (float8)(widen_pair(old.x), widen_pair(old.y), widen_pair(old.z), widen_pair(old.w));
-  }
-  *target = (uint4)(narrow_pair(run.s01), narrow_pair(run.s23), narrow_pair(run.s45), narrow_pair(run.s67));
+  const float4 low = ((const local float4*)sums)[0], high = ((const local float4*)sums)[1];
+#define FINISHED_PAIR(pair, bits) \
+  narrow_pair((float2)(finished(epilogue, pair.x, widen_pair(bits).x), finished(epilogue, pair.y, widen_pair(bits).y)))
+  *target = (uint4)(FINISHED_PAIR(low.lo, old.x), FINISHED_PAIR(low.hi, old.y), FINISHED_PAIR(high.lo, old.z),
+                    FINISHED_PAIR(high.hi, old.w));
 #else
-  double2 run = alpha * *(const local double2*)sums;
-  if (!is_zero(beta)) run += beta * as_double2(*target);
-  *target = as_uint4(run);
+  const double2 pair = *(const local double2*)sums;
+  *target = as_uint4((double2)(finished(epilogue, pair.x, as_double(old.lo)), finished(epilogue, pair.y, as_double(old.hi))));
 #endif
 }
 
-INLINE void store_slab(const local number* slab, global stored* first, int ldc, int rows, int columns, number alpha,
-                       number beta, bool aligned, uint lane) {
+INLINE void store_slab(const local number* slab, global stored* first, int ldc, int rows, int columns, Epilogue epilogue, bool aligned, uint lane) {
   if (aligned) {
-    UNROLL FOR_EACH_SLAB_RUN(RUN, store_run((global bytes16*)(first + (long)column * ldc + row), sum, alpha, beta))
+    UNROLL FOR_EACH_SLAB_RUN(RUN, store_run((global bytes16*)(first + (long)column * ldc + row), sum, epilogue))
   } else {
 #pragma unroll 4
-    FOR_EACH_SLAB_RUN(1, update(first + (long)column * ldc + row, *sum, alpha, beta))
+    FOR_EACH_SLAB_RUN(1, store_element(epilogue, first + (long)column * ldc + row, *sum))
   }
 }
 
@@ -74,6 +72,7 @@ INLINE void store_slab(const local number* slab, global stored* first, int ldc, 
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(GEMM_ARGUMENTS) {
   local uchar memory[LOCAL_BYTES] __attribute__((aligned(128)));
+  const Epilogue epilogue = {alpha, beta};
 
   const uint id = get_local_id(0), lane = id % 32, warp = id / 32;
   const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, A_TILE, B_TILE);
@@ -148,7 +147,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
     if (slices > 1) {
       store_partial_slab(slab, partial + ((long)piece.layer * n + column) * m + row, m, m - row, n - column, lane);
     } else {
-      store_slab(slab, c + origin + (long)column * ldc + row, ldc, m - row, n - column, alpha, beta,
+      store_slab(slab, c + origin + (long)column * ldc + row, ldc, m - row, n - column, epilogue,
                  (origin | ldc | m) % RUN == 0, lane);
     }
     SYNC_WARP();

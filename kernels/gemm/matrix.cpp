@@ -52,22 +52,23 @@ class Matrix final : public Solver {
  public:
   [[nodiscard]] std::string_view name() const override { return "matrix"; }
 
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
     const MatrixShape s(config, p.precision);
     if (!has_matrix_instructions(device, p.precision) || !s.valid(device) || p[kK] == 0) return std::nullopt;
-    const Settings macros = with_layout(p, {{"WARPS_M", s.warps_m},
-                                            {"WARPS_N", s.warps_n},
-                                            {"WARP_M", s.warp_m},
-                                            {"WARP_N", s.warp_n},
-                                            {"DEPTH", s.depth},
-                                            {"STAGES", s.stages},
-                                            {"LOCAL_BYTES", s.local_bytes()}});
+    const Settings macros = {{"WARPS_M", s.warps_m},
+                             {"WARPS_N", s.warps_n},
+                             {"WARP_M", s.warp_m},
+                             {"WARP_N", s.warp_n},
+                             {"DEPTH", s.depth},
+                             {"STAGES", s.stages},
+                             {"LOCAL_BYTES", s.local_bytes()}};
     using namespace sources;
-    ProgramSource program{{common_types, common_async_copy, common_matrix, gemm_common, gemm_matrix_panel, gemm_matrix},
-                          build_options(p.precision, macros)};
+    ProgramSource program = tile_program(p, {common_async_copy, common_matrix, gemm_matrix_panel, gemm_matrix}, macros);
     if (s.registers != 0) program.options += register_limit_option(s.registers);
-    return plan_tiles(device, p, config,
-                      {std::move(program), "gemm_matrix", s.group_size(), s.tile_m(), s.tile_n(), s.depth, s.run()});
+    return schedule_tiles(
+        device, p, config,
+        {std::move(program), "gemm_matrix", s.group_size(), s.tile_m(), s.tile_n(), s.depth, s.run()});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {

@@ -64,6 +64,7 @@ INLINE void multiply_pass(number sums[COLUMNS][ITEM_ROWS], const global stored* 
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GEMM_ARGUMENTS) {
   local number shares[GROUP_K][COLUMNS * TILE + 1];
+  const Epilogue epilogue = {alpha, beta};
 
   const uint id = get_local_id(0);
   const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, WIDE(TILE, COLUMNS), SLIM(TILE, COLUMNS));
@@ -99,7 +100,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GE
     if (slices > 1) {
       partial[((long)piece.layer * n + column) * m + row] = sum;
     } else {
-      update(c + offset_c + piece.batch * stride_c + column * ldc + row, sum, alpha, beta);
+      store_element(epilogue, c + offset_c + piece.batch * stride_c + column * ldc + row, sum);
     }
   }
 }

@@ -45,23 +45,20 @@ class Thin final : public Solver {
  public:
   [[nodiscard]] std::string_view name() const override { return "thin"; }
 
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
     const ThinShape s(config, p);
     if (!s.valid() || short_side(p) > kLongestShortSide) return std::nullopt;
     const auto number_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
     if (s.group_k() * (s.columns * s.tile() + 1) * number_bytes > device.local_bytes) return std::nullopt;
-    const Settings macros = with_layout(p, {{"GROUP_SIZE", s.group_size},
-                                            {"LANES", s.lanes},
-                                            {"LINES", s.lines},
-                                            {"COLUMNS", s.columns},
-                                            {"RUN", s.run},
-                                            {"RUN_BYTES", s.run * 16 / widest_run(p)},
-                                            {"SWAPPED", s.swapped}});
-    ProgramSource program{{sources::common_types, sources::gemm_common, sources::gemm_thin},
-                          build_options(p.precision, macros)};
-    return plan_tiles(device, p, config,
-                      {std::move(program), "gemm_thin", s.group_size, s.swapped ? s.columns : s.tile(),
-                       s.swapped ? s.tile() : s.columns, s.depth()});
+    const Settings macros = {
+        {"GROUP_SIZE", s.group_size}, {"LANES", s.lanes}, {"LINES", s.lines},
+        {"COLUMNS", s.columns},       {"RUN", s.run},     {"RUN_BYTES", s.run * 16 / widest_run(p)},
+        {"SWAPPED", s.swapped}};
+    ProgramSource program = tile_program(p, {sources::gemm_thin}, macros);
+    return schedule_tiles(device, p, config,
+                          {std::move(program), "gemm_thin", s.group_size, s.swapped ? s.columns : s.tile(),
+                           s.swapped ? s.tile() : s.columns, s.depth()});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {

@@ -78,21 +78,22 @@ INLINE void store_partial(number sums[ITEM_N][ITEM_M], global number* first, int
 }
 
 INLINE void store_result(number sums[ITEM_N][ITEM_M], global stored* first, int ldc, int rows, int columns,
-                         number alpha, number beta, bool aligned) {
+                         Epilogue epilogue, bool aligned) {
   if (aligned) {
     FOR_EACH_VECTOR(global JOIN(bytes, C_RUN_BYTES)* target = (global JOIN(bytes, C_RUN_BYTES)*)(first + (long)column * ldc + row);
                     C_Run run;
-                    run.whole = is_zero(beta) ? (JOIN(bytes, C_RUN_BYTES))(0) : *target;
-                    FOR_EACH_PART run.part[e] = narrow(scale_add(beta, widen(run.part[e]), scale_add(alpha, sums[j][i + e], ZERO)));
+                    run.whole = reads_c(epilogue) ? *target : (JOIN(bytes, C_RUN_BYTES))(0);
+                    FOR_EACH_PART run.part[e] = narrow(finished(epilogue, sums[j][i + e], widen(run.part[e])));
                     *target = run.whole)
   } else {
-    FOR_EACH_VECTOR(FOR_EACH_PART if (row + e < rows) update(first + (long)column * ldc + row + e, sums[j][i + e], alpha, beta))
+    FOR_EACH_VECTOR(FOR_EACH_PART if (row + e < rows) store_element(epilogue, first + (long)column * ldc + row + e, sums[j][i + e]))
   }
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(GEMM_ARGUMENTS) {
   local number a_panels[STAGES * A_PANEL] __attribute__((aligned(16)));
   local number b_panels[STAGES * B_PANEL] __attribute__((aligned(16)));
+  const Epilogue epilogue = {alpha, beta};
 
   const uint id = get_local_id(0);
   const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, A_TILE, B_TILE);
@@ -169,7 +170,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
     store_partial(sums, partial + ((long)piece.layer * n + column) * m + row, m, m - row, n - column);
   } else {
     const long origin = offset_c + piece.batch * stride_c;
-    store_result(sums, c + origin + (long)column * ldc + row, ldc, m - row, n - column, alpha, beta,
+    store_result(sums, c + origin + (long)column * ldc + row, ldc, m - row, n - column, epilogue,
                  (origin | ldc | m) % VECTOR_M == 0);
   }
 }

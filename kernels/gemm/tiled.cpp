@@ -62,7 +62,8 @@ class Tiled final : public Solver {
  public:
   [[nodiscard]] std::string_view name() const override { return "tiled"; }
 
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
     const TiledShape s(config, p.precision);
     if (!s.valid(device)) return std::nullopt;
     const Factor a = factor_a(p);
@@ -79,32 +80,31 @@ class Tiled final : public Solver {
     const int64_t vector_m = std::gcd(s.vector, s.item_m);
     const int64_t vector_n = std::gcd(s.vector, s.item_n);
 
-    const Settings macros = with_layout(p, {{"GROUP_M", s.group_m},
-                                            {"GROUP_N", s.group_n},
-                                            {"ITEM_M", s.item_m},
-                                            {"ITEM_N", s.item_n},
-                                            {"DEPTH", s.depth},
-                                            {"STAGES", s.stages},
-                                            {"ASYNC", s.async},
-                                            {"LANES_M", s.lanes_m},
-                                            {"A_PITCH", a_pitch},
-                                            {"B_PITCH", b_pitch},
-                                            {"A_RUN", a_run},
-                                            {"B_RUN", b_run},
-                                            {"A_RUN_BYTES", a_run * s.stored_bytes},
-                                            {"B_RUN_BYTES", b_run * s.stored_bytes},
-                                            {"C_RUN_BYTES", vector_m * s.stored_bytes},
-                                            {"VECTOR_M", vector_m},
-                                            {"VECTOR_N", vector_n},
-                                            {"VECTOR_M_BYTES", vector_m * s.number_bytes},
-                                            {"VECTOR_N_BYTES", vector_n * s.number_bytes}});
+    const Settings macros = {{"GROUP_M", s.group_m},
+                             {"GROUP_N", s.group_n},
+                             {"ITEM_M", s.item_m},
+                             {"ITEM_N", s.item_n},
+                             {"DEPTH", s.depth},
+                             {"STAGES", s.stages},
+                             {"ASYNC", s.async},
+                             {"LANES_M", s.lanes_m},
+                             {"A_PITCH", a_pitch},
+                             {"B_PITCH", b_pitch},
+                             {"A_RUN", a_run},
+                             {"B_RUN", b_run},
+                             {"A_RUN_BYTES", a_run * s.stored_bytes},
+                             {"B_RUN_BYTES", b_run * s.stored_bytes},
+                             {"C_RUN_BYTES", vector_m * s.stored_bytes},
+                             {"VECTOR_M", vector_m},
+                             {"VECTOR_N", vector_n},
+                             {"VECTOR_M_BYTES", vector_m * s.number_bytes},
+                             {"VECTOR_N_BYTES", vector_n * s.number_bytes}};
     using namespace sources;
-    ProgramSource program{{common_types, gemm_common, gemm_tiled_panel, gemm_tiled},
-                          build_options(p.precision, macros)};
+    ProgramSource program = tile_program(p, {gemm_tiled_panel, gemm_tiled}, macros);
     if (s.async == 1) program.parts.insert(program.parts.begin() + 1, common_async_copy);
     if (s.registers != 0) program.options += register_limit_option(s.registers);
-    return plan_tiles(device, p, config,
-                      {std::move(program), "gemm_tiled", s.group_size(), s.tile_m(), s.tile_n(), s.depth});
+    return schedule_tiles(device, p, config,
+                          {std::move(program), "gemm_tiled", s.group_size(), s.tile_m(), s.tile_n(), s.depth});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {

@@ -33,13 +33,13 @@ Launch reduction(const Device& device, const Problem& p, int64_t slices) {
   using A = Argument;
   const auto group_size =
       static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::min(kReduceGroupSize, device.max_group_size))));
-  // Lanes share an element's slices while there are too few elements to occupy the device.
+  // Teams share an element's slices while there are too few elements to occupy the device.
   int64_t width = group_size;
   while (!device.is_cpu() && width > 8 && slices >= 8 * group_size / width &&
          outputs(p) < static_cast<double>(4 * device.compute_units * width)) {
     width /= 2;
   }
-  return {{{sources::common_types, sources::gemm_common, sources::gemm_reduce}, build_options(p.precision)},
+  return {{{sources::common_types, sources::gemm_epilogue, sources::gemm_reduce}, build_options(p.precision)},
           "gemm_reduce",
           ceil_div(p[kM] * p[kN], width) * p[kBatch],
           group_size,
@@ -47,8 +47,8 @@ Launch reduction(const Device& device, const Problem& p, int64_t slices) {
            A::int64(p[kStrideC]), A::scratch(), A::int32(slices), A::int32(width)}};
 }
 
-// The four arguments that describe A or B, after planning an aligned copy of it if the kernel needs one.
-std::vector<Argument> factor_arguments(Plan& plan, const Problem& p, int64_t operand, int64_t run) {
+// The four arguments that describe A or B, after scheduling an aligned copy of it if the kernel needs one.
+std::vector<Argument> factor_arguments(Schedule& schedule, const Problem& p, int64_t operand, int64_t run) {
   using A = Argument;
   const Factor f = operand == 0 ? factor_a(p) : factor_b(p);
   if (f.aligned(run)) return {A::buffer(operand), A::offset(operand), A::int32(f.ld), A::int64(f.stride)};
@@ -57,9 +57,9 @@ std::vector<Argument> factor_arguments(Plan& plan, const Problem& p, int64_t ope
   const int64_t ld = round_up(f.line_length, run);
   const int64_t matrices = f.stride == 0 ? 1 : p[kBatch];
   const int64_t runs = ld / run * f.lines * matrices;
-  const int64_t offset = round_up(plan.scratch_bytes, 256) / bytes;
-  plan.scratch_bytes = (offset + runs * run) * bytes;
-  plan.launches.push_back(
+  const int64_t offset = round_up(schedule.scratch_bytes, 256) / bytes;
+  schedule.scratch_bytes = (offset + runs * run) * bytes;
+  schedule.launches.push_back(
       {{{sources::common_types, sources::gemm_align}, build_options(p.precision, {{"RUN", run}})},
        "gemm_align",
        ceil_div(runs, kAlignGroupSize),
@@ -71,7 +71,8 @@ std::vector<Argument> factor_arguments(Plan& plan, const Problem& p, int64_t ope
 
 }  // namespace
 
-std::optional<Plan> plan_tiles(const Device& device, const Problem& p, const Config& config, TileKernel kernel) {
+std::optional<Schedule> schedule_tiles(const Device& device, const Problem& p, const Config& config,
+                                       TileKernel kernel) {
   using A = Argument;
   const int64_t per_matrix = ceil_div(p[kM], kernel.tile_m) * ceil_div(p[kN], kernel.tile_n);
   if (!within(config["FILL"], 0, kMaxFill) || kernel.group_size > device.max_group_size || p[kBatch] == 0 ||
@@ -83,19 +84,19 @@ std::optional<Plan> plan_tiles(const Device& device, const Problem& p, const Con
   const int64_t slice_k = round_up(ceil_div(k, wanted_slices(device, p, config["FILL"], tiles)), kernel.depth);
   const int64_t slices = ceil_div(k, slice_k);
 
-  Plan plan;
-  if (slices > 1) plan.scratch_bytes = p[kM] * p[kN] * p[kBatch] * slices * sum_bytes(p);
+  Schedule schedule;
+  if (slices > 1) schedule.scratch_bytes = p[kM] * p[kN] * p[kBatch] * slices * sum_bytes(p);
   std::vector<A> arguments = {A::int32(p[kM]), A::int32(p[kN]), A::int32(p[kK]), A::alpha(), A::beta()};
   for (const int64_t operand : {0, 1}) {
-    for (const A argument : factor_arguments(plan, p, operand, kernel.required_run)) arguments.push_back(argument);
+    for (const A argument : factor_arguments(schedule, p, operand, kernel.required_run)) arguments.push_back(argument);
   }
-  if (plan.scratch_bytes > std::min(kMaxAlignedCopyBytes, device.max_buffer_bytes)) return std::nullopt;
+  if (schedule.scratch_bytes > std::min(kMaxAlignedCopyBytes, device.max_buffer_bytes)) return std::nullopt;
   arguments.insert(arguments.end(), {A::buffer(2), A::offset(2), A::int32(p[kLdc]), A::int64(p[kStrideC]), A::scratch(),
                                      A::int32(slices), A::int32(slice_k), A::int32(p[kShortcut])});
-  plan.launches.push_back({std::move(kernel.program), kernel.name, tiles * slices, kernel.group_size,
-                           std::move(arguments), slice_k / kernel.depth});
-  if (slices > 1) plan.launches.push_back(reduction(device, p, slices));
-  return plan;
+  schedule.launches.push_back({std::move(kernel.program), kernel.name, tiles * slices, kernel.group_size,
+                               std::move(arguments), slice_k / kernel.depth});
+  if (slices > 1) schedule.launches.push_back(reduction(device, p, slices));
+  return schedule;
 }
 
 Parameter fill_parameter(const Device& device, const Problem& p) {
@@ -105,14 +106,18 @@ Parameter fill_parameter(const Device& device, const Problem& p) {
   return {"FILL", {0, 1, 2, 3, 4, 6, 8, 16}, false};
 }
 
-Settings with_layout(const Problem& p, Settings macros) {
+ProgramSource tile_program(const Problem& p, std::initializer_list<Source> parts, Settings macros) {
   const Factor a = factor_a(p);
   const Factor b = factor_b(p);
-  macros.set("A_ALONG_K", a.along_k);
-  macros.set("B_ALONG_K", b.along_k);
-  macros.set("CONJUGATE_A", a.conjugated);
-  macros.set("CONJUGATE_B", b.conjugated);
-  return macros;
+  const Settings shared = {{"A_ALONG_K", a.along_k},      {"B_ALONG_K", b.along_k},     {"CONJUGATE_A", a.conjugated},
+                           {"CONJUGATE_B", b.conjugated}, {"NO_SHORTCUT", kNoShortcut}, {"LOWER_C", kLowerC},
+                           {"UPPER_C", kUpperC},          {"LOWER_A", kLowerA},         {"UPPER_A", kUpperA},
+                           {"LOWER_B", kLowerB},          {"UPPER_B", kUpperB}};
+  for (const auto& [name, value] : shared.entries()) macros.set(name, value);
+  ProgramSource program{{sources::common_types, sources::gemm_common, sources::gemm_epilogue},
+                        build_options(p.precision, macros)};
+  program.parts.insert(program.parts.end(), parts);
+  return program;
 }
 
 bool fills_device(const Device& device, const Problem& p, int64_t tile_m, int64_t tile_n) {

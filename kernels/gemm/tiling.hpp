@@ -20,13 +20,14 @@ struct TileKernel {
 /// The grid for a kernel, with the stages that it needs before and after.
 /// FILL asks for that many work-groups on each
 /// compute unit, and k is split as far as that takes. Unlike a fixed factor, this carries over to other sizes.
-std::optional<Plan> plan_tiles(const Device& device, const Problem& problem, const Config& config, TileKernel kernel);
+std::optional<Schedule> schedule_tiles(const Device& device, const Problem& problem, const Config& config,
+                                       TileKernel kernel);
 
 /// The values of FILL worth trying: only 0 where the problem fills the device without a split, or k is short.
 Parameter fill_parameter(const Device& device, const Problem& problem);
 
-/// Adds the macros that say how A and B lie in memory.
-Settings with_layout(const Problem& problem, Settings macros);
+/// The parts and macros that all GEMM kernels share, followed by these.
+ProgramSource tile_program(const Problem& problem, std::initializer_list<Source> parts, Settings macros);
 
 /// Whether such tiles, with a moderate split of k, give nearly every compute unit work.
 bool fills_device(const Device& device, const Problem& problem, int64_t tile_m, int64_t tile_n);

@@ -17,7 +17,8 @@ class Stream final : public Solver {
   [[nodiscard]] std::string_view name() const override { return "stream"; }
 
   // FILL asks for that many groups on each compute unit, and x is cut as far as that takes.
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
     using A = Argument;
     const Streaming s(device, p.precision, config, true, p[kOffsetA] | p[kLda]);
     if (s.panels(p[kM], p[kN]) == 0 || !within(config["FILL"], 0, kMaxFill)) return std::nullopt;
@@ -38,22 +39,22 @@ class Stream final : public Solver {
                                                                  {"TRANSPOSED", transposed},
                                                                  {"CONJUGATE", p[kTransA] >= kConjugated},
                                                                  {"X_IN_RUNS", x_in_runs}});
-    Plan plan{{{program,
-                "gemv",
-                tiles * slices,
-                s.group_size,
-                {A::int32(length_of_y(p)), A::int32(length), A::alpha(), A::beta(), A::buffer(0), A::offset(0),
-                 A::int64(p[kLda]), A::buffer(1), A::offset(1), A::int64(p[kIncX]), A::buffer(2), A::offset(2),
-                 A::int64(p[kIncY]), A::scratch(), A::int32(slices), A::int32(slice_length)}}}};
-    if (slices == 1) return plan;
-    plan.scratch_bytes = slices * length_of_y(p) * sum_bytes;
-    plan.launches.push_back({program,
-                             "gemv_finish",
-                             ceil_div(length_of_y(p), s.group_size >= 64 ? s.group_size / 8 : s.group_size),
-                             s.group_size,
-                             {A::int32(length_of_y(p)), A::alpha(), A::beta(), A::buffer(2), A::offset(2),
-                              A::int64(p[kIncY]), A::scratch(), A::int32(slices)}});
-    return plan;
+    Schedule schedule{{{program,
+                        "gemv",
+                        tiles * slices,
+                        s.group_size,
+                        {A::int32(length_of_y(p)), A::int32(length), A::alpha(), A::beta(), A::buffer(0), A::offset(0),
+                         A::int64(p[kLda]), A::buffer(1), A::offset(1), A::int64(p[kIncX]), A::buffer(2), A::offset(2),
+                         A::int64(p[kIncY]), A::scratch(), A::int32(slices), A::int32(slice_length)}}}};
+    if (slices == 1) return schedule;
+    schedule.scratch_bytes = slices * length_of_y(p) * sum_bytes;
+    schedule.launches.push_back({program,
+                                 "gemv_finish",
+                                 ceil_div(length_of_y(p), s.group_size >= 64 ? s.group_size / 8 : s.group_size),
+                                 s.group_size,
+                                 {A::int32(length_of_y(p)), A::alpha(), A::beta(), A::buffer(2), A::offset(2),
+                                  A::int64(p[kIncY]), A::scratch(), A::int32(slices)}});
+    return schedule;
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {

@@ -8,16 +8,19 @@ INLINE void update_panel(number alpha, const global stored* x, long incx, const 
   number xs[RUN], ys[STEPS];
   UNROLL for (int s = 0; s < STEPS; ++s) {
     load_run(&as[s], a + s * ACROSS * lda, s * ACROSS < columns ? rows : 0);
-    ys[s] = s * ACROSS < columns ? conjugate_if(OPERATION == 1, widen(y[s * ACROSS * incy])) : ZERO;
+    ys[s] = s * ACROSS < columns ? conjugate_if(OPERATION == GERC, widen(y[s * ACROSS * incy])) : ZERO;
   }
   UNROLL for (int r = 0; r < RUN; ++r) {
-    xs[r] = r < rows ? multiply(alpha, conjugate_if(OPERATION == 2, widen(x[r * incx]))) : ZERO;
+    xs[r] = r < rows ? multiply(alpha, conjugate_if(OPERATION == GERV, widen(x[r * incx]))) : ZERO;
   }
   UNROLL for (int s = 0; s < STEPS; ++s) {
     UNROLL for (int r = 0; r < RUN; ++r) as[s].part[r] = narrow(multiply_add(xs[r], ys[s], widen(as[s].part[r])));
     store_run(a + s * ACROSS * lda, &as[s], s * ACROSS < columns ? rows : 0);
   }
 }
+
+// The values of OPERATION. GERC conjugates y, and GERV x.
+enum { GERU, GERC, GERV };
 
 STREAMING ger(const int m, const int n, const number alpha, const global stored* x, const long offset_x, const long incx,
               const global stored* y, const long offset_y, const long incy, global stored* a, const long offset_a,

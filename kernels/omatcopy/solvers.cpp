@@ -20,13 +20,14 @@ class Copy final : public Solver {
  public:
   [[nodiscard]] std::string_view name() const override { return "copy"; }
 
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
     const Streaming s(device, p.precision, config, true, p[kOffsetA] | p[kOffsetB] | p[kLda] | p[kLdb]);
     const int64_t groups = s.panels(p[kM], p[kN]);
     if (p[kTransA] != kAsIs || groups == 0) return std::nullopt;
     ProgramSource program = s.program(sources::omatcopy_copy, {{"LANES", s.lanes}, {"CONJUGATE", 0}});
     program.parts.insert(program.parts.end() - 1, sources::omatcopy_scaled);
-    return Plan{{{std::move(program), "copy", groups, s.group_size, copy_arguments(p)}}};
+    return Schedule{{{std::move(program), "copy", groups, s.group_size, copy_arguments(p)}}};
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -43,7 +44,8 @@ class Transpose final : public Solver {
  public:
   [[nodiscard]] std::string_view name() const override { return "transpose"; }
 
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p, const Config& config) const override {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
     const int64_t group_size = config["GROUP_SIZE"];
     const int64_t tile_m = config["TILE_M"];
     const int64_t tile_n = config["TILE_N"];
@@ -59,12 +61,12 @@ class Transpose final : public Solver {
     arguments.push_back(Argument::int32(std::min(config["BAND"], ceil_div(p[kM], tile_m))));
     const Settings macros = {
         {"GROUP_SIZE", group_size}, {"TILE_M", tile_m}, {"TILE_N", tile_n}, {"CONJUGATE", p[kTransA] == kConjugated}};
-    return Plan{{{{{sources::common_types, sources::omatcopy_scaled, sources::omatcopy_transpose},
-                   build_options(p.precision, macros)},
-                  "transpose",
-                  groups,
-                  group_size,
-                  std::move(arguments)}}};
+    return Schedule{{{{{sources::common_types, sources::omatcopy_scaled, sources::omatcopy_transpose},
+                       build_options(p.precision, macros)},
+                      "transpose",
+                      groups,
+                      group_size,
+                      std::move(arguments)}}};
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {

@@ -161,22 +161,22 @@ class StepSolver final : public Solver {
  public:
   [[nodiscard]] std::string_view name() const override { return "step"; }
 
-  [[nodiscard]] std::optional<Plan> plan(const Device& device, const Problem& p,
-                                         const Config& /*config*/) const override {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& /*config*/) const override {
     const Steps steps(device, p.precision);
     const Case c(p);
     const Triangle triangle{c.n, c.ld, c.lower, c.mirror, c.flag};
     const Listed listed{c.n, c.columns, c.ld, kMatrices};
     switch (p[kStep]) {
-      case kExpand: return Plan{{steps.expand(triangle, c.ld)}};
-      case kMerge: return Plan{{steps.merge(triangle, c.ld, c.flag)}};
-      case kGather: return Plan{{steps.gather(listed)}};
-      case kScatter: return Plan{{steps.scatter(listed)}};
+      case kExpand: return Schedule{{steps.expand(triangle, c.ld)}};
+      case kMerge: return Schedule{{steps.merge(triangle, c.ld, c.flag)}};
+      case kGather: return Schedule{{steps.gather(listed)}};
+      case kScatter: return Schedule{{steps.scatter(listed)}};
       default: break;
     }
     if (c.n > steps.block()) return std::nullopt;
     const Strides strides = c.lower ? Strides{1, c.ld} : Strides{c.ld, 1};
-    return Plan{{steps.substitute({c.n, c.columns, strides, {1, c.ld}, c.hermitian(), c.flag})}};
+    return Schedule{{steps.substitute({c.n, c.columns, strides, {1, c.ld}, c.hermitian(), c.flag})}};
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& /*device*/, const Problem& /*problem*/) const override {

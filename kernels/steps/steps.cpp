@@ -36,9 +36,9 @@ Launch Steps::expand(const Triangle& triangle, int64_t full_ld) const {
           "expand",
           tiles(triangle.order, triangle.order),
           group_size_,
-          {A::int32(triangle.order), flag(triangle.lower), A::int32(static_cast<int64_t>(triangle.mirror)),
-           flag(triangle.unit_diagonal), A::buffer(0), A::offset(0), A::int64(triangle.ld), A::buffer(1),
-           A::int64(full_ld)}};
+          {A::int32(triangle.order), flag(triangle.lower), flag(triangle.mirror != Mirror::none),
+           flag(triangle.mirror == Mirror::hermitian), flag(triangle.unit_diagonal), A::buffer(0), A::offset(0),
+           A::int64(triangle.ld), A::buffer(1), A::int64(full_ld)}};
 }
 
 Launch Steps::merge(const Triangle& triangle, int64_t product_ld, bool twice) const {
@@ -46,7 +46,7 @@ Launch Steps::merge(const Triangle& triangle, int64_t product_ld, bool twice) co
           "merge",
           tiles(triangle.order, triangle.order),
           group_size_,
-          {A::int32(triangle.order), flag(triangle.lower), A::int32(static_cast<int64_t>(triangle.mirror)), flag(twice),
+          {A::int32(triangle.order), flag(triangle.lower), flag(triangle.mirror == Mirror::hermitian), flag(twice),
            A::beta(), A::buffer(0), A::int64(product_ld), A::buffer(1), A::offset(1), A::int64(triangle.ld)}};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/device.hpp"
-#include "core/plan.hpp"
+#include "core/schedule.hpp"
 
 /// The small, untuned kernels around which the library builds routines from tuned families.
 namespace hone::kernels::steps {

@@ -22,10 +22,6 @@ INLINE Tile find_tile(int m, int n) {
   for (int j = tile.column + get_local_id(0) / SIDE; j < min(n, tile.column + SIDE); j += (GROUP_SIZE + SIDE - 1) / SIDE) \
     for (int i = tile.row + get_local_id(0) % SIDE; i < min(m, tile.row + SIDE); i += GROUP_SIZE)
 
-// The values of steps.hpp's Mirror.
-#define NO_MIRROR 0
-#define HERMITIAN 2
-
 INLINE real real_part(number value) {
 #if COMPLEX
   return value.x;

@@ -14,7 +14,7 @@ Selector selector_of(const std::vector<Results>& devices) {
   Database database;
   for (const Results& results : devices) database.add(results);
   Selector selector;
-  selector.lay_over(kernels::families(), database, "test");
+  selector.lay_over(kernels::catalogue(), database, "test");
   return selector;
 }
 
@@ -84,9 +84,9 @@ TEST_CASE("the cost model corrects the rules where time follows the waves of wor
       {tiled_config(8), {5, 0, 0, 0, 0.1, 0, 0}},
       {"tiled DEPTH=8 GROUP_M=16 GROUP_N=16 ITEM_M=8 ITEM_N=8 LANES_M=8 STAGES=1 VECTOR=4", {5, 0, 0, 0, 1, 0, 0}}};
   const auto time = [&](const Problem& problem, const std::string& config) {
-    const Plan plan = gemm_family().plan(device, problem, Config::parse(config)).value();
+    const Schedule schedule = gemm_family().schedule(device, problem, Config::parse(config)).value();
     return predicted_microseconds(kernels.at(config),
-                                  cost_terms(device, *gemm_family().routine, problem, plan).value());
+                                  cost_terms(device, *gemm_family().routine, problem, schedule).value());
   };
   Random random(7);
   const auto sizes = [&] {
@@ -128,7 +128,7 @@ TEST_CASE("a stored kernel that is wrong or cannot run is passed over") {
 TEST_CASE("a vector kernel reads single elements where a size or an offset is not aligned") {
   const Selector selector = selector_of({two_regions()});
   const auto options = [&](const char* problem) {
-    return selector.choose(gemm_family(), made_up_gpu(), gemm_problem(problem)).plan.launches.at(0).program.options;
+    return selector.choose(gemm_family(), made_up_gpu(), gemm_problem(problem)).schedule.launches.at(0).program.options;
   };
   CHECK_MENTIONS(options("m=64 n=64 k=256"), "-DA_RUN=4");
   for (const char* problem : {"m=64 n=64 k=256 offset_a=1", "m=64 n=64 k=256 lda=65", "m=63 n=64 k=256"})
@@ -139,7 +139,7 @@ TEST_CASE("pruning changes no choice") {
   Results results = two_regions();
   for (auto& problem : results.problems) problem.second.add(tiled_config(32), Outcome::timed(1));
   Results pruned = results;
-  CHECK(prune(pruned, kernels::families()) == results.problems.size());
+  CHECK(prune(pruned, kernels::catalogue()) == results.problems.size());
   const std::array selectors = {selector_of({results}), selector_of({pruned})};
   Random random(5);
   for (int i = 0; i < 200; ++i) {
@@ -152,8 +152,8 @@ TEST_CASE("pruning changes no choice") {
 TEST_CASE("the compiled-in table and its database folder answer alike") {
   const Selector compiled(built_in_tables());
   Selector loaded;
-  loaded.lay_over(kernels::families(), Path(HONE_DATABASE_DIR));
-  CHECK(faults(Store(HONE_DATABASE_DIR), kernels::families(), std::array{&clblast_library()}).empty());
+  loaded.lay_over(kernels::catalogue(), Path(HONE_DATABASE_DIR));
+  CHECK(faults(Store(HONE_DATABASE_DIR), kernels::catalogue(), std::array{&clblast_library()}).empty());
   Random random(6);
   for (size_t i = 0; i < 600; ++i) {
     const Problem problem = random_problem(random, kPrecisions.at(i % kPrecisions.size()));

@@ -2,13 +2,14 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "core/error.hpp"
+#include "platform/scratch_folder.hpp"
 #include "tests/fuzz/readers.hpp"
-#include "tuner/scratch_folder.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" __attribute__((visibility("default"))) int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace hone;
-  static const tuner::ScratchFolder folder;
+  static const ScratchFolder folder;
   static const auto reader = std::ranges::find(test::readers(), environment("HONE_FUZZ_READER"), &test::Reader::name);
   if (reader == test::readers().end()) throw Error("HONE_FUZZ_READER names no folder of tests/fuzz/seeds");
   const test::Reading reading = test::try_reader(*reader, folder.path(), {reinterpret_cast<const char*>(data), size});

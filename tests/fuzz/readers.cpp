@@ -42,7 +42,7 @@ void may_refuse(const Step& step) {
 std::array<Device, 2> fuzzed_devices() { return {made_up_nvidia_gpu(), made_up_cpu()}; }
 
 workload::Context gemm_context() {
-  return {kernels::families(), &kernels::family_named("gemm"), {}, {}, {blas::is_composite, blas::decompose}};
+  return {kernels::catalogue(), &kernels::catalogue().named("gemm"), {}, {}, {blas::is_composite, blas::decompose}};
 }
 
 void use(const workload::Workload& workload) {
@@ -71,9 +71,9 @@ void read_suite(const Path& file) {
 }
 
 void read_tuning_plan(const Path& file) {
-  for (const tuner::PlanGroup& group : tuner::read_plan(file, kernels::families())) {
+  for (const tuner::PlanGroup& group : tuner::read_plan(file, kernels::catalogue())) {
     write_file(file, tuner::plan_text(group));
-    promise(tuner::read_plan(file, kernels::families()).front().problems.size() == group.problems.size(),
+    promise(tuner::read_plan(file, kernels::catalogue()).front().problems.size() == group.problems.size(),
             "a plan reads back");
   }
 }
@@ -93,15 +93,15 @@ void read_results(const Path& file) {
   const Store store(file.parent_path() / "db");
   remove_all(file.parent_path() / "db");
   store.merge(imported.database);
-  may_refuse([&] { codegen::hone_headers(store, kernels::families(), true); });
+  may_refuse([&] { codegen::hone_headers(store, kernels::catalogue(), true); });
   may_refuse([&] {
     for (const auto& [path, text] : codegen::clblast_headers(store).files) {
       if (contains(text, "DatabaseEntry") && contains(text, "Params{")) ClblastLayout::parse(text);
     }
   });
   may_refuse([&] { codegen::clblast_json(imported.database); });
-  may_refuse([&] { report::page(imported.database, kernels::families()); });
-  for (auto& entry : imported.database.results()) prune(entry.second, kernels::families());
+  may_refuse([&] { report::page(imported.database, kernels::catalogue()); });
+  for (auto& entry : imported.database.results()) prune(entry.second, kernels::catalogue());
 }
 
 void update_checkout(const Path& file) {
@@ -136,14 +136,14 @@ void plan_config(const Path& file) {
   const std::string text = read_file(file);
   const auto lines = split(text, "\n");
   if (lines.size() != 4) throw Error("not four lines");
-  const Family& family = kernels::family_named(lines[0]);
+  const Family& family = kernels::catalogue().named(lines[0]);
   const Problem problem = family.routine->parse(parse_precision(lines[1]), Settings::parse(lines[2]));
   const Config config = Config::parse(lines[3]);
   if (writes_nothing(family.routine->operands(problem))) return;
   for (const Device& device : fuzzed_devices()) {
     if (const Solver* solver = family.find_solver(config.kernel))
       static_cast<void>(solver->promising(device, problem, config));
-    for (const Launch& launch : family.plan(device, problem, config).value_or(Plan{}).launches)
+    for (const Launch& launch : family.schedule(device, problem, config).value_or(Schedule{}).launches)
       promise(launch.groups.count() > 0 && launch.group_size.count() > 0 &&
                   launch.group_size.count() <= device.max_group_size,
               "a launch is valid");

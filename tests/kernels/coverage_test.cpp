@@ -21,10 +21,10 @@ TEST_CASE("no GEMM problem needs a program that the ragged problems do not run")
     for (const Config& config : family.fallbacks(device, problem)) {
       std::set<std::string> verified;
       for (const Problem& ragged : family.routine->ragged(problem)) {
-        for (const Launch& launch : family.plan(device, ragged, config).value_or(Plan{}).launches)
+        for (const Launch& launch : family.schedule(device, ragged, config).value_or(Schedule{}).launches)
           verified.insert(launch.program.key());
       }
-      for (const Launch& launch : family.plan(device, problem, config).value_or(Plan{}).launches)
+      for (const Launch& launch : family.schedule(device, problem, config).value_or(Schedule{}).launches)
         CHECK_MESSAGE(verified.contains(launch.program.key()), family.routine->tag(problem), " ", config.text(), " ",
                       launch.program.options);
     }
@@ -32,7 +32,7 @@ TEST_CASE("no GEMM problem needs a program that the ragged problems do not run")
 }
 
 TEST_CASE("a swap that leaves x as it was is wrong") {
-  const Family& family = kernels::family_named("axpy");
+  const Family& family = kernels::catalogue().named("axpy");
   const Session session(find_device(""));
   const Problem problem = family.routine->parse(Precision::f32, Settings::parse("op=swap n=100"));
   const tuner::ReferenceCheck reference(session, *family.routine, problem, {}, tuner::Rigour::of_hone(Precision::f32));

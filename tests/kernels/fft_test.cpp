@@ -1,4 +1,4 @@
-// Runs the transforms' plans, as made for a GPU and for a CPU, against the host's transform.
+// Runs the transforms' schedules, as made for a GPU and for a CPU, against the host's transform.
 #include "kernels/fft/factors.hpp"
 #include "kernels/fft/family.hpp"
 #include "tests/kernels/kernel_bench.hpp"
@@ -69,9 +69,9 @@ TEST_CASE("a batch goes in parts where its scratch memory would not fit") {
   device.max_buffer_bytes = 8000;
   const Problem problem = fft_problem("nx=400 batch=5 inplace=true");
   const Config config = small_config("serial", "");
-  const Plan plan = fft_family().plan(device, problem, config).value();
-  CHECK(plan.scratch_bytes <= device.max_buffer_bytes);
-  CHECK(plan.launches.size() == 6);
+  const Schedule schedule = fft_family().schedule(device, problem, config).value();
+  CHECK(schedule.scratch_bytes <= device.max_buffer_bytes);
+  CHECK(schedule.launches.size() == 6);
   CHECK(KernelBench(fft_family()).is_right(device, problem, config));
 }
 
@@ -91,15 +91,15 @@ TEST_CASE("factors multiply to the length, and every order is a permutation") {
   CHECK(reordered(factorised(1200, 12), 1) == Factors{10, 10, 12});
 }
 
-TEST_CASE("every transform has a plan on every kind of device, within binding bounds too") {
+TEST_CASE("every transform has a schedule on every kind of device, within binding bounds too") {
   Device tiny = made_up_gpu();
   tiny.max_group_size = 1;
   tiny.local_bytes = 256;
   const auto first_plan = [](const Device& device, const Problem& problem) {
     for (const Config& config : fft_family().fallbacks(device, problem)) {
-      if (auto plan = fft_family().plan(device, problem, config)) return *plan;
+      if (auto schedule = fft_family().schedule(device, problem, config)) return *schedule;
     }
-    return Plan{};
+    return Schedule{};
   };
   Random random(1);
   for (size_t i = 0; i < 60 * test_rounds(); ++i) {
@@ -110,7 +110,7 @@ TEST_CASE("every transform has a plan on every kind of device, within binding bo
     INFO(text);
     for (const Device& device : {made_up_gpu(), made_up_nvidia_gpu(), made_up_cpu(), tiny})
       CHECK(!first_plan(device, fft_problem(text, precision)).launches.empty());
-    const Plan bounded = first_plan(made_up_cpu(), fft_problem(text + " min_wgs=32 max_wgs=64", precision));
+    const Schedule bounded = first_plan(made_up_cpu(), fft_problem(text + " min_wgs=32 max_wgs=64", precision));
     CHECK(!bounded.launches.empty());
     for (const Launch& launch : bounded.launches)
       CHECK((launch.group_size.count() >= 32 && launch.group_size.count() <= 64));

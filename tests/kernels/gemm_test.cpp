@@ -77,7 +77,7 @@ TEST_SUITE("emulated kernels") {
 }
 
 TEST_SUITE("kernels") {
-  TEST_CASE("a plan declines any values rather than overflow or divide by zero") {
+  TEST_CASE("a schedule declines any values rather than overflow or divide by zero") {
     Random random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
     const std::array<int64_t, 10> values = {0, -1, 1, 2, 3, 16, 64, INT32_MAX, INT64_MAX, INT64_MIN};
     const Problem problem = gemm_problem("m=300 n=4 k=900", f16);
@@ -87,8 +87,8 @@ TEST_SUITE("kernels") {
           Config config = guess;
           config.parameters.set(guess.parameters.entries()[random() % guess.parameters.entries().size()].first,
                                 values.at(random() % values.size()));
-          const Plan plan = gemm_family().plan(device, problem, config).value_or(Plan{});
-          CHECK(std::ranges::all_of(plan.launches, [&](const Launch& launch) {
+          const Schedule schedule = gemm_family().schedule(device, problem, config).value_or(Schedule{});
+          CHECK(std::ranges::all_of(schedule.launches, [&](const Launch& launch) {
             return launch.groups.count() > 0 && launch.group_size.count() > 0 &&
                    launch.group_size.count() <= device.max_group_size;
           }));
@@ -100,19 +100,19 @@ TEST_SUITE("kernels") {
   TEST_CASE("k is split only as far as the device's compute units call for") {
     const Config config =
         Config::parse("tiled DEPTH=16 FILL=2 GROUP_M=8 GROUP_N=8 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=1 VECTOR=4");
-    const auto plan = [&](const char* shape) {
-      return gemm_family().plan(made_up_gpu(), gemm_problem(shape), config).value();
+    const auto schedule = [&](const char* shape) {
+      return gemm_family().schedule(made_up_gpu(), gemm_problem(shape), config).value();
     };
-    CHECK(plan("m=32 n=32 k=81920").launches.front().groups.count() == 80);
-    CHECK(plan("m=32 n=32 k=81920 batch=80").launches.size() == 1);
-    CHECK(plan("m=1024 n=1024 k=81920").launches.size() == 1);
+    CHECK(schedule("m=32 n=32 k=81920").launches.front().groups.count() == 80);
+    CHECK(schedule("m=32 n=32 k=81920 batch=80").launches.size() == 1);
+    CHECK(schedule("m=1024 n=1024 k=81920").launches.size() == 1);
   }
 
   TEST_CASE("vendor instructions need their probe") {
     const Problem problem = gemm_problem("m=512 n=512 k=512", f16);
     const Config config = gemm_family().fallbacks(made_up_nvidia_gpu(), problem).front();
     CHECK(config.kernel == "matrix");
-    CHECK_FALSE(gemm_family().plan(made_up_gpu(), problem, config));
+    CHECK_FALSE(gemm_family().schedule(made_up_gpu(), problem, config));
   }
 }
 

@@ -10,23 +10,23 @@
 
 namespace hone::test {
 
-/// Runs a family's plans on the real device, whichever device they were made for.
+/// Runs a family's schedules on the real device, whichever device they were made for.
 class KernelBench {
  public:
   explicit KernelBench(const Family& family = gemm_family()) : family_(family) {}
 
-  /// False if the plan declines.
+  /// False if the schedule declines.
   bool is_right(const Device& device, const Problem& problem, const Config& config) {
-    auto plan = family_.plan(device, problem, config);
-    if (!plan || !real_.supports(problem.precision)) return false;
-    for (Launch& launch : plan->launches) {
+    auto schedule = family_.schedule(device, problem, config);
+    if (!schedule || !real_.supports(problem.precision)) return false;
+    for (Launch& launch : schedule->launches) {
       for (Source& part : launch.program.parts) {
         if (part == kernels::sources::common_async_copy || part == kernels::sources::common_matrix)
           part = sources::kernels_emulated_nvidia;
       }
     }
     INFO(family_.routine->tag(problem), " ", config.text());
-    const ReadyPlan ready = launcher_.prepare(*plan, problem.precision);
+    const ReadySchedule ready = launcher_.prepare(*schedule, problem.precision);
     for (const Scalars& scalars : tuner::test_scalars(problem.precision)) {
       const tuner::ReferenceCheck reference(session_, *family_.routine, problem, scalars,
                                             tuner::Rigour::of_hone(problem.precision));
@@ -43,7 +43,7 @@ class KernelBench {
     };
     const Space space(solver.parameters(device, typical), [&](const Point& point) {
       return (!narrow || solver.promising(device, typical, config_at(space, point))) &&
-             solver.plan(device, typical, config_at(space, point));
+             solver.schedule(device, typical, config_at(space, point));
     });
     return config_at(space, tuner::Sampler(space, seed).any().value());
   }

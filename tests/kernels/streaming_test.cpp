@@ -7,7 +7,7 @@ namespace {
 
 // Goes through the family's operations, with another precision and configuration each time.
 void sample(std::string_view name, std::string_view shape) {
-  const Family& family = kernels::family_named(name);
+  const Family& family = kernels::catalogue().named(name);
   const Routine& routine = *family.routine;
   KernelBench bench(family);
   const size_t operations = split(routine.fields()[0].labels).size();
@@ -40,7 +40,7 @@ TEST_CASE("every family has a fallback for one work-item and 256 bytes of local 
   Device tiny = made_up_gpu();
   tiny.max_group_size = 1;
   tiny.local_bytes = 256;
-  for (const Family& family : kernels::families()) {
+  for (const Family& family : kernels::catalogue()) {
     Problem like = family.routine->blank(Precision::f32);
     for (size_t field = 0; field < family.routine->fields().size(); ++field) {
       const Field& about = family.routine->fields()[field];

@@ -93,7 +93,7 @@ TEST_CASE_FIXTURE(ReleaseBox, "a release's plans, suites and logs are read as be
   for_each_release([&] {
     check_same_rows("hone problems release/calls.log", "calls.log.out");
     check_same_rows("hone problems --suite release/suites.json:mine", "suites.json.out");
-    const tuner::TuningPlan plan = tuner::read_plan(path() / "release/plan.json", kernels::families());
+    const tuner::TuningPlan plan = tuner::read_plan(path() / "release/plan.json", kernels::catalogue());
     CHECK(parse_json(tuner::plan_text(plan.at(0))) == parse_json(released("plan.json")));
   });
 }

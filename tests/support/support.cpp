@@ -51,7 +51,7 @@ Records csv_records(std::string_view text) {
   return records;
 }
 
-const Family& gemm_family() { return kernels::family_named("gemm"); }
+const Family& gemm_family() { return kernels::catalogue().named("gemm"); }
 
 Problem gemm_problem(std::string_view text, Precision precision) {
   return gemm_family().routine->parse(precision, Settings::parse(text));

@@ -7,11 +7,11 @@
 
 #include "core/error.hpp"
 #include "core/family.hpp"
-#include "core/files.hpp"
 #include "database/results.hpp"
 #include "input/csv.hpp"
+#include "platform/files.hpp"
+#include "platform/scratch_folder.hpp"
 #include "tests/support/devices.hpp"
-#include "tuner/scratch_folder.hpp"
 
 template <>
 struct doctest::StringMaker<std::string_view> {
@@ -43,7 +43,7 @@ class Sandbox {
   std::string ok(std::string_view command) const;  // NOLINT(modernize-use-nodiscard)
 
  private:
-  tuner::ScratchFolder folder_;
+  ScratchFolder folder_;
 };
 
 /// How many lines have all the parts.

@@ -8,7 +8,7 @@ namespace {
 
 using workload::Workload;
 
-workload::Context context() { return {kernels::families(), &gemm_family(), {}, {}}; }
+workload::Context context() { return {kernels::catalogue(), &gemm_family(), {}, {}}; }
 
 std::string summary(const Workload& workload) {
   std::vector<std::string> lines;

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <atomic>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 
-#include "core/files.hpp"
 #include "core/json.hpp"
+#include "platform/child_process.hpp"
+#include "platform/files.hpp"
 
 namespace hone::tuner {
 
@@ -30,24 +30,22 @@ class WorkerProcess {
  public:
   explicit WorkerProcess(WorkerSetup setup) : setup_(std::move(setup)) {}
   WorkerProcess(const WorkerProcess&) = delete;
-  ~WorkerProcess() { stop(); }
 
   /// Starts it if need be, and returns its reply to the greeting. Throws if it cannot be started.
   const Json& start();
   /// A crash or a hang comes back as a reply with that cause.
   /// `tick` is called while waiting.
   Json ask(const Json& request, double timeout_seconds, const std::function<void()>& tick = {});
-  void stop();
+  void stop() { child_.reset(); }
 
  private:
-  void spawn();
   Json exchange(const Json& request, double timeout_seconds, const std::function<void()>& tick = {});
   std::string reap();
 
   WorkerSetup setup_;
-  pid_t pid_ = 0;
+  std::unique_ptr<ChildProcess> child_;
   bool was_killed_ = false;
-  Descriptor socket_;
+
   Json welcome_;
 };
 

@@ -12,9 +12,6 @@
 
 namespace hone::tuner {
 
-/// The worker's end of its connection.
-inline constexpr int kWorkerDescriptor = 3;
-
 /// Causes of failure that say nothing about the kernel: the device's memory was taken, the run's time was up, or a
 /// worker could not be started.
 inline constexpr std::string_view kOutOfMemory = "memory";

@@ -1,14 +1,7 @@
 #include "tuner/workers/worker.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <csignal>
-#include <thread>
-
+#include "platform/child_process.hpp"
+#include "platform/own_process.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/probing.hpp"
 #include "tuner/measure/timing.hpp"
@@ -133,7 +126,7 @@ Json reply_to(const Json& request, std::span<const Target* const> targets, std::
     if (target == targets.end()) throw Error("this program has no such target");
     const Device& device = opened.emplace(request, **target).device();
     // Compilers yield to the worker that is timing. On a CPU the two take turns, and they would only starve.
-    if (request.value("builder", false) && !device.is_cpu()) ::setpriority(PRIO_PROCESS, 0, 10);
+    if (request.value("builder", false) && !device.is_cpu()) lower_own_priority();
     return device_json(device);
   } catch (const std::exception& failure) {
     const auto* refusal = dynamic_cast<const OpenClError*>(&failure);
@@ -147,36 +140,17 @@ Json reply_to(const Json& request, std::span<const Target* const> targets, std::
   }
 }
 
-// However the tuner ends, its end of the connection closes, even while the driver hangs here.
-[[noreturn]] void die_with_tuner() {
-  pollfd connection{kWorkerDescriptor, POLLRDHUP, 0};
-  while (::poll(&connection, 1, -1) <= 0) continue;
-  if (::getpgrp() == ::getpid()) ::kill(0, SIGKILL);
-  ::_exit(0);
-}
-
 }  // namespace
 
 void serve_as_worker(std::span<const Target* const> targets) {
-  struct stat connection {};
-  if (::fstat(kWorkerDescriptor, &connection) != 0 || !S_ISSOCK(connection.st_mode))
-    throw UsageError("only hone tune starts workers");
-  ::fcntl(kWorkerDescriptor, F_SETFD, FD_CLOEXEC);
-  const rlimit no_core_files{0, 0};
-  ::setrlimit(RLIMIT_CORE, &no_core_files);
-  std::thread(die_with_tuner).detach();
-
-  const Descriptor tuner(kWorkerDescriptor);
+  const auto tuner = ParentConnection::open();
+  if (!tuner) throw UsageError("only hone tune starts workers");
   std::optional<OpenedDevice> opened;
-  std::string request;
-  std::array<char, 4096> block;
-  for (ssize_t count = 0; (count = ::read(tuner.number(), block.data(), block.size())) > 0;) {
-    request.append(block.data(), static_cast<size_t>(count));
-    if (request.ends_with('\n') &&
-        !tuner.write(json_text(reply_to(parse_json(std::exchange(request, {})), targets, opened)) + '\n'))
-      break;
+  for (std::string request;;) {
+    request += tuner->receive();
+    if (request.ends_with('\n'))
+      tuner->send(json_text(reply_to(parse_json(std::exchange(request, {})), targets, opened)) + '\n');
   }
-  ::_exit(0);
 }
 
 }  // namespace hone::tuner

@@ -59,107 +59,201 @@ HONE_API const char* hone_last_error(void);
 /* Drops the kernels, scratch memory and references that Hone holds for a context, or for all if it is NULL. */
 HONE_API void hone_release(cl_context context);
 
-/* These lists name a precision's letter, its scalar type and its real type. The routines are declared
- * through them: the entry for `P##axpy` stands for hone_haxpy, hone_baxpy, hone_saxpy and so on. */
+/* For your own macros: each precision's letter, scalar type and real type. */
 #define HONE_REAL_PRECISIONS(X) X(h, float, float) X(b, float, float) X(s, float, float) X(d, double, double)
 #define HONE_COMPLEX_PRECISIONS(X) X(c, cl_float2, float) X(z, cl_double2, double)
 
-/* The arguments that describe a vector, a matrix, and the place of a result. */
+/* Likewise, the parameters that describe a vector, a matrix, the place of a result, and the queue. */
 #define HONE_VECTOR(x) cl_mem x, size_t x##_offset, ptrdiff_t inc##x
 #define HONE_MATRIX(a) cl_mem a, size_t a##_offset, size_t ld##a
 #define HONE_RESULT cl_mem result, size_t result_offset
 #define HONE_QUEUE cl_command_queue queue, cl_event *event
 
-/* Vectors. With a negative increment, the first element lies last in memory.
- *   axpy   y = alpha x + y       scal   x = alpha x       copy   y = x       swap   exchanges x and y
- *   nrm2   the Euclidean length, without overflow in between
- *   asum   the sum of |re| + |im|
- *   iamax  the first index of the largest |re| + |im|, as a cl_uint that counts from 0
- * The results of nrm2 and asum are real, and their offset counts real elements.
- * With an increment of 0 or less, scal does nothing, and asum and iamax give 0. */
-#define HONE_VECTOR_ROUTINES(P, Scalar)                                                                    \
-  HONE_API hone_status hone_##P##axpy(size_t n, Scalar alpha, HONE_VECTOR(x), HONE_VECTOR(y), HONE_QUEUE); \
-  HONE_API hone_status hone_##P##scal(size_t n, Scalar alpha, HONE_VECTOR(x), HONE_QUEUE);                 \
-  HONE_API hone_status hone_##P##copy(size_t n, HONE_VECTOR(x), HONE_VECTOR(y), HONE_QUEUE);               \
-  HONE_API hone_status hone_##P##swap(size_t n, HONE_VECTOR(x), HONE_VECTOR(y), HONE_QUEUE);               \
-  HONE_API hone_status hone_##P##nrm2(size_t n, HONE_VECTOR(x), HONE_RESULT, HONE_QUEUE);                  \
-  HONE_API hone_status hone_##P##asum(size_t n, HONE_VECTOR(x), HONE_RESULT, HONE_QUEUE);                  \
-  HONE_API hone_status hone_##P##iamax(size_t n, HONE_VECTOR(x), HONE_RESULT, HONE_QUEUE);
+/* The BLAS routines. With a negative increment, a vector's first element lies last in memory. Where beta is 0, the
+ * output is not read. Of a symmetric, Hermitian or triangular matrix, only one triangle is read or written. */
 
-/* Matrices. Where beta is 0, the output is not read.
- *   gemv      y = alpha op(A) x + beta y, where A is m x n
- *   trsv      solves op(A) x = b in place, where A is triangular
- *   omatcopy  B = alpha op(A), where A is m x n
- *   gemm      C = alpha op(A) op(B) + beta C, where C is m x n. With alpha = 0, A and B are not read.
- *   gemm_strided_batched  for `batch` sets of matrices that lie a stride apart. A stride of 0 shares A or B.
- *   gemm_batched          for sets that have their own scalars and offsets, in arrays on the host
- *   trmm      B = alpha op(A) B or alpha B op(A), where B is m x n and A is triangular
- *   trsm      solves op(A) X = alpha B or X op(A) = alpha B in place */
-#define HONE_MATRIX_ROUTINES(P, Scalar)                                                                                \
-  HONE_API hone_status hone_##P##gemv(hone_layout layout, hone_transpose transa, size_t m, size_t n, Scalar alpha,     \
-                                      HONE_MATRIX(a), HONE_VECTOR(x), Scalar beta, HONE_VECTOR(y), HONE_QUEUE);        \
-  HONE_API hone_status hone_##P##trsv(hone_layout layout, hone_triangle triangle, hone_transpose transa,               \
-                                      hone_diagonal diagonal, size_t n, HONE_MATRIX(a), HONE_VECTOR(x), HONE_QUEUE);   \
-  HONE_API hone_status hone_##P##omatcopy(hone_layout layout, hone_transpose transa, size_t m, size_t n, Scalar alpha, \
-                                          HONE_MATRIX(a), HONE_MATRIX(b), HONE_QUEUE);                                 \
-  HONE_API hone_status hone_##P##gemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m,      \
-                                      size_t n, size_t k, Scalar alpha, HONE_MATRIX(a), HONE_MATRIX(b), Scalar beta,   \
-                                      HONE_MATRIX(c), HONE_QUEUE);                                                     \
-  HONE_API hone_status hone_##P##gemm_strided_batched(                                                                 \
-      hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, Scalar alpha,    \
-      HONE_MATRIX(a), size_t a_stride, HONE_MATRIX(b), size_t b_stride, Scalar beta, HONE_MATRIX(c), size_t c_stride,  \
-      size_t batch, HONE_QUEUE);                                                                                       \
-  HONE_API hone_status hone_##P##gemm_batched(                                                                         \
-      hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k,                  \
-      const Scalar* alphas, cl_mem a, const size_t* a_offsets, size_t lda, cl_mem b, const size_t* b_offsets,          \
-      size_t ldb, const Scalar* betas, cl_mem c, const size_t* c_offsets, size_t ldc, size_t batch, HONE_QUEUE);       \
-  HONE_API hone_status hone_##P##trmm(hone_layout layout, hone_side side, hone_triangle triangle,                      \
-                                      hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, Scalar alpha, \
-                                      HONE_MATRIX(a), HONE_MATRIX(b), HONE_QUEUE);                                     \
-  HONE_API hone_status hone_##P##trsm(hone_layout layout, hone_side side, hone_triangle triangle,                      \
-                                      hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, Scalar alpha, \
-                                      HONE_MATRIX(a), HONE_MATRIX(b), HONE_QUEUE);
+/* scripts/generate-api writes what follows from blas/routines.toml. */
+/* clang-format off */
+/* axpy */
+HONE_API hone_status hone_haxpy(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + y */
+HONE_API hone_status hone_baxpy(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + y */
+HONE_API hone_status hone_saxpy(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + y */
+HONE_API hone_status hone_daxpy(size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + y */
+HONE_API hone_status hone_caxpy(size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + y */
+HONE_API hone_status hone_zaxpy(size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + y */
 
-/* Products of two vectors. They are dot and ger in the real precisions. In the complex ones, dotu and
- * geru take the vectors as they are, dotc conjugates x, and gerc conjugates y.
- *   dot  the sum of x[i] y[i]
- *   ger  A = alpha x y' + A, where A is m x n */
-#define HONE_VECTOR_PRODUCTS(P, Scalar, dot, ger)                                                          \
-  HONE_API hone_status hone_##P##dot(size_t n, HONE_VECTOR(x), HONE_VECTOR(y), HONE_RESULT, HONE_QUEUE);   \
-  HONE_API hone_status hone_##P##ger(hone_layout layout, size_t m, size_t n, Scalar alpha, HONE_VECTOR(x), \
-                                     HONE_VECTOR(y), HONE_MATRIX(a), HONE_QUEUE);
+/* scal: With an increment of 0 or less, it does nothing. */
+HONE_API hone_status hone_hscal(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = alpha x */
+HONE_API hone_status hone_bscal(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = alpha x */
+HONE_API hone_status hone_sscal(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = alpha x */
+HONE_API hone_status hone_dscal(size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = alpha x */
+HONE_API hone_status hone_cscal(size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = alpha x */
+HONE_API hone_status hone_zscal(size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = alpha x */
 
-/* Symmetric matrices, of which only one triangle is read or written. The complex precisions also have
- * hemm, herk and her2k, where ' conjugates, a `Part` is real, and her2k's second alpha is conjugated.
- *   symm   C = alpha A B + beta C or alpha B A + beta C, where C is m x n and A is symmetric
- *   syrk   C = alpha op(A) op(A)' + beta C, where op(A) is n x k
- *   syr2k  C = alpha op(A) op(B)' + alpha op(B) op(A)' + beta C */
-#define HONE_SYMMETRIC_ROUTINES(P, Scalar, Part, sy)                                                                  \
-  HONE_API hone_status hone_##P##sy##mm(hone_layout layout, hone_side side, hone_triangle triangle, size_t m,         \
-                                        size_t n, Scalar alpha, HONE_MATRIX(a), HONE_MATRIX(b), Scalar beta,          \
-                                        HONE_MATRIX(c), HONE_QUEUE);                                                  \
-  HONE_API hone_status hone_##P##sy##rk(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n,   \
-                                        size_t k, Part alpha, HONE_MATRIX(a), Part beta, HONE_MATRIX(c), HONE_QUEUE); \
-  HONE_API hone_status hone_##P##sy##r2k(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n,  \
-                                         size_t k, Scalar alpha, HONE_MATRIX(a), HONE_MATRIX(b), Part beta,           \
-                                         HONE_MATRIX(c), HONE_QUEUE);
+/* copy */
+HONE_API hone_status hone_hcopy(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = x */
+HONE_API hone_status hone_bcopy(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = x */
+HONE_API hone_status hone_scopy(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = x */
+HONE_API hone_status hone_dcopy(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = x */
+HONE_API hone_status hone_ccopy(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = x */
+HONE_API hone_status hone_zcopy(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = x */
 
-#define HONE_REAL_ROUTINES(P, Scalar, Real) \
-  HONE_VECTOR_ROUTINES(P, Scalar)           \
-  HONE_MATRIX_ROUTINES(P, Scalar)           \
-  HONE_VECTOR_PRODUCTS(P, Scalar, dot, ger) \
-  HONE_SYMMETRIC_ROUTINES(P, Scalar, Scalar, sy)
+/* swap */
+HONE_API hone_status hone_hswap(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* Exchanges x and y */
+HONE_API hone_status hone_bswap(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* Exchanges x and y */
+HONE_API hone_status hone_sswap(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* Exchanges x and y */
+HONE_API hone_status hone_dswap(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* Exchanges x and y */
+HONE_API hone_status hone_cswap(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* Exchanges x and y */
+HONE_API hone_status hone_zswap(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* Exchanges x and y */
 
-#define HONE_COMPLEX_ROUTINES(P, Scalar, Real)   \
-  HONE_VECTOR_ROUTINES(P, Scalar)                \
-  HONE_MATRIX_ROUTINES(P, Scalar)                \
-  HONE_VECTOR_PRODUCTS(P, Scalar, dotu, geru)    \
-  HONE_VECTOR_PRODUCTS(P, Scalar, dotc, gerc)    \
-  HONE_SYMMETRIC_ROUTINES(P, Scalar, Scalar, sy) \
-  HONE_SYMMETRIC_ROUTINES(P, Scalar, Real, he)
+/* dot */
+HONE_API hone_status hone_hdot(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of x[i] y[i] */
+HONE_API hone_status hone_bdot(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of x[i] y[i] */
+HONE_API hone_status hone_sdot(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of x[i] y[i] */
+HONE_API hone_status hone_ddot(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of x[i] y[i] */
+HONE_API hone_status hone_cdotu(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of x[i] y[i] */
+HONE_API hone_status hone_zdotu(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of x[i] y[i] */
 
-HONE_REAL_PRECISIONS(HONE_REAL_ROUTINES)
-HONE_COMPLEX_PRECISIONS(HONE_COMPLEX_ROUTINES)
+/* dotc */
+HONE_API hone_status hone_cdotc(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of conj(x[i]) y[i] */
+HONE_API hone_status hone_zdotc(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of conj(x[i]) y[i] */
+
+/* nrm2: Nothing overflows in between. The result is real, and its offset counts real elements. */
+HONE_API hone_status hone_hnrm2(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the Euclidean length of x */
+HONE_API hone_status hone_bnrm2(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the Euclidean length of x */
+HONE_API hone_status hone_snrm2(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the Euclidean length of x */
+HONE_API hone_status hone_dnrm2(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the Euclidean length of x */
+HONE_API hone_status hone_cnrm2(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the Euclidean length of x */
+HONE_API hone_status hone_znrm2(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the Euclidean length of x */
+
+/* asum: The result is real, and its offset counts real elements. With an increment of 0 or less, it is 0. */
+HONE_API hone_status hone_hasum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of |re| + |im| over x */
+HONE_API hone_status hone_basum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of |re| + |im| over x */
+HONE_API hone_status hone_sasum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of |re| + |im| over x */
+HONE_API hone_status hone_dasum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of |re| + |im| over x */
+HONE_API hone_status hone_casum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of |re| + |im| over x */
+HONE_API hone_status hone_zasum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of |re| + |im| over x */
+
+/* iamax: The result is a cl_uint that counts from 0. With an increment of 0 or less, it is 0. */
+HONE_API hone_status hone_hiamax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest |re| + |im| in x */
+HONE_API hone_status hone_biamax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest |re| + |im| in x */
+HONE_API hone_status hone_siamax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest |re| + |im| in x */
+HONE_API hone_status hone_diamax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest |re| + |im| in x */
+HONE_API hone_status hone_ciamax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest |re| + |im| in x */
+HONE_API hone_status hone_ziamax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest |re| + |im| in x */
+
+/* gemv */
+HONE_API hone_status hone_hgemv(hone_layout layout, hone_transpose transa, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n */
+HONE_API hone_status hone_bgemv(hone_layout layout, hone_transpose transa, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n */
+HONE_API hone_status hone_sgemv(hone_layout layout, hone_transpose transa, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n */
+HONE_API hone_status hone_dgemv(hone_layout layout, hone_transpose transa, size_t m, size_t n, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, double beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n */
+HONE_API hone_status hone_cgemv(hone_layout layout, hone_transpose transa, size_t m, size_t n, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_float2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n */
+HONE_API hone_status hone_zgemv(hone_layout layout, hone_transpose transa, size_t m, size_t n, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_double2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n */
+
+/* ger */
+HONE_API hone_status hone_hger(hone_layout layout, size_t m, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + A, where A is m x n */
+HONE_API hone_status hone_bger(hone_layout layout, size_t m, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + A, where A is m x n */
+HONE_API hone_status hone_sger(hone_layout layout, size_t m, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + A, where A is m x n */
+HONE_API hone_status hone_dger(hone_layout layout, size_t m, size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + A, where A is m x n */
+HONE_API hone_status hone_cgeru(hone_layout layout, size_t m, size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + A, where A is m x n */
+HONE_API hone_status hone_zgeru(hone_layout layout, size_t m, size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + A, where A is m x n */
+
+/* gerc */
+HONE_API hone_status hone_cgerc(hone_layout layout, size_t m, size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^H + A, where A is m x n */
+HONE_API hone_status hone_zgerc(hone_layout layout, size_t m, size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^H + A, where A is m x n */
+
+/* trsv */
+HONE_API hone_status hone_htrsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular */
+HONE_API hone_status hone_btrsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular */
+HONE_API hone_status hone_strsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular */
+HONE_API hone_status hone_dtrsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular */
+HONE_API hone_status hone_ctrsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular */
+HONE_API hone_status hone_ztrsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular */
+
+/* omatcopy */
+HONE_API hone_status hone_homatcopy(hone_layout layout, hone_transpose transa, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A), where A is m x n */
+HONE_API hone_status hone_bomatcopy(hone_layout layout, hone_transpose transa, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A), where A is m x n */
+HONE_API hone_status hone_somatcopy(hone_layout layout, hone_transpose transa, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A), where A is m x n */
+HONE_API hone_status hone_domatcopy(hone_layout layout, hone_transpose transa, size_t m, size_t n, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A), where A is m x n */
+HONE_API hone_status hone_comatcopy(hone_layout layout, hone_transpose transa, size_t m, size_t n, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A), where A is m x n */
+HONE_API hone_status hone_zomatcopy(hone_layout layout, hone_transpose transa, size_t m, size_t n, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A), where A is m x n */
+
+/* gemm: With alpha = 0, A and B are not read. */
+HONE_API hone_status hone_hgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B) + beta C, where C is m x n */
+HONE_API hone_status hone_bgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B) + beta C, where C is m x n */
+HONE_API hone_status hone_sgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B) + beta C, where C is m x n */
+HONE_API hone_status hone_dgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, double beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B) + beta C, where C is m x n */
+HONE_API hone_status hone_cgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_float2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B) + beta C, where C is m x n */
+HONE_API hone_status hone_zgemm(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_double2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B) + beta C, where C is m x n */
+
+/* gemm_strided_batched: A stride of 0 shares A or B. */
+HONE_API hone_status hone_hgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices that lie a stride apart */
+HONE_API hone_status hone_bgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices that lie a stride apart */
+HONE_API hone_status hone_sgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices that lie a stride apart */
+HONE_API hone_status hone_dgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, double alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, double beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices that lie a stride apart */
+HONE_API hone_status hone_cgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, cl_float2 beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices that lie a stride apart */
+HONE_API hone_status hone_zgemm_strided_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset, size_t ldb, size_t b_stride, cl_double2 beta, cl_mem c, size_t c_offset, size_t ldc, size_t c_stride, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices that lie a stride apart */
+
+/* gemm_batched: The arrays are on the host. */
+HONE_API hone_status hone_hgemm_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, const float* alphas, cl_mem a, const size_t* a_offsets, size_t lda, cl_mem b, const size_t* b_offsets, size_t ldb, const float* betas, cl_mem c, const size_t* c_offsets, size_t ldc, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices with their own scalars and offsets */
+HONE_API hone_status hone_bgemm_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, const float* alphas, cl_mem a, const size_t* a_offsets, size_t lda, cl_mem b, const size_t* b_offsets, size_t ldb, const float* betas, cl_mem c, const size_t* c_offsets, size_t ldc, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices with their own scalars and offsets */
+HONE_API hone_status hone_sgemm_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, const float* alphas, cl_mem a, const size_t* a_offsets, size_t lda, cl_mem b, const size_t* b_offsets, size_t ldb, const float* betas, cl_mem c, const size_t* c_offsets, size_t ldc, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices with their own scalars and offsets */
+HONE_API hone_status hone_dgemm_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, const double* alphas, cl_mem a, const size_t* a_offsets, size_t lda, cl_mem b, const size_t* b_offsets, size_t ldb, const double* betas, cl_mem c, const size_t* c_offsets, size_t ldc, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices with their own scalars and offsets */
+HONE_API hone_status hone_cgemm_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, const cl_float2* alphas, cl_mem a, const size_t* a_offsets, size_t lda, cl_mem b, const size_t* b_offsets, size_t ldb, const cl_float2* betas, cl_mem c, const size_t* c_offsets, size_t ldc, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices with their own scalars and offsets */
+HONE_API hone_status hone_zgemm_batched(hone_layout layout, hone_transpose transa, hone_transpose transb, size_t m, size_t n, size_t k, const cl_double2* alphas, cl_mem a, const size_t* a_offsets, size_t lda, cl_mem b, const size_t* b_offsets, size_t ldb, const cl_double2* betas, cl_mem c, const size_t* c_offsets, size_t ldc, size_t batch, cl_command_queue queue, cl_event* event); /* gemm for `batch` sets of matrices with their own scalars and offsets */
+
+/* symm */
+HONE_API hone_status hone_hsymm(hone_layout layout, hone_side side, hone_triangle triangle, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha A B + beta C or alpha B A + beta C, where C is m x n and A is symmetric */
+HONE_API hone_status hone_bsymm(hone_layout layout, hone_side side, hone_triangle triangle, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha A B + beta C or alpha B A + beta C, where C is m x n and A is symmetric */
+HONE_API hone_status hone_ssymm(hone_layout layout, hone_side side, hone_triangle triangle, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha A B + beta C or alpha B A + beta C, where C is m x n and A is symmetric */
+HONE_API hone_status hone_dsymm(hone_layout layout, hone_side side, hone_triangle triangle, size_t m, size_t n, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, double beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha A B + beta C or alpha B A + beta C, where C is m x n and A is symmetric */
+HONE_API hone_status hone_csymm(hone_layout layout, hone_side side, hone_triangle triangle, size_t m, size_t n, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_float2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha A B + beta C or alpha B A + beta C, where C is m x n and A is symmetric */
+HONE_API hone_status hone_zsymm(hone_layout layout, hone_side side, hone_triangle triangle, size_t m, size_t n, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_double2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha A B + beta C or alpha B A + beta C, where C is m x n and A is symmetric */
+
+/* hemm */
+HONE_API hone_status hone_chemm(hone_layout layout, hone_side side, hone_triangle triangle, size_t m, size_t n, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_float2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha A B + beta C or alpha B A + beta C, where C is m x n and A is Hermitian */
+HONE_API hone_status hone_zhemm(hone_layout layout, hone_side side, hone_triangle triangle, size_t m, size_t n, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_double2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha A B + beta C or alpha B A + beta C, where C is m x n and A is Hermitian */
+
+/* syrk */
+HONE_API hone_status hone_hsyrk(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(A)^T + beta C, where op(A) is n x k */
+HONE_API hone_status hone_bsyrk(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(A)^T + beta C, where op(A) is n x k */
+HONE_API hone_status hone_ssyrk(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(A)^T + beta C, where op(A) is n x k */
+HONE_API hone_status hone_dsyrk(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, double alpha, cl_mem a, size_t a_offset, size_t lda, double beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(A)^T + beta C, where op(A) is n x k */
+HONE_API hone_status hone_csyrk(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_float2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(A)^T + beta C, where op(A) is n x k */
+HONE_API hone_status hone_zsyrk(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_double2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(A)^T + beta C, where op(A) is n x k */
+
+/* herk */
+HONE_API hone_status hone_cherk(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(A)^H + beta C, where op(A) is n x k */
+HONE_API hone_status hone_zherk(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, double alpha, cl_mem a, size_t a_offset, size_t lda, double beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(A)^H + beta C, where op(A) is n x k */
+
+/* syr2k */
+HONE_API hone_status hone_hsyr2k(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, where op(A) is n x k */
+HONE_API hone_status hone_bsyr2k(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, where op(A) is n x k */
+HONE_API hone_status hone_ssyr2k(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, where op(A) is n x k */
+HONE_API hone_status hone_dsyr2k(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, double beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, where op(A) is n x k */
+HONE_API hone_status hone_csyr2k(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_float2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, where op(A) is n x k */
+HONE_API hone_status hone_zsyr2k(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_double2 beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, where op(A) is n x k */
+
+/* her2k */
+HONE_API hone_status hone_cher2k(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, where op(A) is n x k */
+HONE_API hone_status hone_zher2k(hone_layout layout, hone_triangle triangle, hone_transpose trans, size_t n, size_t k, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, double beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue queue, cl_event* event); /* C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, where op(A) is n x k */
+
+/* trmm */
+HONE_API hone_status hone_htrmm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A) B or alpha B op(A), where B is m x n and A is triangular */
+HONE_API hone_status hone_btrmm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A) B or alpha B op(A), where B is m x n and A is triangular */
+HONE_API hone_status hone_strmm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A) B or alpha B op(A), where B is m x n and A is triangular */
+HONE_API hone_status hone_dtrmm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A) B or alpha B op(A), where B is m x n and A is triangular */
+HONE_API hone_status hone_ctrmm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A) B or alpha B op(A), where B is m x n and A is triangular */
+HONE_API hone_status hone_ztrmm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A) B or alpha B op(A), where B is m x n and A is triangular */
+
+/* trsm */
+HONE_API hone_status hone_htrsm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* Solves op(A) X = alpha B or X op(A) = alpha B in place, where B is m x n and A is triangular */
+HONE_API hone_status hone_btrsm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* Solves op(A) X = alpha B or X op(A) = alpha B in place, where B is m x n and A is triangular */
+HONE_API hone_status hone_strsm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* Solves op(A) X = alpha B or X op(A) = alpha B in place, where B is m x n and A is triangular */
+HONE_API hone_status hone_dtrsm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* Solves op(A) X = alpha B or X op(A) = alpha B in place, where B is m x n and A is triangular */
+HONE_API hone_status hone_ctrsm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* Solves op(A) X = alpha B or X op(A) = alpha B in place, where B is m x n and A is triangular */
+HONE_API hone_status hone_ztrsm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* Solves op(A) X = alpha B or X op(A) = alpha B in place, where B is m x n and A is triangular */
+/* clang-format on */
 
 /* Writes the configuration that serves packed matrices of this size as text, cut to `size` bytes with its NUL.
  * It also compiles that kernel, so the first real call is quick. */
@@ -202,7 +296,7 @@ HONE_API hone_status hone_fft_plan_create(const hone_fft_description* descriptio
 
 /* Out of place, the input is left as it was. In place, both buffers and offsets name the same byte. */
 HONE_API hone_status hone_fft_execute(hone_fft_plan plan, cl_mem input, size_t input_offset, cl_mem output,
-                                      size_t output_offset, HONE_QUEUE);
+                                      size_t output_offset, cl_command_queue queue, cl_event* event);
 
 /* The configuration that was chosen, as text that lives as long as the plan. */
 HONE_API const char* hone_fft_plan_kernel(hone_fft_plan plan);

@@ -5,6 +5,7 @@
 #include <complex>
 #include <cstdint>
 #include <memory>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -73,55 +74,33 @@ struct MatrixList {
 
 namespace detail {
 
-template <typename Element>
-struct Routines;
+template <size_t Place, typename ScalarType, typename RealType = ScalarType>
+struct Described {
+  enum : size_t { kPlace = Place };
+  using Scalar = ScalarType;
+  using Real = RealType;
+};
 
-#define HONE_FORWARD(name, function)           \
-  template <typename... Arguments>             \
-  static Status name(Arguments... arguments) { \
-    return {function(arguments...)};           \
-  }
-#define HONE_SAME(P, name) HONE_FORWARD(name, hone_##P##name)
-// In a real precision, the conjugating routines are the plain ones.
-#define HONE_DEFINE_ROUTINES(Element, ScalarType, RealType, P, plain, conjugating, he) \
-  template <>                                                                          \
-  struct Routines<Element> {                                                           \
-    using Scalar = ScalarType;                                                         \
-    using Real = RealType;                                                             \
-    HONE_SAME(P, axpy)                                                                 \
-    HONE_SAME(P, scal)                                                                 \
-    HONE_SAME(P, copy)                                                                 \
-    HONE_SAME(P, swap)                                                                 \
-    HONE_SAME(P, nrm2)                                                                 \
-    HONE_SAME(P, asum)                                                                 \
-    HONE_SAME(P, iamax)                                                                \
-    HONE_SAME(P, gemv)                                                                 \
-    HONE_SAME(P, trsv)                                                                 \
-    HONE_SAME(P, omatcopy)                                                             \
-    HONE_SAME(P, gemm_strided_batched)                                                 \
-    HONE_SAME(P, gemm_batched)                                                         \
-    HONE_SAME(P, trmm)                                                                 \
-    HONE_SAME(P, trsm)                                                                 \
-    HONE_SAME(P, symm)                                                                 \
-    HONE_SAME(P, syrk)                                                                 \
-    HONE_SAME(P, syr2k)                                                                \
-    HONE_FORWARD(dot, hone_##P##dot##plain)                                            \
-    HONE_FORWARD(dotc, hone_##P##dot##conjugating)                                     \
-    HONE_FORWARD(ger, hone_##P##ger##plain)                                            \
-    HONE_FORWARD(gerc, hone_##P##ger##conjugating)                                     \
-    HONE_FORWARD(hemm, hone_##P##he##mm)                                               \
-    HONE_FORWARD(herk, hone_##P##he##rk)                                               \
-    HONE_FORWARD(her2k, hone_##P##he##r2k)                                             \
-  };
-HONE_DEFINE_ROUTINES(Half, float, float, h, , , sy)
-HONE_DEFINE_ROUTINES(BFloat16, float, float, b, , , sy)
-HONE_DEFINE_ROUTINES(float, float, float, s, , , sy)
-HONE_DEFINE_ROUTINES(double, double, double, d, , , sy)
-HONE_DEFINE_ROUTINES(std::complex<float>, std::complex<float>, float, c, u, c, he)
-HONE_DEFINE_ROUTINES(std::complex<double>, std::complex<double>, double, z, u, c, he)
-#undef HONE_DEFINE_ROUTINES
-#undef HONE_SAME
-#undef HONE_FORWARD
+template <typename Element>
+struct Traits;
+template <>
+struct Traits<Half> : Described<HONE_F16, float> {};
+template <>
+struct Traits<BFloat16> : Described<HONE_BF16, float> {};
+template <>
+struct Traits<float> : Described<HONE_F32, float> {};
+template <>
+struct Traits<double> : Described<HONE_F64, double> {};
+template <>
+struct Traits<std::complex<float>> : Described<HONE_C32, std::complex<float>, float> {};
+template <>
+struct Traits<std::complex<double>> : Described<HONE_C64, std::complex<double>, double> {};
+
+/// The element's one among a routine's C functions, which are in the order of hone_precision.
+template <typename Element, typename... Functions>
+typename std::tuple_element<Traits<Element>::kPlace, std::tuple<Functions...>>::type pick(Functions... functions) {
+  return std::get<Traits<Element>::kPlace>(std::make_tuple(functions...));
+}
 
 inline float plain(float value) { return value; }
 inline double plain(double value) { return value; }
@@ -144,209 +123,247 @@ auto plain(const Value* values, size_t count) -> std::vector<decltype(plain(*val
 }  // namespace detail
 
 template <typename Element>
-using Scalar = typename detail::Routines<Element>::Scalar;
+using Scalar = typename detail::Traits<Element>::Scalar;
 template <typename Element>
-using Real = typename detail::Routines<Element>::Real;
+using Real = typename detail::Traits<Element>::Real;
 
+/* scripts/generate-api writes what follows from blas/routines.toml. */
+/* clang-format off */
+/// y = alpha x + y.
 template <typename Element>
-Status axpy(size_t n, Scalar<Element> alpha, const VectorView& x, const VectorView& y, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return detail::Routines<Element>::axpy(n, detail::plain(alpha), x.buffer, x.offset, x.increment, y.buffer, y.offset,
-                                         y.increment, queue, event);
+Status axpy(size_t n, Scalar<Element> alpha, const VectorView& x, const VectorView& y, cl_command_queue queue, cl_event*
+      event = nullptr) {
+  const auto function = detail::pick<Element>(hone_haxpy, hone_baxpy, hone_saxpy, hone_daxpy, hone_caxpy, hone_zaxpy);
+  return {function(n, detail::plain(alpha), x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, queue,
+      event)};
 }
 
+/// x = alpha x.
 template <typename Element>
 Status scal(size_t n, Scalar<Element> alpha, const VectorView& x, cl_command_queue queue, cl_event* event = nullptr) {
-  return detail::Routines<Element>::scal(n, detail::plain(alpha), x.buffer, x.offset, x.increment, queue, event);
+  const auto function = detail::pick<Element>(hone_hscal, hone_bscal, hone_sscal, hone_dscal, hone_cscal, hone_zscal);
+  return {function(n, detail::plain(alpha), x.buffer, x.offset, x.increment, queue, event)};
 }
 
+/// y = x.
 template <typename Element>
 Status copy(size_t n, const VectorView& x, const VectorView& y, cl_command_queue queue, cl_event* event = nullptr) {
-  return detail::Routines<Element>::copy(n, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, queue,
-                                         event);
+  const auto function = detail::pick<Element>(hone_hcopy, hone_bcopy, hone_scopy, hone_dcopy, hone_ccopy, hone_zcopy);
+  return {function(n, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, queue, event)};
 }
 
+/// Exchanges x and y.
 template <typename Element>
 Status swap(size_t n, const VectorView& x, const VectorView& y, cl_command_queue queue, cl_event* event = nullptr) {
-  return detail::Routines<Element>::swap(n, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, queue,
-                                         event);
+  const auto function = detail::pick<Element>(hone_hswap, hone_bswap, hone_sswap, hone_dswap, hone_cswap, hone_zswap);
+  return {function(n, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, queue, event)};
 }
 
-/// In a complex precision this is dotu.
+/// result = the sum of x[i] y[i].
 template <typename Element>
 Status dot(size_t n, const VectorView& x, const VectorView& y, const ResultView& result, cl_command_queue queue,
-           cl_event* event = nullptr) {
-  return detail::Routines<Element>::dot(n, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment,
-                                        result.buffer, result.offset, queue, event);
+      cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hdot, hone_bdot, hone_sdot, hone_ddot, hone_cdotu, hone_zdotu);
+  return {function(n, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, result.buffer, result.offset,
+      queue, event)};
 }
 
+/// result = the sum of conj(x[i]) y[i]. In a real precision this is dot.
 template <typename Element>
 Status dotc(size_t n, const VectorView& x, const VectorView& y, const ResultView& result, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return detail::Routines<Element>::dotc(n, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment,
-                                         result.buffer, result.offset, queue, event);
+      cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hdot, hone_bdot, hone_sdot, hone_ddot, hone_cdotc, hone_zdotc);
+  return {function(n, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, result.buffer, result.offset,
+      queue, event)};
 }
 
+/// result = the Euclidean length of x.
 template <typename Element>
-Status nrm2(size_t n, const VectorView& x, const ResultView& result, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return detail::Routines<Element>::nrm2(n, x.buffer, x.offset, x.increment, result.buffer, result.offset, queue,
-                                         event);
+Status nrm2(size_t n, const VectorView& x, const ResultView& result, cl_command_queue queue, cl_event* event = nullptr)
+      {
+  const auto function = detail::pick<Element>(hone_hnrm2, hone_bnrm2, hone_snrm2, hone_dnrm2, hone_cnrm2, hone_znrm2);
+  return {function(n, x.buffer, x.offset, x.increment, result.buffer, result.offset, queue, event)};
 }
 
+/// result = the sum of |re| + |im| over x.
 template <typename Element>
-Status asum(size_t n, const VectorView& x, const ResultView& result, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return detail::Routines<Element>::asum(n, x.buffer, x.offset, x.increment, result.buffer, result.offset, queue,
-                                         event);
+Status asum(size_t n, const VectorView& x, const ResultView& result, cl_command_queue queue, cl_event* event = nullptr)
+      {
+  const auto function = detail::pick<Element>(hone_hasum, hone_basum, hone_sasum, hone_dasum, hone_casum, hone_zasum);
+  return {function(n, x.buffer, x.offset, x.increment, result.buffer, result.offset, queue, event)};
 }
 
+/// result = the first index of the largest |re| + |im| in x.
 template <typename Element>
-Status iamax(size_t n, const VectorView& x, const ResultView& result, cl_command_queue queue,
-             cl_event* event = nullptr) {
-  return detail::Routines<Element>::iamax(n, x.buffer, x.offset, x.increment, result.buffer, result.offset, queue,
-                                          event);
+Status iamax(size_t n, const VectorView& x, const ResultView& result, cl_command_queue queue, cl_event* event = nullptr)
+      {
+  const auto function = detail::pick<Element>(hone_hiamax, hone_biamax, hone_siamax, hone_diamax, hone_ciamax,
+      hone_ziamax);
+  return {function(n, x.buffer, x.offset, x.increment, result.buffer, result.offset, queue, event)};
 }
 
+/// y = alpha op(A) x + beta y, where A is m x n.
 template <typename Element>
-Status gemv(Layout layout, Transpose transa, size_t m, size_t n, Scalar<Element> alpha, const MatrixView& a,
-            const VectorView& x, Scalar<Element> beta, const VectorView& y, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return detail::Routines<Element>::gemv(detail::plain(layout), detail::plain(transa), m, n, detail::plain(alpha),
-                                         a.buffer, a.offset, a.ld, x.buffer, x.offset, x.increment, detail::plain(beta),
-                                         y.buffer, y.offset, y.increment, queue, event);
+Status gemv(Layout layout, Transpose transa, size_t m, size_t n, Scalar<Element> alpha, const MatrixView& a, const
+      VectorView& x, Scalar<Element> beta, const VectorView& y, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hgemv, hone_bgemv, hone_sgemv, hone_dgemv, hone_cgemv, hone_zgemv);
+  return {function(detail::plain(layout), detail::plain(transa), m, n, detail::plain(alpha), a.buffer, a.offset, a.ld,
+      x.buffer, x.offset, x.increment, detail::plain(beta), y.buffer, y.offset, y.increment, queue, event)};
 }
 
-/// In a complex precision this is geru.
+/// A = alpha x y^T + A, where A is m x n.
 template <typename Element>
-Status ger(Layout layout, size_t m, size_t n, Scalar<Element> alpha, const VectorView& x, const VectorView& y,
-           const MatrixView& a, cl_command_queue queue, cl_event* event = nullptr) {
-  return detail::Routines<Element>::ger(detail::plain(layout), m, n, detail::plain(alpha), x.buffer, x.offset,
-                                        x.increment, y.buffer, y.offset, y.increment, a.buffer, a.offset, a.ld, queue,
-                                        event);
+Status ger(Layout layout, size_t m, size_t n, Scalar<Element> alpha, const VectorView& x, const VectorView& y, const
+      MatrixView& a, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hger, hone_bger, hone_sger, hone_dger, hone_cgeru, hone_zgeru);
+  return {function(detail::plain(layout), m, n, detail::plain(alpha), x.buffer, x.offset, x.increment, y.buffer,
+      y.offset, y.increment, a.buffer, a.offset, a.ld, queue, event)};
 }
 
+/// A = alpha x y^H + A, where A is m x n. In a real precision this is ger.
 template <typename Element>
-Status gerc(Layout layout, size_t m, size_t n, Scalar<Element> alpha, const VectorView& x, const VectorView& y,
-            const MatrixView& a, cl_command_queue queue, cl_event* event = nullptr) {
-  return detail::Routines<Element>::gerc(detail::plain(layout), m, n, detail::plain(alpha), x.buffer, x.offset,
-                                         x.increment, y.buffer, y.offset, y.increment, a.buffer, a.offset, a.ld, queue,
-                                         event);
+Status gerc(Layout layout, size_t m, size_t n, Scalar<Element> alpha, const VectorView& x, const VectorView& y, const
+      MatrixView& a, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hger, hone_bger, hone_sger, hone_dger, hone_cgerc, hone_zgerc);
+  return {function(detail::plain(layout), m, n, detail::plain(alpha), x.buffer, x.offset, x.increment, y.buffer,
+      y.offset, y.increment, a.buffer, a.offset, a.ld, queue, event)};
 }
 
+/// Solves op(A) x = b in place, where A is triangular.
 template <typename Element>
-Status trsv(Layout layout, Triangle triangle, Transpose transa, Diagonal diagonal, size_t n, const MatrixView& a,
-            const VectorView& x, cl_command_queue queue, cl_event* event = nullptr) {
-  return detail::Routines<Element>::trsv(detail::plain(layout), detail::plain(triangle), detail::plain(transa),
-                                         detail::plain(diagonal), n, a.buffer, a.offset, a.ld, x.buffer, x.offset,
-                                         x.increment, queue, event);
+Status trsv(Layout layout, Triangle triangle, Transpose transa, Diagonal diagonal, size_t n, const MatrixView& a, const
+      VectorView& x, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_htrsv, hone_btrsv, hone_strsv, hone_dtrsv, hone_ctrsv, hone_ztrsv);
+  return {function(detail::plain(layout), detail::plain(triangle), detail::plain(transa), detail::plain(diagonal), n,
+      a.buffer, a.offset, a.ld, x.buffer, x.offset, x.increment, queue, event)};
 }
 
+/// B = alpha op(A), where A is m x n.
 template <typename Element>
-Status omatcopy(Layout layout, Transpose transa, size_t m, size_t n, Scalar<Element> alpha, const MatrixView& a,
-                const MatrixView& b, cl_command_queue queue, cl_event* event = nullptr) {
-  return detail::Routines<Element>::omatcopy(detail::plain(layout), detail::plain(transa), m, n, detail::plain(alpha),
-                                             a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, queue, event);
+Status omatcopy(Layout layout, Transpose transa, size_t m, size_t n, Scalar<Element> alpha, const MatrixView& a, const
+      MatrixView& b, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_homatcopy, hone_bomatcopy, hone_somatcopy, hone_domatcopy,
+      hone_comatcopy, hone_zomatcopy);
+  return {function(detail::plain(layout), detail::plain(transa), m, n, detail::plain(alpha), a.buffer, a.offset, a.ld,
+      b.buffer, b.offset, b.ld, queue, event)};
 }
 
-template <typename Element>
-Status gemm_strided_batched(Layout layout, Transpose transa, Transpose transb, size_t m, size_t n, size_t k,
-                            Scalar<Element> alpha, const MatrixView& a, const MatrixView& b, Scalar<Element> beta,
-                            const MatrixView& c, size_t batch, cl_command_queue queue, cl_event* event = nullptr) {
-  return detail::Routines<Element>::gemm_strided_batched(
-      detail::plain(layout), detail::plain(transa), detail::plain(transb), m, n, k, detail::plain(alpha), a.buffer,
-      a.offset, a.ld, a.stride, b.buffer, b.offset, b.ld, b.stride, detail::plain(beta), c.buffer, c.offset, c.ld,
-      c.stride, batch, queue, event);
-}
-
+/// C = alpha op(A) op(B) + beta C, where C is m x n.
 template <typename Element>
 Status gemm(Layout layout, Transpose transa, Transpose transb, size_t m, size_t n, size_t k, Scalar<Element> alpha,
-            const MatrixView& a, const MatrixView& b, Scalar<Element> beta, const MatrixView& c, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return gemm_strided_batched<Element>(layout, transa, transb, m, n, k, alpha, a, b, beta, c, 1, queue, event);
+      const MatrixView& a, const MatrixView& b, Scalar<Element> beta, const MatrixView& c, cl_command_queue queue,
+      cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hgemm, hone_bgemm, hone_sgemm, hone_dgemm, hone_cgemm, hone_zgemm);
+  return {function(detail::plain(layout), detail::plain(transa), detail::plain(transb), m, n, k, detail::plain(alpha),
+      a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, detail::plain(beta), c.buffer, c.offset, c.ld, queue, event)};
 }
 
+/// gemm for `batch` sets of matrices that lie a stride apart.
 template <typename Element>
-Status gemm_batched(Layout layout, Transpose transa, Transpose transb, size_t m, size_t n, size_t k,
-                    const Scalar<Element>* alphas, const MatrixList& a, const MatrixList& b,
-                    const Scalar<Element>* betas, const MatrixList& c, size_t batch, cl_command_queue queue,
-                    cl_event* event = nullptr) {
-  return detail::Routines<Element>::gemm_batched(detail::plain(layout), detail::plain(transa), detail::plain(transb), m,
-                                                 n, k, detail::plain(alphas, batch).data(), a.buffer, a.offsets, a.ld,
-                                                 b.buffer, b.offsets, b.ld, detail::plain(betas, batch).data(),
-                                                 c.buffer, c.offsets, c.ld, batch, queue, event);
+Status gemm_strided_batched(Layout layout, Transpose transa, Transpose transb, size_t m, size_t n, size_t k,
+      Scalar<Element> alpha, const MatrixView& a, const MatrixView& b, Scalar<Element> beta, const MatrixView& c, size_t
+      batch, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hgemm_strided_batched, hone_bgemm_strided_batched,
+      hone_sgemm_strided_batched, hone_dgemm_strided_batched, hone_cgemm_strided_batched, hone_zgemm_strided_batched);
+  return {function(detail::plain(layout), detail::plain(transa), detail::plain(transb), m, n, k, detail::plain(alpha),
+      a.buffer, a.offset, a.ld, a.stride, b.buffer, b.offset, b.ld, b.stride, detail::plain(beta), c.buffer, c.offset,
+      c.ld, c.stride, batch, queue, event)};
 }
 
+/// gemm for `batch` sets of matrices with their own scalars and offsets.
+template <typename Element>
+Status gemm_batched(Layout layout, Transpose transa, Transpose transb, size_t m, size_t n, size_t k, const
+      Scalar<Element>* alphas, const MatrixList& a, const MatrixList& b, const Scalar<Element>* betas, const MatrixList&
+      c, size_t batch, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hgemm_batched, hone_bgemm_batched, hone_sgemm_batched,
+      hone_dgemm_batched, hone_cgemm_batched, hone_zgemm_batched);
+  return {function(detail::plain(layout), detail::plain(transa), detail::plain(transb), m, n, k, detail::plain(alphas,
+      batch).data(), a.buffer, a.offsets, a.ld, b.buffer, b.offsets, b.ld, detail::plain(betas, batch).data(), c.buffer,
+      c.offsets, c.ld, batch, queue, event)};
+}
+
+/// C = alpha A B + beta C or alpha B A + beta C, where C is m x n and A is symmetric.
 template <typename Element>
 Status symm(Layout layout, Side side, Triangle triangle, size_t m, size_t n, Scalar<Element> alpha, const MatrixView& a,
-            const MatrixView& b, Scalar<Element> beta, const MatrixView& c, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return detail::Routines<Element>::symm(detail::plain(layout), detail::plain(side), detail::plain(triangle), m, n,
-                                         detail::plain(alpha), a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld,
-                                         detail::plain(beta), c.buffer, c.offset, c.ld, queue, event);
+      const MatrixView& b, Scalar<Element> beta, const MatrixView& c, cl_command_queue queue, cl_event* event = nullptr)
+      {
+  const auto function = detail::pick<Element>(hone_hsymm, hone_bsymm, hone_ssymm, hone_dsymm, hone_csymm, hone_zsymm);
+  return {function(detail::plain(layout), detail::plain(side), detail::plain(triangle), m, n, detail::plain(alpha),
+      a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, detail::plain(beta), c.buffer, c.offset, c.ld, queue, event)};
 }
 
+/// C = alpha A B + beta C or alpha B A + beta C, where C is m x n and A is Hermitian. In a real precision this is symm.
 template <typename Element>
 Status hemm(Layout layout, Side side, Triangle triangle, size_t m, size_t n, Scalar<Element> alpha, const MatrixView& a,
-            const MatrixView& b, Scalar<Element> beta, const MatrixView& c, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return detail::Routines<Element>::hemm(detail::plain(layout), detail::plain(side), detail::plain(triangle), m, n,
-                                         detail::plain(alpha), a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld,
-                                         detail::plain(beta), c.buffer, c.offset, c.ld, queue, event);
+      const MatrixView& b, Scalar<Element> beta, const MatrixView& c, cl_command_queue queue, cl_event* event = nullptr)
+      {
+  const auto function = detail::pick<Element>(hone_hsymm, hone_bsymm, hone_ssymm, hone_dsymm, hone_chemm, hone_zhemm);
+  return {function(detail::plain(layout), detail::plain(side), detail::plain(triangle), m, n, detail::plain(alpha),
+      a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, detail::plain(beta), c.buffer, c.offset, c.ld, queue, event)};
 }
 
+/// C = alpha op(A) op(A)^T + beta C, where op(A) is n x k.
 template <typename Element>
-Status syrk(Layout layout, Triangle triangle, Transpose trans, size_t n, size_t k, Scalar<Element> alpha,
-            const MatrixView& a, Scalar<Element> beta, const MatrixView& c, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return detail::Routines<Element>::syrk(detail::plain(layout), detail::plain(triangle), detail::plain(trans), n, k,
-                                         detail::plain(alpha), a.buffer, a.offset, a.ld, detail::plain(beta), c.buffer,
-                                         c.offset, c.ld, queue, event);
+Status syrk(Layout layout, Triangle triangle, Transpose trans, size_t n, size_t k, Scalar<Element> alpha, const
+      MatrixView& a, Scalar<Element> beta, const MatrixView& c, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsyrk, hone_bsyrk, hone_ssyrk, hone_dsyrk, hone_csyrk, hone_zsyrk);
+  return {function(detail::plain(layout), detail::plain(triangle), detail::plain(trans), n, k, detail::plain(alpha),
+      a.buffer, a.offset, a.ld, detail::plain(beta), c.buffer, c.offset, c.ld, queue, event)};
 }
 
+/// C = alpha op(A) op(A)^H + beta C, where op(A) is n x k. In a real precision this is syrk.
 template <typename Element>
-Status herk(Layout layout, Triangle triangle, Transpose trans, size_t n, size_t k, Real<Element> alpha,
-            const MatrixView& a, Real<Element> beta, const MatrixView& c, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return detail::Routines<Element>::herk(detail::plain(layout), detail::plain(triangle), detail::plain(trans), n, k,
-                                         alpha, a.buffer, a.offset, a.ld, beta, c.buffer, c.offset, c.ld, queue, event);
+Status herk(Layout layout, Triangle triangle, Transpose trans, size_t n, size_t k, Real<Element> alpha, const
+      MatrixView& a, Real<Element> beta, const MatrixView& c, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsyrk, hone_bsyrk, hone_ssyrk, hone_dsyrk, hone_cherk, hone_zherk);
+  return {function(detail::plain(layout), detail::plain(triangle), detail::plain(trans), n, k, alpha, a.buffer,
+      a.offset, a.ld, beta, c.buffer, c.offset, c.ld, queue, event)};
 }
 
+/// C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, where op(A) is n x k.
 template <typename Element>
-Status syr2k(Layout layout, Triangle triangle, Transpose trans, size_t n, size_t k, Scalar<Element> alpha,
-             const MatrixView& a, const MatrixView& b, Scalar<Element> beta, const MatrixView& c,
-             cl_command_queue queue, cl_event* event = nullptr) {
-  return detail::Routines<Element>::syr2k(detail::plain(layout), detail::plain(triangle), detail::plain(trans), n, k,
-                                          detail::plain(alpha), a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld,
-                                          detail::plain(beta), c.buffer, c.offset, c.ld, queue, event);
+Status syr2k(Layout layout, Triangle triangle, Transpose trans, size_t n, size_t k, Scalar<Element> alpha, const
+      MatrixView& a, const MatrixView& b, Scalar<Element> beta, const MatrixView& c, cl_command_queue queue, cl_event*
+      event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsyr2k, hone_bsyr2k, hone_ssyr2k, hone_dsyr2k, hone_csyr2k,
+      hone_zsyr2k);
+  return {function(detail::plain(layout), detail::plain(triangle), detail::plain(trans), n, k, detail::plain(alpha),
+      a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, detail::plain(beta), c.buffer, c.offset, c.ld, queue, event)};
 }
 
+/// C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, where op(A) is n x k. In a real precision this is syr2k.
 template <typename Element>
-Status her2k(Layout layout, Triangle triangle, Transpose trans, size_t n, size_t k, Scalar<Element> alpha,
-             const MatrixView& a, const MatrixView& b, Real<Element> beta, const MatrixView& c, cl_command_queue queue,
-             cl_event* event = nullptr) {
-  return detail::Routines<Element>::her2k(detail::plain(layout), detail::plain(triangle), detail::plain(trans), n, k,
-                                          detail::plain(alpha), a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld,
-                                          beta, c.buffer, c.offset, c.ld, queue, event);
+Status her2k(Layout layout, Triangle triangle, Transpose trans, size_t n, size_t k, Scalar<Element> alpha, const
+      MatrixView& a, const MatrixView& b, Real<Element> beta, const MatrixView& c, cl_command_queue queue, cl_event*
+      event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsyr2k, hone_bsyr2k, hone_ssyr2k, hone_dsyr2k, hone_cher2k,
+      hone_zher2k);
+  return {function(detail::plain(layout), detail::plain(triangle), detail::plain(trans), n, k, detail::plain(alpha),
+      a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, beta, c.buffer, c.offset, c.ld, queue, event)};
 }
 
+/// B = alpha op(A) B or alpha B op(A), where B is m x n and A is triangular.
 template <typename Element>
 Status trmm(Layout layout, Side side, Triangle triangle, Transpose transa, Diagonal diagonal, size_t m, size_t n,
-            Scalar<Element> alpha, const MatrixView& a, const MatrixView& b, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return detail::Routines<Element>::trmm(detail::plain(layout), detail::plain(side), detail::plain(triangle),
-                                         detail::plain(transa), detail::plain(diagonal), m, n, detail::plain(alpha),
-                                         a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, queue, event);
+      Scalar<Element> alpha, const MatrixView& a, const MatrixView& b, cl_command_queue queue, cl_event* event =
+      nullptr) {
+  const auto function = detail::pick<Element>(hone_htrmm, hone_btrmm, hone_strmm, hone_dtrmm, hone_ctrmm, hone_ztrmm);
+  return {function(detail::plain(layout), detail::plain(side), detail::plain(triangle), detail::plain(transa),
+      detail::plain(diagonal), m, n, detail::plain(alpha), a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, queue,
+      event)};
 }
 
+/// Solves op(A) X = alpha B or X op(A) = alpha B in place, where B is m x n and A is triangular.
 template <typename Element>
 Status trsm(Layout layout, Side side, Triangle triangle, Transpose transa, Diagonal diagonal, size_t m, size_t n,
-            Scalar<Element> alpha, const MatrixView& a, const MatrixView& b, cl_command_queue queue,
-            cl_event* event = nullptr) {
-  return detail::Routines<Element>::trsm(detail::plain(layout), detail::plain(side), detail::plain(triangle),
-                                         detail::plain(transa), detail::plain(diagonal), m, n, detail::plain(alpha),
-                                         a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, queue, event);
+      Scalar<Element> alpha, const MatrixView& a, const MatrixView& b, cl_command_queue queue, cl_event* event =
+      nullptr) {
+  const auto function = detail::pick<Element>(hone_htrsm, hone_btrsm, hone_strsm, hone_dtrsm, hone_ctrsm, hone_ztrsm);
+  return {function(detail::plain(layout), detail::plain(side), detail::plain(triangle), detail::plain(transa),
+      detail::plain(diagonal), m, n, detail::plain(alpha), a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, queue,
+      event)};
 }
+/* clang-format on */
 
 enum class FftDirection { forward = HONE_FFT_FORWARD, backward = HONE_FFT_BACKWARD };
 

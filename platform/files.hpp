@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/descriptor.hpp"
+#include "platform/descriptor.hpp"
 
 // Reading and writing whole files. Errors name the path and the cause.
 namespace hone {

@@ -1,4 +1,4 @@
-#include "core/plan.hpp"
+#include "core/schedule.hpp"
 
 #include "core/text.hpp"
 

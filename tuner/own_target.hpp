@@ -7,10 +7,10 @@ namespace hone::tuner {
 /// With "1", PoCL compiles a kernel for its work-group size, as it does in a user's program.
 inline constexpr const char* kPoclSpecialization = "POCL_WORK_GROUP_SPECIALIZATION";
 
-/// The target for families whose plans Hone launches itself.
-class PlanTarget final : public Target {
+/// The target for families whose schedules Hone launches itself.
+class OwnTarget final : public Target {
  public:
-  PlanTarget(std::span<const Family> families, std::span<const Probe> probes) : families_(families), probes_(probes) {}
+  OwnTarget(std::span<const Family> families, std::span<const Probe> probes) : families_(families), probes_(probes) {}
 
   [[nodiscard]] std::string_view name() const override { return "hone"; }
   [[nodiscard]] std::span<const Family> families() const override { return families_; }

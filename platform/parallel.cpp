@@ -1,4 +1,4 @@
-#include "core/parallel.hpp"
+#include "platform/parallel.hpp"
 
 #include <sched.h>
 

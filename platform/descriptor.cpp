@@ -1,4 +1,4 @@
-#include "core/descriptor.hpp"
+#include "platform/descriptor.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -80,8 +80,11 @@ bool Descriptor::is_at(const Path& path) const {
 }
 
 Descriptor open_for_append(const Path& path) {
-  Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  if (!file) throw Error(path.string(), ": cannot be written: ", system_reason());
+  Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0666));
+  if (!file)
+    throw Error(path.string(), ": cannot be written: ", errno == ENXIO ? "nothing reads from it" : system_reason());
+  // Only the opening must not block, as it would on a pipe without a reader.
+  ::fcntl(file.number(), F_SETFL, O_APPEND);
   return file;
 }
 

@@ -1,4 +1,4 @@
-#include "tuner/plan_target.hpp"
+#include "tuner/own_target.hpp"
 
 namespace hone::tuner {
 namespace {
@@ -6,9 +6,9 @@ namespace {
 // The runner comes back to a candidate for each further problem, and loading it again takes up to 0.15 s.
 constexpr size_t kKeptPrograms = 4096;
 
-class PlanBackend final : public Backend {
+class OwnBackend final : public Backend {
  public:
-  PlanBackend(const Session& session, const Device& device, const DiskCache& cache)
+  OwnBackend(const Session& session, const Device& device, const DiskCache& cache)
       : session_(session),
         device_(device),
         programs_(session.context, session.device, cache, kKeptPrograms),
@@ -16,21 +16,22 @@ class PlanBackend final : public Backend {
 
   void build(const Candidate& candidate, size_t launch) override {
     // A builder has no further use for the program.
-    Programs(session_.context, session_.device, programs_.cache()).get(plan_of(candidate).launches.at(launch).program);
+    Programs(session_.context, session_.device, programs_.cache())
+        .get(schedule_of(candidate).launches.at(launch).program);
   }
 
   Runnable prepare(const Candidate& candidate) override {
-    return [this, ready = launcher_.prepare(plan_of(candidate), candidate.problem.precision)](
+    return [this, ready = launcher_.prepare(schedule_of(candidate), candidate.problem.precision)](
                const Bindings& bindings) { launcher_.enqueue(ready, bindings); };
   }
 
   [[nodiscard]] Rigour rigour(Precision precision) const override { return Rigour::of_hone(precision); }
 
  private:
-  [[nodiscard]] Plan plan_of(const Candidate& candidate) const {
-    auto plan = candidate.family->plan(device_, candidate.problem, candidate.config);
-    if (!plan) throw Error("the configuration does not fit the problem");
-    return std::move(*plan);
+  [[nodiscard]] Schedule schedule_of(const Candidate& candidate) const {
+    auto schedule = candidate.family->schedule(device_, candidate.problem, candidate.config);
+    if (!schedule) throw Error("the configuration does not fit the problem");
+    return std::move(*schedule);
   }
 
   const Session& session_;
@@ -41,23 +42,23 @@ class PlanBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> PlanTarget::open(const Session& session, const Device& device, const DiskCache& cache) const {
-  return std::make_unique<PlanBackend>(session, device, cache);
+std::unique_ptr<Backend> OwnTarget::open(const Session& session, const Device& device, const DiskCache& cache) const {
+  return std::make_unique<OwnBackend>(session, device, cache);
 }
 
-std::map<std::string, std::string> PlanTarget::worker_environment() const {
+std::map<std::string, std::string> OwnTarget::worker_environment() const {
   // PoCL would otherwise compile each kernel again at its first launch.
   if (environment(kPoclSpecialization).empty()) return {{kPoclSpecialization, "0"}};
   return {};
 }
 
-void PlanTarget::label_results(Results& results, const Device& device) const {
+void OwnTarget::label_results(Results& results, const Device& device) const {
   results.origin = Origin::own();
   results.capabilities = Capabilities::of(device);
 }
 
-StartingPoints PlanTarget::starting_points(const Family& family, const Device& device, const Problem& problem,
-                                           const PriorKnowledge& prior, bool searched) const {
+StartingPoints OwnTarget::starting_points(const Family& family, const Device& device, const Problem& problem,
+                                          const PriorKnowledge& prior, bool searched) const {
   StartingPoints points;
   const auto collect = [&](Choice& choice) {
     if (std::ranges::count(points.seeds, choice.config) == 0) points.seeds.push_back(choice.config);

@@ -13,7 +13,7 @@
 
 namespace hone {
 
-/// A piece of OpenCL C with the hash of its text. The text belongs to the family, and outlives its plans.
+/// A piece of OpenCL C with the hash of its text. The text belongs to the family, and outlives its schedules.
 struct Source {
   constexpr Source(std::string_view code)
       : text(code), hash(stable_hash(code)) {}  // NOLINT(google-explicit-constructor)
@@ -39,7 +39,7 @@ struct Argument {
   enum class Kind : uint8_t { scalar, local, buffer, offset, alpha, beta, scratch, constants };
 
   Kind kind;
-  /// A scalar's size, the bytes of local memory, or the index of an operand or of the plan's constants.
+  /// A scalar's size, the bytes of local memory, or the index of an operand or of the schedule's constants.
   int64_t value = 0;
   /// A scalar as the kernel receives it.
   std::array<std::byte, sizeof(Number)> bytes = {};
@@ -101,12 +101,12 @@ struct Constants {
 };
 
 /// Everything that one call does on the device. The tuner, the benchmark and the library all run this.
-struct Plan {
+struct Schedule {
   std::vector<Launch> launches;
   int64_t scratch_bytes = 0;
   std::vector<Constants> constants = {};
 
-  bool operator==(const Plan&) const = default;
+  bool operator==(const Schedule&) const = default;
 };
 
 /// A small program that shows whether a vendor's feature really works. Its kernel `probe` runs as one

@@ -9,7 +9,7 @@
 #include <random>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
+#include "platform/files.hpp"
 
 namespace hone {
 namespace {

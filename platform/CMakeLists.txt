@@ -1,0 +1,4 @@
+hone_component(platform
+  SOURCES child_process.cpp descriptor.cpp file_writing.cpp files.cpp own_process.cpp parallel.cpp scratch_folder.cpp
+          shared_library.cpp
+  USES hone_core Threads::Threads ${CMAKE_DL_LIBS})
