@@ -19,4 +19,6 @@ void* find_loaded_function(const char* library, const char* name) {
 
 void* find_linked_function(const char* name) { return ::dlsym(RTLD_DEFAULT, name); }
 
+void* find_next_function(const char* name) { return ::dlsym(RTLD_NEXT, name); }
+
 }  // namespace hone

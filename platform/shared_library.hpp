@@ -11,5 +11,7 @@ void* find_loaded_function(const char* library, const char* name);
 /// The definition that the program's own calls reach, or null.
 void* find_linked_function(const char* name);
 
-}  // namespace hone
+/// The definition that this library's own hides, or null.
 void* find_next_function(const char* name);
+
+}  // namespace hone

@@ -1,6 +1,9 @@
 // Adds the outer product of two vectors to a matrix. A work-item holds a run of alpha x, loads its
 // runs of STEPS columns at once, and then updates them.
 
+// The values of OPERATION. GERC conjugates y, and GERV x.
+enum { GERU, GERC, GERV };
+
 // The pointers are at this work-item's first elements; `rows` and `columns` count from there to the edges.
 INLINE void update_panel(number alpha, const global stored* x, long incx, const global stored* y, long incy,
                          global stored* a, long lda, int rows, int columns) {
@@ -18,9 +21,6 @@ INLINE void update_panel(number alpha, const global stored* x, long incx, const 
     store_run(a + s * ACROSS * lda, &as[s], s * ACROSS < columns ? rows : 0);
   }
 }
-
-// The values of OPERATION. GERC conjugates y, and GERV x.
-enum { GERU, GERC, GERV };
 
 STREAMING ger(const int m, const int n, const number alpha, const global stored* x, const long offset_x, const long incx,
               const global stored* y, const long offset_y, const long incy, global stored* a, const long offset_a,

@@ -67,12 +67,13 @@ TEST_CASE_FIXTURE(OutputBox, "imported CLBlast results are emitted as CLBlast's 
   CHECK(contents("one").size() == 1);
 }
 
-}  // namespace hone::testTEST_CASE_FIXTURE(Sandbox, "tune's help fits on one screen, and --help-all explains each
-   // family's flags") {
-const std::string brief = ok("hone tune --help");
-CHECK(std::ranges::count(brief, '\n') <= 24);
-for (const std::string_view line : split(brief, "\n")) CHECK(line.size() <= 80);
-const std::string all = ok("hone tune --help-all");
-CHECK(all.find("One problem of fft") < all.find("--nx"));
-CHECK(count_lines(all, {"--nx", "contiguous axis"}) >= 1);
+TEST_CASE_FIXTURE(Sandbox, "tune's help fits on one screen, and --help-all explains each family's flags") {
+  const std::string brief = ok("hone tune --help");
+  CHECK(std::ranges::count(brief, '\n') <= 24);
+  for (const std::string_view line : split(brief, "\n")) CHECK(line.size() <= 80);
+  const std::string all = ok("hone tune --help-all");
+  CHECK(all.find("One problem of fft") < all.find("--nx"));
+  CHECK(count_lines(all, {"--nx", "contiguous axis"}) >= 1);
 }
+
+}  // namespace hone::test

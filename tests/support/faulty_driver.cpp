@@ -158,11 +158,6 @@ EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t si
   return buffer;
 }
 
-EXPORTED cl_int clReleaseProgram(cl_program program) {
-  note("release program");
-  return REAL(clReleaseProgram)(program);
-}
-
 EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* text,
                                void(CL_CALLBACK* callback)(cl_program, void*), void* data) {
   const std::string options = concat(text != nullptr ? text : "", ' ');
