@@ -17,7 +17,7 @@ struct Stage {
   tuner::Workbench& workbench;
 };
 
-/// Sets a problem up, and returns a function that solves it once and waits. That function is valid until the
+/// Sets a problem up, and returns a function that solves it so many times and waits. That function is valid until the
 /// next problem is set up, and is empty if the library cannot solve this one.
 using Peer = std::function<tuner::Timed(const workload::Item&)>;
 
@@ -33,8 +33,8 @@ inline double median_microseconds(const Device& device, const tuner::Timed& call
   // OpenBLAS's threads spin for a while after their last call.
   if (device.is_cpu()) std::this_thread::sleep_for(std::chrono::milliseconds(200));
   const tuner::Stopwatch warming;
-  while (warming.seconds() < 0.01) call();
-  return tuner::race(std::array{call}, {device.is_cpu() ? 1.0 : 0.08, 5, 201}).front();
+  while (warming.seconds() < 0.01) call(1);
+  return tuner::race(std::array{call}, {device.is_cpu() ? 0.3 : 0.02, 5, 201}).front();
 }
 
 /// The first elements of the test data that the OpenCL libraries get for an operand.

@@ -31,10 +31,11 @@ Peer clblast_peer(const Stage& stage, const Database& tuned) {
     const std::shared_ptr<void> restorer(nullptr, [apply](void*) { apply(&Override::shipped); });
     const Bindings bindings = stage.workbench.bind(item.routine(), item.problem);
     if (tuner::clblast::call(item.routine(), item.problem, bindings, stage.session.queue()) != 0) return {};
-    return [stage, &item, bindings, restorer] {
-      check(tuner::clblast::call(item.routine(), item.problem, bindings, stage.session.queue()), "call CLBlast");
-      stage.session.finish();
-    };
+    return tuner::timed(
+        [stage, &item, bindings, restorer] {
+          check(tuner::clblast::call(item.routine(), item.problem, bindings, stage.session.queue()), "call CLBlast");
+        },
+        [stage] { stage.session.finish(); });
   };
 }
 

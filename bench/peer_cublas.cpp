@@ -23,22 +23,23 @@ Peer cublas_peer(const Stage& stage) {
       std::array<std::byte, sizeof(Number)> bytes{};
     } one;
     encode(sum_precision(p.precision), 1, one.bytes.data());
-    return [=] {
-      const auto at = [&](size_t field) { return static_cast<int>(p[field]); };
-      const auto transa = static_cast<cublasOperation_t>(p[kTransA]);
-      const auto transb = static_cast<cublasOperation_t>(p[kTransB]);
-      const Scalar zero;
-      expect_success(p[kBatch] == 1
-                         ? cublasGemmEx(handle.get(), transa, transb, at(kM), at(kN), at(kK), &one, data[0].get(), type,
-                                        at(kLda), data[1].get(), type, at(kLdb), &zero, data[2].get(), type, at(kLdc),
-                                        sums, CUBLAS_GEMM_DEFAULT)
-                         : cublasGemmStridedBatchedEx(handle.get(), transa, transb, at(kM), at(kN), at(kK), &one,
-                                                      data[0].get(), type, at(kLda), p[kStrideA], data[1].get(), type,
-                                                      at(kLdb), p[kStrideB], &zero, data[2].get(), type, at(kLdc),
-                                                      p[kStrideC], at(kBatch), sums, CUBLAS_GEMM_DEFAULT),
-                     "multiply");
-      expect_success(cudaDeviceSynchronize(), "finish");
-    };
+    return tuner::timed(
+        [=] {
+          const auto at = [&](size_t field) { return static_cast<int>(p[field]); };
+          const auto transa = static_cast<cublasOperation_t>(p[kTransA]);
+          const auto transb = static_cast<cublasOperation_t>(p[kTransB]);
+          const Scalar zero;
+          expect_success(p[kBatch] == 1
+                             ? cublasGemmEx(handle.get(), transa, transb, at(kM), at(kN), at(kK), &one, data[0].get(),
+                                            type, at(kLda), data[1].get(), type, at(kLdb), &zero, data[2].get(), type,
+                                            at(kLdc), sums, CUBLAS_GEMM_DEFAULT)
+                             : cublasGemmStridedBatchedEx(handle.get(), transa, transb, at(kM), at(kN), at(kK), &one,
+                                                          data[0].get(), type, at(kLda), p[kStrideA], data[1].get(),
+                                                          type, at(kLdb), p[kStrideB], &zero, data[2].get(), type,
+                                                          at(kLdc), p[kStrideC], at(kBatch), sums, CUBLAS_GEMM_DEFAULT),
+                         "multiply");
+        },
+        [] { expect_success(cudaDeviceSynchronize(), "finish"); });
   };
 }
 

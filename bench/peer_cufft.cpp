@@ -23,12 +23,13 @@ Peer cufft_peer(const Stage& stage) {
     std::vector<std::shared_ptr<std::byte>> data;
     for (const Operand& operand : item.routine().operands(t.problem))
       data.push_back(device_data(t.problem.precision, data.size(), operand.extent));
-    return [t, plan, owner, data] {
-      expect_success(
-          cufftXtExec(plan, data.front().get(), data.back().get(), t.is_forward ? CUFFT_FORWARD : CUFFT_INVERSE),
-          "transform");
-      expect_success(cudaDeviceSynchronize(), "finish");
-    };
+    return tuner::timed(
+        [t, plan, owner, data] {
+          expect_success(
+              cufftXtExec(plan, data.front().get(), data.back().get(), t.is_forward ? CUFFT_FORWARD : CUFFT_INVERSE),
+              "transform");
+        },
+        [] { expect_success(cudaDeviceSynchronize(), "finish"); });
   };
 }
 

@@ -36,7 +36,7 @@ Peer hone_peer(const Stage& stage) {
     const auto checked = stage.workbench.run_checked(item.routine(), item.problem, {}, runnable,
                                                      tuner::Rigour::of_hone(item.problem.precision), 1e6);
     if (!checked.verdict.fault.empty()) throw Error(item.tag(), ": wrong answer: ", checked.verdict.fault);
-    return tuner::Launchable{stage.session, runnable, stage.workbench.bind(item.routine(), item.problem)};
+    return tuner::timed(stage.session, runnable, stage.workbench.bind(item.routine(), item.problem));
   };
 }
 

@@ -40,12 +40,13 @@ Peer openblas_peer(const Stage& stage) {
     Matrices data;
     for (const Operand& operand : item.routine().operands(p))
       data.push_back(test_data(p.precision, data.size(), operand.extent));
-    return [p, data = std::move(data)]() mutable {
-      if (p.precision == Precision::f32) multiply<float>(cblas_sgemm, 1.0F, 0.0F, p, data);
-      if (p.precision == Precision::f64) multiply<double>(cblas_dgemm, 1.0, 0.0, p, data);
-      if (p.precision == Precision::c32) multiply_complex<std::complex<float>>(cblas_cgemm, p, data);
-      if (p.precision == Precision::c64) multiply_complex<std::complex<double>>(cblas_zgemm, p, data);
+    const auto call = [p, shared = std::make_shared<Matrices>(std::move(data))] {
+      if (p.precision == Precision::f32) multiply<float>(cblas_sgemm, 1.0F, 0.0F, p, *shared);
+      if (p.precision == Precision::f64) multiply<double>(cblas_dgemm, 1.0, 0.0, p, *shared);
+      if (p.precision == Precision::c32) multiply_complex<std::complex<float>>(cblas_cgemm, p, *shared);
+      if (p.precision == Precision::c64) multiply_complex<std::complex<double>>(cblas_zgemm, p, *shared);
     };
+    return tuner::timed(call, [] {});
   };
 }
 

@@ -17,7 +17,9 @@ tuner::Timed checked_on_own_data(const Stage& stage, const workload::Item& item,
     cli::note(concat(library, " is wrong at ", item.tag(), ": ", verdict.fault));
     return {};
   }
-  return [own, call = tuner::Launchable{stage.session, runnable, own->bind(item.routine(), item.problem)}] { call(); };
+  return [own, call = tuner::timed(stage.session, runnable, own->bind(item.routine(), item.problem))](size_t calls) {
+    call(calls);
+  };
 }
 
 Peer hone_transform_peer(const Stage& stage) {

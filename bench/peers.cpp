@@ -13,6 +13,9 @@ namespace {
 
 using namespace cli;
 
+// One call and a wait, and queued calls.
+constexpr std::array<std::string_view, 2> kWays = {"", "_queued"};
+
 struct Entrant {
   std::string name;
   Peer peer;
@@ -84,20 +87,28 @@ int run(const Arguments& arguments) {
   std::vector<Entrant> entrants = entrants_for(stage, arguments, family == fft);
 
   CsvRow header = {"family", "precision", "problem", entrants.front().name + "_gflops"};
-  for (const Entrant& entrant : entrants) header.push_back(entrant.name + "_us");
-  for (size_t i = 1; i < entrants.size(); ++i) header.push_back("over_" + entrants[i].name);
+  for (const std::string_view way : kWays) {
+    for (const Entrant& entrant : entrants) header.push_back(concat(entrant.name, way, "_us"));
+    for (size_t i = 1; i < entrants.size(); ++i) header.push_back(concat("over_", entrants[i].name, way));
+  }
   print_csv(header);
   for (const workload::Item& item : items) {
-    std::vector<double> times;
-    times.reserve(entrants.size());
-    for (const Entrant& entrant : entrants) times.push_back(median_microseconds(device, entrant.peer(item)));
+    std::array<std::vector<double>, kWays.size()> times;
+    for (const Entrant& entrant : entrants) {
+      const tuner::Timed call = entrant.peer(item);
+      times[0].push_back(median_microseconds(device, call));
+      times[1].push_back(call ? tuner::queued_time(call) : std::nan(""));
+    }
     CsvRow row = {std::string(item.family->name), item.type(), item.routine().brief(item.problem),
-                  figure(1e-3 * item.routine().flops(item.problem) / times.front())};
-    for (const double time : times) row.push_back(figure(time));
-    for (size_t i = 1; i < entrants.size(); ++i) {
-      const double ratio = times[i] / times.front();
-      row.push_back(figure(ratio, 3));
-      if (std::isfinite(ratio)) entrants[i].ratios[item.type()].push_back(ratio);
+                  figure(1e-3 * item.routine().flops(item.problem) / times[1].front())};
+    for (size_t way = 0; way < kWays.size(); ++way) {
+      for (const double time : times.at(way)) row.push_back(figure(time));
+      for (size_t i = 1; i < entrants.size(); ++i) {
+        const double ratio = times.at(way)[i] / times.at(way).front();
+        row.push_back(figure(ratio, 3));
+        if (std::isfinite(ratio))
+          entrants[i].ratios[item.type() + (way == 0 ? ", one call" : ", queued")].push_back(ratio);
+      }
     }
     print_csv(row);
   }

@@ -55,16 +55,19 @@ double microseconds(const Device& device, const Library& library, std::string_vi
     note(concat(library.name, ' ', routine, ' ', n, " failed with status ", status));
     return std::nan("");
   }
-  return median_microseconds(device, [&] { known->second(n), library.finish(); });
+  return median_microseconds(device, tuner::timed([&] { known->second(n); }, library.finish));
 }
 
 // Of the driver's copy and each library's, the fastest, in bytes per microsecond.
 double copy_bandwidth(const Session& session, const Device& device, const Buffers& buffers,
                       std::span<const Library> libraries, size_t n) {
-  double fastest = median_microseconds(device, [&] {
-    check(session.queue.enqueueCopyBuffer(buffers[0], buffers[2], 0, 0, n * sizeof(float)), "copy a buffer");
-    session.finish();
-  });
+  double fastest = median_microseconds(
+      device, tuner::timed(
+                  [&] {
+                    check(session.queue.enqueueCopyBuffer(buffers[0], buffers[2], 0, 0, n * sizeof(float)),
+                          "copy a buffer");
+                  },
+                  [&] { session.finish(); }));
   for (const Library& library : libraries) fastest = std::fmin(fastest, microseconds(device, library, "copy", n));
   return 2 * static_cast<double>(n * sizeof(float)) / fastest;
 }

@@ -6,6 +6,8 @@
 namespace hone {
 namespace {
 
+thread_local bool thread_is_ending = false;
+
 // A queue that only Hone still holds can never be passed again.
 bool is_abandoned(QueueState& state) {
   const std::unique_lock idle(state.mutex, std::try_to_lock);
@@ -18,18 +20,20 @@ bool is_abandoned(QueueState& state) {
 
 }  // namespace
 
-const Device& DeviceState::device() {
+const Device& DeviceState::device(Precision precision) {
   const std::lock_guard lock(probing_);
-  if (!described_) described_ = probed_device(programs, kernels::probes());
-  return *described_;
+  std::optional<Device>& described = described_.at(static_cast<size_t>(precision));
+  if (!described) described = probed_device(programs, kernels::probes(), precision);
+  return *described;
 }
+
+bool is_thread_ending() { return thread_is_ending; }
 
 Engine::Engine(Selector selector, DiskCache cache, Descriptor log)
     : selector_(std::move(selector)), cache_(std::move(cache)), log_(std::move(log)) {}
 
 std::shared_ptr<QueueState> Engine::state_of(cl_command_queue queue) {
   // A thread mostly keeps to one queue, and then need not touch the lock that all threads share.
-  thread_local bool thread_is_ending = false;
   if (thread_is_ending) return find_or_add(queue);
   thread_local struct Last {
     ~Last() { thread_is_ending = true; }

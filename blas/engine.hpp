@@ -20,14 +20,14 @@ struct DeviceState {
   DeviceState(cl::Context context, cl::Device handle, DiskCache cache)
       : programs(std::move(context), std::move(handle), std::move(cache)) {}
 
-  /// Probes the device at the first call.
-  const Device& device();
+  /// Probes the device at the first call in each precision.
+  const Device& device(Precision precision);
 
   Programs programs;
 
  private:
   std::mutex probing_;
-  std::optional<Device> described_;
+  std::array<std::optional<Device>, kPrecisions.size()> described_;
 };
 
 /// All that is worked out once for a problem.
@@ -89,6 +89,9 @@ struct QueueState {
   std::vector<QueuedSchedule> queued;
   std::vector<Location> operands;
 };
+
+/// Whether this thread has made a call before, and is now in its destructors or those of the process.
+bool is_thread_ending();
 
 /// What the library keeps between calls. Thread-safe; a Submission makes one call with it.
 class Engine {

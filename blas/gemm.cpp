@@ -43,7 +43,7 @@ std::string_view gemm_kernel(Submission& call, bool row_major, const Product& pr
   using namespace kernels::gemm;
   Problem problem = problem_of(call.precision(), product.swapped_if(row_major));
   for (size_t field = kLda; field <= kOffsetC; ++field) problem[field] = Problem::kUnset;
-  return call.kernel(gemm_family(), problem);
+  return call.warm(gemm_family(), problem);
 }
 
 }  // namespace hone::blas

@@ -1,5 +1,6 @@
 // The first half of a submission: collecting a call's schedules. submission_launch.cpp enqueues them.
 #include "blas/submission.hpp"
+#include "runtime/rehearsal.hpp"
 
 namespace hone {
 namespace {
@@ -13,7 +14,7 @@ Submission::Submission(Engine& engine, cl_command_queue queue, Precision precisi
     : Call(precision), engine_(engine), state_(engine.state_of(queue)), lock_(state_->mutex) {}
 
 const Device& Submission::device() const {
-  const Device& device = state_->device->device();
+  const Device& device = state_->device->device(precision());
   try {
     require_support(device, precision());
   } catch (const Error& failure) {
@@ -53,8 +54,28 @@ KnownProblem& Submission::known_problem(const Family& family, const Problem& pro
   return problems.emplace(problem, std::move(known)).first->second;
 }
 
+// While the process exits, the driver's compiler may be gone, so a kernel that has run is better than a faster one.
+bool Submission::reuse_kernels(const Family& family, KnownProblem& known) {
+  for (const auto& entry : state_->problems[&family]) {
+    const KnownProblem& other = entry.second;
+    auto schedule =
+        other.has_run ? family.schedule(device(), known.problem, Config::parse(other.config)) : std::nullopt;
+    const auto has_run = [&](const Launch& launch) {
+      return std::ranges::any_of(other.schedule->schedule.launches, [&](const Launch& old) {
+        return old.program == launch.program && old.kernel == launch.kernel;
+      });
+    };
+    if (!schedule || !std::ranges::all_of(schedule->launches, has_run)) continue;
+    known.config = other.config;
+    known.schedule = state_->launcher.prepare(std::move(*schedule), precision());
+    return true;
+  }
+  return false;
+}
+
 void Submission::choose_schedule(const Family& family, KnownProblem& known) {
-  refusals_[&known].choose(engine_.selector_, family, device(), state_->launcher, known);
+  if (!is_thread_ending() || refusals_.contains(&known) || !reuse_kernels(family, known))
+    refusals_[&known].choose(engine_.selector_, family, device(), state_->launcher, known);
   state_->has_new_buffers = state_->has_new_buffers || known.schedule->schedule.scratch_bytes > 0;
 }
 
@@ -63,6 +84,18 @@ std::string_view Submission::kernel(const Family& family, const Problem& problem
   KnownProblem& known = known_problem(family, problem);
   if (!known.schedule && known.has_work) choose_schedule(family, known);
   return known.config;
+}
+
+std::string_view Submission::warm(const Family& family, const Problem& problem) {
+  const std::string_view config = kernel(family, problem);
+  KnownProblem& known = known_problem(family, problem);
+  for (size_t i = 0; known.schedule && i < known.schedule->kernels.size(); ++i) {
+    HeldKernel& held = *known.schedule->kernels[i];
+    if (!held.has_run && !std::exchange(held.was_rehearsed, true))
+      rehearse(state_->device->programs, family, device(), known.problem, Config::parse(config),
+               known.schedule->schedule.launches[i].program);
+  }
+  return config;
 }
 
 void Submission::require(const Operand& operand, cl_mem buffer) {

@@ -27,6 +27,8 @@ class Submission final : public Call {
 
   /// The text of the configuration that serves the problem, which is compiled but not run. Valid until the next call.
   std::string_view kernel(const Family& family, const Problem& problem);
+  /// The same, after its kernels have also been launched once, on other memory and another queue.
+  std::string_view warm(const Family& family, const Problem& problem);
 
   /// Throws if the device lacks the precision.
   [[nodiscard]] const Device& device() const;
@@ -47,6 +49,7 @@ class Submission final : public Call {
   };
 
   KnownProblem& known_problem(const Family& family, const Problem& problem);
+  bool reuse_kernels(const Family& family, KnownProblem& known);
   void choose_schedule(const Family& family, KnownProblem& known);
   void queue(const ReadySchedule& schedule, KnownProblem* known, const Scalars& scalars,
              std::span<const Location> operands);

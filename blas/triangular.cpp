@@ -1,5 +1,5 @@
 // Routines on triangular matrices. A product is a GEMM that skips the zeros. A system is halved
-// until its parts fit in local memory, so that nearly all of its work is GEMM or GEMV.
+// until its parts fit in one work-group, so that nearly all of its work is GEMM or GEMV.
 #include <bit>
 
 #include "blas/routines.hpp"

@@ -8,7 +8,7 @@ namespace hone::blas {
 
 void warm(Engine& engine, cl_command_queue queue, Precision precision) {
   const auto compile = [&](const Family& family, const Problem& problem) {
-    Submission(engine, queue, precision).kernel(family, problem);
+    Submission(engine, queue, precision).warm(family, problem);
   };
   for (const Family& family : kernels::catalogue()) {
     // Each of a transform's lengths has programs of its own.

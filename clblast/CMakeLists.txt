@@ -11,7 +11,7 @@ hone_component(clblast_tuning
   USES hone_clblast_tables hone_tuner hone_kernels)
 
 if(TARGET hone_peer_clblast)
-  target_sources(hone_clblast_tuning PRIVATE tuning/backend.cpp tuning/calls.cpp)
+  target_sources(hone_clblast_tuning PRIVATE tuning/backend.cpp tuning/baseline.cpp tuning/calls.cpp)
   target_link_libraries(hone_clblast_tuning PUBLIC hone_peer_clblast)
   add_subdirectory(dropin)
 endif()

@@ -3,6 +3,7 @@
 
 #include "blas/built_in.hpp"
 #include "blas/submission.hpp"
+#include "clblast/tuning/baseline.hpp"
 #include "cli/bench_output.hpp"
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
@@ -18,6 +19,9 @@ constexpr std::array<std::string_view, 2> kOutputFormats = {"csv", "hipblas"};
 // The multiplications that the host spends on checking one problem. A larger result is sampled.
 constexpr double kVerifyEffort = 2e8;
 
+// Beside such a call, the wait costs nothing.
+constexpr double kLongCallMicroseconds = 5000;
+
 Selector baseline_from(const std::string& name) {
   Selector selector(name == "none" ? std::span<const Table>() : built_in_tables());
   if (name != "none" && name != "built-in") selector.lay_over(kernels::catalogue(), name);
@@ -31,11 +35,12 @@ class Bench {
         device_(describe(session_.device)),
         workbench_(session_, device_.global_bytes),
         verifies_(verifies),
+        against_clblast_(arguments.text("baseline") == "clblast"),
         warm_ups_(arguments.integer("cold_iters", 2, 0, 1'000'000)) {
     const Path log = environment("HONE_LOG");
     engines_.emplace_back(selector_from(arguments), DiskCache::for_user(),
                           log.empty() ? Descriptor() : open_for_append(log));
-    if (arguments.has("baseline"))
+    if (arguments.has("baseline") && !against_clblast_)
       engines_.emplace_back(baseline_from(arguments.text("baseline")), DiskCache::for_user());
     rules_.drops_losers = false;
     if (arguments.has("iters"))
@@ -74,21 +79,43 @@ class Bench {
         if (!result.verdict->fault.empty()) result.failure = "wrong answer: " + result.verdict->fault;
       }
       submission().kernel(*item.family, item.problem);
-      calls.emplace_back(
-          tuner::Launchable{session_, runnable, workbench_.bind(item.routine(), item.problem, item.scalars)});
-      // A call that takes seconds is warm after one.
-      for (int64_t i = 0; i < warm_ups_ && tuner::time_once(calls.back()) < 1e6; ++i) continue;
+      calls.emplace_back(tuner::timed(session_, runnable, workbench_.bind(item.routine(), item.problem, item.scalars)));
+      warm_up(calls.back());
       // The driver may have refused the first choice.
       result.kernels.emplace_back(submission().kernel(*item.family, item.problem));
     }
+    if (against_clblast_) add_clblast(result, calls);
     result.microseconds = tuner::race(calls, rules_);
+    for (size_t i = 0; i < calls.size(); ++i) {
+      const bool is_long = result.microseconds[i] > kLongCallMicroseconds || rules_.max_rounds == 1;
+      result.queued_microseconds.push_back(is_long ? result.microseconds[i] : tuner::queued_time(calls[i]));
+    }
+  }
+
+  // A call that takes seconds is warm after one.
+  void warm_up(const tuner::Timed& call) const {
+    for (int64_t i = 0; i < warm_ups_ && tuner::time_once(call) < 1e6; ++i) continue;
+  }
+
+  void add_clblast([[maybe_unused]] BenchResult& result, [[maybe_unused]] std::vector<tuner::Timed>& calls) {
+#ifdef HONE_HAS_CLBLAST
+    const workload::Item& item = result.item;
+    // CLBlast has no transforms.
+    if (item.family->name == "fft") return;
+    const auto enqueue = [this, &item, bindings = workbench_.bind(item.routine(), item.problem, item.scalars)] {
+      return tuner::clblast::call_as_baseline(item.routine(), item.problem, bindings, session_.queue());
+    };
+    if (!enqueue()) return;
+    warm_up(calls.emplace_back(tuner::timed(enqueue, [this] { session_.finish(); })));
+    result.kernels.emplace_back("CLBlast");
+#endif
   }
 
   Session session_;
   Device device_;
   tuner::Workbench workbench_;
   std::deque<Engine> engines_;
-  bool verifies_;
+  bool verifies_, against_clblast_;
   int64_t warm_ups_;
   tuner::RaceRules rules_;
 };
@@ -99,6 +126,10 @@ int run_bench(const Arguments& arguments) {
                                   arguments.has("verify") || arguments.integer("v", 0, 0, 1) == 1,
                                   arguments.has("baseline")};
   if (arguments.has("junit")) refuse_to_overwrite_input(arguments.text("junit"), arguments);
+#ifndef HONE_HAS_CLBLAST
+  if (arguments.text("baseline") == "clblast")
+    throw Error("this Hone was built without CLBlast. Install libclblast-dev and build it again");
+#endif
   Bench bench(arguments, style.verifies);
   BenchPrinter printer(items, style);
   std::vector<BenchResult> results;
@@ -122,19 +153,20 @@ int run_bench(const Arguments& arguments) {
 }  // namespace
 
 Command bench_command() {
-  return {"bench", "Time problems through the library, and print CSV",
-          "hone bench --problems calls.log --db db --baseline built-in --verify",
-          Options{kTrailingFilesOption,
-                  kDeviceOption,
-                  {"--verify", "", "Compare the results with the host's", Option::Kind::flag},
-                  {"-v", "0|1", "The same, as hipblas-bench spells it"},
-                  {"--baseline,--compare", "DIR", "Also time this database, or built-in, or none for untuned kernels"},
-                  {"--format", "NAME", "csv or hipblas"},
-                  {"--junit", "FILE", "Write a test case for each problem"},
-                  {"--iters,-i", "N", "Timed calls, of which the median counts. Default: 3 to 41, by their length"},
-                  {"--cold_iters,-j", "N", "Calls before those. Default: 2"}} +
-              database_options() + workload_options(),
-          run_bench};
+  return {
+      "bench", "Time problems through the library, and print CSV",
+      "hone bench --problems calls.log --db db --baseline built-in --verify",
+      Options{kTrailingFilesOption,
+              kDeviceOption,
+              {"--verify", "", "Compare the results with the host's", Option::Kind::flag},
+              {"-v", "0|1", "The same, as hipblas-bench spells it"},
+              {"--baseline,--compare", "DIR", "Also time this database, built-in, none (untuned kernels) or clblast"},
+              {"--format", "NAME", "csv or hipblas"},
+              {"--junit", "FILE", "Write a test case for each problem"},
+              {"--iters,-i", "N", "Timed calls, of which the median counts. Default: 3 to 41, by their length"},
+              {"--cold_iters,-j", "N", "Calls before those. Default: 2"}} +
+          database_options() + workload_options(),
+      run_bench};
 }
 
 }  // namespace hone::cli

@@ -79,10 +79,14 @@ void BenchPrinter::print_own(const BenchResult& result) {
   add("kernel", result.kernels.front());
   if (style_.verifies) add("error", scientific(result.verdict.value_or(tuner::Verdict{}).error, 2));
   if (style_.compares) {
-    add("baseline_us", figure(result.microseconds.back(), 5));
-    add("speedup", figure(result.microseconds.back() / result.microseconds.front()));
-    add("baseline_kernel", result.kernels.back());
+    const bool has_baseline = result.microseconds.size() > 1;
+    add("baseline_us", has_baseline ? figure(result.microseconds.back(), 5) : "");
+    add("speedup", has_baseline ? figure(result.microseconds.back() / result.microseconds.front()) : "");
+    add("baseline_kernel", has_baseline ? result.kernels.back() : "");
   }
+  const std::vector<double>& queued = result.queued_microseconds;
+  add("queued_us", figure(queued.front(), 5));
+  if (style_.compares) add("queued_speedup", queued.size() > 1 ? figure(queued.back() / queued.front()) : "");
   if (!std::exchange(header_printed_, true)) print_csv(names);
   print_csv(cells);
 }
@@ -93,12 +97,13 @@ std::string comparison_text(std::span<const BenchResult> results) {
   double log_sum = 0;
   double count = 0;
   for (const BenchResult& result : results) {
-    if (result.microseconds.empty()) continue;
+    if (result.microseconds.size() < 2) continue;
     before += static_cast<double>(result.item.calls) * result.microseconds.back();
     after += static_cast<double>(result.item.calls) * result.microseconds.front();
     log_sum += std::log(result.microseconds.back() / result.microseconds.front());
     ++count;
   }
+  if (count == 0) return "the baseline has none of these routines in this precision";
   return concat("all calls take ", figure(after / 1000), " ms, and ", figure(before / 1000),
                 " ms with the baseline: ", fixed(before / after, 2), "x as fast weighted by calls, ",
                 fixed(std::exp(log_sum / count), 2), "x as a geometric mean");

@@ -9,6 +9,8 @@ struct BenchResult {
   workload::Item item;
   /// This database's, then the baseline's if there is one.
   std::vector<double> microseconds;
+  /// The same for each of many queued calls.
+  std::vector<double> queued_microseconds;
   std::vector<std::string> kernels;
   std::optional<tuner::Verdict> verdict;
   /// Why it could not run, or what was wrong.

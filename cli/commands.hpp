@@ -16,5 +16,6 @@ Command replay_command();
 Command report_command();
 Command tune_command();
 Command verify_command();
+Command warm_command();
 
 }  // namespace hone::cli

@@ -3,6 +3,7 @@
 #include "clblast/families.hpp"
 #include "cli/commands.hpp"
 #include "cli/tables.hpp"
+#include "core/traits.hpp"
 #include "kernels/common/features.hpp"
 #include "runtime/probing.hpp"
 #include "tuner/workers/protocol.hpp"
@@ -27,7 +28,7 @@ int run_devices(const Arguments& arguments) {
   const size_t chosen = choose_device(devices, "");
   Json list = Json::array();
   std::vector<CsvRow> rows = {
-      {"index", "name", "vendor", "architecture", "type", "units", "memory", "f64", "driver", "features"}};
+      {"index", "name", "vendor", "architecture", "type", "units", "memory", "f64", "driver", "traits"}};
   for (size_t i = 0; i < devices.size(); ++i) {
     const Device& device = devices[i];
     list.push_back(tuner::device_json(device));
@@ -37,8 +38,7 @@ int run_devices(const Arguments& arguments) {
     rows.push_back({concat(i, i == chosen ? " (default)" : ""), device.identity.name, device.identity.vendor,
                     device.identity.architecture, device.identity.type, concat(device.compute_units),
                     figure(static_cast<double>(device.global_bytes) / 0x1p30, 2) + " GiB",
-                    device.has_fp64 ? "yes" : "no", device.driver,
-                    device.features.empty() ? "none" : join(device.features, " ")});
+                    device.has_fp64 ? "yes" : "no", device.driver, trait_words(device)});
   }
   std::fputs((arguments.has("json") ? json_text(list, 2) + '\n' : aligned_table(rows, "lllllrrlll")).c_str(), stdout);
   return 0;

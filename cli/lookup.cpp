@@ -71,7 +71,7 @@ int run_lookup(const Arguments& arguments) {
   const Selector selector = selector_from(arguments);
   const Session session(find_device(arguments.text("device")));
   Programs programs(session.context, session.device, DiskCache::for_user());
-  const Device device = probed_device(programs, kernels::probes());
+  const Device device = probed_device(programs, kernels::probes(), item.problem.precision);
   const Choice choice = selector.choose(*item.family, device, item.problem);
   std::fputs((arguments.has("json") ? json_text(choice_json(item, device, choice), 2) + '\n'
                                     : choice_text(item, device, choice))

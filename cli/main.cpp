@@ -2,13 +2,13 @@
 
 int main(int argc, char** argv) {
   using namespace hone::cli;
-  return run_program(
-      {"hone",
-       "Tunes OpenCL kernels and compiles the results into a library's defaults",
-       "hone tune --out results && hone merge results --db db && hone bench --db db",
-       {},
-       {},
-       {devices_command(), problems_command(), plan_command(), tune_command(), merge_command(), emit_command(),
-        lookup_command(), bench_command(), verify_command(), report_command(), replay_command(), db_command()}},
-      argc, argv);
+  return run_program({"hone",
+                      "Tunes OpenCL kernels and compiles the results into a library's defaults",
+                      "hone tune --out results && hone merge results --db db && hone bench --db db",
+                      {},
+                      {},
+                      {devices_command(), problems_command(), plan_command(), tune_command(), merge_command(),
+                       emit_command(), lookup_command(), bench_command(), verify_command(), warm_command(),
+                       report_command(), replay_command(), db_command()}},
+                     argc, argv);
 }

@@ -34,8 +34,9 @@ tuner::Part shard_from(const Arguments& arguments) {
 void plan_for_hone(const Arguments& arguments, TuneOptions& options) {
   if (arguments.has("clblast-json")) throw UsageError("--clblast-json needs --target clblast");
   if (!arguments.has("plan")) {
-    options.plan = [items = workload_from(arguments, "quick", families_from(arguments))](
-                       const Device& device, std::vector<std::string>& notes) {
+    options.plan = [items = workload_from(arguments, arguments.has("precision") ? "everyday" : "first_minute",
+                                          families_from(arguments))](const Device& device,
+                                                                     std::vector<std::string>& notes) {
       return tuner::make_plan(device, tuner::runnable_items(device, items, notes));
     };
     return;
@@ -134,6 +135,7 @@ int run_tune(const Arguments& arguments) {
   const Database known = arguments.has("db") ? Store(arguments.text("db")).load() : Database();
   options.incumbents = &incumbents;
   options.known = &known;
+  options.max_kernels = arguments.integer("max-kernels", 0, 1, static_cast<int64_t>(kMaxKernelSet));
 
   int status = 0;
   bool tried_any = false;
@@ -167,10 +169,12 @@ Command tune_command() {
               {"--out", "DIR", "Where results go. A stopped run resumes", required},
               {"--budget", "TIME", "Such as 90s or 5m. Default: 60s"},
               {"--device", "DEVICE", "An index, part of a name, or all"}} +
-          grouped("Search", {{"--plan", "PATH", "Run plans that hone plan wrote"},
-                             {"--shard", "I/N", "Do part I of N of the work"},
-                             {"--strategy", "NAME", "guided (the default), random or exhaustive"},
-                             {"--seed", "N", "The seed of the search's random numbers"}}) +
+          grouped("Search",
+                  {{"--plan", "PATH", "Run plans that hone plan wrote"},
+                   {"--shard", "I/N", "Do part I of N of the work"},
+                   {"--max-kernels", "N", "The most kernels that the library may use for each precision and variant"},
+                   {"--strategy", "NAME", "guided (the default), random or exhaustive"},
+                   {"--seed", "N", "The seed of the search's random numbers"}}) +
           grouped("CLBlast", {{"--target", "NAME",
                                "Whose kernels to tune: hone or clblast. CLBlast's default budget is 100s a precision"},
                               {"--clblast-json", "DIR", "Also write files for CLBlast's database.py"}}) +

@@ -102,7 +102,10 @@ std::string summary_text(const tuner::Summary& summary) {
                 " choosing and ", fixed(summary.confirming_seconds, 1), " confirming.\n",
                 "Work: ", counted(summary.compiled, "program"), " built by ", counted(summary.builders, "worker"), ", ",
                 counted(counts.timed, "measurement"), failures.empty() ? "" : ", rejected: ", join(failures, ", "),
-                ".\n", budget_advice(summary));
+                ".\n", budget_advice(summary),
+                summary.postponed.empty() ? ""
+                                          : concat("Left for lack of time: ", join(summary.postponed, ", "),
+                                                   ". The same command takes these first when you run it again.\n"));
 }
 
 }  // namespace hone::cli

@@ -30,7 +30,7 @@ std::string element_code(const Rule& rule) {
 std::string element_code(const Entry& entry) {
   return braced(concat("Precision::", name(entry.precision)), literal(entry.variant), literal(entry.type),
                 literal(entry.vendor), literal(entry.architecture), literal(entry.name), element_code(entry.rows),
-                entry.root, element_code(entry.models));
+                entry.root, element_code(entry.models), literal(entry.traits));
 }
 
 std::string element_code(const CostModel& model) {

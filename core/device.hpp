@@ -44,6 +44,15 @@ struct Device {
   bool has_fp64 = false;
   /// The names of the probes that ran correctly.
   std::set<std::string, std::less<>> features;
+  /// The work-items that run in lockstep, and the bytes of a native vector of floats; 0 if the driver does not say.
+  int64_t simd_width = 0, vector_bytes = 0;
+  /// False where local memory is only a part of global memory.
+  bool has_local_memory = true;
+  /// The longest image over a buffer; 0 without images.
+  int64_t max_image_texels = 0;
+  /// The last level of cache.
+  int64_t cache_bytes = 0;
+  std::string extensions = {};
 
   [[nodiscard]] bool is_cpu() const { return identity.type == "cpu"; }
   [[nodiscard]] bool has(std::string_view feature) const { return features.contains(feature); }

@@ -37,6 +37,11 @@ class Solver {
 
   /// Reasonable configurations without any measurement, best guess first.
   [[nodiscard]] virtual std::vector<Config> guesses(const Device& device, const Problem& problem) const = 0;
+
+  /// More such configurations, which only the tuner tries.
+  [[nodiscard]] virtual std::vector<Config> suggestions(const Device& /*device*/, const Problem& /*problem*/) const {
+    return {};
+  }
 };
 
 /// The kernels that compete to serve one routine.
@@ -52,8 +57,10 @@ struct Family {
   [[nodiscard]] const Solver* find_solver(std::string_view kernel) const;
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& problem,
                                                  const Config& config) const;
-  /// The solvers' guesses in order. The last is valid on any device.
+  /// The solvers' guesses, best first: by their estimates where they have any. The last is valid on any device.
   [[nodiscard]] std::vector<Config> fallbacks(const Device& device, const Problem& problem) const;
+  /// Their suggestions likewise.
+  [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& problem) const;
 };
 
 }  // namespace hone

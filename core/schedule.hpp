@@ -27,6 +27,8 @@ struct Source {
 struct ProgramSource {
   std::vector<Source> parts;
   std::string options;
+  /// For NVIDIA: a directive for the kernel that OpenCL C cannot express, which is written into the compiled PTX.
+  std::string_view ptx_directive = {};
 
   /// A short name that depends only on the text and the options.
   [[nodiscard]] std::string key() const;
@@ -36,7 +38,7 @@ struct ProgramSource {
 
 /// A kernel argument: a constant, or a reference to something that each call supplies.
 struct Argument {
-  enum class Kind : uint8_t { scalar, local, buffer, offset, alpha, beta, scratch, constants };
+  enum class Kind : uint8_t { scalar, local, buffer, offset, alpha, beta, scratch, scratch_image, constants };
 
   Kind kind;
   /// A scalar's size, the bytes of local memory, or the index of an operand or of the schedule's constants.
@@ -54,6 +56,8 @@ struct Argument {
   static Argument alpha() { return {Kind::alpha}; }
   static Argument beta() { return {Kind::beta}; }
   static Argument scratch() { return {Kind::scratch}; }
+  /// The scratch memory as a read-only image with four elements in a texel. For f16 and f32.
+  static Argument scratch_image() { return {Kind::scratch_image}; }
   static Argument constants(int64_t index) { return {Kind::constants, index}; }
 
   [[nodiscard]] bool is_constant() const { return kind == Kind::scalar || kind == Kind::local; }
@@ -87,6 +91,8 @@ struct Launch {
   int64_t steps = 0;
   /// For people: what the configuration amounts to here, where that depends on the problem.
   std::string detail = {};
+  /// The steps of all groups on the busiest core, if the groups differ in length.
+  int64_t load = 0;
 
   bool operator==(const Launch&) const = default;
 };
@@ -105,16 +111,31 @@ struct Schedule {
   std::vector<Launch> launches;
   int64_t scratch_bytes = 0;
   std::vector<Constants> constants = {};
+  /// A rough time from the device's traits alone, by which guesses are ranked; 0 if there is none.
+  double estimated_cycles = 0;
 
   bool operator==(const Schedule&) const = default;
 };
 
-/// A small program that shows whether a vendor's feature really works. Its kernel `probe` runs as one
-/// group of 32 work-items and must write 1 to each of 32 ints.
+/// A small program that shows whether a vendor's features really work. Its kernel `probe` gets a buffer of
+/// kProbeBytes, and must write 1 to an int there for each work-item of a group.
 struct Probe {
-  std::string_view feature;
-  std::string_view vendor;  ///< other compilers may crash on the source, so they never see it
+  /// Separated by blanks.
+  std::string features;
+  /// Other compilers may crash on the source, so they never see it.
+  std::string_view vendor;
   ProgramSource program;
+  /// The one precision whose kernels can use the features, if there is one.
+  std::optional<Precision> precision = {};
+  int64_t group_size = 32, groups = 1;
+  /// Whether even the vendor's compiler may crash on it, so that only the tuner's workers run it.
+  bool tuner_only = false;
+
+  [[nodiscard]] bool serves_library(std::optional<Precision> wanted) const {
+    return !tuner_only && (!wanted || !precision || precision == wanted);
+  }
 };
+
+inline constexpr size_t kProbeBytes = 4096;
 
 }  // namespace hone

@@ -5,12 +5,13 @@
 #include <numeric>
 
 #include "core/text.hpp"
+#include "core/traits.hpp"
 
 namespace hone {
 namespace {
 
 constexpr size_t kTerms = std::tuple_size_v<CostTerms>;
-constexpr size_t kLeastSamples = 4 * kTerms;
+constexpr size_t kLeastSamples = 3 * kTerms;
 // Both are logarithms of a ratio. A sample that is further off than the first counts for little.
 constexpr double kOutlierError = 0.3;
 constexpr double kWorstMedianError = 0.12;
@@ -46,14 +47,15 @@ std::optional<CostTerms> cost_terms(const Device& device, const Routine& routine
   const auto main = std::ranges::max_element(schedule.launches, {}, &Launch::steps);
   if (main == schedule.launches.end() || main->steps == 0) return std::nullopt;
   const auto steps = static_cast<double>(main->steps);
-  const auto waves = static_cast<double>(ceil_div(main->groups.count(), device.compute_units));
+  const auto waves = static_cast<double>(ceil_div(main->groups.count(), Traits(device).cores));
   return CostTerms{1,
                    static_cast<double>(schedule.launches.size() - 1),
                    steps,
                    waves,
-                   waves * steps,
+                   main->load > 0 ? static_cast<double>(main->load) : waves * steps,
                    routine.bytes(problem),
-                   static_cast<double>(schedule.scratch_bytes)};
+                   static_cast<double>(schedule.scratch_bytes),
+                   schedule.estimated_cycles};
 }
 
 std::optional<CostTerms> fit_weights(std::span<const CostSample> samples) {

@@ -10,7 +10,9 @@ namespace {
 // Failing on a device is far worse than any slowdown there.
 constexpr double kFailurePenalty = 100;
 // A further configuration has to gain this share of the geometric-mean speed.
-constexpr double kLeastGain = 0.0005;
+constexpr double kLeastSearchGain = 0.0005, kLeastShippedGain = 0.003;
+// Clocks drift by a share of any time, and the host adds a little to each call.
+constexpr double kRelativeNoise = 0.02, kNoiseMicroseconds = 0.2;
 
 bool is_of_kernel(std::string_view config, std::string_view kernel) {
   return kernel.empty() || config.substr(0, config.find(' ')) == kernel;
@@ -67,6 +69,8 @@ double Contest::slowdown(std::string_view config) const {
   return entrant != nullptr ? entrant->slowdown : unmeasured;
 }
 
+double Contest::noise() const { return 1 + kRelativeNoise + kNoiseMicroseconds / std::max(best_microseconds, 2.0); }
+
 std::string_view Contest::winner() const { return std::ranges::min_element(entrants, {}, &Entrant::slowdown)->config; }
 
 std::vector<Contest> contests(const Results& results, std::string_view kernel) {
@@ -115,7 +119,8 @@ std::vector<std::string_view> ranked(std::span<const Contest> contests) {
   return configs;
 }
 
-std::vector<std::string_view> covering_set(std::span<const Contest> contests, size_t limit) {
+std::vector<std::string_view> covering_set(std::span<const Contest> contests, size_t limit, Thrift thrift) {
+  const bool ships = thrift == Thrift::shipping;
   std::vector<double> reached;
   double total_weight = 0;
   for (const Contest& contest : contests) {
@@ -127,12 +132,12 @@ std::vector<std::string_view> covering_set(std::span<const Contest> contests, si
     std::map<std::string_view, double> gains;
     for (size_t i = 0; i < contests.size(); ++i) {
       for (const Contest::Entrant& entrant : contests[i].entrants) {
-        if (entrant.slowdown < reached[i])
-          gains[entrant.config] += contests[i].weight * std::log(reached[i] / entrant.slowdown);
+        const double needed = entrant.slowdown * (ships ? contests[i].noise() : 1);
+        if (needed < reached[i]) gains[entrant.config] += contests[i].weight * std::log(reached[i] / needed);
       }
     }
     const auto best = std::ranges::max_element(gains, {}, [](const auto& gain) { return gain.second; });
-    if (best == gains.end() || best->second < kLeastGain * total_weight) break;
+    if (best == gains.end() || best->second < (ships ? kLeastShippedGain : kLeastSearchGain) * total_weight) break;
     chosen.push_back(best->first);
     for (size_t i = 0; i < contests.size(); ++i) {
       if (const auto* entrant = contests[i].find(best->first)) reached[i] = std::min(reached[i], entrant->slowdown);

@@ -31,6 +31,8 @@ struct Contest {
   [[nodiscard]] const Entrant* find(std::string_view config) const;
   [[nodiscard]] double slowdown(std::string_view config) const;
   [[nodiscard]] std::string_view winner() const;
+  /// The slowdown that two measurements of one kernel can show.
+  [[nodiscard]] double noise() const;
 };
 
 /// Uses the most trustworthy standing that the results have, and for Hone's own kernels only `confirmed`.
@@ -40,8 +42,11 @@ std::vector<Contest> contests(const Results& results, std::string_view kernel = 
 /// The configurations that work somewhere, by their weighted geometric-mean slowdown, least first.
 std::vector<std::string_view> ranked(std::span<const Contest> contests);
 
+/// What a further configuration has to gain: anything, or enough beyond noise to be worth the user's compilation.
+enum class Thrift : uint8_t { searching, shipping };
+
 /// At most `limit` configurations that between them lose least, most useful first.
-std::vector<std::string_view> covering_set(std::span<const Contest> contests, size_t limit);
+std::vector<std::string_view> covering_set(std::span<const Contest> contests, size_t limit, Thrift thrift);
 
 /// How many configurations the range rules of one precision and variant may use. Each may cost the user a compilation.
 inline constexpr size_t kMaxKernelSet = 16;

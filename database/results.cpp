@@ -44,7 +44,9 @@ const std::pair<const std::string, Outcome>* Trials::winner() const {
 }
 
 Capabilities Capabilities::of(const Device& device) {
-  return {device.compute_units, device.max_group_size, device.local_bytes, device.max_buffer_bytes, device.features};
+  return {device.compute_units,    device.max_group_size,   device.local_bytes,
+          device.max_buffer_bytes, device.features,         device.simd_width,
+          device.vector_bytes,     device.max_image_texels, device.has_local_memory};
 }
 
 Device Capabilities::as_device(Identity identity) const {
@@ -53,7 +55,11 @@ Device Capabilities::as_device(Identity identity) const {
           .max_group_size = max_group_size,
           .local_bytes = local_bytes,
           .max_buffer_bytes = max_buffer_bytes,
-          .features = features};
+          .features = features,
+          .simd_width = simd_width,
+          .vector_bytes = vector_bytes,
+          .has_local_memory = has_local_memory,
+          .max_image_texels = max_image_texels};
 }
 
 void Results::merge(Results other) {
@@ -64,6 +70,7 @@ void Results::merge(Results other) {
   spellings.merge(other.spellings);
   drivers.merge(other.drivers);
   capabilities = std::max(capabilities, other.capabilities);
+  if (max_kernels == 0 || (other.max_kernels > 0 && other.max_kernels < max_kernels)) max_kernels = other.max_kernels;
   for (auto& [problem, trials] : other.problems) problems[problem].merge(std::move(trials));
 }
 

@@ -81,6 +81,8 @@ struct Subject {
 struct Capabilities {
   int64_t compute_units, max_group_size, local_bytes, max_buffer_bytes;
   std::set<std::string, std::less<>> features;
+  int64_t simd_width = 0, vector_bytes = 0, max_image_texels = 0;
+  bool has_local_memory = true;
 
   static Capabilities of(const Device& device);
   [[nodiscard]] Device as_device(Identity identity) const;
@@ -96,6 +98,8 @@ struct Results {
   /// By the problem's text.
   std::map<std::string, Trials, std::less<>> problems;
   std::optional<Capabilities> capabilities = {};
+  /// The most configurations that lookup may use for each variant; 0 leaves that to Hone.
+  int64_t max_kernels = 0;
 
   /// A union: neither order nor repetition changes what comes out.
   void merge(Results other);

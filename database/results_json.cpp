@@ -82,6 +82,11 @@ Capabilities capabilities_from(const Json& json) {
   if (capabilities.compute_units < 1 || capabilities.compute_units > kMaxComputeUnits)
     throw Error("'compute_units' is outside the range from 1 to ", kMaxComputeUnits);
   for_each_element(json, "features", [&](const Json& feature) { capabilities.features.insert(plain_text(feature)); });
+  const auto optional_count = [&](const char* key) { return json.contains(key) ? count_member(json, key) : 0; };
+  capabilities.simd_width = optional_count("simd_width");
+  capabilities.vector_bytes = optional_count("vector_bytes");
+  capabilities.max_image_texels = optional_count("max_image_texels");
+  capabilities.has_local_memory = optional_count("emulated_local_memory") == 0;
   return capabilities;
 }
 
@@ -114,6 +119,7 @@ Results results_from(const BulkValue& bulk) {
   if (json.contains("capabilities"))
     results.capabilities =
         located("capabilities", [&] { return capabilities_from(object_member(json, "capabilities")); });
+  if (json.contains("max_kernels")) results.max_kernels = count_member(json, "max_kernels");
   for (const char* key : {"configs", "problems"}) static_cast<void>(object_member(json, key));
   const TrialsReader reader(*bulk.find("configs"));
   for (const BulkValue::Member problem : bulk.find("problems")->members()) {

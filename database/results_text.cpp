@@ -81,11 +81,19 @@ void write_trials(BulkWriter& writer, const Trials& trials, ConfigIds& ids) {
 }
 
 Json capabilities_json(const Capabilities& capabilities) {
-  return {{"compute_units", capabilities.compute_units},
-          {"max_group_size", capabilities.max_group_size},
-          {"local_bytes", capabilities.local_bytes},
-          {"max_buffer_bytes", capabilities.max_buffer_bytes},
-          {"features", capabilities.features}};
+  Json json = {{"compute_units", capabilities.compute_units},
+               {"max_group_size", capabilities.max_group_size},
+               {"local_bytes", capabilities.local_bytes},
+               {"max_buffer_bytes", capabilities.max_buffer_bytes},
+               {"features", capabilities.features}};
+  const auto add_unless_zero = [&](const char* key, int64_t value) {
+    if (value != 0) json[key] = value;
+  };
+  add_unless_zero("simd_width", capabilities.simd_width);
+  add_unless_zero("vector_bytes", capabilities.vector_bytes);
+  add_unless_zero("max_image_texels", capabilities.max_image_texels);
+  add_unless_zero("emulated_local_memory", capabilities.has_local_memory ? 0 : 1);
+  return json;
 }
 
 }  // namespace
@@ -103,6 +111,7 @@ std::string results_text(const Results& results) {
   for (const Identity& spelling : results.spellings)
     json[spellings_key(results.origin)].push_back(identity_json(spelling));
   if (results.capabilities) json["capabilities"] = capabilities_json(*results.capabilities);
+  if (results.max_kernels > 0) json["max_kernels"] = results.max_kernels;
   ConfigIds ids(results);
   BulkWriter writer;
   writer.open();

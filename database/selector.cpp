@@ -4,14 +4,20 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/traits.hpp"
 #include "database/cost_model.hpp"
 #include "database/store.hpp"
 
 namespace hone {
 namespace {
 
-// Rules are trusted this many doublings from the nearest problem that they were fitted on.
-constexpr double kReach = 3;
+// Rules are trusted this many doublings from the nearest problem that they were fitted on, and less far if that was
+// one of a few.
+constexpr double kReach = 3, kShortReach = 1.5;
+constexpr uint32_t kManyProblems = 24;
+// Without a cost model, a rule's choice is passed over if its estimate loses this much more against the guess than it
+// does on the nearest measured problem.
+constexpr double kEstimatedLoss = 1.3;
 // A rule's choice is passed over if it is predicted to take this much longer than another of the set.
 constexpr double kOverruling = 1.05;
 
@@ -69,8 +75,9 @@ class Walk {
   }
 
   [[nodiscard]] bool within_reach(const Selector::Match& match) const {
-    return std::ranges::any_of(rows_of(match),
-                               [&](const ExactRow& row) { return hone::distance(row.sizes, sizes_) <= kReach; });
+    return std::ranges::any_of(rows_of(match), [&](const ExactRow& row) {
+      return hone::distance(row.sizes, sizes_) <= (is_well_measured(*match.entry) ? kReach : kShortReach);
+    });
   }
 
   bool offer_range(const Selector::Match& match, bool extrapolating) {
@@ -89,7 +96,8 @@ class Walk {
     const auto listed = match.table->choices.subspan(rule->choices.first, rule->choices.count);
     for (const uint32_t config : listed) {
       const auto own = std::ranges::find(predicted, config, &Prediction::second);
-      if ((own == predicted.end() || own->first <= kOverruling * predicted.front().first) &&
+      if ((own == predicted.end() ? carries_over(match, config)
+                                  : own->first <= kOverruling * predicted.front().first) &&
           offer_config(config, reason))
         return true;
     }
@@ -118,6 +126,27 @@ class Walk {
     }
     std::ranges::sort(all);
     return all;
+  }
+
+  // A configuration's estimated time over that of the first guess; 0 if there are no estimates.
+  [[nodiscard]] double estimated_loss(const Problem& problem, const Config& config) const {
+    const auto cycles = [&](const Config& each) {
+      return family_.schedule(device_, problem, each).value_or(Schedule{}).estimated_cycles;
+    };
+    const double own = cycles(config);
+    const double guessed = own > 0 ? cycles(family_.fallbacks(device_, problem).front()) : 0;
+    return guessed > 0 ? own / guessed : 0;
+  }
+
+  [[nodiscard]] bool carries_over(const Selector::Match& match, uint32_t index) const {
+    if (is_well_measured(*match.entry)) return true;
+    const Config config = Config::parse(match.table->configs[index]);
+    const double here = estimated_loss(problem_, config);
+    if (here <= 1) return true;
+    const ExactRow nearest =
+        std::ranges::min(rows_of(match), {}, [&](const ExactRow& row) { return hone::distance(row.sizes, sizes_); });
+    return here <= kEstimatedLoss *
+                       estimated_loss(routine_.parse(problem_.precision, Settings::parse(nearest.problem)), config);
   }
 
   static std::span<const ExactRow> rows_of(const Selector::Match& match) {
@@ -183,21 +212,21 @@ std::vector<Table> Selector::tables(std::string_view family) const {
   return found;
 }
 
-std::vector<Selector::Match> Selector::matches(std::string_view family, const Identity& device, Precision precision,
+std::vector<Selector::Match> Selector::matches(std::string_view family, const Device& device, Precision precision,
                                                std::string_view variant) const {
   std::vector<Match> found;
   for (const DeviceMatch match : kDeviceMatches) {
-    const Identity group = group_of(device, match);
+    const Identity group = group_of(device.identity, match);
     // A device without an architecture, say, has no group at that level.
     if (match != DeviceMatch::global &&
-        group == group_of(device, static_cast<DeviceMatch>(static_cast<int>(match) + 1)))
+        group == group_of(device.identity, static_cast<DeviceMatch>(static_cast<int>(match) + 1)))
       continue;
     const Entry wanted{precision, variant, group.type, group.vendor, group.architecture, group.name, {}, 0};
     for (const Layer& layer : layers_) {
       if (layer.table.family != family) continue;
-      const auto entry = std::ranges::lower_bound(layer.table.entries, wanted.key(), {}, &Entry::key);
-      if (entry != layer.table.entries.end() && entry->key() == wanted.key())
-        found.push_back({&layer.table, &*entry, match, layer.source});
+      for (const Entry& entry : std::ranges::equal_range(layer.table.entries, wanted.key(), {}, &Entry::key)) {
+        if (has_traits(device, entry.traits)) found.push_back({&layer.table, &entry, match, layer.source});
+      }
     }
   }
   return found;
@@ -206,7 +235,7 @@ std::vector<Selector::Match> Selector::matches(std::string_view family, const Id
 void Selector::offer(const Family& family, const Device& device, const Problem& problem,
                      const std::function<bool(Choice&)>& accept) const {
   Walk walk(family, device, problem, accept);
-  const std::vector<Match> found = matches(family.name, device.identity, problem.precision, walk.variant());
+  const std::vector<Match> found = matches(family.name, device, problem.precision, walk.variant());
   // Rules that were fitted on other compiled sizes know less about these than the family's own guesses do.
   const bool uses_rules = family.routine->specialization(problem).empty();
   for (const DeviceMatch level : kDeviceMatches) {
@@ -222,7 +251,7 @@ void Selector::offer(const Family& family, const Device& device, const Problem& 
     }
   }
   for (const Match& match : found) {
-    if (uses_rules && walk.offer_range(match, true)) return;
+    if (uses_rules && is_well_measured(*match.entry) && walk.offer_range(match, true)) return;
   }
   walk.offer_fallbacks();
 }
@@ -237,6 +266,8 @@ Choice Selector::choose(const Family& family, const Device& device, const Proble
   if (!first) throw Error("no kernel can solve ", family.routine->tag(problem), " on ", label(device.identity));
   return std::move(*first);
 }
+
+bool is_well_measured(const Entry& entry) { return entry.rows.count >= kManyProblems; }
 
 std::vector<std::string_view> kernel_set(const Table& table, const Entry& entry) {
   std::set<std::string_view> configs;

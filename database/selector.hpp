@@ -48,8 +48,9 @@ class Selector {
     DeviceMatch device_match;
     std::string_view source;
   };
-  /// The entries that apply to a device, narrowest group first, and within a group the upper layer first.
-  [[nodiscard]] std::vector<Match> matches(std::string_view family, const Identity& device, Precision precision,
+  /// The entries that apply to a device and suit its traits, narrowest group first, and within a group the upper layer
+  /// first.
+  [[nodiscard]] std::vector<Match> matches(std::string_view family, const Device& device, Precision precision,
                                            std::string_view variant) const;
   [[nodiscard]] std::vector<Table> tables(std::string_view family) const;
 
@@ -61,6 +62,9 @@ class Selector {
   std::vector<BuiltTable> owned_;
   std::vector<Layer> layers_;
 };
+
+/// Whether an entry has so many measurements that its rules hold far from them too.
+bool is_well_measured(const Entry& entry);
 
 /// The configurations that an entry's range rules and cost models can choose.
 std::vector<std::string_view> kernel_set(const Table& table, const Entry& entry);

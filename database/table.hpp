@@ -57,8 +57,9 @@ struct ExactRow {
   uint32_t config;
 };
 
-/// Per call, further launch, step, wave, step of a wave, byte of the operands and byte of scratch memory.
-using CostTerms = std::array<double, 7>;
+/// Per call, further launch, step, wave, step of a wave, byte of the operands, byte of scratch memory and
+/// estimated cycle.
+using CostTerms = std::array<double, 8>;
 
 struct CostModel {
   uint32_t config;
@@ -76,6 +77,8 @@ struct Entry {
   Run rows;
   uint32_t root;
   Run models = {};
+  /// For a group: the trait_words() of its devices. Those that differ in them have entries of their own.
+  std::string_view traits = {};
 
   [[nodiscard]] constexpr auto key() const { return std::tie(precision, variant, type, vendor, architecture, name); }
 };

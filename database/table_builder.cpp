@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/traits.hpp"
 #include "database/cost_model.hpp"
 #include "database/rules.hpp"
 
 namespace hone {
 namespace {
 
-// A problem gets a kernel outside the set only for a gain that is more than noise.
-constexpr double kWorthAnotherKernel = 1.02;
+// A problem gets a kernel outside the set only if that is so much faster, beyond noise.
+constexpr double kWorthAnotherKernel = 1.15;
 
 }  // namespace
 
@@ -30,7 +31,7 @@ bool serves(const Results& results, const Family& family) {
 }
 
 BuiltTable::BuiltTable(const Family& family, const Database& database) : family_(family.name) {
-  std::map<std::tuple<Precision, std::string, Identity>, Evidence> groups;
+  std::map<std::tuple<Precision, std::string, Identity, std::string>, Evidence> groups;
   for (const auto& stored : database.results()) {
     const Results& results = stored.second;
     if (!serves(results, family)) continue;
@@ -38,6 +39,8 @@ BuiltTable::BuiltTable(const Family& family, const Database& database) : family_
     for (const DeviceMatch match : kDeviceMatches) memberships.insert(group_of(results.subject.device, match));
 
     const std::vector<Contest> all = contests(results);
+    const std::string traits =
+        results.capabilities ? trait_words(results.capabilities->as_device(results.subject.device)) : "";
     for (Contest contest : all) {
       const Problem problem =
           located(concat(label(results.subject), ": problem '", excerpt(contest.problem, 200), "'"),
@@ -45,7 +48,8 @@ BuiltTable::BuiltTable(const Family& family, const Database& database) : family_
       // Rules also serve the rare problems, so call counts decide only half of the weight.
       contest.weight = (contest.weight + 1 / static_cast<double>(all.size())) / 2;
       for (const Identity& group : memberships) {
-        Evidence& evidence = groups[{problem.precision, family.routine->variant(problem), group}];
+        Evidence& evidence =
+            groups[{problem.precision, family.routine->variant(problem), group, group.name.empty() ? traits : ""}];
         if (evidence.devices.empty() || evidence.devices.back() != &results) evidence.devices.push_back(&results);
         evidence.contests.push_back(contest);
         evidence.problems.push_back(problem);
@@ -58,19 +62,24 @@ BuiltTable::BuiltTable(const Family& family, const Database& database) : family_
   // Groups with the same devices share their rows and rules.
   std::map<std::pair<std::string_view, std::vector<const Results*>>, std::tuple<Run, uint32_t, Run>> fitted;
   for (const auto& [key, evidence] : groups) {
-    const auto& [precision, variant, group] = key;
+    const auto& [precision, variant, group, traits] = key;
     const auto [logic, is_new] = fitted.try_emplace({variant, evidence.devices});
     if (is_new) {
       // Where sizes are compiled in, a small set saves no compilation, and lookup asks no rule.
       const bool shares_programs = family.routine->specialization(evidence.problems.front()).empty();
-      const std::vector<std::string_view> kernel_set =
-          covering_set(evidence.contests, shares_programs ? kMaxKernelSet : 1);
-      logic->second = {add_rows(evidence, kernel_set, shares_programs), add_rules(evidence, kernel_set),
+      const auto cap = static_cast<size_t>(evidence.devices.size() == 1 ? evidence.devices.front()->max_kernels : 0);
+      const std::vector<std::string_view> kernel_set = covering_set(evidence.contests,
+                                                                    !shares_programs ? 1
+                                                                    : cap > 0        ? cap
+                                                                                     : kMaxKernelSet,
+                                                                    Thrift::shipping);
+      const double leniency = !shares_programs ? 0 : cap > 0 ? HUGE_VAL : kWorthAnotherKernel;
+      logic->second = {add_rows(evidence, kernel_set, leniency), add_rules(evidence, kernel_set),
                        add_models(family, evidence, kernel_set)};
     }
     const auto [rows, root, models] = logic->second;
     entries_.push_back({precision, kept(variant), kept(group.type), kept(group.vendor), kept(group.architecture),
-                        kept(group.name), rows, root, models});
+                        kept(group.name), rows, root, models, kept(traits)});
   }
 }
 
@@ -80,7 +89,7 @@ uint32_t BuiltTable::config_index(std::string_view config) {
   return index;
 }
 
-Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, bool prefers_set) {
+Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, double leniency) {
   std::map<std::string_view, std::pair<Sizes, std::vector<Contest>>> by_problem;
   for (size_t i = 0; i < evidence.contests.size(); ++i) {
     auto& [sizes, same] = by_problem[evidence.contests[i].problem];
@@ -93,7 +102,10 @@ Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string
     const Contest& contest = measured.second.front();
     const auto member =
         std::ranges::min(kernel_set, {}, [&](std::string_view other) { return contest.slowdown(other); });
-    if (prefers_set && measured.second.size() == 1 && contest.slowdown(member) < kWorthAnotherKernel) config = member;
+    const Contest::Entrant* entrant = contest.find(member);
+    if (measured.second.size() == 1 && entrant != nullptr && entrant->works &&
+        entrant->slowdown < leniency * contest.noise())
+      config = member;
     rows_.push_back({kept(problem), measured.first, config_index(config)});
   }
   return run;

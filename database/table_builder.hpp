@@ -25,7 +25,7 @@ class BuiltTable {
 
   std::string_view kept(std::string_view text) { return *texts_.emplace(text).first; }
   uint32_t config_index(std::string_view config);
-  Run add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, bool prefers_set);
+  Run add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, double leniency);
   uint32_t add_rules(const Evidence& evidence, const std::vector<std::string_view>& kernel_set);
   Run add_models(const Family& family, const Evidence& evidence, const std::vector<std::string_view>& kernel_set);
 

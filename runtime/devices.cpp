@@ -1,4 +1,5 @@
 #include "runtime/devices.hpp"
+#include <algorithm>
 
 namespace hone {
 namespace {
@@ -7,6 +8,9 @@ namespace {
 constexpr cl_device_info kNvidiaMajor = 0x4000;
 constexpr cl_device_info kNvidiaMinor = 0x4001;
 constexpr cl_device_info kAmdBoardName = 0x4038;
+constexpr cl_device_info kNvidiaWarpSize = 0x4003;
+constexpr cl_device_info kAmdWavefrontWidth = 0x4043;
+constexpr cl_device_info kIntelSubGroupSizes = 0x4108;
 
 std::string text_info(const cl::Device& device, cl_device_info query) {
   std::string text;
@@ -39,6 +43,14 @@ Identity reported_identity(const cl::Device& device, std::string_view extensions
     identity.architecture = text_info(device, CL_DEVICE_OPENCL_C_VERSION);
   }
   return identity;
+}
+
+int64_t simd_width(const cl::Device& device, std::string_view extensions) {
+  if (contains(extensions, "cl_nv_device_attribute_query")) return number_info<cl_uint>(device, kNvidiaWarpSize);
+  if (contains(extensions, "cl_amd_device_attribute_query")) return number_info<cl_uint>(device, kAmdWavefrontWidth);
+  std::vector<size_t> sizes;
+  if (contains(extensions, "cl_intel_required_subgroup_size")) device.getInfo(kIntelSubGroupSizes, &sizes);
+  return sizes.empty() ? 0 : static_cast<int64_t>(std::ranges::min(sizes));
 }
 
 }  // namespace
@@ -81,6 +93,13 @@ Device describe(const cl::Device& handle) {
   device.max_buffer_bytes = number_info<cl_ulong>(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   device.has_fp16 = contains(extensions, "cl_khr_fp16");
   device.has_fp64 = contains(extensions, "cl_khr_fp64");
+  device.simd_width = device.is_cpu() ? 0 : simd_width(handle, extensions);
+  device.vector_bytes = 4 * number_info<cl_uint>(handle, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+  device.has_local_memory = number_info<cl_device_local_mem_type>(handle, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
+  if (number_info<cl_bool>(handle, CL_DEVICE_IMAGE_SUPPORT) != 0)
+    device.max_image_texels = number_info<size_t>(handle, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE);
+  device.cache_bytes = number_info<cl_ulong>(handle, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  device.extensions = extensions;
   return device;
 }
 

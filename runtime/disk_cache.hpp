@@ -17,6 +17,7 @@ class DiskCache {
   static DiskCache for_user();
 
   [[nodiscard]] bool enabled() const { return !folder_.empty(); }
+  [[nodiscard]] const Path& folder() const { return folder_; }
   [[nodiscard]] std::optional<std::string> find(std::string_view key) const;
   void keep(std::string_view key, std::string_view bytes) const;
 

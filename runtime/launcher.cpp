@@ -1,4 +1,5 @@
 #include "runtime/launcher.hpp"
+#include "runtime/devices.hpp"
 
 #include <algorithm>
 #include <thread>
@@ -79,10 +80,12 @@ bool Launcher::provide_scratch(int64_t bytes) {
   // Work that is under way keeps the old buffer alive.
   scratch_ = allocate(programs_.context(), static_cast<size_t>(bytes));
   scratch_bytes_ = bytes;
+  scratch_images_.clear();
   return true;
 }
 
 void Launcher::drop_scratch() {
+  scratch_images_.clear();
   scratch_ = cl::Buffer();
   scratch_bytes_ = 0;
   constants_.clear();
@@ -92,8 +95,21 @@ void Launcher::drop_scratch() {
     last_in_order_ = cl::Event();
 }
 
+cl_mem Launcher::scratch_image(Precision precision) {
+  cl::Image1DBuffer& image = scratch_images_[precision];
+  if (image() != nullptr) return image();
+  const size_t texels = std::min(static_cast<size_t>(scratch_bytes_) / (4 * element_bytes(precision)),
+                                 static_cast<size_t>(describe(programs_.device()).max_image_texels));
+  cl_int status = CL_SUCCESS;
+  image = cl::Image1DBuffer(programs_.context(), CL_MEM_READ_ONLY,
+                            cl::ImageFormat(CL_RGBA, precision == Precision::f16 ? CL_HALF_FLOAT : CL_FLOAT), texels,
+                            scratch_, &status);
+  check(status, "create an image");
+  return image();
+}
+
 void Launcher::set_arguments(const ReadySchedule& ready, size_t launch, std::span<const Location> operands,
-                             const Scalars& scalars) const {
+                             const Scalars& scalars) {
   HeldKernel& held = *ready.kernels[launch];
   cl_kernel kernel = held.kernel();
   const std::vector<Argument>& arguments = ready.schedule.launches[launch].arguments;
@@ -115,6 +131,7 @@ void Launcher::set_arguments(const ReadySchedule& ready, size_t launch, std::spa
       case scratch:
         status = set_argument(kernel, index, ready.schedule.scratch_bytes > 0 ? scratch_() : nullptr);
         break;
+      case scratch_image: status = set_argument(kernel, index, this->scratch_image(ready.precision)); break;
       case constants: status = set_argument(kernel, index, ready.constants[value]()); break;
     }
     check(status, "set a kernel's argument");

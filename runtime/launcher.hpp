@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
@@ -33,6 +34,7 @@ struct HeldKernel {
   std::vector<Argument> arguments;
   /// Whether the driver has accepted a launch of it.
   bool has_run = false;
+  bool was_rehearsed = false;
 };
 
 /// A schedule with its kernels and tables.
@@ -87,7 +89,8 @@ class Launcher {
  private:
   cl::Buffer uploaded(const Constants& constants);
   void set_arguments(const ReadySchedule& ready, size_t launch, std::span<const Location> operands,
-                     const Scalars& scalars) const;
+                     const Scalars& scalars);
+  cl_mem scratch_image(Precision precision);
   template <typename Command>
   void submit(std::string_view action, Sequencing sequencing, const Command& command);
 
@@ -101,6 +104,7 @@ class Launcher {
   size_t constant_bytes_ = 0;
   cl::Buffer scratch_;
   int64_t scratch_bytes_ = 0;
+  std::map<Precision, cl::Image1DBuffer> scratch_images_;
   /// On an out-of-order queue, the last command that was ordered.
   cl::Event last_in_order_;
 };

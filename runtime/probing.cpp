@@ -11,11 +11,11 @@ namespace {
 
 // Empty if the driver could not run it just now, which says nothing about the feature.
 std::optional<bool> verdict_of(Programs& programs, const Probe& probe) {
-  std::array<cl_int, 32> verdicts{};
+  std::array<cl_int, kProbeBytes / sizeof(cl_int)> verdicts{};
   try {
     Launcher launcher(programs, cl::CommandQueue(programs.context(), programs.device()));
-    const ReadySchedule ready =
-        launcher.prepare({{{probe.program, "probe", 1, verdicts.size(), {Argument::buffer(0)}}}}, Precision::f32);
+    const ReadySchedule ready = launcher.prepare(
+        {{{probe.program, "probe", probe.groups, probe.group_size, {Argument::buffer(0)}}}}, Precision::f32);
     const cl::Buffer buffer = allocate(programs.context(), sizeof verdicts);
     check(launcher.queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "write a buffer");
     launcher.enqueue(ready, {{{buffer()}}, {}});
@@ -24,7 +24,7 @@ std::optional<bool> verdict_of(Programs& programs, const Probe& probe) {
     const bool rejected = failure.status() == CL_BUILD_PROGRAM_FAILURE || failure.status() == CL_INVALID_BUILD_OPTIONS;
     return rejected ? std::optional(false) : std::nullopt;
   }
-  return std::ranges::all_of(verdicts, [](cl_int verdict) { return verdict == 1; });
+  return std::ranges::all_of(std::span(verdicts).first(probe.group_size), [](cl_int verdict) { return verdict == 1; });
 }
 
 }  // namespace
@@ -37,10 +37,15 @@ bool passes(Programs& programs, const Probe& probe) {
   return works.value_or(false);
 }
 
-Device probed_device(Programs& programs, std::span<const Probe> probes) {
+Device probed_device(Programs& programs, std::span<const Probe> probes, std::optional<Precision> precision) {
   Device device = describe(programs.device());
   for (const Probe& probe : probes) {
-    if (probe.vendor == device.identity.vendor && passes(programs, probe)) device.features.emplace(probe.feature);
+    const auto features = split(probe.features);
+    const bool is_wanted =
+        probe.serves_library(precision) &&
+        !std::ranges::all_of(features, [&](std::string_view feature) { return device.has(feature); });
+    if (probe.vendor != device.identity.vendor || !is_wanted || !passes(programs, probe)) continue;
+    for (const std::string_view feature : features) device.features.emplace(feature);
   }
   return device;
 }

@@ -10,7 +10,8 @@ namespace hone {
 /// but a refusal to launch it is no verdict.
 bool passes(Programs& programs, const Probe& probe);
 
-/// The description of the programs' device, with the features whose probes pass.
-Device probed_device(Programs& programs, std::span<const Probe> probes);
+/// The device with its features, or with those that one precision can use. Each probe costs a compilation, so one whose
+/// features are known already is left out.
+Device probed_device(Programs& programs, std::span<const Probe> probes, std::optional<Precision> precision = {});
 
 }  // namespace hone

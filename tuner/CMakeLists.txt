@@ -6,7 +6,7 @@ target_link_libraries(hone_search PRIVATE Eigen3::Eigen)
 hone_component(measure SOURCES measure/reference_check.cpp measure/timing.cpp measure/workbench.cpp USES hone_runtime)
 
 hone_component(tuner
-  SOURCES builds.cpp confirmation.cpp exploration.cpp journal.cpp lab.cpp logbook.cpp plan.cpp plan_json.cpp own_target.cpp
-          tuning.cpp verification.cpp work_folder.cpp
+  SOURCES admission.cpp builds.cpp confirmation.cpp exploration.cpp journal.cpp lab.cpp logbook.cpp plan.cpp plan_json.cpp own_target.cpp
+          selection.cpp tuning.cpp verification.cpp warming.cpp work_folder.cpp
           workers/builders.cpp workers/process.cpp workers/protocol.cpp workers/worker.cpp
   USES hone_search hone_measure hone_database hone_workload)

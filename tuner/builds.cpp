@@ -20,7 +20,7 @@ std::set<std::string, std::less<>> Builds::run_probes(std::span<const Probe> pro
   size_t unanswered = 0;
   for (size_t i = 0; i < probes.size(); ++i) {
     if (probes[i].vendor != vendor) continue;
-    builders_.submit({std::string(probes[i].feature), {{"op", "probe"}, {"probe", i}}, timeout_seconds_});
+    builders_.submit({probes[i].features, {{"op", "probe"}, {"probe", i}}, timeout_seconds_});
     ++unanswered;
   }
   std::set<std::string, std::less<>> features;
@@ -28,7 +28,9 @@ std::set<std::string, std::less<>> Builds::run_probes(std::span<const Probe> pro
     tick();
     for (const Builders::Job& job : builders_.collect(kWaitSeconds)) {
       require_worker(job.reply);
-      if (job.reply.is_object() && job.reply.value("works", false)) features.insert(job.key);
+      const bool works = job.reply.is_object() && job.reply.value("works", false);
+      for (const std::string_view feature : split(works ? std::string_view(job.key) : std::string_view()))
+        features.emplace(feature);
       --unanswered;
     }
   }

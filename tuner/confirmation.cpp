@@ -10,12 +10,12 @@ namespace {
 constexpr size_t kFinalists = 3;
 constexpr double kFinalistMargin = 1.1;
 // The pool is larger than the final set, which is chosen again once all of the pool has run on every problem.
-constexpr size_t kPoolSize = kMaxKernelSet + 6;
-constexpr double kRaceMargin = 1.5;
+constexpr size_t kPoolSize = kMaxKernelSet + 2;
+constexpr double kRaceMargin = 1.25;
 // On a problem this quick, even a kernel that is not promising costs nothing to try.
 constexpr double kCheapMicroseconds = 100;
 // What a measurement costs besides its launches, and a kernel's ragged checks.
-constexpr double kOverheadSeconds = 0.001;
+constexpr double kOverheadSeconds = 0.0015;
 constexpr double kCheckSeconds = 0.015;
 
 using Configs = std::vector<Config>;
@@ -58,13 +58,13 @@ Configs finalists(const Lab& lab, std::span<Task* const> tasks) {
   return finalists(lab, *tasks.front(), std::move(order));
 }
 
-double race_seconds(const Lab& lab) { return lab.device().is_cpu() ? 0.3 : 0.1; }
+double race_seconds(const Lab& lab) { return lab.device().is_cpu() ? 0.3 : 0.04; }
 
 class Confirmer {
  public:
   Confirmer(Lab& lab, std::span<Task> tasks, const Deadlines& deadlines) : lab_(lab), deadlines_(deadlines) {
     for (Task& task : tasks) {
-      if (lab.expected_seconds(task) > deadlines.longest_call_seconds) continue;
+      if (task.is_postponed || lab.expected_seconds(task) > deadlines.longest_call_seconds) continue;
       units_[task.group->joint ? task.group->name() : task.unit()].tasks.push_back(&task);
       order_.push_back(&task);
     }
@@ -124,7 +124,7 @@ class Confirmer {
           trials.add(text, Outcome::timed(outcome.microseconds));
       }
     }
-    for (const std::string_view text : covering_set(contests(searched), kPoolSize))
+    for (const std::string_view text : covering_set(contests(searched), kPoolSize, Thrift::searching))
       unit.pool.push_back(Config::parse(text));
   }
 
@@ -220,19 +220,22 @@ void confirm(Lab& lab, std::span<Task> tasks, const Deadlines& deadlines) { Conf
 double confirmation_seconds(const Lab& lab, std::span<const Task> tasks) {
   std::map<std::string, double> searched;
   for (const Task& task : tasks)
-    searched[task.group->joint ? task.group->name() : task.unit()] += task.share > 0 && !task.group->joint ? 1 : 0;
+    searched[task.group->joint ? task.group->name() : task.unit()] +=
+        task.share > 0 && !task.group->joint && !task.is_postponed ? 1 : 0;
   const auto compiled = static_cast<double>(lab.builds().finished());
   const auto pool_of = [&](double count) { return std::min({count, double{kPoolSize}, compiled / 4}); };
 
   double seconds = 0;
   for (const Task& task : tasks) {
+    if (task.is_postponed) continue;
     const double pool = pool_of(searched[task.group->joint ? task.group->name() : task.unit()]);
     const double call = lab.expected_seconds(task);
     seconds += pool * (kOverheadSeconds + 2 * call) +
-               std::max(task.share > 0 ? race_seconds(lab) / 2 : 0.004, (task.group->joint ? 8 : 4) * call);
+               std::max(task.share > 0 ? race_seconds(lab) / 2 : 0.008, (task.group->joint ? 8 : 4) * call);
   }
   double kernels = 0;
-  for (const auto& unit : searched) kernels += std::min(1.5 * unit.second + kFinalists, compiled);
+  for (const auto& unit : searched)
+    kernels += unit.second > 0 ? std::min({1.5 * unit.second + kFinalists, 1.5 * kPoolSize, compiled}) : 1;
   // On a GPU most kernels have a second program, for operands that are not aligned.
   const double builds = lab.device().is_cpu() ? 0 : std::ceil(kernels / static_cast<double>(lab.builds().builders()));
   return seconds + kernels * kCheckSeconds + (builds + 1) * lab.builds().mean_seconds();

@@ -4,6 +4,7 @@
 #include <deque>
 #include <list>
 
+#include "tuner/admission.hpp"
 #include "tuner/search/strategy.hpp"
 
 namespace hone::tuner {
@@ -61,7 +62,7 @@ struct Goal {
 class Explorer {
  public:
   Explorer(Lab& lab, std::span<Task> tasks, const ExplorationOptions& options)
-      : lab_(lab), options_(options), start_(lab.seconds()) {
+      : lab_(lab), options_(options), start_(lab.seconds()), admission_(tasks) {
     std::vector<Task*> order;
     for (Task& task : tasks) {
       if (task.share > 0) order.push_back(&task);
@@ -82,10 +83,16 @@ class Explorer {
     // On a CPU, compiling would disturb the timing, so the two take turns.
     const bool in_turns = lab_.device().is_cpu();
     while (!options_.must_stop()) {
+      admit();
       while (waiting_.size() < (in_turns ? 4 : 3) * lab_.builds().builders() &&
              lab_.builds().pending() < lab_.builds().builders() + (in_turns ? 0 : 3) && propose())
         continue;
-      if (waiting_.empty()) break;
+      if (waiting_.empty()) {
+        // With time left over, further units are worth a try.
+        if (std::ranges::none_of(goals_, [](const Goal& goal) { return goal.first().is_postponed; })) break;
+        admission_.allow(HUGE_VAL);
+        continue;
+      }
       while (in_turns && lab_.builds().pending() > 0 && !options_.must_stop()) lab_.await_builds();
       bool any = false;
       while (!options_.must_stop() && (in_turns || !any) && evaluate_next()) any = true;
@@ -100,6 +107,14 @@ class Explorer {
     Goal* goal;
     Config config;
   };
+
+  // The first compilations show how many there is time for. On a CPU, timing takes its turn too.
+  void admit() {
+    const Builds& builds = lab_.builds();
+    if (builds.finished() < builds.builders()) return;
+    admission_.allow(options_.seconds * (lab_.device().is_cpu() ? 0.5 : 1) * static_cast<double>(builds.builders()) /
+                     builds.mean_seconds());
+  }
 
   [[nodiscard]] bool suits(const Goal& goal, const Config& config) const {
     const Task& task = goal.first();
@@ -237,7 +252,9 @@ class Explorer {
     Goal* goal = nullptr;
     const auto served = [](const Goal& g) { return (g.compile_seconds + g.timing_seconds() / 2) / g.share; };
     for (Goal& other : goals_) {
-      if (!other.finished && (goal == nullptr || served(other) < served(*goal)) && affordable(other)) goal = &other;
+      if (!other.finished && !other.first().is_postponed && (goal == nullptr || served(other) < served(*goal)) &&
+          affordable(other))
+        goal = &other;
     }
     if (goal == nullptr || options_.must_stop()) return false;
     auto config = next_for(*goal);
@@ -343,6 +360,7 @@ class Explorer {
   Lab& lab_;
   const ExplorationOptions& options_;
   double start_;
+  Admission admission_;
   double total_share_ = 0;
   std::list<Goal> goals_;
   std::deque<Proposal> waiting_;

@@ -20,6 +20,8 @@ struct ExplorationOptions {
   std::map<std::string, Part> parts;
   /// A problem whose single call would take longer is left alone.
   double longest_call_seconds = HUGE_VAL;
+  /// For the search and its confirmation.
+  double seconds = HUGE_VAL;
   /// Asked often, because the time that confirmation will need keeps changing.
   std::function<bool()> must_stop;
 };

@@ -45,6 +45,10 @@ WorkerSetup setup_for(const LabOptions& options, bool builder) {
        {"builder", builder}},
       options.interrupted};
   setup.environment.merge(options.target->worker_environment());
+  if (options.warms_library) {
+    setup.environment.clear();
+    setup.greeting["cache"] = absolute(options.cache_folder).string();
+  }
   return setup;
 }
 
@@ -131,8 +135,9 @@ Readiness Lab::readiness(Task& task, const Problem& problem, const Config& confi
 Readiness Lab::request_build(Task& task, const Problem& problem, const Config& config) {
   const Readiness state = readiness(task, problem, config);
   if (state != Readiness::absent) return state;
-  builds_.start(task.family().schedule(device_, problem, config).value(),
-                request("build", task.family(), problem, {config}));
+  Json json = request("build", task.family(), problem, {config});
+  json["rehearse"] = options_.warms_library;
+  builds_.start(task.family().schedule(device_, problem, config).value(), json);
   return Readiness::building;
 }
 
@@ -253,6 +258,7 @@ void Lab::race(Task& task, const std::vector<Config>& configs, double seconds) {
   tick();
   Json json = request("race", task.family(), task.problem, configs);
   json["seconds"] = seconds;
+  json["typical"] = std::min(task.best_microseconds, 1e9);
   json["rounds"] = 3e-6 * task.best_microseconds * static_cast<double>(configs.size()) < 4 * seconds ? 3 : 1;
   const Json reply = run(task, json, options_.timeout_seconds + seconds);
   if (!is_failure(reply)) {

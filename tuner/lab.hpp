@@ -17,6 +17,8 @@ struct LabOptions {
   Path work_folder;
   /// Where compiled programs outlive the run. If empty, they go with the work folder.
   Path cache_folder;
+  /// Whether the programs go where the library and its driver look for them, instead.
+  bool warms_library = false;
   size_t builders = 1;
   /// For one compilation or launch.
   double timeout_seconds = 30;

@@ -1,10 +1,13 @@
 #include "tuner/own_target.hpp"
+#include "runtime/rehearsal.hpp"
 
 namespace hone::tuner {
 namespace {
 
 // The runner comes back to a candidate for each further problem, and loading it again takes up to 0.15 s.
 constexpr size_t kKeptPrograms = 4096;
+
+constexpr size_t kSeedsOfEachKind = 4;
 
 class OwnBackend final : public Backend {
  public:
@@ -18,6 +21,11 @@ class OwnBackend final : public Backend {
     // A builder has no further use for the program.
     Programs(session_.context, session_.device, programs_.cache())
         .get(schedule_of(candidate).launches.at(launch).program);
+  }
+
+  void rehearse(const Candidate& candidate, size_t launch) override {
+    hone::rehearse(programs_, *candidate.family, device_, candidate.problem, candidate.config,
+                   schedule_of(candidate).launches.at(launch).program);
   }
 
   Runnable prepare(const Candidate& candidate) override {
@@ -55,20 +63,37 @@ std::map<std::string, std::string> OwnTarget::worker_environment() const {
 void OwnTarget::label_results(Results& results, const Device& device) const {
   results.origin = Origin::own();
   results.capabilities = Capabilities::of(device);
+  // As the library sees the device in this precision.
+  std::erase_if(results.capabilities->features, [&](const std::string& feature) {
+    return std::ranges::none_of(probes(), [&](const Probe& probe) {
+      return probe.serves_library(results.subject.precision) && std::ranges::count(split(probe.features), feature) > 0;
+    });
+  });
 }
 
 StartingPoints OwnTarget::starting_points(const Family& family, const Device& device, const Problem& problem,
                                           const PriorKnowledge& prior, bool searched) const {
   StartingPoints points;
-  const auto collect = [&](Choice& choice) {
-    if (std::ranges::count(points.seeds, choice.config) == 0) points.seeds.push_back(choice.config);
-    return points.seeds.size() >= kMaxSeeds;
+  const auto add = [&](const Config& config) {
+    if (std::ranges::count(points.seeds, config) == 0) points.seeds.push_back(config);
   };
   prior.in_use.offer(family, device, problem, [&](Choice& choice) {
     if (!points.incumbent) points.incumbent = choice.config;
-    return !searched || collect(choice);
+    if (searched) add(choice.config);
+    return !searched || points.seeds.size() >= kSeedsOfEachKind;
   });
-  if (searched) prior.from_earlier.offer(family, device, problem, collect);
+  if (!searched) return points;
+  const std::vector<Config> suggestions = family.suggestions(device, problem);
+  for (size_t i = 0; i < std::min(suggestions.size(), kSeedsOfEachKind); ++i) {
+    // They take turns with those of the database, in case the budget allows only a few.
+    if (std::ranges::count(points.seeds, suggestions[i]) == 0)
+      points.seeds.insert(points.seeds.begin() + static_cast<ptrdiff_t>(std::min(2 * i + 1, points.seeds.size())),
+                          suggestions[i]);
+  }
+  prior.from_earlier.offer(family, device, problem, [&](Choice& choice) {
+    add(choice.config);
+    return points.seeds.size() >= kMaxSeeds;
+  });
   return points;
 }
 

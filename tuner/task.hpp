@@ -24,6 +24,8 @@ struct Task {
   double best_microseconds = HUGE_VAL;
   /// Spent on timing it.
   double seconds = 0;
+  /// Whether an earlier run into the same folder has tuned it, and whether this run has no time for it.
+  bool was_tuned = false, is_postponed = false;
   /// Configurations that give the same plan share one measurement.
   std::map<uint64_t, std::optional<double>> times_by_schedule = {};
 

@@ -55,6 +55,11 @@ class Tuning {
     if (plan_.empty()) throw Error("none of the problems can run on ", label(lab_.device().identity));
     parts_ = take_shard(plan_, options.shard);
     earlier_ = Store(options.out).load();
+    for (const auto& [subject, results] : earlier_.results()) {
+      for (const auto& [problem, trials] : results.problems) {
+        if (trials.winner() != nullptr) tuned_.emplace(subject, problem);
+      }
+    }
     journal_ = folder.journal(work_of(lab_.device(), plan_));
     lab_.open_journal(journal_, earlier_);
     if (options.known != nullptr) earlier_.merge(*options.known);
@@ -102,6 +107,8 @@ class Tuning {
         options_.lab.target->starting_points(task.family(), lab_.device(), task.problem, prior, task.share > 0);
     task.incumbent = std::move(incumbent);
     task.seeds = std::move(seeds);
+    task.was_tuned = tuned_.contains(
+        {lab_.logbook().subject_of(task.family(), task.problem.precision), task.routine().filed_as(task.problem)});
     if (task.incumbent) task.trials->incumbent = task.incumbent->text();
   }
 
@@ -127,7 +134,8 @@ class Tuning {
     phase_ = "searching";
     const LabStatistics before = lab_.statistics();
     const bool exhausted = explore(
-        lab_, tasks, {options_.strategy, options_.seed + options_.shard.index, parts_, longest_call, must_stop});
+        lab_, tasks,
+        {options_.strategy, options_.seed + options_.shard.index, parts_, longest_call, end - start, must_stop});
     summary_.search_waiting_seconds += lab_.statistics().waiting_seconds - before.waiting_seconds;
     summary_.search_running_seconds += lab_.statistics().running_seconds - before.running_seconds;
 
@@ -138,7 +146,9 @@ class Tuning {
     summary_.confirming_seconds += confirming.seconds();
     lab_.set_context(options_.lab.target->context_after(lab_.logbook().results()));
     for (const Task& task : tasks) {
-      if (task.share > 0) ++(exhausted || has_rivals(task) ? searched_ : summary_.unsearched);
+      if (task.is_postponed && std::ranges::count(summary_.postponed, task.unit()) == 0)
+        summary_.postponed.push_back(task.unit());
+      if (task.share > 0 && !task.is_postponed) ++(exhausted || has_rivals(task) ? searched_ : summary_.unsearched);
     }
   }
 
@@ -193,6 +203,7 @@ class Tuning {
     for (auto& entry : found.results())
       std::erase_if(entry.second.problems, [](const auto& problem) { return problem.second.outcomes.empty(); });
     std::erase_if(found.results(), [](const auto& entry) { return entry.second.problems.empty(); });
+    for (auto& entry : found.results()) entry.second.max_kernels = options_.max_kernels;
     Store(options_.out).merge(std::move(found));
   }
 
@@ -211,7 +222,7 @@ class Tuning {
     for (const std::vector<Task>& tasks : stages_) {
       for (const Task& task : tasks) {
         const auto* chosen = selected(task);
-        missed += chosen == nullptr ? 1 : 0;
+        missed += chosen == nullptr && !task.is_postponed ? 1 : 0;
         if (chosen == nullptr) continue;
         summary_.lines.push_back({std::string(task.family().name), task.problem.precision,
                                   task.routine().brief(task.problem), task.routine().flops(task.problem),
@@ -241,6 +252,7 @@ class Tuning {
   size_t searched_ = 0;
   std::map<std::string, Part> parts_;
   Database earlier_;
+  std::set<std::pair<Subject, std::string>> tuned_;
   Selector warm_;
   std::deque<std::vector<Task>> stages_;
   std::string_view phase_;

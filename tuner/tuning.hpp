@@ -23,6 +23,8 @@ struct TuneOptions {
   const Selector* incumbents = nullptr;
   /// Further results to start warm from.
   const Database* known = nullptr;
+  /// See Results::max_kernels.
+  int64_t max_kernels = 0;
 };
 
 struct Progress {
@@ -59,6 +61,8 @@ struct Summary {
   /// The searched problems on which the budget left no time for a second kernel, and whether that is all of them.
   size_t unsearched = 0;
   bool tried_nothing = false;
+  /// The units that the budget left no time for.
+  std::vector<std::string> postponed;
   /// A budget with which each problem would get a few kernels.
   double ample_budget_seconds = 0;
   double starting_seconds = 0, confirming_seconds = 0, total_seconds = 0;

@@ -1,8 +1,6 @@
 // NVIDIA's asynchronous copies from global to local memory, which bypass the registers.
 // Copies are committed in groups; ASYNC_WAIT(n) returns when at most n groups are still under way.
 
-#define TEXT_(x) #x
-#define TEXT(x) TEXT_(x)
 #define LOCAL_ADDRESS(pointer) ((uint)(size_t)(pointer))
 
 // Only 16-byte copies may skip the first-level cache.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/common/options.hpp"
+#include "kernels/instructions/instructions.hpp"
 #include "kernels/sources.hpp"
 
 namespace hone::kernels {
@@ -19,28 +20,52 @@ std::string_view matrix_feature(Precision precision) {
     case Precision::f16: return "matrix_f16";
     case Precision::bf16: return "matrix_bf16";
     case Precision::f64: return "matrix_f64";
+    case Precision::c64: return "matrix_c64";
     default: return {};
   }
 }
 
+std::string_view warpgroup_feature(Precision precision) {
+  return precision == Precision::f16 ? "warpgroup_f16" : precision == Precision::bf16 ? "warpgroup_bf16" : "";
+}
+
 std::span<const Probe> probes() {
-  using namespace sources;
-  const auto matrix = [](Precision precision) {
-    return Probe{matrix_feature(precision),
-                 "NVIDIA",
-                 {{common_types, common_matrix, common_probes}, build_options(precision, {{"PROBE_MATRIX", 1}})}};
-  };
-  static const std::vector<Probe> all = {
-      {kAsyncCopy,
-       "NVIDIA",
-       {{common_types, common_async_copy, common_probes}, build_options(Precision::f32, {{"PROBE_ASYNC_COPY", 1}})}},
-      {kLocal96, "NVIDIA", {{common_probes}, "-DPROBE_LOCAL_KB=96"}},
-      {kLocal224, "NVIDIA", {{common_probes}, "-DPROBE_LOCAL_KB=224"}},
-      {kRegisterLimit, "NVIDIA", {{common_probes}, "-DPROBE_REGISTER_LIMIT" + register_limit_option(128)}},
-      matrix(Precision::f16),
-      matrix(Precision::bf16),
-      matrix(Precision::f64),
-  };
+  static const std::vector<Probe> all = [] {
+    using namespace sources;
+    std::vector<Probe> list;
+    // Each of these has all that the next has, so a new GPU compiles only the first.
+    const auto add_basics = [&](std::string features, int64_t local_kb, bool copies) {
+      const Settings macros = {{"PROBE_LOCAL_KB", local_kb}, {"PROBE_ASYNC_COPY", copies}};
+      list.push_back({std::move(features),
+                      "NVIDIA",
+                      {{common_types, common_async_copy, common_probes},
+                       build_options(Precision::f32, macros) + register_limit_option(128)}});
+    };
+    add_basics(concat(kRegisterLimit, ' ', kAsyncCopy, ' ', kLocal96, ' ', kLocal224), 224, true);
+    add_basics(concat(kRegisterLimit, ' ', kAsyncCopy, ' ', kLocal96), 96, true);
+    add_basics(concat(kRegisterLimit, ' ', kLocal96), 96, false);
+    add_basics(concat(kRegisterLimit), 1, false);
+
+    for (const Precision precision : {Precision::f16, Precision::bf16}) {
+      const Settings macros = {{"PROBE_WARPGROUP", 1}, {"LOCAL_BYTES", kWarpgroupLocalBytes}};
+      list.push_back({concat(warpgroup_feature(precision), ' ', matrix_feature(precision)),
+                      "NVIDIA",
+                      {{common_types, common_matrix, common_hopper, common_probes}, build_options(precision, macros)},
+                      precision,
+                      128});
+      list.push_back(
+          {std::string(kClusters), "NVIDIA", {{common_probes}, "-DPROBE_CLUSTERS", kClustersOfTwo}, precision, 32, 2});
+    }
+    for (const Precision precision : {Precision::f16, Precision::bf16, Precision::f64, Precision::c64}) {
+      list.push_back({std::string(matrix_feature(precision)),
+                      "NVIDIA",
+                      {{common_types, common_matrix, common_probes},
+                       build_options(real_precision(precision), {{"PROBE_MATRIX", 1}})},
+                      precision});
+    }
+    for (const Instruction& instruction : instructions()) list.push_back(instruction.probe());
+    return list;
+  }();
   return all;
 }
 

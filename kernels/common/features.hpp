@@ -10,9 +10,16 @@ namespace hone::kernels {
 
 inline constexpr std::string_view kAsyncCopy = "async_copy";
 inline constexpr std::string_view kRegisterLimit = "register_limit";
+/// Pairs of work-groups that share their local memory, and the directive that asks for them.
+inline constexpr std::string_view kClusters = "clusters";
+inline constexpr std::string_view kClustersOfTwo = ".reqnctapercluster 2, 1, 1";
+/// The local memory that comes with warp-group instructions.
+inline constexpr int64_t kWarpgroupLocalBytes = int64_t{226} * 1024;
 
 /// The feature of having matrix instructions for this precision.
 std::string_view matrix_feature(Precision precision);
+/// That of having Hopper's warp-group instructions and copy engine.
+std::string_view warpgroup_feature(Precision precision);
 
 std::span<const Probe> probes();
 

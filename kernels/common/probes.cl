@@ -1,29 +1,28 @@
 // Each probe uses a feature the way the kernels do, and writes 1 where the outcome is right.
 
-#if defined(PROBE_ASYNC_COPY)
+#if defined(PROBE_LOCAL_KB)
+// The driver reports 48 KB of local memory, yet grants static arrays all that the hardware has. That this compiles at
+// all shows that the option which limits the registers is known.
 kernel void probe(global int* verdicts) {
-  local int4 tile[64];
+  local int cells[PROBE_LOCAL_KB * 256] __attribute__((aligned(16)));
   const int id = get_local_id(0);
+#pragma unroll 1
+  for (int i = id; i < PROBE_LOCAL_KB * 256; i += 32) cells[i] = i;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  int right = 1;
+#pragma unroll 1
+  for (int i = 31 - id; i < PROBE_LOCAL_KB * 256; i += 32) right &= cells[i] == i;
+#if PROBE_ASYNC_COPY
+  local int4* tile = (local int4*)cells;
   verdicts[id] = id + 7;
-  tile[id] = tile[id + 32] = (int4)(-1);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   ASYNC_COPY_IF(16, tile + id, verdicts + 4 * (id % 8), id < 8);
   ASYNC_COPY_OR_ZERO(4, tile + 32 + id, verdicts + id, id < 8);
   ASYNC_COMMIT();
   ASYNC_WAIT(0);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  verdicts[id] = tile[id].y == (id < 8 ? 4 * id + 8 : -1) && tile[32 + id].x == (id < 8 ? id + 7 : 0);
-}
-
-#elif defined(PROBE_LOCAL_KB)
-// The driver reports 48 KB of local memory, yet grants static arrays all that the hardware has.
-kernel void probe(global int* verdicts) {
-  local int cells[PROBE_LOCAL_KB * 256];
-  const int id = get_local_id(0);
-  for (int i = id; i < PROBE_LOCAL_KB * 256; i += 32) cells[i] = i;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  int right = 1;
-  for (int i = 31 - id; i < PROBE_LOCAL_KB * 256; i += 32) right &= cells[i] == i;
+  right &= cells[4 * id + 1] == 4 * id + (id < 8 ? 8 : 1) && cells[128 + 4 * id] == (id < 8 ? id + 7 : 0);
+#endif
   verdicts[id] = right;
 }
 
@@ -45,7 +44,41 @@ kernel void probe(global int* verdicts) {
   verdicts[id] = sums[0] == 4 * MATRIX_DEPTH && sums[3] == 4 * MATRIX_DEPTH;
 }
 
-#elif defined(PROBE_REGISTER_LIMIT)
-// What is probed is the compiler option.
-kernel void probe(global int* verdicts) { verdicts[get_local_id(0)] = 1; }
+#elif defined(PROBE_WARPGROUP)
+// The engine loads one line of eight 2s into a box of zeros at the end of local memory, which is multiplied by itself.
+kernel __attribute__((reqd_work_group_size(128, 1, 1))) void probe(global int* verdicts) {
+  TARGET_HOPPER();
+  local uchar memory[LOCAL_BYTES] __attribute__((aligned(128)));
+  const uint id = get_local_id(0), gate = (uint)(size_t)memory + MAP_BYTES;
+  const uint box = ((uint)(size_t)memory + LOCAL_BYTES - BOX_BYTES) / 1024 * 1024;
+  global uchar* map = (global uchar*)verdicts + 1024;
+  global stored* line = (global stored*)(map + 1024);
+  line[id] = narrow(2);
+  asm volatile("fence.proxy.async;" ::: "memory");
+  if (id < 32) publish_map(map, (local uint*)memory, line, 8, 1, 1, 8, 0, 64, id);
+  if (id == 0) INIT_GATE(gate, 1);
+  FENCE_FOR_ENGINE();
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (id == 0) {
+    ACQUIRE_MAP(map);
+    ARRIVE_WITH_BYTES(gate, BOX_BYTES);
+    LOAD_BOX(box, map, 0, 0, 0, gate);
+  }
+  float sums[32];
+  UNROLL for (int i = 0; i < 32; ++i) sums[i] = 1;
+  await_gate(gate, 0);
+  SYNC_WARP();
+  WARPGROUP_BEGIN();
+  WARPGROUP_MULTIPLY_ADD(sums, 64, factor_descriptor(box, true), 1, factor_descriptor(box, true), 1)
+  WARPGROUP_COMMIT();
+  WARPGROUP_AWAIT(sums, 64);
+  verdicts[id] = sums[0] == (id == 0 ? 33 : 1) && sums[31] == 1;
+}
+
+#elif defined(PROBE_CLUSTERS)
+kernel void probe(global int* verdicts) {
+  uint groups, rank;
+  asm("mov.u32 %0, %%cluster_nctarank; mov.u32 %1, %%cluster_ctarank;" : "=r"(groups), "=r"(rank));
+  if (get_group_id(0) == 1) verdicts[get_local_id(0)] = groups == 2 && rank == 1;
+}
 #endif

@@ -3,29 +3,22 @@
 // own vectors. `count` is how many elements are left before the edge: those beyond read as zero.
 
 // Oclgrind cannot hold the 128-bit integers that its compiler makes of a whole run.
-#ifdef __SPIR__
+#if OCLGRIND
 #undef WHOLE_RUNS
 #define WHOLE_RUNS 0
-#endif
-
-#if STORED_BYTES == 2
-// With words, the compiler would take the elements out of a 128-bit integer.
-typedef ushort8 RunBytes;
-#else
-typedef bytes16 RunBytes;
 #endif
 
 typedef union {
   stored part[RUN];
 #if WHOLE_RUNS
-  RunBytes whole;
+  elements16 whole;
 #endif
 } Run;
 
 INLINE void load_run(Run* run, const global stored* source, int count) {
 #if WHOLE_RUNS
   if (count >= RUN) {
-    run->whole = *(const global RunBytes*)source;
+    run->whole = *(const global elements16*)source;
     return;
   }
 #endif
@@ -35,7 +28,7 @@ INLINE void load_run(Run* run, const global stored* source, int count) {
 INLINE void store_run(global stored* target, const Run* run, int count) {
 #if WHOLE_RUNS
   if (count >= RUN) {
-    *(global RunBytes*)target = run->whole;
+    *(global elements16*)target = run->whole;
     return;
   }
 #endif

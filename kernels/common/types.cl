@@ -6,6 +6,8 @@
 
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
+#define TEXT_(x) #x
+#define TEXT(x) TEXT_(x)
 // OpenCL C 1.1 has no static functions.
 #if __OPENCL_C_VERSION__ >= 120
 #define INLINE static inline __attribute__((always_inline))
@@ -14,8 +16,15 @@
 #endif
 #define UNROLL _Pragma("unroll")
 
-// Oclgrind, which compiles to SPIR, cannot run an inlined function that has restricted pointers.
-#ifdef __SPIR__
+// Oclgrind compiles to SPIR, as Intel's drivers do, but defines none of Intel's extensions.
+#if defined(__SPIR__) && !defined(cl_intel_subgroups) && !defined(__SPIRV__)
+#define OCLGRIND 1
+#else
+#define OCLGRIND 0
+#endif
+
+// Oclgrind cannot run an inlined function that has restricted pointers.
+#if OCLGRIND
 #define UNALIASED
 #else
 #define UNALIASED restrict
@@ -72,6 +81,29 @@ INLINE stored narrow(number value) {
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
   return bits;
 }
+#elif defined(PRECISION_F16) && (defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_exec_by_local_thread) || defined(cl_intel_vec_len_hint))
+// A CPU's vload_half is a long function with branches, which takes its compiler a minute in an unrolled loop.
+#define STORED_BYTES 2
+typedef ushort stored;
+INLINE number widen(stored bits) {
+  const uint size = bits & 0x7fff, shifted = size << 13;
+  const uint tiny = as_uint(as_float(shifted + 0x38800000) - 0x1p-14f);
+  const uint wide = shifted + (size >= 0x7c00 ? 0x70000000 : 0x38000000);
+  return as_float((size < 0x400 ? tiny : wide) | (uint)(bits & 0x8000) << 16);
+}
+INLINE stored narrow(number value) {
+  const uint size = as_uint(value) & 0x7fffffff;
+  // Adding a half leaves a tiny value's digits at the end of the float, rounded to even.
+  const uint tiny = as_uint(as_float(size) + 0.5f) - 0x3f000000;
+  const uint normal = min((size - 0x38000000 + 0xfff + (size >> 13 & 1)) >> 13, 0x7c00U);
+  return (size > 0x7f800000 ? 0x7e00 : size < 0x38800000 ? tiny : normal) | (as_uint(value) >> 16 & 0x8000);
+}
+#elif defined(PRECISION_F16) && defined(cl_khr_fp16) && (defined(__AMDGCN__) || defined(cl_intel_subgroups))
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#define STORED_BYTES 2
+typedef ushort stored;
+INLINE number widen(stored bits) { return as_half(bits); }
+INLINE stored narrow(number value) { return as_ushort(convert_half_rte(value)); }
 #elif defined(PRECISION_F16)
 #define STORED_BYTES 2
 typedef ushort stored;
@@ -108,3 +140,15 @@ typedef ushort bytes2;
 typedef uint bytes4;
 typedef uint2 bytes8;
 typedef uint4 bytes16;
+
+// The same for a union with `stored` elements. With words, a compiler may keep 16-bit elements in scratch memory.
+#if STORED_BYTES == 2
+typedef ushort elements2;
+typedef ushort2 elements4;
+typedef ushort4 elements8;
+typedef ushort8 elements16;
+#else
+typedef bytes4 elements4;
+typedef bytes8 elements8;
+typedef bytes16 elements16;
+#endif

@@ -1,19 +1,31 @@
-// Copies A or B so that each line starts on a 16-byte boundary and is padded with zeros to whole
-// runs. Asynchronous copies need that. Each work-item writes one run.
+// Copies A, B or both so that each line starts on a 16-byte boundary and is padded with zeros to the next. Each
+// work-item writes 16 bytes, and the first `runs_a` work on A.
 
-kernel void gemm_align(const global stored* restrict source, const long offset, const int ld, const long stride,
-                       const int line_length, const int lines, const int runs, global stored* restrict target,
-                       const long target_offset) {
-  const uint id = get_global_id(0), runs_per_line = ((uint)line_length + RUN - 1) / RUN;
-  if (id >= runs) return;
-  const uint line = id / runs_per_line, place = (id - line * runs_per_line) * RUN;
-  const uint matrix = line / lines;
-  source += offset + matrix * stride + (long)(line - matrix * lines) * ld + place;
+#define ALIGNED_RUN (16 / STORED_BYTES)
+#define COPY_ARGUMENTS(x)                                                                                    \
+  const global stored *restrict x, const long offset_##x, const int ld_##x, const long stride_##x,           \
+      const int length_##x, const int lines_##x, const int runs_##x, const long target_##x
+#define OWN(name) (is_a ? name##a : name##b)
+
+kernel void gemm_align(COPY_ARGUMENTS(a), COPY_ARGUMENTS(b), global stored* restrict scratch) {
+  const bool is_a = get_global_id(0) < runs_a;
+  const uint id = get_global_id(0) - (is_a ? 0 : runs_a);
+  if (id >= OWN(runs_)) return;
+  const uint length = OWN(length_), runs_per_line = (length + ALIGNED_RUN - 1) / ALIGNED_RUN;
+  const uint line = id / runs_per_line, place = (id - line * runs_per_line) * ALIGNED_RUN;
+  const uint matrix = line / OWN(lines_);
+  const global stored* source =
+      (is_a ? a : b) + OWN(offset_) + matrix * OWN(stride_) + (long)(line - matrix * OWN(lines_)) * OWN(ld_) + place;
 
   union {
-    bytes16 whole;
-    stored part[RUN];
+    elements16 whole;
+    stored part[ALIGNED_RUN];
   } run;
-  UNROLL for (int e = 0; e < RUN; ++e) run.part[e] = place + e < line_length ? source[e] : (stored)(0);
-  ((global bytes16*)(target + target_offset))[id] = run.whole;
+  UNROLL for (int e = 0; e < ALIGNED_RUN; ++e) run.part[e] = place + e < length ? source[e] : (stored)(0);
+  global stored* target = scratch + OWN(target_) + (long)id * ALIGNED_RUN;
+#if OCLGRIND
+  UNROLL for (int e = 0; e < ALIGNED_RUN; ++e) target[e] = run.part[e];
+#else
+  *(global elements16*)target = run.whole;
+#endif
 }

@@ -93,7 +93,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
   local wide tiles[COLUMN_TILES][ROW_TILES][TILE_VECTORS];
   const Epilogue epilogue = {alpha, beta};
 
-  const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, ROW_TILES * ROWS, COLUMN_TILES * COLUMNS);
+  const Piece piece = PIECE(get_group_id(0), ROW_TILES * ROWS, COLUMN_TILES * COLUMNS);
   const int rows = min(ROW_TILES * ROWS, m - piece.row), columns = min(COLUMN_TILES * COLUMNS, n - piece.column);
   const long a_step = A_ALONG_K ? 1 : lda, a_line = A_ALONG_K ? lda : 1;
   const long b_step = B_ALONG_K ? 1 : ldb, b_line = B_ALONG_K ? ldb : 1;
@@ -117,10 +117,10 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
     for (int i = 0; i * ROWS < rows; ++i) {
       const local real* sums = (const local real*)tiles[j / COLUMNS][i] + j % COLUMNS * PLANES * ROWS;
       const int count = min(ROWS, rows - i * ROWS);
-      if (slices == 1) {
+      if (piece.slot < 0) {
         store_column(c + (long)j * ldc + i * ROWS, sums, count, epilogue);
       } else {
-        global number* target = partial + ((long)piece.layer * n + piece.column + j) * m + piece.row + i * ROWS;
+        global number* target = SLOT(ROW_TILES * ROWS, COLUMN_TILES * COLUMNS) + j * slot_pitch(m, ROW_TILES * ROWS) + i * ROWS;
         for (int row = 0; row < count; ++row) target[row] = sum_at(sums, row);
       }
     }

@@ -48,7 +48,8 @@ class Blocked final : public Solver {
                              {"COLUMN_TILES", s.tile_n() / s.columns},
                              {"DEPTH", s.depth}};
     ProgramSource program = tile_program(p, {sources::gemm_blocked}, macros);
-    return schedule_tiles(device, p, config, {std::move(program), "gemm_blocked", 1, s.tile_m(), s.tile_n(), s.depth});
+    return schedule_tiles(device, p, config,
+                          {std::move(program), "gemm_blocked", 1, {s.tile_m(), s.tile_n(), s.depth, kMultiplyAdds}});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -92,6 +93,7 @@ class Blocked final : public Solver {
   }
 
  private:
+  static constexpr double kMultiplyAdds = 16;
   // Each of the three arrays may be aligned to 128 bytes.
   static constexpr int64_t kAlignmentBytes = 384;
 };

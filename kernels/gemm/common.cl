@@ -1,26 +1,22 @@
-// What all GEMM kernels share: their arguments, and which piece of C a work-group owns.
-// Matrices are column-major.
+// What all GEMM kernels share: their arguments, and which piece of the work a work-group owns.
 //
-// With slices > 1, k is cut into slices of slice_k. Each slice's sums go to `partial` as a packed
-// m x n matrix, ordered by batch and then slice, and reduce.cl adds them up.
+// The first `whole_tiles` pieces are whole tiles of C. Each of the other `split_tiles` is cut into slices of slice_k
+// along k, so that the last wave of groups fills the device too. A slice's sums go to its slot in `partial`, and
+// reduce.cl adds the slots up.
 
-#define GEMM_ARGUMENTS                                                                                       \
-  const int m, const int n, const int k, const number alpha, const number beta,                              \
-      const global stored *restrict a, const long offset_a, const int lda, const long stride_a,              \
-      const global stored *restrict b, const long offset_b, const int ldb, const long stride_b,              \
-      global stored *c, const long offset_c, const int ldc, const long stride_c, global number *partial,     \
-      const int slices, const int slice_k, const int shortcut
+#define GEMM_ARGUMENTS                                                                                   \
+  const int m, const int n, const int k, const number alpha, const number beta,                          \
+      const global stored *restrict a, const long offset_a, const int lda, const long stride_a,          \
+      const global stored *restrict b, const long offset_b, const int ldb, const long stride_b,          \
+      global stored *c, const long offset_c, const int ldc, const long stride_c, global number *partial, \
+      const int whole_tiles, const int split_tiles, const int slice_k, const int shortcut
 
 typedef struct {
   int row, column;  // of the tile's first element in C
   int first_k, depth;
   uint batch;
-  uint layer;  // batch * slices + slice
+  int slot;  // negative for a whole tile
 } Piece;
-
-// Consecutive work-groups walk down a band of tile rows before they move right, so that those
-// running at one time share their parts of A and B in the cache.
-#define BAND 8
 
 // Leaves a tile only the part of k that can matter. The shortcuts' names come from tiling.cpp.
 INLINE Piece shortened(Piece piece, int shortcut, int tile_m, int tile_n) {
@@ -36,23 +32,22 @@ INLINE Piece shortened(Piece piece, int shortcut, int tile_m, int tile_n) {
   return piece;
 }
 
-INLINE Piece find_piece(int m, int n, int k, int slices, int slice_k, int shortcut, int tile_m, int tile_n) {
-  const uint tiles_m = ((uint)m + tile_m - 1) / tile_m, tiles_n = ((uint)n + tile_n - 1) / tile_n;
-  const uint group = get_group_id(0);
+INLINE Piece piece_at(uint index, int m, int n, int k, int whole_tiles, int split_tiles, int slice_k, int tile_m, int tile_n) {
   Piece piece;
-  piece.layer = group / (tiles_m * tiles_n);
-  piece.batch = piece.layer / slices;
-  piece.first_k = (piece.layer - piece.batch * slices) * slice_k;
-  piece.depth = min(slice_k, k - piece.first_k);
-
-  const uint tile = group - piece.layer * tiles_m * tiles_n;
-  const uint band_start = tile / (BAND * tiles_n) * BAND;
-  const uint band_height = min((uint)BAND, tiles_m - band_start);
-  const uint in_band = tile - band_start * tiles_n;
-  piece.row = (band_start + in_band % band_height) * tile_m;
-  piece.column = in_band / band_height * tile_n;
-  return shortened(piece, shortcut, tile_m, tile_n);
+  piece.slot = index - whole_tiles;
+  const uint slice = piece.slot < 0 ? 0 : (uint)piece.slot / split_tiles;
+  piece.first_k = slice * slice_k;
+  piece.depth = piece.slot < 0 ? k : min(slice_k, k - piece.first_k);
+  const Corner corner = corner_of(index - slice * split_tiles, m, n, tile_m, tile_n);
+  piece.row = corner.row;
+  piece.column = corner.column;
+  piece.batch = corner.batch;
+  return piece;
 }
+
+#define PIECE(index, tile_m, tile_n) \
+  shortened(piece_at(index, m, n, k, whole_tiles, split_tiles, slice_k, tile_m, tile_n), shortcut, tile_m, tile_n)
+#define SLOT(tile_m, tile_n) (partial + (long)piece.slot * slot_size(m, n, tile_m, tile_n))
 
 // The index of the piece's first element in operand X (argument x), whose tile starts at `start`.
 #define ORIGIN(X, x, start)                                                                 \

@@ -1,4 +1,4 @@
-// GEMM on matrix instructions, for f16, bf16 and f64. A work-group of WARPS_M x WARPS_N warps owns a
+// GEMM on matrix instructions, for f16, bf16, f64 and c64. A work-group of WARPS_M x WARPS_N warps owns a
 // tile of C, and each warp keeps WARP_M x WARP_N of its sums in registers.
 //
 // Panels DEPTH deep arrive by asynchronous copies, STAGES - 1 ahead, and a panel is multiplied in
@@ -27,12 +27,8 @@
     }                                                                              \
   }
 
-INLINE void store_partial_slab(const local number* slab, global number* first, int m, int rows, int columns, uint lane) {
-  if (m % (16 / NUMBER_BYTES) == 0) {
-    UNROLL FOR_EACH_SLAB_RUN(16 / NUMBER_BYTES, *(global bytes16*)(first + (long)column * m + row) = *(const local bytes16*)sum)
-  } else {
-    FOR_EACH_SLAB_RUN(1, first[(long)column * m + row] = *sum)
-  }
+INLINE void store_partial_slab(const local number* slab, global number* first, int pitch, int rows, int columns, uint lane) {
+  UNROLL FOR_EACH_SLAB_RUN(16 / NUMBER_BYTES, *(global bytes16*)(first + column * pitch + row) = *(const local bytes16*)sum)
 }
 
 INLINE void store_run(global bytes16* target, const local number* sums, Epilogue epilogue) {
@@ -43,6 +39,8 @@ INLINE void store_run(global bytes16* target, const local number* sums, Epilogue
   narrow_pair((float2)(finished(epilogue, pair.x, widen_pair(bits).x), finished(epilogue, pair.y, widen_pair(bits).y)))
   *target = (uint4)(FINISHED_PAIR(low.lo, old.x), FINISHED_PAIR(low.hi, old.y), FINISHED_PAIR(high.lo, old.z),
                     FINISHED_PAIR(high.hi, old.w));
+#elif COMPLEX
+  *target = as_uint4(finished(epilogue, *sums, as_double2(old)));
 #else
   const double2 pair = *(const local double2*)sums;
   *target = as_uint4((double2)(finished(epilogue, pair.x, as_double(old.lo)), finished(epilogue, pair.y, as_double(old.hi))));
@@ -58,9 +56,9 @@ INLINE void store_slab(const local number* slab, global stored* first, int ldc, 
   }
 }
 
-#define COPY_PANELS(stage, copy, a_source, b_source, a_depth, b_depth, share, shares)                  \
-  COPY_SHARE(A, copy, memory + (stage), a_source, lda, a_width, a_depth, share, shares)                \
-  COPY_SHARE(B, copy, memory + (stage) + PANEL_BYTES(A), b_source, ldb, b_width, b_depth, share, shares)
+#define COPY_PANELS(stage, copy, a_source, b_source, depth, share, shares)               \
+  COPY_SHARE(A, copy, memory + (stage), a_source, lda, a_width, depth, share, shares) \
+  COPY_SHARE(B, copy, memory + (stage) + PANEL_BYTES(A), b_source, ldb, b_width, depth, share, shares)
 
 #define READ_BLOCKS(step, stage)                                                                                 \
   UNROLL for (int j = 0; j < WARP_N / 16; ++j) {                                                                 \
@@ -75,7 +73,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
   const Epilogue epilogue = {alpha, beta};
 
   const uint id = get_local_id(0), lane = id % 32, warp = id / 32;
-  const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, A_TILE, B_TILE);
+  const Piece piece = PIECE(get_group_id(0), A_TILE, B_TILE);
   const uint warp_row = warp % WARPS_M * WARP_M, warp_column = warp / WARPS_M * WARP_N;
   const int a_width = m - piece.row, b_width = n - piece.column;
   const uint a_first = FIRST_BLOCK(A, warp_row, false), b_first = FIRST_BLOCK(B, warp_column, true);
@@ -86,21 +84,22 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
 
   const int full_panels = max(piece.depth - 1, 0) / DEPTH;
   const int last_k = full_panels * DEPTH, last_depth = piece.depth - last_k;
-  COPY_PANELS(0, ASYNC_COPY_OR_ZERO, a + last_k * a_step, b + last_k * b_step, WITHIN_DEPTH(A, last_depth),
-              WITHIN_DEPTH(B, last_depth), 0, 1)
+  COPY_PANELS(0, COPY_RAGGED, a + last_k * a_step, b + last_k * b_step, last_depth, 0, 1)
   ASYNC_COMMIT();
   UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
-    COPY_PANELS(stage * STAGE_BYTES, ASYNC_COPY_IF, a, b, stage <= full_panels, stage <= full_panels, 0, 1)
+    COPY_PANELS(stage * STAGE_BYTES, COPY_FULL, a, b, stage <= full_panels, 0, 1)
     ASYNC_COMMIT();
     a += DEPTH * a_step;
     b += DEPTH * b_step;
   }
 
-  number sums[WARP_N / 16][WARP_M / 8][4];
+  real sums[WARP_N / 16][WARP_M / 8][4 + 4 * COMPLEX];
   UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
-    UNROLL for (int i = 0; i < WARP_M / 8; ++i) sums[j][i][0] = sums[j][i][1] = sums[j][i][2] = sums[j][i][3] = 0;
+    UNROLL for (int i = 0; i < WARP_M / 8; ++i) {
+      UNROLL for (int e = 0; e < 4 + 4 * COMPLEX; ++e) sums[j][i][e] = 0;
+    }
   }
-  Block a_blocks[2][WARP_M / 16], b_blocks[2][WARP_N / 16];
+  Factors a_blocks[2][WARP_M / 16], b_blocks[2][WARP_N / 16];
   uint ready = 0, vacant = (STAGES - 1) * STAGE_BYTES;
   ASYNC_WAIT(STAGES - 2);
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -118,11 +117,11 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
         ready = ready == (STAGES - 1) * STAGE_BYTES ? 0 : ready + STAGE_BYTES;
       }
       READ_BLOCKS((step + 1) % STEPS, ready)
-      COPY_PANELS(vacant, ASYNC_COPY_IF, a, b, more, more, step, STEPS - 1)
+      COPY_PANELS(vacant, COPY_FULL, a, b, more, step, WAITS_FOR_COPIES ? 1 : STEPS - 1)
       UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
         UNROLL for (int turn = 0; turn < WARP_M / 8; ++turn) {
           const int i = j % 2 ? WARP_M / 8 - 1 - turn : turn;
-          MATRIX_MULTIPLY_ADD(sums[j][i], b_blocks[step % 2][j], a_blocks[step % 2][i / 2], i % 2);
+          MULTIPLY_BLOCKS(sums[j][i], b_blocks[step % 2][j], a_blocks[step % 2][i / 2], i % 2);
         }
       }
     }
@@ -138,14 +137,15 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
   UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
     UNROLL for (int i = 0; i < WARP_M / 8; ++i) {
       UNROLL for (int h = 0; h < 2; ++h) {
-        *(local JOIN(REAL, 2)*)(slab + (lane / 4 + 8 * h) * SLAB_PITCH + 8 * i + lane % 4 * 2) =
-            (JOIN(REAL, 2))(sums[j][i][2 * h], sums[j][i][2 * h + 1]);
+        local number* pair = slab + (lane / 4 + 8 * h) * SLAB_PITCH + 8 * i + lane % 4 * 2;
+        *(local SumPair*)pair = (SumPair)(SUM_AT(sums[j][i], 2 * h), SUM_AT(sums[j][i], 2 * h + 1));
       }
     }
     SYNC_WARP();
     const int column = piece.column + warp_column + 16 * j;
-    if (slices > 1) {
-      store_partial_slab(slab, partial + ((long)piece.layer * n + column) * m + row, m, m - row, n - column, lane);
+    if (piece.slot >= 0) {
+      const int pitch = slot_pitch(m, A_TILE);
+      store_partial_slab(slab, SLOT(A_TILE, B_TILE) + (warp_column + 16 * j) * pitch + warp_row, pitch, m - row, n - column, lane);
     } else {
       store_slab(slab, c + origin + (long)column * ldc + row, ldc, m - row, n - column, epilogue,
                  (origin | ldc | m) % RUN == 0, lane);

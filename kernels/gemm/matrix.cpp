@@ -36,12 +36,21 @@ struct MatrixShape {
            (registers == 0 || (within(registers, 32, 255) && device.has(kRegisterLimit)));
   }
 
-  /// Two steps of the 16-bit instruction, or the 128 bytes that the swizzle of f64 spans.
-  [[nodiscard]] int64_t least_depth() const { return stored_bytes == 2 ? 32 : 16; }
+  /// Two steps of the 16-bit instruction, or the 128 bytes that the swizzle of wider elements spans.
+  [[nodiscard]] int64_t least_depth() const { return stored_bytes == 2 ? 32 : 128 / stored_bytes; }
   [[nodiscard]] int64_t run() const { return 16 / stored_bytes; }
   [[nodiscard]] int64_t group_size() const { return 32 * warps_m * warps_n; }
   [[nodiscard]] int64_t tile_m() const { return warps_m * warp_m; }
   [[nodiscard]] int64_t tile_n() const { return warps_n * warp_n; }
+  [[nodiscard]] TileShape tile(bool aligned) const {
+    const auto products = static_cast<double>(warp_m * warp_n);
+    const bool is_short = stored_bytes == 2;
+    const double pace =
+        (is_short ? 1900 : 140) * products / (products + (is_short ? 16 : 4) * static_cast<double>(warp_m + warp_n));
+    if (aligned) return {tile_m(), tile_n(), depth, pace, 48, 250};
+    return is_short ? TileShape{tile_m(), tile_n(), depth, pace / 2, 12, 1000}
+                    : TileShape{tile_m(), tile_n(), depth, 0.97 * pace, 40, 250};
+  }
   [[nodiscard]] int64_t local_bytes() const {
     return std::max(stages * (tile_m() + tile_n()) * depth * stored_bytes,
                     warps_m * warps_n * 16 * (warp_m + 8) * number_bytes);
@@ -56,39 +65,31 @@ class Matrix final : public Solver {
                                                  const Config& config) const override {
     const MatrixShape s(config, p.precision);
     if (!has_matrix_instructions(device, p.precision) || !s.valid(device) || p[kK] == 0) return std::nullopt;
-    const Settings macros = {{"WARPS_M", s.warps_m},
-                             {"WARPS_N", s.warps_n},
-                             {"WARP_M", s.warp_m},
-                             {"WARP_N", s.warp_n},
-                             {"DEPTH", s.depth},
-                             {"STAGES", s.stages},
-                             {"LOCAL_BYTES", s.local_bytes()}};
-    using namespace sources;
-    ProgramSource program = tile_program(p, {common_async_copy, common_matrix, gemm_matrix_panel, gemm_matrix}, macros);
-    if (s.registers != 0) program.options += register_limit_option(s.registers);
-    return schedule_tiles(
-        device, p, config,
-        {std::move(program), "gemm_matrix", s.group_size(), s.tile_m(), s.tile_n(), s.depth, s.run()});
+    if (factor_a(p).aligned(s.run()) && factor_b(p).aligned(s.run())) return scheduled(device, p, config, true);
+    // Unaligned operands are read where they lie, unless an aligned copy pays.
+    auto in_place = scheduled(device, p, config, false);
+    auto copying = scheduled(device, p, config, true);
+    return in_place && copying && copying->estimated_cycles < in_place->estimated_cycles ? copying : in_place;
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
     if (!has_matrix_instructions(device, p.precision)) return {};
-    return {
-        {"WARPS_M", up_to(p[kM] / 8, {1, 2, 4, 8})},
-        {"WARPS_N", up_to(p[kN] / 8, {1, 2, 4, 8})},
-        {"WARP_M", up_to(2 * p[kM] - 1, {16, 32, 64})},
-        {"WARP_N", up_to(2 * p[kN] - 1, {16, 32, 64})},
-        {"DEPTH", needs_fp64(p.precision) ? up_to(2 * p[kK] - 1, {16, 32, 64}) : up_to(2 * p[kK] - 1, {32, 64, 128})},
-        {"STAGES", {2, 3, 4, 5, 6}},
-        {"REGISTERS", up_to(device.has(kRegisterLimit) ? 128 : 0, {0, 128})},
-        fill_parameter(device, p)};
+    const int64_t least = MatrixShape({}, p.precision).least_depth();
+    return {{"WARPS_M", up_to(p[kM] / 8, {1, 2, 4, 8})},
+            {"WARPS_N", up_to(p[kN] / 8, {1, 2, 4, 8})},
+            {"WARP_M", up_to(2 * p[kM] - 1, {16, 32, 64})},
+            {"WARP_N", up_to(2 * p[kN] - 1, {16, 32, 64})},
+            {"DEPTH", up_to(2 * p[kK] - 1, {least, 2 * least, 4 * least})},
+            {"STAGES", {2, 3, 4, 5, 6}},
+            {"REGISTERS", up_to(device.has(kRegisterLimit) ? 128 : 0, {0, 128})},
+            fill_parameter(device, p)};
   }
 
   [[nodiscard]] bool promising(const Device& device, const Problem& p, const Config& config) const override {
     const MatrixShape s(config, p.precision);
     if (!s.valid(device)) return false;
     const int64_t sum_registers = s.warp_m * s.warp_n * s.number_bytes / 128;
-    const int64_t needed = sum_registers + (s.warp_m + s.warp_n) / 2 + 16;
+    const int64_t needed = sum_registers + (s.warp_m + s.warp_n) / (is_complex(p.precision) ? 1 : 2) + 16;
     const int64_t copies = (s.tile_m() + s.tile_n()) * s.depth / s.run() / s.group_size();
     return sum_registers <= 128 && s.group_size() <= 512 && needed * s.group_size() <= 65536 && copies <= 16 &&
            (s.registers == 0 || (sum_registers == 64 && s.group_size() >= 256)) &&
@@ -97,13 +98,41 @@ class Matrix final : public Solver {
 
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
     if (!has_matrix_instructions(device, p.precision)) return {};
-    struct Guess {
-      int64_t warps_m, warps_n, warp_m, warp_n;
-    };
+    return configured(device, p,
+                      {{4, 2, 64, 64},
+                       {2, 2, 64, 64},
+                       {2, 4, 64, 32},
+                       {2, 2, 64, 32},
+                       {4, 2, 32, 32},
+                       {2, 2, 32, 32},
+                       {4, 1, 32, 16},
+                       {1, 4, 16, 32},
+                       {2, 2, 16, 16},
+                       {1, 1, 16, 16}});
+  }
+
+  [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& p) const override {
+    return configured(device, p,
+                      {{2, 4, 32, 32},
+                       {2, 2, 32, 64},
+                       {4, 1, 32, 32},
+                       {1, 4, 32, 32},
+                       {2, 2, 32, 16},
+                       {4, 1, 16, 16},
+                       {1, 4, 16, 16},
+                       {2, 1, 16, 16}});
+  }
+
+ private:
+  struct Guess {
+    int64_t warps_m, warps_n, warp_m, warp_n;
+  };
+
+  [[nodiscard]] std::vector<Config> configured(const Device& device, const Problem& p,
+                                               std::initializer_list<Guess> guesses) const {
+    if (!has_matrix_instructions(device, p.precision)) return {};
     std::vector<Config> configs;
-    for (const Guess g :
-         {Guess{4, 2, 64, 64}, Guess{2, 2, 64, 64}, Guess{2, 4, 64, 32}, Guess{2, 2, 64, 32}, Guess{2, 2, 32, 32},
-          Guess{4, 1, 32, 16}, Guess{1, 4, 16, 32}, Guess{2, 2, 16, 16}, Guess{2, 1, 16, 16}, Guess{1, 1, 16, 16}}) {
+    for (const Guess g : guesses) {
       Config config{"matrix",
                     {{"WARPS_M", g.warps_m},
                      {"WARPS_N", g.warps_n},
@@ -112,13 +141,29 @@ class Matrix final : public Solver {
                      {"DEPTH", needs_fp64(p.precision) ? 16 : 64},
                      {"STAGES", 3},
                      {"REGISTERS", 0},
-                     {"FILL", 1}}};
-      if ((g.warp_n == 16 || fills_device(device, p, g.warps_m * g.warp_m, g.warps_n * g.warp_n)) &&
-          promising(device, p, config)) {
-        configs.push_back(std::move(config));
-      }
+                     {"FILL", g.warp_m * g.warp_n * g.warps_m * g.warps_n >= 128 * 128 ? 1
+                              : g.warp_m * g.warp_n >= 1024                            ? 2
+                                                                                       : 4}}};
+      if (promising(device, p, config)) configs.push_back(std::move(config));
     }
     return configs;
+  }
+
+  static std::optional<Schedule> scheduled(const Device& device, const Problem& p, const Config& config, bool aligned) {
+    using namespace sources;
+    const MatrixShape s(config, p.precision);
+    const Settings macros = {{"WARPS_M", s.warps_m},
+                             {"WARPS_N", s.warps_n},
+                             {"WARP_M", s.warp_m},
+                             {"WARP_N", s.warp_n},
+                             {"DEPTH", s.depth},
+                             {"STAGES", s.stages},
+                             {"LOCAL_BYTES", s.local_bytes()},
+                             {"ALIGNED", aligned}};
+    ProgramSource program = tile_program(p, {common_async_copy, common_matrix, gemm_matrix_panel, gemm_matrix}, macros);
+    if (s.registers != 0) program.options += register_limit_option(s.registers);
+    return schedule_tiles(device, p, config,
+                          {std::move(program), "gemm_matrix", s.group_size(), s.tile(aligned), aligned ? s.run() : 1});
   }
 };
 

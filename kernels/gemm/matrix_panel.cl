@@ -11,6 +11,8 @@
 
 #if STORED_BYTES == 2
 #define SWIZZLE(X, line) ((line) * (CHUNKS(X) < 8 ? CHUNKS(X) : 8) / 8 % (CHUNKS(X) < 8 ? CHUNKS(X) : 8))
+#elif COMPLEX
+#define SWIZZLE(X, line) ((line) % 2 * 4 + (line) / 2 % 2 * 2)
 #else
 #define SWIZZLE(X, line) ((line) % 4 * 2)
 #endif
@@ -22,19 +24,39 @@
 #define MY_LINE(X) (id / CHUNKS(X))
 #define MY_PLACE(X) (id % CHUNKS(X) * RUN)
 
-// Issues share `share` of `shares` of this work-item's copies. `copy` is one of the two in async_copy.cl.
-#define COPY_SHARE(X, copy, panel, source, ld, width, depth, share, shares)                                    \
-  UNROLL for (int i = 0; i < COPIES(X); ++i) {                                                                 \
-    const int line = MY_LINE(X) + i * LINE_STEP(X), place = MY_PLACE(X);                                       \
-    if (i * (shares) / COPIES(X) == (share) && (LINES(X) % LINE_STEP(X) == 0 || line < LINES(X))) {            \
-      const uint target = CHUNK_OFFSET(X, MY_LINE(X) + i * LINE_STEP(X) % 8, id % CHUNKS(X)) +                 \
-                          i * LINE_STEP(X) / 8 * 8 * CHUNKS(X) * 16;                                           \
-      copy(16, (panel) + target, line_address(source, ld, i * LINE_STEP(X) * STORED_BYTES),                    \
-           (X##_ALONG_K ? line : place) < (width) && (depth));                                                 \
-    }                                                                                                          \
+// A chunk is copied whole if its operand is aligned. Otherwise each element is copied alone, and `count` says how many
+// lie before the edge. No asynchronous copy is as short as 16 bits, so those elements pass through registers.
+#define WAITS_FOR_COPIES (!ALIGNED && STORED_BYTES == 2)
+#if ALIGNED
+#define COPY_CHUNK(copy, target, source, count, wanted) copy(16, target, source, (count) > 0 && (wanted))
+#elif STORED_BYTES == 8
+#define COPY_CHUNK(copy, target, source, count, wanted) \
+  UNROLL for (int e = 0; e < 2; ++e) copy(8, (target) + 8 * e, (source) + e, (count) > e && (wanted))
+#else
+INLINE bytes16 gathered(const global stored* source, int count) {
+  uint parts[8];
+  UNROLL for (int e = 0; e < 8; ++e) parts[e] = e < count ? source[e] : 0;
+  return (bytes16)(parts[0] | parts[1] << 16, parts[2] | parts[3] << 16, parts[4] | parts[5] << 16, parts[6] | parts[7] << 16);
+}
+#define COPY_CHUNK(copy, target, source, count, wanted) *(local bytes16*)(target) = gathered(source, (wanted) ? (count) : 0)
+#endif
+
+// For a full panel, `depth` says whether there is one. For the ragged panel it is the depth, beyond which come zeros.
+#define COPY_FULL(X, target, source, width, depth) \
+  COPY_CHUNK(ASYNC_COPY_IF, target, source, X##_ALONG_K ? RUN : (width)-place, (!X##_ALONG_K || line < (width)) && (depth))
+#define COPY_RAGGED(X, target, source, width, depth) \
+  COPY_CHUNK(ASYNC_COPY_OR_ZERO, target, source, (X##_ALONG_K ? depth : width) - place, line < (X##_ALONG_K ? width : depth))
+
+// Issues share `share` of `shares` of this work-item's copies.
+#define COPY_SHARE(X, copy, panel, source, ld, width, depth, share, shares)                           \
+  UNROLL for (int i = 0; i < COPIES(X); ++i) {                                                        \
+    const int line = MY_LINE(X) + i * LINE_STEP(X), place = MY_PLACE(X);                              \
+    if (i * (shares) / COPIES(X) == (share) && (LINES(X) % LINE_STEP(X) == 0 || line < LINES(X))) {   \
+      const uint target = CHUNK_OFFSET(X, MY_LINE(X) + i * LINE_STEP(X) % 8, id % CHUNKS(X)) +        \
+                          i * LINE_STEP(X) / 8 * 8 * CHUNKS(X) * 16;                                  \
+      copy(X, (panel) + target, line_address(source, ld, i * LINE_STEP(X) * STORED_BYTES), width, depth); \
+    }                                                                                                 \
   }
-// A `depth` condition for COPY_SHARE.
-#define WITHIN_DEPTH(X, depth) ((X##_ALONG_K ? place : line) < (depth))
 
 // The byte offset from which this lane reads the block at depth 0 that starts `start` into the tile.
 // The two factors of the instruction want their quarters in different orders.
@@ -44,6 +66,9 @@
 #define FIRST_BLOCK(X, start, is_left)                                                        \
   (X##_ALONG_K ? CHUNK_OFFSET(X, (start) + 8 * FAR_ACROSS(is_left) + lane % 8, FAR_IN_K(is_left)) \
                : CHUNK_OFFSET(X, 8 * FAR_IN_K(is_left) + lane % 8, (start) / 8 + FAR_ACROSS(is_left)))
+#elif COMPLEX
+#define FIRST_BLOCK(X, start, is_left) \
+  (X##_ALONG_K ? CHUNK_OFFSET(X, (start) + lane / 4, lane % 4) : CHUNK_OFFSET(X, lane % 4, (start) + lane / 4))
 #else
 #define FIRST_BLOCK(X, start, is_left)                                         \
   (X##_ALONG_K ? CHUNK_OFFSET(X, (start) + lane / 4, lane % 4 / 2) + lane % 2 * 8 \
@@ -63,7 +88,34 @@
   } else {                                                        \
     LOAD_BLOCK(block, (panel) + MOVED(X, first, across, in_k), ".trans"); \
   }
+#elif COMPLEX
+#define READ_BLOCK(X, block, panel, first, across, in_k)                                               \
+  UNROLL for (int h = 0; h < 2; ++h) {                                                                 \
+    const number factor = *(const local number*)((panel) + MOVED(X, first, (across) + 8 * h, in_k)); \
+    (block).re.word[h] = factor.x;                                                                     \
+    (block).im.word[h] = conjugate_if(CONJUGATE_##X, factor).y;                                        \
+  }
 #else
 #define READ_BLOCK(X, block, panel, first, across, in_k) \
   UNROLL for (int h = 0; h < 2; ++h)(block).word[h] = *(const local double*)((panel) + MOVED(X, first, (across) + 8 * h, in_k));
+#endif
+
+// A complex product is four real ones. Its real sums come first, then the imaginary ones.
+#if COMPLEX
+typedef struct {
+  Block re, im;
+} Factors;
+typedef double4 SumPair;
+#define SUM_AT(sums, e) (sums)[e], (sums)[4 + (e)]
+#define MULTIPLY_BLOCKS(sums, left, right, side)                       \
+  const Block negated = {{-(left).im.word[0], -(left).im.word[1]}};    \
+  MATRIX_MULTIPLY_ADD(sums, (left).re, (right).re, side);              \
+  MATRIX_MULTIPLY_ADD((sums) + 4, (left).re, (right).im, side);        \
+  MATRIX_MULTIPLY_ADD(sums, negated, (right).im, side);                \
+  MATRIX_MULTIPLY_ADD((sums) + 4, (left).im, (right).re, side)
+#else
+typedef Block Factors;
+typedef JOIN(REAL, 2) SumPair;
+#define SUM_AT(sums, e) (sums)[e]
+#define MULTIPLY_BLOCKS MATRIX_MULTIPLY_ADD
 #endif

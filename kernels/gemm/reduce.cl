@@ -1,32 +1,47 @@
-// The second stage of split-K: adds the slices' partial sums in a fixed order, so that the result
-// is the same on every run, and applies alpha and beta.
+// The second stage of split-K: adds the slices' partial sums in a fixed order, so that the result is the same on
+// every run, and applies the epilogue.
 //
-// A work-group is `width` consecutive elements wide. Its work-items form teams of that
-// width, which each add every teams-th slice; the first team then adds the teams' totals.
+// A work-item takes four consecutive rows, and a work-group `width` such quads of one tile. Its work-items form teams
+// of that width, which each add every teams-th slice; the first team then adds the teams' totals.
 
 #define MAX_GROUP_SIZE 256
 
-kernel void gemm_reduce(const int m, const int n, const number alpha, const number beta, global stored* c,
-                        const long offset_c, const int ldc, const long stride_c, const global number* restrict partial,
-                        const int slices, const int width) {
-  local number totals[MAX_GROUP_SIZE];
-  const Epilogue epilogue = {alpha, beta};
-  const uint id = get_local_id(0), teams = (uint)get_local_size(0) / width;
-  const uint team = id / width;
-  const uint elements = m * n, groups_per_matrix = (elements + width - 1) / width;
-  const uint batch = (uint)get_group_id(0) / groups_per_matrix;
-  const uint element = ((uint)get_group_id(0) - batch * groups_per_matrix) * width + id - team * width;
+#if COMPLEX
+typedef JOIN(REAL, 8) Quad;
+#define PARTS_OF(quad) {quad.s01, quad.s23, quad.s45, quad.s67}
+#else
+typedef JOIN(REAL, 4) Quad;
+#define PARTS_OF(quad) {quad.x, quad.y, quad.z, quad.w}
+#endif
 
-  number sum = ZERO;
-  if (element < elements) {
-    partial += (long)batch * slices * elements + element;
-#pragma unroll 8
-    for (uint slice = team; slice < slices; slice += teams) sum += partial[(long)slice * elements];
+kernel void gemm_reduce(const int m, const int n, const number alpha, const number beta, global stored* c,
+                        const long offset_c, const int ldc, const long stride_c, const global Quad* restrict partial,
+                        const int whole_tiles, const int split_tiles, const int slices, const int tile_m,
+                        const int tile_n, const int width) {
+  local Quad totals[MAX_GROUP_SIZE];
+  const Epilogue epilogue = {alpha, beta};
+  const uint id = get_local_id(0), teams = (uint)get_local_size(0) / width, team = id / width;
+  const uint quads = slot_size(m, n, tile_m, tile_n) / 4, groups_per_tile = (quads + width - 1) / width;
+  const uint tile = (uint)get_group_id(0) / groups_per_tile;
+  const uint quad = ((uint)get_group_id(0) - tile * groups_per_tile) * width + id - team * width;
+
+  Quad sum = 0;
+  if (quad < quads) {
+    partial += tile * quads + quad;
+#pragma unroll 4
+    for (uint slice = team; slice < slices; slice += teams) sum += partial[slice * split_tiles * quads];
   }
   totals[id] = sum;
+  const Corner corner = corner_of(whole_tiles + tile, m, n, tile_m, tile_n);
+  const uint pitch = slot_pitch(m, tile_m), row = 4 * quad % pitch, column = 4 * quad / pitch;
+  const int rows = min(m - corner.row, tile_m) - (int)row;
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (team == 0 && element < elements) {
+  if (team == 0 && quad < quads && column < n - corner.column) {
     for (uint other = 1; other < teams; ++other) sum += totals[other * width + id];
-    store_element(epilogue, c + offset_c + batch * stride_c + (long)(element / m) * ldc + element % m, sum);
+    const number parts[4] = PARTS_OF(sum);
+    c += offset_c + corner.batch * stride_c + (long)(corner.column + column) * ldc + corner.row + row;
+    UNROLL for (int e = 0; e < 4; ++e) {
+      if (e < rows) store_element(epilogue, c + e, parts[e]);
+    }
   }
 }

@@ -21,13 +21,10 @@
 #define GROUP_K (WIDE_ALONG_K ? LANES : GROUP_SIZE / LANES)
 #define GROUP_ROWS (GROUP_SIZE / GROUP_K)
 #define TILE (GROUP_ROWS * ITEM_ROWS)
+#define TILE_M WIDE(TILE, COLUMNS)
+#define TILE_N SLIM(TILE, COLUMNS)
 
-#if RUN == 8
-// With words, the compiler would take the elements out of a 128-bit integer.
-typedef ushort8 RunBytes;
-#else
-typedef JOIN(bytes, RUN_BYTES) RunBytes;
-#endif
+typedef JOIN(elements, RUN_BYTES) RunBytes;
 typedef union {
   RunBytes whole;
   stored part[RUN];
@@ -67,7 +64,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GE
   const Epilogue epilogue = {alpha, beta};
 
   const uint id = get_local_id(0);
-  const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, WIDE(TILE, COLUMNS), SLIM(TILE, COLUMNS));
+  const Piece piece = PIECE(get_group_id(0), TILE_M, TILE_N);
   const uint my_k = WIDE_ALONG_K ? id % LANES : id / LANES;
   const int my_row = (WIDE_ALONG_K ? id / LANES : id % LANES) * ITEM_ROWS;
   const int rows = WIDE(m - piece.row, n - piece.column), columns = SLIM(m - piece.row, n - piece.column);
@@ -97,8 +94,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GE
 #pragma unroll 16
     for (int share = 0; share < GROUP_K; ++share) sum += shares[share][index];
     const long row = piece.row + WIDE(i, j), column = piece.column + SLIM(i, j);
-    if (slices > 1) {
-      partial[((long)piece.layer * n + column) * m + row] = sum;
+    if (piece.slot >= 0) {
+      SLOT(TILE_M, TILE_N)[SLIM(i, j) * slot_pitch(m, TILE_M) + WIDE(i, j)] = sum;
     } else {
       store_element(epilogue, c + offset_c + piece.batch * stride_c + column * ldc + row, sum);
     }

@@ -1,4 +1,6 @@
 // Describes thin.cl.
+#include <bit>
+#include "core/traits.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/gemm/family.hpp"
 #include "kernels/gemm/tiling.hpp"
@@ -12,6 +14,11 @@ constexpr int64_t kLongestShortSide = 16;
 
 int64_t short_side(const Problem& p) { return std::min(p[kM], p[kN]); }
 int64_t widest_run(const Problem& p) { return static_cast<int64_t>(16 / element_bytes(p.precision)); }
+
+// The runs in flight take four registers each.
+int64_t lines_for(const Device& device, const Problem& p) {
+  return Traits(device).registers > 128 || element_bytes(p.precision) == 4 ? 4 : 2;
+}
 
 struct ThinShape {
   int64_t group_size, lanes, lines, columns, run;
@@ -56,9 +63,14 @@ class Thin final : public Solver {
         {"COLUMNS", s.columns},       {"RUN", s.run},     {"RUN_BYTES", s.run * 16 / widest_run(p)},
         {"SWAPPED", s.swapped}};
     ProgramSource program = tile_program(p, {sources::gemm_thin}, macros);
+    // Each multiply-add needs a share of a load from the slim operand.
+    const double pace = 64.0 * static_cast<double>(s.item_rows()) / static_cast<double>(s.item_rows() + 2);
     return schedule_tiles(device, p, config,
-                          {std::move(program), "gemm_thin", s.group_size, s.swapped ? s.columns : s.tile(),
-                           s.swapped ? s.tile() : s.columns, s.depth()});
+                          {std::move(program),
+                           "gemm_thin",
+                           s.group_size,
+                           {s.swapped ? s.columns : s.tile(), s.swapped ? s.tile() : s.columns, s.depth(), pace,
+                            s.run > 1 ? 40.0 : 30.0, 500}});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -81,9 +93,21 @@ class Thin final : public Solver {
     return {{"thin",
              {{"GROUP_SIZE", 128},
               {"LANES", 32},
-              {"LINES", 4},
+              {"LINES", lines_for(device, p)},
               {"COLUMNS", short_side(p) == 3 ? 4 : short_side(p)},
-              {"FILL", 2}}}};
+              {"FILL", 8}}}};
+  }
+
+  [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& p) const override {
+    std::vector<Config> configs;
+    const auto columns = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(short_side(p))));
+    for (const int64_t lanes : {8, 32, 128}) {
+      const Config config{
+          "thin",
+          {{"GROUP_SIZE", 256}, {"LANES", lanes}, {"LINES", columns > 4 ? 2 : 4}, {"COLUMNS", columns}, {"FILL", 4}}};
+      if (!parameters(device, p).empty()) configs.push_back(config);
+    }
+    return configs;
   }
 };
 

@@ -29,7 +29,7 @@ typedef union {
 } VectorN;
 
 typedef union {
-  JOIN(bytes, C_RUN_BYTES) whole;
+  JOIN(elements, C_RUN_BYTES) whole;
   stored part[VECTOR_M];
 } C_Run;
 
@@ -68,21 +68,17 @@ INLINE void multiply_panels(number sums[ITEM_N][ITEM_M], const local number* a_p
 #define FOR_EACH_PART UNROLL for (int e = 0; e < VECTOR_M; ++e)
 
 // `rows` and `columns` count from this work-item's first element to the edges of C.
-INLINE void store_partial(number sums[ITEM_N][ITEM_M], global number* first, int m, int rows, int columns) {
-  if (m % VECTOR_M == 0) {
-    FOR_EACH_VECTOR(VectorM vector; FOR_EACH_PART vector.part[e] = sums[j][i + e];
-                    *(global JOIN(bytes, VECTOR_M_BYTES)*)(first + (long)column * m + row) = vector.whole)
-  } else {
-    FOR_EACH_VECTOR(FOR_EACH_PART if (row + e < rows) first[(long)column * m + row + e] = sums[j][i + e])
-  }
+INLINE void store_partial(number sums[ITEM_N][ITEM_M], global number* first, int pitch, int rows, int columns) {
+  FOR_EACH_VECTOR(VectorM vector; FOR_EACH_PART vector.part[e] = sums[j][i + e];
+                  *(global JOIN(bytes, VECTOR_M_BYTES)*)(first + column * pitch + row) = vector.whole)
 }
 
 INLINE void store_result(number sums[ITEM_N][ITEM_M], global stored* first, int ldc, int rows, int columns,
                          Epilogue epilogue, bool aligned) {
   if (aligned) {
-    FOR_EACH_VECTOR(global JOIN(bytes, C_RUN_BYTES)* target = (global JOIN(bytes, C_RUN_BYTES)*)(first + (long)column * ldc + row);
+    FOR_EACH_VECTOR(global JOIN(elements, C_RUN_BYTES)* target = (global JOIN(elements, C_RUN_BYTES)*)(first + (long)column * ldc + row);
                     C_Run run;
-                    run.whole = reads_c(epilogue) ? *target : (JOIN(bytes, C_RUN_BYTES))(0);
+                    run.whole = reads_c(epilogue) ? *target : (JOIN(elements, C_RUN_BYTES))(0);
                     FOR_EACH_PART run.part[e] = narrow(finished(epilogue, sums[j][i + e], widen(run.part[e])));
                     *target = run.whole)
   } else {
@@ -96,7 +92,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   const Epilogue epilogue = {alpha, beta};
 
   const uint id = get_local_id(0);
-  const Piece piece = find_piece(m, n, k, slices, slice_k, shortcut, A_TILE, B_TILE);
+  const Piece piece = PIECE(get_group_id(0), A_TILE, B_TILE);
   const int my_row = (id % LANES_M + id / (LANES_M * GROUP_N) * LANES_M) * VECTOR_M;
   const int my_column = id / LANES_M % GROUP_N * VECTOR_N;
   const int a_width = m - piece.row, b_width = n - piece.column;
@@ -166,8 +162,9 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
 #endif
 
   const int row = piece.row + my_row, column = piece.column + my_column;
-  if (slices > 1) {
-    store_partial(sums, partial + ((long)piece.layer * n + column) * m + row, m, m - row, n - column);
+  if (piece.slot >= 0) {
+    const int pitch = slot_pitch(m, A_TILE);
+    store_partial(sums, SLOT(A_TILE, B_TILE) + my_column * pitch + my_row, pitch, m - row, n - column);
   } else {
     const long origin = offset_c + piece.batch * stride_c;
     store_result(sums, c + origin + (long)column * ldc + row, ldc, m - row, n - column, epilogue,

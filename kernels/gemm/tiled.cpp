@@ -2,6 +2,7 @@
 #include <bit>
 #include <numeric>
 
+#include "core/traits.hpp"
 #include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/gemm/family.hpp"
@@ -43,6 +44,13 @@ struct TiledShape {
   [[nodiscard]] int64_t tile_n() const { return group_n * item_n; }
   /// The 32-bit registers that a work-item's sums take.
   [[nodiscard]] int64_t sum_registers() const { return item_m * item_n * number_bytes / 4; }
+
+  /// Larger register tiles read less local memory for each multiply-add.
+  [[nodiscard]] TileShape tile(bool aligned) const {
+    const auto products = static_cast<double>(item_m * item_n);
+    const double pace = 128 * products / (products + 1.5 * static_cast<double>(item_m + item_n) + 4);
+    return {tile_m(), tile_n(), depth, pace, aligned ? 64.0 : 40.0, async == 1 ? 300.0 : 550.0};
+  }
 
   /// Padding keeps vectors aligned, and moves each row of a transposed panel to other banks.
   [[nodiscard]] int64_t pitch(const Factor& factor, int64_t tile) const {
@@ -103,8 +111,7 @@ class Tiled final : public Solver {
     ProgramSource program = tile_program(p, {gemm_tiled_panel, gemm_tiled}, macros);
     if (s.async == 1) program.parts.insert(program.parts.begin() + 1, common_async_copy);
     if (s.registers != 0) program.options += register_limit_option(s.registers);
-    return schedule_tiles(device, p, config,
-                          {std::move(program), "gemm_tiled", s.group_size(), s.tile_m(), s.tile_n(), s.depth});
+    return schedule_tiles(device, p, config, {std::move(program), "gemm_tiled", s.group_size(), s.tile(aligned)});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -113,10 +120,11 @@ class Tiled final : public Solver {
     if (!matrix_solver().parameters(device, p).empty()) return {};
     const int64_t widest = widest_vector(p);
     const bool async = can_copy_async(device, p);
+
     return {{"GROUP_M", up_to(std::max<int64_t>(2 * p[kM] - 1, 16), {1, 2, 4, 8, 16, 32, 64})},
             {"GROUP_N", up_to(std::max<int64_t>(2 * p[kN] - 1, 8), {1, 2, 4, 8, 16, 32})},
             {"ITEM_M", up_to(2 * p[kM] - 1, {1, 2, 4, 8, 12, 16})},
-            {"ITEM_N", up_to(2 * p[kN] - 1, {1, 2, 4, 8, 12, 16})},
+            {"ITEM_N", up_to(2 * p[kN] - 1, {1, 2, 4, 6, 8, 12, 16})},
             {"DEPTH", up_to(std::max<int64_t>(2 * p[kK] - 1, 8), {4, 8, 16, 32, 64})},
             {"STAGES", up_to(async ? 4 : 2, {1, 2, 3, 4})},
             {"ASYNC", up_to(async ? 1 : 0, {0, 1})},
@@ -134,42 +142,27 @@ class Tiled final : public Solver {
     const int64_t copies = (s.tile_m() + s.tile_n()) * s.depth / s.group_size();
     const int64_t needed = s.sum_registers() + (s.item_m + s.item_n + (s.async == 1 ? 0 : copies)) * s.number_bytes / 4;
     const bool limit_matters = s.registers == 0 || (needed + 16 <= s.registers && needed * 5 >= s.registers * 2);
-    const bool wavefront_is_compact = s.lanes_m >= std::min<int64_t>(4, s.group_m) && s.lanes_m * s.group_n >= 32;
-    return within(s.group_size(), 32, 512) && s.sum_registers() <= 128 && needed <= 208 &&
+    const Traits traits(device);
+    const bool wavefront_is_compact = s.lanes_m >= std::min<int64_t>(4, s.group_m) &&
+                                      s.lanes_m * s.group_n >= std::min<int64_t>(traits.simd_width, 32);
+    return within(s.group_size(), std::max<int64_t>(traits.simd_width, 32), 512) &&
+           s.sum_registers() <= (traits.registers + 1) / 2 && needed <= traits.registers * 13 / 16 + 1 &&
            std::max(needed + 16, s.registers) * s.group_size() <= 65536 && limit_matters && wavefront_is_compact &&
            copies <= 64 && s.sum_registers() * s.depth <= 2048 && tile_suits(device, p, s.tile_m(), s.tile_n());
   }
 
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
-    struct Guess {
-      int64_t group_m, group_n, item_m, item_n, depth;
-    };
-    const bool async = can_copy_async(device, p);
-    const auto make = [&](const Guess& g) {
-      return Config{"tiled",
-                    {{"GROUP_M", g.group_m},
-                     {"GROUP_N", g.group_n},
-                     {"ITEM_M", g.item_m},
-                     {"ITEM_N", g.item_n},
-                     {"DEPTH", g.depth},
-                     {"STAGES", async ? 3 : 1},
-                     {"ASYNC", async},
-                     {"VECTOR", widest_vector(p)},
-                     {"LANES_M", std::min(g.group_m, std::max<int64_t>(8, 32 / g.group_n))},
-                     {"REGISTERS", 0},
-                     {"FILL", 2}}};
-    };
     std::vector<Config> configs;
-    // Largest tile first; only a device known to have many registers gets 8 x 8 sums.
-    for (const Guess guess :
-         {Guess{16, 16, 8, 8, 16}, Guess{16, 8, 8, 8, 16}, Guess{16, 16, 4, 4, 16}, Guess{16, 8, 4, 4, 16},
-          Guess{8, 8, 4, 4, 16}, Guess{32, 4, 4, 4, 16}, Guess{4, 16, 4, 4, 16}, Guess{32, 1, 2, 4, 16}}) {
-      const bool fills = guess.group_m * guess.group_n <= 64 ||
-                         fills_device(device, p, guess.group_m * guess.item_m, guess.group_n * guess.item_n);
-      Config config = make(guess);
-      if (fills && (guess.item_m < 8 || async) && promising(device, p, config)) configs.push_back(std::move(config));
+    const Traits traits(device);
+    // Half as many sums as a search would try leave every compiler room.
+    for (const Guess& guess : kGuesses) {
+      Config config = configured(device, p, guess);
+      const TiledShape s(config, p.precision);
+      if (s.sum_registers() <= (traits.registers + 1) / 4 &&
+          (traits.fast_local_memory || s.tile_m() * s.tile_n() <= 1024) && !device.is_cpu() &&
+          (promising(device, p, config) || &guess == &kGuesses.back()))
+        configs.push_back(std::move(config));
     }
-    configs.push_back(make({8, 8, 2, 2, 8}));
     configs.push_back({"tiled",
                        {{"GROUP_M", 1},
                         {"GROUP_N", 1},
@@ -185,7 +178,64 @@ class Tiled final : public Solver {
     return configs;
   }
 
+  [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& p) const override {
+    std::vector<Config> configs;
+    for (const Guess& guess : kSuggestions) {
+      Config config = configured(device, p, guess);
+      if (TiledShape(config, p.precision).sum_registers() > 64 && device.has(kRegisterLimit))
+        config.parameters.set("REGISTERS", 255);
+      if (promising(device, p, config)) configs.push_back(std::move(config));
+    }
+    return configs;
+  }
+
  private:
+  struct Guess {
+    int64_t group_m, group_n, item_m, item_n, depth;
+  };
+  static constexpr std::array<Guess, 11> kGuesses = {{{16, 16, 8, 8, 8},
+                                                      {16, 8, 8, 8, 8},
+                                                      {8, 16, 8, 4, 16},
+                                                      {32, 4, 4, 8, 16},
+                                                      {4, 32, 8, 4, 16},
+                                                      {16, 16, 4, 4, 16},
+                                                      {8, 8, 4, 4, 16},
+                                                      {32, 4, 2, 4, 32},
+                                                      {4, 32, 4, 2, 32},
+                                                      {16, 16, 2, 2, 32},
+                                                      {8, 8, 2, 2, 16}}};
+  static constexpr std::array<Guess, 12> kSuggestions = {{{16, 16, 16, 8, 8},
+                                                          {16, 16, 16, 8, 16},
+                                                          {16, 8, 8, 16, 16},
+                                                          {16, 16, 8, 8, 16},
+                                                          {16, 8, 8, 8, 16},
+                                                          {8, 16, 8, 8, 16},
+                                                          {16, 8, 8, 12, 16},
+                                                          {8, 8, 8, 8, 16},
+                                                          {32, 4, 4, 12, 16},
+                                                          {4, 32, 12, 4, 16},
+                                                          {32, 4, 4, 4, 32},
+                                                          {32, 2, 2, 4, 32}}};
+
+  static Config configured(const Device& device, const Problem& p, const Guess& g) {
+    const bool async = can_copy_async(device, p);
+    // Wider elements take more registers on their way into local memory.
+    const int64_t depth = async ? std::max<int64_t>(g.depth, 16) : std::max<int64_t>(8, g.depth * widest_vector(p) / 4);
+    return {"tiled",
+            {{"GROUP_M", g.group_m},
+             {"GROUP_N", g.group_n},
+             {"ITEM_M", g.item_m},
+             {"ITEM_N", g.item_n},
+             {"DEPTH", depth},
+             {"STAGES", async ? 3 : 2},
+             {"ASYNC", async},
+             {"VECTOR", widest_vector(p)},
+             {"LANES_M", std::min(g.group_m, std::max<int64_t>(8, 32 / g.group_n))},
+             {"REGISTERS", 0},
+             {"FILL", (g.item_m * g.item_n >= 64 ? 512 : 768) / (g.group_m * g.group_n) /
+                          (g.group_m * g.group_n < 128 ? 2 : 1)}}};
+  }
+
   static int64_t widest_vector(const Problem& p) {
     return static_cast<int64_t>(16 / element_bytes(sum_precision(p.precision)));
   }

@@ -29,7 +29,7 @@
     X##_ACROSS = STEPS_ACROSS(X##_TILE, X##_ALONG_K, X##_LANES),                                                \
   };                                                                                                            \
   typedef union {                                                                                               \
-    JOIN(bytes, X##_RUN_BYTES) whole;                                                                           \
+    JOIN(elements, X##_RUN_BYTES) whole;                                                                           \
     stored part[X##_RUN];                                                                                       \
   } X##_Run;
 
@@ -71,8 +71,8 @@
 // Through registers, so that the loads are under way while the previous panel is multiplied.
 #define FETCH_PANEL(X, runs, source, ld, width, depth)                                             \
   FOR_EACH_RUN(X, (runs)[index].whole = RUN_IN_TILE(X, width) && RUN_IN_DEPTH(X, depth)            \
-                                            ? *(const global JOIN(bytes, X##_RUN_BYTES)*)RUN_SOURCE(source, ld) \
-                                            : (JOIN(bytes, X##_RUN_BYTES))(0))
+                                            ? *(const global JOIN(elements, X##_RUN_BYTES)*)RUN_SOURCE(source, ld) \
+                                            : (JOIN(elements, X##_RUN_BYTES))(0))
 #define PUT_PANEL(X, panel, runs)                                 \
   FOR_EACH_RUN(X, UNROLL for (int e = 0; e < X##_RUN; ++e)(panel)[target + e * (X##_ALONG_K ? X##_PITCH : 1)] = \
                       widen((runs)[index].part[e]))

@@ -2,71 +2,79 @@
 
 #include <bit>
 
+#include "core/traits.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/sources.hpp"
 
 namespace hone::kernels::gemm {
 namespace {
 
-// A shorter slice costs more in the reduction than it gains.
-constexpr int64_t kMinSliceK = 64;
-// The second launch takes about as long as this many steps through k.
-constexpr int64_t kMinSplitK = 512;
 constexpr int64_t kMaxFill = 64;
-constexpr int64_t kMaxScratchBytes = int64_t{256} << 20U;
-constexpr int64_t kMaxAlignedCopyBytes = int64_t{2} << 30U;
-constexpr int64_t kReduceGroupSize = 256;
-constexpr int64_t kAlignGroupSize = 256;
-
-int64_t sum_bytes(const Problem& p) { return static_cast<int64_t>(element_bytes(sum_precision(p.precision))); }
+constexpr int64_t kMaxScratchBytes = int64_t{2} << 30U;
+constexpr int64_t kHelperGroupSize = 256;
+// Of the copies in scratch memory, as images want it.
+constexpr int64_t kScratchAlignment = 256;
 
 double outputs(const Problem& p) { return static_cast<double>(p[kM] * p[kN]) * static_cast<double>(p[kBatch]); }
 
-int64_t wanted_slices(const Device& device, const Problem& p, int64_t fill, int64_t tiles) {
-  if (p[kK] < kMinSplitK || device.local_bytes < kReduceGroupSize * sum_bytes(p)) return 1;
-  const int64_t room = std::min(kMaxScratchBytes, device.max_buffer_bytes) / sum_bytes(p);
-  const auto affordable = static_cast<int64_t>(static_cast<double>(room) / outputs(p));
-  return std::max<int64_t>(1, std::min({fill * device.compute_units / tiles, p[kK] / kMinSliceK, affordable}));
+// The stages before and after share a program, as each one costs a compilation.
+ProgramSource helper_program(Precision precision) {
+  using namespace sources;
+  return {{common_types, gemm_tiles, gemm_epilogue, gemm_reduce, gemm_align}, build_options(precision)};
 }
 
-Launch reduction(const Device& device, const Problem& p, int64_t slices) {
+int64_t helper_group_size(const Device& device) {
+  return static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::min(kHelperGroupSize, device.max_group_size))));
+}
+
+Launch reduction(const Device& device, const Problem& p, const TileShape& tile, const Division& d) {
   using A = Argument;
-  const auto group_size =
-      static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::min(kReduceGroupSize, device.max_group_size))));
+  const int64_t group_size = helper_group_size(device);
+  const int64_t quads = slot_size(p, tile) / 4;
   // Teams share an element's slices while there are too few elements to occupy the device.
   int64_t width = group_size;
-  while (!device.is_cpu() && width > 8 && slices >= 8 * group_size / width &&
-         outputs(p) < static_cast<double>(4 * device.compute_units * width)) {
+  while (!device.is_cpu() && width > 4 && d.slices >= 4 * group_size / width &&
+         (quads <= width / 2 || quads * d.split_tiles < 2 * Traits(device).cores * width))
     width /= 2;
-  }
-  return {{{sources::common_types, sources::gemm_epilogue, sources::gemm_reduce}, build_options(p.precision)},
+  return {helper_program(p.precision),
           "gemm_reduce",
-          ceil_div(p[kM] * p[kN], width) * p[kBatch],
+          ceil_div(quads, width) * d.split_tiles,
           group_size,
           {A::int32(p[kM]), A::int32(p[kN]), A::alpha(), A::beta(), A::buffer(2), A::offset(2), A::int32(p[kLdc]),
-           A::int64(p[kStrideC]), A::scratch(), A::int32(slices), A::int32(width)}};
+           A::int64(p[kStrideC]), A::scratch(), A::int32(d.whole_tiles), A::int32(d.split_tiles), A::int32(d.slices),
+           A::int32(tile.m), A::int32(tile.n), A::int32(width)}};
 }
 
-// The four arguments that describe A or B, after scheduling an aligned copy of it if the kernel needs one.
-std::vector<Argument> factor_arguments(Schedule& schedule, const Problem& p, int64_t operand, int64_t run) {
+// The arguments that describe A and B, after scheduling the aligned copies that the kernel needs.
+std::vector<Argument> factor_arguments(Schedule& schedule, const Device& device, const Problem& p,
+                                       const TileKernel& kernel) {
   using A = Argument;
-  const Factor f = operand == 0 ? factor_a(p) : factor_b(p);
-  if (f.aligned(run)) return {A::buffer(operand), A::offset(operand), A::int32(f.ld), A::int64(f.stride)};
-
   const auto bytes = static_cast<int64_t>(element_bytes(p.precision));
-  const int64_t ld = round_up(f.line_length, run);
-  const int64_t matrices = f.stride == 0 ? 1 : p[kBatch];
-  const int64_t runs = ld / run * f.lines * matrices;
-  const int64_t offset = round_up(schedule.scratch_bytes, 256) / bytes;
-  schedule.scratch_bytes = (offset + runs * run) * bytes;
+  std::vector<A> arguments;
+  std::vector<A> copying;
+  int64_t all_runs = 0;
+  for (const int64_t operand : {0, 1}) {
+    const Factor f = operand == 0 ? factor_a(p) : factor_b(p);
+    const std::array in_place = {A::buffer(operand), A::offset(operand), A::int32(f.ld), A::int64(f.stride)};
+    const bool is_copied = p[kK] > 0 && (kernel.reads_only_scratch || !f.aligned(kernel.required_run));
+    const int64_t ld = round_up(f.line_length, 16 / bytes);
+    const int64_t runs = is_copied ? ld * bytes / 16 * f.lines * (f.stride == 0 ? 1 : p[kBatch]) : 0;
+    const int64_t offset = round_up(schedule.scratch_bytes, kScratchAlignment) / bytes;
+    const std::array copied = {A::scratch(), A::int64(offset), A::int32(ld),
+                               A::int64(f.stride == 0 ? 0 : ld * f.lines)};
+    if (is_copied) schedule.scratch_bytes = offset * bytes + 16 * runs;
+    std::ranges::copy(is_copied ? copied : in_place, std::back_inserter(arguments));
+    std::ranges::copy(in_place, std::back_inserter(copying));
+    copying.insert(copying.end(), {A::int32(f.line_length), A::int32(f.lines), A::int32(runs), A::int64(offset)});
+    all_runs += runs;
+  }
+  if (all_runs == 0) return arguments;
+  copying.push_back(A::scratch());
+  const int64_t group_size = helper_group_size(device);
   schedule.launches.push_back(
-      {{{sources::common_types, sources::gemm_align}, build_options(p.precision, {{"RUN", run}})},
-       "gemm_align",
-       ceil_div(runs, kAlignGroupSize),
-       kAlignGroupSize,
-       {A::buffer(operand), A::offset(operand), A::int32(f.ld), A::int64(f.stride), A::int32(f.line_length),
-        A::int32(f.lines), A::int32(runs), A::scratch(), A::int64(offset)}});
-  return {A::scratch(), A::int64(offset), A::int32(ld), A::int64(f.stride == 0 ? 0 : ld * f.lines)};
+      {helper_program(p.precision), "gemm_align", ceil_div(all_runs, group_size), group_size, std::move(copying)});
+  schedule.estimated_cycles += launch_cycles(device, 3 * 16 * static_cast<double>(all_runs));
+  return arguments;
 }
 
 }  // namespace
@@ -74,34 +82,37 @@ std::vector<Argument> factor_arguments(Schedule& schedule, const Problem& p, int
 std::optional<Schedule> schedule_tiles(const Device& device, const Problem& p, const Config& config,
                                        TileKernel kernel) {
   using A = Argument;
-  const int64_t per_matrix = ceil_div(p[kM], kernel.tile_m) * ceil_div(p[kN], kernel.tile_n);
+  const TileShape& tile = kernel.tile;
   if (!within(config["FILL"], 0, kMaxFill) || kernel.group_size > device.max_group_size || p[kBatch] == 0 ||
-      !within(per_matrix, 1, INT32_MAX / 8 / p[kBatch])) {
+      !within(ceil_div(p[kM], tile.m) * ceil_div(p[kN], tile.n), 1, INT32_MAX / 8 / p[kBatch])) {
     return std::nullopt;
   }
-  const int64_t tiles = per_matrix * p[kBatch];
-  const int64_t k = std::max<int64_t>(p[kK], 1);
-  const int64_t slice_k = round_up(ceil_div(k, wanted_slices(device, p, config["FILL"], tiles)), kernel.depth);
-  const int64_t slices = ceil_div(k, slice_k);
+  const Division d = divide(device, p, tile, kernel.reads_only_scratch ? 0 : config["FILL"]);
+  const auto sum_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
+  Schedule schedule{.scratch_bytes = d.split_tiles * d.slices * slot_size(p, tile) * sum_bytes,
+                    .estimated_cycles = d.cycles};
 
-  Schedule schedule;
-  if (slices > 1) schedule.scratch_bytes = p[kM] * p[kN] * p[kBatch] * slices * sum_bytes(p);
   std::vector<A> arguments = {A::int32(p[kM]), A::int32(p[kN]), A::int32(p[kK]), A::alpha(), A::beta()};
-  for (const int64_t operand : {0, 1}) {
-    for (const A argument : factor_arguments(schedule, p, operand, kernel.required_run)) arguments.push_back(argument);
-  }
-  if (schedule.scratch_bytes > std::min(kMaxAlignedCopyBytes, device.max_buffer_bytes)) return std::nullopt;
-  arguments.insert(arguments.end(), {A::buffer(2), A::offset(2), A::int32(p[kLdc]), A::int64(p[kStrideC]), A::scratch(),
-                                     A::int32(slices), A::int32(slice_k), A::int32(p[kShortcut])});
-  schedule.launches.push_back({std::move(kernel.program), kernel.name, tiles * slices, kernel.group_size,
-                               std::move(arguments), slice_k / kernel.depth});
-  if (slices > 1) schedule.launches.push_back(reduction(device, p, slices));
+  std::ranges::copy(factor_arguments(schedule, device, p, kernel), std::back_inserter(arguments));
+  if (schedule.scratch_bytes > std::min(kMaxScratchBytes, device.max_buffer_bytes)) return std::nullopt;
+  arguments.insert(arguments.end(),
+                   {A::buffer(2), A::offset(2), A::int32(p[kLdc]), A::int64(p[kStrideC]), A::scratch(),
+                    A::int32(d.whole_tiles), A::int32(d.split_tiles), A::int32(d.slice_k), A::int32(p[kShortcut])});
+  std::string detail = d.split_tiles == 0 ? ""
+                                          : concat("k is cut into ", d.slices, " slices in ", d.split_tiles, " of ",
+                                                   d.whole_tiles + d.split_tiles, " tiles");
+  schedule.launches.push_back({std::move(kernel.program), kernel.name, d.pieces(), kernel.group_size,
+                               std::move(arguments), d.steps, std::move(detail), d.load});
+  if (d.split_tiles > 0) schedule.launches.push_back(reduction(device, p, tile, d));
   return schedule;
 }
 
+Launch& main_launch(Schedule& schedule) { return *std::ranges::max_element(schedule.launches, {}, &Launch::steps); }
+
 Parameter fill_parameter(const Device& device, const Problem& p) {
-  const double filling_outputs = static_cast<double>(device.compute_units) * 128 * 128 * (device.is_cpu() ? 2 : 4);
-  if (p[kK] < kMinSplitK || outputs(p) >= filling_outputs) return {"FILL", {0}, false};
+  // With many waves, the last one hardly counts.
+  const double many_waves = static_cast<double>(Traits(device).cores) * 128 * 128 * (device.is_cpu() ? 2 : 64);
+  if (p[kK] < kMinSplitK || outputs(p) >= many_waves) return {"FILL", {0}, false};
   if (device.is_cpu()) return {"FILL", {0, 1, 2}, false};
   return {"FILL", {0, 1, 2, 3, 4, 6, 8, 16}, false};
 }
@@ -114,21 +125,15 @@ ProgramSource tile_program(const Problem& p, std::initializer_list<Source> parts
                            {"UPPER_C", kUpperC},          {"LOWER_A", kLowerA},         {"UPPER_A", kUpperA},
                            {"LOWER_B", kLowerB},          {"UPPER_B", kUpperB}};
   for (const auto& [name, value] : shared.entries()) macros.set(name, value);
-  ProgramSource program{{sources::common_types, sources::gemm_common, sources::gemm_epilogue},
+  ProgramSource program{{sources::common_types, sources::gemm_tiles, sources::gemm_common, sources::gemm_epilogue},
                         build_options(p.precision, macros)};
   program.parts.insert(program.parts.end(), parts);
   return program;
 }
 
-bool fills_device(const Device& device, const Problem& p, int64_t tile_m, int64_t tile_n) {
-  const auto tiles = static_cast<double>(ceil_div(p[kM], tile_m) * ceil_div(p[kN], tile_n));
-  return tiles * static_cast<double>(p[kBatch] * ceil_div(p[kK], 1024)) >=
-         0.9 * static_cast<double>(device.compute_units);
-}
-
 bool tile_suits(const Device& device, const Problem& p, int64_t tile_m, int64_t tile_n) {
   if (tile_m >= std::max<int64_t>(2 * p[kM], 17) || tile_n >= std::max<int64_t>(2 * p[kN], 17)) return false;
-  const double work = outputs(p) * static_cast<double>(p[kK]) / static_cast<double>(device.compute_units);
+  const double work = outputs(p) * static_cast<double>(p[kK]) / static_cast<double>(Traits(device).cores);
   const int64_t side = work > 0x1p25 ? 64 : work > 0x1p21 ? 32 : work > 0x1p17 ? 16 : 1;
   return tile_m >= std::min(p[kM] / 4, side) && tile_n >= std::min(p[kN] / 4, side);
 }

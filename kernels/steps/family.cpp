@@ -149,7 +149,7 @@ class StepRoutine final : public PackedRoutine {
   // A device takes the largest of these systems that fits in its local memory.
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
     std::vector<Problem> problems;
-    for (const int64_t n : {61, 29, 13, 1}) {
+    for (const int64_t n : {203, 61, 29, 13, 1}) {
       for (int64_t form = 0; form < kForms; ++form)
         problems.push_back({like.precision, {like[kStep], n, form % 3 == 0 ? 1 : 37, form}});
     }

@@ -1,6 +1,7 @@
 #include "kernels/steps/steps.hpp"
 
 #include "core/problem.hpp"
+#include "core/traits.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/common/streaming.hpp"
 #include "kernels/sources.hpp"
@@ -12,7 +13,9 @@ using A = Argument;
 
 // As in tiles.cl.
 constexpr int64_t kSide = 32;
-constexpr int64_t kSystemWidth = 16;
+constexpr int64_t kSystemWidth = 16, kSweepWidth = 8;
+// With fewer work-items, sweep.cl would take shorter blocks than substitute.cl.
+constexpr int64_t kLeastSweepGroup = 64;
 
 int64_t tiles(int64_t rows, int64_t columns) { return ceil_div(rows, kSide) * ceil_div(columns, kSide); }
 
@@ -23,6 +26,12 @@ A flag(bool value) { return A::int32(value ? 1 : 0); }
 Steps::Steps(const Device& device, Precision precision, int64_t largest_group)
     : precision_(precision), group_size_(std::min(usual_group_size(device), largest_group)) {
   const auto bytes = static_cast<int64_t>(element_bytes(sum_precision(precision)));
+  if (group_size_ >= kLeastSweepGroup) {
+    block_ = group_size_;
+    // Two chunks are in registers at a time.
+    chunk_ = (Traits(device).registers > 128 ? 128 : 64) / bytes;
+    return;
+  }
   while (block_ > 1 && (block_ + kSystemWidth) * (block_ + 1) * bytes > device.local_bytes / 2) block_ /= 2;
 }
 
@@ -51,15 +60,19 @@ Launch Steps::merge(const Triangle& triangle, int64_t product_ld, bool twice) co
 }
 
 Launch Steps::substitute(const System& system) const {
-  const int64_t width = system.columns == 1 ? 1 : kSystemWidth;
-  return {{{sources::common_types, sources::steps_substitute},
-           build_options(precision_, {{"GROUP_SIZE", group_size_}, {"BLOCK", block_}, {"WIDTH", width}})},
-          "substitute",
-          ceil_div(system.columns, width),
-          group_size_,
-          {A::int32(system.size), A::int32(system.columns), flag(system.conjugated), flag(system.unit_diagonal),
-           A::alpha(), A::buffer(0), A::offset(0), A::int64(system.a.down), A::int64(system.a.across), A::buffer(1),
-           A::offset(1), A::int64(system.b.down), A::int64(system.b.across)}};
+  const int64_t width = system.columns == 1 ? 1
+                        : chunk_ > 0        ? kSweepWidth / (needs_fp64(precision_) && is_complex(precision_) ? 2 : 1)
+                                            : kSystemWidth;
+  return {
+      {{sources::common_types, sources::steps_system, chunk_ > 0 ? sources::steps_sweep : sources::steps_substitute},
+       build_options(precision_,
+                     {{"GROUP_SIZE", group_size_}, {"BLOCK", block_}, {"WIDTH", width}, {"CHUNK", chunk_}})},
+      "substitute",
+      ceil_div(system.columns, width),
+      group_size_,
+      {A::int32(system.size), A::int32(system.columns), flag(system.conjugated), flag(system.unit_diagonal), A::alpha(),
+       A::buffer(0), A::offset(0), A::int64(system.a.down), A::int64(system.a.across), A::buffer(1), A::offset(1),
+       A::int64(system.b.down), A::int64(system.b.across)}};
 }
 
 Launch Steps::gather(const Listed& listed) const {

@@ -59,6 +59,8 @@ class Steps {
   Precision precision_;
   int64_t group_size_;
   int64_t block_ = 64;
+  /// As in sweep.cl; 0 where substitute.cl serves.
+  int64_t chunk_ = 0;
 };
 
 }  // namespace hone::kernels::steps

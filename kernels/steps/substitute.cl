@@ -1,30 +1,13 @@
-// Solves T X = alpha B in place by forward substitution, where T is lower triangular and has at most
-// BLOCK rows. Both matrices have a signed stride for each direction, which turns every other case
-// into this one. A group holds T and WIDTH columns of B in local memory.
+// Forward substitution for CPUs and small groups, with T and the columns of B in local memory.
 
 #define LANES (WIDTH < GROUP_SIZE ? WIDTH : GROUP_SIZE)
-
-INLINE number divide(number a, number b) {
-#if COMPLEX
-  if (b.x == 1 && b.y == 0) return a;
-  // Scaled, so that the square of the divisor neither overflows nor vanishes.
-  const real scale = fmax(fabs(b.x), fabs(b.y));
-  b /= scale;
-  return multiply(a, conjugate_if(true, b)) / (b.x * b.x + b.y * b.y) / scale;
-#else
-  return a / b;
-#endif
-}
 
 // The row and column of a matrix's element number `e`, counted so that neighbours lie close in memory.
 INLINE int2 place_of(uint e, uint columns, long down, long across) {
   return abs(down) <= abs(across) ? (int2)(e % BLOCK, e / BLOCK) : (int2)(e / columns, e % columns);
 }
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void substitute(
-    const int size, const int columns, const int conjugate, const int unit, const number alpha, const global stored* a,
-    const long offset_a, const long a_down, const long a_across, global stored* b, const long offset_b,
-    const long b_down, const long b_across) {
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void substitute(SYSTEM_ARGUMENTS) {
   local number t[BLOCK][BLOCK + 1], x[WIDTH][BLOCK + 1];
   const uint id = get_local_id(0);
   const int width = min(WIDTH, columns - (int)get_group_id(0) * WIDTH);

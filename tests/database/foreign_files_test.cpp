@@ -56,7 +56,8 @@ TEST_CASE_FIXTURE(ForeignBox, "an AMD device without a board name is emitted for
 }
 
 TEST_CASE_FIXTURE(ForeignBox, "huge inputs are refused in little memory") {
-  ok("truncate -s 1073741825 large.json; (echo '['; yes 0, | head -c 60000000; echo '0]') | gzip -1 >dense.json.gz");
+  ok("echo '{' >large.json; truncate -s 1073741825 large.json; (echo '['; yes 0, | head -c 60000000; echo '0]') | gzip "
+     "-1 >dense.json.gz");
   for (const char* file : {"large.json", "dense.json.gz"}) {
     const Run merged = run(concat("ulimit -v 900000; hone merge --db db ", file));
     CHECK_MESSAGE(count_lines(merged.err, {file, "more than"}) + count_lines(merged.err, {file, "larger than"}) == 1,

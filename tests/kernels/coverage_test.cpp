@@ -42,7 +42,7 @@ TEST_CASE("a swap that leaves x as it was is wrong") {
     clEnqueueCopyBuffer(session.queue(), x.buffer, y.buffer, x.offset * sizeof(float), y.offset * sizeof(float),
                         100 * sizeof(float), 0, nullptr, nullptr);
   };
-  CHECK_MENTIONS(reference.run(copy_x_to_y).fault, "x[");
+  CHECK_MENTIONS(reference.run(copy_x_to_y).fault, "in x");
 }
 
 }  // namespace hone::test

@@ -32,7 +32,11 @@ Device made_up_nvidia_gpu() {
                 int64_t{20} << 30U,
                 false,
                 true};
-  for (const Probe& probe : kernels::probes()) device.features.emplace(probe.feature);
+  for (const Probe& probe : kernels::probes()) {
+    for (const std::string_view feature : split(probe.features)) {
+      if (!probe.tuner_only) device.features.emplace(feature);
+    }
+  }
   return device;
 }
 

@@ -82,7 +82,7 @@ TEST_CASE("guided search nears the optimum of the recorded GEMM landscapes" * do
 
 TEST_CASE("rivals in a race take turns") {
   std::string order;
-  const std::array<Timed, 2> calls = {[&] { order += 'a'; }, [&] { order += 'b'; }};
+  const std::array<Timed, 2> calls = {[&](size_t) { order += 'a'; }, [&](size_t) { order += 'b'; }};
   race(calls, {0, 4, 4, false});
   CHECK(order == "abbaabba");
 }

@@ -9,7 +9,16 @@ namespace {
 constexpr double kLoadingMicroseconds = 15'000;
 constexpr double kEnoughMicroseconds = 20'000;
 constexpr double kInterruptMicroseconds = 500;
+constexpr double kWaitMicroseconds = 15;
 constexpr size_t kMaxRepeats = 15;
+// The wait after a run of calls takes about 10 us, which would hide the differences between small kernels.
+constexpr double kRunMicroseconds = 500;
+constexpr double kLongestRun = 48;
+constexpr size_t kMaxRuns = 4;
+
+size_t run_length(double single) {
+  return static_cast<size_t>(std::clamp(kRunMicroseconds / single, 1.0, kLongestRun));
+}
 
 double median(std::vector<double> times) {
   const auto middle = times.begin() + (std::ssize(times) - 1) / 2;
@@ -24,23 +33,35 @@ bool clearly_behind(const std::vector<double>& times, double rival) {
 
 }  // namespace
 
-double time_once(const Timed& call) {
+double time_once(const Timed& call, size_t calls) {
   const Stopwatch watch;
-  call();
-  return 1e6 * watch.seconds();
+  call(calls);
+  return 1e6 * watch.seconds() / static_cast<double>(calls);
+}
+
+double queued_time(const Timed& call) {
+  const double single = time_once(call);
+  if (single > kEnoughMicroseconds) return std::min(single, time_once(call));
+  const auto calls = static_cast<size_t>(std::clamp(kEnoughMicroseconds / single, 3.0, 200.0));
+  return std::min({time_once(call, calls), time_once(call, calls), time_once(call, calls)});
 }
 
 double time_adaptively(const Timed& call, double first, double rival) {
   if (first > 2 * rival + kLoadingMicroseconds) return first;
+  const double single = time_once(call);
+  const size_t calls = run_length(single);
   std::vector<double> times;
   double spent = 0;
   while (true) {
-    spent += times.emplace_back(time_once(call));
-    const bool steady = times.size() >= 3 && median(times) < 1.01 * std::ranges::min(times);
+    spent +=
+        static_cast<double>(calls) * times.emplace_back(calls == 1 && times.empty() ? single : time_once(call, calls));
+    const bool steady = times.size() >= (calls > 1 ? 2 : 3) &&
+                        std::ranges::max(std::span(times).last(2)) < 1.02 * std::ranges::min(times);
     const bool long_enough = spent > kEnoughMicroseconds && (times.size() >= 2 || spent > 5 * kEnoughMicroseconds);
     // A single quick call may have met an interrupt.
-    const bool lost = clearly_behind(times, rival) && (times.size() >= 2 || spent > kInterruptMicroseconds);
-    if (steady || long_enough || times.size() == kMaxRepeats || lost) return median(times);
+    const bool lost = clearly_behind(times, rival) &&
+                      (times.size() >= 2 || spent > kInterruptMicroseconds || single > 2 * rival + kWaitMicroseconds);
+    if (steady || long_enough || times.size() == (calls > 1 ? kMaxRuns : kMaxRepeats) || lost) return median(times);
   }
 }
 
@@ -48,6 +69,7 @@ std::vector<double> race(std::span<const Timed> calls, const RaceRules& rules) {
   const Stopwatch watch;
   std::vector<std::vector<double>> times(calls.size());
   std::vector<double> medians(calls.size());
+  const size_t length = run_length(rules.queued_microseconds + kWaitMicroseconds / 2);
   for (size_t round = 0; round < rules.max_rounds && (round < rules.min_rounds || watch.seconds() < rules.seconds);
        ++round) {
     const double leader = calls.empty() ? 0 : std::ranges::min(medians);
@@ -56,7 +78,8 @@ std::vector<double> race(std::span<const Timed> calls, const RaceRules& rules) {
       const size_t i = round % 2 == 0 ? turn : calls.size() - 1 - turn;
       if (rules.drops_losers && round >= 2 && clearly_behind(times[i], leader)) continue;
       if (rules.before_turn) rules.before_turn(i);
-      times[i].push_back(time_once(calls[i]));
+
+      times[i].push_back(time_once(calls[i], length));
     }
     std::ranges::transform(times, medians.begin(), median);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <span>
 #include <vector>
@@ -9,25 +10,31 @@
 
 namespace hone::tuner {
 
-/// Does one call and waits for it. Every time in Hone is the host's clock around such a function.
-using Timed = std::function<void()>;
+/// Does this many calls and then waits once. Every time in Hone is the host's clock around such a function.
+using Timed = std::function<void(size_t calls)>;
 
-struct Launchable {
-  const Session& session;
-  Runnable runnable;
-  Bindings bindings;
+/// For a library that enqueues a call with one function and waits with another.
+template <typename Enqueue, typename Wait>
+Timed timed(Enqueue enqueue, Wait wait) {
+  return [=](size_t calls) {
+    while (calls-- > 0) enqueue();
+    wait();
+  };
+}
 
-  void operator()() const {
-    runnable(bindings);
-    session.finish();
-  }
-};
+inline Timed timed(const Session& session, Runnable runnable, Bindings bindings) {
+  return timed([runnable = std::move(runnable), bindings = std::move(bindings)] { runnable(bindings); },
+               [&session] { session.finish(); });
+}
 
-/// In microseconds, as are all times here.
-double time_once(const Timed& call);
+/// The time of each call, in microseconds as are all times here.
+double time_once(const Timed& call, size_t calls = 1);
 
-/// The median of a few calls: more while they disagree, and fewer once the call is clearly slower than `rival`.
-/// `first` is the time of the warm-up, which is the answer if it is hopeless.
+/// What a call costs an application that keeps its queue full: the best of three runs of about 20 ms.
+double queued_time(const Timed& call);
+
+/// The median of a few short runs of queued calls: more while they disagree, and fewer once the call is clearly slower
+/// than `rival`. `first` is the time of the warm-up, which is the answer if it is hopeless.
 double time_adaptively(const Timed& call, double first, double rival);
 
 struct RaceRules {
@@ -36,6 +43,8 @@ struct RaceRules {
   size_t max_rounds = 41;
   /// Whether those who are clearly behind stop early.
   bool drops_losers = true;
+  /// With about what a call takes, a turn is a short run of queued calls. Otherwise it is one call and a wait.
+  double queued_microseconds = HUGE_VAL;
   /// Called with an entrant's index before each of its turns, off the clock.
   std::function<void(size_t)> before_turn = {};
 };

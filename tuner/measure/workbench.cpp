@@ -153,7 +153,7 @@ Workbench::CheckedRun Workbench::run_checked(const Routine& routine, const Probl
     }
     return session_.queue.enqueueWriteBuffer(buffer, CL_FALSE, at, stretch.bytes.size(), stretch.bytes.data());
   });
-  CheckedRun run{time_once(Launchable{session_, runnable, bindings}), {}};
+  CheckedRun run{time_once(timed(session_, runnable, bindings)), {}};
   transfer([&](const cl::Buffer& buffer, size_t at, Stretch& stretch) {
     return session_.queue.enqueueReadBuffer(buffer, CL_FALSE, at, stretch.bytes.size(), stretch.bytes.data());
   });

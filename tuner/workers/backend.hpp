@@ -24,6 +24,8 @@ class Backend {
 
   /// Compiles one launch's program into a cache where other processes find it.
   virtual void build(const Candidate& candidate, size_t launch) = 0;
+  /// Launches that program once, so that the driver's own cache has all of it too.
+  virtual void rehearse(const Candidate& /*candidate*/, size_t /*launch*/) {}
   virtual Runnable prepare(const Candidate& candidate) = 0;
   /// For a target whose parameters are global: puts a prepared candidate's back in force. True if that changed any.
   virtual bool activate(const Candidate& /*candidate*/) { return false; }

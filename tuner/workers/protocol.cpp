@@ -17,7 +17,13 @@ Json device_json(const Device& device) {
                {"max_buffer_bytes", device.max_buffer_bytes},
                {"fp16", device.has_fp16},
                {"fp64", device.has_fp64},
-               {"features", device.features}});
+               {"features", device.features},
+               {"simd_width", device.simd_width},
+               {"vector_bytes", device.vector_bytes},
+               {"has_local_memory", device.has_local_memory},
+               {"max_image_texels", device.max_image_texels},
+               {"cache_bytes", device.cache_bytes},
+               {"extensions", device.extensions}});
   return json;
 }
 
@@ -34,7 +40,13 @@ Device device_from(const Json& json) {
           count_member(json, "max_buffer_bytes"),
           member(json, "fp16"),
           member(json, "fp64"),
-          member(json, "features")};
+          member(json, "features"),
+          count_member(json, "simd_width"),
+          count_member(json, "vector_bytes"),
+          member(json, "has_local_memory"),
+          count_member(json, "max_image_texels"),
+          count_member(json, "cache_bytes"),
+          text_member(json, "extensions")};
 }
 
 Json problem_json(const Family& family, const Problem& problem) {

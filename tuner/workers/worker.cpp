@@ -50,6 +50,7 @@ class OpenedDevice {
     if (operation == "check") return check_whole(candidates.at(0));
     if (operation == "race") return race_all(candidates, request);
     backend_->build(candidates.at(0), request["launch"]);
+    if (request.value("rehearse", false)) backend_->rehearse(candidates.at(0), request["launch"]);
     return Json::object();
   }
 
@@ -69,7 +70,7 @@ class OpenedDevice {
                                               backend_->rigour(candidate.problem.precision), kSampleEffort);
     if (!first.verdict.fault.empty()) return wrong_answer(candidate, first.verdict);
     return {{"times",
-             {time_adaptively(Launchable{session_, runnable, workbench_.bind(routine, candidate.problem)},
+             {time_adaptively(timed(session_, runnable, workbench_.bind(routine, candidate.problem)),
                               first.microseconds, rival)}}};
   }
 
@@ -95,11 +96,12 @@ class OpenedDevice {
     std::vector<Timed> calls;
     calls.reserve(candidates.size());
     for (const Candidate& candidate : candidates)
-      calls.emplace_back(Launchable{session_, backend_->prepare(candidate), bindings});
+      calls.emplace_back(timed(session_, backend_->prepare(candidate), bindings));
     RaceRules rules{number_member(request, "seconds"), request["rounds"]};
+    rules.queued_microseconds = request["typical"];
     // On NVIDIA's driver, a library's first call after a change of parameters takes a third of a millisecond more.
     rules.before_turn = [&](size_t i) {
-      if (backend_->activate(candidates[i]) && !device_.is_cpu()) calls[i]();
+      if (backend_->activate(candidates[i]) && !device_.is_cpu()) calls[i](1);
     };
     return {{"times", race(calls, rules)}};
   }

@@ -1,0 +1,62 @@
+#include "core/traits.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/text.hpp"
+
+namespace hone {
+namespace {
+
+struct VendorFacts {
+  std::string_view vendor;
+  int64_t simd_width, registers;
+  bool fast_local_memory;
+  /// Intel counts each execution unit, of which about 16 share one work-group's local memory.
+  int64_t units_per_core = 1;
+};
+
+constexpr std::array<VendorFacts, 7> kVendors = {{
+    {"NVIDIA", 32, 255, true},
+    {"AMD", 64, 255, true},
+    {"Intel", 8, 128, true, 16},
+    {"Apple", 32, 128, true},
+    {"Qualcomm", 64, 96, false},
+    {"ARM", 16, 64, false},
+    {"Imagination", 32, 64, false},
+}};
+
+// A device that allows work-groups this large has a large register file.
+constexpr int64_t kLargeGroup = 1024;
+
+VendorFacts facts_of(const Device& device) {
+  if (device.is_cpu()) return {"", 1, 255, false};
+  const auto known = std::ranges::find(kVendors, device.identity.vendor, &VendorFacts::vendor);
+  return known != kVendors.end() ? *known : VendorFacts{"", 32, device.max_group_size >= kLargeGroup ? 255 : 128, true};
+}
+
+}  // namespace
+
+Traits::Traits(const Device& device) {
+  const VendorFacts facts = facts_of(device);
+  cores = std::max<int64_t>(1, device.compute_units / facts.units_per_core);
+  simd_width = device.simd_width > 0 ? device.simd_width : facts.simd_width;
+  registers = facts.registers;
+  fast_local_memory = facts.fast_local_memory && device.has_local_memory;
+}
+
+std::string trait_words(const Device& device) {
+  if (device.is_cpu()) return device.vector_bytes > 0 ? concat("cpu vector=", device.vector_bytes) : "cpu";
+  const Traits traits(device);
+  return concat("simd=", traits.simd_width, " registers=", traits.registers,
+                " local=", traits.fast_local_memory ? "fast" : "slow", device.features.empty() ? "" : " ",
+                join(device.features, " "));
+}
+
+bool has_traits(const Device& device, std::string_view words) {
+  const std::string own = ' ' + trait_words(device) + ' ';
+  return std::ranges::all_of(split(words),
+                             [&](std::string_view word) { return contains(own, concat(' ', word, ' ')); });
+}
+
+}  // namespace hone

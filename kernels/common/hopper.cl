@@ -1,0 +1,126 @@
+// The instructions of NVIDIA's Hopper: the copy engine with its tensor maps and barriers, and warp-group products.
+// Addresses in local memory are plain numbers here. For f16 and bf16.
+
+// At the start of a kernel's body, this makes the driver compile for sm_90a.
+#define TARGET_HOPPER() asm volatile(".target sm_90a\n")
+#define FENCE_FOR_ENGINE() asm volatile("fence.proxy.async.shared::cta;" ::: "memory")
+
+// The engine moves boxes of lines that are 64 elements long, and swizzles their 16-byte chunks within 8 lines.
+#define LINE_BYTES 128
+#define BOX_BYTES (64 * LINE_BYTES)
+#define MAP_BYTES 128
+
+#define SET_FIELD(field, operands, ...) \
+  asm volatile("tensormap.replace.tile." field " [%0], " operands ";" ::"r"(address), ##__VA_ARGS__ : "memory")
+#define SET_WORD(field, operands, ...) SET_FIELD(field ".shared::cta.b1024.b32", operands, ##__VA_ARGS__)
+#define SET_LONG(field, operands, ...) SET_FIELD(field ".shared::cta.b1024.b64", operands, ##__VA_ARGS__)
+
+// A whole warp describes a batch of matrices in `draft`, and publishes that at `map`.
+INLINE void publish_map(global uchar* map, local uint* draft, const global stored* first, int length, int lines, int batch,
+                        long ld, long stride, int box_lines, uint lane) {
+  const uint address = (uint)(size_t)draft;
+  draft[lane] = 0;
+  SYNC_WARP();
+  if (lane == 0) {
+    SET_LONG("global_address", "%1", "l"((ulong)first));
+    SET_WORD("rank", "2");
+    SET_WORD("box_dim", "0, %1", "r"(64));
+    SET_WORD("box_dim", "1, %1", "r"(box_lines));
+    SET_WORD("box_dim", "2, %1", "r"(1));
+    SET_WORD("global_dim", "0, %1", "r"(length));
+    SET_WORD("global_dim", "1, %1", "r"(lines));
+    SET_WORD("global_dim", "2, %1", "r"(stride == 0 ? 1 : batch));
+    SET_LONG("global_stride", "0, %1", "l"(2 * ld));
+    SET_LONG("global_stride", "1, %1", "l"(2 * (stride == 0 ? ld : stride)));
+    SET_WORD("element_stride", "0, %1", "r"(1));
+    SET_WORD("element_stride", "1, %1", "r"(1));
+    SET_WORD("element_stride", "2, %1", "r"(1));
+    // 16-bit integers, a swizzle over 128 bytes, and zeros beyond the edges.
+    SET_WORD("elemtype", "1");
+    SET_WORD("swizzle_mode", "3");
+  }
+  SYNC_WARP();
+  asm volatile("tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], 128;" ::"l"(
+                   (ulong)map), "r"(address) : "memory");
+}
+#define ACQUIRE_MAP(map) asm volatile("fence.proxy.tensormap::generic.acquire.gpu [%0], 128;" ::"l"((ulong)(map)) : "memory")
+
+// A gate is an mbarrier. It opens once it has had its arrivals and the bytes that they announced, and then starts over
+// with the other parity.
+#define INIT_GATE(gate, arrivals) asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(gate), "r"(arrivals) : "memory")
+#define ARRIVE(gate) asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(gate) : "memory")
+#define ARRIVE_WITH_BYTES(gate, bytes) \
+  asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(gate), "r"(bytes) : "memory")
+#define ARRIVE_IN_GROUP(gate, rank)                                                                                       \
+  asm volatile("{ .reg .b32 far; mapa.shared::cluster.u32 far, %0, %1; mbarrier.arrive.shared::cluster.b64 _, [far]; }" :: \
+                   "r"(gate), "r"(rank) : "memory")
+
+// A wait of seconds can only be a fault, which then ends the kernel rather than hang the device.
+INLINE void await_gate(uint gate, uint parity) {
+  asm volatile(
+      "{ .reg .pred p; .reg .u32 tries;\n"
+      "mbarrier.try_wait.parity.shared::cta.b64 p, [%0], %1; @p bra OPEN; mov.u32 tries, 0;\n"
+      "AGAIN: mbarrier.try_wait.parity.shared::cta.b64 p, [%0], %1; @p bra OPEN;\n"
+      "add.u32 tries, tries, 1; setp.lt.u32 p, tries, 1000000; @p bra AGAIN; exit;\n"
+      "OPEN: }" ::"r"(gate), "r"(parity) : "memory");
+}
+
+#define LOAD_BOX_(options, more, target, map, x, y, z, gate, ...)                                                         \
+  asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.tile.mbarrier::complete_tx::bytes" options                 \
+               " [%0], [%1, {%2, %3, %4}], [%5]" more ";" ::"r"(target), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z), "r"(gate), \
+               ##__VA_ARGS__ : "memory")
+#define LOAD_BOX(target, map, x, y, z, gate) LOAD_BOX_("", "", target, map, x, y, z, gate)
+// To the same place in both groups of a cluster.
+#define LOAD_BOX_FOR_BOTH(target, map, x, y, z, gate) LOAD_BOX_(".multicast::cluster", ", %6", target, map, x, y, z, gate, "h"((ushort)3))
+#define STORE_BOX(source, map, x, y, z)                                                                                \
+  asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.tile.bulk_group [%1, {%2, %3, %4}], [%0]; cp.async.bulk.commit_group;" :: \
+                   "r"(source), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z) : "memory")
+// Returns when at most so many of this work-item's stores have yet to read their boxes.
+#define AWAIT_STORES(pending) asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(pending) : "memory")
+// The reverse of LOAD_BLOCK.
+#define STORE_BLOCK(row, words)                                                                          \
+  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(words[0]), \
+               "r"(words[1]), "r"(words[2]), "r"(words[3]) : "memory")
+
+// Tells the compiler that all lanes have the value, so that what follows from it stays in uniform registers.
+INLINE uint uniform_in_warp(uint value) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(value));
+  return value;
+}
+
+#define SYNC_CLUSTER() asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory")
+
+// Describes a factor in consecutive boxes. Groups of 8 lines are 1024 bytes apart, and across k, the next 64 elements
+// are a box away.
+INLINE ulong factor_descriptor(uint address, bool along_k) {
+  return upsample(1U << 30 | 1024 / 16, (along_k ? 1 : BOX_BYTES / 16) << 16 | (address & 0x3ffff) >> 4);
+}
+
+#define REGISTERS_64 "%3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34"
+#define REGISTERS_128 REGISTERS_64 ", %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, %65, %66"
+#define REGISTERS_192 REGISTERS_128 ", %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98"
+#define REGISTERS_256 REGISTERS_192 ", %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127, %128, %129, %130"
+#define SUMS_8(s, i) "+f"(s[i]), "+f"(s[i + 1]), "+f"(s[i + 2]), "+f"(s[i + 3]), "+f"(s[i + 4]), "+f"(s[i + 5]), "+f"(s[i + 6]), "+f"(s[i + 7])
+#define SUMS_32(s, i) SUMS_8(s, i), SUMS_8(s, i + 8), SUMS_8(s, i + 16), SUMS_8(s, i + 24)
+#define SUMS_FOR_64(s) SUMS_32(s, 0)
+#define SUMS_FOR_128(s) SUMS_FOR_64(s), SUMS_32(s, 32)
+#define SUMS_FOR_192(s) SUMS_FOR_128(s), SUMS_32(s, 64)
+#define SUMS_FOR_256(s) SUMS_FOR_192(s), SUMS_32(s, 96)
+#define ACROSS_0 "1"
+#define ACROSS_1 "0"
+
+// Four warps start to add a 64 x 16 block times a 16 x `width` block to their sums. Each warp has 16 of the 64 lines,
+// laid out as in matrix.cl for each 8 of the width. The descriptors are outputs only so that they come first.
+#define WARPGROUP_MULTIPLY_ADD(sums, width, left, left_along_k, right, right_along_k)                                      \
+  {                                                                                                                        \
+    ulong first = left, second = right;                                                                                    \
+    uint adds = 1;                                                                                                         \
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; wgmma.mma_async.sync.aligned.m64n" TEXT(width) "k16.f32." MATRIX_TYPE \
+                 "." MATRIX_TYPE " {" JOIN(REGISTERS_, width) "}, %0, %1, p, 1, 1, " JOIN(ACROSS_, left_along_k) ", "      \
+                 JOIN(ACROSS_, right_along_k) "; }"                                                                        \
+                 : "+l"(first), "+l"(second), "+r"(adds), JOIN(SUMS_FOR_, width)(sums));                                   \
+  }
+#define WARPGROUP_BEGIN() asm volatile("wgmma.fence.sync.aligned;" ::: "memory")
+#define WARPGROUP_COMMIT() asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory")
+#define WARPGROUP_AWAIT_ALL_BUT_ONE() asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory")
+#define WARPGROUP_AWAIT(sums, width) asm volatile("wgmma.wait_group.sync.aligned 0;" : JOIN(SUMS_FOR_, width)(sums)::"memory")

@@ -1,0 +1,47 @@
+// Divides a product's tiles among a device's cores, by a rough model of how long they take.
+#pragma once
+
+#include "core/device.hpp"
+#include "kernels/gemm/routine.hpp"
+
+namespace hone::kernels::gemm {
+
+/// A kernel's tile, and its pace on one core.
+struct TileShape {
+  int64_t m, n;
+  /// The k of one pass through its main loop.
+  int64_t depth;
+  /// Real multiply-adds in a cycle when the core is busy.
+  double multiply_adds;
+  /// Bytes of A and B that it can take from the cache in a cycle.
+  double bytes = 40;
+  /// The fewest cycles that a pass takes, and those of a group's start.
+  double pass_cycles = 300, start_cycles = 300;
+  /// The cores that work on one tile together.
+  int64_t cores = 1;
+};
+
+/// As common.cl describes it.
+struct Division {
+  int64_t whole_tiles, split_tiles = 0, slices = 1, slice_k;
+  /// The passes of the longest group, and of all groups on the busiest core.
+  int64_t steps = 0, load = 0;
+  double cycles = 0;
+
+  [[nodiscard]] int64_t pieces() const { return whole_tiles + split_tiles * slices; }
+};
+
+/// A shorter k is never split.
+inline constexpr int64_t kMinSplitK = 192;
+
+/// The quickest division for a kernel that needs `fill` groups on a core to keep it busy. With 0, k is not split.
+/// Unlike a fixed number of slices, this carries over to other sizes.
+Division divide(const Device& device, const Problem& problem, const TileShape& tile, int64_t fill);
+
+/// The sums in the slot of one slice.
+int64_t slot_size(const Problem& problem, const TileShape& tile);
+
+/// What a further launch costs that moves this many bytes.
+double launch_cycles(const Device& device, double bytes);
+
+}  // namespace hone::kernels::gemm

@@ -1,0 +1,206 @@
+// GEMM on Hopper's warp-group instructions, for f16 and bf16. A work-group stays on its core and takes piece after
+// piece. Its last warp is the producer, which has the copy engine fill a ring of STAGES panels 64 deep; the engine
+// supplies the zeros beyond the edges. The other warps form CONSUMERS warp-groups, which each own TILE_M x 64 sums.
+// Each stage has a gate that opens when it is full, and one that opens when all consumers are done with it.
+//
+// With CLUSTER = 2, two groups take neighbouring columns of one tile. Each loads half of A's panel, for both.
+//
+// B is the left factor, as in matrix.cl. A finished tile leaves through each warp's slabs in local memory and the copy
+// engine, while the next tile is under way.
+
+#define GROUP_SIZE (128 * CONSUMERS + 32)
+#define TILE_N (64 * CONSUMERS)
+#define A_BOXES (TILE_M / 64)
+#define STAGE_BYTES ((A_BOXES + CONSUMERS) * BOX_BYTES)
+#define SLAB_BYTES (16 * LINE_BYTES)
+#define SUM_COUNT (TILE_M / 2)
+
+// A place in the ring. The parity flips with each round.
+typedef struct {
+  uint stage, parity;
+} Turn;
+
+INLINE Turn next_turn(Turn turn) {
+  const bool wraps = turn.stage == STAGES - 1;
+  const Turn next = {wraps ? 0 : turn.stage + 1, turn.parity ^ wraps};
+  return next;
+}
+
+#define FULL_GATE(stage) (gates + 8 * (stage))
+#define FREE_GATE(stage) (gates + 8 * (STAGES + (stage)))
+#define BOX_AT(X, x, start, p) (X##_ALONG_K ? p : start), (X##_ALONG_K ? start : p), (stride_##x == 0 ? 0 : piece.batch)
+#define EXPAND(macro, ...) macro(__VA_ARGS__)
+
+INLINE void release_stage(uint gate, uint lane) {
+#if CLUSTER == 1
+  if (lane == 0) ARRIVE(gate);
+#else
+  if (lane < CLUSTER) ARRIVE_IN_GROUP(gate, lane);
+#endif
+}
+
+// Sum i lies SUM_ROW(i) below the lane's first, and SUM_COLUMN(i) to the right.
+#define SUM_ROW(i) ((i) / 4 * 8 + (i) % 2)
+#define SUM_COLUMN(i) ((i) / 2 % 2 * 8)
+
+// `rows` and `columns` count from the lane's first sum to the edges of C.
+INLINE void store_partial(const float sums[SUM_COUNT], global float* first, int pitch, int rows, int columns) {
+  UNROLL for (int i = 0; i < SUM_COUNT; i += 2) {
+    if (SUM_ROW(i) < rows && SUM_COLUMN(i) < columns)
+      *(global float2*)(first + SUM_COLUMN(i) * pitch + SUM_ROW(i)) = (float2)(sums[i], sums[i + 1]);
+  }
+}
+
+INLINE void finish_sums(float sums[SUM_COUNT], Epilogue epilogue, const global stored* first, long ldc, int rows, int columns) {
+  if (!reads_c(epilogue)) {
+    UNROLL for (int i = 0; i < SUM_COUNT; ++i) sums[i] = finished(epilogue, sums[i], 0);
+    return;
+  }
+  UNROLL for (int i = 0; i < SUM_COUNT; i += 2) {
+    const bool inside = SUM_ROW(i) < rows && SUM_COLUMN(i) < columns;
+    const float2 old = widen_pair(inside ? *(const global uint*)(first + SUM_COLUMN(i) * ldc + SUM_ROW(i)) : 0);
+    sums[i] = finished(epilogue, sums[i], old.x);
+    sums[i + 1] = finished(epilogue, sums[i + 1], old.y);
+  }
+}
+
+// For a C that the engine cannot take. 32 rows at a time pass through the slab, so that lanes store neighbours. Here
+// `rows` and `columns` count from the warp's first sum.
+INLINE void store_unaligned(const float sums[SUM_COUNT], Epilogue epilogue, local float* slab, global stored* first, long ldc,
+                            int rows, int columns, uint lane) {
+  UNROLL for (int part = 0; part < TILE_M / 32; ++part) {
+    UNROLL for (int i = 0; i < 16; i += 2) {
+      const uint column = lane / 4 + SUM_COLUMN(i), row = lane % 4 * 2 + SUM_ROW(i);
+      *(local float2*)(slab + 32 * column + (row ^ column % 4 * 8)) = (float2)(sums[16 * part + i], sums[16 * part + i + 1]);
+    }
+    SYNC_WARP();
+    const int count = 32 * part + (int)lane < rows ? min(columns, 16) : 0;
+#pragma unroll 4
+    for (int column = 0; column < count; ++column)
+      store_element(epilogue, first + column * ldc + 32 * part + lane, slab[32 * column + (lane ^ column % 4 * 8)]);
+    SYNC_WARP();
+  }
+}
+
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgroup(GEMM_ARGUMENTS, const long maps_offset,
+                                                                                   const int batch, const int pieces) {
+  TARGET_HOPPER();
+  local uchar memory[LOCAL_BYTES] __attribute__((aligned(128)));
+  const Epilogue epilogue = {alpha, beta};
+  const uint id = get_local_id(0), lane = id % 32, warp = uniform_in_warp(id / 32);
+  // The swizzle repeats after 1024 bytes.
+  const uint padding = -(uint)(size_t)memory % 1024;
+  const uint stages = (uint)(size_t)memory + padding, slabs = stages + STAGES * STAGE_BYTES;
+  const uint gates = slabs + 4 * CONSUMERS * SLABS * SLAB_BYTES;
+  const uint rank = get_group_id(0) % CLUSTER;
+  global uchar* maps = (global uchar*)partial + maps_offset + 3 * MAP_BYTES * get_group_id(0);
+  const bool engine_stores = (offset_c | ldc | m | (batch > 1 ? stride_c : 0)) % 8 == 0;
+
+  // OpenCL tells the host no addresses, so each group makes its own maps.
+  if (warp < 2 + engine_stores) {
+#define OF_OPERAND(for_a, for_b, for_c) (warp == 0 ? (for_a) : warp == 1 ? (for_b) : (for_c))
+    publish_map(maps + warp * MAP_BYTES, (local uint*)(memory + padding + warp * MAP_BYTES),
+                OF_OPERAND(a + offset_a, b + offset_b, c + offset_c), OF_OPERAND(A_ALONG_K ? k : m, B_ALONG_K ? k : n, m),
+                OF_OPERAND(A_ALONG_K ? m : k, B_ALONG_K ? n : k, n), batch, OF_OPERAND(lda, ldb, ldc),
+                OF_OPERAND(stride_a, stride_b, batch > 1 ? stride_c : 0), OF_OPERAND(64, 64, 16), lane);
+  } else if (warp == 3 && lane < STAGES) {
+    INIT_GATE(FULL_GATE(lane), 1);
+    INIT_GATE(FREE_GATE(lane), 4 * CONSUMERS * CLUSTER);
+  }
+  FENCE_FOR_ENGINE();
+#if CLUSTER == 1
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#else
+  SYNC_CLUSTER();
+#endif
+
+  Turn turn = {0, 0};
+#define FOR_EACH_PIECE for (uint index = get_group_id(0) / CLUSTER; index < pieces; index += get_num_groups(0) / CLUSTER)
+  if (warp == 4 * CONSUMERS) {
+    if (lane == 0) {
+      ACQUIRE_MAP(maps);
+      ACQUIRE_MAP(maps + MAP_BYTES);
+      FOR_EACH_PIECE {
+        const Piece piece = PIECE(index, TILE_M, CLUSTER * TILE_N);
+#pragma unroll 1
+        for (int p = piece.first_k; p < piece.first_k + piece.depth; p += 64, turn = next_turn(turn)) {
+          const uint stage = stages + turn.stage * STAGE_BYTES, full = FULL_GATE(turn.stage);
+          await_gate(FREE_GATE(turn.stage), turn.parity ^ 1);
+          ARRIVE_WITH_BYTES(full, STAGE_BYTES);
+          UNROLL for (int i = 0; i < A_BOXES; ++i) {
+#if CLUSTER == 1
+            EXPAND(LOAD_BOX, stage + i * BOX_BYTES, maps, BOX_AT(A, a, piece.row + 64 * i, p), full);
+#else
+            if (i % CLUSTER == rank) EXPAND(LOAD_BOX_FOR_BOTH, stage + i * BOX_BYTES, maps, BOX_AT(A, a, piece.row + 64 * i, p), full);
+#endif
+          }
+          UNROLL for (int j = 0; j < CONSUMERS; ++j) {
+            const int column = piece.column + rank * TILE_N + 64 * j;
+            EXPAND(LOAD_BOX, stage + (A_BOXES + j) * BOX_BYTES, maps + MAP_BYTES, BOX_AT(B, b, column, p), full);
+          }
+        }
+      }
+    }
+  } else {
+    uint slab_turn = 0;
+    if (engine_stores && lane == 0) ACQUIRE_MAP(maps + 2 * MAP_BYTES);
+    FOR_EACH_PIECE {
+      const Piece piece = PIECE(index, TILE_M, CLUSTER * TILE_N);
+      float sums[SUM_COUNT];
+      UNROLL for (int i = 0; i < SUM_COUNT; ++i) sums[i] = 0;
+      uint previous = 0;
+#pragma unroll 1
+      for (int p = 0; p < piece.depth; p += 64, turn = next_turn(turn)) {
+        const uint stage = stages + turn.stage * STAGE_BYTES;
+        const ulong left = factor_descriptor(stage + (A_BOXES + warp / 4) * BOX_BYTES, B_ALONG_K);
+        const ulong right = factor_descriptor(stage, A_ALONG_K);
+        await_gate(FULL_GATE(turn.stage), turn.parity);
+        WARPGROUP_BEGIN();
+        UNROLL for (int step = 0; step < 4; ++step) {
+#define STEP_OF(X) (step * 16 * (X##_ALONG_K ? STORED_BYTES : LINE_BYTES) / 16)
+          WARPGROUP_MULTIPLY_ADD(sums, TILE_M, left + STEP_OF(B), B_ALONG_K, right + STEP_OF(A), A_ALONG_K)
+        }
+        WARPGROUP_COMMIT();
+        WARPGROUP_AWAIT_ALL_BUT_ONE();
+        if (p > 0) release_stage(FREE_GATE(previous), lane);
+        previous = turn.stage;
+      }
+      WARPGROUP_AWAIT(sums, TILE_M);
+      if (piece.depth > 0) release_stage(FREE_GATE(previous), lane);
+
+      const int in_tile = rank * TILE_N + 16 * warp, column = piece.column + in_tile;
+      const int rows = m - piece.row, columns = n - column, my_row = lane % 4 * 2, my_column = lane / 4;
+      global stored* first = c + offset_c + piece.batch * stride_c + (long)column * ldc + piece.row;
+      const uint own_slabs = slabs + warp * SLABS * SLAB_BYTES;
+      if (columns <= 0) continue;
+      if (piece.slot >= 0) {
+        const int pitch = slot_pitch(m, TILE_M);
+        store_partial(sums, SLOT(TILE_M, CLUSTER * TILE_N) + (in_tile + my_column) * pitch + my_row, pitch, rows - my_row,
+                      columns - my_column);
+      } else if (!engine_stores) {
+        store_unaligned(sums, epilogue, (local float*)(memory + padding + (own_slabs - stages)), first, ldc, rows, columns, lane);
+      } else {
+        finish_sums(sums, epilogue, first + (long)my_column * ldc + my_row, ldc, rows - my_row, columns - my_column);
+        UNROLL for (int box = 0; box < A_BOXES; ++box) {
+          const uint slab = own_slabs + slab_turn++ % SLABS * SLAB_BYTES;
+          if (lane == 0) AWAIT_STORES(SLABS - 1);
+          SYNC_WARP();
+          UNROLL for (int block = 0; block < 4; ++block) {
+            uint words[4];
+            UNROLL for (int w = 0; w < 4; ++w)
+              words[w] = narrow_pair((float2)(sums[32 * box + 8 * block + 2 * w], sums[32 * box + 8 * block + 2 * w + 1]));
+            STORE_BLOCK(slab + lane % 16 * LINE_BYTES + ((2 * block + lane / 16) ^ lane % 8) * 16, words);
+          }
+          FENCE_FOR_ENGINE();
+          SYNC_WARP();
+          if (lane == 0) STORE_BOX(slab, maps + 2 * MAP_BYTES, piece.row + 64 * box, column, piece.batch);
+        }
+      }
+    }
+    if (lane == 0) AWAIT_STORES(0);
+  }
+#if CLUSTER > 1
+  // The other group may still arrive at this one's gates.
+  SYNC_CLUSTER();
+#endif
+}

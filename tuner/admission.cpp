@@ -1,0 +1,43 @@
+#include "tuner/admission.hpp"
+
+#include <algorithm>
+
+namespace hone::tuner {
+namespace {
+
+// The fewest compilations with which a search is worth its name, confirmation included.
+constexpr double kCompilationsPerProblem = 3, kCompilationsPerUnit = 20;
+
+}  // namespace
+
+Admission::Admission(std::span<Task> tasks) {
+  std::map<std::string, Unit> units;
+  for (Task& task : tasks) {
+    // A joint group has a stage, and so a budget, of its own.
+    if (task.group->joint) continue;
+    task.is_postponed = true;
+    Unit& unit = units[task.unit()];
+    unit.tasks.push_back(&task);
+    unit.share += task.share;
+    unit.compilations =
+        std::min(unit.compilations + (task.share > 0 ? kCompilationsPerProblem : 0), kCompilationsPerUnit);
+    unit.was_tuned = unit.was_tuned && task.was_tuned;
+  }
+  for (auto& entry : units) units_.push_back(std::move(entry.second));
+  std::ranges::stable_sort(
+      units_, {}, [](const Unit& unit) { return std::pair(unit.was_tuned, -to_significant_digits(unit.share, 2)); });
+  allow(0);
+}
+
+void Admission::allow(double compilations) {
+  for (; admitted_ < units_.size(); ++admitted_) {
+    const Unit& unit = units_[admitted_];
+    // A resumed run has begun on it already.
+    const bool has_begun = std::ranges::any_of(unit.tasks, [](const Task* task) { return task->leader.has_value(); });
+    if (admitted_ > 0 && !has_begun && promised_ + unit.compilations > compilations) return;
+    promised_ += unit.compilations;
+    for (Task* task : unit.tasks) task->is_postponed = false;
+  }
+}
+
+}  // namespace hone::tuner

@@ -1,0 +1,118 @@
+#include "tuner/selection.hpp"
+
+#include <algorithm>
+
+namespace hone::tuner {
+namespace {
+
+// Guesses depend on the size. These reach every one of them.
+constexpr std::array<int64_t, 6> kGuessSizes = {2, 16, 64, 256, 1024, 8192};
+
+// One problem for each set of programs. Where sizes are compiled in, a row's programs exist only at its own sizes.
+std::set<Problem> distinct_problems(const Selector& selector, const Device& device, const Family& family,
+                                    Precision precision) {
+  const Routine& routine = *family.routine;
+  std::set<Problem> problems;
+  for (const Problem& variant : routine.variants(precision, 64)) {
+    if (routine.specialization(variant).empty()) {
+      problems.insert(variant);
+      continue;
+    }
+    problems.insert(routine.tuned_as(variant));
+    for (const Selector::Match& match :
+         selector.matches(family.name, device, precision, routine.variant(routine.tuned_as(variant)))) {
+      for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count)) {
+        const Problem measured = routine.parse(precision, Settings::parse(row.problem));
+        if (!problems.contains(measured) && selector.choose(family, device, measured).size_match != SizeMatch::fallback)
+          problems.insert(measured);
+      }
+    }
+  }
+  return problems;
+}
+
+// The task's variant with each combination of the sizes at which guesses differ.
+std::vector<Problem> of_all_sizes(const Task& task) {
+  const Routine& routine = task.routine();
+  std::vector<Problem> problems = {task.problem};
+  for (size_t field = 0; field < routine.fields().size(); ++field) {
+    if (!routine.requires_field(field)) continue;
+    for (const Problem& smaller : std::exchange(problems, {})) {
+      for (const int64_t size : kGuessSizes) problems.emplace_back(smaller)[field] = size;
+    }
+  }
+  for (Problem& problem : problems) problem = routine.packed(problem);
+  return problems;
+}
+
+// Adds the sources of the tables that offer a configuration.
+std::set<std::string> selectable(const Selector& selector, const Device& device, const Task& task, Reach reach,
+                                 std::set<std::string>& sources) {
+  const Family& family = task.family();
+  if (!task.routine().specialization(task.problem).empty()) {
+    const Choice choice = selector.choose(family, device, task.problem);
+    sources.insert(choice.source);
+    return {choice.config.text()};
+  }
+  std::vector<Problem> problems = task.routine().ragged(task.problem);
+  std::set<std::string> configs;
+  const std::string variant = task.routine().variant(task.routine().tuned_as(task.problem));
+  for (const Selector::Match& match : selector.matches(family.name, device, task.problem.precision, variant)) {
+    std::vector<std::string_view> stored = kernel_set(*match.table, *match.entry);
+    for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count))
+      stored.push_back(match.table->configs[row.config]);
+    for (const std::string_view text : std::set(stored.begin(), stored.end())) {
+      const Config config = Config::parse(text);
+      const auto fits = [&](const Problem& problem) {
+        return family.schedule(device, problem, config) &&
+               (match.device_match == DeviceMatch::exact ||
+                !family.find_solver(config.kernel)->parameters(device, problem).empty());
+      };
+      if (!std::ranges::any_of(problems, fits)) continue;
+      configs.emplace(text);
+      sources.emplace(match.source);
+    }
+    if (reach == Reach::first_choices && is_well_measured(*match.entry) &&
+        match.device_match <= DeviceMatch::architecture)
+      return configs;
+  }
+  std::ranges::copy(of_all_sizes(task), std::back_inserter(problems));
+  for (const Problem& problem : problems) {
+    std::vector<Config> guesses = family.fallbacks(device, problem);
+    std::erase_if(guesses, [&](const Config& guess) { return !family.schedule(device, problem, guess); });
+    // The first serves an untuned device, and the last is what every refusal ends at.
+    if (!guesses.empty())
+      configs.insert({guesses.front().text(), (reach == Reach::all ? guesses.back() : guesses.front()).text()});
+  }
+  return configs;
+}
+
+// Whether the routine serves the precision, and no earlier one is served by the same.
+bool is_first_request(const Routine& routine, std::span<const Precision> precisions, Precision precision) {
+  const auto served = [&](Precision wanted) { return routine.precision_for(wanted); };
+  return served(precision) && *std::ranges::find(precisions, served(precision), served) == precision;
+}
+
+}  // namespace
+
+Selection::Selection(Lab& lab, const Selector& selector, std::span<const Family* const> families,
+                     std::vector<Precision> precisions, Reach reach) {
+  for (const Precision precision : precisions) require_support(lab.device(), precision);
+  if (precisions.empty())
+    std::ranges::copy_if(kPrecisions, std::back_inserter(precisions),
+                         [&](Precision p) { return lab.device().supports(p); });
+
+  for (const Family* family : families) {
+    for (const Precision precision : precisions) {
+      if (!is_first_request(*family->routine, precisions, precision)) continue;
+      const Precision served = family->routine->precision_for(precision).value();
+      for (const Problem& problem : distinct_problems(selector, lab.device(), *family, served)) {
+        Task& task = tasks_.emplace_back(lab.make_task(groups_.emplace_back(PlanGroup{family}), {problem}));
+        for (const std::string& config : selectable(selector, lab.device(), task, reach, sources))
+          choices.emplace_back(&task, config);
+      }
+    }
+  }
+}
+
+}  // namespace hone::tuner
