@@ -61,7 +61,7 @@ INLINE void await_gate(uint gate, uint parity) {
       "{ .reg .pred p; .reg .u32 tries;\n"
       "mbarrier.try_wait.parity.shared::cta.b64 p, [%0], %1; @p bra OPEN; mov.u32 tries, 0;\n"
       "AGAIN: mbarrier.try_wait.parity.shared::cta.b64 p, [%0], %1; @p bra OPEN;\n"
-      "add.u32 tries, tries, 1; setp.lt.u32 p, tries, 1000000; @p bra AGAIN; exit;\n"
+      "add.u32 tries, tries, 1; setp.lt.u32 p, tries, 20000000; @p bra AGAIN; trap;\n"
       "OPEN: }" ::"r"(gate), "r"(parity) : "memory");
 }
 

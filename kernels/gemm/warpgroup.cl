@@ -5,8 +5,8 @@
 //
 // With CLUSTER = 2, two groups take neighbouring columns of one tile. Each loads half of A's panel, for both.
 //
-// B is the left factor, as in matrix.cl. A finished tile leaves through each warp's slabs in local memory and the copy
-// engine, while the next tile is under way.
+// B is the left factor, as in matrix.cl. A finished tile leaves through each warp's slabs in local memory. Where C is
+// aligned and is not read, the engine takes it from there while the next tile is under way.
 
 #define GROUP_SIZE (128 * CONSUMERS + 32)
 #define TILE_N (64 * CONSUMERS)
@@ -39,46 +39,39 @@ INLINE void release_stage(uint gate, uint lane) {
 #endif
 }
 
-// Sum i lies SUM_ROW(i) below the lane's first, and SUM_COLUMN(i) to the right.
-#define SUM_ROW(i) ((i) / 4 * 8 + (i) % 2)
-#define SUM_COLUMN(i) ((i) / 2 % 2 * 8)
+// What the engine cannot take passes through a slab as floats, 32 rows at a time, so that lanes store neighbours.
+INLINE uint slab_place(uint row, uint column) { return 32 * column + (row ^ column % 4 * 8); }
 
-// `rows` and `columns` count from the lane's first sum to the edges of C.
-INLINE void store_partial(const float sums[SUM_COUNT], global float* first, int pitch, int rows, int columns) {
-  UNROLL for (int i = 0; i < SUM_COUNT; i += 2) {
-    if (SUM_ROW(i) < rows && SUM_COLUMN(i) < columns)
-      *(global float2*)(first + SUM_COLUMN(i) * pitch + SUM_ROW(i)) = (float2)(sums[i], sums[i + 1]);
-  }
-}
-
-INLINE void finish_sums(float sums[SUM_COUNT], Epilogue epilogue, const global stored* first, long ldc, int rows, int columns) {
-  if (!reads_c(epilogue)) {
-    UNROLL for (int i = 0; i < SUM_COUNT; ++i) sums[i] = finished(epilogue, sums[i], 0);
-    return;
-  }
-  UNROLL for (int i = 0; i < SUM_COUNT; i += 2) {
-    const bool inside = SUM_ROW(i) < rows && SUM_COLUMN(i) < columns;
-    const float2 old = widen_pair(inside ? *(const global uint*)(first + SUM_COLUMN(i) * ldc + SUM_ROW(i)) : 0);
-    sums[i] = finished(epilogue, sums[i], old.x);
-    sums[i + 1] = finished(epilogue, sums[i + 1], old.y);
-  }
-}
-
-// For a C that the engine cannot take. 32 rows at a time pass through the slab, so that lanes store neighbours. Here
-// `rows` and `columns` count from the warp's first sum.
-INLINE void store_unaligned(const float sums[SUM_COUNT], Epilogue epilogue, local float* slab, global stored* first, long ldc,
-                            int rows, int columns, uint lane) {
-  UNROLL for (int part = 0; part < TILE_M / 32; ++part) {
+INLINE void put_part(local float* slab, const float sums[SUM_COUNT], int part, uint lane) {
+  UNROLL for (int each = 0; each < TILE_M / 32; ++each) {
+    if (each != part) continue;
     UNROLL for (int i = 0; i < 16; i += 2) {
-      const uint column = lane / 4 + SUM_COLUMN(i), row = lane % 4 * 2 + SUM_ROW(i);
-      *(local float2*)(slab + 32 * column + (row ^ column % 4 * 8)) = (float2)(sums[16 * part + i], sums[16 * part + i + 1]);
+      *(local float2*)(slab + slab_place(lane % 4 * 2 + i / 4 * 8, lane / 4 + i / 2 % 2 * 8)) =
+          (float2)(sums[16 * each + i], sums[16 * each + i + 1]);
     }
-    SYNC_WARP();
-    const int count = 32 * part + (int)lane < rows ? min(columns, 16) : 0;
-#pragma unroll 4
-    for (int column = 0; column < count; ++column)
-      store_element(epilogue, first + column * ldc + 32 * part + lane, slab[32 * column + (lane ^ column % 4 * 8)]);
-    SYNC_WARP();
+  }
+}
+
+// `rows` and `columns` count from the slab's first sum to the edges of C.
+INLINE void store_partial(const local float* slab, global float* first, int pitch, int rows, int columns, uint lane) {
+  UNROLL for (int pass = 0; pass < 4; ++pass) {
+    const int row = lane % 8 * 4, column = 4 * pass + lane / 8;
+    if (row < rows && column < columns)
+      *(global float4*)(first + column * pitch + row) = *(const local float4*)(slab + slab_place(row, column));
+  }
+}
+
+INLINE void store_result(const local float* slab, Epilogue epilogue, global stored* first, int ldc, int rows, int columns, int lane) {
+  if (lane >= rows) return;
+#pragma unroll 1
+  for (int start = 0; start < min(columns, 16); start += 8) {
+    global stored* element = first + (long)start * ldc + lane;
+    stored old[8];
+    UNROLL for (int j = 0; j < 8; ++j) old[j] = reads_c(epilogue) && start + j < columns ? element[(long)j * ldc] : 0;
+    UNROLL for (int j = 0; j < 8; ++j) {
+      const stored value = narrow(finished(epilogue, slab[slab_place(lane, start + j)], widen(old[j])));
+      if (start + j < columns) element[(long)j * ldc] = value;
+    }
   }
 }
 
@@ -94,7 +87,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgro
   const uint gates = slabs + 4 * CONSUMERS * SLABS * SLAB_BYTES;
   const uint rank = get_group_id(0) % CLUSTER;
   global uchar* maps = (global uchar*)partial + maps_offset + 3 * MAP_BYTES * get_group_id(0);
-  const bool engine_stores = (offset_c | ldc | m | (batch > 1 ? stride_c : 0)) % 8 == 0;
+  const bool engine_stores = !reads_c(epilogue) && (offset_c | ldc | m | (batch > 1 ? stride_c : 0)) % 8 == 0;
 
   // OpenCL tells the host no addresses, so each group makes its own maps.
   if (warp < 2 + engine_stores) {
@@ -169,26 +162,37 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgro
       if (piece.depth > 0) release_stage(FREE_GATE(previous), lane);
 
       const int in_tile = rank * TILE_N + 16 * warp, column = piece.column + in_tile;
-      const int rows = m - piece.row, columns = n - column, my_row = lane % 4 * 2, my_column = lane / 4;
+      const int rows = m - piece.row, columns = n - column;
       global stored* first = c + offset_c + piece.batch * stride_c + (long)column * ldc + piece.row;
       const uint own_slabs = slabs + warp * SLABS * SLAB_BYTES;
       if (columns <= 0) continue;
-      if (piece.slot >= 0) {
+      if (piece.slot >= 0 || !engine_stores) {
+        local float* slab = (local float*)(memory + padding + (own_slabs - stages));
         const int pitch = slot_pitch(m, TILE_M);
-        store_partial(sums, SLOT(TILE_M, CLUSTER * TILE_N) + (in_tile + my_column) * pitch + my_row, pitch, rows - my_row,
-                      columns - my_column);
-      } else if (!engine_stores) {
-        store_unaligned(sums, epilogue, (local float*)(memory + padding + (own_slabs - stages)), first, ldc, rows, columns, lane);
+        if (lane == 0) AWAIT_STORES(0);
+#pragma unroll 1
+        for (int row = 0; row < min(rows, TILE_M); row += 32) {
+          SYNC_WARP();
+          put_part(slab, sums, row / 32, lane);
+          SYNC_WARP();
+          if (piece.slot >= 0) {
+            store_partial(slab, SLOT(TILE_M, CLUSTER * TILE_N) + in_tile * pitch + row, pitch, rows - row, columns, lane);
+          } else {
+            store_result(slab, epilogue, first + row, ldc, rows - row, columns, lane);
+          }
+        }
       } else {
-        finish_sums(sums, epilogue, first + (long)my_column * ldc + my_row, ldc, rows - my_row, columns - my_column);
+        const Epilogue scaling = {alpha, 0};
         UNROLL for (int box = 0; box < A_BOXES; ++box) {
           const uint slab = own_slabs + slab_turn++ % SLABS * SLAB_BYTES;
           if (lane == 0) AWAIT_STORES(SLABS - 1);
           SYNC_WARP();
           UNROLL for (int block = 0; block < 4; ++block) {
             uint words[4];
-            UNROLL for (int w = 0; w < 4; ++w)
-              words[w] = narrow_pair((float2)(sums[32 * box + 8 * block + 2 * w], sums[32 * box + 8 * block + 2 * w + 1]));
+            UNROLL for (int w = 0; w < 4; ++w) {
+              const int i = 32 * box + 8 * block + 2 * w;
+              words[w] = narrow_pair((float2)(finished(scaling, sums[i], 0), finished(scaling, sums[i + 1], 0)));
+            }
             STORE_BLOCK(slab + lane % 16 * LINE_BYTES + ((2 * block + lane / 16) ^ lane % 8) * 16, words);
           }
           FENCE_FOR_ENGINE();
