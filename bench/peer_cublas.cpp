@@ -8,7 +8,7 @@ namespace hone::bench {
 Peer cublas_peer(const Stage& stage) {
   using namespace kernels::gemm;
   cublasHandle_t raw = nullptr;
-  if (stage.device.identity.vendor != "NVIDIA" || cublasCreate(&raw) != CUBLAS_STATUS_SUCCESS) return {};
+  if (!contains(stage.device.platform, "NVIDIA") || cublasCreate(&raw) != CUBLAS_STATUS_SUCCESS) return {};
   return [handle = std::shared_ptr<cublasContext>(raw, cublasDestroy)](const workload::Item& item) -> tuner::Timed {
     const Problem& p = item.problem;
     std::vector<std::shared_ptr<std::byte>> data;

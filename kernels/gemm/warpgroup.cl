@@ -43,8 +43,10 @@ INLINE void release_stage(uint gate, uint lane) {
 INLINE uint slab_place(uint row, uint column) { return 32 * column + (row ^ column % 4 * 8); }
 
 INLINE void put_part(local float* slab, const float sums[SUM_COUNT], int part, uint lane) {
+  // A compiler that sees a comparison with `part` indexes the sums by it, and so moves them out of the registers.
+  const uint chosen = uniform_in_warp(1 << part);
   UNROLL for (int each = 0; each < TILE_M / 32; ++each) {
-    if (each != part) continue;
+    if ((chosen >> each & 1) == 0) continue;
     UNROLL for (int i = 0; i < 16; i += 2) {
       *(local float2*)(slab + slab_place(lane % 4 * 2 + i / 4 * 8, lane / 4 + i / 2 % 2 * 8)) =
           (float2)(sums[16 * each + i], sums[16 * each + i + 1]);
