@@ -31,7 +31,7 @@ class Substitution {
       : call_(call), steps_(steps), t_(t), op_(op), x_(x), update_(std::move(update)) {}
 
   void solve(Range range, Number alpha) {  // NOLINT(misc-no-recursion): the depth is the logarithm of the size
-    if (range.size <= steps_.block()) return substitute(range, alpha);
+    if (range.size <= steps_.block(x_.columns)) return substitute(range, alpha);
     const auto half = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(range.size - 1)));
     Range solved{range.first, half};
     Range rest{range.first + half, range.size - half};

@@ -30,13 +30,19 @@ std::string element_code(const Rule& rule) {
 std::string element_code(const Entry& entry) {
   return braced(concat("Precision::", name(entry.precision)), literal(entry.variant), literal(entry.type),
                 literal(entry.vendor), literal(entry.architecture), literal(entry.name), element_code(entry.rows),
-                entry.root, element_code(entry.models), literal(entry.traits));
+                entry.root, element_code(entry.models), literal(entry.traits), entry.is_capped ? "true" : "false");
 }
 
 std::string element_code(const CostModel& model) {
-  std::vector<std::string> weights;
-  for (const double weight : model.weights) weights.push_back(scientific(weight, 2));
-  return braced(model.config, braced(join(weights, ", ")));
+  return braced(model.config, model.first_correction, model.in_set ? "true" : "false");
+}
+
+std::string corrections_code(std::span<const Correction> corrections) {
+  constexpr size_t kPerLine = 24;
+  std::string code = concat("inline constexpr std::array<Correction, ", corrections.size(), "> kCorrections = {{");
+  for (size_t i = 0; i < corrections.size(); ++i)
+    code += concat(i % kPerLine == 0 ? "\n    " : " ", int{corrections[i]}, ',');
+  return code + "\n}};\n\n";
 }
 
 template <typename Element>
@@ -51,8 +57,9 @@ std::string table_header(const Table& table) {
                 array_code("std::string_view", "kConfigs", table.configs),
                 array_code("Entry", "kEntries", table.entries), array_code("ExactRow", "kRows", table.rows),
                 array_code("Rule", "kRules", table.rules), array_code("uint32_t", "kChoices", table.choices),
-                array_code("CostModel", "kModels", table.models), "inline constexpr Table kTable = {",
-                literal(table.family), ", kEntries, kRows, kRules, kChoices, kConfigs, kModels};\n\n}\n");
+                array_code("CostModel", "kModels", table.models), corrections_code(table.corrections),
+                "inline constexpr Table kTable = {", literal(table.family),
+                ", kEntries, kRows, kRules, kChoices, kConfigs, kModels, kCorrections};\n\n}\n");
 }
 
 std::string index_header(std::span<const Family> families, const std::vector<std::string>& files) {

@@ -36,9 +36,11 @@ struct ProgramSource {
   bool operator==(const ProgramSource&) const = default;
 };
 
+inline constexpr int64_t kCounters = 4096;
+
 /// A kernel argument: a constant, or a reference to something that each call supplies.
 struct Argument {
-  enum class Kind : uint8_t { scalar, local, buffer, offset, alpha, beta, scratch, scratch_image, constants };
+  enum class Kind : uint8_t { scalar, local, buffer, offset, alpha, beta, scratch, scratch_image, counters, constants };
 
   Kind kind;
   /// A scalar's size, the bytes of local memory, or the index of an operand or of the schedule's constants.
@@ -58,6 +60,8 @@ struct Argument {
   static Argument scratch() { return {Kind::scratch}; }
   /// The scratch memory as a read-only image with four elements in a texel. For f16 and f32.
   static Argument scratch_image() { return {Kind::scratch_image}; }
+  /// kCounters ints that are 0, and that the kernel leaves so.
+  static Argument counters() { return {Kind::counters}; }
   static Argument constants(int64_t index) { return {Kind::constants, index}; }
 
   [[nodiscard]] bool is_constant() const { return kind == Kind::scalar || kind == Kind::local; }
@@ -87,12 +91,8 @@ struct Launch {
   Extent groups;
   Extent group_size;
   std::vector<Argument> arguments;
-  /// The iterations of a work-group's main loop, by which lookup predicts its time; 0 to do without.
-  int64_t steps = 0;
   /// For people: what the configuration amounts to here, where that depends on the problem.
   std::string detail = {};
-  /// The steps of all groups on the busiest core, if the groups differ in length.
-  int64_t load = 0;
 
   bool operator==(const Launch&) const = default;
 };

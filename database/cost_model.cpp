@@ -2,83 +2,69 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-
-#include "core/text.hpp"
-#include "core/traits.hpp"
 
 namespace hone {
 namespace {
 
-constexpr size_t kTerms = std::tuple_size_v<CostTerms>;
-constexpr size_t kLeastSamples = 3 * kTerms;
-// Both are logarithms of a ratio. A sample that is further off than the first counts for little.
-constexpr double kOutlierError = 0.3;
-constexpr double kWorstMedianError = 0.12;
-constexpr int kReweightings = 3;
-constexpr int kSweeps = 500;
+constexpr double kStepsPerDoubling = 40;
+// A measured problem counts half as much at about this distance, in doublings.
+constexpr double kNeighbourhood = 1.5;
+// A configuration's mean correction counts as this many exact neighbours.
+constexpr double kWeightOfMean = 0.3;
+constexpr int kFittingRounds = 4;
 
-// Coordinate descent on the normal equations.
-CostTerms least_squares(std::span<const CostSample> samples, std::span<const double> trust) {
-  std::array<CostTerms, kTerms> products{};
-  CostTerms sums{};
-  for (size_t s = 0; s < samples.size(); ++s) {
-    const auto& [terms, time] = samples[s];
-    for (size_t i = 0; i < kTerms; ++i) {
-      sums[i] += trust[s] * terms[i] / time;
-      for (size_t j = 0; j < kTerms; ++j) products[i][j] += trust[s] * terms[i] * terms[j] / (time * time);
-    }
-  }
-  CostTerms weights{};
-  for (int sweep = 0; sweep < kSweeps; ++sweep) {
-    for (size_t i = 0; i < kTerms; ++i) {
-      if (products[i][i] > 0)
-        weights[i] =
-            std::max(0.0, weights[i] + (sums[i] - predicted_microseconds(weights, products[i])) / products[i][i]);
-    }
-  }
-  return weights;
+double median(std::vector<double> values) {
+  if (values.empty()) return 0;
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 }  // namespace
 
-std::optional<CostTerms> cost_terms(const Device& device, const Routine& routine, const Problem& problem,
-                                    const Schedule& schedule) {
-  const auto main = std::ranges::max_element(schedule.launches, {}, &Launch::steps);
-  if (main == schedule.launches.end() || main->steps == 0) return std::nullopt;
-  const auto steps = static_cast<double>(main->steps);
-  const auto waves = static_cast<double>(ceil_div(main->groups.count(), Traits(device).cores));
-  return CostTerms{1,
-                   static_cast<double>(schedule.launches.size() - 1),
-                   steps,
-                   waves,
-                   main->load > 0 ? static_cast<double>(main->load) : waves * steps,
-                   routine.bytes(problem),
-                   static_cast<double>(schedule.scratch_bytes),
-                   schedule.estimated_cycles};
-}
-
-std::optional<CostTerms> fit_weights(std::span<const CostSample> samples) {
-  if (samples.size() < kLeastSamples) return std::nullopt;
-  CostTerms weights{};
-  std::vector<double> trust(samples.size(), 1);
-  std::vector<double> errors(samples.size());
-  for (int round = 0; round < kReweightings; ++round) {
-    weights = least_squares(samples, trust);
-    for (size_t s = 0; s < samples.size(); ++s) {
-      errors[s] = std::abs(std::log(predicted_microseconds(weights, samples[s].terms) / samples[s].microseconds));
-      trust[s] = 1 / (1 + std::pow(errors[s] / kOutlierError, 2));
+std::map<std::string_view, std::vector<Correction>> fit_corrections(std::span<const Ratios> problems) {
+  // A median polish: problems differ in which configurations they have, so the two effects are found in turns.
+  std::map<std::string_view, double> of_config;
+  std::vector<double> of_problem(problems.size());
+  for (int round = 0; round < kFittingRounds; ++round) {
+    std::map<std::string_view, std::vector<double>> by_config;
+    for (size_t i = 0; i < problems.size(); ++i) {
+      std::vector<double> rest;
+      for (const auto& [config, ratio] : problems[i]) rest.push_back(std::log2(ratio) - of_config[config]);
+      of_problem[i] = median(std::move(rest));
+      for (const auto& [config, ratio] : problems[i]) by_config[config].push_back(std::log2(ratio) - of_problem[i]);
+    }
+    for (auto& entry : by_config) of_config[entry.first] = median(std::move(entry.second));
+  }
+  std::map<std::string_view, std::vector<Correction>> corrections;
+  for (size_t i = 0; i < problems.size(); ++i) {
+    for (const auto& [config, ratio] : problems[i]) {
+      const double steps = std::clamp(kStepsPerDoubling * (std::log2(ratio) - of_problem[i]), -127.0, 127.0);
+      corrections.try_emplace(config, problems.size(), kUnmeasured).first->second[i] =
+          static_cast<Correction>(std::lround(steps));
     }
   }
-  const auto close = std::ranges::count_if(errors, [](double error) { return error <= kWorstMedianError; });
-  if (2 * close < std::ssize(errors)) return std::nullopt;
-  // As a generated header prints them.
-  for (double& weight : weights) weight = weight > 0 ? to_significant_digits(weight, 3) : 0;
-  return weights;
+  return corrections;
 }
 
-double predicted_microseconds(const CostTerms& weights, const CostTerms& terms) {
-  return std::inner_product(weights.begin(), weights.end(), terms.begin(), 0.0);
+Neighbourhood::Neighbourhood(std::span<const ExactRow> rows, const Sizes& sizes) {
+  for (const ExactRow& row : rows)
+    weights_.push_back(std::exp(-std::pow(distance(row.sizes, sizes) / kNeighbourhood, 2) / 2));
+}
+
+double Neighbourhood::factor(std::span<const Correction> corrections) const {
+  double sum = 0;
+  // One more than were measured, so that a single lucky time is only half believed.
+  double count = 1;
+  double near_sum = 0;
+  double near_weight = kWeightOfMean;
+  for (size_t i = 0; i < corrections.size(); ++i) {
+    if (corrections[i] == kUnmeasured) continue;
+    sum += corrections[i];
+    ++count;
+    near_sum += weights_[i] * corrections[i];
+    near_weight += weights_[i];
+  }
+  return std::exp2((near_sum + kWeightOfMean * sum / count) / near_weight / kStepsPerDoubling);
 }
 
 }  // namespace hone

@@ -1,26 +1,31 @@
-// Predicts a configuration's time from the shape of its schedule. Range rules see only sizes, so they miss what
-// changes abruptly between neighbours: a last wave that is nearly empty, or a split of k that just fails to happen.
+// Predicts which configuration is fastest: its schedule's estimate, corrected by how wrong the estimate was for it on
+// measured problems of similar size. Range rules see only sizes, so they miss what changes abruptly between
+// neighbours: a last wave that is nearly empty, or a split of k that just fails to happen.
 #pragma once
 
-#include <optional>
+#include <map>
+#include <vector>
 
-#include "core/family.hpp"
 #include "database/table.hpp"
 
 namespace hone {
 
-/// Empty for a schedule that does not say how long its work-groups run.
-std::optional<CostTerms> cost_terms(const Device& device, const Routine& routine, const Problem& problem,
-                                    const Schedule& schedule);
+/// For one problem: each configuration's measured time over its estimate, in any unit.
+using Ratios = std::map<std::string_view, double>;
 
-struct CostSample {
-  CostTerms terms;
-  double microseconds;
+/// Each configuration's correction on each problem. What all configurations share on a problem is left out, as it
+/// changes no ranking.
+std::map<std::string_view, std::vector<Correction>> fit_corrections(std::span<const Ratios> problems);
+
+/// Says how much each measured problem counts for one that was not measured.
+class Neighbourhood {
+ public:
+  Neighbourhood(std::span<const ExactRow> rows, const Sizes& sizes);
+  /// The factor for an estimate, given the configuration's correction for each row.
+  [[nodiscard]] double factor(std::span<const Correction> corrections) const;
+
+ private:
+  std::vector<double> weights_;
 };
-
-/// The weights, none negative, with the least relative error. Empty if there are too few samples or they fit badly.
-std::optional<CostTerms> fit_weights(std::span<const CostSample> samples);
-
-double predicted_microseconds(const CostTerms& weights, const CostTerms& terms);
 
 }  // namespace hone

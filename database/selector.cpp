@@ -15,11 +15,16 @@ namespace {
 // one of a few.
 constexpr double kReach = 3, kShortReach = 1.5;
 constexpr uint32_t kManyProblems = 24;
-// Without a cost model, a rule's choice is passed over if its estimate loses this much more against the guess than it
-// does on the nearest measured problem.
-constexpr double kEstimatedLoss = 1.3;
 // A rule's choice is passed over if it is predicted to take this much longer than another of the set.
-constexpr double kOverruling = 1.05;
+constexpr double kOverruling = 1.02;
+// The set is passed over if all of it is predicted to take this much longer than the family's guess. After many
+// measurements that needs more, as the guess is one more compilation and the set has no large gaps.
+constexpr double kGuessMargin = 1.05, kWideGuessMargin = 1.2;
+// Of kernels that are predicted to tie, the more useful one is more likely to be compiled already.
+constexpr double kCostOfRank = 0.002;
+
+// A cost model knows when the guess is better, however few the measurements.
+bool reaches_far(const Entry& entry) { return is_well_measured(entry) || entry.models.count > 0; }
 
 std::string condition_text(const Condition& condition, bool holds, const std::vector<Axis>& axes) {
   std::vector<std::string> factors;
@@ -76,7 +81,7 @@ class Walk {
 
   [[nodiscard]] bool within_reach(const Selector::Match& match) const {
     return std::ranges::any_of(rows_of(match), [&](const ExactRow& row) {
-      return hone::distance(row.sizes, sizes_) <= (is_well_measured(*match.entry) ? kReach : kShortReach);
+      return hone::distance(row.sizes, sizes_) <= (reaches_far(*match.entry) ? kReach : kShortReach);
     });
   }
 
@@ -93,60 +98,56 @@ class Walk {
       return offer_stored(match, config, SizeMatch::range, why, extrapolating);
     };
     const auto predicted = predictions(match);
+    if (!predicted.empty() && predicted.front().second == kGuess) return offer_fallbacks();
     const auto listed = match.table->choices.subspan(rule->choices.first, rule->choices.count);
     for (const uint32_t config : listed) {
       const auto own = std::ranges::find(predicted, config, &Prediction::second);
-      if ((own == predicted.end() ? carries_over(match, config)
-                                  : own->first <= kOverruling * predicted.front().first) &&
-          offer_config(config, reason))
-        return true;
+      const bool is_plausible = own == predicted.end() || own->first <= kOverruling * predicted.front().first;
+      if (is_plausible && offer_config(config, reason)) return true;
     }
     return std::ranges::any_of(predicted, [&](const Prediction& other) {
-      return offer_config(other.second, reason + ", where the cost model predicts that this beats the rule's kernels");
+      return other.second != kGuess &&
+             offer_config(other.second, reason + ", where the cost model predicts that this beats the rule's kernels");
     });
   }
 
-  void offer_fallbacks() {
-    for (Config& config : family_.fallbacks(device_, problem_)) {
-      if (offer({std::move(config), {}, DeviceMatch::none, SizeMatch::fallback, "fallback", ""})) return;
-    }
+  bool offer_fallbacks() {
+    return std::ranges::any_of(family_.fallbacks(device_, problem_), [&](const Config& config) {
+      return offer({config, {}, DeviceMatch::none, SizeMatch::fallback, "fallback", ""});
+    });
   }
 
  private:
+  /// A time, and the index of a configuration or kGuess.
   using Prediction = std::pair<double, uint32_t>;
+  static constexpr uint32_t kGuess = UINT32_MAX;
 
-  // Fastest first. The models hold only for devices much like the measured one.
+  [[nodiscard]] double estimate(const Config& config) const {
+    const auto schedule = family_.schedule(device_, problem_, config);
+    return schedule ? schedule->estimated_cycles : 0;
+  }
+
+  // Fastest first.
   [[nodiscard]] std::vector<Prediction> predictions(const Selector::Match& match) const {
+    const Entry& entry = *match.entry;
+    if (entry.models.count == 0) return {};
+    const Neighbourhood neighbourhood(rows_of(match), sizes_);
+    const std::vector<Config> guesses = family_.fallbacks(device_, problem_);
+    const std::string guess = guesses.empty() || entry.is_capped ? "" : guesses.front().text();
+    double guessed = guess.empty() ? 0 : estimate(guesses.front());
     std::vector<Prediction> all;
-    if (match.device_match > DeviceMatch::architecture) return all;
-    for (const CostModel& model : match.table->models.subspan(match.entry->models.first, match.entry->models.count)) {
-      const auto schedule = family_.schedule(device_, problem_, Config::parse(match.table->configs[model.config]));
-      if (const auto terms = schedule ? cost_terms(device_, routine_, problem_, *schedule) : std::nullopt)
-        all.emplace_back(predicted_microseconds(model.weights, *terms), model.config);
+    for (const CostModel& model : match.table->models.subspan(entry.models.first, entry.models.count)) {
+      const std::string_view text = match.table->configs[model.config];
+      const double factor =
+          neighbourhood.factor(match.table->corrections.subspan(model.first_correction, entry.rows.count));
+      if (text == guess) guessed *= factor;
+      if (const double cycles = model.in_set ? estimate(Config::parse(text)) : 0; cycles > 0)
+        all.emplace_back(cycles * factor * (1 + kCostOfRank * static_cast<double>(all.size())), model.config);
     }
+    if (guessed > 0 && !all.empty())
+      all.emplace_back(guessed * (is_well_measured(entry) ? kWideGuessMargin : kGuessMargin), kGuess);
     std::ranges::sort(all);
     return all;
-  }
-
-  // A configuration's estimated time over that of the first guess; 0 if there are no estimates.
-  [[nodiscard]] double estimated_loss(const Problem& problem, const Config& config) const {
-    const auto cycles = [&](const Config& each) {
-      return family_.schedule(device_, problem, each).value_or(Schedule{}).estimated_cycles;
-    };
-    const double own = cycles(config);
-    const double guessed = own > 0 ? cycles(family_.fallbacks(device_, problem).front()) : 0;
-    return guessed > 0 ? own / guessed : 0;
-  }
-
-  [[nodiscard]] bool carries_over(const Selector::Match& match, uint32_t index) const {
-    if (is_well_measured(*match.entry)) return true;
-    const Config config = Config::parse(match.table->configs[index]);
-    const double here = estimated_loss(problem_, config);
-    if (here <= 1) return true;
-    const ExactRow nearest =
-        std::ranges::min(rows_of(match), {}, [&](const ExactRow& row) { return hone::distance(row.sizes, sizes_); });
-    return here <= kEstimatedLoss *
-                       estimated_loss(routine_.parse(problem_.precision, Settings::parse(nearest.problem)), config);
   }
 
   static std::span<const ExactRow> rows_of(const Selector::Match& match) {
@@ -224,8 +225,10 @@ std::vector<Selector::Match> Selector::matches(std::string_view family, const De
     const Entry wanted{precision, variant, group.type, group.vendor, group.architecture, group.name, {}, 0};
     for (const Layer& layer : layers_) {
       if (layer.table.family != family) continue;
-      for (const Entry& entry : std::ranges::equal_range(layer.table.entries, wanted.key(), {}, &Entry::key)) {
-        if (has_traits(device, entry.traits)) found.push_back({&layer.table, &entry, match, layer.source});
+      const auto entries = layer.table.entries;
+      for (auto entry = std::ranges::lower_bound(entries, wanted.key(), {}, &Entry::key);
+           entry != entries.end() && entry->key() == wanted.key(); ++entry) {
+        if (has_traits(device, entry->traits)) found.push_back({&layer.table, &*entry, match, layer.source});
       }
     }
   }
@@ -251,7 +254,7 @@ void Selector::offer(const Family& family, const Device& device, const Problem& 
     }
   }
   for (const Match& match : found) {
-    if (uses_rules && is_well_measured(*match.entry) && walk.offer_range(match, true)) return;
+    if (uses_rules && reaches_far(*match.entry) && walk.offer_range(match, true)) return;
   }
   walk.offer_fallbacks();
 }
@@ -278,8 +281,9 @@ std::vector<std::string_view> kernel_set(const Table& table, const Entry& entry)
     for (const uint32_t choice : table.choices.subspan(rule.choices.first, rule.choices.count))
       configs.insert(table.configs[choice]);
   }
-  for (const CostModel& model : table.models.subspan(entry.models.first, entry.models.count))
-    configs.insert(table.configs[model.config]);
+  for (const CostModel& model : table.models.subspan(entry.models.first, entry.models.count)) {
+    if (model.in_set) configs.insert(table.configs[model.config]);
+  }
   return {configs.begin(), configs.end()};
 }
 

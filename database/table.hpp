@@ -57,14 +57,16 @@ struct ExactRow {
   uint32_t config;
 };
 
-/// Per call, further launch, step, wave, step of a wave, byte of the operands, byte of scratch memory and
-/// estimated cycle.
-using CostTerms = std::array<double, 8>;
+/// How much longer than estimated a configuration took on a problem, on a logarithmic scale.
+using Correction = int8_t;
+inline constexpr Correction kUnmeasured = INT8_MIN;
 
 struct CostModel {
   uint32_t config;
-  /// In microseconds.
-  CostTerms weights;
+  /// Where its corrections begin. It has one for each of the entry's rows.
+  uint32_t first_correction;
+  /// False for a guess that was measured but is not in the kernel set.
+  bool in_set;
 };
 
 /// What is known about one variant of the routine on one device or group of devices.
@@ -79,6 +81,8 @@ struct Entry {
   Run models = {};
   /// For a group: the trait_words() of its devices. Those that differ in them have entries of their own.
   std::string_view traits = {};
+  /// Whether the user capped the kernel set, so that no guess may join it.
+  bool is_capped = false;
 
   [[nodiscard]] constexpr auto key() const { return std::tie(precision, variant, type, vendor, architecture, name); }
 };
@@ -94,6 +98,7 @@ struct Table {
   std::span<const uint32_t> choices;
   std::span<const std::string_view> configs;
   std::span<const CostModel> models;
+  std::span<const Correction> corrections;
 
   /// The rule that has the choices for these sizes.
   [[nodiscard]] constexpr const Rule& leaf(const Entry& entry, const Sizes& sizes) const {

@@ -64,10 +64,11 @@ BuiltTable::BuiltTable(const Family& family, const Database& database) : family_
   for (const auto& [key, evidence] : groups) {
     const auto& [precision, variant, group, traits] = key;
     const auto [logic, is_new] = fitted.try_emplace({variant, evidence.devices});
+    const auto cap = static_cast<size_t>(evidence.devices.size() == 1 ? evidence.devices.front()->max_kernels : 0);
     if (is_new) {
       // Where sizes are compiled in, a small set saves no compilation, and lookup asks no rule.
       const bool shares_programs = family.routine->specialization(evidence.problems.front()).empty();
-      const auto cap = static_cast<size_t>(evidence.devices.size() == 1 ? evidence.devices.front()->max_kernels : 0);
+
       const std::vector<std::string_view> kernel_set = covering_set(evidence.contests,
                                                                     !shares_programs ? 1
                                                                     : cap > 0        ? cap
@@ -79,7 +80,7 @@ BuiltTable::BuiltTable(const Family& family, const Database& database) : family_
     }
     const auto [rows, root, models] = logic->second;
     entries_.push_back({precision, kept(variant), kept(group.type), kept(group.vendor), kept(group.architecture),
-                        kept(group.name), rows, root, models, kept(traits)});
+                        kept(group.name), rows, root, models, kept(traits), cap > 0});
   }
 }
 
@@ -147,21 +148,32 @@ Run BuiltTable::add_models(const Family& family, const Evidence& evidence,
   Run run{static_cast<uint32_t>(models_.size()), 0};
   if (!owner->capabilities) return run;
   const Device device = owner->capabilities->as_device(owner->subject.device);
-  for (const std::string_view text : kernel_set) {
-    const Config config = Config::parse(text);
-    std::vector<CostSample> samples;
-    for (size_t i = 0; i < evidence.contests.size(); ++i) {
-      const Contest::Entrant* entrant = evidence.contests[i].find(text);
-      if (evidence.owners[i] != owner || entrant == nullptr || !entrant->works) continue;
-      const auto schedule = family.schedule(device, evidence.problems[i], config);
-      if (const auto terms =
-              schedule ? cost_terms(device, *family.routine, evidence.problems[i], *schedule) : std::nullopt)
-        samples.push_back({*terms, entrant->slowdown * evidence.contests[i].best_microseconds});
+  // In the order of the rows.
+  std::map<std::string_view, Ratios> by_problem;
+  std::vector<std::string_view> modelled = kernel_set;
+  for (size_t i = 0; i < evidence.contests.size(); ++i) {
+    const Contest& contest = evidence.contests[i];
+    Ratios& ratios = by_problem[contest.problem];
+    if (evidence.owners[i] != owner) continue;
+    const std::vector<Config> guesses = family.fallbacks(device, evidence.problems[i]);
+    const Contest::Entrant* guess = guesses.empty() ? nullptr : contest.find(guesses.front().text());
+    if (guess != nullptr && std::ranges::count(modelled, guess->config) == 0) modelled.push_back(guess->config);
+    for (const Contest::Entrant& entrant : contest.entrants) {
+      const auto schedule = family.schedule(device, evidence.problems[i], Config::parse(entrant.config));
+      if (entrant.works && schedule && schedule->estimated_cycles > 0)
+        ratios[entrant.config] = entrant.slowdown / schedule->estimated_cycles;
     }
-    if (const auto weights = fit_weights(samples)) {
-      models_.push_back({config_index(text), *weights});
-      ++run.count;
-    }
+  }
+  std::vector<Ratios> problems;
+  problems.reserve(by_problem.size());
+  for (auto& entry : by_problem) problems.push_back(std::move(entry.second));
+  const auto corrections = fit_corrections(problems);
+  for (size_t i = 0; i < modelled.size(); ++i) {
+    const auto own = corrections.find(modelled[i]);
+    if (own == corrections.end()) continue;
+    models_.push_back({config_index(modelled[i]), static_cast<uint32_t>(corrections_.size()), i < kernel_set.size()});
+    corrections_.insert(corrections_.end(), own->second.begin(), own->second.end());
+    ++run.count;
   }
   return run;
 }

@@ -18,7 +18,9 @@ class BuiltTable {
   BuiltTable(BuiltTable&&) = default;
   BuiltTable(const BuiltTable&) = delete;
 
-  [[nodiscard]] Table table() const { return {family_, entries_, rows_, rules_, choices_, configs_, models_}; }
+  [[nodiscard]] Table table() const {
+    return {family_, entries_, rows_, rules_, choices_, configs_, models_, corrections_};
+  }
 
  private:
   struct Evidence;
@@ -37,6 +39,7 @@ class BuiltTable {
   std::vector<uint32_t> choices_;
   std::vector<std::string_view> configs_;
   std::vector<CostModel> models_;
+  std::vector<Correction> corrections_;
 };
 
 /// Whether these are results of this family in its present version.

@@ -54,6 +54,7 @@ ReadySchedule Launcher::prepare(Schedule schedule, Precision precision) {
           status == CL_SUCCESS && limit > 0 && trusts_group_limits_ ? static_cast<int64_t>(limit) : INT64_MAX;
     }
     if (launch.group_size.count() > held.largest_group) throw GroupTooLarge(held.largest_group);
+    if (std::ranges::count(launch.arguments, Argument::counters()) > 0) provide_counters();
   }
   for (const Constants& constants : ready.schedule.constants) ready.constants.push_back(uploaded(constants));
   provide_scratch(ready.schedule.scratch_bytes);
@@ -82,6 +83,15 @@ bool Launcher::provide_scratch(int64_t bytes) {
   scratch_bytes_ = bytes;
   scratch_images_.clear();
   return true;
+}
+
+void Launcher::provide_counters() {
+  if (counters_() != nullptr) return;
+  std::vector<cl_int> zeros(kCounters);
+  cl_int status = CL_SUCCESS;
+  counters_ = cl::Buffer(programs_.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, zeros.size() * sizeof(cl_int),
+                         zeros.data(), &status);
+  check(status, "allocate a buffer");
 }
 
 void Launcher::drop_scratch() {
@@ -132,6 +142,7 @@ void Launcher::set_arguments(const ReadySchedule& ready, size_t launch, std::spa
         status = set_argument(kernel, index, ready.schedule.scratch_bytes > 0 ? scratch_() : nullptr);
         break;
       case scratch_image: status = set_argument(kernel, index, this->scratch_image(ready.precision)); break;
+      case counters: status = set_argument(kernel, index, counters_()); break;
       case constants: status = set_argument(kernel, index, ready.constants[value]()); break;
     }
     check(status, "set a kernel's argument");

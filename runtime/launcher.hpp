@@ -88,6 +88,7 @@ class Launcher {
 
  private:
   cl::Buffer uploaded(const Constants& constants);
+  void provide_counters();
   void set_arguments(const ReadySchedule& ready, size_t launch, std::span<const Location> operands,
                      const Scalars& scalars);
   cl_mem scratch_image(Precision precision);
@@ -102,7 +103,7 @@ class Launcher {
   /// The latest tables, which the next schedules are likely to share.
   std::vector<std::pair<Constants, cl::Buffer>> constants_;
   size_t constant_bytes_ = 0;
-  cl::Buffer scratch_;
+  cl::Buffer scratch_, counters_;
   int64_t scratch_bytes_ = 0;
   std::map<Precision, cl::Image1DBuffer> scratch_images_;
   /// On an out-of-order queue, the last command that was ordered.

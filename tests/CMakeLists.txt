@@ -24,6 +24,9 @@ if(TARGET hone_peer_clblast)
   target_link_libraries(hone-test-clblast-client PRIVATE hone_peer_clblast hone_runtime hone_test_settings)
 endif()
 
+add_executable(hone-test-programs compilers/programs.cpp support/devices.cpp)
+target_link_libraries(hone-test-programs PRIVATE hone_engine hone_test_settings)
+
 # scripts/fuzz builds the program; its sources get the project's checks with any compiler.
 set(fuzzed fuzz/entry.cpp fuzz/readers.cpp support/devices.cpp)
 add_library(hone_fuzzed STATIC ${fuzzed})

@@ -11,12 +11,14 @@ constexpr size_t kFinalists = 3;
 constexpr double kFinalistMargin = 1.1;
 // The pool is larger than the final set, which is chosen again once all of the pool has run on every problem.
 constexpr size_t kPoolSize = kMaxKernelSet + 2;
-constexpr double kRaceMargin = 1.25;
-// On a problem this quick, even a kernel that is not promising costs nothing to try.
+constexpr double kRaceMargin = 1.2;
+// On a problem this quick, even a kernel that is not promising costs little to try.
 constexpr double kCheapMicroseconds = 100;
-// What a measurement costs besides its launches, and a kernel's ragged checks.
-constexpr double kOverheadSeconds = 0.0015;
-constexpr double kCheckSeconds = 0.015;
+// A kernel is not timed where its estimate is this many times that of another.
+constexpr double kHopelessEstimate = 2;
+// What a measurement costs besides its launches, and what loading and checking a kernel does.
+constexpr double kOverheadSeconds = 0.002;
+constexpr double kCheckSeconds = 0.06;
 
 using Configs = std::vector<Config>;
 
@@ -161,9 +163,14 @@ class Confirmer {
     return passed_.contains(key) && !lab_.is_offender(task, config);
   }
 
-  [[nodiscard]] bool worth_timing(const Task& task, const Config& config) const {
+  [[nodiscard]] double estimate(const Task& task, const Config& config) const {
+    return task.family().schedule(lab_.device(), task.problem, config).value().estimated_cycles;
+  }
+
+  [[nodiscard]] bool worth_timing(const Task& task, const Config& config, double least_estimate) const {
     if (task.group->joint || config == task.incumbent || task.trials->outcomes.contains(config.text())) return true;
     if (task.leader && lab_.seconds() + 4 * lab_.expected_seconds(task) > 1.05 * deadlines_.planned) return false;
+    if (least_estimate > 0 && estimate(task, config) > kHopelessEstimate * least_estimate) return false;
     const Solver* solver = task.family().find_solver(config.kernel);
     return task.best_microseconds < kCheapMicroseconds ||
            (solver != nullptr && solver->promising(lab_.device(), task.problem, config));
@@ -186,17 +193,23 @@ class Confirmer {
   }
 
   void confirm(Task& task, double seconds) {
+    Configs configs = verified_entrants(task);
+    double least_estimate = HUGE_VAL;
+    for (const Config& config : configs) least_estimate = std::min(least_estimate, estimate(task, config));
     std::vector<std::pair<Config, double>> timed;
-    double best = HUGE_VAL;
-    for (Config& config : verified_entrants(task)) {
-      const auto time = worth_timing(task, config) ? lab_.measure(task, config) : std::nullopt;
-      if (time) timed.emplace_back(std::move(config), *time);
-      best = std::min(best, time.value_or(HUGE_VAL));
-    }
     Configs contenders;
+    double best = HUGE_VAL;
+    for (Config& config : configs) {
+      const bool was_timed = task.trials->outcomes.contains(config.text());
+      const auto time = worth_timing(task, config, least_estimate) ? lab_.measure(task, config) : std::nullopt;
+      if (!time) continue;
+      // The search timed it beside compilers, which slow down the host's part of a quick call.
+      if (task.group->joint || (was_timed && *time < kCheapMicroseconds)) contenders.push_back(config);
+      timed.emplace_back(std::move(config), *time);
+      best = std::min(best, *time);
+    }
     for (const auto& [config, time] : timed) {
-      // Every one of a joint group's times enters the choice, so none may rest on a measurement made beside compilers.
-      if (task.group->joint || time <= kRaceMargin * best) contenders.push_back(config);
+      if (time <= kRaceMargin * best) add_once(contenders, config);
     }
     const bool in_time = lab_.seconds() + 1e-6 * best * static_cast<double>(contenders.size()) < deadlines_.last;
     if (contenders.size() < 2 || !in_time) contenders.clear();

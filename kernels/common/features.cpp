@@ -38,12 +38,12 @@ std::span<const Probe> probes() {
       const Settings macros = {{"PROBE_LOCAL_KB", local_kb}, {"PROBE_ASYNC_COPY", copies}};
       list.push_back({std::move(features),
                       "NVIDIA",
-                      {{common_types, common_async_copy, common_probes},
+                      {{common_types, common_async_copy, common_handoff, common_probes},
                        build_options(Precision::f32, macros) + register_limit_option(128)}});
     };
-    add_basics(concat(kRegisterLimit, ' ', kAsyncCopy, ' ', kLocal96, ' ', kLocal224), 224, true);
-    add_basics(concat(kRegisterLimit, ' ', kAsyncCopy, ' ', kLocal96), 96, true);
-    add_basics(concat(kRegisterLimit, ' ', kLocal96), 96, false);
+    add_basics(concat(kRegisterLimit, ' ', kHandoff, ' ', kAsyncCopy, ' ', kLocal96, ' ', kLocal224), 224, true);
+    add_basics(concat(kRegisterLimit, ' ', kHandoff, ' ', kAsyncCopy, ' ', kLocal96), 96, true);
+    add_basics(concat(kRegisterLimit, ' ', kHandoff, ' ', kLocal96), 96, false);
     add_basics(concat(kRegisterLimit), 1, false);
 
     for (const Precision precision : {Precision::f16, Precision::bf16}) {

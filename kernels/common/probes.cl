@@ -12,6 +12,7 @@ kernel void probe(global int* verdicts) {
   int right = 1;
 #pragma unroll 1
   for (int i = 31 - id; i < PROBE_LOCAL_KB * 256; i += 32) right &= cells[i] == i;
+  DEVICE_FENCE();
 #if PROBE_ASYNC_COPY
   local int4* tile = (local int4*)cells;
   verdicts[id] = id + 7;

@@ -148,7 +148,7 @@ bool add_launch(Schedule& schedule, Precision precision, const Pass& pass, const
                     pass.chirps_in || pass.chirps_out ? table(chirp_table, {pass.axis_length}) : twiddles,
                     pass.filters ? table(spectrum_table, {pass.axis_length, pass.padded_length}) : twiddles});
   schedule.launches.push_back({pass_program(complex, pass, tiling, stages), "fft_pass", groups, tiling.group_size,
-                               std::move(arguments), 0, pass_detail(pass, tiling)});
+                               std::move(arguments), pass_detail(pass, tiling)});
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "kernels/gemm/division.hpp"
 
+#include "core/schedule.hpp"
 #include "core/traits.hpp"
 
 namespace hone::kernels::gemm {
@@ -14,9 +15,16 @@ constexpr int64_t kReductionSums = 1024;
 constexpr double kLeastSplitGain = 1.02;
 // A core with fewer groups than it needs still takes this share of the time that it would with all of them.
 constexpr double kUnderfilledShare = 0.6;
-constexpr double kGpuLaunchCycles = 4000, kCpuLaunchCycles = 30'000;
+constexpr double kGpuLaunchCycles = 3000, kCpuLaunchCycles = 30'000;
+// What the host spends on a launch, in a GPU's cycles.
+constexpr double kEnqueueCycles = 12'000;
+// A fence and an atomic, and then one round of loads for every so many bytes of slots.
+constexpr double kHandoffCycles = 2000, kRoundCycles = 600, kRoundBytes = 12'000;
 // What one core writes or streams in a cycle.
 constexpr double kStreamedBytes = 20;
+
+// Of two things that go on at once. The shorter still counts a little, which also breaks ties.
+double longer_of(double one, double other) { return std::pow(std::pow(one, 4) + std::pow(other, 4), 0.25); }
 
 class Estimator {
  public:
@@ -26,6 +34,7 @@ class Estimator {
         k_(std::max<int64_t>(p[kK], 1)),
         cores_(std::max<int64_t>(1, Traits(device).cores / tile.cores)) {
     const auto bytes = static_cast<double>(element_bytes(p.precision));
+    streaming_cycles_ = launch_cycles(device, routine().bytes(p));
     const auto together = static_cast<double>(tile.cores);
     const auto rows = static_cast<double>(std::min(tile.m, p[kM]));
     const auto columns = static_cast<double>(std::min(tile.n, p[kN]));
@@ -34,7 +43,8 @@ class Estimator {
     const double reading = (rows + columns) * bytes / tile.bytes;
     // The two overlap, but not wholly.
     busy_pass_ = static_cast<double>(tile.depth) * std::hypot(multiplying, reading) / together;
-    lone_pass_ = std::max(kUnderfilledShare * static_cast<double>(fill) * busy_pass_, tile.pass_cycles);
+    lone_pass_ = std::max(kUnderfilledShare * static_cast<double>(std::max(fill, tile.least_fill)) * busy_pass_,
+                          tile.pass_cycles);
     group_cycles_ = tile.start_cycles + rows * columns * bytes / kStreamedBytes / together;
     slot_bytes_ =
         static_cast<double>(slot_size(p, tile)) * static_cast<double>(element_bytes(sum_precision(p.precision)));
@@ -47,13 +57,24 @@ class Estimator {
     Division d{whole_tiles, split_tiles, ceil_div(k_, slice_k), slice_k};
     const int64_t whole_waves = ceil_div(whole_tiles, cores_);
     const int64_t split_waves = ceil_div(split_tiles * d.slices, cores_);
-    d.steps = ceil_div(whole_tiles > 0 ? k_ : slice_k, tile_.depth);
-    d.load = whole_waves * ceil_div(k_, tile_.depth) + split_waves * (slice_k / tile_.depth);
-    d.cycles = std::max(static_cast<double>(d.load) * busy_pass_, static_cast<double>(d.steps) * lone_pass_) +
-               static_cast<double>(whole_waves + split_waves) * group_cycles_ + launch_cycles(device_, 0);
-    if (split_tiles > 0) d.cycles += launch_cycles(device_, 1.5 * partial_bytes(d));
+    // The passes of the longest group, and of all groups on the busiest core.
+    const int64_t steps = ceil_div(whole_tiles > 0 ? k_ : slice_k, tile_.depth);
+    const int64_t load = whole_waves * ceil_div(k_, tile_.depth) + split_waves * (slice_k / tile_.depth);
+    const double computing = std::max(static_cast<double>(load) * busy_pass_, static_cast<double>(steps) * lone_pass_) +
+                             static_cast<double>(whole_waves + split_waves) * group_cycles_ + launch_cycles(device_, 0);
+    d.cycles = tile_.setup_cycles + longer_of(computing, streaming_cycles_);
+    if (split_tiles == 0) return d;
+    const double apart = d.cycles + launch_cycles(device_, 1.5 * partial_bytes(d));
+    const double here =
+        d.cycles + kHandoffCycles + launch_cycles(device_, partial_bytes(d)) - launch_cycles(device_, 0) +
+        kRoundCycles * static_cast<double>(std::max<int64_t>(d.slices, 4)) * std::max(slot_bytes_ / kRoundBytes, 0.125);
+    d.reduces_apart =
+        !tile_.hands_off || split_tiles > kCounters || call_cycles(device_, 2, apart) < call_cycles(device_, 1, here);
+    d.cycles = d.reduces_apart ? apart : here;
     return d;
   }
+
+  [[nodiscard]] double cost(const Division& d) const { return call_cycles(device_, d.reduces_apart ? 2 : 1, d.cycles); }
 
   [[nodiscard]] double partial_bytes(const Division& d) const {
     return static_cast<double>(d.split_tiles * d.slices) * slot_bytes_;
@@ -63,7 +84,7 @@ class Estimator {
   const Device& device_;
   const TileShape& tile_;
   int64_t k_, cores_;
-  double busy_pass_, lone_pass_, group_cycles_, slot_bytes_;
+  double busy_pass_, lone_pass_, group_cycles_, slot_bytes_, streaming_cycles_;
 };
 
 }  // namespace
@@ -75,20 +96,24 @@ Division divide(const Device& device, const Problem& p, const TileShape& tile, i
   const auto sum_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
   if (fill == 0 || p[kK] < kMinSplitK || device.local_bytes < kReductionSums * sum_bytes) return best;
 
-  double to_beat = best.cycles / kLeastSplitGain;
+  double to_beat = estimator.cost(best) / kLeastSplitGain;
   const int64_t cores = estimator.cores();
+  const auto consider = [&](int64_t split, int64_t slices) {
+    if (slices < 2) return;
+    const Division other = estimator.of(tiles - split, split, slices);
+    if (other.slices < 2 || estimator.cost(other) >= to_beat ||
+        estimator.partial_bytes(other) > static_cast<double>(std::min(kMaxPartialBytes, device.max_buffer_bytes)))
+      return;
+    best = other;
+    to_beat = estimator.cost(other);
+  };
   // Either all tiles are split, or those of the last wave.
   for (const int64_t split : {tiles, tiles % cores}) {
-    for (int64_t waves = 1; split > 0 && waves <= std::max<int64_t>(2 * fill, 4); ++waves) {
-      const int64_t slices = std::min(waves * cores / split, p[kK] / kMinSliceK);
-      if (slices < 2) continue;
-      const Division other = estimator.of(tiles - split, split, slices);
-      if (other.slices < 2 || other.cycles >= to_beat ||
-          estimator.partial_bytes(other) > static_cast<double>(std::min(kMaxPartialBytes, device.max_buffer_bytes)))
-        continue;
-      best = other;
-      to_beat = other.cycles;
-    }
+    if (split == 0) continue;
+    const auto slices_for = [&](int64_t waves) { return std::min(waves * cores / split, p[kK] / kMinSliceK); };
+    // Fewer slices leave cores idle, but are quicker to add up.
+    for (int64_t slices = 2; slices < slices_for(1); slices *= 2) consider(split, slices);
+    for (int64_t waves = 1; waves <= std::max<int64_t>(2 * fill, 4); ++waves) consider(split, slices_for(waves));
   }
   return best;
 }
@@ -100,6 +125,10 @@ int64_t slot_size(const Problem& p, const TileShape& tile) {
 double launch_cycles(const Device& device, double bytes) {
   return (device.is_cpu() ? kCpuLaunchCycles : kGpuLaunchCycles) +
          bytes / kStreamedBytes / static_cast<double>(Traits(device).cores);
+}
+
+double call_cycles(const Device& device, size_t launches, double device_cycles) {
+  return longer_of(device_cycles, device.is_cpu() ? 0 : kEnqueueCycles * static_cast<double>(launches));
 }
 
 }  // namespace hone::kernels::gemm

@@ -19,13 +19,20 @@ struct TileShape {
   double pass_cycles = 300, start_cycles = 300;
   /// The cores that work on one tile together.
   int64_t cores = 1;
+  /// What a launch does before its first tile.
+  double setup_cycles = 0;
+  /// With fewer groups than this, a core is partly idle.
+  int64_t least_fill = 1;
+  /// Whether the kernel can add up its own slices, as in last_slice.cl.
+  bool hands_off = false;
 };
 
 /// As common.cl describes it.
 struct Division {
   int64_t whole_tiles, split_tiles = 0, slices = 1, slice_k;
-  /// The passes of the longest group, and of all groups on the busiest core.
-  int64_t steps = 0, load = 0;
+  /// Whether the slices are added up in a launch of their own.
+  bool reduces_apart = false;
+  /// On the device.
   double cycles = 0;
 
   [[nodiscard]] int64_t pieces() const { return whole_tiles + split_tiles * slices; }
@@ -43,5 +50,8 @@ int64_t slot_size(const Problem& problem, const TileShape& tile);
 
 /// What a further launch costs that moves this many bytes.
 double launch_cycles(const Device& device, double bytes);
+
+/// What a queued call costs: the device's time, or the host's for enqueuing it.
+double call_cycles(const Device& device, size_t launches, double device_cycles);
 
 }  // namespace hone::kernels::gemm

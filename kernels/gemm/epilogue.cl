@@ -17,3 +17,19 @@ INLINE number finished(Epilogue epilogue, number sum, number old) {
 INLINE void store_element(Epilogue epilogue, global stored* element, number sum) {
   *element = narrow(finished(epilogue, sum, reads_c(epilogue) ? widen(*element) : ZERO));
 }
+
+// The sums of four consecutive rows.
+#if COMPLEX
+typedef JOIN(REAL, 8) Quad;
+#define PARTS_OF(quad) {quad.s01, quad.s23, quad.s45, quad.s67}
+#else
+typedef JOIN(REAL, 4) Quad;
+#define PARTS_OF(quad) {quad.x, quad.y, quad.z, quad.w}
+#endif
+
+INLINE void store_quad(Epilogue epilogue, global stored* first, Quad sums, int rows) {
+  const number parts[4] = PARTS_OF(sums);
+  UNROLL for (int e = 0; e < 4; ++e) {
+    if (e < rows) store_element(epilogue, first + e, parts[e]);
+  }
+}

@@ -68,7 +68,8 @@ INLINE void store_slab(const local number* slab, global stored* first, int ldc, 
     READ_BLOCK(A, a_blocks[(step) % 2][i], memory + (stage), a_first, 16 * i, (step)*MATRIX_DEPTH)               \
   }
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(GEMM_ARGUMENTS) {
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(GEMM_ARGUMENTS HANDOFF_ARGUMENTS) {
+  DECLARE_HANDOFF
   local uchar memory[LOCAL_BYTES] __attribute__((aligned(128)));
   const Epilogue epilogue = {alpha, beta};
 
@@ -152,4 +153,5 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
     }
     SYNC_WARP();
   }
+  FINISH_SLICE(A_TILE, B_TILE)
 }

@@ -67,9 +67,7 @@ class Matrix final : public Solver {
     if (!has_matrix_instructions(device, p.precision) || !s.valid(device) || p[kK] == 0) return std::nullopt;
     if (factor_a(p).aligned(s.run()) && factor_b(p).aligned(s.run())) return scheduled(device, p, config, true);
     // Unaligned operands are read where they lie, unless an aligned copy pays.
-    auto in_place = scheduled(device, p, config, false);
-    auto copying = scheduled(device, p, config, true);
-    return in_place && copying && copying->estimated_cycles < in_place->estimated_cycles ? copying : in_place;
+    return quicker(scheduled(device, p, config, false), scheduled(device, p, config, true));
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -160,7 +158,8 @@ class Matrix final : public Solver {
                              {"STAGES", s.stages},
                              {"LOCAL_BYTES", s.local_bytes()},
                              {"ALIGNED", aligned}};
-    ProgramSource program = tile_program(p, {common_async_copy, common_matrix, gemm_matrix_panel, gemm_matrix}, macros);
+    ProgramSource program =
+        tile_program(p, {common_async_copy, common_matrix, gemm_last_slice, gemm_matrix_panel, gemm_matrix}, macros);
     if (s.registers != 0) program.options += register_limit_option(s.registers);
     return schedule_tiles(device, p, config,
                           {std::move(program), "gemm_matrix", s.group_size(), s.tile(aligned), aligned ? s.run() : 1});

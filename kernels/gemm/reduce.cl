@@ -6,14 +6,6 @@
 
 #define MAX_GROUP_SIZE 256
 
-#if COMPLEX
-typedef JOIN(REAL, 8) Quad;
-#define PARTS_OF(quad) {quad.s01, quad.s23, quad.s45, quad.s67}
-#else
-typedef JOIN(REAL, 4) Quad;
-#define PARTS_OF(quad) {quad.x, quad.y, quad.z, quad.w}
-#endif
-
 kernel void gemm_reduce(const int m, const int n, const number alpha, const number beta, global stored* c,
                         const long offset_c, const int ldc, const long stride_c, const global Quad* restrict partial,
                         const int whole_tiles, const int split_tiles, const int slices, const int tile_m,
@@ -38,10 +30,6 @@ kernel void gemm_reduce(const int m, const int n, const number alpha, const numb
   barrier(CLK_LOCAL_MEM_FENCE);
   if (team == 0 && quad < quads && column < n - corner.column) {
     for (uint other = 1; other < teams; ++other) sum += totals[other * width + id];
-    const number parts[4] = PARTS_OF(sum);
-    c += offset_c + corner.batch * stride_c + (long)(corner.column + column) * ldc + corner.row + row;
-    UNROLL for (int e = 0; e < 4; ++e) {
-      if (e < rows) store_element(epilogue, c + e, parts[e]);
-    }
+    store_quad(epilogue, c + offset_c + corner.batch * stride_c + (long)(corner.column + column) * ldc + corner.row + row, sum, rows);
   }
 }

@@ -59,7 +59,8 @@ INLINE void multiply_pass(number sums[COLUMNS][ITEM_ROWS], const global stored* 
   }
 }
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GEMM_ARGUMENTS) {
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GEMM_ARGUMENTS HANDOFF_ARGUMENTS) {
+  DECLARE_HANDOFF
   local number shares[GROUP_K][COLUMNS * TILE + 1];
   const Epilogue epilogue = {alpha, beta};
 
@@ -100,4 +101,5 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GE
       store_element(epilogue, c + offset_c + piece.batch * stride_c + column * ldc + row, sum);
     }
   }
+  FINISH_SLICE(TILE_M, TILE_N)
 }

@@ -57,12 +57,12 @@ class Thin final : public Solver {
     const ThinShape s(config, p);
     if (!s.valid() || short_side(p) > kLongestShortSide) return std::nullopt;
     const auto number_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
-    if (s.group_k() * (s.columns * s.tile() + 1) * number_bytes > device.local_bytes) return std::nullopt;
+    if (s.group_k() * (s.columns * s.tile() + 1) * number_bytes + 32 > device.local_bytes) return std::nullopt;
     const Settings macros = {
         {"GROUP_SIZE", s.group_size}, {"LANES", s.lanes}, {"LINES", s.lines},
         {"COLUMNS", s.columns},       {"RUN", s.run},     {"RUN_BYTES", s.run * 16 / widest_run(p)},
         {"SWAPPED", s.swapped}};
-    ProgramSource program = tile_program(p, {sources::gemm_thin}, macros);
+    ProgramSource program = tile_program(p, {sources::gemm_last_slice, sources::gemm_thin}, macros);
     // Each multiply-add needs a share of a load from the slim operand.
     const double pace = 64.0 * static_cast<double>(s.item_rows()) / static_cast<double>(s.item_rows() + 2);
     return schedule_tiles(device, p, config,

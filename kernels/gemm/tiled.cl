@@ -73,20 +73,43 @@ INLINE void store_partial(number sums[ITEM_N][ITEM_M], global number* first, int
                   *(global JOIN(bytes, VECTOR_M_BYTES)*)(first + column * pitch + row) = vector.whole)
 }
 
-INLINE void store_result(number sums[ITEM_N][ITEM_M], global stored* first, int ldc, int rows, int columns,
-                         Epilogue epilogue, bool aligned) {
-  if (aligned) {
-    FOR_EACH_VECTOR(global JOIN(elements, C_RUN_BYTES)* target = (global JOIN(elements, C_RUN_BYTES)*)(first + (long)column * ldc + row);
-                    C_Run run;
-                    run.whole = reads_c(epilogue) ? *target : (JOIN(elements, C_RUN_BYTES))(0);
-                    FOR_EACH_PART run.part[e] = narrow(finished(epilogue, sums[j][i + e], widen(run.part[e])));
-                    *target = run.whole)
-  } else {
-    FOR_EACH_VECTOR(FOR_EACH_PART if (row + e < rows) store_element(epilogue, first + (long)column * ldc + row + e, sums[j][i + e]))
+INLINE void store_vectors(number sums[ITEM_N][ITEM_M], global stored* first, int ldc, int rows, int columns,
+                          Epilogue epilogue) {
+  FOR_EACH_VECTOR(global JOIN(elements, C_RUN_BYTES)* target = (global JOIN(elements, C_RUN_BYTES)*)(first + (long)column * ldc + row);
+                  C_Run run; run.whole = reads_c(epilogue) ? *target : (JOIN(elements, C_RUN_BYTES))(0);
+                  FOR_EACH_PART run.part[e] = narrow(finished(epilogue, sums[j][i + e], widen(run.part[e])));
+                  *target = run.whole)
+}
+
+// Where C is not aligned, one column of each work-item at a time passes through local memory, so that neighbouring
+// work-items store neighbouring elements. `first`, `rows` and `columns` are the whole tile's.
+#define EXCHANGES (VECTOR_M > 1 && GROUP_N <= STAGES * DEPTH)
+INLINE void store_exchanged(number sums[ITEM_N][ITEM_M], local number* exchange, int my_row, int my_column,
+                            global stored* first, int ldc, int rows, int columns, Epilogue epilogue) {
+  UNROLL for (int j = 0; j < ITEM_N; ++j) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL for (int i = 0; i < ITEM_M; i += VECTOR_M) {
+      VectorM vector;
+      FOR_EACH_PART vector.part[e] = sums[j][i + e];
+      *(local JOIN(bytes, VECTOR_M_BYTES)*)(exchange + my_column / VECTOR_N * A_PITCH + my_row + i * GROUP_M) = vector.whole;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll 2
+    for (uint index = get_local_id(0); index < GROUP_N * A_TILE; index += GROUP_SIZE) {
+      const int row = index % A_TILE, line = index / A_TILE;
+      const int column = (j / VECTOR_N * GROUP_N + line) * VECTOR_N + j % VECTOR_N;
+      if (row < rows && column < columns) store_element(epilogue, first + (long)column * ldc + row, exchange[line * A_PITCH + row]);
+    }
   }
 }
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(GEMM_ARGUMENTS) {
+INLINE void store_elements(number sums[ITEM_N][ITEM_M], global stored* first, int ldc, int rows, int columns,
+                           Epilogue epilogue) {
+  FOR_EACH_VECTOR(FOR_EACH_PART if (row + e < rows) store_element(epilogue, first + (long)column * ldc + row + e, sums[j][i + e]))
+}
+
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(GEMM_ARGUMENTS HANDOFF_ARGUMENTS) {
+  DECLARE_HANDOFF
   local number a_panels[STAGES * A_PANEL] __attribute__((aligned(16)));
   local number b_panels[STAGES * B_PANEL] __attribute__((aligned(16)));
   const Epilogue epilogue = {alpha, beta};
@@ -167,7 +190,16 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
     store_partial(sums, SLOT(A_TILE, B_TILE) + my_column * pitch + my_row, pitch, m - row, n - column);
   } else {
     const long origin = offset_c + piece.batch * stride_c;
-    store_result(sums, c + origin + (long)column * ldc + row, ldc, m - row, n - column, epilogue,
-                 (origin | ldc | m) % VECTOR_M == 0);
+    if ((origin | ldc | m) % VECTOR_M == 0) {
+      store_vectors(sums, c + origin + (long)column * ldc + row, ldc, m - row, n - column, epilogue);
+    } else {
+#if EXCHANGES
+      store_exchanged(sums, a_panels, my_row, my_column, c + origin + (long)piece.column * ldc + piece.row, ldc, a_width,
+                      b_width, epilogue);
+#else
+      store_elements(sums, c + origin + (long)column * ldc + row, ldc, m - row, n - column, epilogue);
+#endif
+    }
   }
+  FINISH_SLICE(A_TILE, B_TILE)
 }

@@ -49,7 +49,7 @@ struct TiledShape {
   [[nodiscard]] TileShape tile(bool aligned) const {
     const auto products = static_cast<double>(item_m * item_n);
     const double pace = 128 * products / (products + 1.5 * static_cast<double>(item_m + item_n) + 4);
-    return {tile_m(), tile_n(), depth, pace, aligned ? 64.0 : 40.0, async == 1 ? 300.0 : 550.0};
+    return {tile_m(), tile_n(), depth, aligned ? pace : 0.92 * pace, aligned ? 64.0 : 40.0, async == 1 ? 300.0 : 550.0};
   }
 
   /// Padding keeps vectors aligned, and moves each row of a transposed panel to other banks.
@@ -83,35 +83,9 @@ class Tiled final : public Solver {
 
     // Both operands fall back to single elements together, so a configuration is at most two programs.
     const bool aligned = a.aligned(s.run(a, s.tile_m())) && b.aligned(s.run(b, s.tile_n()));
-    const int64_t a_run = aligned ? s.run(a, s.tile_m()) : 1;
-    const int64_t b_run = aligned ? s.run(b, s.tile_n()) : 1;
-    const int64_t vector_m = std::gcd(s.vector, s.item_m);
-    const int64_t vector_n = std::gcd(s.vector, s.item_n);
-
-    const Settings macros = {{"GROUP_M", s.group_m},
-                             {"GROUP_N", s.group_n},
-                             {"ITEM_M", s.item_m},
-                             {"ITEM_N", s.item_n},
-                             {"DEPTH", s.depth},
-                             {"STAGES", s.stages},
-                             {"ASYNC", s.async},
-                             {"LANES_M", s.lanes_m},
-                             {"A_PITCH", a_pitch},
-                             {"B_PITCH", b_pitch},
-                             {"A_RUN", a_run},
-                             {"B_RUN", b_run},
-                             {"A_RUN_BYTES", a_run * s.stored_bytes},
-                             {"B_RUN_BYTES", b_run * s.stored_bytes},
-                             {"C_RUN_BYTES", vector_m * s.stored_bytes},
-                             {"VECTOR_M", vector_m},
-                             {"VECTOR_N", vector_n},
-                             {"VECTOR_M_BYTES", vector_m * s.number_bytes},
-                             {"VECTOR_N_BYTES", vector_n * s.number_bytes}};
-    using namespace sources;
-    ProgramSource program = tile_program(p, {gemm_tiled_panel, gemm_tiled}, macros);
-    if (s.async == 1) program.parts.insert(program.parts.begin() + 1, common_async_copy);
-    if (s.registers != 0) program.options += register_limit_option(s.registers);
-    return schedule_tiles(device, p, config, {std::move(program), "gemm_tiled", s.group_size(), s.tile(aligned)});
+    // Or they are first copied to aligned memory, if that pays.
+    if (aligned) return scheduled(device, p, config, true, 1);
+    return quicker(scheduled(device, p, config, false, 1), scheduled(device, p, config, true, 16 / s.stored_bytes));
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -193,8 +167,8 @@ class Tiled final : public Solver {
   struct Guess {
     int64_t group_m, group_n, item_m, item_n, depth;
   };
-  static constexpr std::array<Guess, 11> kGuesses = {{{16, 16, 8, 8, 8},
-                                                      {16, 8, 8, 8, 8},
+  static constexpr std::array<Guess, 11> kGuesses = {{{16, 16, 8, 8, 16},
+                                                      {16, 8, 8, 8, 16},
                                                       {8, 16, 8, 4, 16},
                                                       {32, 4, 4, 8, 16},
                                                       {4, 32, 8, 4, 16},
@@ -207,8 +181,8 @@ class Tiled final : public Solver {
   static constexpr std::array<Guess, 12> kSuggestions = {{{16, 16, 16, 8, 8},
                                                           {16, 16, 16, 8, 16},
                                                           {16, 8, 8, 16, 16},
-                                                          {16, 16, 8, 8, 16},
-                                                          {16, 8, 8, 8, 16},
+                                                          {16, 16, 8, 8, 8},
+                                                          {16, 8, 8, 8, 8},
                                                           {8, 16, 8, 8, 16},
                                                           {16, 8, 8, 12, 16},
                                                           {8, 8, 8, 8, 16},
@@ -217,10 +191,50 @@ class Tiled final : public Solver {
                                                           {32, 4, 4, 4, 32},
                                                           {32, 2, 2, 4, 32}}};
 
+  static std::optional<Schedule> scheduled(const Device& device, const Problem& p, const Config& config, bool aligned,
+                                           int64_t required_run) {
+    const TiledShape s(config, p.precision);
+    const Factor a = factor_a(p);
+    const Factor b = factor_b(p);
+    const int64_t a_run = aligned ? s.run(a, s.tile_m()) : 1;
+    const int64_t b_run = aligned ? s.run(b, s.tile_n()) : 1;
+    const int64_t vector_m = std::gcd(s.vector, s.item_m);
+    const int64_t vector_n = std::gcd(s.vector, s.item_n);
+
+    const Settings macros = {{"GROUP_M", s.group_m},
+                             {"GROUP_N", s.group_n},
+                             {"ITEM_M", s.item_m},
+                             {"ITEM_N", s.item_n},
+                             {"DEPTH", s.depth},
+                             {"STAGES", s.stages},
+                             {"ASYNC", s.async},
+                             {"LANES_M", s.lanes_m},
+                             {"A_PITCH", s.pitch(a, s.tile_m())},
+                             {"B_PITCH", s.pitch(b, s.tile_n())},
+                             {"A_RUN", a_run},
+                             {"B_RUN", b_run},
+                             {"A_RUN_BYTES", a_run * s.stored_bytes},
+                             {"B_RUN_BYTES", b_run * s.stored_bytes},
+                             {"C_RUN_BYTES", vector_m * s.stored_bytes},
+                             {"VECTOR_M", vector_m},
+                             {"VECTOR_N", vector_n},
+                             {"VECTOR_M_BYTES", vector_m * s.number_bytes},
+                             {"VECTOR_N_BYTES", vector_n * s.number_bytes}};
+    using namespace sources;
+    ProgramSource program = tile_program(p, {gemm_last_slice, gemm_tiled_panel, gemm_tiled}, macros);
+    if (s.async == 1) program.parts.insert(program.parts.begin() + 1, common_async_copy);
+    if (s.registers != 0) program.options += register_limit_option(s.registers);
+    return schedule_tiles(device, p, config,
+                          {std::move(program), "gemm_tiled", s.group_size(), s.tile(aligned), required_run});
+  }
+
   static Config configured(const Device& device, const Problem& p, const Guess& g) {
     const bool async = can_copy_async(device, p);
     // Wider elements take more registers on their way into local memory.
-    const int64_t depth = async ? std::max<int64_t>(g.depth, 16) : std::max<int64_t>(8, g.depth * widest_vector(p) / 4);
+    int64_t depth = async ? std::max<int64_t>(g.depth, 16) : std::max<int64_t>(8, g.depth * widest_vector(p) / 4);
+    // Two padded stages have to fit.
+    const int64_t line_bytes = 2 * (g.group_m * g.item_m + g.group_n * g.item_n + 8) * 16 / widest_vector(p);
+    if (depth * line_bytes >= usable_local_bytes(device)) depth /= 2;
     return {"tiled",
             {{"GROUP_M", g.group_m},
              {"GROUP_N", g.group_n},

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/traits.hpp"
+#include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/sources.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr int64_t kMaxFill = 64;
 constexpr int64_t kMaxScratchBytes = int64_t{2} << 30U;
 constexpr int64_t kHelperGroupSize = 256;
+constexpr int64_t kItemsToFillCore = 256;
 // Of the copies in scratch memory, as images want it.
 constexpr int64_t kScratchAlignment = 256;
 
@@ -82,11 +84,13 @@ std::vector<Argument> factor_arguments(Schedule& schedule, const Device& device,
 std::optional<Schedule> schedule_tiles(const Device& device, const Problem& p, const Config& config,
                                        TileKernel kernel) {
   using A = Argument;
-  const TileShape& tile = kernel.tile;
+  TileShape& tile = kernel.tile;
   if (!within(config["FILL"], 0, kMaxFill) || kernel.group_size > device.max_group_size || p[kBatch] == 0 ||
       !within(ceil_div(p[kM], tile.m) * ceil_div(p[kN], tile.n), 1, INT32_MAX / 8 / p[kBatch])) {
     return std::nullopt;
   }
+  if (!device.is_cpu()) tile.least_fill = ceil_div(kItemsToFillCore, kernel.group_size);
+  tile.hands_off = std::ranges::count(kernel.program.parts, sources::gemm_last_slice) > 0 && device.has(kHandoff);
   const Division d = divide(device, p, tile, kernel.reads_only_scratch ? 0 : config["FILL"]);
   const auto sum_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
   Schedule schedule{.scratch_bytes = d.split_tiles * d.slices * slot_size(p, tile) * sum_bytes,
@@ -98,16 +102,28 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Problem& p, c
   arguments.insert(arguments.end(),
                    {A::buffer(2), A::offset(2), A::int32(p[kLdc]), A::int64(p[kStrideC]), A::scratch(),
                     A::int32(d.whole_tiles), A::int32(d.split_tiles), A::int32(d.slice_k), A::int32(p[kShortcut])});
+  if (tile.hands_off) {
+    kernel.program.parts.insert(kernel.program.parts.begin() + 1, sources::common_handoff);
+    kernel.program.options += " -DHANDOFF";
+    arguments.insert(arguments.end(), {A::counters(), A::int32(d.reduces_apart ? 0 : d.slices)});
+  }
   std::string detail = d.split_tiles == 0 ? ""
                                           : concat("k is cut into ", d.slices, " slices in ", d.split_tiles, " of ",
                                                    d.whole_tiles + d.split_tiles, " tiles");
-  schedule.launches.push_back({std::move(kernel.program), kernel.name, d.pieces(), kernel.group_size,
-                               std::move(arguments), d.steps, std::move(detail), d.load});
-  if (d.split_tiles > 0) schedule.launches.push_back(reduction(device, p, tile, d));
+  schedule.launches.push_back(
+      {std::move(kernel.program), kernel.name, d.pieces(), kernel.group_size, std::move(arguments), std::move(detail)});
+  if (d.reduces_apart) schedule.launches.push_back(reduction(device, p, tile, d));
+  schedule.estimated_cycles = call_cycles(device, schedule.launches.size(), schedule.estimated_cycles);
   return schedule;
 }
 
-Launch& main_launch(Schedule& schedule) { return *std::ranges::max_element(schedule.launches, {}, &Launch::steps); }
+std::optional<Schedule> quicker(std::optional<Schedule> one, std::optional<Schedule> other) {
+  return one && other && other->estimated_cycles < one->estimated_cycles ? other : one;
+}
+
+Launch& main_launch(Schedule& schedule) {
+  return schedule.launches[schedule.launches.front().kernel == "gemm_align" ? 1 : 0];
+}
 
 Parameter fill_parameter(const Device& device, const Problem& p) {
   // With many waves, the last one hardly counts.

@@ -16,6 +16,9 @@ constexpr int64_t kOtherLocalBytes = 1024 + 128;
 // Of a core, which sets 1 KB aside for each group.
 constexpr int64_t kCoreLocalBytes = int64_t{228} * 1024;
 
+// Making the tensor maps takes this long, which a smaller product does not win back.
+constexpr double kMappingCycles = 3000, kLeastFlops = 2e7;
+
 struct WarpgroupShape {
   int64_t tile_m, consumers, stages, cluster;
 
@@ -54,7 +57,8 @@ struct WarpgroupShape {
             .bytes = 56,
             .pass_cycles = 200,
             .start_cycles = 600,
-            .cores = cluster};
+            .cores = cluster,
+            .setup_cycles = kMappingCycles};
   }
 };
 
@@ -80,7 +84,7 @@ class Warpgroup final : public Solver {
     launch.groups = s.cluster * std::min(pieces, std::max<int64_t>(1, device.compute_units / s.cluster) * s.resident());
     const int64_t maps_offset = round_up(schedule->scratch_bytes, 128);
     schedule->scratch_bytes = maps_offset + kMapBytesPerGroup * launch.groups.count();
-    schedule->estimated_cycles += kMappingCycles;
+
     launch.arguments.insert(launch.arguments.end(),
                             {Argument::int64(maps_offset), Argument::int32(p[kBatch]), Argument::int32(pieces)});
     return schedule;
@@ -123,9 +127,6 @@ class Warpgroup final : public Solver {
   }
 
  private:
-  // Making the tensor maps takes this long, which a smaller product does not win back.
-  static constexpr double kMappingCycles = 3000, kLeastFlops = 2e7;
-
   [[nodiscard]] std::vector<Config> configured(const Device& device, const Problem& p,
                                                std::initializer_list<std::array<int64_t, 4>> shapes) const {
     if (!device.has(warpgroup_feature(p.precision))) return {};

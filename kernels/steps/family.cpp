@@ -174,7 +174,7 @@ class StepSolver final : public Solver {
       case kScatter: return Schedule{{steps.scatter(listed)}};
       default: break;
     }
-    if (c.n > steps.block()) return std::nullopt;
+    if (c.n > steps.block(c.columns)) return std::nullopt;
     const Strides strides = c.lower ? Strides{1, c.ld} : Strides{c.ld, 1};
     return Schedule{{steps.substitute({c.n, c.columns, strides, {1, c.ld}, c.hermitian(), c.flag})}};
   }

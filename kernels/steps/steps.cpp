@@ -2,6 +2,7 @@
 
 #include "core/problem.hpp"
 #include "core/traits.hpp"
+#include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/common/streaming.hpp"
 #include "kernels/sources.hpp"
@@ -16,6 +17,8 @@ constexpr int64_t kSide = 32;
 constexpr int64_t kSystemWidth = 16, kSweepWidth = 8;
 // With fewer work-items, sweep.cl would take shorter blocks than substitute.cl.
 constexpr int64_t kLeastSweepGroup = 64;
+// As in chain.cl. Beyond the longest chain, its few groups cannot keep memory as busy as a GEMV does.
+constexpr int64_t kChainSide = 64, kChainGroup = 256, kLongestChain = 8192;
 
 int64_t tiles(int64_t rows, int64_t columns) { return ceil_div(rows, kSide) * ceil_div(columns, kSide); }
 
@@ -26,6 +29,8 @@ A flag(bool value) { return A::int32(value ? 1 : 0); }
 Steps::Steps(const Device& device, Precision precision, int64_t largest_group)
     : precision_(precision), group_size_(std::min(usual_group_size(device), largest_group)) {
   const auto bytes = static_cast<int64_t>(element_bytes(sum_precision(precision)));
+  chains_ = device.has(kHandoff) && group_size_ >= kChainGroup &&
+            2 * kChainSide * kChainSide * bytes <= usable_local_bytes(device);
   if (group_size_ >= kLeastSweepGroup) {
     block_ = group_size_;
     // Two chunks are in registers at a time.
@@ -59,11 +64,13 @@ Launch Steps::merge(const Triangle& triangle, int64_t product_ld, bool twice) co
            A::beta(), A::buffer(0), A::int64(product_ld), A::buffer(1), A::offset(1), A::int64(triangle.ld)}};
 }
 
+int64_t Steps::block(int64_t columns) const { return chains_ && columns == 1 ? kLongestChain : block_; }
+
 Launch Steps::substitute(const System& system) const {
   const int64_t width = system.columns == 1 ? 1
                         : chunk_ > 0        ? kSweepWidth / (needs_fp64(precision_) && is_complex(precision_) ? 2 : 1)
                                             : kSystemWidth;
-  return {
+  Launch launch{
       {{sources::common_types, sources::steps_system, chunk_ > 0 ? sources::steps_sweep : sources::steps_substitute},
        build_options(precision_,
                      {{"GROUP_SIZE", group_size_}, {"BLOCK", block_}, {"WIDTH", width}, {"CHUNK", chunk_}})},
@@ -73,6 +80,13 @@ Launch Steps::substitute(const System& system) const {
       {A::int32(system.size), A::int32(system.columns), flag(system.conjugated), flag(system.unit_diagonal), A::alpha(),
        A::buffer(0), A::offset(0), A::int64(system.a.down), A::int64(system.a.across), A::buffer(1), A::offset(1),
        A::int64(system.b.down), A::int64(system.b.across)}};
+  if (!chains_ || system.columns != 1) return launch;
+  launch.program = {{sources::common_types, sources::common_handoff, sources::steps_system, sources::steps_chain},
+                    build_options(precision_)};
+  launch.groups = ceil_div(system.size, kChainSide);
+  launch.group_size = kChainGroup;
+  launch.arguments.push_back(A::counters());
+  return launch;
 }
 
 Launch Steps::gather(const Listed& listed) const {

@@ -43,8 +43,8 @@ class Steps {
   /// Operands: the product at offset 0, and the triangle. With `twice`, the product's mirror image is added too.
   [[nodiscard]] Launch merge(const Triangle& triangle, int64_t product_ld, bool twice) const;
 
-  /// The largest system that substitute() takes.
-  [[nodiscard]] int64_t block() const { return block_; }
+  /// The largest system with so many right-hand sides that substitute() takes.
+  [[nodiscard]] int64_t block(int64_t columns) const;
   /// Operands: the triangle and the right-hand sides, each at its first element.
   [[nodiscard]] Launch substitute(const System& system) const;
 
@@ -61,6 +61,8 @@ class Steps {
   int64_t block_ = 64;
   /// As in sweep.cl; 0 where substitute.cl serves.
   int64_t chunk_ = 0;
+  /// Whether chain.cl can run.
+  bool chains_ = false;
 };
 
 }  // namespace hone::kernels::steps

@@ -1,6 +1,6 @@
 #include "blas/built_in.hpp"
 #include "clblast/library.hpp"
-#include "database/cost_model.hpp"
+
 #include "database/selector.hpp"
 #include "database/upkeep.hpp"
 #include "kernels/catalogue.hpp"
@@ -80,13 +80,12 @@ TEST_CASE("range rules find the boundary between two kernels, and a useless kern
 
 TEST_CASE("the cost model corrects the rules where time follows the waves of work-groups") {
   const Device device = made_up_gpu();
-  const std::map<std::string, CostTerms> kernels = {
-      {tiled_config(8), {5, 0, 0, 0, 0.1, 0, 0}},
-      {"tiled DEPTH=8 GROUP_M=16 GROUP_N=16 ITEM_M=8 ITEM_N=8 LANES_M=8 STAGES=1 VECTOR=4", {5, 0, 0, 0, 1, 0, 0}}};
+  // The estimates are wrong by these factors, which the model has to learn.
+  const std::map<std::string, double> kernels = {
+      {tiled_config(8), 1.0e-3},
+      {"tiled DEPTH=8 GROUP_M=16 GROUP_N=16 ITEM_M=8 ITEM_N=8 LANES_M=8 STAGES=1 VECTOR=4", 1.3e-3}};
   const auto time = [&](const Problem& problem, const std::string& config) {
-    const Schedule schedule = gemm_family().schedule(device, problem, Config::parse(config)).value();
-    return predicted_microseconds(kernels.at(config),
-                                  cost_terms(device, *gemm_family().routine, problem, schedule).value());
+    return kernels.at(config) * gemm_family().schedule(device, problem, Config::parse(config)).value().estimated_cycles;
   };
   Random random(7);
   const auto sizes = [&] {
@@ -99,6 +98,7 @@ TEST_CASE("the cost model corrects the rules where time follows the waves of wor
       problems[problem].emplace_back(kernel.first, time(gemm_problem(problem), kernel.first));
   }
   Results results = gemm_results(device.identity, problems);
+  results.max_kernels = 2;
   const auto worst_slowdown = [&] {
     const Selector selector = selector_of({results});
     double worst = 1;
@@ -111,7 +111,7 @@ TEST_CASE("the cost model corrects the rules where time follows the waves of wor
   };
   CHECK(worst_slowdown() > 1.1);
   results.capabilities = Capabilities::of(device);
-  CHECK(worst_slowdown() < 1.1);
+  CHECK(worst_slowdown() < 1.05);
 }
 
 TEST_CASE("a stored kernel that is wrong or cannot run is passed over") {

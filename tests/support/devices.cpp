@@ -40,6 +40,23 @@ Device made_up_nvidia_gpu() {
   return device;
 }
 
+Device made_up_intel_gpu() {
+  Device device = made_up_gpu();
+  device.identity = {"gpu", "Intel", "", "Test GPU"};
+  device.compute_units = 96;
+  device.simd_width = 8;
+  return device;
+}
+
+Device made_up_phone_gpu() {
+  Device device = made_up_gpu();
+  device.identity = {"gpu", "Qualcomm", "", "Test GPU"};
+  device.compute_units = 4;
+  device.local_bytes = 32768;
+  device.max_image_texels = int64_t{1} << 27U;
+  return device;
+}
+
 Device made_up_cpu() {
   Device device = made_up_gpu();
   device.identity.type = "cpu";

@@ -12,7 +12,7 @@ constexpr double kInterruptMicroseconds = 500;
 constexpr double kWaitMicroseconds = 15;
 constexpr size_t kMaxRepeats = 15;
 // The wait after a run of calls takes about 10 us, which would hide the differences between small kernels.
-constexpr double kRunMicroseconds = 500;
+constexpr double kRunMicroseconds = 400;
 constexpr double kLongestRun = 48;
 constexpr size_t kMaxRuns = 4;
 

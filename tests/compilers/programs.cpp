@@ -1,0 +1,92 @@
+// Writes out every program that an untuned GPU of one kind can be given, for scripts/other-compilers.
+#include <iostream>
+
+#include "blas/built_in.hpp"
+#include "core/error.hpp"
+#include "database/selector.hpp"
+#include "kernels/catalogue.hpp"
+#include "kernels/instructions/instructions.hpp"
+#include "kernels/steps/family.hpp"
+#include "tests/support/devices.hpp"
+
+namespace hone::test {
+namespace {
+
+// By the file's name.
+using Found = std::map<std::string, ProgramSource>;
+
+// Guesses and rules depend on the size, and programs on whether it is aligned.
+std::vector<Problem> of_many_sizes(const Routine& routine, const Problem& variant) {
+  std::vector<Problem> problems = {variant};
+  for (size_t field = 0; field < routine.fields().size(); ++field) {
+    if (!routine.requires_field(field)) continue;
+    for (const Problem& smaller : std::exchange(problems, {})) {
+      for (const int64_t size : {2, 16, 61, 256, 1000, 4096}) problems.emplace_back(smaller)[field] = size;
+    }
+  }
+  for (Problem& problem : problems) problem = routine.packed(problem);
+  return problems;
+}
+
+void add(Found& found, Precision precision, const Schedule& schedule) {
+  for (const Launch& launch : schedule.launches)
+    found.emplace(concat(launch.kernel, '-', name(precision), '-', launch.program.key()), launch.program);
+}
+
+void add_untuned(Found& found, const Device& device, const Family& family, Precision precision) {
+  static const Selector selector(built_in_tables());
+  for (const Problem& variant : family.routine->variants(precision, 64)) {
+    if (family.routine->tuned_as(variant) != variant) continue;
+    const bool is_step = &family == &kernels::steps::family();
+    for (const Problem& problem : is_step ? family.routine->ragged(variant) : of_many_sizes(*family.routine, variant)) {
+      selector.offer(family, device, problem, [&](const Choice& choice) {
+        add(found, precision, choice.schedule);
+        return true;
+      });
+    }
+  }
+}
+
+// The probe, and what the tuner tries first.
+void add_instruction(Found& found, Device device, const kernels::Instruction& instruction) {
+  const Family& gemm = kernels::catalogue().named("gemm");
+  const Probe probe = instruction.probe();
+  found.emplace(concat("probe-", instruction.feature()), probe.program);
+  device.features = {instruction.feature()};
+  const Problem problem = gemm.routine->parse(instruction.precision, Settings::parse("m=1024 n=1024 k=1024"));
+  const Config config = gemm.find_solver(instruction.name)->suggestions(device, problem).at(0);
+  add(found, instruction.precision, gemm.schedule(device, problem, config).value());
+}
+
+Found programs_for(const Device& device, std::string_view instruction) {
+  Found found;
+  for (const kernels::Instruction& each : kernels::instructions()) {
+    if (each.name == instruction) add_instruction(found, device, each);
+  }
+  if (!instruction.empty()) return found;
+  for (const Precision precision : kPrecisions) {
+    if (!device.supports(precision)) continue;
+    add_untuned(found, device, kernels::steps::family(), precision);
+    for (const Family& family : kernels::catalogue()) {
+      if (family.routine->precision_for(precision) == precision) add_untuned(found, device, family, precision);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+}  // namespace hone::test
+
+// Arguments: the folder, AMD or Intel, whether it has f64, and optionally a matrix instruction.
+int main(int argc, char** argv) try {
+  using namespace hone;
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  Device device = words.at(1) == "Intel" ? test::made_up_intel_gpu() : test::made_up_gpu();
+  device.has_fp64 = words.at(2) == "f64";
+  for (const auto& [name, program] : test::programs_for(device, words.size() > 3 ? words[3] : ""))
+    write_file(Path(words[0]) / (name + ".cl"), concat("// ", program.options, '\n', program.text()));
+  return 0;
+} catch (const std::exception& failure) {
+  std::cerr << failure.what() << '\n';
+  return 1;
+}
