@@ -45,6 +45,11 @@ Traits::Traits(const Device& device) {
   fast_local_memory = facts.fast_local_memory && device.has_local_memory;
 }
 
+int64_t vector_width(const Device& device, Precision precision) {
+  const int64_t bytes = device.vector_bytes >= 64 ? 64 : device.vector_bytes == 16 ? 16 : 32;
+  return bytes / (needs_fp64(precision) ? 8 : 4);
+}
+
 std::string trait_words(const Device& device) {
   if (device.is_cpu()) return device.vector_bytes > 0 ? concat("cpu vector=", device.vector_bytes) : "cpu";
   const Traits traits(device);

@@ -18,6 +18,9 @@ struct Traits {
   bool fast_local_memory;
 };
 
+/// The reals of a sum in this precision that fit one of a CPU's vector registers.
+int64_t vector_width(const Device& device, Precision precision);
+
 /// Those traits and the features as words, such as "simd=32 registers=255 local=fast async_copy".
 std::string trait_words(const Device& device);
 

@@ -12,6 +12,8 @@ namespace {
 
 // A problem gets a kernel outside the set only if that is so much faster, beyond noise.
 constexpr double kWorthAnotherKernel = 1.15;
+// Ranking the guesses is slow, and so many problems meet all that matter.
+constexpr size_t kProblemsAskedForGuesses = 24;
 
 }  // namespace
 
@@ -148,20 +150,22 @@ Run BuiltTable::add_models(const Family& family, const Evidence& evidence,
   Run run{static_cast<uint32_t>(models_.size()), 0};
   if (!owner->capabilities) return run;
   const Device device = owner->capabilities->as_device(owner->subject.device);
+  std::vector<std::string_view> modelled = kernel_set;
+  for (size_t i = 0; i < evidence.contests.size(); i += 1 + evidence.contests.size() / kProblemsAskedForGuesses) {
+    const std::vector<Config> guesses = family.fallbacks(device, evidence.problems[i]);
+    const Contest::Entrant* guess = guesses.empty() ? nullptr : evidence.contests[i].find(guesses.front().text());
+    if (guess != nullptr && std::ranges::count(modelled, guess->config) == 0) modelled.push_back(guess->config);
+  }
   // In the order of the rows.
   std::map<std::string_view, Ratios> by_problem;
-  std::vector<std::string_view> modelled = kernel_set;
-  for (size_t i = 0; i < evidence.contests.size(); ++i) {
-    const Contest& contest = evidence.contests[i];
-    Ratios& ratios = by_problem[contest.problem];
-    if (evidence.owners[i] != owner) continue;
-    const std::vector<Config> guesses = family.fallbacks(device, evidence.problems[i]);
-    const Contest::Entrant* guess = guesses.empty() ? nullptr : contest.find(guesses.front().text());
-    if (guess != nullptr && std::ranges::count(modelled, guess->config) == 0) modelled.push_back(guess->config);
-    for (const Contest::Entrant& entrant : contest.entrants) {
-      const auto schedule = family.schedule(device, evidence.problems[i], Config::parse(entrant.config));
-      if (entrant.works && schedule && schedule->estimated_cycles > 0)
-        ratios[entrant.config] = entrant.slowdown / schedule->estimated_cycles;
+  for (const std::string_view text : modelled) {
+    const Config config = Config::parse(text);
+    for (size_t i = 0; i < evidence.contests.size(); ++i) {
+      Ratios& ratios = by_problem[evidence.contests[i].problem];
+      const Contest::Entrant* entrant = evidence.contests[i].find(text);
+      if (evidence.owners[i] != owner || entrant == nullptr || !entrant->works) continue;
+      const auto schedule = family.schedule(device, evidence.problems[i], config);
+      if (schedule && schedule->estimated_cycles > 0) ratios[text] = entrant->slowdown / schedule->estimated_cycles;
     }
   }
   std::vector<Ratios> problems;

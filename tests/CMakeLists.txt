@@ -25,7 +25,7 @@ if(TARGET hone_peer_clblast)
 endif()
 
 add_executable(hone-test-programs compilers/programs.cpp support/devices.cpp)
-target_link_libraries(hone-test-programs PRIVATE hone_engine hone_test_settings)
+target_link_libraries(hone-test-programs PRIVATE hone_engine hone_command_line hone_test_settings)
 
 # scripts/fuzz builds the program; its sources get the project's checks with any compiler.
 set(fuzzed fuzz/entry.cpp fuzz/readers.cpp support/devices.cpp)
@@ -41,7 +41,7 @@ file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(hone-tests support/main.cpp support/support.cpp support/samples.cpp ${tests})
 target_link_libraries(hone-tests PRIVATE hone_fuzzed hone_engine hone hone_peer_openblas PkgConfig::HONE_FFTW
   hone_test_settings doctest::doctest)
-hone_embed(hone-tests tests/sources.hpp hone::test::sources kernels/emulated_nvidia.cl)
+hone_embed(hone-tests tests/sources.hpp hone::test::sources kernels/emulated_nvidia.cl kernels/emulated_instructions.cl)
 
 # One ctest entry for each file.
 foreach(file IN LISTS tests)

@@ -42,13 +42,20 @@ INLINE Result conclude(Total t) { return narrow(t); }
 #define SCALE 0x1p82f
 #define UNSCALE 0x1p-82f
 #endif
-typedef JOIN(REAL, 4) Total;
+// As a vector, it would keep a CPU's compiler from making vectors across the elements.
+typedef struct {
+  real x, y, z;
+} Total;
 typedef RealResult Result;
-INLINE Total nothing() { return (Total)(0); }
+INLINE Total total_of(real x, real y, real z) {
+  const Total t = {x, y, z};
+  return t;
+}
+INLINE Total nothing() { return total_of(0, 0, 0); }
 INLINE Total with_part(Total t, real x) {
   const bool tiny = fabs(x) < TINY, huge = fabs(x) > HUGE;
   const real scaled = x * (tiny ? SCALE : huge ? UNSCALE : 1), square = scaled * scaled;
-  return (Total)(t.x + (tiny ? square : 0), t.y + (tiny || huge ? 0 : square), t.z + (huge ? square : 0), 0);
+  return total_of(t.x + (tiny ? square : 0), t.y + (tiny | huge ? 0 : square), t.z + (huge ? square : 0));
 }
 INLINE Total with_element(Total t, number x, number y, int i) {
 #if COMPLEX
@@ -57,7 +64,7 @@ INLINE Total with_element(Total t, number x, number y, int i) {
   return with_part(t, x);
 #endif
 }
-INLINE Total joined(Total a, Total b) { return a + b; }
+INLINE Total joined(Total a, Total b) { return total_of(a.x + b.x, a.y + b.y, a.z + b.z); }
 INLINE Result conclude(Total t) {
   if (t.z > 0) return real_result(sqrt(t.z + t.y * UNSCALE * UNSCALE) * SCALE);
   return real_result(t.x > 0 ? hypot(sqrt(t.y), sqrt(t.x) * UNSCALE) : sqrt(t.y));

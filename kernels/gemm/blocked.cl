@@ -3,12 +3,12 @@
 //   1. it packs the panel of A, which then stays in the second-level cache;
 //   2. for each column of tiles it packs a strip of B, which stays in the first-level cache;
 //   3. it multiplies each strip of A with it, holding VECTORS x COLUMNS vectors of sums in registers.
-// Packing converts to the type of the sums, pads the edges with zeros, undoes the transposes and
+// Packing converts to the type of the sums, pads the edges, undoes A's transpose and
 // puts real and imaginary parts in separate planes, so step 3 is the same for every problem.
 
 #define PLANES (1 + COMPLEX)
 #define ROWS (VECTORS * WIDTH)
-typedef JOIN(REAL, WIDTH) wide;
+
 
 INLINE void put(local real* target, int plane_distance, number value) {
 #if COMPLEX
@@ -19,29 +19,60 @@ INLINE void put(local real* target, int plane_distance, number value) {
 #endif
 }
 
-// Packs `count` of a strip's WIDE lines as [k][plane][WIDE].
-#define DEFINE_PACK(name, WIDE, ALONG_K, CONJUGATE)                                                     \
-  INLINE void name(local real* UNALIASED strip, const global stored* UNALIASED source, long ld, int count, int depth) { \
-    if (count == WIDE) {                                                                                \
-      for (int p = 0; p < depth; ++p) {                                                                 \
-        UNROLL for (int i = 0; i < WIDE; ++i) {                                                         \
-          const stored value = source[ALONG_K ? i * ld + p : p * ld + i];                               \
-          put(strip + p * PLANES * WIDE + i, WIDE, conjugate_if(CONJUGATE, widen(value)));              \
-        }                                                                                               \
-      }                                                                                                 \
-      return;                                                                                           \
-    }                                                                                                   \
-    for (int i = 0; i < depth * PLANES * WIDE; ++i) strip[i] = 0;                                       \
-    for (int i = 0; i < count; ++i) {                                                                   \
-      for (int p = 0; p < depth; ++p) {                                                                 \
-        const stored value = source[ALONG_K ? i * ld + p : p * ld + i];                                 \
-        put(strip + p * PLANES * WIDE + i, WIDE, conjugate_if(CONJUGATE, widen(value)));                \
-      }                                                                                                 \
-    }                                                                                                   \
+// Packs `count` of a strip's ROWS lines as [k][plane][ROWS].
+INLINE void pack_a(local wide* UNALIASED strip, const global stored* UNALIASED source, long ld, int count, int depth) {
+  // So much is done in whole vectors.
+  const int rows = COMPLEX ? 0 : count / WIDTH * WIDTH, done = A_ALONG_K ? depth / WIDTH * WIDTH : depth;
+#if !COMPLEX && A_ALONG_K
+  for (int row = 0; row < rows; row += WIDTH) {
+    for (int p = 0; p < done; p += WIDTH) {
+      wide lines[WIDTH];
+      UNROLL for (int i = 0; i < WIDTH; ++i) lines[i] = load_wide(source + (row + i) * ld + p);
+      TRANSPOSE(wide, lines, WIDTH)
+      UNROLL for (int i = 0; i < WIDTH; ++i) strip[(p + i) * VECTORS + row / WIDTH] = lines[i];
+    }
   }
+#elif !COMPLEX
+  for (int p = 0; p < depth; ++p) {
+    UNROLL for (int v = 0; v < VECTORS; ++v) {
+      if (v * WIDTH < rows) strip[p * VECTORS + v] = load_wide(source + p * ld + v * WIDTH);
+    }
+  }
+#endif
+  for (int p = rows == ROWS ? done : 0; p < depth; ++p) {
+    const int first = p < done ? rows : 0;
+    if (count < ROWS) {
+      UNROLL for (int v = 0; v < PLANES * VECTORS; ++v) {
+        if (v * WIDTH >= first) strip[p * PLANES * VECTORS + v] = 0;
+      }
+    }
+    for (int i = first; i < count; ++i) {
+      const stored value = source[A_ALONG_K ? i * ld + p : p * ld + i];
+      put((local real*)strip + p * PLANES * ROWS + i, ROWS, conjugate_if(CONJUGATE_A, widen(value)));
+    }
+  }
+}
 
-DEFINE_PACK(pack_a, ROWS, A_ALONG_K, CONJUGATE_A)
-DEFINE_PACK(pack_b, COLUMNS, B_ALONG_K, CONJUGATE_B)
+// B's elements are broadcast one by one, so its strip keeps the order that B has.
+#define B_AT(p, plane, j) (B_ALONG_K ? ((plane)*COLUMNS + (j)) * DEPTH + (p) : ((p)*PLANES + (plane)) * COLUMNS + (j))
+
+// Columns beyond the edge repeat the last one, and are not stored.
+INLINE void pack_b(local real* UNALIASED strip, const global stored* UNALIASED source, long ld, int count, int depth) {
+#if B_ALONG_K
+  for (int j = 0; j < COLUMNS; ++j) {
+    const global stored* line = source + min(j, count - 1) * ld;
+    for (int p = 0; p < depth; ++p) put(strip + B_AT(p, 0, j), B_AT(0, 1, 0), conjugate_if(CONJUGATE_B, widen(line[p])));
+  }
+#else
+#define PACK_B_LINE(column) \
+  UNROLL for (int j = 0; j < COLUMNS; ++j) put(strip + B_AT(p, 0, j), COLUMNS, conjugate_if(CONJUGATE_B, widen(source[p * ld + (column)])))
+  if (count == COLUMNS) {
+    for (int p = 0; p < depth; ++p) PACK_B_LINE(j);
+  } else {
+    for (int p = 0; p < depth; ++p) PACK_B_LINE(min(j, count - 1));
+  }
+#endif
+}
 
 // A tile of sums is [column][plane][vector].
 #define TILE_VECTORS (COLUMNS * PLANES * VECTORS)
@@ -51,15 +82,15 @@ INLINE void multiply_strips(local wide* UNALIASED tile, const local wide* UNALIA
   wide sums[TILE_VECTORS];
   UNROLL for (int s = 0; s < TILE_VECTORS; ++s) sums[s] = 0;
 #pragma unroll 4
-  for (int p = 0; p < depth; ++p, a += PLANES * VECTORS, b += PLANES * COLUMNS) {
+  for (int p = 0; p < depth; ++p, a += PLANES * VECTORS, b += B_AT(1, 0, 0)) {
     UNROLL for (int j = 0; j < COLUMNS; ++j) {
       UNROLL for (int v = 0; v < VECTORS; ++v) {
         const int s = j * PLANES * VECTORS + v;
-        sums[s] += a[v] * b[j];
+        sums[s] += a[v] * b[B_AT(0, 0, j)];
 #if COMPLEX
-        sums[s] -= a[VECTORS + v] * b[COLUMNS + j];
-        sums[s + VECTORS] += a[v] * b[COLUMNS + j];
-        sums[s + VECTORS] += a[VECTORS + v] * b[j];
+        sums[s] -= a[VECTORS + v] * b[B_AT(0, 1, j)];
+        sums[s + VECTORS] += a[v] * b[B_AT(0, 1, j)];
+        sums[s + VECTORS] += a[VECTORS + v] * b[B_AT(0, 0, j)];
 #endif
       }
     }
@@ -104,7 +135,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
   for (int p = 0; p == 0 || p < piece.depth; p += DEPTH) {
     const int depth = min(DEPTH, piece.depth - p);
     for (int i = 0; i * ROWS < rows; ++i) {
-      pack_a((local real*)a_strips[i], a + p * a_step + i * ROWS * a_line, lda, min(ROWS, rows - i * ROWS), depth);
+      pack_a(a_strips[i], a + p * a_step + i * ROWS * a_line, lda, min(ROWS, rows - i * ROWS), depth);
     }
     for (int j = 0; j * COLUMNS < columns; ++j) {
       pack_b(b_strip, b + p * b_step + j * COLUMNS * b_line, ldb, min(COLUMNS, columns - j * COLUMNS), depth);

@@ -1,4 +1,5 @@
 // Describes blocked.cl.
+#include "core/traits.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/gemm/family.hpp"
 #include "kernels/gemm/tiling.hpp"
@@ -6,6 +7,9 @@
 
 namespace hone::kernels::gemm {
 namespace {
+
+// What a core packs in a cycle.
+constexpr double kPackedBytes = 6;
 
 struct BlockedShape {
   int64_t width, vectors, columns, block_m, block_n, depth;
@@ -26,6 +30,16 @@ struct BlockedShape {
   // A block is rounded up to whole register tiles.
   [[nodiscard]] int64_t tile_m() const { return round_up(block_m, width * vectors); }
   [[nodiscard]] int64_t tile_n() const { return round_up(block_n, columns); }
+  /// Only the register tiles that reach into C are computed, and a short last panel costs only its depth.
+  [[nodiscard]] TileShape tile(const Device& device, const Problem& p) const {
+    const auto used = [](int64_t size, int64_t block, int64_t unit) {
+      return static_cast<double>(round_up(size, unit)) / static_cast<double>(round_up(size, block));
+    };
+    const double share = used(p[kM], tile_m(), width * vectors) * used(p[kN], tile_n(), columns) *
+                         used(std::max<int64_t>(p[kK], 1), depth, 1);
+    const auto lanes = static_cast<double>(std::min(width, vector_width(device, p.precision)));
+    return {tile_m(), tile_n(), depth, 2 * lanes / share, kPackedBytes};
+  }
 };
 
 class Blocked final : public Solver {
@@ -47,9 +61,8 @@ class Blocked final : public Solver {
                              {"ROW_TILES", s.tile_m() / (s.width * s.vectors)},
                              {"COLUMN_TILES", s.tile_n() / s.columns},
                              {"DEPTH", s.depth}};
-    ProgramSource program = tile_program(p, {sources::gemm_blocked}, macros);
-    return schedule_tiles(device, p, config,
-                          {std::move(program), "gemm_blocked", 1, {s.tile_m(), s.tile_n(), s.depth, kMultiplyAdds}});
+    ProgramSource program = tile_program(p, {sources::common_wide, sources::gemm_blocked}, macros);
+    return schedule_tiles(device, p, config, {std::move(program), "gemm_blocked", 1, s.tile(device, p)});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -74,26 +87,28 @@ class Blocked final : public Solver {
 
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
     if (!device.is_cpu()) return {};
-    // 256-bit vectors and 12 registers of sums suit most processors.
+    // 512-bit vectors come with 32 registers, and most others with 16.
+    const int64_t width = vector_width(device, p.precision);
+    const int64_t vectors =
+        (device.vector_bytes >= 64 && p[kM] > 2 * width ? 4 : 2) / (is_complex(p.precision) ? 2 : 1);
     std::vector<Config> configs;
     for (const int64_t block : {256, 128, 64, 32}) {
       const Config config{"blocked",
-                          {{"WIDTH", needs_fp64(p.precision) ? 4 : 8},
-                           {"VECTORS", is_complex(p.precision) ? 1 : 2},
-                           {"COLUMNS", p[kN] < 6 ? 4 : 6},
+                          {{"WIDTH", width},
+                           {"VECTORS", vectors},
+                           {"COLUMNS", 6},
                            {"BLOCK_M", block},
                            {"BLOCK_N", block},
                            {"DEPTH", std::min<int64_t>(block, 128)},
-                           {"FILL", 0}}};
-      const bool fills = ceil_div(p[kM], block) * ceil_div(p[kN], block) >=
-                         ceil_div(2 * device.compute_units, std::max<int64_t>(p[kBatch], 1));
-      if ((fills || block <= 64) && schedule(device, p, config)) configs.push_back(config);
+                           {"FILL", 1}}};
+      // Each block size is a compilation, so the smaller ones are only for a device that has no room for this one.
+      const bool is_wanted = block == 256 || block == 64 || configs.empty();
+      if (is_wanted && schedule(device, p, config)) configs.push_back(config);
     }
     return configs;
   }
 
  private:
-  static constexpr double kMultiplyAdds = 16;
   // Each of the three arrays may be aligned to 128 bytes.
   static constexpr int64_t kAlignmentBytes = 384;
 };

@@ -24,7 +24,9 @@ constexpr double kHandoffCycles = 2000, kRoundCycles = 600, kRoundBytes = 12'000
 constexpr double kStreamedBytes = 20;
 
 // Of two things that go on at once. The shorter still counts a little, which also breaks ties.
-double longer_of(double one, double other) { return std::pow(std::pow(one, 4) + std::pow(other, 4), 0.25); }
+double longer_of(double one, double other) {
+  return std::sqrt(std::sqrt(one * one * one * one + other * other * other * other));
+}
 
 class Estimator {
  public:

@@ -6,6 +6,7 @@
 namespace hone::kernels::gemm {
 
 const Solver& blocked_solver();
+const Solver& unpacked_solver();
 const Solver& thin_solver();
 const Solver& matrix_solver();
 const Solver& tiled_solver();
@@ -16,8 +17,8 @@ std::vector<const Solver*> staged_solvers();
 
 inline Family family() {
   std::vector<const Solver*> solvers = staged_solvers();
-  solvers.insert(solvers.end(), {&blocked_solver(), &thin_solver(), &warpgroup_solver(), &matrix_solver(),
-                                 &direct_solver(), &tiled_solver()});
+  solvers.insert(solvers.end(), {&blocked_solver(), &unpacked_solver(), &thin_solver(), &warpgroup_solver(),
+                                 &matrix_solver(), &direct_solver(), &tiled_solver()});
   return {"gemm", 1, &routine(), solvers};
 }
 

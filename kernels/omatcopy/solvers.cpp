@@ -61,12 +61,13 @@ class Transpose final : public Solver {
     arguments.push_back(Argument::int32(std::min(config["BAND"], ceil_div(p[kM], tile_m))));
     const Settings macros = {
         {"GROUP_SIZE", group_size}, {"TILE_M", tile_m}, {"TILE_N", tile_n}, {"CONJUGATE", p[kTransA] == kConjugated}};
-    return Schedule{{{{{sources::common_types, sources::omatcopy_scaled, sources::omatcopy_transpose},
-                       build_options(p.precision, macros)},
-                      "transpose",
-                      groups,
-                      group_size,
-                      std::move(arguments)}}};
+    return Schedule{
+        {{{{sources::common_types, sources::common_wide, sources::omatcopy_scaled, sources::omatcopy_transpose},
+           build_options(p.precision, macros)},
+          "transpose",
+          groups,
+          group_size,
+          std::move(arguments)}}};
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {

@@ -23,6 +23,28 @@ INLINE void write_tile(local stored (*tile)[TILE_M + 1], number alpha, global st
   }
 }
 
+// A CPU turns a whole tile in squares of vectors. The tile then leaves local memory in whole lines.
+#define TURNS_SQUARES (GROUP_SIZE == 1 && STORED_BYTES <= 8 && TILE_M >= 8 && TILE_N >= 8 && !OCLGRIND)
+#if TURNS_SQUARES
+#if STORED_BYTES == 2
+#define BITS ushort
+#elif STORED_BYTES == 4
+#define BITS uint
+#else
+#define BITS ulong
+#endif
+INLINE void turn_tile(const global BITS* a, long lda, local BITS* turned) {
+  for (int j = 0; j < TILE_N; j += 8) {
+    for (int i = 0; i < TILE_M; i += 8) {
+      JOIN(BITS, 8) lines[8];
+      UNROLL for (int e = 0; e < 8; ++e) lines[e] = vload8(0, a + (j + e) * lda + i);
+      TRANSPOSE(JOIN(BITS, 8), lines, 8)
+      UNROLL for (int e = 0; e < 8; ++e) vstore8(lines[e], 0, turned + (i + e) * TILE_N + j);
+    }
+  }
+}
+#endif
+
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void transpose(COPY_ARGUMENTS, const int band) {
   local stored tile[TILE_N][TILE_M + 1];
   const uint tiles_m = ((uint)m + TILE_M - 1) / TILE_M, tiles_n = ((uint)n + TILE_N - 1) / TILE_N;
@@ -33,6 +55,16 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void transpose(CO
   a += offset_a + column * lda + row;
   b += offset_b + row * ldb + column;
 
+#if TURNS_SQUARES
+  if (whole) {
+    const local stored* turned = (local stored*)tile;
+    turn_tile((const global BITS*)a, lda, (local BITS*)tile);
+    for (int i = 0; i < TILE_M; ++i) {
+      for (int j = 0; j < TILE_N; ++j) b[i * ldb + j] = scaled(turned[i * TILE_N + j], alpha);
+    }
+    return;
+  }
+#endif
   if (whole) {
     read_tile(tile, a, lda, TILE_M, TILE_N);
   } else {

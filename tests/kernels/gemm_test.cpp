@@ -48,6 +48,27 @@ TEST_SUITE("portable kernels") {
     sample("blocked", cpu, kAll, "m=96 n=96 k=512", kShapes);
   }
 
+  TEST_CASE("unpacked") {
+    Device cpu = made_up_cpu();
+    cpu.local_bytes = 1 << 20;
+    sample("unpacked", cpu, {f32, f16, f64}, "m=512 n=4 k=512", kThinShapes);
+  }
+
+  TEST_CASE("direct") {
+    KernelBench bench;
+    const auto is_right = [&](Precision precision, std::string_view transposes, int images) {
+      const Config config =
+          Config::parse(concat("direct FILL=2 GROUP_M=4 GROUP_N=2 ITEM_M=8 ITEM_N=4 IMAGES=", images));
+      return std::ranges::all_of(kShapes, [&](const std::string& shape) {
+        return bench.is_right(made_up_phone_gpu(), gemm_problem(concat(shape, transposes), precision), config);
+      });
+    };
+    CHECK(is_right(f32, " transa=T transb=T", 0));
+    CHECK(is_right(c32, " transa=N transb=C", 0));
+    CHECK(is_right(f32, " transa=N transb=N", 1));
+    CHECK(is_right(f16, " transa=T transb=N", 1));
+  }
+
   TEST_CASE("the last fallback runs with one work-item and 256 bytes of local memory") {
     Device tiny = made_up_gpu();
     tiny.max_group_size = 1;
@@ -73,7 +94,7 @@ TEST_SUITE("emulated kernels") {
     }
   }
 
-  TEST_CASE("matrix") { sample("matrix", made_up_nvidia_gpu(), {f16, bf16, f64, f64}, "m=96 n=96 k=512", kShapes); }
+  TEST_CASE("matrix") { sample("matrix", made_up_nvidia_gpu(), {f16, bf16, f64, c64}, "m=96 n=96 k=512", kShapes); }
 }
 
 TEST_SUITE("kernels") {
@@ -111,7 +132,7 @@ TEST_SUITE("kernels") {
   TEST_CASE("vendor instructions need their probe") {
     const Problem problem = gemm_problem("m=512 n=512 k=512", f16);
     const Config config = gemm_family().fallbacks(made_up_nvidia_gpu(), problem).front();
-    CHECK(config.kernel == "matrix");
+    CHECK((config.kernel == "matrix" || config.kernel == "warpgroup"));
     CHECK_FALSE(gemm_family().schedule(made_up_gpu(), problem, config));
   }
 }

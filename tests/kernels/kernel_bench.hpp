@@ -10,6 +10,19 @@
 
 namespace hone::test {
 
+/// The program with plain OpenCL C in place of a vendor's instructions.
+inline ProgramSource emulated(ProgramSource program, std::string_view instruction) {
+  for (Source& part : program.parts) {
+    if (part == kernels::sources::common_async_copy || part == kernels::sources::common_matrix)
+      part = sources::kernels_emulated_nvidia;
+  }
+  if (std::ranges::count(program.parts, kernels::sources::instructions_fragments) > 0) {
+    program.parts.insert(program.parts.begin() + 1, sources::kernels_emulated_instructions);
+    program.options += concat(" -DEMULATES_", instruction);
+  }
+  return program;
+}
+
 /// Runs a family's schedules on the real device, whichever device they were made for.
 class KernelBench {
  public:
@@ -19,12 +32,7 @@ class KernelBench {
   bool is_right(const Device& device, const Problem& problem, const Config& config) {
     auto schedule = family_.schedule(device, problem, config);
     if (!schedule || !real_.supports(problem.precision)) return false;
-    for (Launch& launch : schedule->launches) {
-      for (Source& part : launch.program.parts) {
-        if (part == kernels::sources::common_async_copy || part == kernels::sources::common_matrix)
-          part = sources::kernels_emulated_nvidia;
-      }
-    }
+    for (Launch& launch : schedule->launches) launch.program = emulated(launch.program, config.kernel);
     INFO(family_.routine->tag(problem), " ", config.text());
     const ReadySchedule ready = launcher_.prepare(*schedule, problem.precision);
     for (const Scalars& scalars : tuner::test_scalars(problem.precision)) {
