@@ -16,7 +16,7 @@ Argument integer_argument(Integer value) {
 }  // namespace
 
 std::string ProgramSource::key() const {
-  std::string key = concat(options, ptx_directive);
+  std::string key = options;
   for (const Source& part : parts) key += ' ' + hex(part.hash);
   return key;
 }

@@ -27,8 +27,6 @@ struct Source {
 struct ProgramSource {
   std::vector<Source> parts;
   std::string options;
-  /// For NVIDIA: a directive for the kernel that OpenCL C cannot express, which is written into the compiled PTX.
-  std::string_view ptx_directive = {};
 
   /// A short name that depends only on the text and the options.
   [[nodiscard]] std::string key() const;
@@ -127,7 +125,7 @@ struct Probe {
   ProgramSource program;
   /// The one precision whose kernels can use the features, if there is one.
   std::optional<Precision> precision = {};
-  int64_t group_size = 32, groups = 1;
+  int64_t group_size = 32;
   /// Whether even the vendor's compiler may crash on it, so that only the tuner's workers run it.
   bool tuner_only = false;
 

@@ -14,8 +14,8 @@ std::optional<bool> verdict_of(Programs& programs, const Probe& probe) {
   std::array<cl_int, kProbeBytes / sizeof(cl_int)> verdicts{};
   try {
     Launcher launcher(programs, cl::CommandQueue(programs.context(), programs.device()));
-    const ReadySchedule ready = launcher.prepare(
-        {{{probe.program, "probe", probe.groups, probe.group_size, {Argument::buffer(0)}}}}, Precision::f32);
+    const ReadySchedule ready =
+        launcher.prepare({{{probe.program, "probe", 1, probe.group_size, {Argument::buffer(0)}}}}, Precision::f32);
     const cl::Buffer buffer = allocate(programs.context(), sizeof verdicts);
     check(launcher.queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "write a buffer");
     launcher.enqueue(ready, {{{buffer()}}, {}});

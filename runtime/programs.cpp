@@ -21,12 +21,6 @@ std::string binary_of(const cl::Program& program) {
   return "";
 }
 
-// A kernel's directives stand between its parameters and its body.
-std::string with_directive(std::string ptx, std::string_view directive) {
-  const size_t body = ptx.find("\n{", ptx.find(".entry"));
-  return body == std::string::npos ? "" : ptx.insert(body, concat('\n', directive));
-}
-
 // Some drivers print warnings on the application's standard error.
 std::string without_warnings(const std::string& options) { return options + " -w"; }
 
@@ -40,7 +34,7 @@ Programs::Programs(cl::Context context, cl::Device device, DiskCache cache, size
 }
 
 std::string Programs::cache_key(const ProgramSource& source) const {
-  return concat(driver_identity_, '\n', source.options, source.ptx_directive, '\n', source.text());
+  return concat(driver_identity_, '\n', source.options, '\n', source.text());
 }
 
 std::shared_ptr<const cl::Program> Programs::get(const ProgramSource& source) {
@@ -55,13 +49,11 @@ std::shared_ptr<const cl::Program> Programs::get(const ProgramSource& source) {
 
 cl::Program Programs::load(const ProgramSource& source) const {
   const auto binary = cache_.find(cache_key(source));
-  return binary ? from_binary(*binary, source.options) : cl::Program();
-}
-
-cl::Program Programs::from_binary(const std::string& binary, const std::string& options) const {
+  if (!binary) return {};
   cl_int status = CL_SUCCESS;
-  cl::Program program(context_, {device_}, {{binary.begin(), binary.end()}}, nullptr, &status);
-  if (status != CL_SUCCESS || program.build(std::vector{device_}, without_warnings(options).c_str()) != CL_SUCCESS)
+  cl::Program program(context_, {device_}, {{binary->begin(), binary->end()}}, nullptr, &status);
+  if (status != CL_SUCCESS ||
+      program.build(std::vector{device_}, without_warnings(source.options).c_str()) != CL_SUCCESS)
     return {};
   return program;
 }
@@ -73,10 +65,6 @@ cl::Program Programs::compile(const ProgramSource& source) const {
   status = program.build(std::vector{device_}, without_warnings(source.options).c_str());
   if (status != CL_SUCCESS) {
     throw OpenClError(status, "build a kernel", first_complaint(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
-  }
-  if (!source.ptx_directive.empty()) {
-    program = from_binary(with_directive(binary_of(program), source.ptx_directive), source.options);
-    if (program() == nullptr) throw OpenClError(CL_BUILD_PROGRAM_FAILURE, "build a kernel", source.ptx_directive);
   }
   if (cache_.enabled()) {
     if (const std::string binary = binary_of(program); !binary.empty()) cache_.keep(cache_key(source), binary);

@@ -35,7 +35,6 @@ class Programs {
   };
 
   [[nodiscard]] cl::Program load(const ProgramSource& source) const;
-  [[nodiscard]] cl::Program from_binary(const std::string& binary, const std::string& options) const;
   [[nodiscard]] cl::Program compile(const ProgramSource& source) const;
 
   cl::Context context_;

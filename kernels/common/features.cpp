@@ -53,8 +53,6 @@ std::span<const Probe> probes() {
                       {{common_types, common_matrix, common_hopper, common_probes}, build_options(precision, macros)},
                       precision,
                       128});
-      list.push_back(
-          {std::string(kClusters), "NVIDIA", {{common_probes}, "-DPROBE_CLUSTERS", kClustersOfTwo}, precision, 32, 2});
     }
     for (const Precision precision : {Precision::f16, Precision::bf16, Precision::f64, Precision::c64}) {
       list.push_back({std::string(matrix_feature(precision)),

@@ -12,9 +12,6 @@ inline constexpr std::string_view kAsyncCopy = "async_copy";
 inline constexpr std::string_view kRegisterLimit = "register_limit";
 /// Work-groups can pass results to each other within a launch, as in handoff.cl.
 inline constexpr std::string_view kHandoff = "handoff";
-/// Pairs of work-groups that share their local memory, and the directive that asks for them.
-inline constexpr std::string_view kClusters = "clusters";
-inline constexpr std::string_view kClustersOfTwo = ".reqnctapercluster 2, 1, 1";
 /// The local memory that comes with warp-group instructions.
 inline constexpr int64_t kWarpgroupLocalBytes = int64_t{226} * 1024;
 

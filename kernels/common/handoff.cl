@@ -1,8 +1,10 @@
 // Passes results from one work-group to another within a launch, which OpenCL 1.2 does not promise to work. The
 // counters belong to the launcher: they are all 0 when a kernel starts, and it must leave them so.
 
+// A wait of many seconds can only be a fault, which then ends the kernel rather than hang the device.
+#define MOST_TRIES (1 << 26)
 #ifdef __NV_CL_C_VERSION
-#define DEVICE_FENCE() asm volatile("membar.gl;" ::: "memory")
+#define DEVICE_FENCE() asm volatile("fence.acq_rel.gpu;" ::: "memory")
 #define ABANDON() asm volatile("trap;")
 #else
 #define DEVICE_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
@@ -22,12 +24,21 @@ INLINE int take_number(volatile global int* counter, local int* number) {
 }
 
 // Only for a count that groups which have already started will reach, as others may never start while this one waits.
-// A wait of many seconds can only be a fault, which then ends the kernel rather than hang the device.
 INLINE int await_count(volatile global int* counter, int count) {
   int seen = *counter;
   for (int tries = 0; seen < count; seen = *counter) {
-    if (++tries == 1 << 26) ABANDON();
+    if (++tries == MOST_TRIES) ABANDON();
   }
   DEVICE_FENCE();
   return seen;
+}
+
+// A letter is a word and its tag in one store, so it needs no fence, which makes it several times quicker than a count.
+INLINE void post_letter(volatile global ulong* box, uint word, uint tag) { *box = upsample(tag, word); }
+INLINE uint await_letter(volatile global ulong* box, uint tag) {
+  ulong letter = *box;
+  for (int tries = 0; letter >> 32 != tag; letter = *box) {
+    if (++tries == MOST_TRIES) ABANDON();
+  }
+  return (uint)letter;
 }

@@ -51,9 +51,6 @@ INLINE void publish_map(global uchar* map, local uint* draft, const global store
 #define ARRIVE(gate) asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(gate) : "memory")
 #define ARRIVE_WITH_BYTES(gate, bytes) \
   asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(gate), "r"(bytes) : "memory")
-#define ARRIVE_IN_GROUP(gate, rank)                                                                                       \
-  asm volatile("{ .reg .b32 far; mapa.shared::cluster.u32 far, %0, %1; mbarrier.arrive.shared::cluster.b64 _, [far]; }" :: \
-                   "r"(gate), "r"(rank) : "memory")
 
 // A wait of seconds can only be a fault, which then ends the kernel rather than hang the device.
 INLINE void await_gate(uint gate, uint parity) {
@@ -65,13 +62,10 @@ INLINE void await_gate(uint gate, uint parity) {
       "OPEN: }" ::"r"(gate), "r"(parity) : "memory");
 }
 
-#define LOAD_BOX_(options, more, target, map, x, y, z, gate, ...)                                                         \
-  asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.tile.mbarrier::complete_tx::bytes" options                 \
-               " [%0], [%1, {%2, %3, %4}], [%5]" more ";" ::"r"(target), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z), "r"(gate), \
-               ##__VA_ARGS__ : "memory")
-#define LOAD_BOX(target, map, x, y, z, gate) LOAD_BOX_("", "", target, map, x, y, z, gate)
-// To the same place in both groups of a cluster.
-#define LOAD_BOX_FOR_BOTH(target, map, x, y, z, gate) LOAD_BOX_(".multicast::cluster", ", %6", target, map, x, y, z, gate, "h"((ushort)3))
+#define LOAD_BOX(target, map, x, y, z, gate)                                                                          \
+  asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.tile.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], [%5];" :: \
+               "r"(target), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z), "r"(gate) : "memory")
+
 #define STORE_BOX(source, map, x, y, z)                                                                                \
   asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.tile.bulk_group [%1, {%2, %3, %4}], [%0]; cp.async.bulk.commit_group;" :: \
                    "r"(source), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z) : "memory")
@@ -87,8 +81,6 @@ INLINE uint uniform_in_warp(uint value) {
   asm volatile("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(value));
   return value;
 }
-
-#define SYNC_CLUSTER() asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory")
 
 // Describes a factor in consecutive boxes. Groups of 8 lines are 1024 bytes apart, and across k, the next 64 elements
 // are a box away.

@@ -76,10 +76,4 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void probe(global int* v
   verdicts[id] = sums[0] == (id == 0 ? 33 : 1) && sums[31] == 1;
 }
 
-#elif defined(PROBE_CLUSTERS)
-kernel void probe(global int* verdicts) {
-  uint groups, rank;
-  asm("mov.u32 %0, %%cluster_nctarank; mov.u32 %1, %%cluster_ctarank;" : "=r"(groups), "=r"(rank));
-  if (get_group_id(0) == 1) verdicts[get_local_id(0)] = groups == 2 && rank == 1;
-}
 #endif

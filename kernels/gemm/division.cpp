@@ -31,23 +31,20 @@ double longer_of(double one, double other) {
 class Estimator {
  public:
   Estimator(const Device& device, const Problem& p, const TileShape& tile, int64_t fill)
-      : device_(device),
-        tile_(tile),
-        k_(std::max<int64_t>(p[kK], 1)),
-        cores_(std::max<int64_t>(1, Traits(device).cores / tile.cores)) {
+      : device_(device), tile_(tile), k_(std::max<int64_t>(p[kK], 1)), cores_(Traits(device).cores) {
     const auto bytes = static_cast<double>(element_bytes(p.precision));
     streaming_cycles_ = launch_cycles(device, routine().bytes(p));
-    const auto together = static_cast<double>(tile.cores);
+
     const auto rows = static_cast<double>(std::min(tile.m, p[kM]));
     const auto columns = static_cast<double>(std::min(tile.n, p[kN]));
     const double multiplying =
         static_cast<double>(tile.m * tile.n) * (is_complex(p.precision) ? 4 : 1) / tile.multiply_adds;
     const double reading = (rows + columns) * bytes / tile.bytes;
     // The two overlap, but not wholly.
-    busy_pass_ = static_cast<double>(tile.depth) * std::hypot(multiplying, reading) / together;
-    lone_pass_ = std::max(kUnderfilledShare * static_cast<double>(std::max(fill, tile.least_fill)) * busy_pass_,
-                          tile.pass_cycles);
-    group_cycles_ = tile.start_cycles + rows * columns * bytes / kStreamedBytes / together;
+    busy_pass_ = static_cast<double>(tile.depth) * std::hypot(multiplying, reading);
+    lone_pass_ = std::max(
+        {kUnderfilledShare * static_cast<double>(fill) * busy_pass_, slowdown_with(1) * busy_pass_, tile.pass_cycles});
+    group_cycles_ = tile.start_cycles + rows * columns * bytes / kStreamedBytes;
     slot_bytes_ =
         static_cast<double>(slot_size(p, tile)) * static_cast<double>(element_bytes(sum_precision(p.precision)));
   }
@@ -62,7 +59,8 @@ class Estimator {
     // The passes of the longest group, and of all groups on the busiest core.
     const int64_t steps = ceil_div(whole_tiles > 0 ? k_ : slice_k, tile_.depth);
     const int64_t load = whole_waves * ceil_div(k_, tile_.depth) + split_waves * (slice_k / tile_.depth);
-    const double computing = std::max(static_cast<double>(load) * busy_pass_, static_cast<double>(steps) * lone_pass_) +
+    const double computing = std::max(static_cast<double>(load) * busy_pass_ * slowdown_with(whole_waves + split_waves),
+                                      static_cast<double>(steps) * lone_pass_) +
                              static_cast<double>(whole_waves + split_waves) * group_cycles_ + launch_cycles(device_, 0);
     d.cycles = tile_.setup_cycles + longer_of(computing, streaming_cycles_);
     if (split_tiles == 0) return d;
@@ -83,6 +81,13 @@ class Estimator {
   }
 
  private:
+  // Few groups on a core leave some of its latency uncovered.
+  [[nodiscard]] double slowdown_with(int64_t groups) const {
+    const double idle =
+        kUnderfilledShare * static_cast<double>(tile_.least_fill.value_or(0)) / static_cast<double>(groups);
+    return std::sqrt(1 + idle * idle);
+  }
+
   const Device& device_;
   const TileShape& tile_;
   int64_t k_, cores_;

@@ -1,6 +1,7 @@
 // Divides a product's tiles among a device's cores, by a rough model of how long they take.
 #pragma once
 
+#include <optional>
 #include "core/device.hpp"
 #include "kernels/gemm/routine.hpp"
 
@@ -17,12 +18,10 @@ struct TileShape {
   double bytes = 40;
   /// The fewest cycles that a pass takes, and those of a group's start.
   double pass_cycles = 300, start_cycles = 300;
-  /// The cores that work on one tile together.
-  int64_t cores = 1;
   /// What a launch does before its first tile.
   double setup_cycles = 0;
-  /// With fewer groups than this, a core is partly idle.
-  int64_t least_fill = 1;
+  /// With fewer groups than this, a core is partly idle. Empty to tell it from the size of a group.
+  std::optional<int64_t> least_fill = {};
   /// Whether the kernel can add up its own slices, as in last_slice.cl.
   bool hands_off = false;
 };

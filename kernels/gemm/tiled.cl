@@ -94,7 +94,7 @@ INLINE void store_exchanged(number sums[ITEM_N][ITEM_M], local number* exchange,
       *(local JOIN(bytes, VECTOR_M_BYTES)*)(exchange + my_column / VECTOR_N * A_PITCH + my_row + i * GROUP_M) = vector.whole;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll 2
+#pragma unroll 4
     for (uint index = get_local_id(0); index < GROUP_N * A_TILE; index += GROUP_SIZE) {
       const int row = index % A_TILE, line = index / A_TILE;
       const int column = (j / VECTOR_N * GROUP_N + line) * VECTOR_N + j % VECTOR_N;

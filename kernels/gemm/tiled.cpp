@@ -12,6 +12,8 @@
 namespace hone::kernels::gemm {
 namespace {
 
+int64_t along_k_operands(const Problem& p) { return (factor_a(p).along_k ? 1 : 0) + (factor_b(p).along_k ? 1 : 0); }
+
 struct TiledShape {
   int64_t group_m, group_n, item_m, item_n, depth, stages, async, vector, lanes_m, registers;
   int64_t stored_bytes, number_bytes;
@@ -46,10 +48,17 @@ struct TiledShape {
   [[nodiscard]] int64_t sum_registers() const { return item_m * item_n * number_bytes / 4; }
 
   /// Larger register tiles read less local memory for each multiply-add.
-  [[nodiscard]] TileShape tile(bool aligned) const {
+  [[nodiscard]] TileShape tile(const Problem& p, bool aligned) const {
     const auto products = static_cast<double>(item_m * item_n);
     const double pace = 128 * products / (products + 1.5 * static_cast<double>(item_m + item_n) + 4);
-    return {tile_m(), tile_n(), depth, aligned ? pace : 0.92 * pace, aligned ? 64.0 : 40.0, async == 1 ? 300.0 : 550.0};
+    // Each operand that is copied an element at a time costs instructions and cache bandwidth.
+    const double slow_copies = !aligned ? 2 : static_cast<double>(async * along_k_operands(p));
+    return {tile_m(),
+            tile_n(),
+            depth,
+            pace * (1 - 0.045 * slow_copies),
+            64 / (1 + slow_copies / 2),
+            async == 1 ? 300.0 : 550.0};
   }
 
   /// Padding keeps vectors aligned, and moves each row of a transposed panel to other banks.
@@ -130,7 +139,7 @@ class Tiled final : public Solver {
     const Traits traits(device);
     // Half as many sums as a search would try leave every compiler room.
     for (const Guess& guess : kGuesses) {
-      Config config = configured(device, p, guess);
+      Config config = configured(device, p, guess, prefers_async(device, p));
       const TiledShape s(config, p.precision);
       if (s.sum_registers() <= (traits.registers + 1) / 4 &&
           (traits.fast_local_memory || s.tile_m() * s.tile_n() <= 1024) && !device.is_cpu() &&
@@ -154,11 +163,15 @@ class Tiled final : public Solver {
 
   [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& p) const override {
     std::vector<Config> configs;
-    for (const Guess& guess : kSuggestions) {
-      Config config = configured(device, p, guess);
+    const auto add = [&](const Guess& guess, bool async) {
+      Config config = configured(device, p, guess, async);
       if (TiledShape(config, p.precision).sum_registers() > 64 && device.has(kRegisterLimit))
         config.parameters.set("REGISTERS", 255);
       if (promising(device, p, config)) configs.push_back(std::move(config));
+    };
+    for (const Guess& guess : kSuggestions) {
+      add(guess, prefers_async(device, p));
+      if (prefers_async(device, p) && along_k_operands(p) > 0) add(guess, false);
     }
     return configs;
   }
@@ -178,13 +191,14 @@ class Tiled final : public Solver {
                                                       {4, 32, 4, 2, 32},
                                                       {16, 16, 2, 2, 32},
                                                       {8, 8, 2, 2, 16}}};
-  static constexpr std::array<Guess, 12> kSuggestions = {{{16, 16, 16, 8, 8},
+  static constexpr std::array<Guess, 13> kSuggestions = {{{16, 16, 16, 8, 8},
                                                           {16, 16, 16, 8, 16},
                                                           {16, 8, 8, 16, 16},
                                                           {16, 16, 8, 8, 8},
                                                           {16, 8, 8, 8, 8},
                                                           {8, 16, 8, 8, 16},
                                                           {16, 8, 8, 12, 16},
+                                                          {8, 16, 12, 8, 16},
                                                           {8, 8, 8, 8, 16},
                                                           {32, 4, 4, 12, 16},
                                                           {4, 32, 12, 4, 16},
@@ -225,11 +239,10 @@ class Tiled final : public Solver {
     if (s.async == 1) program.parts.insert(program.parts.begin() + 1, common_async_copy);
     if (s.registers != 0) program.options += register_limit_option(s.registers);
     return schedule_tiles(device, p, config,
-                          {std::move(program), "gemm_tiled", s.group_size(), s.tile(aligned), required_run});
+                          {std::move(program), "gemm_tiled", s.group_size(), s.tile(p, aligned), required_run});
   }
 
-  static Config configured(const Device& device, const Problem& p, const Guess& g) {
-    const bool async = can_copy_async(device, p);
+  static Config configured(const Device& device, const Problem& p, const Guess& g, bool async) {
     // Wider elements take more registers on their way into local memory.
     int64_t depth = async ? std::max<int64_t>(g.depth, 16) : std::max<int64_t>(8, g.depth * widest_vector(p) / 4);
     // Two padded stages have to fit.
@@ -246,15 +259,18 @@ class Tiled final : public Solver {
              {"VECTOR", widest_vector(p)},
              {"LANES_M", std::min(g.group_m, std::max<int64_t>(8, 32 / g.group_n))},
              {"REGISTERS", 0},
-             {"FILL", (g.item_m * g.item_n >= 64 ? 512 : 768) / (g.group_m * g.group_n) /
-                          (g.group_m * g.group_n < 128 ? 2 : 1)}}};
+             {"FILL", g.item_m * g.item_n >= 64 ? 2 : 4}}};
   }
 
   static int64_t widest_vector(const Problem& p) {
     return static_cast<int64_t>(16 / element_bytes(sum_precision(p.precision)));
   }
 
-  // An asynchronous copy cannot convert.
+  // An asynchronous copy cannot transpose a run, so it takes an operand along k an element at a time.
+  static bool prefers_async(const Device& device, const Problem& p) {
+    return can_copy_async(device, p) && (along_k_operands(p) < 2 || widest_vector(p) == 1);
+  }
+  // Nor can it convert.
   static bool can_copy_async(const Device& device, const Problem& p) {
     return device.has(kAsyncCopy) && sum_precision(p.precision) == p.precision;
   }

@@ -89,7 +89,7 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Problem& p, c
       !within(ceil_div(p[kM], tile.m) * ceil_div(p[kN], tile.n), 1, INT32_MAX / 8 / p[kBatch])) {
     return std::nullopt;
   }
-  if (!device.is_cpu()) tile.least_fill = ceil_div(kItemsToFillCore, kernel.group_size);
+  if (!device.is_cpu() && !tile.least_fill) tile.least_fill = ceil_div(kItemsToFillCore, kernel.group_size);
   tile.hands_off = std::ranges::count(kernel.program.parts, sources::gemm_last_slice) > 0 && device.has(kHandoff);
   const Division d = divide(device, p, tile, kernel.reads_only_scratch ? 0 : config["FILL"]);
   const auto sum_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
@@ -128,9 +128,10 @@ Launch& main_launch(Schedule& schedule) {
 Parameter fill_parameter(const Device& device, const Problem& p) {
   // With many waves, the last one hardly counts.
   const double many_waves = static_cast<double>(Traits(device).cores) * 128 * 128 * (device.is_cpu() ? 2 : 64);
-  if (p[kK] < kMinSplitK || outputs(p) >= many_waves) return {"FILL", {0}, false};
-  if (device.is_cpu()) return {"FILL", {0, 1, 2}, false};
-  return {"FILL", {0, 1, 2, 3, 4, 6, 8, 16}, false};
+  // A winner also serves other sizes, so even here it is allowed to split.
+  if (p[kK] < kMinSplitK || outputs(p) >= many_waves) return {"FILL", {1}, false};
+  if (device.is_cpu()) return {"FILL", {1, 2}, false};
+  return {"FILL", {1, 2, 4, 8}, false};
 }
 
 ProgramSource tile_program(const Problem& p, std::initializer_list<Source> parts, Settings macros) {

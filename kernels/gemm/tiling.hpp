@@ -29,7 +29,7 @@ std::optional<Schedule> quicker(std::optional<Schedule> one, std::optional<Sched
 /// The kernel's own launch among those.
 Launch& main_launch(Schedule& schedule);
 
-/// The values of FILL worth trying: only 0 where k is too short to split.
+/// The values of FILL worth trying: only one where a split cannot pay.
 Parameter fill_parameter(const Device& device, const Problem& problem);
 
 /// The parts and macros that all GEMM kernels share, followed by these.

@@ -3,8 +3,6 @@
 // supplies the zeros beyond the edges. The other warps form CONSUMERS warp-groups, which each own TILE_M x 64 sums.
 // Each stage has a gate that opens when it is full, and one that opens when all consumers are done with it.
 //
-// With CLUSTER = 2, two groups take neighbouring columns of one tile. Each loads half of A's panel, for both.
-//
 // B is the left factor, as in matrix.cl. A finished tile leaves through each warp's slabs in local memory. Where C is
 // aligned and is not read, the engine takes it from there while the next tile is under way.
 
@@ -32,11 +30,7 @@ INLINE Turn next_turn(Turn turn) {
 #define EXPAND(macro, ...) macro(__VA_ARGS__)
 
 INLINE void release_stage(uint gate, uint lane) {
-#if CLUSTER == 1
   if (lane == 0) ARRIVE(gate);
-#else
-  if (lane < CLUSTER) ARRIVE_IN_GROUP(gate, lane);
-#endif
 }
 
 // What the engine cannot take passes through a slab as floats, 32 rows at a time, so that lanes store neighbours.
@@ -87,7 +81,6 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgro
   const uint padding = -(uint)(size_t)memory % 1024;
   const uint stages = (uint)(size_t)memory + padding, slabs = stages + STAGES * STAGE_BYTES;
   const uint gates = slabs + 4 * CONSUMERS * SLABS * SLAB_BYTES;
-  const uint rank = get_group_id(0) % CLUSTER;
   global uchar* maps = (global uchar*)partial + maps_offset + 3 * MAP_BYTES * get_group_id(0);
   const bool engine_stores = !reads_c(epilogue) && (offset_c | ldc | m | (batch > 1 ? stride_c : 0)) % 8 == 0;
 
@@ -100,37 +93,29 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgro
                 OF_OPERAND(stride_a, stride_b, batch > 1 ? stride_c : 0), OF_OPERAND(64, 64, 16), lane);
   } else if (warp == 3 && lane < STAGES) {
     INIT_GATE(FULL_GATE(lane), 1);
-    INIT_GATE(FREE_GATE(lane), 4 * CONSUMERS * CLUSTER);
+    INIT_GATE(FREE_GATE(lane), 4 * CONSUMERS);
   }
   FENCE_FOR_ENGINE();
-#if CLUSTER == 1
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-#else
-  SYNC_CLUSTER();
-#endif
 
   Turn turn = {0, 0};
-#define FOR_EACH_PIECE for (uint index = get_group_id(0) / CLUSTER; index < pieces; index += get_num_groups(0) / CLUSTER)
+#define FOR_EACH_PIECE for (uint index = get_group_id(0); index < pieces; index += get_num_groups(0))
   if (warp == 4 * CONSUMERS) {
     if (lane == 0) {
       ACQUIRE_MAP(maps);
       ACQUIRE_MAP(maps + MAP_BYTES);
       FOR_EACH_PIECE {
-        const Piece piece = PIECE(index, TILE_M, CLUSTER * TILE_N);
+        const Piece piece = PIECE(index, TILE_M, TILE_N);
 #pragma unroll 1
         for (int p = piece.first_k; p < piece.first_k + piece.depth; p += 64, turn = next_turn(turn)) {
           const uint stage = stages + turn.stage * STAGE_BYTES, full = FULL_GATE(turn.stage);
           await_gate(FREE_GATE(turn.stage), turn.parity ^ 1);
           ARRIVE_WITH_BYTES(full, STAGE_BYTES);
           UNROLL for (int i = 0; i < A_BOXES; ++i) {
-#if CLUSTER == 1
             EXPAND(LOAD_BOX, stage + i * BOX_BYTES, maps, BOX_AT(A, a, piece.row + 64 * i, p), full);
-#else
-            if (i % CLUSTER == rank) EXPAND(LOAD_BOX_FOR_BOTH, stage + i * BOX_BYTES, maps, BOX_AT(A, a, piece.row + 64 * i, p), full);
-#endif
           }
           UNROLL for (int j = 0; j < CONSUMERS; ++j) {
-            const int column = piece.column + rank * TILE_N + 64 * j;
+            const int column = piece.column + 64 * j;
             EXPAND(LOAD_BOX, stage + (A_BOXES + j) * BOX_BYTES, maps + MAP_BYTES, BOX_AT(B, b, column, p), full);
           }
         }
@@ -140,7 +125,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgro
     uint slab_turn = 0;
     if (engine_stores && lane == 0) ACQUIRE_MAP(maps + 2 * MAP_BYTES);
     FOR_EACH_PIECE {
-      const Piece piece = PIECE(index, TILE_M, CLUSTER * TILE_N);
+      const Piece piece = PIECE(index, TILE_M, TILE_N);
       float sums[SUM_COUNT];
       UNROLL for (int i = 0; i < SUM_COUNT; ++i) sums[i] = 0;
       uint previous = 0;
@@ -163,7 +148,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgro
       WARPGROUP_AWAIT(sums, TILE_M);
       if (piece.depth > 0) release_stage(FREE_GATE(previous), lane);
 
-      const int in_tile = rank * TILE_N + 16 * warp, column = piece.column + in_tile;
+      const int in_tile = 16 * warp, column = piece.column + in_tile;
       const int rows = m - piece.row, columns = n - column;
       global stored* first = c + offset_c + piece.batch * stride_c + (long)column * ldc + piece.row;
       const uint own_slabs = slabs + warp * SLABS * SLAB_BYTES;
@@ -178,7 +163,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgro
           put_part(slab, sums, row / 32, lane);
           SYNC_WARP();
           if (piece.slot >= 0) {
-            store_partial(slab, SLOT(TILE_M, CLUSTER * TILE_N) + in_tile * pitch + row, pitch, rows - row, columns, lane);
+            store_partial(slab, SLOT(TILE_M, TILE_N) + in_tile * pitch + row, pitch, rows - row, columns, lane);
           } else {
             store_result(slab, epilogue, first + row, ldc, rows - row, columns, lane);
           }
@@ -205,8 +190,4 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgro
     }
     if (lane == 0) AWAIT_STORES(0);
   }
-#if CLUSTER > 1
-  // The other group may still arrive at this one's gates.
-  SYNC_CLUSTER();
-#endif
 }

@@ -20,19 +20,15 @@ constexpr int64_t kCoreLocalBytes = int64_t{228} * 1024;
 constexpr double kMappingCycles = 3000, kLeastFlops = 2e7;
 
 struct WarpgroupShape {
-  int64_t tile_m, consumers, stages, cluster;
+  int64_t tile_m, consumers, stages;
 
   explicit WarpgroupShape(const Config& config)
-      : tile_m(config["TILE_M"]),
-        consumers(config["CONSUMERS"]),
-        stages(config["STAGES"]),
-        cluster(config["CLUSTER"]) {}
+      : tile_m(config["TILE_M"]), consumers(config["CONSUMERS"]), stages(config["STAGES"]) {}
 
-  [[nodiscard]] bool valid(const Device& device) const {
+  [[nodiscard]] bool valid() const {
     // With three consumers, a work-item has 128 registers.
     return within(tile_m, 64, consumers == 3 ? 128 : 256) && tile_m % 64 == 0 && within(consumers, 1, 3) &&
-           within(stages, 2, 8) && (cluster == 1 || (cluster == 2 && device.has(kClusters))) &&
-           local_bytes() <= kWarpgroupLocalBytes;
+           within(stages, 2, 8) && local_bytes() <= kWarpgroupLocalBytes;
   }
   [[nodiscard]] int64_t ring_bytes() const { return stages * (tile_m / 64 + consumers) * kBoxBytes; }
   /// A warp has a slab for each 64 rows if they fit.
@@ -51,14 +47,14 @@ struct WarpgroupShape {
   }
   [[nodiscard]] TileShape tile() const {
     return {.m = tile_m,
-            .n = 64 * consumers * cluster,
+            .n = 64 * consumers,
             .depth = 64,
             .multiply_adds = tile_m == 64 ? 1400.0 : 2000.0,
             .bytes = 56,
             .pass_cycles = 200,
             .start_cycles = 600,
-            .cores = cluster,
-            .setup_cycles = kMappingCycles};
+            .setup_cycles = kMappingCycles,
+            .least_fill = 0};
   }
 };
 
@@ -70,18 +66,21 @@ class Warpgroup final : public Solver {
                                                  const Config& config) const override {
     using namespace sources;
     const WarpgroupShape s(config);
-    if (!device.has(warpgroup_feature(p.precision)) || !s.valid(device) || p[kK] == 0) return std::nullopt;
-    const Settings macros = {{"TILE_M", s.tile_m},   {"CONSUMERS", s.consumers}, {"STAGES", s.stages},
-                             {"CLUSTER", s.cluster}, {"SLABS", s.slabs()},       {"LOCAL_BYTES", s.local_bytes()}};
+    if (!device.has(warpgroup_feature(p.precision)) || !s.valid() || p[kK] == 0) return std::nullopt;
+    const Settings macros = {{"TILE_M", s.tile_m},
+                             {"CONSUMERS", s.consumers},
+                             {"STAGES", s.stages},
+                             {"SLABS", s.slabs()},
+                             {"LOCAL_BYTES", s.local_bytes()}};
     ProgramSource program = tile_program(p, {common_matrix, common_hopper, gemm_warpgroup}, macros);
-    if (s.cluster == 2) program.ptx_directive = kClustersOfTwo;
+
     auto schedule =
         schedule_tiles(device, p, config, {std::move(program), "gemm_warpgroup", 128 * s.consumers + 32, s.tile(), 8});
     if (!schedule) return std::nullopt;
 
     Launch& launch = main_launch(*schedule);
     const int64_t pieces = launch.groups.count();
-    launch.groups = s.cluster * std::min(pieces, std::max<int64_t>(1, device.compute_units / s.cluster) * s.resident());
+    launch.groups = std::min(pieces, device.compute_units * s.resident());
     const int64_t maps_offset = round_up(schedule->scratch_bytes, 128);
     schedule->scratch_bytes = maps_offset + kMapBytesPerGroup * launch.groups.count();
 
@@ -97,44 +96,34 @@ class Warpgroup final : public Solver {
     return {{"TILE_M", {64, 128, 192, 256}},
             {"CONSUMERS", {1, 2, 3}},
             {"STAGES", {3, 4, 5, 6, 8}},
-            {"CLUSTER", up_to(device.has(kClusters) ? 2 : 1, {1, 2})},
+
             fill};
   }
 
-  [[nodiscard]] bool promising(const Device& device, const Problem& p, const Config& config) const override {
+  [[nodiscard]] bool promising(const Device& /*device*/, const Problem& p, const Config& config) const override {
     const WarpgroupShape s(config);
-    if (!s.valid(device)) return false;
+    if (!s.valid()) return false;
     const TileShape tile = s.tile();
     return (tile.m == 64 || tile.m < 2 * p[kM]) && (tile.n == 64 || tile.n < 2 * p[kN]) &&
-           (s.cluster == 1 || s.tile_m > 64) && routine().flops(p) >= kLeastFlops;
+           routine().flops(p) >= kLeastFlops;
   }
 
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
-    return configured(device, p, {{256, 2, 4, 1}, {128, 2, 5, 1}, {128, 1, 4, 1}, {64, 1, 6, 1}});
+    return configured(device, p, {{256, 2, 4}, {128, 2, 5}, {128, 1, 4}, {64, 1, 6}});
   }
 
   [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& p) const override {
     return configured(device, p,
-                      {{256, 2, 4, 2},
-                       {256, 2, 3, 2},
-                       {192, 2, 4, 1},
-                       {192, 2, 5, 2},
-                       {128, 3, 4, 1},
-                       {128, 2, 6, 2},
-                       {64, 2, 4, 1},
-                       {128, 1, 8, 1},
-                       {256, 1, 4, 1}});
+                      {{192, 2, 4}, {256, 2, 3}, {128, 3, 4}, {128, 2, 6}, {64, 2, 4}, {128, 1, 8}, {256, 1, 4}});
   }
 
  private:
   [[nodiscard]] std::vector<Config> configured(const Device& device, const Problem& p,
-                                               std::initializer_list<std::array<int64_t, 4>> shapes) const {
+                                               std::initializer_list<std::array<int64_t, 3>> shapes) const {
     if (!device.has(warpgroup_feature(p.precision))) return {};
     std::vector<Config> configs;
-    for (const auto& [tile_m, consumers, stages, cluster] : shapes) {
-      const Config config{
-          "warpgroup",
-          {{"TILE_M", tile_m}, {"CONSUMERS", consumers}, {"STAGES", stages}, {"CLUSTER", cluster}, {"FILL", 1}}};
+    for (const auto& [tile_m, consumers, stages] : shapes) {
+      const Config config{"warpgroup", {{"TILE_M", tile_m}, {"CONSUMERS", consumers}, {"STAGES", stages}, {"FILL", 1}}};
       if (promising(device, p, config)) configs.push_back(config);
     }
     return configs;

@@ -14,7 +14,8 @@ namespace {
 
 // The multiplications that the host spends on the sample that every timed candidate must get right.
 constexpr double kSampleEffort = 2e5;
-constexpr size_t kMaxKeptChecks = 64;
+// Confirmation goes to and fro between units, each with about 15 ragged problems of up to a few megabytes.
+constexpr size_t kMaxKeptChecks = 192;
 
 Json wrong_answer(const Candidate& candidate, const Verdict& verdict) {
   return {{"cause", "wrong-answer"},
