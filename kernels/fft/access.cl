@@ -15,6 +15,9 @@
 // From here on a line is padding for Bluestein's method, which lets the compiler drop that work.
 #define HALF ((LENGTH + 1) / 2)
 
+// With SKIPS_POINTS, the upper points of a line between the passes are neither written nor read.
+#define MIRRORED(point) (SKIPS_POINTS && (point) > LENGTH / 2)
+
 // In place, a point must have been read before another work-item overwrites it.
 #define ALL_MEMORY (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
@@ -61,7 +64,7 @@ INLINE global real* out_address(const Pass* pass, uint line, uint position) {
 }
 
 INLINE number read_point(const Pass* pass, uint line, uint point) {
-  const uint position = in_position(pass, line, point);
+  const uint position = in_position(pass, line, TWIDDLES && MIRRORED(point) ? LENGTH - point : point);
   if (CHIRPS_IN && (point >= HALF || position >= pass->length)) return ZERO;
 #if READS == AS_COMPLEX
   return *(table)in_address(pass, line, position);
@@ -79,6 +82,7 @@ INLINE number read_point(const Pass* pass, uint line, uint point) {
 INLINE void write_point(const Pass* pass, uint line, uint point, number result) {
   const uint position = out_position(pass, line, point);
   if (CHIRPS_OUT && (point >= HALF || position >= pass->length)) return;
+  if (!TWIDDLES && MIRRORED(point)) return;
 #if WRITES == AS_REAL
   *out_address(pass, line, position) = result.x;
 #elif WRITES == AS_PAIRS
@@ -86,6 +90,12 @@ INLINE void write_point(const Pass* pass, uint line, uint point, number result) 
   *out_address(pass, line, 2 * position + 1) = result.y;
 #else
   if (WRITES == AS_COMPLEX || position <= pass->length / 2) *(global number*)out_address(pass, line, position) = result;
+#endif
+#if WRITES == AS_HALF && SKIPS_SLICES
+  // The mirror image belongs to a slice that was skipped, unless the slice mirrors itself.
+  const uint slice = slice_of(pass, line);
+  if (position > pass->length / 2 && slice != 0 && 2 * slice != pass->slices)
+    *(global number*)out_address(pass, line, pass->length - position) = (number)(result.x, -result.y);
 #endif
 }
 
@@ -145,6 +155,8 @@ INLINE value input(const Pass* pass, const local value* staged, uint line, uint 
   const value odd = times(pair(v.x - mirror.x, v.y - mirror.y), conjugate(in_all_lanes(pass->roots[point])));
   v = pair(v.x + mirror.x - odd.y, v.y + mirror.y + odd.x);
 #endif
+  // Only after their twiddles are the points each other's conjugates.
+  if (TWIDDLES && MIRRORED(point)) v = conjugate(times(v, twiddle_between_passes(pass, line, LENGTH)));
   v.y *= pass->in_sign;
 #if CHIRPS_IN
   value chirp;

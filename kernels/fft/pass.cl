@@ -19,7 +19,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void fft_pass(
     const global number* UNALIASED spectrum) {
   local value tile[TILE_VALUES];
   uint rest = get_group_id(0);
-  const uint first = next_index(&rest, (count + TILE * LANES - 1) / (TILE * LANES)) * TILE * LANES;
+  const uint lines = SKIPS_SLICES ? count / 2 + 1 : count;
+  const uint first = next_index(&rest, (lines + TILE * LANES - 1) / (TILE * LANES)) * TILE * LANES;
   const uint index1 = next_index(&rest, count1);
   const uint index2 = next_index(&rest, count2);
 
@@ -30,7 +31,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void fft_pass(
   pass.out_step = out_step;
   pass.in_gap = TILES_SLICES ? 0 : in_gap;
   pass.out_gap = TILES_SLICES ? 0 : out_gap;
-  pass.lines = min(count - first, (uint)(TILE * LANES));
+  pass.lines = min(lines - first, (uint)(TILE * LANES));
   pass.length = length;
   pass.slice = TILES_SLICES ? first : index1;
   pass.slices = TILES_SLICES ? count : count1;

@@ -8,8 +8,6 @@
 namespace hone::kernels::fft {
 namespace {
 
-constexpr size_t kMaxStages = 24;
-
 using TableKey = std::span<const int64_t>;
 
 // Entry r BEFORE + k is the twiddle of input r in a stage's butterflies k, k + BEFORE and so on.
@@ -72,6 +70,8 @@ ProgramSource pass_program(Precision precision, const Pass& pass, const Tiling& 
                      {"CHIRPS_OUT", pass.chirps_out},
                      {"FILTER_STAGE", pass.filters ? std::ssize(tiling.radices) - 1 : -1},
                      {"TANGLES", pass.tangles},
+                     {"SKIPS_SLICES", pass.skips_slices},
+                     {"SKIPS_POINTS", pass.skips_points},
                      {"UNTANGLES", pass.untangles},
                      {"LAST_STAGE", static_cast<int64_t>(stages) - 1},
                      {"ITEMS", tiling.items},
@@ -85,17 +85,15 @@ ProgramSource pass_program(Precision precision, const Pass& pass, const Tiling& 
                      {"TILE_VALUES", tiling.tile_values}};
   macros.set("READS", macro_for(pass.from.form));
   macros.set("WRITES", macro_for(pass.to.form));
-  ProgramSource program{{sources::common_types, sources::fft_values, sources::fft_access, sources::fft_staging}, {}};
+  ProgramSource program{
+      {sources::common_types, sources::common_wide, sources::fft_values, sources::fft_access, sources::fft_staging},
+      {}};
   int64_t before = 1;
   for (size_t stage = 0; stage < stages; ++stage) {
     const int64_t radix = tiling.radices[stage % tiling.radices.size()];
     if (before == pass.length) before = 1;
-    macros.set(concat("RADIX_", stage), radix);
-    macros.set(concat("BEFORE_", stage), before);
+    add_stage(program, macros, {stage, radix, before}, sources::fft_stage);
     before *= radix;
-    if (const Source butterfly = butterfly_source(radix); std::ranges::count(program.parts, butterfly) == 0)
-      program.parts.push_back(butterfly);
-    program.parts.insert(program.parts.end(), {stage_heading(stage), sources::fft_stage});
   }
   program.parts.push_back(sources::fft_pass);
   program.options = build_options(precision, macros);
@@ -109,25 +107,40 @@ std::string pass_detail(const Pass& pass, const Tiling& tiling) {
                 counted(static_cast<size_t>(tiling.tile * tiling.lanes), "transform"), " a group");
 }
 
+Argument table_in(Schedule& schedule, const Constants& wanted) {
+  const int64_t index = std::ranges::find(schedule.constants, wanted) - schedule.constants.begin();
+  if (index == std::ssize(schedule.constants)) schedule.constants.push_back(wanted);
+  return Argument::constants(index);
+}
+
 }  // namespace
+
+void add_stage(ProgramSource& program, Settings& macros, const Stage& stage, Source text) {
+  macros.set(concat("RADIX_", stage.index), stage.radix);
+  macros.set(concat("BEFORE_", stage.index), stage.before);
+  if (const Source butterfly = butterfly_source(stage.radix); std::ranges::count(program.parts, butterfly) == 0)
+    program.parts.push_back(butterfly);
+  program.parts.insert(program.parts.end(), {stage_heading(stage.index), text});
+}
+
+Argument twiddle_table(Schedule& schedule, Precision precision, const Factors& radices) {
+  return table_in(schedule, {stage_twiddles, radices, complex_of(precision)});
+}
 
 bool add_launch(Schedule& schedule, Precision precision, const Pass& pass, const Tiling& tiling) {
   const size_t stages = tiling.radices.size() * (pass.chirps_in && pass.chirps_out ? 2 : 1);
   const auto& levels = pass.levels;
+  const int64_t lines = pass.skips_slices ? levels[0].count / 2 + 1 : levels[0].count;
   const int64_t groups =
-      ceil_div(levels[0].count, tiling.tile * tiling.lanes) * levels[1].count * levels[2].count * levels[3].count;
+      ceil_div(lines, tiling.tile * tiling.lanes) * levels[1].count * levels[2].count * levels[3].count;
   if (stages > kMaxStages || groups > INT32_MAX) return false;
 
   using A = Argument;
-  const Precision complex = precision == Precision::f64 ? Precision::c64 : Precision::c32;
   const auto table = [&](decltype(Constants::compute) compute, std::vector<int64_t> key) {
-    const Constants wanted{compute, std::move(key), complex};
-    const int64_t index = std::ranges::find(schedule.constants, wanted) - schedule.constants.begin();
-    if (index == std::ssize(schedule.constants)) schedule.constants.push_back(wanted);
-    return A::constants(index);
+    return table_in(schedule, {compute, std::move(key), complex_of(precision)});
   };
   // It also stands in for the tables that the pass does not read.
-  const A twiddles = table(stage_twiddles, tiling.radices);
+  const A twiddles = twiddle_table(schedule, precision, tiling.radices);
   const auto root_bits = static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(pass.done * pass.length))) / 2;
   A roots = twiddles;
   if (pass.done > 1) roots = table(fine_and_coarse_roots, {pass.done * pass.length, int64_t{1} << root_bits});
@@ -147,8 +160,8 @@ bool add_launch(Schedule& schedule, Precision precision, const Pass& pass, const
                     A::int32(pass.is_last ? 1 : 0), A::alpha(), twiddles, roots,
                     pass.chirps_in || pass.chirps_out ? table(chirp_table, {pass.axis_length}) : twiddles,
                     pass.filters ? table(spectrum_table, {pass.axis_length, pass.padded_length}) : twiddles});
-  schedule.launches.push_back({pass_program(complex, pass, tiling, stages), "fft_pass", groups, tiling.group_size,
-                               std::move(arguments), pass_detail(pass, tiling)});
+  schedule.launches.push_back({pass_program(complex_of(precision), pass, tiling, stages), "fft_pass", groups,
+                               tiling.group_size, std::move(arguments), pass_detail(pass, tiling)});
   return true;
 }
 

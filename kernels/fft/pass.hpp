@@ -3,6 +3,7 @@
 
 #include "core/problem.hpp"
 #include "core/schedule.hpp"
+#include "core/settings.hpp"
 #include "kernels/fft/factors.hpp"
 
 namespace hone::kernels::fft {
@@ -45,6 +46,9 @@ struct Pass {
   /// For a real transform done as a complex one of half its length: the step before a backward one, or after a forward
   /// one.
   bool tangles = false, untangles = false;
+  /// Between the two passes of a long real transform, half of the data mirrors the other half and is left out: the
+  /// upper slices for the pass on the complex side, and the upper points of each line for the pass on the real side.
+  bool skips_slices = false, skips_points = false;
 
   [[nodiscard]] bool is_split() const { return length != padded_length; }
   /// Those of a line in local memory.
@@ -62,6 +66,24 @@ struct Tiling {
   /// The size of the local array, in points of all lanes.
   int64_t tile_values = 1;
 };
+
+inline constexpr size_t kMaxStages = 24;
+inline Precision complex_of(Precision precision) {
+  return precision == Precision::f64 ? Precision::c64 : Precision::c32;
+}
+
+struct Stage {
+  size_t index;
+  int64_t radix;
+  /// The product of the earlier radices of its axis.
+  int64_t before;
+};
+
+/// Adds a stage's butterfly, its macros, and the text that runs it.
+void add_stage(ProgramSource& program, Settings& macros, const Stage& stage, Source text);
+
+/// The twiddles of all stages of one axis, as a table of the schedule.
+Argument twiddle_table(Schedule& schedule, Precision precision, const Factors& radices);
 
 /// Adds the launch and its tables. False if the kernel cannot do it.
 bool add_launch(Schedule& schedule, Precision precision, const Pass& pass, const Tiling& tiling);

@@ -13,6 +13,8 @@ struct Reach {
   int64_t along, across;
   /// Whether Bluestein's method pads to a power of two rather than to a nearer smooth length.
   bool pads_to_power_of_two;
+  /// Whether it knows Pass::skips_slices and Pass::skips_points.
+  bool can_skip = false;
 };
 
 /// The passes that take a problem from its input to its output.

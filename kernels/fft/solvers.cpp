@@ -5,6 +5,7 @@
 #include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/fft/family.hpp"
+#include "kernels/fft/fused.hpp"
 #include "kernels/fft/route.hpp"
 
 namespace hone::kernels::fft {
@@ -38,7 +39,12 @@ class PassSolver : public Solver {
     const auto route = route_of(device, p, config);
     if (!route) return std::nullopt;
     Schedule schedule{{}, route->scratch_bytes};
-    for (const Pass& pass : route->passes) {
+    const std::span passes = route->passes;
+    const size_t fused = fused_passes(device, p, config, *route);
+    if (fused > 0 && !add_fused_launch(schedule, device, p, passes.first(fused),
+                                       {config["RADIX"], config["POINTS"], config["GROUP_SIZE"]}))
+      return std::nullopt;
+    for (const Pass& pass : passes.subspan(fused)) {
       const auto tiling = tiling_of(device, p, config, pass);
       if (!tiling || (is_bounded(p) && !within(tiling->group_size, p[kMinGroup], p[kMaxGroup])) ||
           !add_launch(schedule, p.precision, pass, *tiling))
@@ -56,6 +62,12 @@ class PassSolver : public Solver {
     if (!reach || reach->across < 2) return std::nullopt;
     reach->pads_to_power_of_two = config["POWER_OF_TWO"] != 0;
     return find_route(device, p, *reach);
+  }
+
+  [[nodiscard]] size_t fused_passes(const Device& device, const Problem& p, const Config& config,
+                                    const Route& route) const {
+    return config["FUSE"] == 1 && this == &stockham_solver() && !is_bounded(p) ? fusable_passes(device, p, route.passes)
+                                                                               : 0;
   }
 
   static Factors radices_of(const Config& config, const Pass& pass) {
@@ -106,13 +118,19 @@ class Stockham final : public PassSolver {
                        {"LOCAL_KB", simple ? std::vector{guess["LOCAL_KB"]}
                                            : up_to(std::max<int64_t>(80, usable_local_bytes(device) / 1024),
                                                    {20, 40, 80, 160, 224})}});
+    if (guess["FUSE"] == 1) parameters.push_back({"FUSE", {0, 1}});
     return parameters;
   }
 
   [[nodiscard]] bool promising(const Device& device, const Problem& p, const Config& config) const override {
     const auto route = route_of(device, p, config);
     if (!route || repeats_another(*route, config)) return false;
-    return std::ranges::all_of(route->passes, [&](const Pass& pass) {
+    const size_t fused = fused_passes(device, p, config, *route);
+    // These do not concern a fused launch.
+    if (fused == route->passes.size())
+      return config["FACTORS"] == 0 && config["ORDER"] == 0 && config["MIN_RUN"] == 8 && config["LOCAL_KB"] == 80 &&
+             config["COLUMNS"] == 128 / point_bytes(p);
+    return std::ranges::all_of(std::span(route->passes).subspan(fused), [&](const Pass& pass) {
       const auto tiling = tiling_of(device, p, config, pass);
       // A line that fills local memory needs a large group, whatever the usual bound.
       return tiling && 4 * tiling->items * tiling->tile > 3 * tiling->group_size &&
@@ -148,6 +166,10 @@ class Stockham final : public PassSolver {
       const auto route = route_of(device, p, config);
       return route ? route->passes.size() : SIZE_MAX;
     });
+    Config fusing = configs.front();
+    fusing.parameters.set("FUSE", 1);
+    if (const auto route = route_of(device, p, fusing); route && fused_passes(device, p, fusing, *route) > 0)
+      configs.insert(configs.begin(), std::move(fusing));
     // For small work-groups.
     configs.insert(configs.end(), {guess(20, 4, run), guess(5, 2, run), guess(2, 2, run)});
     return configs;
@@ -209,7 +231,7 @@ class Stockham final : public PassSolver {
     const int64_t points = std::min(std::min(1024 * config["LOCAL_KB"], usable_local_bytes(device)) / point_bytes(p),
                                     group_limit(device, p) * 28);
     const auto unpadded = [](int64_t room) { return (room - kBanks - 2) * kBanks / (kBanks + 1); };
-    return Reach{unpadded(points), unpadded(points / config["COLUMNS"])};
+    return Reach{.along = unpadded(points), .across = unpadded(points / config["COLUMNS"]), .can_skip = true};
   }
 
   [[nodiscard]] std::optional<Tiling> tiling_of(const Device& device, const Problem& p, const Config& config,

@@ -7,17 +7,6 @@
 
 #define RUN (LANES / 2)
 
-INLINE void transpose(part* rows) {
-  UNROLL for (uint width = 1; width < LANES; width *= 2) {
-    part next[LANES];
-    UNROLL for (uint i = 0; i < RUN; ++i) {
-      next[i] = (part)(rows[2 * i].even, rows[2 * i + 1].even);
-      next[RUN + i] = (part)(rows[2 * i].odd, rows[2 * i + 1].odd);
-    }
-    UNROLL for (uint i = 0; i < LANES; ++i) rows[i] = next[i];
-  }
-}
-
 #define IN_AT(line, point) in_address(pass, line, in_position(pass, line, point))
 #define OUT_AT(line, point) out_address(pass, line, out_position(pass, line, point))
 
@@ -34,7 +23,7 @@ INLINE void stage_in(const Pass* pass, local value* tile) {
     for (; point + RUN <= present; point += RUN) {
       part rows[LANES];
       UNROLL for (uint lane = 0; lane < LANES; ++lane) rows[lane] = LOAD_PART(0, IN_AT(lane, 0) + 2 * point);
-      transpose(rows);
+      TRANSPOSE(part, rows, LANES)
       UNROLL for (uint i = 0; i < RUN; ++i) tile[point + i] = pair(rows[2 * i], rows[2 * i + 1]);
     }
   }
@@ -65,7 +54,7 @@ INLINE void stage_out(const Pass* pass, const local value* tile) {
         rows[2 * i] = v.x;
         rows[2 * i + 1] = v.y;
       }
-      transpose(rows);
+      TRANSPOSE(part, rows, LANES)
       // Lanes past the end write the last line again, with the same values.
       UNROLL for (uint lane = 0; lane < LANES; ++lane) STORE_PART(rows[lane], 0, OUT_AT(lane, 0) + 2 * point);
     }

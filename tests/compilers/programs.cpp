@@ -30,7 +30,8 @@ std::vector<Problem> of_many_sizes(const Routine& routine, const Problem& varian
 
 void add(Found& found, Precision precision, const Schedule& schedule) {
   for (const Launch& launch : schedule.launches)
-    found.emplace(concat(launch.kernel, '-', name(precision), '-', launch.program.key()), launch.program);
+    found.emplace(concat(launch.kernel, '-', name(precision), '-', hex(stable_hash(launch.program.key()), 16)),
+                  launch.program);
 }
 
 void add_untuned(Found& found, const Device& device, const Family& family, Precision precision) {

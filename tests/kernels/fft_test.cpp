@@ -31,10 +31,35 @@ TEST_SUITE("portable kernels") {
              {"stockham", "nx=300 batch=2 direction=backward istride_x=2 odist=303", ""},
              {"stockham", "nx=24 ny=3 real=true inplace=true", ""},
              {"stockham", "nx=37 batch=3 real=true direction=backward", ""},
+             {"stockham", "nx=12 ny=6 nz=2 batch=3 inplace=true direction=backward", "FUSE=1"},
              {"serial", "nx=12 ny=5 real=true direction=backward ooffset=1", ""},
          }) {
       CHECK(bench.is_right(made_up_gpu(), fft_problem(text), small_config(kernel, more)));
     }
+  }
+}
+
+TEST_CASE("small planes and cubes take one launch, and larger cubes two") {
+  KernelBench bench(fft_family());
+  Device device = made_up_gpu();
+  device.local_bytes = 4096;
+  for (const auto& [text, launches] :
+       {std::pair{"nx=16 ny=6 batch=5 ioffset=1", 1}, std::pair{"nx=10 ny=12 nz=7 batch=2", 2}}) {
+    const Problem problem = fft_problem(text);
+    const Config config = fft_family().fallbacks(device, problem).front();
+    CHECK(fft_family().schedule(device, problem, config).value().launches.size() == launches);
+    CHECK(bench.is_right(device, problem, config));
+  }
+}
+
+TEST_CASE("a long real transform leaves out the half that mirrors the other") {
+  KernelBench bench(fft_family());
+  for (const char* text : {"nx=512 batch=2 real=true inplace=true", "nx=525 batch=2 real=true",
+                           "nx=512 real=true direction=backward", "nx=525 real=true direction=backward"}) {
+    const Config config = small_config("stockham", "");
+    const auto launches = fft_family().schedule(made_up_gpu(), fft_problem(text), config).value().launches;
+    CHECK_MENTIONS(launches.at(0).program.options + launches.at(1).program.options, "SKIPS_SLICES=1");
+    CHECK(bench.is_right(made_up_gpu(), fft_problem(text), config));
   }
 }
 
