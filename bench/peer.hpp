@@ -15,6 +15,8 @@ struct Stage {
   const Session& session;
   const Device& device;
   tuner::Workbench& workbench;
+  /// Whether Hone's GEMM is checked against the host before it is timed.
+  bool verifies = true;
 };
 
 /// Sets a problem up, and returns a function that solves it so many times and waits. That function is valid until the

@@ -33,9 +33,11 @@ Peer hone_peer(const Stage& stage) {
                                queue = stage.session.queue()](const Bindings& bindings) {
       if (const Status status = call(item.problem, bindings, queue); !status.ok()) throw Error(status.message());
     };
-    const auto checked = stage.workbench.run_checked(item.routine(), item.problem, {}, runnable,
-                                                     tuner::Rigour::of_hone(item.problem.precision), 1e6);
-    if (!checked.verdict.fault.empty()) throw Error(item.tag(), ": wrong answer: ", checked.verdict.fault);
+    if (stage.verifies) {
+      const auto checked = stage.workbench.run_checked(item.routine(), item.problem, {}, runnable,
+                                                       tuner::Rigour::of_hone(item.problem.precision), 1e6);
+      if (!checked.verdict.fault.empty()) throw Error(item.tag(), ": wrong answer: ", checked.verdict.fault);
+    }
     return tuner::timed(stage.session, runnable, stage.workbench.bind(item.routine(), item.problem));
   };
 }

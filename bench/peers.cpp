@@ -1,5 +1,6 @@
 // Times Hone's GEMM or FFT beside the other libraries that were found, in one run.
 #include <algorithm>
+#include <numeric>
 
 #include "bench/peer_transform.hpp"
 #include "cli/shared_options.hpp"
@@ -68,11 +69,30 @@ void summarize(const std::vector<Entrant>& entrants) {
   }
 }
 
+int time_first_calls(const Stage& stage, const std::vector<Entrant>& entrants,
+                     const std::vector<workload::Item>& items) {
+  constexpr double kStallSeconds = 0.05;
+  for (const workload::Item& item : items) stage.workbench.bind(item.routine(), item.problem);
+  print_csv({"library", "problems", "total_s", "longest_s", "stalls"});
+  for (const Entrant& entrant : entrants) {
+    std::vector<double> times;
+    for (const workload::Item& item : items) {
+      const tuner::Stopwatch watch;
+      if (const tuner::Timed call = entrant.peer(item)) call(1);
+      times.push_back(watch.seconds());
+    }
+    print_csv({entrant.name, concat(times.size()), figure(std::accumulate(times.begin(), times.end(), 0.0), 3),
+               figure(times.empty() ? 0 : std::ranges::max(times), 3),
+               concat(std::ranges::count_if(times, [](double time) { return time > kStallSeconds; }))});
+  }
+  return 0;
+}
+
 int run(const Arguments& arguments) {
   const Session session(find_device(arguments.text("device")));
   const Device device = describe(session.device);
   tuner::Workbench workbench(session, device.global_bytes);
-  const Stage stage{session, device, workbench};
+  const Stage stage{session, device, workbench, !arguments.has("first-calls")};
   std::vector<std::string> notes = {concat("on ", label(device.identity), ", ", device.driver)};
   const Family* gemm = &kernels::catalogue().named("gemm");
   const Family* fft = &kernels::catalogue().named("fft");
@@ -85,6 +105,7 @@ int run(const Arguments& arguments) {
   std::erase_if(items, [&](const workload::Item& item) { return item.family != family; });
   std::ranges::for_each(notes, note);
   std::vector<Entrant> entrants = entrants_for(stage, arguments, family == fft);
+  if (arguments.has("first-calls")) return time_first_calls(stage, entrants, items);
 
   CsvRow header = {"family", "precision", "problem", entrants.front().name + "_gflops"};
   for (const std::string_view way : kWays) {
@@ -128,6 +149,7 @@ int main(int argc, char** argv) {
        Options{kDeviceOption,
                {"--peers", "NAME", "Only these: hone, clblast, clblast_tuned, cublas, openblas, clfft, vkfft, cufft",
                 Option::Kind::list},
+               {"--first-calls", "", "Time only each problem's first call, with its compilation", Option::Kind::flag},
                {"--clblast-db", "DIR", "Also time CLBlast with the parameters in this database"}} +
            workload_options(),
        hone::bench::run},

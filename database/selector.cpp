@@ -21,7 +21,8 @@ constexpr double kOverruling = 1.02;
 // measurements that needs more, as the guess is one more compilation and the set has no large gaps.
 constexpr double kGuessMargin = 1.05, kWideGuessMargin = 1.2;
 // Of kernels that are predicted to tie, the more useful one is more likely to be compiled already.
-constexpr double kCostOfRank = 0.002;
+// Each place in the set costs a share of the time, and a few cycles, which decide among the shortest calls.
+constexpr double kShareOfRank = 0.002, kCyclesOfRank = 60;
 
 // A cost model knows when the guess is better, however few the measurements.
 bool reaches_far(const Entry& entry) { return is_well_measured(entry) || entry.models.count > 0; }
@@ -142,7 +143,8 @@ class Walk {
           neighbourhood.factor(match.table->corrections.subspan(model.first_correction, entry.rows.count));
       if (text == guess) guessed *= factor;
       if (const double cycles = model.in_set ? estimate(Config::parse(text)) : 0; cycles > 0)
-        all.emplace_back(cycles * factor * (1 + kCostOfRank * static_cast<double>(all.size())), model.config);
+        all.emplace_back(cycles * factor + (kShareOfRank * cycles + kCyclesOfRank) * static_cast<double>(all.size()),
+                         model.config);
     }
     if (guessed > 0 && !all.empty())
       all.emplace_back(guessed * (is_well_measured(entry) ? kWideGuessMargin : kGuessMargin), kGuess);

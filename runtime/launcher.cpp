@@ -16,6 +16,12 @@ bool may_pass(cl_int status) {
   return status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY || status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
 }
 
+// NVIDIA's driver reports 256 for kernels that run in groups of 1024, and Mesa's the width of a sub-group.
+bool knows_group_limits(const cl::Device& device) {
+  const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
+  return !contains(platform, "NVIDIA CUDA") && !contains(platform, "rusticl");
+}
+
 template <typename Value>
 cl_int set_argument(cl_kernel kernel, cl_uint index, Value value) {
   // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
@@ -34,9 +40,7 @@ Launcher::Launcher(Programs& programs, cl::CommandQueue queue, size_t idle_limit
     : programs_(programs),
       queue_(std::move(queue)),
       out_of_order_((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0),
-      // NVIDIA's driver reports 256 for kernels that run in groups of 1024.
-      trusts_group_limits_(!contains(
-          cl::Platform(programs.device().getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(), "NVIDIA CUDA")),
+      trusts_group_limits_(knows_group_limits(programs.device())),
       kernels_(idle_limit) {}
 
 ReadySchedule Launcher::prepare(Schedule schedule, Precision precision) {

@@ -21,11 +21,14 @@ typedef float8 Sums;
 
 #ifndef INSTRUCTION
 #define WAVE_ATTRIBUTE __attribute__((intel_reqd_sub_group_size(WAVE)))
-#if !defined(cl_intel_subgroup_matrix_multiply_accumulate)
-#error "this GPU has no XMX"
-#elif defined(PRECISION_F16)
-#define INSTRUCTION(a, b, c) c = intel_sub_group_f16_f16_matrix_mad_k16(a, b, c)
+#ifdef PRECISION_F16
+#define MATRIX_MAD intel_sub_group_f16_f16_matrix_mad_k16
 #else
-#define INSTRUCTION(a, b, c) c = intel_sub_group_bf16_bf16_matrix_mad_k16(a, b, c)
+#define MATRIX_MAD intel_sub_group_bf16_bf16_matrix_mad_k16
 #endif
+// Some releases of Intel's compiler have the function without announcing it.
+#ifndef cl_intel_subgroup_matrix_multiply_accumulate
+Sums __attribute__((overloadable)) MATRIX_MAD(Left a, int8 b, Sums c);
+#endif
+#define INSTRUCTION(a, b, c) c = MATRIX_MAD(a, b, c)
 #endif

@@ -53,6 +53,7 @@ void add_instruction(Found& found, Device device, const kernels::Instruction& in
   const Family& gemm = kernels::catalogue().named("gemm");
   const Probe probe = instruction.probe();
   found.emplace(concat("probe-", instruction.feature()), probe.program);
+  device.max_group_size = 512;
   device.features = {instruction.feature()};
   const Problem problem = gemm.routine->parse(instruction.precision, Settings::parse("m=1024 n=1024 k=1024"));
   const Config config = gemm.find_solver(instruction.name)->suggestions(device, problem).at(0);
