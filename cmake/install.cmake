@@ -11,6 +11,7 @@ add_dependencies(hone-installable ${installed})
 install(DIRECTORY blas/include/hone DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY docs examples USE_SOURCE_PERMISSIONS DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY third_party DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 install(EXPORT hone-targets NAMESPACE hone:: DESTINATION ${package_dir})
 write_basic_package_version_file(hone-config-version.cmake COMPATIBILITY AnyNewerVersion)
