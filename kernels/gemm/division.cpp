@@ -59,8 +59,11 @@ class Estimator {
     // The passes of the longest group, and of all groups on the busiest core.
     const int64_t steps = ceil_div(whole_tiles > 0 ? k_ : slice_k, tile_.depth);
     const int64_t load = whole_waves * ceil_div(k_, tile_.depth) + split_waves * (slice_k / tile_.depth);
+    // Beside slices, a whole tile at first shares its core with all the groups that fit, and then has it alone.
+    const double crowd = whole_tiles > 0 && split_tiles > 0 ? 2 * static_cast<double>(tile_.least_fill.value_or(0)) : 0;
+    const double pass = std::max(lone_pass_, kUnderfilledShare * crowd * busy_pass_);
     const double computing = std::max(static_cast<double>(load) * busy_pass_ * slowdown_with(whole_waves + split_waves),
-                                      static_cast<double>(steps) * lone_pass_) +
+                                      static_cast<double>(steps) * pass) +
                              static_cast<double>(whole_waves + split_waves) * group_cycles_ + launch_cycles(device_, 0);
     d.cycles = tile_.setup_cycles + longer_of(computing, streaming_cycles_);
     if (split_tiles == 0) return d;

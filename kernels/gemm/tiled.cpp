@@ -247,7 +247,9 @@ class Tiled final : public Solver {
     int64_t depth = async ? std::max<int64_t>(g.depth, 16) : std::max<int64_t>(8, g.depth * widest_vector(p) / 4);
     // Two padded stages have to fit.
     const int64_t line_bytes = 2 * (g.group_m * g.item_m + g.group_n * g.item_n + 8) * 16 / widest_vector(p);
-    if (depth * line_bytes >= usable_local_bytes(device)) depth /= 2;
+    const bool is_cramped = depth * line_bytes >= usable_local_bytes(device);
+    // AMD's compiler keeps an address for each unaligned load, and would spill those of a deeper panel.
+    if (is_cramped || (device.identity.vendor == "AMD" && g.item_m * g.item_n >= 64 && depth > 8)) depth /= 2;
     return {"tiled",
             {{"GROUP_M", g.group_m},
              {"GROUP_N", g.group_n},
