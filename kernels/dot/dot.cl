@@ -40,7 +40,12 @@ STREAMING dot_tiles(const int n, const int passes, const global stored* restrict
   UNROLL for (int r = 0; r < RUN; ++r) totals[r] = nothing();
   long first = (long)get_group_id(0) * passes * TILE;
   const long end = min((long)n, first + passes * TILE), mine = get_local_id(0) * RUN;
+#ifdef WIDTH
+  totals[0] = total_in_vectors(x + first, (end - first) / TILE * TILE);
+  first += (end - first) / TILE * TILE;
+#else
   for (; first + TILE <= end; first += TILE) add_tile(totals, x, incx, y, incy, first + mine, TILE);
+#endif
   if (first < end) add_tile(totals, x, incx, y, incy, first + mine, n - first - mine);
 
   UNROLL for (int r = 1; r < RUN; ++r) totals[0] = joined(totals[0], totals[r]);

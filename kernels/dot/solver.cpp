@@ -1,4 +1,5 @@
 // Describes dot.cl.
+#include "core/traits.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/common/streaming.hpp"
 #include "kernels/dot/family.hpp"
@@ -23,8 +24,11 @@ class Tree final : public Solver {
     const int64_t groups = ceil_div(tiles, passes);
     const int64_t y = p[kOperation] <= kDotc ? 1 : 0;
 
-    ProgramSource program = s.program(sources::dot_dot, with_operation(routine(), p));
-    program.parts.insert(program.parts.end() - 1, sources::dot_totals);
+    Settings macros = with_operation(routine(), p);
+    if (p[kOperation] == kNrm2 && device.is_cpu() && s.run > 1)
+      macros.set("WIDTH", std::min(s.run, vector_width(device, p.precision)));
+    ProgramSource program = s.program(sources::dot_dot, macros);
+    program.parts.insert(program.parts.end() - 1, {sources::common_wide, sources::dot_totals});
     Schedule schedule{
         {{program,
           "dot_tiles",

@@ -42,7 +42,6 @@ INLINE Result conclude(Total t) { return narrow(t); }
 #define SCALE 0x1p82f
 #define UNSCALE 0x1p-82f
 #endif
-// As a vector, it would keep a CPU's compiler from making vectors across the elements.
 typedef struct {
   real x, y, z;
 } Total;
@@ -55,7 +54,7 @@ INLINE Total nothing() { return total_of(0, 0, 0); }
 INLINE Total with_part(Total t, real x) {
   const bool tiny = fabs(x) < TINY, huge = fabs(x) > HUGE;
   const real scaled = x * (tiny ? SCALE : huge ? UNSCALE : 1), square = scaled * scaled;
-  return total_of(t.x + (tiny ? square : 0), t.y + (tiny | huge ? 0 : square), t.z + (huge ? square : 0));
+  return total_of(tiny ? t.x + square : t.x, tiny | huge ? t.y : t.y + square, huge ? t.z + square : t.z);
 }
 INLINE Total with_element(Total t, number x, number y, int i) {
 #if COMPLEX
@@ -65,6 +64,26 @@ INLINE Total with_element(Total t, number x, number y, int i) {
 #endif
 }
 INLINE Total joined(Total a, Total b) { return total_of(a.x + b.x, a.y + b.y, a.z + b.z); }
+#ifdef WIDTH
+// The same for a multiple of WIDTH neighbouring elements, as a CPU's compiler finds no vectors in three sums.
+INLINE Total total_in_vectors(const global stored* x, long count) {
+  WideParts tiny_sums = {0}, sums = {0}, huge_sums = {0};
+  for (long i = 0; i < count * (1 + COMPLEX); i += WIDTH) {
+#if COMPLEX
+    const wide value = JOIN(vload, WIDTH)(0, (const global real*)x + i);
+#else
+    const wide value = load_wide(x + i);
+#endif
+    const wide size = fabs(value), scaled = value * (size < TINY ? SCALE : size > HUGE ? UNSCALE : (wide)(1));
+    tiny_sums.whole += size < TINY ? scaled * scaled : 0;
+    sums.whole += size < TINY | size > HUGE ? 0 : scaled * scaled;
+    huge_sums.whole += size > HUGE ? scaled * scaled : 0;
+  }
+  Total t = nothing();
+  for (int i = 0; i < WIDTH; ++i) t = joined(t, total_of(tiny_sums.part[i], sums.part[i], huge_sums.part[i]));
+  return t;
+}
+#endif
 INLINE Result conclude(Total t) {
   if (t.z > 0) return real_result(sqrt(t.z + t.y * UNSCALE * UNSCALE) * SCALE);
   return real_result(t.x > 0 ? hypot(sqrt(t.y), sqrt(t.x) * UNSCALE) : sqrt(t.y));

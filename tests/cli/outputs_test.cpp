@@ -67,6 +67,21 @@ TEST_CASE_FIXTURE(OutputBox, "imported CLBlast results are emitted as CLBlast's 
   CHECK(contents("one").size() == 1);
 }
 
+TEST_CASE_FIXTURE(Sandbox, "the installed manual has no dead link, and the installed header has whole prototypes") {
+  ok("cmake --install " HONE_BINARY_DIR " --prefix prefix");
+  CHECK_MENTIONS(ok("grep hone_sgemm\\( prefix/include/hone/hone.h"), "cl_event* event); /*");
+  size_t links = 0;
+  for (const auto& [name, text] : contents("prefix")) {
+    for (size_t at = text.find("]("); name.ends_with(".md") && at != std::string::npos; at = text.find("](", at + 1)) {
+      const std::string target = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
+      if (target.empty() || target.starts_with("https:")) continue;
+      CHECK_MESSAGE(exists((path() / "prefix" / name).parent_path() / target), name, " links to ", target);
+      ++links;
+    }
+  }
+  CHECK(links > 20);
+}
+
 TEST_CASE_FIXTURE(Sandbox, "tune's help fits on one screen, and --help-all explains each family's flags") {
   const std::string brief = ok("hone tune --help");
   CHECK(std::ranges::count(brief, '\n') <= 24);
