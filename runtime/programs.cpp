@@ -21,14 +21,13 @@ std::string binary_of(const cl::Program& program) {
   return "";
 }
 
-// Some drivers print warnings on the application's standard error.
-std::string without_warnings(const std::string& options) { return options + " -w"; }
-
 }  // namespace
 
 Programs::Programs(cl::Context context, cl::Device device, DiskCache cache, size_t idle_limit)
     : context_(std::move(context)), device_(std::move(device)), cache_(std::move(cache)), slots_(idle_limit) {
   const cl::Platform platform(device_.getInfo<CL_DEVICE_PLATFORM>());
+  // Some drivers print warnings on the application's standard error.
+  driver_options_ = platform.getInfo<CL_PLATFORM_NAME>() == "Oclgrind" ? " -w -DOCLGRIND" : " -w";
   driver_identity_ = concat(platform.getInfo<CL_PLATFORM_VERSION>(), '\n', device_.getInfo<CL_DEVICE_NAME>(), '\n',
                             device_.getInfo<CL_DEVICE_VERSION>(), '\n', device_.getInfo<CL_DRIVER_VERSION>());
 }
@@ -53,7 +52,7 @@ cl::Program Programs::load(const ProgramSource& source) const {
   cl_int status = CL_SUCCESS;
   cl::Program program(context_, {device_}, {{binary->begin(), binary->end()}}, nullptr, &status);
   if (status != CL_SUCCESS ||
-      program.build(std::vector{device_}, without_warnings(source.options).c_str()) != CL_SUCCESS)
+      program.build(std::vector{device_}, (source.options + driver_options_).c_str()) != CL_SUCCESS)
     return {};
   return program;
 }
@@ -62,7 +61,7 @@ cl::Program Programs::compile(const ProgramSource& source) const {
   cl_int status = CL_SUCCESS;
   cl::Program program(context_, source.text(), false, &status);
   check(status, "create a program");
-  status = program.build(std::vector{device_}, without_warnings(source.options).c_str());
+  status = program.build(std::vector{device_}, (source.options + driver_options_).c_str());
   if (status != CL_SUCCESS) {
     throw OpenClError(status, "build a kernel", first_complaint(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
   }

@@ -40,7 +40,7 @@ class Programs {
   cl::Context context_;
   cl::Device device_;
   DiskCache cache_;
-  std::string driver_identity_;
+  std::string driver_identity_, driver_options_;
   std::mutex mutex_;
   SharedCache<std::string, Slot> slots_;
 };

@@ -52,7 +52,8 @@ foreach(file IN LISTS tests)
 endforeach()
 
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
-set_tests_properties(blas/fft blas/gemm blas/refusals blas/routines blas/rules cli/commands dropin/preload tuner/runs
+set_tests_properties(blas/fft blas/gemm blas/refusals blas/routines blas/rules cli/commands dropin/preload kernels/handoff
+  kernels/instructions tuner/runs
   tuner/start_up tuner/surroundings
   PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 

@@ -72,9 +72,11 @@ std::set<std::string> selectable(const Selector& selector, const Device& device,
       configs.emplace(text);
       sources.emplace(match.source);
     }
-    if (reach == Reach::first_choices && is_well_measured(*match.entry) &&
-        match.device_match <= DeviceMatch::architecture)
-      return configs;
+    if (reach == Reach::all || !is_well_measured(*match.entry) || match.device_match > DeviceMatch::architecture)
+      continue;
+    // Only a cost model passes such a set over, for a guess.
+    if (match.entry->models.count == 0 || match.entry->is_capped) return configs;
+    break;
   }
   std::ranges::copy(of_all_sizes(task), std::back_inserter(problems));
   for (const Problem& problem : problems) {

@@ -16,13 +16,10 @@
 #endif
 #define UNROLL _Pragma("unroll")
 
-// Oclgrind compiles to SPIR, as Intel's drivers do, but defines none of Intel's extensions.
-#if defined(__SPIR__) && !defined(cl_intel_subgroups) && !defined(__SPIRV__)
-#define OCLGRIND 1
-#else
+// The host defines this, as the macros of Oclgrind's compiler are those of Intel's.
+#ifndef OCLGRIND
 #define OCLGRIND 0
 #endif
-
 // Oclgrind cannot run an inlined function that has restricted pointers.
 #if OCLGRIND
 #define UNALIASED
@@ -98,7 +95,7 @@ INLINE stored narrow(number value) {
   const uint normal = min((size - 0x38000000 + 0xfff + (size >> 13 & 1)) >> 13, 0x7c00U);
   return (size > 0x7f800000 ? 0x7e00 : size < 0x38800000 ? tiny : normal) | (as_uint(value) >> 16 & 0x8000);
 }
-#elif defined(PRECISION_F16) && defined(cl_khr_fp16) && (defined(__AMDGCN__) || defined(cl_intel_subgroups))
+#elif defined(PRECISION_F16) && !OCLGRIND && defined(cl_khr_fp16) && (defined(__AMDGCN__) || defined(cl_intel_subgroups))
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define STORED_BYTES 2
 typedef ushort stored;

@@ -10,7 +10,7 @@
 #define IMAGE_ARGUMENT , read_only image1d_buffer_t image
 #define READ_RUN(values, x, index)                              \
   const float4 texel = read_imagef(image, (int)((index) / 4)); \
-  const number values[4] = {texel.x, texel.y, texel.z, texel.w};
+  const number values[4] = {texel.s0, texel.s1, texel.s2, texel.s3};
 #else
 #define IMAGE_ARGUMENT
 typedef union {

@@ -106,6 +106,11 @@ Division divide(const Device& device, const Problem& p, const TileShape& tile, i
   const auto sum_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
   if (fill == 0 || p[kK] < kMinSplitK || device.local_bytes < kReductionSums * sum_bytes) return best;
 
+  if (p[kShortcut] == kEveryStage) {
+    best = estimator.of(0, tiles, 2);
+    best.reduces_apart = true;
+    return best;
+  }
   double to_beat = estimator.cost(best) / kLeastSplitGain;
   const int64_t cores = estimator.cores();
   const auto consider = [&](int64_t split, int64_t slices) {

@@ -67,7 +67,7 @@ class Matrix final : public Solver {
     if (!has_matrix_instructions(device, p.precision) || !s.valid(device) || p[kK] == 0) return std::nullopt;
     if (factor_a(p).aligned(s.run()) && factor_b(p).aligned(s.run())) return scheduled(device, p, config, true);
     // Unaligned operands are read where they lie, unless an aligned copy pays.
-    return quicker(scheduled(device, p, config, false), scheduled(device, p, config, true));
+    return quicker(p, scheduled(device, p, config, false), scheduled(device, p, config, true));
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {

@@ -26,7 +26,8 @@ enum Index : size_t {
 };
 
 /// What lets a kernel skip work: only one triangle of C is wanted, or op(A) or op(B) is zero outside one.
-enum Shortcut : int64_t { kNoShortcut, kLowerC, kUpperC, kLowerA, kUpperA, kLowerB, kUpperB };
+/// kEveryStage is the opposite, for verification: the launches before and after the kernel run even if they do not pay.
+enum Shortcut : int64_t { kEveryStage = -1, kNoShortcut, kLowerC, kUpperC, kLowerA, kUpperA, kLowerB, kUpperB };
 
 /// The values of kTransA and kTransB.
 enum Operation : int64_t { kAsIs, kTransposed, kConjugated };

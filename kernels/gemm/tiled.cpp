@@ -94,7 +94,7 @@ class Tiled final : public Solver {
     const bool aligned = a.aligned(s.run(a, s.tile_m())) && b.aligned(s.run(b, s.tile_n()));
     // Or they are first copied to aligned memory, if that pays.
     if (aligned) return scheduled(device, p, config, true, 1);
-    return quicker(scheduled(device, p, config, false, 1), scheduled(device, p, config, true, 16 / s.stored_bytes));
+    return quicker(p, scheduled(device, p, config, false, 1), scheduled(device, p, config, true, 16 / s.stored_bytes));
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {

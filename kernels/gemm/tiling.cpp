@@ -117,8 +117,10 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Problem& p, c
   return schedule;
 }
 
-std::optional<Schedule> quicker(std::optional<Schedule> one, std::optional<Schedule> other) {
-  return one && other && other->estimated_cycles < one->estimated_cycles ? other : one;
+std::optional<Schedule> quicker(const Problem& p, std::optional<Schedule> in_place, std::optional<Schedule> copying) {
+  const bool copies =
+      in_place && copying && (p[kShortcut] == kEveryStage || copying->estimated_cycles < in_place->estimated_cycles);
+  return std::move(copies ? copying : in_place);
 }
 
 Launch& main_launch(Schedule& schedule) {

@@ -23,8 +23,9 @@ struct TileKernel {
 /// The grid for a kernel, with the stages that it needs before and after. FILL is as for divide().
 std::optional<Schedule> schedule_tiles(const Device& device, const Problem& problem, const Config& config,
                                        TileKernel kernel);
-/// The second if both exist and its estimate is the lower, else the first.
-std::optional<Schedule> quicker(std::optional<Schedule> one, std::optional<Schedule> other);
+/// For unaligned operands: reads them in place, unless an aligned copy has the lower estimate.
+std::optional<Schedule> quicker(const Problem& problem, std::optional<Schedule> in_place,
+                                std::optional<Schedule> copying);
 
 /// The kernel's own launch among those.
 Launch& main_launch(Schedule& schedule);

@@ -80,12 +80,14 @@ TEST_CASE("range rules find the boundary between two kernels, and a useless kern
 
 TEST_CASE("the cost model corrects the rules where time follows the waves of work-groups") {
   const Device device = made_up_gpu();
-  // The estimates are wrong by these factors, which the model has to learn.
-  const std::map<std::string, double> kernels = {
-      {tiled_config(8), 1.0e-3},
-      {"tiled DEPTH=8 GROUP_M=16 GROUP_N=16 ITEM_M=8 ITEM_N=8 LANES_M=8 STAGES=1 VECTOR=4", 1.3e-3}};
+  const std::array<std::string, 2> kernels = {
+      tiled_config(8), "tiled DEPTH=8 GROUP_M=16 GROUP_N=16 ITEM_M=8 ITEM_N=8 LANES_M=8 STAGES=1 VECTOR=4"};
+  const auto estimate = [&](const Problem& problem, const std::string& config) {
+    return gemm_family().schedule(device, problem, Config::parse(config)).value().estimated_cycles;
+  };
+  // Each estimate is wrong by a factor that the model has to learn, such that the two tie on one problem.
   const auto time = [&](const Problem& problem, const std::string& config) {
-    return kernels.at(config) * gemm_family().schedule(device, problem, Config::parse(config)).value().estimated_cycles;
+    return 100 * estimate(problem, config) / estimate(gemm_problem("m=700 n=700 k=900"), config);
   };
   Random random(7);
   const auto sizes = [&] {
@@ -94,8 +96,7 @@ TEST_CASE("the cost model corrects the rules where time follows the waves of wor
   std::map<std::string, Times> problems;
   while (problems.size() < 60) {
     const std::string problem = sizes();
-    for (const auto& kernel : kernels)
-      problems[problem].emplace_back(kernel.first, time(gemm_problem(problem), kernel.first));
+    for (const auto& kernel : kernels) problems[problem].emplace_back(kernel, time(gemm_problem(problem), kernel));
   }
   Results results = gemm_results(device.identity, problems);
   results.max_kernels = 2;
@@ -105,7 +106,7 @@ TEST_CASE("the cost model corrects the rules where time follows the waves of wor
     for (int i = 0; i < 300; ++i) {
       const Problem problem = gemm_problem(sizes());
       const double chosen = time(problem, selector.choose(gemm_family(), device, problem).config.text());
-      for (const auto& kernel : kernels) worst = std::max(worst, chosen / time(problem, kernel.first));
+      for (const auto& kernel : kernels) worst = std::max(worst, chosen / time(problem, kernel));
     }
     return worst;
   };

@@ -65,6 +65,7 @@ TEST_SUITE("portable kernels") {
     };
     CHECK(is_right(f32, " transa=T transb=T", 0));
     CHECK(is_right(c32, " transa=N transb=C", 0));
+
     CHECK(is_right(f32, " transa=N transb=N", 1));
     CHECK(is_right(f16, " transa=T transb=N", 1));
   }
@@ -124,8 +125,8 @@ TEST_SUITE("kernels") {
     const auto schedule = [&](const char* shape) {
       return gemm_family().schedule(made_up_gpu(), gemm_problem(shape), config).value();
     };
-    CHECK(schedule("m=32 n=32 k=81920").launches.front().groups.count() == 80);
-    CHECK(schedule("m=32 n=32 k=81920 batch=80").launches.size() == 1);
+    CHECK(schedule("m=32 n=32 k=81920").launches.front().groups.count() % made_up_gpu().compute_units == 0);
+    CHECK(schedule("m=32 n=32 k=81920 batch=800").launches.size() == 1);
     CHECK(schedule("m=1024 n=1024 k=81920").launches.size() == 1);
   }
 

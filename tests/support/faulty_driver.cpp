@@ -177,7 +177,10 @@ EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_devic
     const std::lock_guard lock(seen().mutex);
     seen().options[program] = options;
   }
-  const cl_int status = REAL(clBuildProgram)(program, count, devices, text, callback, data);
+  // The real compiler does not know this option of the driver that it poses as.
+  std::vector<std::string_view> known = split(options);
+  std::erase_if(known, [](std::string_view option) { return option.starts_with("-cl-nv-"); });
+  const cl_int status = REAL(clBuildProgram)(program, count, devices, join(known, " ").c_str(), callback, data);
   if (source_size > 1) note("compiled");
   return status;
 }

@@ -40,15 +40,16 @@ TEST_CASE_FIXTURE(TuningBox, "the fastest candidate never wins if it is wrong, o
 }
 
 TEST_CASE_FIXTURE(TuningBox, "a faster kernel wins, unless its further stages make the routine slower") {
-  plan({19}, "m=64 n=64 k=512", 2);
+  // So short a product is split by the slow kernel of this plan, but not by the guess.
+  plan({19}, "m=32 n=32 k=384", 2);
   SUBCASE("with a quick reduction") {
     ok(concat("FAULTS=slow:gemm_blocked,quick:DEPTH=19", kTune));
-    CHECK(chosen("-m 64 -n 64 -k 512")["DEPTH"] == 19);
+    CHECK(chosen("-m 32 -n 32 -k 384")["DEPTH"] == 19);
   }
   SUBCASE("with a slow one") {
     ok(concat("FAULTS=slow:gemm_blocked,quick:DEPTH=19,slower:gemm_reduce", kTune));
     CHECK(outcome(19).has_time());
-    CHECK(chosen("-m 64 -n 64 -k 512")["DEPTH"] != 19);
+    CHECK(chosen("-m 32 -n 32 -k 384")["DEPTH"] != 19);
   }
 }
 

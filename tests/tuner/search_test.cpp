@@ -90,14 +90,14 @@ TEST_CASE("rivals in a race take turns") {
 TEST_CASE("a plan spends its budget where calls times time is, and clusters a long workload") {
   std::vector<workload::Item> items = {{&gemm_family(), gemm_problem("m=100 n=100 k=4000"), "", 1'000'000}};
   for (int i = 0; i < 500; ++i)
-    items.push_back({&gemm_family(), gemm_problem(concat("m=", 3000 + i, " n=3000 k=", 64 + i))});
+    items.push_back({&gemm_family(), gemm_problem(concat("m=", 3000 + i, " n=3000 k=", 64 + i % 100))});
   const TuningPlan plan = make_plan(made_up_gpu(), items);
   REQUIRE(plan.size() == 2);
   const PlanGroup& large = plan[0];
   CHECK(large.name() == "gemm_f32_NN_large");
   CHECK(std::ranges::count_if(large.problems, [](const PlannedProblem& planned) { return planned.share > 0; }) <= 8);
   CHECK(plan[1].share() > 3 * large.share());
-  // Only the small result needs a split of k to fill 40 compute units.
+  // Only the small result has a k that is deep enough to split.
   CHECK(large.spaces.at("tiled").back().values.size() == 1);
   CHECK(plan[1].spaces.at("tiled").back().values.size() > 1);
 }

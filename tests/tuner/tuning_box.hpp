@@ -12,7 +12,7 @@ struct TuningBox : Sandbox {
   static constexpr std::string_view kTune = " faulty hone tune --plan plan.json --out out --no-builtin --budget 5m ";
 
   void plan(const std::vector<int>& depths, std::string_view problem = "m=64 n=64 k=64", int fill = 0) const {
-    const Json compiled = {{"WIDTH", {4}},    {"VECTORS", {1}},  {"COLUMNS", {2}},
+    const Json compiled = {{"WIDTH", {2}},    {"VECTORS", {1}},  {"COLUMNS", {2}},
                            {"BLOCK_M", {64}}, {"BLOCK_N", {64}}, {"DEPTH", depths}};
     write("plan.json", json_text({{"format", "hone-plan"},
                                   {"schema", 1},
