@@ -8,21 +8,14 @@ import matplotlib.pyplot as plt
 
 docs = Path(__file__).resolve().parent.parent / "docs"
 
-
-def rows(precision: str) -> list[dict[str, str]]:
-    with open(docs / "measurements" / f"reference-{precision}.csv", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-figure, axes = plt.subplots(figsize=(9, 6.5), layout="constrained")
-shapes = [row["problem"] for row in rows("f32")]
-for precision, marker in {"f32": "o", "f64": "s", "f16": "^", "c32": "D"}.items():
-    axes.plot([float(row["over_cublas"]) for row in rows(precision)], shapes, marker, label=f"Hone {precision}", ms=5)
-clblast = [float(row["cublas_us"]) / float(row["clblast_us"]) for row in rows("f32")]
-axes.plot(clblast, shapes, "x", color="grey", label="CLBlast f32")
-axes.axvline(1, color="black", linewidth=0.8)
-axes.set(xlabel="Speed relative to cuBLAS on an H100", xlim=(0, None))
-axes.invert_yaxis()
-axes.grid(axis="y", color="0.92")
+figure, axes = plt.subplots(figsize=(9, 4.5), layout="constrained")
+for precision, marker in {"f16": "^", "f32": "o", "f64": "s", "c64": "D"}.items():
+    with open(docs / "measurements" / f"fresh-{precision}.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    times = [float(row["cublas_queued_us"]) for row in rows]
+    axes.plot(times, [float(row["over_cublas_queued"]) for row in rows], marker, label=precision, ms=5)
+axes.axhline(1, color="black", linewidth=0.8)
+axes.set(xscale="log", xlabel="cuBLAS's time for a queued call on an H100 (µs)")
+axes.set(ylim=(0, None), ylabel="Hone's speed over cuBLAS")
 axes.legend()
 figure.savefig(docs / "gemm.png", dpi=100)

@@ -35,6 +35,9 @@ class TreeBuilder {
       case YAML_SCALAR_EVENT:
         open(YamlNode::Kind::scalar, event.data.scalar.anchor);
         nodes_.back().text = text_of(event.data.scalar.value);
+        // Text that was pasted from a web page has these, and YAML makes them part of a key.
+        if (nodes_.back().text.starts_with("\u00a0") || nodes_.back().text.ends_with("\u00a0"))
+          throw Error("line ", line_, ": has a no-break space; replace it with a plain one");
         return close();
       case YAML_SEQUENCE_END_EVENT:
       case YAML_MAPPING_END_EVENT: return close();

@@ -36,10 +36,10 @@ std::span<const Probe> probes() {
     // Each of these has all that the next has, so a new GPU compiles only the first.
     const auto add_basics = [&](std::string features, int64_t local_kb, bool copies) {
       const Settings macros = {{"PROBE_LOCAL_KB", local_kb}, {"PROBE_ASYNC_COPY", copies}};
-      list.push_back({std::move(features),
-                      "NVIDIA",
-                      {{common_types, common_async_copy, common_handoff, common_probes},
-                       build_options(Precision::f32, macros) + register_limit_option(128)}});
+      ProgramSource program{{common_types, common_handoff, common_probes},
+                            build_options(Precision::f32, macros) + register_limit_option(128)};
+      if (copies) program.parts.insert(program.parts.begin() + 1, common_async_copy);
+      list.push_back({std::move(features), "NVIDIA", std::move(program)});
     };
     add_basics(concat(kRegisterLimit, ' ', kHandoff, ' ', kAsyncCopy, ' ', kLocal96, ' ', kLocal224), 224, true);
     add_basics(concat(kRegisterLimit, ' ', kHandoff, ' ', kAsyncCopy, ' ', kLocal96), 96, true);

@@ -139,9 +139,9 @@ class Matrix final : public Solver {
                      {"DEPTH", needs_fp64(p.precision) ? 16 : 64},
                      {"STAGES", 3},
                      {"REGISTERS", 0},
-                     {"FILL", g.warp_m * g.warp_n * g.warps_m * g.warps_n >= 128 * 128 ? 1
-                              : g.warp_m * g.warp_n >= 1024                            ? 2
-                                                                                       : 4}}};
+                     {"FILL", g.warp_m * g.warp_n * g.warps_m * g.warps_n >= int64_t{128} * 128 ? 1
+                              : g.warp_m * g.warp_n >= 1024                                     ? 2
+                                                                                                : 4}}};
       if (promising(device, p, config)) configs.push_back(std::move(config));
     }
     return configs;

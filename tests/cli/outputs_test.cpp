@@ -71,7 +71,9 @@ TEST_CASE_FIXTURE(Sandbox, "the installed manual has no dead link, and the insta
   ok("cmake --install " HONE_BINARY_DIR " --prefix prefix");
   CHECK_MENTIONS(ok("grep hone_sgemm\\( prefix/include/hone/hone.h"), "cl_event* event); /*");
   size_t links = 0;
-  for (const auto& [name, text] : contents("prefix")) {
+  for (const auto& file : contents("prefix")) {
+    const std::string& name = file.first;
+    const std::string& text = file.second;
     for (size_t at = text.find("]("); name.ends_with(".md") && at != std::string::npos; at = text.find("](", at + 1)) {
       const std::string target = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
       if (target.empty() || target.starts_with("https:")) continue;

@@ -70,6 +70,13 @@ TEST_CASE_FIXTURE(FormatBox, "tables are read as people write them") {
   CHECK_MENTIONS(notes, "line 3");
 }
 
+TEST_CASE_FIXTURE(FormatBox, "a no-break space in YAML is refused, as it would hide a key") {
+  write("pasted.yaml",
+        "BenchmarkProblems:\n- - {OperationType: GEMM,\u00a0 TransposeA: true}\n  - ProblemSizes:\n    - Exact: [4, 5, "
+        "6]\n");
+  CHECK(count_lines(run("hone problems pasted.yaml").err, {"line 2", "no-break space"}) == 1);
+}
+
 TEST_CASE_FIXTURE(FormatBox, "logs are read as programs leave them") {
   CHECK(of_text("rocblas-bench -f gemm -m 1 \\\n  -n 2 -k 3\n") == "1 2 3");
   CHECK(of_text("rocblas-bench -f scal -n 4 --incx 0\nrocblas-bench -f axpy -n -1\nrocblas-bench -f gemm -m 1 -n 2 -k "

@@ -39,7 +39,8 @@ std::span<const ExpectedValue> values_of(const Expectation& expectation, std::sp
                                          size_t operand) {
   if (!operands[operand].is_written()) return {};
   const auto output = static_cast<size_t>(std::ranges::count_if(operands.first(operand), &Operand::is_written));
-  const auto [first, last] = std::ranges::equal_range(expectation.values, output, {}, &ExpectedValue::output);
+  const auto first = std::ranges::lower_bound(expectation.values, output, {}, &ExpectedValue::output);
+  const auto last = std::ranges::upper_bound(expectation.values, output, {}, &ExpectedValue::output);
   return {first, last};
 }
 
