@@ -82,8 +82,10 @@ TEST_CASE_FIXTURE(Client, "a cold call prints nothing") {
 }
 
 TEST_CASE_FIXTURE(Client, "a probe that could not run is not remembered as a missing feature") {
+  // With its optimiser on, PoCL miscompiles the conditional barriers of kernels that are meant for NVIDIA.
   const auto probes = [&](std::string_view faults) {
-    return count_lines(calls(concat("FAULT_DEVICE='gpu nvidia group=256 local=32768' FAULTS=", faults)),
+    return count_lines(calls(concat("POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable ",
+                                    "FAULT_DEVICE='gpu nvidia group=256 local=32768' FAULTS=", faults)),
                        {"launch", "probe"});
   };
   CHECK(probes("launch-error:probe") > 0);
