@@ -40,6 +40,8 @@ struct KnownProblem {
   std::optional<ReadySchedule> schedule;
   /// Whether the driver has accepted all launches of the schedule.
   bool has_run = false;
+  /// Whether its kernels have been rehearsed.
+  bool is_warm = false;
 };
 
 /// A part of one of the caller's buffers that a call uses, in bytes.

@@ -79,23 +79,28 @@ void Submission::choose_schedule(const Family& family, KnownProblem& known) {
   state_->has_new_buffers = state_->has_new_buffers || known.schedule->schedule.scratch_bytes > 0;
 }
 
-std::string_view Submission::kernel(const Family& family, const Problem& problem) {
+KnownProblem& Submission::compiled(const Family& family, const Problem& problem) {
   state_->queued.clear();
   KnownProblem& known = known_problem(family, problem);
   if (!known.schedule && known.has_work) choose_schedule(family, known);
-  return known.config;
+  return known;
+}
+
+std::string_view Submission::kernel(const Family& family, const Problem& problem) {
+  return compiled(family, problem).config;
 }
 
 std::string_view Submission::warm(const Family& family, const Problem& problem) {
-  const std::string_view config = kernel(family, problem);
-  KnownProblem& known = known_problem(family, problem);
+  KnownProblem& known = compiled(family, problem);
+  if (known.is_warm) return known.config;
   for (size_t i = 0; known.schedule && i < known.schedule->kernels.size(); ++i) {
     HeldKernel& held = *known.schedule->kernels[i];
     if (!held.has_run && !std::exchange(held.was_rehearsed, true))
-      rehearse(state_->device->programs, family, device(), known.problem, Config::parse(config),
+      rehearse(state_->device->programs, family, device(), known.problem, Config::parse(known.config),
                known.schedule->schedule.launches[i].program);
   }
-  return config;
+  known.is_warm = true;
+  return known.config;
 }
 
 void Submission::require(const Operand& operand, cl_mem buffer) {
