@@ -58,7 +58,12 @@ STREAMING gemv(const int length_y, const int length_x, const number alpha, const
   if (TRANSPOSED || outputs >= RUN) {
     for (; at + reach <= end; at += STEPS * STRIDE) add_steps(sums, a + at * step, lda, x + at * incx, incx, reach, RUN);
   }
+#if TRANSPOSED && GROUP_SIZE == 1
+  // A test for each element of a CPU's long runs would take Intel's compiler half a minute.
+  for (; at < end; ++at) sums[0] = multiply_add(conjugate_if(CONJUGATE, widen(a[at])), widen(x[at * incx]), sums[0]);
+#else
   for (; at < end; at += STEPS * STRIDE) add_steps(sums, a + at * step, lda, x + at * incx, incx, end - at, outputs);
+#endif
 
 #if TRANSPOSED
   UNROLL for (int r = 1; r < RUN; ++r) sums[0] += sums[r];
