@@ -37,8 +37,8 @@ Streaming::Streaming(const Device& device, Precision element, const Config& conf
       valid(group_size_suits(device, group_size) && power_of_two_up_to(steps, kMaxSteps)) {
   const auto widest = static_cast<int64_t>(16 / element_bytes(precision));
   if (device.is_cpu()) {
-    // Each conversion of an f16 is a dozen instructions, and many unrolled ones take the compiler 20 s.
-    const bool converts = precision == Precision::f16;
+    // Each conversion of a 16-bit number is several instructions, and many unrolled ones take the compiler 20 s.
+    const bool converts = element_bytes(precision) == 2;
     run = !contiguous ? 1 : converts ? 16 : std::min<int64_t>(8 * widest, 32);
     if (converts && valid) steps = 1;
   } else if (contiguous && places % widest == 0) {

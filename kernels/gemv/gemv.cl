@@ -58,9 +58,14 @@ STREAMING gemv(const int length_y, const int length_x, const number alpha, const
   if (TRANSPOSED || outputs >= RUN) {
     for (; at + reach <= end; at += STEPS * STRIDE) add_steps(sums, a + at * step, lda, x + at * incx, incx, reach, RUN);
   }
-#if TRANSPOSED && GROUP_SIZE == 1
-  // A test for each element of a CPU's long runs would take Intel's compiler half a minute.
-  for (; at < end; ++at) sums[0] = multiply_add(conjugate_if(CONJUGATE, widen(a[at])), widen(x[at * incx]), sums[0]);
+#if GROUP_SIZE == 1
+  // A test for each element of all of a CPU's long runs would take Intel's compiler half a minute.
+  for (; at < end; ++at) {
+    Run run;
+    load_run(&run, a + at * step, TRANSPOSED ? 1 : outputs);
+    UNROLL for (int r = 0; r < (TRANSPOSED ? 1 : RUN); ++r)
+      sums[r] = multiply_add(conjugate_if(CONJUGATE, widen(run.part[r])), widen(x[at * incx]), sums[r]);
+  }
 #else
   for (; at < end; at += STEPS * STRIDE) add_steps(sums, a + at * step, lda, x + at * incx, incx, end - at, outputs);
 #endif
