@@ -73,7 +73,7 @@ void Engine::forget(const Family& family, const Problem& problem) {
   const std::shared_lock reading(mutex_);
   for (const auto& queue : queues_) {
     const std::lock_guard idle(queue.second->mutex);
-    queue.second->problems[&family].erase(problem);
+    if (KnownProblem* known = queue.second->problems.find(family, problem)) known->drop_schedule();
   }
 }
 

@@ -4,9 +4,9 @@
 #include <memory>
 #include <set>
 #include <shared_mutex>
-#include <unordered_map>
 
 #include "blas/known_buffers.hpp"
+#include "blas/known_problems.hpp"
 #include "database/selector.hpp"
 
 #include "blas/call.hpp"
@@ -28,20 +28,6 @@ struct DeviceState {
  private:
   std::mutex probing_;
   std::array<std::optional<Device>, kPrecisions.size()> described_;
-};
-
-/// All that is worked out once for a problem.
-struct KnownProblem {
-  Problem problem;
-  std::vector<Operand> operands;
-  bool has_work = false;
-  std::string log_line;
-  std::string config;
-  std::optional<ReadySchedule> schedule;
-  /// Whether the driver has accepted all launches of the schedule.
-  bool has_run = false;
-  /// Whether its kernels have been rehearsed.
-  bool is_warm = false;
 };
 
 /// A part of one of the caller's buffers that a call uses, in bytes.
@@ -79,8 +65,9 @@ struct QueueState {
   std::mutex mutex;
   /// Holds a reference to the queue, so no other queue can take its address.
   Launcher launcher;
-  std::map<const Family*, std::unordered_map<Problem, KnownProblem, ProblemHash>> problems;
+  KnownProblems problems;
   std::array<Workspace, 3> workspaces;
+  KnownBuffers::Recent recent_buffers;
   /// Lowered when the driver refuses a step.
   int64_t largest_step_group = INT64_MAX;
   /// Whether a buffer was created that no launch has used yet. A driver may find no memory for it only then.
@@ -103,7 +90,7 @@ class Engine {
 
   /// Null releases all contexts.
   void release(cl_context context);
-  /// Drops what the queues have worked out for a problem, with its tables.
+  /// Drops the queues' schedules for a problem, with their tables.
   void forget(const Family& family, const Problem& problem);
 
  private:

@@ -8,15 +8,26 @@ void CL_CALLBACK KnownBuffers::forget(cl_mem buffer, void* known) {
   const std::unique_ptr<std::shared_ptr<Known>> owner(static_cast<std::shared_ptr<Known>*>(known));
   const std::lock_guard lock((*owner)->mutex);
   (*owner)->buffers.erase(buffer);
+  ++(*owner)->releases;
 }
 
-BufferFacts KnownBuffers::facts_of(cl_mem buffer, size_t needed) {
+BufferFacts KnownBuffers::facts_of(cl_mem buffer, size_t needed, Recent& recent) {
+  if (const uint64_t releases = known_->releases; releases != recent.releases_) {
+    recent.buffers_ = {};
+    recent.releases_ = releases;
+  }
+  for (const auto& [handle, facts] : recent.buffers_) {
+    if (handle == buffer && facts.bytes >= needed) return facts;
+  }
   bool seen = false;
   {
     const std::lock_guard lock(known_->mutex);
     const auto entry = known_->buffers.find(buffer);
     seen = entry != known_->buffers.end();
-    if (seen && entry->second.bytes >= needed) return entry->second;
+    if (seen && entry->second.bytes >= needed) {
+      recent.buffers_[recent.next_++ % recent.buffers_.size()] = *entry;
+      return entry->second;
+    }
   }
   BufferFacts facts;
   void* host = nullptr;

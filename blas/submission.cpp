@@ -33,10 +33,14 @@ void Submission::restart() {
 }
 
 KnownProblem& Submission::known_problem(const Family& family, const Problem& problem) {
-  auto& problems = state_->problems[&family];
-  if (const auto found = problems.find(problem); found != problems.end()) return found->second;
+  KnownProblem* known = state_->problems.find(family, problem);
+  return known != nullptr ? *known : learn(family, problem);
+}
 
+KnownProblem& Submission::learn(const Family& family, const Problem& problem) {
   KnownProblem known;
+  known.family = &family;
+  known.asked = problem;
   try {
     known.problem = family.routine->completed(problem);
   } catch (const Error& failure) {
@@ -48,18 +52,17 @@ KnownProblem& Submission::known_problem(const Family& family, const Problem& pro
   if (engine_.log_.is_open())
     known.log_line = concat("hone ", family.name, " precision=", name(precision()), ' ',
                             family.routine->describe(known.problem).text(), '\n');
-  // This call's queued schedules and refusals point into the map.
+  // This call's queued schedules and refusals point to known problems.
   const bool is_in_use = std::ranges::any_of(state_->queued, &QueuedSchedule::known) || !refusals_.empty();
-  if (problems.size() >= kMaxKnownProblems && !is_in_use) problems.clear();
-  return problems.emplace(problem, std::move(known)).first->second;
+  if (state_->problems.all().size() >= kMaxKnownProblems && !is_in_use) state_->problems.clear();
+  return state_->problems.add(std::move(known));
 }
 
 // While the process exits, the driver's compiler may be gone, so a kernel that has run is better than a faster one.
 bool Submission::reuse_kernels(const Family& family, KnownProblem& known) {
-  for (const auto& entry : state_->problems[&family]) {
-    const KnownProblem& other = entry.second;
-    auto schedule =
-        other.has_run ? family.schedule(device(), known.problem, Config::parse(other.config)) : std::nullopt;
+  for (const KnownProblem& other : state_->problems.all()) {
+    if (other.family != &family || !other.has_run) continue;
+    auto schedule = family.schedule(device(), known.problem, Config::parse(other.config));
     const auto has_run = [&](const Launch& launch) {
       return std::ranges::any_of(other.schedule->schedule.launches, [&](const Launch& old) {
         return old.program == launch.program && old.kernel == launch.kernel;
@@ -112,7 +115,7 @@ void Submission::require(const Operand& operand, cl_mem buffer) {
   const size_t bytes = element_bytes(operand.type);
   const size_t begin = static_cast<size_t>(operand.offset) * bytes;
   const size_t end = begin + static_cast<size_t>(operand.extent) * bytes;
-  const BufferFacts facts = engine_.known_buffers_.facts_of(buffer, end);
+  const BufferFacts facts = engine_.known_buffers_.facts_of(buffer, end, state_->recent_buffers);
   if (facts.bytes < end) {
     throw StatusError(HONE_BUFFER_TOO_SMALL, concat("the buffer of ", operand.name, " is too small: it has ",
                                                     facts.bytes, " bytes, and ", end, " are needed"));

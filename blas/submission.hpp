@@ -49,6 +49,7 @@ class Submission final : public Call {
   };
 
   KnownProblem& known_problem(const Family& family, const Problem& problem);
+  KnownProblem& learn(const Family& family, const Problem& problem);
   KnownProblem& compiled(const Family& family, const Problem& problem);
   bool reuse_kernels(const Family& family, KnownProblem& known);
   void choose_schedule(const Family& family, KnownProblem& known);

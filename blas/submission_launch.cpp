@@ -114,8 +114,7 @@ void Submission::recover(const OpenClError& failure, const Progress& progress) {
   const Schedule& schedule = known->schedule->schedule;
   if (failure.is_out_of_memory() && schedule.scratch_bytes == 0 && schedule.constants.empty()) throw;
   refusals_[known].add(known->config, failure);
-  known->schedule.reset();
-  known->has_run = known->is_warm = false;
+  known->drop_schedule();
 }
 
 void Submission::note_success() {

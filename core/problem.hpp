@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cmath>
 #include <compare>
 #include <cstdint>
@@ -23,21 +22,6 @@ struct Problem {
   int64_t& operator[](size_t field) { return values[field]; }
   int64_t operator[](size_t field) const { return values[field]; }
   auto operator<=>(const Problem&) const = default;
-};
-
-struct ProblemHash {
-  // Not noexcept, which makes the standard containers keep each key's hash.
-  size_t operator()(const Problem& problem) const {
-    constexpr uint64_t kOdd = 0x9e3779b97f4a7c15U;
-    // Four chains, so that the multiplications overlap.
-    const auto chain = [&](size_t first) {
-      uint64_t hash = 0;
-#pragma GCC unroll 8
-      for (size_t i = first; i < Problem::kMaxFields; i += 4) hash = (hash ^ static_cast<uint64_t>(problem[i])) * kOdd;
-      return std::rotl(hash, static_cast<int>(13 * first));
-    };
-    return chain(0) ^ chain(1) ^ chain(2) ^ chain(3) ^ static_cast<uint64_t>(problem.precision);
-  }
 };
 
 /// The sizes of a problem, on which the range rules decide.

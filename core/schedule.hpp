@@ -62,7 +62,6 @@ struct Argument {
   static Argument counters() { return {Kind::counters}; }
   static Argument constants(int64_t index) { return {Kind::constants, index}; }
 
-  [[nodiscard]] bool is_constant() const { return kind == Kind::scalar || kind == Kind::local; }
   bool operator==(const Argument& other) const {
     return kind == other.kind && value == other.value && std::memcmp(&bytes, &other.bytes, sizeof bytes) == 0;
   }

@@ -2,6 +2,7 @@
 #include "runtime/devices.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <thread>
 
 namespace hone {
@@ -11,6 +12,7 @@ constexpr size_t kMaxSharedTables = 64;
 constexpr size_t kMaxSharedTableBytes = size_t{64} << 20U;
 // A driver that is short of resources may have them again once the work under way has made progress.
 constexpr std::array kRetryPauses = {std::chrono::milliseconds(1), std::chrono::milliseconds(10)};
+constexpr std::string_view kSettingAnArgument = "set a kernel's argument";
 
 bool may_pass(cl_int status) {
   return status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY || status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -128,29 +130,44 @@ void Launcher::set_arguments(const ReadySchedule& ready, size_t launch, std::spa
   cl_kernel kernel = held.kernel();
   const std::vector<Argument>& arguments = ready.schedule.launches[launch].arguments;
   held.arguments.resize(arguments.size(), Argument::scratch());
-  for (cl_uint index = 0; index < arguments.size(); ++index) {
+  const auto count = static_cast<cl_uint>(arguments.size());
+  for (cl_uint index = 0; index < count; ++index) {
     const Argument& argument = arguments[index];
-    if (argument.is_constant() && argument == held.arguments[index]) continue;
+    Argument& last = held.arguments[index];
+    // Most arguments are sizes that did not change, and this spares them the jump below.
+    if (argument.kind == Argument::Kind::scalar && argument == last) continue;
     const auto value = static_cast<size_t>(argument.value);
-    cl_int status = CL_SUCCESS;
+    const auto set_if_changed = [&](const Argument& content, const auto& set) {
+      if (content == last) return;
+      check(set(), kSettingAnArgument);
+      last = content;
+    };
+    const auto set_factor = [&](const Number& factor) {
+      set_if_changed(
+          {argument.kind, static_cast<int64_t>(ready.precision), std::bit_cast<decltype(argument.bytes)>(factor)},
+          [&] { return set_scalar(kernel, index, ready.precision, factor); });
+    };
+    // Memory is set every time, as a new buffer can have the handle of one that was released.
+    const auto set_memory = [&](cl_mem memory) { check(set_argument(kernel, index, memory), kSettingAnArgument); };
     switch (argument.kind) {
       using enum Argument::Kind;
-      case scalar: status = clSetKernelArg(kernel, index, value, argument.bytes.data()); break;
-      case local: status = clSetKernelArg(kernel, index, value, nullptr); break;
-      case buffer: status = set_argument(kernel, index, operands[value].buffer); break;
-      case offset: status = set_argument(kernel, index, operands[value].offset); break;
-      case alpha: status = set_scalar(kernel, index, ready.precision, scalars.alpha); break;
-      case beta: status = set_scalar(kernel, index, ready.precision, scalars.beta); break;
-      // A driver would find memory even for a buffer that the kernel leaves alone.
-      case scratch:
-        status = set_argument(kernel, index, ready.schedule.scratch_bytes > 0 ? scratch_() : nullptr);
+      case scalar:
+        set_if_changed(argument, [&] { return clSetKernelArg(kernel, index, value, argument.bytes.data()); });
         break;
-      case scratch_image: status = set_argument(kernel, index, this->scratch_image(ready.precision)); break;
-      case counters: status = set_argument(kernel, index, counters_()); break;
-      case constants: status = set_argument(kernel, index, ready.constants[value]()); break;
+      case local: set_if_changed(argument, [&] { return clSetKernelArg(kernel, index, value, nullptr); }); break;
+      case offset:
+        set_if_changed({argument.kind, operands[value].offset},
+                       [&] { return set_argument(kernel, index, operands[value].offset); });
+        break;
+      case alpha: set_factor(scalars.alpha); break;
+      case beta: set_factor(scalars.beta); break;
+      case buffer: set_memory(operands[value].buffer); break;
+      // A driver would find memory even for a buffer that the kernel leaves alone.
+      case scratch: set_memory(ready.schedule.scratch_bytes > 0 ? scratch_() : nullptr); break;
+      case scratch_image: set_memory(this->scratch_image(ready.precision)); break;
+      case counters: set_memory(counters_()); break;
+      case constants: set_memory(ready.constants[value]()); break;
     }
-    check(status, "set a kernel's argument");
-    held.arguments[index] = argument;
   }
 }
 

@@ -31,6 +31,7 @@ struct HeldKernel {
   std::shared_ptr<const cl::Program> program;
   cl::Kernel kernel;
   int64_t largest_group = 0;
+  /// What each argument other than memory was last set from.
   std::vector<Argument> arguments;
   /// Whether the driver has accepted a launch of it.
   bool has_run = false;

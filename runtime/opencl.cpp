@@ -27,6 +27,8 @@ OpenClError::OpenClError(cl_int status, std::string_view action, std::string_vie
             detail.empty() ? "" : ": ", detail),
       status_(status) {}
 
+void throw_opencl_error(cl_int status, std::string_view action) { throw OpenClError(status, action); }
+
 Session::Session(cl::Device chosen) : device(std::move(chosen)) {
   cl_int status = CL_SUCCESS;
   context = cl::Context(device, nullptr, nullptr, nullptr, &status);

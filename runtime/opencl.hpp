@@ -22,9 +22,12 @@ class OpenClError : public Error {
   cl_int status_;
 };
 
+/// Out of line, which keeps check() small enough to inline.
+[[noreturn]] void throw_opencl_error(cl_int status, std::string_view action);
+
 /// `action` completes "failed to", such as "launch a kernel".
 inline void check(cl_int status, std::string_view action) {
-  if (status != CL_SUCCESS) throw OpenClError(status, action);
+  if (status != CL_SUCCESS) throw_opencl_error(status, action);
 }
 
 /// A context and an in-order queue of one's own.

@@ -1,4 +1,6 @@
 // BLAS's rules for the edge cases, and the library's for queues, contexts and threads.
+#include <numeric>
+#include <random>
 #include <thread>
 
 #include "tests/blas/operands.hpp"
@@ -119,6 +121,39 @@ TEST_CASE_FIXTURE(OnDevice, "wrong arguments get a status and a sentence") {
   CHECK_MENTIONS(
       trsv<float>(kColumns, Triangle{}, Transpose::no, Diagonal::unit, 2, {four(), 2}, four(), queue).message(),
       "0 is not a hone_triangle");
+}
+
+TEST_CASE_FIXTURE(OnDevice, "each call has its own size, scalar and offset, whichever of them the last one shared") {
+  constexpr size_t kLength = 400;
+  Floats xs(kLength);
+  std::iota(xs.begin(), xs.end(), 1.0F);
+  Floats expected(kLength);
+  const cl::Buffer x = filled(xs);
+  const cl::Buffer y = filled(expected);
+  std::mt19937 random(5);
+  size_t n = 1;
+  size_t offset = 0;
+  float alpha = 1;
+  for (int call = 0; call < 1000; ++call) {
+    if (random() % 2 == 0) n = 1 + random() % 300;
+    if (random() % 2 == 0) offset = 8 * (random() % 10);
+    if (random() % 2 == 0) alpha = static_cast<float>(random() % 5) - 2;
+    REQUIRE(axpy<float>(n, alpha, {x(), offset}, y(), queue).ok());
+    for (size_t i = 0; i < n; ++i) expected[i] += alpha * xs[offset + i];
+  }
+  CHECK(read(y) == expected);
+}
+
+TEST_CASE_FIXTURE(OnDevice, "a buffer is not taken for a released one that had the same handle") {
+  const cl::Buffer y = filled(Floats(64));
+  for (int round = 0; round < 50; ++round) {
+    {
+      const cl::Buffer large = filled(Floats(64));
+      for (int call = 0; call < 2; ++call) REQUIRE(axpy<float>(64, 1, large(), y(), queue).ok());
+      session.finish();
+    }
+    CHECK_MENTIONS(axpy<float>(64, 1, filled(Floats(63))(), y(), queue).message(), "is too small");
+  }
 }
 
 TEST_CASE_FIXTURE(OnDevice,
