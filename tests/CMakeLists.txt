@@ -52,10 +52,12 @@ foreach(file IN LISTS tests)
 endforeach()
 
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
-set_tests_properties(blas/fft blas/gemm blas/refusals blas/routines blas/rules cli/commands dropin/preload kernels/handoff
-  kernels/instructions tuner/runs
-  tuner/start_up tuner/surroundings
-  PROPERTIES ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
+set(unoptimized POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
+set_tests_properties(kernels/handoff kernels/instructions tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
+# These also run the form of a kernel that was compiled for the disk cache, instead of a second one for each launch size.
+set_tests_properties(blas/fft blas/gemm blas/refusals blas/routines blas/rules cli/commands dropin/preload tuner/runs
+  tuner/surroundings
+  PROPERTIES ENVIRONMENT "${unoptimized};POCL_WORK_GROUP_SPECIALIZATION=0")
 
 # The long ones start first.
 set_tests_properties(kernels/gemm blas/routines kernels/streaming cli/commands tuner/runs PROPERTIES COST 100)

@@ -62,7 +62,8 @@ class KernelBench {
   const Family& family_;
   Session session_{find_device("")};
   Device real_ = describe(session_.device);
-  Programs programs_{session_.context, session_.device, DiskCache::for_user()};
+  // To hand out a binary, PoCL would compile a second form of each kernel that never runs.
+  Programs programs_{session_.context, session_.device, DiskCache(Path())};
   Launcher launcher_{programs_, session_.queue};
 };
 
