@@ -1,5 +1,5 @@
 // GEMM for CPUs. A work-group is a single work-item, so there are no barriers. It owns a block of C
-// of ROW_TILES x COLUMN_TILES register tiles and steps through k in panels DEPTH deep:
+// of up to ROW_TILES x COLUMN_TILES register tiles and steps through k in panels DEPTH deep:
 //   1. it packs the panel of A, which then stays in the second-level cache;
 //   2. for each column of tiles it packs a strip of B, which stays in the first-level cache;
 //   3. it multiplies each strip of A with it, holding VECTORS x COLUMNS vectors of sums in registers.
@@ -8,7 +8,6 @@
 
 #define PLANES (1 + COMPLEX)
 #define ROWS (VECTORS * WIDTH)
-
 
 INLINE void put(local real* target, int plane_distance, number value) {
 #if COMPLEX
@@ -118,14 +117,14 @@ INLINE void store_column(global stored* UNALIASED target, const local real* UNAL
   }
 }
 
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARGUMENTS) {
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARGUMENTS, const int block_m, const int block_n) {
   local wide a_strips[ROW_TILES][DEPTH * PLANES * VECTORS];
   local real b_strip[DEPTH * PLANES * COLUMNS];
   local wide tiles[COLUMN_TILES][ROW_TILES][TILE_VECTORS];
   const Epilogue epilogue = {alpha, beta};
 
-  const Piece piece = PIECE(get_group_id(0), ROW_TILES * ROWS, COLUMN_TILES * COLUMNS);
-  const int rows = min(ROW_TILES * ROWS, m - piece.row), columns = min(COLUMN_TILES * COLUMNS, n - piece.column);
+  const Piece piece = PIECE(get_group_id(0), block_m, block_n);
+  const int rows = min(block_m, m - piece.row), columns = min(block_n, n - piece.column);
   const long a_step = A_ALONG_K ? 1 : lda, a_line = A_ALONG_K ? lda : 1;
   const long b_step = B_ALONG_K ? 1 : ldb, b_line = B_ALONG_K ? ldb : 1;
   a += ORIGIN(A, a, piece.row);
@@ -151,7 +150,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
       if (piece.slot < 0) {
         store_column(c + (long)j * ldc + i * ROWS, sums, count, epilogue);
       } else {
-        global number* target = SLOT(ROW_TILES * ROWS, COLUMN_TILES * COLUMNS) + j * slot_pitch(m, ROW_TILES * ROWS) + i * ROWS;
+        global number* target = SLOT(block_m, block_n) + j * slot_pitch(m, block_m) + i * ROWS;
         for (int row = 0; row < count; ++row) target[row] = sum_at(sums, row);
       }
     }

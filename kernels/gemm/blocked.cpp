@@ -10,6 +10,8 @@ namespace {
 
 // What a core packs in a cycle.
 constexpr double kPackedBytes = 6;
+// With this many blocks for each core, one more or less hardly counts.
+constexpr double kManyWaves = 32;
 
 struct BlockedShape {
   int64_t width, vectors, columns, block_m, block_n, depth;
@@ -27,20 +29,44 @@ struct BlockedShape {
            within(block_m, 1, 4096) && within(block_n, 1, 4096) && within(depth, 1, 4096);
   }
 
-  // A block is rounded up to whole register tiles.
+  // The largest block is rounded up to whole register tiles.
   [[nodiscard]] int64_t tile_m() const { return round_up(block_m, width * vectors); }
   [[nodiscard]] int64_t tile_n() const { return round_up(block_n, columns); }
-  /// Only the register tiles that reach into C are computed, and a short last panel costs only its depth.
-  [[nodiscard]] TileShape tile(const Device& device, const Problem& p) const {
-    const auto used = [](int64_t size, int64_t block, int64_t unit) {
-      return static_cast<double>(round_up(size, unit)) / static_cast<double>(round_up(size, block));
+  /// Equal blocks, with this many more along m and n than are needed. A core that got only the thin ones at the edge
+  /// would soon be idle.
+  [[nodiscard]] TileShape block(const Device& device, const Problem& p, int64_t more_m, int64_t more_n) const {
+    const auto side = [](int64_t size, int64_t longest, int64_t more, int64_t unit) {
+      size = std::max<int64_t>(size, 1);
+      return round_up(ceil_div(size, ceil_div(size, longest) + more), unit);
     };
-    const double share = used(p[kM], tile_m(), width * vectors) * used(p[kN], tile_n(), columns) *
-                         used(std::max<int64_t>(p[kK], 1), depth, 1);
+    // A short last panel costs only its depth.
+    const int64_t k = std::max<int64_t>(p[kK], 1);
+    const double share = static_cast<double>(k) / static_cast<double>(round_up(k, depth));
     const auto lanes = static_cast<double>(std::min(width, vector_width(device, p.precision)));
-    return {tile_m(), tile_n(), depth, 2 * lanes / share, kPackedBytes};
+    return {side(p[kM], tile_m(), more_m, width * vectors), side(p[kN], tile_n(), more_n, columns), depth,
+            2 * lanes / share, kPackedBytes};
   }
 };
+
+// Smaller blocks pack more, but may give each core as many.
+TileShape quickest_block(const Device& device, const Problem& p, const BlockedShape& s, int64_t fill) {
+  TileShape best = s.block(device, p, 0, 0);
+  const int64_t cores = Traits(device).cores;
+  const double blocks =
+      static_cast<double>(ceil_div(p[kM], best.m) * ceil_div(p[kN], best.n)) * static_cast<double>(p[kBatch]);
+  if (blocks == 0 || blocks >= kManyWaves * static_cast<double>(cores)) return best;
+  double least = divide(device, p, best, fill).cycles;
+  for (int64_t more_m = 0; more_m < cores; more_m += more_m / 2 + 1) {
+    for (int64_t more_n = 0; more_n < cores && (more_m + 1) * (more_n + 1) <= 2 * cores; more_n += more_n / 2 + 1) {
+      const TileShape block = s.block(device, p, more_m, more_n);
+      if (const double cycles = divide(device, p, block, 0).cycles; cycles < least) {
+        best = block;
+        least = cycles;
+      }
+    }
+  }
+  return best;
+}
 
 class Blocked final : public Solver {
  public:
@@ -62,7 +88,13 @@ class Blocked final : public Solver {
                              {"COLUMN_TILES", s.tile_n() / s.columns},
                              {"DEPTH", s.depth}};
     ProgramSource program = tile_program(p, {sources::common_wide, sources::gemm_blocked}, macros);
-    return schedule_tiles(device, p, config, {std::move(program), "gemm_blocked", 1, s.tile(device, p)});
+    const TileShape block = quickest_block(device, p, s, std::clamp<int64_t>(config["FILL"], 0, 2));
+    auto schedule = schedule_tiles(device, p, config, {std::move(program), "gemm_blocked", 1, block});
+    if (!schedule) return std::nullopt;
+    Launch& launch = main_launch(*schedule);
+    launch.arguments.insert(launch.arguments.end(), {Argument::int32(block.m), Argument::int32(block.n)});
+    launch.detail = concat("blocks of ", block.m, 'x', block.n, launch.detail.empty() ? "" : "; ", launch.detail);
+    return schedule;
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -91,7 +123,7 @@ class Blocked final : public Solver {
     const int64_t width = vector_width(device, p.precision);
     const int64_t vectors =
         (device.vector_bytes >= 64 && p[kM] > 2 * width ? 4 : 2) / (is_complex(p.precision) ? 2 : 1);
-    std::vector<Config> configs;
+    // The smaller ones are for a device with little local memory.
     for (const int64_t block : {256, 128, 64, 32}) {
       const Config config{"blocked",
                           {{"WIDTH", width},
@@ -101,11 +133,9 @@ class Blocked final : public Solver {
                            {"BLOCK_N", block},
                            {"DEPTH", std::min<int64_t>(block, 128)},
                            {"FILL", 1}}};
-      // Each block size is a compilation, so the smaller ones are only for a device that has no room for this one.
-      const bool is_wanted = block == 256 || block == 64 || configs.empty();
-      if (is_wanted && schedule(device, p, config)) configs.push_back(config);
+      if (schedule(device, p, config)) return {config};
     }
-    return configs;
+    return {};
   }
 
  private:

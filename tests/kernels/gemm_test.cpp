@@ -130,6 +130,20 @@ TEST_SUITE("kernels") {
     CHECK(schedule("m=1024 n=1024 k=81920").launches.size() == 1);
   }
 
+  TEST_CASE("a CPU's cores each get a block, and none gets only a thin edge") {
+    const Config config = Config::parse("blocked BLOCK_M=256 BLOCK_N=256 COLUMNS=4 DEPTH=128 FILL=0 VECTORS=2 WIDTH=8");
+    const auto launch = [&](int64_t cores, const char* shape) {
+      Device cpu = made_up_cpu();
+      cpu.compute_units = cores;
+      cpu.local_bytes = 1 << 20;
+      return gemm_family().schedule(cpu, gemm_problem(shape), config).value().launches.front();
+    };
+    CHECK(launch(2, "m=256 n=264 k=512").detail == "blocks of 256x132");
+    CHECK(launch(1, "m=256 n=256 k=512").groups.count() == 1);
+    CHECK(launch(4, "m=256 n=256 k=512").groups.count() == 4);
+    CHECK(launch(16, "m=512 n=512 k=512").groups.count() == 16);
+  }
+
   TEST_CASE("vendor instructions need their probe") {
     const Problem problem = gemm_problem("m=512 n=512 k=512", f16);
     const Config config = gemm_family().fallbacks(made_up_nvidia_gpu(), problem).front();
