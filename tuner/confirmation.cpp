@@ -11,7 +11,6 @@ constexpr size_t kFinalists = 3;
 constexpr double kFinalistMargin = 1.1;
 // The pool is larger than the final set, which is chosen again once all of the pool has run on every problem.
 constexpr size_t kPoolSize = kMaxKernelSet + 2;
-constexpr double kRaceMargin = 1.2;
 // On a problem this quick, even a kernel that is not promising costs little to try.
 constexpr double kCheapMicroseconds = 100;
 // A kernel is not timed where its estimate is this many times that of another.
@@ -60,6 +59,8 @@ Configs finalists(const Lab& lab, std::span<Task* const> tasks) {
   return finalists(lab, *tasks.front(), std::move(order));
 }
 
+// How far behind an earlier time may be for its kernel to race. Other programs can halve a CPU's speed at any moment.
+double race_margin(const Lab& lab) { return lab.device().is_cpu() ? 2.5 : 1.2; }
 double race_seconds(const Lab& lab) { return lab.device().is_cpu() ? 0.3 : 0.04; }
 
 class Confirmer {
@@ -209,7 +210,7 @@ class Confirmer {
       best = std::min(best, *time);
     }
     for (const auto& [config, time] : timed) {
-      if (time <= kRaceMargin * best) add_once(contenders, config);
+      if (time <= race_margin(lab_) * best) add_once(contenders, config);
     }
     const bool in_time = lab_.seconds() + 1e-6 * best * static_cast<double>(contenders.size()) < deadlines_.last;
     if (contenders.size() < 2 || !in_time) contenders.clear();
