@@ -5,14 +5,14 @@ namespace hone::test {
 
 TEST_CASE_FIXTURE(TuningBox,
                   "a compiler or kernel that crashes, exits or hangs is recorded and named, and tuning goes on") {
-  plan({11, 12, 13, 14, 15, 17, 18, 19});
+  plan({9, 11, 13, 14, 15, 17, 18, 19});
   const Run tuned =
-      run(concat("FAULTS=compile-crash:DEPTH=11,compile-hang:DEPTH=12,compile-exit:DEPTH=13,compile-error:DEPTH=14,"
+      run(concat("FAULTS=compile-crash:DEPTH=11,compile-hang:DEPTH=9,compile-exit:DEPTH=13,compile-error:DEPTH=14,"
                  "launch-crash:DEPTH=15,launch-hang:DEPTH=17,launch-error:DEPTH=18,teardown-crash:",
                  kTune, "--timeout 15s --jobs 1"));
   REQUIRE_MESSAGE(tuned.status == 0, tuned.err);
   for (const auto& expected : std::map<int, std::string>{{11, "crash"},
-                                                         {12, "timeout"},
+                                                         {9, "timeout"},
                                                          {13, "crash"},
                                                          {14, "compile"},
                                                          {15, "crash"},
@@ -32,29 +32,29 @@ TEST_CASE_FIXTURE(TuningBox, "a candidate that is thousands of times too slow is
 }
 
 TEST_CASE_FIXTURE(TuningBox, "the fastest candidate never wins if it is wrong, or right only at the tuned size") {
-  plan({11, 12, 19});
-  ok(concat("FAULTS=slow:gemm,quick:DEPTH=11,quick:DEPTH=12,wrong:DEPTH=11,wrong-if-ragged:DEPTH=12", kTune));
+  plan({9, 11, 19});
+  ok(concat("FAULTS=slow:gemm,quick:DEPTH=11,quick:DEPTH=9,wrong:DEPTH=11,wrong-if-ragged:DEPTH=9", kTune));
   CHECK(outcome(11).standing == Standing::wrong);
-  CHECK(outcome(12).standing == Standing::wrong);
-  CHECK(chosen()["DEPTH"] > 12);
+  CHECK(outcome(9).standing == Standing::wrong);
+  CHECK(chosen()["DEPTH"] > 11);
 }
 
 TEST_CASE_FIXTURE(TuningBox, "a faster kernel wins, unless its further stages make the routine slower") {
   // So short a product is split by the slow kernel of this plan, but not by the guess.
-  plan({19}, "m=32 n=32 k=384", 2);
+  plan({19}, "m=2 n=2 k=8192", 2);
   SUBCASE("with a quick reduction") {
-    ok(concat("FAULTS=slow:gemm_blocked,quick:DEPTH=19", kTune));
-    CHECK(chosen("-m 32 -n 32 -k 384")["DEPTH"] == 19);
+    ok(concat("FAULTS=slow:gemm_blocked,slow:gemm_unpacked,quick:DEPTH=19", kTune));
+    CHECK(chosen("-m 2 -n 2 -k 8192")["DEPTH"] == 19);
   }
   SUBCASE("with a slow one") {
-    ok(concat("FAULTS=slow:gemm_blocked,quick:DEPTH=19,slower:gemm_reduce", kTune));
+    ok(concat("FAULTS=slow:gemm_blocked,slow:gemm_unpacked,quick:DEPTH=19,slower:gemm_reduce", kTune));
     CHECK(outcome(19).has_time());
-    CHECK(chosen("-m 32 -n 32 -k 384")["DEPTH"] != 19);
+    CHECK(chosen("-m 2 -n 2 -k 8192")["DEPTH"] != 19);
   }
 }
 
 TEST_CASE_FIXTURE(TuningBox, "when every candidate is rejected, the error counts the reasons") {
-  plan({11, 12, 13});
+  plan({9, 11, 13});
   const Run tuned = run(concat("FAULTS=compile-crash:DEPTH=11,compile-error:DEPTH", kTune));
   CHECK(tuned.status == 1);
   CHECK(count_lines(tuned.err, {"every candidate was rejected", " compile", "1 crash"}) == 1);

@@ -8,7 +8,7 @@ TEST_CASE_FIXTURE(TuningBox,
   std::string signal;
   SUBCASE("Ctrl-C") { signal = "INT"; }
   SUBCASE("kill -9") { signal = "KILL"; }
-  plan({11, 12, 19});
+  plan({9, 11, 19});
   // Taken in order by one builder, the hang comes after a crash and a good result.
   const std::string tune = concat(kTune, "--strategy exhaustive --jobs 1 --timeout 10m");
   ok(concat("set -m; touch calls; FAULTS=compile-crash:DEPTH=11,launch-freeze:DEPTH=19", tune,
@@ -22,14 +22,14 @@ TEST_CASE_FIXTURE(TuningBox,
   CHECK(resumed.status == 0);
   CHECK_MENTIONS(resumed.err, "resuming");
   CHECK(count_lines(calls(), {"DEPTH=11"}) == 0);
-  CHECK(count_lines(calls(), {"compile ", "DEPTH=12"}) == 0);
-  CHECK(outcome(12).has_time());
+  CHECK(count_lines(calls(), {"compile ", "DEPTH=9"}) == 0);
+  CHECK(outcome(9).has_time());
   // A launch that the tuner did not survive may have taken the machine down, unlike one that the user stopped.
   CHECK(outcome(19).has_time() == (signal == "INT"));
 }
 
 TEST_CASE_FIXTURE(TuningBox, "on a CPU nothing compiles while anything is timed") {
-  plan({11, 12, 13, 14, 15});
+  plan({9, 11, 13, 14, 15});
   ok(kTune);
   const std::string log = calls();
   int compiling = 0;
@@ -40,12 +40,12 @@ TEST_CASE_FIXTURE(TuningBox, "on a CPU nothing compiles while anything is timed"
 }
 
 TEST_CASE_FIXTURE(TuningBox, "shards try different candidates, and their outputs merge in any order") {
-  plan({11, 12, 13, 14, 15});
+  plan({9, 11, 13, 14, 15});
   ok(concat(kTune, "--shard 1/2; mv out one;", kTune, "--shard 2/2; mv out two"));
-  for (const int depth : {11, 12, 13, 14, 15}) CHECK(count_lines(calls(), {"compile ", concat("DEPTH=", depth)}) == 1);
+  for (const int depth : {9, 11, 13, 14, 15}) CHECK(count_lines(calls(), {"compile ", concat("DEPTH=", depth)}) == 1);
   ok("hone merge one two --db out; hone merge two one --db other");
   CHECK(contents("out") == contents("other"));
-  for (const int depth : {11, 12, 13, 14, 15}) CHECK(outcome(depth).has_time());
+  for (const int depth : {9, 11, 13, 14, 15}) CHECK(outcome(depth).has_time());
 }
 
 TEST_CASE_FIXTURE(TuningBox, "--device all tunes each device") {

@@ -5,9 +5,9 @@ namespace hone::test {
 
 TEST_CASE_FIXTURE(TuningBox,
                   "tuners with other problems share a folder, and one that was killed resumes after the other") {
-  plan({11, 12, 19}, "m=64 n=64 k=32");
+  plan({9, 11, 19}, "m=64 n=64 k=32");
   ok("mv plan.json other.json");
-  plan({11, 12, 19});
+  plan({9, 11, 19});
   ok(concat("set -m; touch calls; FAULTS=compile-freeze:DEPTH=19", kTune,
             "--strategy exhaustive --jobs 1 &\n"
             "until grep -q 'compile.*DEPTH=19' calls; do sleep 0.1; done\n"
@@ -25,13 +25,13 @@ TEST_CASE_FIXTURE(TuningBox,
 }
 
 TEST_CASE_FIXTURE(TuningBox, "a full disk stops the run, and no candidate is blamed") {
-  plan({11, 12, 19});
-  const Run tuned = run(concat("FAULTS=fill-disk:DEPTH=12", kTune, "--strategy exhaustive --jobs 1"));
+  plan({9, 11, 19});
+  const Run tuned = run(concat("FAULTS=fill-disk:DEPTH=9", kTune, "--strategy exhaustive --jobs 1"));
   CHECK(tuned.status == 1);
   CHECK_MENTIONS(lower(tuned.err), "no space");
   CHECK(count_lines(tuned.err, {"rejected"}) == 0);
   ok(concat("rm .clock.full;", kTune));
-  CHECK(outcome(12).has_time());
+  CHECK(outcome(9).has_time());
 }
 
 TEST_CASE_FIXTURE(TuningBox, "a budget that lets no alternative be timed is called too short") {

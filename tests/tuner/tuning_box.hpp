@@ -6,7 +6,8 @@
 
 namespace hone::test {
 
-/// Tunes a few kernels that differ in DEPTH alone, by which a fault can single one out.
+/// Tunes a few kernels that differ in DEPTH alone, by which a fault can single one out. Faults match parts of text,
+/// so 12 would also hit the guess, whose DEPTH is 128.
 struct TuningBox : Sandbox {
   /// With so generous a budget, a run ends when it has tried the whole plan.
   static constexpr std::string_view kTune = " faulty hone tune --plan plan.json --out out --no-builtin --budget 5m ";
