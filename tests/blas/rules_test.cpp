@@ -1,6 +1,5 @@
 // BLAS's rules for the edge cases, and the library's for queues, contexts and threads.
 #include <numeric>
-#include <random>
 #include <thread>
 
 #include "tests/blas/operands.hpp"
@@ -130,7 +129,7 @@ TEST_CASE_FIXTURE(OnDevice, "each call has its own size, scalar and offset, whic
   Floats expected(kLength);
   const cl::Buffer x = filled(xs);
   const cl::Buffer y = filled(expected);
-  std::mt19937 random(5);
+  Random random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
   size_t n = 1;
   size_t offset = 0;
   float alpha = 1;

@@ -36,7 +36,7 @@ TEST_CASE_FIXTURE(TuningBox, "the fastest candidate never wins if it is wrong, o
   ok(concat("FAULTS=slow:gemm,quick:DEPTH=11,quick:DEPTH=9,wrong:DEPTH=11,wrong-if-ragged:DEPTH=9", kTune));
   CHECK(outcome(11).standing == Standing::wrong);
   CHECK(outcome(9).standing == Standing::wrong);
-  CHECK(chosen()["DEPTH"] > 11);
+  CHECK(chosen()["DEPTH"] > 12);
 }
 
 TEST_CASE_FIXTURE(TuningBox, "a faster kernel wins, unless its further stages make the routine slower") {

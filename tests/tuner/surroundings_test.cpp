@@ -26,12 +26,12 @@ TEST_CASE_FIXTURE(TuningBox,
 
 TEST_CASE_FIXTURE(TuningBox, "a full disk stops the run, and no candidate is blamed") {
   plan({9, 11, 19});
-  const Run tuned = run(concat("FAULTS=fill-disk:DEPTH=9", kTune, "--strategy exhaustive --jobs 1"));
+  const Run tuned = run(concat("FAULTS=fill-disk:DEPTH=11", kTune, "--strategy exhaustive --jobs 1"));
   CHECK(tuned.status == 1);
   CHECK_MENTIONS(lower(tuned.err), "no space");
   CHECK(count_lines(tuned.err, {"rejected"}) == 0);
   ok(concat("rm .clock.full;", kTune));
-  CHECK(outcome(9).has_time());
+  CHECK(outcome(11).has_time());
 }
 
 TEST_CASE_FIXTURE(TuningBox, "a budget that lets no alternative be timed is called too short") {
