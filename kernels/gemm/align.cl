@@ -1,17 +1,17 @@
-// Copies A, B or both so that each line starts on a 16-byte boundary and is padded with zeros to the next. Each
+// Copies A, B or both so that each line is padded with zeros to `pitch` elements, a multiple of 16 bytes. Each
 // work-item writes 16 bytes, and the first `runs_a` work on A.
 
 #define ALIGNED_RUN (16 / STORED_BYTES)
 #define COPY_ARGUMENTS(x)                                                                                    \
   const global stored *restrict x, const long offset_##x, const int ld_##x, const long stride_##x,           \
-      const int length_##x, const int lines_##x, const int runs_##x, const long target_##x
+      const int length_##x, const int lines_##x, const int runs_##x, const long target_##x, const int pitch_##x
 #define OWN(name) (is_a ? name##a : name##b)
 
 kernel void gemm_align(COPY_ARGUMENTS(a), COPY_ARGUMENTS(b), global stored* restrict scratch) {
   const bool is_a = get_global_id(0) < runs_a;
   const uint id = get_global_id(0) - (is_a ? 0 : runs_a);
   if (id >= OWN(runs_)) return;
-  const uint length = OWN(length_), runs_per_line = (length + ALIGNED_RUN - 1) / ALIGNED_RUN;
+  const uint length = OWN(length_), runs_per_line = OWN(pitch_) / ALIGNED_RUN;
   const uint line = id / runs_per_line, place = (id - line * runs_per_line) * ALIGNED_RUN;
   const uint matrix = line / OWN(lines_);
   const global stored* source =
@@ -21,7 +21,11 @@ kernel void gemm_align(COPY_ARGUMENTS(a), COPY_ARGUMENTS(b), global stored* rest
     elements16 whole;
     stored part[ALIGNED_RUN];
   } run;
-  UNROLL for (int e = 0; e < ALIGNED_RUN; ++e) run.part[e] = place + e < length ? source[e] : (stored)(0);
+  if (!OCLGRIND && (OWN(offset_) | OWN(stride_) | OWN(ld_) | length) % ALIGNED_RUN == 0) {
+    run.whole = place < length ? *(const global elements16*)source : (elements16)(0);
+  } else {
+    UNROLL for (int e = 0; e < ALIGNED_RUN; ++e) run.part[e] = place + e < length ? source[e] : (stored)(0);
+  }
   global stored* target = scratch + OWN(target_) + (long)id * ALIGNED_RUN;
 #if OCLGRIND
   UNROLL for (int e = 0; e < ALIGNED_RUN; ++e) target[e] = run.part[e];

@@ -58,9 +58,10 @@ class Direct final : public Solver {
                              {"IMAGES", s.images},
                              {"RUN", s.run},
                              {"RUN_BYTES", s.run * s.stored_bytes}};
+    const Copies copies = s.images == 1 ? Copies{true, true} : copies_for_runs(p, s.run, s.run);
     auto schedule = schedule_tiles(device, p, config,
                                    {tile_program(p, {sources::gemm_direct}, macros), "gemm_direct",
-                                    s.group_m * s.group_n, s.tile(), s.run, s.images == 1});
+                                    s.group_m * s.group_n, s.tile(), copies, s.images == 0});
     if (!schedule || s.images == 0) return schedule;
     if (schedule->scratch_bytes / (4 * s.stored_bytes) > device.max_image_texels) return std::nullopt;
     main_launch(*schedule).arguments.push_back(Argument::scratch_image());

@@ -39,7 +39,7 @@ class Estimator {
     const auto columns = static_cast<double>(std::min(tile.n, p[kN]));
     const double multiplying =
         static_cast<double>(tile.m * tile.n) * (is_complex(p.precision) ? 4 : 1) / tile.multiply_adds;
-    const double reading = (rows + columns) * bytes / tile.bytes;
+    const double reading = (rows * tile.read_costs[0] + columns * tile.read_costs[1]) * bytes / tile.bytes;
     // The two overlap, but not wholly.
     busy_pass_ = static_cast<double>(tile.depth) * std::hypot(multiplying, reading);
     lone_pass_ = std::max(
@@ -71,8 +71,8 @@ class Estimator {
     const double here =
         d.cycles + kHandoffCycles + launch_cycles(device_, partial_bytes(d)) - launch_cycles(device_, 0) +
         kRoundCycles * static_cast<double>(std::max<int64_t>(d.slices, 4)) * std::max(slot_bytes_ / kRoundBytes, 0.125);
-    d.reduces_apart =
-        !tile_.hands_off || split_tiles > kCounters || call_cycles(device_, 2, apart) < call_cycles(device_, 1, here);
+    d.reduces_apart = !tile_.hands_off || split_tiles * tile_.counters > kCounters ||
+                      call_cycles(device_, 2, apart) < call_cycles(device_, 1, here);
     d.cycles = d.reduces_apart ? apart : here;
     return d;
   }

@@ -1,6 +1,7 @@
 // Divides a product's tiles among a device's cores, by a rough model of how long they take.
 #pragma once
 
+#include <array>
 #include <optional>
 #include "core/device.hpp"
 #include "kernels/gemm/routine.hpp"
@@ -24,6 +25,10 @@ struct TileShape {
   std::optional<int64_t> least_fill = {};
   /// Whether the kernel can add up its own slices, as in last_slice.cl.
   bool hands_off = false;
+  /// The counters that this takes for each tile.
+  int64_t counters = 1;
+  /// How many times as long as usual A, and B, take to read.
+  std::array<double, 2> read_costs = {1, 1};
 };
 
 /// As common.cl describes it.

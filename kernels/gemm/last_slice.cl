@@ -4,28 +4,44 @@
 #if HANDOFF
 #define HANDOFF_ARGUMENTS , global int *counters, const int slices_here
 #define DECLARE_HANDOFF local int arrivals;
-#define FINISH_SLICE(tile_m, tile_n)                                                                               \
+#define FINISH_SLICE(tile_m, tile_n)                                                                                          \
   if (piece.slot >= 0 && slices_here > 0 && take_number(counters + piece.slot % split_tiles, &arrivals) == slices_here - 1) { \
-    const int size = slot_size(m, n, tile_m, tile_n), tile = piece.slot % split_tiles;                             \
-    counters[tile] = 0;                                                                                            \
-    add_slots((const volatile global Quad*)(partial + tile * size), size / 4, split_tiles, slices_here,            \
-              slot_pitch(m, tile_m), c + offset_c + piece.batch * stride_c + (long)piece.column * ldc + piece.row, \
-              ldc, min(m - piece.row, tile_m), n - piece.column, epilogue);                                        \
+    counters[piece.slot % split_tiles] = 0;                                                                                   \
+    ADD_SLOTS(tile_m, tile_n, 0, tile_n, get_local_id(0), get_local_size(0))                                                  \
   }
+// `helpers` work-items add up `count` of the tile's columns, from `start` on.
+#define ADD_SLOTS(tile_m, tile_n, start, count, helper, helpers)                                                         \
+  const int size = slot_size(m, n, tile_m, tile_n), slot_rows = slot_pitch(m, tile_m);                                   \
+  add_slots((const volatile global Quad*)(partial + piece.slot % split_tiles * size + (start)*slot_rows),                \
+            min(count, n - piece.column - (start)) * slot_rows / 4, split_tiles * size / 4, slices_here, slot_rows,      \
+            c + offset_c + piece.batch * stride_c + (long)(piece.column + (start)) * ldc + piece.row, ldc,               \
+            min(m - piece.row, tile_m), epilogue, helper, helpers);
 
-INLINE void add_slots(const volatile global Quad* slots, int quads, int split_tiles, int slices, int pitch,
-                      global stored* first, int ldc, int rows, int columns, Epilogue epilogue) {
+// The loads that a work-item has under way at once.
+#ifndef QUADS_AT_ONCE
+#define QUADS_AT_ONCE 1
+#define SLICES_AT_ONCE 8
+#endif
+
+INLINE void add_slots(const volatile global Quad* slots, int quads, int slice_step, int slices, int pitch,
+                      global stored* first, int ldc, int rows, Epilogue epilogue, int helper, int helpers) {
 #pragma unroll 1
-  for (int quad = get_local_id(0); quad < quads; quad += get_local_size(0)) {
-    Quad sum = 0;
+  for (int start = helper; start < quads; start += QUADS_AT_ONCE * helpers) {
+    Quad sums[QUADS_AT_ONCE];
+    UNROLL for (int q = 0; q < QUADS_AT_ONCE; ++q) sums[q] = 0;
 #pragma unroll 1
-    for (int slice = 0; slice < slices; slice += 8) {
-      Quad terms[8];
-      UNROLL for (int i = 0; i < 8; ++i) terms[i] = slice + i < slices ? slots[(slice + i) * split_tiles * quads + quad] : (Quad)(0);
-      UNROLL for (int i = 0; i < 8; ++i) sum += terms[i];
+    for (int slice = 0; slice < slices; slice += SLICES_AT_ONCE) {
+      Quad terms[SLICES_AT_ONCE * QUADS_AT_ONCE];
+      UNROLL for (int i = 0; i < SLICES_AT_ONCE * QUADS_AT_ONCE; ++i) {
+        const int own_slice = slice + i / QUADS_AT_ONCE, quad = start + i % QUADS_AT_ONCE * helpers;
+        terms[i] = own_slice < slices && quad < quads ? slots[own_slice * slice_step + quad] : (Quad)(0);
+      }
+      UNROLL for (int i = 0; i < SLICES_AT_ONCE * QUADS_AT_ONCE; ++i) sums[i % QUADS_AT_ONCE] += terms[i];
     }
-    const int row = 4 * quad % pitch, column = 4 * quad / pitch;
-    if (column < columns) store_quad(epilogue, first + (long)column * ldc + row, sum, rows - row);
+    UNROLL for (int q = 0; q < QUADS_AT_ONCE; ++q) {
+      const int quad = start + q * helpers, row = 4 * quad % pitch, column = 4 * quad / pitch;
+      if (quad < quads) store_quad(epilogue, first + (long)column * ldc + row, sums[q], rows - row);
+    }
   }
 }
 #else

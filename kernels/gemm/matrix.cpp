@@ -161,8 +161,9 @@ class Matrix final : public Solver {
     ProgramSource program =
         tile_program(p, {common_async_copy, common_matrix, gemm_last_slice, gemm_matrix_panel, gemm_matrix}, macros);
     if (s.registers != 0) program.options += register_limit_option(s.registers);
+    const Copies copies = aligned ? copies_for_runs(p, s.run(), s.run()) : Copies{};
     return schedule_tiles(device, p, config,
-                          {std::move(program), "gemm_matrix", s.group_size(), s.tile(aligned), aligned ? s.run() : 1});
+                          {std::move(program), "gemm_matrix", s.group_size(), s.tile(aligned), copies});
   }
 };
 

@@ -40,8 +40,10 @@ struct Factor {
   int64_t lines;        ///< the stored columns
   int64_t ld, stride, offset;
 
+  /// Whether every line starts at a multiple of this many elements.
+  [[nodiscard]] bool starts_aligned(int64_t run) const { return (ld | stride | offset) % run == 0; }
   /// Whether every line can be read in aligned runs of this many elements.
-  [[nodiscard]] bool aligned(int64_t run) const { return (line_length | ld | stride | offset) % run == 0; }
+  [[nodiscard]] bool aligned(int64_t run) const { return starts_aligned(run) && line_length % run == 0; }
 };
 
 Factor factor_a(const Problem& problem);

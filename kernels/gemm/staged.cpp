@@ -76,7 +76,7 @@ class Staged final : public Solver {
     return schedule_tiles(
         device, p, config,
         {tile_program(p, {unit->layout, sources::instructions_fragments, sources::gemm_staged}, macros), "gemm_staged",
-         s.group_size(), s.tile(), s.run()});
+         s.group_size(), s.tile(), copies_for_runs(p, s.run(), s.run())});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {

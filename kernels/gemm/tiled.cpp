@@ -93,8 +93,8 @@ class Tiled final : public Solver {
     // Both operands fall back to single elements together, so a configuration is at most two programs.
     const bool aligned = a.aligned(s.run(a, s.tile_m())) && b.aligned(s.run(b, s.tile_n()));
     // Or they are first copied to aligned memory, if that pays.
-    if (aligned) return scheduled(device, p, config, true, 1);
-    return quicker(p, scheduled(device, p, config, false, 1), scheduled(device, p, config, true, 16 / s.stored_bytes));
+    if (aligned) return scheduled(device, p, config, true);
+    return quicker(p, scheduled(device, p, config, false), scheduled(device, p, config, true));
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
@@ -205,8 +205,7 @@ class Tiled final : public Solver {
                                                           {32, 4, 4, 4, 32},
                                                           {32, 2, 2, 4, 32}}};
 
-  static std::optional<Schedule> scheduled(const Device& device, const Problem& p, const Config& config, bool aligned,
-                                           int64_t required_run) {
+  static std::optional<Schedule> scheduled(const Device& device, const Problem& p, const Config& config, bool aligned) {
     const TiledShape s(config, p.precision);
     const Factor a = factor_a(p);
     const Factor b = factor_b(p);
@@ -238,8 +237,9 @@ class Tiled final : public Solver {
     ProgramSource program = tile_program(p, {gemm_last_slice, gemm_tiled_panel, gemm_tiled}, macros);
     if (s.async == 1) program.parts.insert(program.parts.begin() + 1, common_async_copy);
     if (s.registers != 0) program.options += register_limit_option(s.registers);
-    return schedule_tiles(device, p, config,
-                          {std::move(program), "gemm_tiled", s.group_size(), s.tile(p, aligned), required_run});
+    return schedule_tiles(
+        device, p, config,
+        {std::move(program), "gemm_tiled", s.group_size(), s.tile(p, aligned), copies_for_runs(p, a_run, b_run)});
   }
 
   static Config configured(const Device& device, const Problem& p, const Guess& g, bool async) {

@@ -58,8 +58,10 @@ std::vector<Argument> factor_arguments(Schedule& schedule, const Device& device,
   for (const int64_t operand : {0, 1}) {
     const Factor f = operand == 0 ? factor_a(p) : factor_b(p);
     const std::array in_place = {A::buffer(operand), A::offset(operand), A::int32(f.ld), A::int64(f.stride)};
-    const bool is_copied = p[kK] > 0 && (kernel.reads_only_scratch || !f.aligned(kernel.required_run));
-    const int64_t ld = round_up(f.line_length, 16 / bytes);
+    const bool is_copied = p[kK] > 0 && kernel.copies.at(operand);
+    // Lines start on a cache line, unless the padding would be much of them.
+    const int64_t ld =
+        round_up(f.line_length, (f.line_length * bytes > 2 * kCacheLineBytes ? kCacheLineBytes : 16) / bytes);
     const int64_t runs = is_copied ? ld * bytes / 16 * f.lines * (f.stride == 0 ? 1 : p[kBatch]) : 0;
     const int64_t offset = round_up(schedule.scratch_bytes, kScratchAlignment) / bytes;
     const std::array copied = {A::scratch(), A::int64(offset), A::int32(ld),
@@ -67,7 +69,8 @@ std::vector<Argument> factor_arguments(Schedule& schedule, const Device& device,
     if (is_copied) schedule.scratch_bytes = offset * bytes + 16 * runs;
     std::ranges::copy(is_copied ? copied : in_place, std::back_inserter(arguments));
     std::ranges::copy(in_place, std::back_inserter(copying));
-    copying.insert(copying.end(), {A::int32(f.line_length), A::int32(f.lines), A::int32(runs), A::int64(offset)});
+    copying.insert(copying.end(),
+                   {A::int32(f.line_length), A::int32(f.lines), A::int32(runs), A::int64(offset), A::int32(ld)});
     all_runs += runs;
   }
   if (all_runs == 0) return arguments;
@@ -91,7 +94,7 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Problem& p, c
   }
   if (!device.is_cpu() && !tile.least_fill) tile.least_fill = ceil_div(kItemsToFillCore, kernel.group_size);
   tile.hands_off = std::ranges::count(kernel.program.parts, sources::gemm_last_slice) > 0 && device.has(kHandoff);
-  const Division d = divide(device, p, tile, kernel.reads_only_scratch ? 0 : config["FILL"]);
+  const Division d = divide(device, p, tile, kernel.may_split_k ? config["FILL"] : 0);
   const auto sum_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
   Schedule schedule{.scratch_bytes = d.split_tiles * d.slices * slot_size(p, tile) * sum_bytes,
                     .estimated_cycles = d.cycles};
@@ -115,6 +118,10 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Problem& p, c
   if (d.reduces_apart) schedule.launches.push_back(reduction(device, p, tile, d));
   schedule.estimated_cycles = call_cycles(device, schedule.launches.size(), schedule.estimated_cycles);
   return schedule;
+}
+
+Copies copies_for_runs(const Problem& p, int64_t a_run, int64_t b_run) {
+  return {!factor_a(p).aligned(a_run), !factor_b(p).aligned(b_run)};
 }
 
 std::optional<Schedule> quicker(const Problem& p, std::optional<Schedule> in_place, std::optional<Schedule> copying) {

@@ -8,22 +8,28 @@
 
 namespace hone::kernels::gemm {
 
+/// Whether A, and whether B, is first copied to aligned scratch memory.
+using Copies = std::array<bool, 2>;
+
+inline constexpr int64_t kCacheLineBytes = 128;
+
 /// A kernel that takes GEMM_ARGUMENTS and gives each work-group one tile of C.
 struct TileKernel {
   ProgramSource program;
   std::string_view name;
   int64_t group_size;
   TileShape tile;
-  /// The kernel reads only aligned runs of this many elements; other operands are first copied to scratch memory.
-  int64_t required_run = 1;
-  /// Whether both operands are copied there in any case, and k is never split.
-  bool reads_only_scratch = false;
+  Copies copies = {};
+  bool may_split_k = true;
 };
+
+/// The copies that a kernel needs if it reads A and B only in aligned runs of so many elements.
+Copies copies_for_runs(const Problem& problem, int64_t a_run, int64_t b_run);
 
 /// The grid for a kernel, with the stages that it needs before and after. FILL is as for divide().
 std::optional<Schedule> schedule_tiles(const Device& device, const Problem& problem, const Config& config,
                                        TileKernel kernel);
-/// For unaligned operands: reads them in place, unless an aligned copy has the lower estimate.
+/// Reads operands in place, unless an aligned copy has the lower estimate.
 std::optional<Schedule> quicker(const Problem& problem, std::optional<Schedule> in_place,
                                 std::optional<Schedule> copying);
 

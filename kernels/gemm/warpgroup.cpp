@@ -18,6 +18,8 @@ constexpr int64_t kCoreLocalBytes = int64_t{228} * 1024;
 
 // Making the tensor maps takes this long, which a smaller product does not win back.
 constexpr double kMappingCycles = 3000, kLeastFlops = 2e7;
+// A box whose lines straddle cache lines takes this many times as long.
+constexpr double kStraddlingCost = 1.8;
 
 struct WarpgroupShape {
   int64_t tile_m, consumers, stages;
@@ -26,10 +28,12 @@ struct WarpgroupShape {
       : tile_m(config["TILE_M"]), consumers(config["CONSUMERS"]), stages(config["STAGES"]) {}
 
   [[nodiscard]] bool valid() const {
-    // With three consumers, a work-item has 128 registers.
-    return within(tile_m, 64, consumers == 3 ? 128 : 256) && tile_m % 64 == 0 && within(consumers, 1, 3) &&
-           within(stages, 2, 8) && local_bytes() <= kWarpgroupLocalBytes;
+    return within(tile_m, 64, 256) && tile_m % 64 == 0 && within(consumers, 1, 3) && within(stages, 2, 8) &&
+           local_bytes() <= kWarpgroupLocalBytes;
   }
+  /// With three consumers, a work-item starts with 128 registers.
+  [[nodiscard]] bool trades_registers() const { return consumers == 3 && tile_m > 128; }
+  [[nodiscard]] int64_t group_size() const { return 128 * consumers + (trades_registers() ? 128 : 32); }
   [[nodiscard]] int64_t ring_bytes() const { return stages * (tile_m / 64 + consumers) * kBoxBytes; }
   /// A warp has a slab for each 64 rows if they fit.
   [[nodiscard]] int64_t slabs() const {
@@ -45,6 +49,10 @@ struct WarpgroupShape {
                                                                        : tile_m == 64 ? 2
                                                                                       : 1);
   }
+  /// What lets so many groups fit: each quarter of a core has 512 registers for each lane, and hands out 8 at a time.
+  [[nodiscard]] int64_t registers() const {
+    return std::min<int64_t>(512 / ceil_div(resident() * group_size() / 32, 4) / 8 * 8, 255);
+  }
   [[nodiscard]] TileShape tile() const {
     return {.m = tile_m,
             .n = 64 * consumers,
@@ -54,9 +62,30 @@ struct WarpgroupShape {
             .pass_cycles = 200,
             .start_cycles = 600,
             .setup_cycles = kMappingCycles,
-            .least_fill = 0};
+            .least_fill = 0,
+            .counters = 4 * consumers};
   }
 };
+
+// The engine needs lines that start on 16 bytes, and is slower where they do not start on a cache line.
+std::optional<Schedule> with_best_copies(const Device& device, const Problem& p, const Config& config,
+                                         TileKernel kernel) {
+  const std::array factors = {factor_a(p), factor_b(p)};
+  std::optional<Schedule> best;
+  for (const Copies copies : {Copies{false, false}, {true, false}, {false, true}, {true, true}}) {
+    bool is_sensible = true;
+    for (size_t i = 0; i < factors.size(); ++i) {
+      const bool straddles = !factors.at(i).starts_aligned(kCacheLineBytes / 2);
+      is_sensible = is_sensible && (copies.at(i) ? straddles : factors.at(i).starts_aligned(8));
+      kernel.tile.read_costs.at(i) = straddles && !copies.at(i) ? kStraddlingCost : 1;
+    }
+    if (!is_sensible) continue;
+    kernel.copies = copies;
+    auto schedule = schedule_tiles(device, p, config, kernel);
+    best = best ? quicker(p, std::move(best), std::move(schedule)) : std::move(schedule);
+  }
+  return best;
+}
 
 class Warpgroup final : public Solver {
  public:
@@ -71,11 +100,16 @@ class Warpgroup final : public Solver {
                              {"CONSUMERS", s.consumers},
                              {"STAGES", s.stages},
                              {"SLABS", s.slabs()},
-                             {"LOCAL_BYTES", s.local_bytes()}};
-    ProgramSource program = tile_program(p, {common_matrix, common_hopper, gemm_warpgroup}, macros);
+                             {"LOCAL_BYTES", s.local_bytes()},
+                             {"GROUP_SIZE", s.group_size()},
+                             {"TRADES_REGISTERS", s.trades_registers()},
+                             {"QUADS_AT_ONCE", 4},
+                             {"SLICES_AT_ONCE", 4}};
+    ProgramSource program = tile_program(p, {common_matrix, common_hopper, gemm_last_slice, gemm_warpgroup}, macros);
+    program.options += register_limit_option(s.registers());
 
     auto schedule =
-        schedule_tiles(device, p, config, {std::move(program), "gemm_warpgroup", 128 * s.consumers + 32, s.tile(), 8});
+        with_best_copies(device, p, config, {std::move(program), "gemm_warpgroup", s.group_size(), s.tile()});
     if (!schedule) return std::nullopt;
 
     Launch& launch = main_launch(*schedule);
@@ -114,7 +148,15 @@ class Warpgroup final : public Solver {
 
   [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& p) const override {
     return configured(device, p,
-                      {{192, 2, 4}, {256, 2, 3}, {128, 3, 4}, {128, 2, 6}, {64, 2, 4}, {128, 1, 8}, {256, 1, 4}});
+                      {{192, 2, 4},
+                       {256, 2, 3},
+                       {128, 3, 4},
+                       {128, 2, 6},
+                       {64, 2, 4},
+                       {128, 1, 8},
+                       {256, 1, 4},
+                       {256, 3, 3},
+                       {192, 3, 4}});
   }
 
  private:
