@@ -12,7 +12,7 @@ constexpr int64_t kMaxPartialBytes = int64_t{256} << 20U;
 // The reduction keeps four sums for each of its work-items in local memory.
 constexpr int64_t kReductionSums = 1024;
 // The model is rough, so a split has to promise this much.
-constexpr double kLeastSplitGain = 1.02;
+constexpr double kLeastSplitGain = 1.04;
 // A core with fewer groups than it needs still takes this share of the time that it would with all of them.
 constexpr double kUnderfilledShare = 0.6;
 constexpr double kGpuLaunchCycles = 3000, kCpuLaunchCycles = 30'000;
@@ -39,7 +39,7 @@ class Estimator {
     const auto columns = static_cast<double>(std::min(tile.n, p[kN]));
     const double multiplying =
         static_cast<double>(tile.m * tile.n) * (is_complex(p.precision) ? 4 : 1) / tile.multiply_adds;
-    const double reading = (rows * tile.read_costs[0] + columns * tile.read_costs[1]) * bytes / tile.bytes;
+    const double reading = (rows + columns) * bytes / tile.bytes;
     // The two overlap, but not wholly.
     busy_pass_ = static_cast<double>(tile.depth) * std::hypot(multiplying, reading);
     lone_pass_ = std::max(
@@ -67,9 +67,9 @@ class Estimator {
                              static_cast<double>(whole_waves + split_waves) * group_cycles_ + launch_cycles(device_, 0);
     d.cycles = tile_.setup_cycles + longer_of(computing, streaming_cycles_);
     if (split_tiles == 0) return d;
-    const double apart = d.cycles + launch_cycles(device_, 1.5 * partial_bytes(d));
+    const double apart = d.cycles + launch_cycles(device_, 2.25 * partial_bytes(d));
     const double here =
-        d.cycles + kHandoffCycles + launch_cycles(device_, partial_bytes(d)) - launch_cycles(device_, 0) +
+        d.cycles + kHandoffCycles + launch_cycles(device_, 1.25 * partial_bytes(d)) - launch_cycles(device_, 0) +
         kRoundCycles * static_cast<double>(std::max<int64_t>(d.slices, 4)) * std::max(slot_bytes_ / kRoundBytes, 0.125);
     d.reduces_apart = !tile_.hands_off || split_tiles * tile_.counters > kCounters ||
                       call_cycles(device_, 2, apart) < call_cycles(device_, 1, here);

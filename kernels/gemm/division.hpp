@@ -1,8 +1,8 @@
 // Divides a product's tiles among a device's cores, by a rough model of how long they take.
 #pragma once
 
-#include <array>
 #include <optional>
+
 #include "core/device.hpp"
 #include "kernels/gemm/routine.hpp"
 
@@ -27,8 +27,6 @@ struct TileShape {
   bool hands_off = false;
   /// The counters that this takes for each tile.
   int64_t counters = 1;
-  /// How many times as long as usual A, and B, take to read.
-  std::array<double, 2> read_costs = {1, 1};
 };
 
 /// As common.cl describes it.

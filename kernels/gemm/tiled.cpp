@@ -57,7 +57,7 @@ struct TiledShape {
             tile_n(),
             depth,
             pace * (1 - 0.045 * slow_copies),
-            64 / (1 + slow_copies / 2),
+            52 / (1 + slow_copies / 2),
             async == 1 ? 300.0 : 550.0};
   }
 
@@ -180,18 +180,20 @@ class Tiled final : public Solver {
   struct Guess {
     int64_t group_m, group_n, item_m, item_n, depth;
   };
-  static constexpr std::array<Guess, 11> kGuesses = {{{16, 16, 8, 8, 16},
+  static constexpr std::array<Guess, 13> kGuesses = {{{16, 16, 8, 8, 16},
                                                       {16, 8, 8, 8, 16},
                                                       {8, 16, 8, 4, 16},
                                                       {32, 4, 4, 8, 16},
                                                       {4, 32, 8, 4, 16},
                                                       {16, 16, 4, 4, 16},
                                                       {8, 8, 4, 4, 16},
+                                                      {32, 4, 4, 4, 32},
+                                                      {4, 32, 4, 4, 32},
                                                       {32, 4, 2, 4, 32},
                                                       {4, 32, 4, 2, 32},
                                                       {16, 16, 2, 2, 32},
                                                       {8, 8, 2, 2, 16}}};
-  static constexpr std::array<Guess, 13> kSuggestions = {{{16, 16, 16, 8, 8},
+  static constexpr std::array<Guess, 12> kSuggestions = {{{16, 16, 16, 8, 8},
                                                           {16, 16, 16, 8, 16},
                                                           {16, 8, 8, 16, 16},
                                                           {16, 16, 8, 8, 8},
@@ -202,7 +204,6 @@ class Tiled final : public Solver {
                                                           {8, 8, 8, 8, 16},
                                                           {32, 4, 4, 12, 16},
                                                           {4, 32, 12, 4, 16},
-                                                          {32, 4, 4, 4, 32},
                                                           {32, 2, 2, 4, 32}}};
 
   static std::optional<Schedule> scheduled(const Device& device, const Problem& p, const Config& config, bool aligned) {

@@ -14,6 +14,7 @@ constexpr int64_t kMaxFill = 64;
 constexpr int64_t kMaxScratchBytes = int64_t{2} << 30U;
 constexpr int64_t kHelperGroupSize = 256;
 constexpr int64_t kItemsToFillCore = 256;
+constexpr int64_t kCacheLineBytes = 128;
 // Of the copies in scratch memory, as images want it.
 constexpr int64_t kScratchAlignment = 256;
 

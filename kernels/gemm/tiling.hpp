@@ -11,8 +11,6 @@ namespace hone::kernels::gemm {
 /// Whether A, and whether B, is first copied to aligned scratch memory.
 using Copies = std::array<bool, 2>;
 
-inline constexpr int64_t kCacheLineBytes = 128;
-
 /// A kernel that takes GEMM_ARGUMENTS and gives each work-group one tile of C.
 struct TileKernel {
   ProgramSource program;

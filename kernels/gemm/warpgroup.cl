@@ -3,22 +3,15 @@
 // supplies the zeros beyond the edges. The other warps form CONSUMERS warp-groups, which each own TILE_M x 64 sums.
 // Each stage has a gate that opens when it is full, and one that opens when all consumers are done with it.
 //
-// With TRADES_REGISTERS, the producer is part of a whole warp-group, which hands most of its registers to the others.
-//
 // B is the left factor, as in matrix.cl. A finished tile leaves through each warp's slabs in local memory. Where C is
 // aligned and is not read, the engine takes it from there while the next tile is under way.
 
+#define GROUP_SIZE (128 * CONSUMERS + 32)
 #define TILE_N (64 * CONSUMERS)
 #define A_BOXES (TILE_M / 64)
 #define STAGE_BYTES ((A_BOXES + CONSUMERS) * BOX_BYTES)
 #define SLAB_BYTES (16 * LINE_BYTES)
 #define SUM_COUNT (TILE_M / 2)
-// One instruction has to fit the registers that a work-item starts with.
-#if TRADES_REGISTERS && TILE_M == 256
-#define INSTRUCTION_M 128
-#else
-#define INSTRUCTION_M TILE_M
-#endif
 
 // A place in the ring. The parity flips with each round.
 typedef struct {
@@ -122,9 +115,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgro
 
   Turn turn = {0, 0};
 #define FOR_EACH_PIECE for (uint index = get_group_id(0); index < pieces; index += get_num_groups(0))
-  if (warp >= 4 * CONSUMERS) {
-    if (TRADES_REGISTERS) asm volatile("setmaxnreg.dec.sync.aligned.u32 32;");
-    if (id == 128 * CONSUMERS) {
+  if (warp == 4 * CONSUMERS) {
+    if (lane == 0) {
       ACQUIRE_MAP(maps);
       ACQUIRE_MAP(maps + MAP_BYTES);
       FOR_EACH_PIECE {
@@ -145,7 +137,6 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgro
       }
     }
   } else {
-    if (TRADES_REGISTERS) asm volatile("setmaxnreg.inc.sync.aligned.u32 160;");
     uint slab_turn = 0;
     if (engine_stores && lane == 0) ACQUIRE_MAP(maps + 2 * MAP_BYTES);
     FOR_EACH_PIECE {
@@ -162,10 +153,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_warpgro
         WARPGROUP_BEGIN();
         UNROLL for (int step = 0; step < 4; ++step) {
 #define STEP_OF(X) (step * 16 * (X##_ALONG_K ? STORED_BYTES : LINE_BYTES) / 16)
-          UNROLL for (int row = 0; row < TILE_M; row += INSTRUCTION_M) {
-            WARPGROUP_MULTIPLY_ADD((sums + row / 2), INSTRUCTION_M, left + STEP_OF(B), B_ALONG_K,
-                                   right + STEP_OF(A) + row * LINE_BYTES / 16, A_ALONG_K)
-          }
+          WARPGROUP_MULTIPLY_ADD(sums, TILE_M, left + STEP_OF(B), B_ALONG_K, right + STEP_OF(A), A_ALONG_K)
         }
         WARPGROUP_COMMIT();
         WARPGROUP_AWAIT_ALL_BUT_ONE();

@@ -17,9 +17,7 @@ constexpr int64_t kOtherLocalBytes = 1024 + 128;
 constexpr int64_t kCoreLocalBytes = int64_t{228} * 1024;
 
 // Making the tensor maps takes this long, which a smaller product does not win back.
-constexpr double kMappingCycles = 3000, kLeastFlops = 2e7;
-// A box whose lines straddle cache lines takes this many times as long.
-constexpr double kStraddlingCost = 1.8;
+constexpr double kMappingCycles = 2200, kLeastFlops = 2e7;
 
 struct WarpgroupShape {
   int64_t tile_m, consumers, stages;
@@ -28,12 +26,11 @@ struct WarpgroupShape {
       : tile_m(config["TILE_M"]), consumers(config["CONSUMERS"]), stages(config["STAGES"]) {}
 
   [[nodiscard]] bool valid() const {
-    return within(tile_m, 64, 256) && tile_m % 64 == 0 && within(consumers, 1, 3) && within(stages, 2, 8) &&
-           local_bytes() <= kWarpgroupLocalBytes;
+    // With three consumers, a work-item has 128 registers.
+    return within(tile_m, 64, consumers == 3 ? 128 : 256) && tile_m % 64 == 0 && within(consumers, 1, 3) &&
+           within(stages, 2, 8) && local_bytes() <= kWarpgroupLocalBytes;
   }
-  /// With three consumers, a work-item starts with 128 registers.
-  [[nodiscard]] bool trades_registers() const { return consumers == 3 && tile_m > 128; }
-  [[nodiscard]] int64_t group_size() const { return 128 * consumers + (trades_registers() ? 128 : 32); }
+  [[nodiscard]] int64_t group_size() const { return 128 * consumers + 32; }
   [[nodiscard]] int64_t ring_bytes() const { return stages * (tile_m / 64 + consumers) * kBoxBytes; }
   /// A warp has a slab for each 64 rows if they fit.
   [[nodiscard]] int64_t slabs() const {
@@ -67,26 +64,6 @@ struct WarpgroupShape {
   }
 };
 
-// The engine needs lines that start on 16 bytes, and is slower where they do not start on a cache line.
-std::optional<Schedule> with_best_copies(const Device& device, const Problem& p, const Config& config,
-                                         TileKernel kernel) {
-  const std::array factors = {factor_a(p), factor_b(p)};
-  std::optional<Schedule> best;
-  for (const Copies copies : {Copies{false, false}, {true, false}, {false, true}, {true, true}}) {
-    bool is_sensible = true;
-    for (size_t i = 0; i < factors.size(); ++i) {
-      const bool straddles = !factors.at(i).starts_aligned(kCacheLineBytes / 2);
-      is_sensible = is_sensible && (copies.at(i) ? straddles : factors.at(i).starts_aligned(8));
-      kernel.tile.read_costs.at(i) = straddles && !copies.at(i) ? kStraddlingCost : 1;
-    }
-    if (!is_sensible) continue;
-    kernel.copies = copies;
-    auto schedule = schedule_tiles(device, p, config, kernel);
-    best = best ? quicker(p, std::move(best), std::move(schedule)) : std::move(schedule);
-  }
-  return best;
-}
-
 class Warpgroup final : public Solver {
  public:
   [[nodiscard]] std::string_view name() const override { return "warpgroup"; }
@@ -96,20 +73,16 @@ class Warpgroup final : public Solver {
     using namespace sources;
     const WarpgroupShape s(config);
     if (!device.has(warpgroup_feature(p.precision)) || !s.valid() || p[kK] == 0) return std::nullopt;
-    const Settings macros = {{"TILE_M", s.tile_m},
-                             {"CONSUMERS", s.consumers},
-                             {"STAGES", s.stages},
-                             {"SLABS", s.slabs()},
-                             {"LOCAL_BYTES", s.local_bytes()},
-                             {"GROUP_SIZE", s.group_size()},
-                             {"TRADES_REGISTERS", s.trades_registers()},
-                             {"QUADS_AT_ONCE", 4},
+    const Settings macros = {{"TILE_M", s.tile_m}, {"CONSUMERS", s.consumers},       {"STAGES", s.stages},
+                             {"SLABS", s.slabs()}, {"LOCAL_BYTES", s.local_bytes()}, {"QUADS_AT_ONCE", 4},
                              {"SLICES_AT_ONCE", 4}};
     ProgramSource program = tile_program(p, {common_matrix, common_hopper, gemm_last_slice, gemm_warpgroup}, macros);
     program.options += register_limit_option(s.registers());
 
+    // The engine needs lines that start on 16 bytes, but they may end anywhere.
+    const Copies copies = {!factor_a(p).starts_aligned(8), !factor_b(p).starts_aligned(8)};
     auto schedule =
-        with_best_copies(device, p, config, {std::move(program), "gemm_warpgroup", s.group_size(), s.tile()});
+        schedule_tiles(device, p, config, {std::move(program), "gemm_warpgroup", s.group_size(), s.tile(), copies});
     if (!schedule) return std::nullopt;
 
     Launch& launch = main_launch(*schedule);
@@ -127,11 +100,7 @@ class Warpgroup final : public Solver {
     if (!device.has(warpgroup_feature(p.precision))) return {};
     Parameter fill = fill_parameter(device, p);
     std::erase_if(fill.values, [](int64_t value) { return value > 3; });
-    return {{"TILE_M", {64, 128, 192, 256}},
-            {"CONSUMERS", {1, 2, 3}},
-            {"STAGES", {3, 4, 5, 6, 8}},
-
-            fill};
+    return {{"TILE_M", {64, 128, 192, 256}}, {"CONSUMERS", {1, 2, 3}}, {"STAGES", {3, 4, 5, 6, 8}}, fill};
   }
 
   [[nodiscard]] bool promising(const Device& /*device*/, const Problem& p, const Config& config) const override {
@@ -143,20 +112,11 @@ class Warpgroup final : public Solver {
   }
 
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
-    return configured(device, p, {{256, 2, 4}, {128, 2, 5}, {128, 1, 4}, {64, 1, 6}});
+    return configured(device, p, {{256, 2, 4}, {128, 3, 4}, {128, 2, 5}, {128, 1, 4}, {64, 1, 6}});
   }
 
   [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& p) const override {
-    return configured(device, p,
-                      {{192, 2, 4},
-                       {256, 2, 3},
-                       {128, 3, 4},
-                       {128, 2, 6},
-                       {64, 2, 4},
-                       {128, 1, 8},
-                       {256, 1, 4},
-                       {256, 3, 3},
-                       {192, 3, 4}});
+    return configured(device, p, {{192, 2, 4}, {256, 2, 3}, {128, 2, 6}, {64, 2, 4}, {128, 1, 8}, {256, 1, 4}});
   }
 
  private:
