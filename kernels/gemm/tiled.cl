@@ -86,22 +86,16 @@ INLINE void store_vectors(number sums[ITEM_N][ITEM_M], global stored* first, int
 #define EXCHANGES (VECTOR_M > 1 && GROUP_N <= STAGES * DEPTH)
 INLINE void store_exchanged(number sums[ITEM_N][ITEM_M], local number* exchange, int my_row, int my_column,
                             global stored* first, int ldc, int rows, int columns, Epilogue epilogue) {
-  // Unrolled, this loop would take a third of the compiler's time. So the sums move up, and it takes the first column.
-#pragma unroll 1
-  for (int j = 0; j < ITEM_N; ++j) {
+  UNROLL for (int j = 0; j < ITEM_N; ++j) {
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int i = 0; i < ITEM_M; i += VECTOR_M) {
       VectorM vector;
-      FOR_EACH_PART vector.part[e] = sums[0][i + e];
+      FOR_EACH_PART vector.part[e] = sums[j][i + e];
       *(local JOIN(bytes, VECTOR_M_BYTES)*)(exchange + my_column / VECTOR_N * A_PITCH + my_row + i * GROUP_M) = vector.whole;
-    }
-    UNROLL for (int later = 1; later < ITEM_N; ++later) {
-      UNROLL for (int i = 0; i < ITEM_M; ++i) sums[later - 1][i] = sums[later][i];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 4
-    for (int i = 0; i < ITEM_M; ++i) {
-      const uint index = get_local_id(0) + i * GROUP_SIZE;
+    for (uint index = get_local_id(0); index < GROUP_N * A_TILE; index += GROUP_SIZE) {
       const int row = index % A_TILE, line = index / A_TILE;
       const int column = (j / VECTOR_N * GROUP_N + line) * VECTOR_N + j % VECTOR_N;
       if (row < rows && column < columns) store_element(epilogue, first + (long)column * ldc + row, exchange[line * A_PITCH + row]);
