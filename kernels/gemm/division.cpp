@@ -15,6 +15,8 @@ constexpr int64_t kReductionSums = 1024;
 constexpr double kLeastSplitGain = 1.04;
 // A core with fewer groups than it needs still takes this share of the time that it would with all of them.
 constexpr double kUnderfilledShare = 0.6;
+// Where tiles are dealt unevenly, the busiest core has this much of one beyond its due.
+constexpr double kUnevenShare = 0.6;
 constexpr double kGpuLaunchCycles = 3000, kCpuLaunchCycles = 30'000;
 // What the host spends on a launch, in a GPU's cycles.
 constexpr double kEnqueueCycles = 12'000;
@@ -62,9 +64,12 @@ class Estimator {
     // Beside slices, a whole tile at first shares its core with all the groups that fit, and then has it alone.
     const double crowd = whole_tiles > 0 && split_tiles > 0 ? 2 * static_cast<double>(tile_.least_fill.value_or(0)) : 0;
     const double pass = std::max(lone_pass_, kUnderfilledShare * crowd * busy_pass_);
-    const double computing = std::max(static_cast<double>(load) * busy_pass_ * slowdown_with(whole_waves + split_waves),
-                                      static_cast<double>(steps) * pass) +
-                             static_cast<double>(whole_waves + split_waves) * group_cycles_ + launch_cycles(device_, 0);
+    // While cores have room for more groups, the device does not deal the whole tiles evenly.
+    const double surplus = static_cast<double>(whole_waves) < crowd ? kUnevenShare * static_cast<double>(steps) : 0;
+    const double computing =
+        std::max((static_cast<double>(load) + surplus) * busy_pass_ * slowdown_with(whole_waves + split_waves),
+                 static_cast<double>(steps) * pass) +
+        static_cast<double>(whole_waves + split_waves) * group_cycles_ + launch_cycles(device_, 0);
     d.cycles = tile_.setup_cycles + longer_of(computing, streaming_cycles_);
     if (split_tiles == 0) return d;
     const double apart = d.cycles + launch_cycles(device_, 2.25 * partial_bytes(d));
