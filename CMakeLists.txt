@@ -31,7 +31,7 @@ include(GNUInstallDirs)
 include(cmake/targets.cmake)
 include(third_party/dependencies.cmake)
 
-foreach(folder core platform input kernels runtime database codegen workload tuner blas clblast report cli)
+foreach(folder core platform input kernels runtime database workload tuner spec codegen blas clblast report cli)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/install.cmake)

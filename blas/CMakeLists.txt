@@ -24,11 +24,11 @@ hone_component(engine
   USES hone_kernels hone_runtime hone_lookup)
 target_include_directories(hone_engine PUBLIC include)
 
-add_library(hone SHARED api.cpp c_routines.cpp fft.cpp)
+add_library(hone SHARED api.cpp c_routines.cpp fft.cpp specs.cpp)
 # It opens two namespaces.
 set_source_files_properties(c_routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(hone::hone ALIAS hone)
-target_link_libraries(hone PRIVATE hone_engine hone_plain_json PUBLIC OpenCL::OpenCL)
+target_link_libraries(hone PRIVATE hone_engine hone_spec hone_plain_json PUBLIC OpenCL::OpenCL)
 target_include_directories(hone PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 hone_shared_library(hone)

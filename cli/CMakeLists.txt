@@ -1,10 +1,12 @@
 # What hone shares with the benchmarks.
-hone_component(command_line SOURCES command.cpp problem_options.cpp shared_options.cpp tables.cpp targets.cpp USES hone_clblast_files hone_clblast_tuning hone_engine)
+hone_component(command_line
+  SOURCES command.cpp problem_options.cpp shared_options.cpp spec_options.cpp tables.cpp targets.cpp
+  USES hone_clblast_files hone_clblast_tuning hone_engine hone_spec_tuning)
 target_link_libraries(hone_command_line PRIVATE CLI11::CLI11)
 
 add_executable(hone_cli
-  bench.cpp bench_output.cpp db.cpp devices.cpp emit.cpp lookup.cpp main.cpp merge.cpp plan.cpp problems.cpp replay.cpp
-  report.cpp tune.cpp tune_display.cpp verify.cpp warm.cpp)
+  bench.cpp bench_output.cpp bench_spec.cpp db.cpp devices.cpp emit.cpp lookup.cpp main.cpp merge.cpp plan.cpp problems.cpp
+  replay.cpp report.cpp tune.cpp tune_display.cpp verify.cpp warm.cpp)
 target_link_libraries(hone_cli PRIVATE hone_command_line hone_codegen hone_report)
 set_target_properties(hone_cli PROPERTIES OUTPUT_NAME hone EXPORT_NAME cli)
 add_executable(hone::cli ALIAS hone_cli)

@@ -4,7 +4,7 @@
 #include "blas/built_in.hpp"
 #include "blas/submission.hpp"
 #include "clblast/tuning/baseline.hpp"
-#include "cli/bench_output.hpp"
+#include "cli/bench_spec.hpp"
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
 #include "kernels/catalogue.hpp"
@@ -30,18 +30,18 @@ Selector baseline_from(const std::string& name) {
 
 class Bench {
  public:
-  Bench(const Arguments& arguments, bool verifies)
+  Bench(const Arguments& arguments, const spec::SpecTarget* spec, bool verifies)
       : session_(find_device(arguments.text("device"))),
         device_(describe(session_.device)),
         workbench_(session_, device_.global_bytes),
         verifies_(verifies),
         against_clblast_(arguments.text("baseline") == "clblast"),
         warm_ups_(arguments.integer("cold_iters", 2, 0, 1'000'000)) {
-    const Path log = environment("HONE_LOG");
-    engines_.emplace_back(selector_from(arguments), DiskCache::for_user(),
-                          log.empty() ? Descriptor() : open_for_append(log));
-    if (arguments.has("baseline") && !against_clblast_)
-      engines_.emplace_back(baseline_from(arguments.text("baseline")), DiskCache::for_user());
+    if (spec != nullptr) {
+      spec_entrants_.emplace(arguments, *spec, session_, device_);
+    } else {
+      start_engines(arguments);
+    }
     rules_.drops_losers = false;
     if (arguments.has("iters"))
       rules_.min_rounds = rules_.max_rounds = static_cast<size_t>(arguments.integer("iters", 1, 1, 100'000));
@@ -62,7 +62,15 @@ class Bench {
   }
 
  private:
-  void measure(BenchResult& result) {
+  void start_engines(const Arguments& arguments) {
+    const Path log = environment("HONE_LOG");
+    engines_.emplace_back(selector_from(arguments), DiskCache::for_user(),
+                          log.empty() ? Descriptor() : open_for_append(log));
+    if (arguments.has("baseline") && !against_clblast_)
+      engines_.emplace_back(baseline_from(arguments.text("baseline")), DiskCache::for_user());
+  }
+
+  std::vector<tuner::Timed> library_calls(BenchResult& result) {
     const workload::Item& item = result.item;
     std::vector<tuner::Timed> calls;
     for (Engine& engine : engines_) {
@@ -76,7 +84,6 @@ class Bench {
                              .run_checked(item.routine(), item.problem, item.scalars, runnable,
                                           tuner::Rigour::of_hone(item.problem.precision), kVerifyEffort)
                              .verdict;
-        if (!result.verdict->fault.empty()) result.failure = "wrong answer: " + result.verdict->fault;
       }
       submission().kernel(*item.family, item.problem);
       calls.emplace_back(tuner::timed(session_, runnable, workbench_.bind(item.routine(), item.problem, item.scalars)));
@@ -85,6 +92,14 @@ class Bench {
       result.kernels.emplace_back(submission().kernel(*item.family, item.problem));
     }
     if (against_clblast_) add_clblast(result, calls);
+    return calls;
+  }
+
+  void measure(BenchResult& result) {
+    const std::vector<tuner::Timed> calls =
+        spec_entrants_ ? spec_entrants_->calls_for(result, verifies_) : library_calls(result);
+    for (size_t i = 0; spec_entrants_ && i < calls.size(); ++i) warm_up(calls[i]);
+    if (result.verdict && !result.verdict->fault.empty()) result.failure = "wrong answer: " + result.verdict->fault;
     result.microseconds = tuner::race(calls, rules_);
     for (size_t i = 0; i < calls.size(); ++i) {
       const bool is_long = result.microseconds[i] > kLongCallMicroseconds || rules_.max_rounds == 1;
@@ -115,13 +130,16 @@ class Bench {
   Device device_;
   tuner::Workbench workbench_;
   std::deque<Engine> engines_;
+  std::optional<SpecEntrants> spec_entrants_;
   bool verifies_, against_clblast_;
   int64_t warm_ups_;
   tuner::RaceRules rules_;
 };
 
 int run_bench(const Arguments& arguments) {
-  const std::vector<workload::Item> items = workload_from(arguments, "quick", families_from(arguments));
+  const auto spec = spec_from(arguments);
+  const std::vector<workload::Item> items =
+      spec ? runnable_spec_problems(arguments, *spec) : workload_from(arguments, "quick", families_from(arguments));
   const BenchPrinter::Style style{arguments.choice("format", kOutputFormats) == "hipblas",
                                   arguments.has("verify") || arguments.integer("v", 0, 0, 1) == 1,
                                   arguments.has("baseline")};
@@ -130,7 +148,7 @@ int run_bench(const Arguments& arguments) {
   if (arguments.text("baseline") == "clblast")
     throw Error("this Hone was built without CLBlast. Install libclblast-dev and build it again");
 #endif
-  Bench bench(arguments, style.verifies);
+  Bench bench(arguments, spec.get(), style.verifies);
   BenchPrinter printer(items, style);
   std::vector<BenchResult> results;
   int status = 0;
@@ -158,6 +176,8 @@ Command bench_command() {
       "hone bench --problems calls.log --db db --baseline built-in --verify",
       Options{kTrailingFilesOption,
               kDeviceOption,
+              kSpecOption,
+              kSizeOption,
               {"--verify", "", "Compare the results with the host's", Option::Kind::flag},
               {"-v", "0|1", "The same, as hipblas-bench spells it"},
               {"--baseline,--compare", "DIR", "Also time this database, built-in, none (untuned kernels) or clblast"},

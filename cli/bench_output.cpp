@@ -74,7 +74,7 @@ void BenchPrinter::print_own(const BenchResult& result) {
     cells.push_back(std::move(cell));
   };
   add("us", figure(result.microseconds.front(), 5));
-  add("gflops", figure(gflops(result), 5));
+  add("gflops", gflops(result) > 0 ? figure(gflops(result), 5) : "");
   add("gbps", figure(gbps(result), 5));
   add("kernel", result.kernels.front());
   if (style_.verifies) add("error", scientific(result.verdict.value_or(tuner::Verdict{}).error, 2));

@@ -31,7 +31,7 @@ void move_trailing_files(const Command& command, Arguments::Values& values) {
            (word.find_first_of("./") != std::string::npos && !contains(word, ":"));
   };
   for (const Option& option : command.options) {
-    const auto words = values.find(trim(first_name(option), "-"));
+    const auto words = values.find(option.key());
     if (files == command.options.end() || option.kind != Option::Kind::list || words == values.end() ||
         option.placeholder == files->placeholder)
       continue;
@@ -78,7 +78,7 @@ int run_parsed(const CLI::App& app, const Command& command) {
   Arguments::Values values;
   for (const Option& option : command.options) {
     const CLI::Option* parsed = app.get_option(first_name(option));
-    if (parsed->count() > 0) values[std::string(trim(first_name(option), "-"))] = parsed->results();
+    if (parsed->count() > 0) values[std::string(option.key())] = parsed->results();
   }
   move_trailing_files(command, values);
   return command.run(Arguments(std::move(values)));
@@ -98,6 +98,8 @@ int dispatch(const Command& program, int argc, char** argv) {
 }
 
 }  // namespace
+
+std::string_view Option::key() const { return trim(split(names, ",").front(), "-"); }
 
 std::vector<std::string> Arguments::list(std::string_view key) const {
   const auto found = values_.find(key);
@@ -147,7 +149,7 @@ std::string Arguments::choice(std::string_view key, std::span<const std::string_
 
 int run_program(const Command& program, int argc, char** argv) {
   try {
-    if (argc == 2 && argv[1] == std::string_view("worker")) tuner::serve_as_worker(targets());
+    if (argc == 2 && argv[1] == std::string_view("worker")) tuner::serve_as_worker(make_target);
     // Results appear as they come, in a pipe too.
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
     const int status = dispatch(program, argc, argv);

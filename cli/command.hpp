@@ -31,6 +31,8 @@ struct Option {
   Kind kind = Kind::value;
   /// If not empty, only --help-all shows the option, under this heading.
   std::string_view group = {};
+
+  [[nodiscard]] std::string_view key() const;
 };
 using Options = std::vector<Option>;
 

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/spec_options.hpp"
 #include "cli/tables.hpp"
 #include "cli/targets.hpp"
 #include "database/defaults.hpp"
@@ -225,9 +226,10 @@ Command db_command() {
           });
         }},
        {"prune", "Drop the measurements that selection does not need", "hone db prune --db db",
-        Options{kDatabase} + filter_options(),
+        Options{kDatabase, {"--spec", "FILE", "Also drop the stale results of this kernel"}} + filter_options(),
         [](const Arguments& arguments) {
-          return edit_rows(arguments, "Dropped", [](Results& results) { return prune(results, kernels::catalogue()); });
+          const std::vector<Family> families = families_with(spec_from(arguments).get());
+          return edit_rows(arguments, "Dropped", [&](Results& results) { return prune(results, families); });
         }},
        {"check",
         "Report damaged, misplaced or outdated files",

@@ -3,20 +3,34 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/spec_options.hpp"
 #include "core/error.hpp"
 #include "kernels/catalogue.hpp"
 
 namespace hone::cli {
 namespace {
 
-constexpr std::array<std::string_view, 3> kFormats = {"hone", "clblast", "clblast-json"};
+constexpr std::array<std::string_view, 4> kFormats = {"hone", "clblast", "clblast-json", "t4"};
 
 void write(const codegen::Output& output, const Path& folder) {
   std::ranges::for_each(output.notes, note);
   std::puts(concat(counted(output.write(folder), "file"), " changed in ", folder.string(), '.').c_str());
 }
 
+int emit_spec(const Arguments& arguments, const spec::SpecTarget& target) {
+  constexpr std::array<std::string_view, 2> kSpecFormats = {"hone", "t4"};
+  const bool is_t4 = arguments.choice("format", kSpecFormats) == "t4";
+  if (!arguments.has("out")) throw UsageError("give --out DIR");
+  const Database database = current_results(arguments.text("db"), target.family());
+  if (database.empty())
+    throw Error(arguments.text("db"), ": has no results for this version of ", target.family().name);
+  write(is_t4 ? codegen::t4_files(database) : codegen::spec_header(target.spec(), target.family(), database),
+        arguments.text("out"));
+  return 0;
+}
+
 int run_emit(const Arguments& arguments) {
+  if (const auto spec = spec_from(arguments)) return emit_spec(arguments, *spec);
   const std::string format =
       arguments.has("tree") && !arguments.has("format") ? "clblast" : arguments.choice("format", kFormats);
   if (arguments.has("tree") && format != "clblast") throw UsageError("--tree goes with --format clblast");
@@ -42,10 +56,13 @@ int run_emit(const Arguments& arguments) {
   };
   const codegen::Output output = format == "hone" ? codegen::hone_headers(store, kernels::catalogue(), true, wanted)
                                  : format == "clblast" ? codegen::clblast_headers(store, wanted)
+                                 : format == "t4"      ? codegen::t4_files(selected())
                                                        : codegen::clblast_json(selected());
   if (output.files.empty()) {
     std::ranges::for_each(output.notes, note);
-    throw Error(arguments.text("db"), ": has no measured times of CLBlast's families");
+    throw Error(arguments.text("db"), format == "t4"     ? ": has no measured times"
+                                      : format == "hone" ? ": has nothing to generate for these families"
+                                                         : ": has no measured times of CLBlast's families");
   }
   write(output, arguments.text("out"));
   return 0;
@@ -55,12 +72,13 @@ int run_emit(const Arguments& arguments) {
 
 Command emit_command() {
   return {"emit",
-          "Generate C++ headers from a database",
+          "Generate headers from a database, or write it in another format",
           "hone emit --db db --format clblast --tree ~/CLBlast",
           {{"--db", "DIR", "The database", Option::Kind::required},
            {"--out", "DIR", "Where to write"},
            {"--family", "F", "Only these families' files. Default: all", Option::Kind::list},
-           {"--format", "NAME", "hone, clblast or clblast-json"},
+           {"--format", "NAME", "hone, clblast, clblast-json or t4"},
+           kSpecOption,
            {"--tree", "PATH", "A CLBlast checkout to update in place"}},
           run_emit};
 }

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/spec_options.hpp"
 #include "cli/tables.hpp"
 #include "kernels/common/features.hpp"
 #include "runtime/devices.hpp"
@@ -25,10 +26,13 @@ std::string size_reason(const Choice& choice) {
 
 Json choice_json(const workload::Item& item, const Device& device, const Choice& choice) {
   Json parameters = Json::object();
-  for (const auto& entry : choice.config.parameters.entries()) parameters[entry.first] = choice.config[entry.first];
+  for (const auto& [name, text] : choice.config.parameters.entries()) parameters[name] = typed_json(text);
   Json launches = Json::array();
   for (const Launch& launch : choice.schedule.launches)
     launches.push_back({{"kernel", launch.kernel},
+                        {"options", launch.program.options},
+                        {"group_counts", launch.groups.along},
+                        {"local_size", launch.group_size.along},
                         {"groups", launch.groups.count()},
                         {"group_size", launch.group_size.count()},
                         {"detail", launch.detail}});
@@ -55,23 +59,27 @@ std::string choice_text(const workload::Item& item, const Device& device, const 
       {"source", choice.source},
       {"device match", concat(name(choice.device_match), ": ", device_reason(choice.device_match))},
       {"size match", concat(name(choice.size_match), ": ", size_reason(choice))}};
+  if (item.family->from_spec)
+    rows.push_back({"options", std::string(trim(choice.schedule.launches.front().program.options))});
   for (const Launch& launch : choice.schedule.launches)
-    rows.push_back(
-        {"launch", concat(launch.kernel, ", ", counted(static_cast<size_t>(launch.groups.count()), "group"), " of ",
-                          launch.group_size.text(), launch.detail.empty() ? "" : "; ", launch.detail)});
+    rows.push_back({"launch", concat(launch.kernel, ", ", launch.groups.text(),
+                                     launch.groups == Extent() ? " group of " : " groups of ", launch.group_size.text(),
+                                     launch.detail.empty() ? "" : "; ", launch.detail)});
   return aligned_table(rows, "ll");
 }
 
 int run_lookup(const Arguments& arguments) {
-  if (!names_a_workload(arguments)) throw UsageError("name the problem with -m, -n and -k, or --length");
-  const std::vector<workload::Item> items = workload_from(arguments, "", families_from(arguments));
+  const auto spec = spec_from(arguments);
+  if (!spec && !names_a_workload(arguments)) throw UsageError("name the problem with -m, -n and -k, or --length");
+  const std::vector<workload::Item> items =
+      spec ? spec_problems(arguments, *spec) : workload_from(arguments, "", families_from(arguments));
   if (items.size() > 1) throw UsageError("lookup explains one problem in one precision");
   const workload::Item& item = items.front();
   if (!item.foreign_type.empty()) throw Error("Hone has no kernels for the type ", item.foreign_type);
-  const Selector selector = selector_from(arguments);
+  const Selector selector = spec ? spec_selector(arguments, spec->family()) : selector_from(arguments);
   const Session session(find_device(arguments.text("device")));
   Programs programs(session.context, session.device, DiskCache::for_user());
-  const Device device = probed_device(programs, kernels::probes(), item.problem.precision);
+  const Device device = probed_device(programs, spec ? spec->probes() : kernels::probes(), item.problem.precision);
   const Choice choice = selector.choose(*item.family, device, item.problem);
   std::fputs((arguments.has("json") ? json_text(choice_json(item, device, choice), 2) + '\n'
                                     : choice_text(item, device, choice))
@@ -85,7 +93,12 @@ int run_lookup(const Arguments& arguments) {
 Command lookup_command() {
   return {"lookup", "Show which kernel serves a problem, and why",
           "hone lookup --family gemm --precision f32 -m 4096 -n 16 -k 4096 --transa T",
-          Options{kFamilyOption, kPrecisionOption, kDeviceOption, {"--json", "", "Print JSON", Option::Kind::flag}} +
+          Options{kFamilyOption,
+                  kPrecisionOption,
+                  kDeviceOption,
+                  kSpecOption,
+                  kSizeOption,
+                  {"--json", "", "Print JSON", Option::Kind::flag}} +
               database_options() + problem_options(),
           run_lookup};
 }

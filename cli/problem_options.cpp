@@ -6,12 +6,13 @@
 
 #include "core/error.hpp"
 #include "kernels/catalogue.hpp"
+#include "workload/generators.hpp"
+#include "workload/reader.hpp"
 #include "workload/record.hpp"
 
 namespace hone::cli {
 namespace {
 
-std::string_view key_of(const Option& option) { return trim(split(option.names, ",").front(), "-"); }
 std::string flag_for(std::string_view name) { return concat(name.size() == 1 ? "-" : "--", name); }
 
 template <typename Predicate>
@@ -21,7 +22,7 @@ bool any_field(const Predicate& holds) {
 }
 
 bool is_default_for_lists(const Option& option) {
-  return any_field([&](const Field& field) { return field.name == key_of(option) && field.is_default_for_lists; });
+  return any_field([&](const Field& field) { return field.name == option.key() && field.is_default_for_lists; });
 }
 
 // Such as "N, T or C", for each family where they differ.
@@ -98,24 +99,33 @@ const Options& problem_options() {
 
 bool names_one_problem(const Arguments& arguments) {
   return std::ranges::any_of(problem_options(), [&](const Option& option) {
-    return arguments.has(key_of(option)) && !is_default_for_lists(option);
+    return arguments.has(option.key()) && !is_default_for_lists(option);
   });
 }
 
 Settings defaults_for_lists(const Arguments& arguments) {
   Settings defaults;
   for (const Option& option : problem_options()) {
-    if (arguments.has(key_of(option)) && is_default_for_lists(option))
-      defaults.set(key_of(option), arguments.text(key_of(option)));
+    if (arguments.has(option.key()) && is_default_for_lists(option))
+      defaults.set(option.key(), arguments.text(option.key()));
   }
   return defaults;
+}
+
+void add_listed_problems(const Arguments& arguments, const workload::Context& context, workload::Workload& workload) {
+  for (const std::string_view key : {"files", "problems"}) {
+    for (const std::string& path : arguments.list(key))
+      std::ranges::for_each(workload::read_problems(path, context, workload), note);
+  }
+  for (const std::string& suite : arguments.list("suite"))
+    std::ranges::for_each(workload::generate_suite(suite, context, workload), note);
 }
 
 void add_one_problem(const Arguments& arguments, const workload::Context& context, workload::Workload& workload) {
   using Dialect = workload::Record::Dialect;
   std::vector<std::pair<std::string, std::string>> values;
   for (const Option& option : problem_options())
-    values.emplace_back(split(option.names, ",").front(), arguments.text(key_of(option)));
+    values.emplace_back(split(option.names, ",").front(), arguments.text(option.key()));
   workload::Record record(arguments.has("function") ? Dialect::rocblas : Dialect::plain);
   const std::vector<std::string> types = arguments.words("precision");
   if (types.size() == 1 && lower(types.front()) != "all") record.set("precision", types.front());

@@ -13,6 +13,8 @@ const Options& problem_options();
 /// The values of those flags.
 Settings defaults_for_lists(const Arguments& arguments);
 
+/// Those of files and suites. Reports skipped lines.
+void add_listed_problems(const Arguments& arguments, const workload::Context& context, workload::Workload& workload);
 void add_one_problem(const Arguments& arguments, const workload::Context& context, workload::Workload& workload);
 
 }  // namespace hone::cli

@@ -8,7 +8,6 @@
 #include "kernels/catalogue.hpp"
 #include "platform/parallel.hpp"
 #include "workload/generators.hpp"
-#include "workload/reader.hpp"
 #include "workload/record.hpp"
 
 namespace hone::cli {
@@ -63,15 +62,11 @@ std::vector<workload::Item> workload_from(const Arguments& arguments, std::strin
       kernels::catalogue(), families.front(), precisions_from(arguments), {}, {blas::is_composite, blas::decompose}};
   context.defaults = defaults_for_lists(arguments);
   workload::Workload workload;
-  const auto report = [](const std::vector<std::string>& notes) { std::ranges::for_each(notes, note); };
-  for (const std::string_view key : {"files", "problems"}) {
-    for (const std::string& path : arguments.list(key)) report(workload::read_problems(path, context, workload));
-  }
-  for (const std::string& suite : arguments.list("suite")) report(workload::generate_suite(suite, context, workload));
+  add_listed_problems(arguments, context, workload);
   if (names_one_problem(arguments)) add_one_problem(arguments, context, workload);
   if (!names_a_workload(arguments)) {
     if (default_suite.empty()) throw UsageError("name the problems: a file, --suite NAME, -m, -n and -k, or --length");
-    report(workload::generate_suite(default_suite, context, workload));
+    std::ranges::for_each(workload::generate_suite(default_suite, context, workload), note);
   }
 
   std::vector<workload::Item> items = workload.items();
@@ -100,7 +95,7 @@ std::vector<workload::Item> workload_from(const Arguments& arguments, std::strin
 void refuse_to_overwrite_input(const Path& file, const Arguments& arguments) {
   std::error_code absent;
   if (!is_regular_file(file, absent)) return;
-  for (const std::string_view key : {"files", "problems", "suite", "db"}) {
+  for (const std::string_view key : {"files", "problems", "suite", "db", "spec"}) {
     for (const std::string& value : arguments.list(key)) {
       const Path input = key == "suite" ? value.substr(0, value.rfind(':')) : value;
       for (const Path& each : exists(input, absent) ? files_under(input) : std::vector<Path>()) {

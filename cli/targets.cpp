@@ -5,7 +5,7 @@
 #include "kernels/catalogue.hpp"
 #include "kernels/common/features.hpp"
 #include "kernels/steps/family.hpp"
-#include "tuner/own_target.hpp"
+#include "spec/tuning/target.hpp"
 
 namespace hone::cli {
 
@@ -14,6 +14,15 @@ std::span<const tuner::Target* const> targets() {
   static const tuner::OwnTarget own(families, kernels::probes());
   static const std::array<const tuner::Target*, 2> all = {&own, &tuner::clblast::target()};
   return all;
+}
+
+std::shared_ptr<const tuner::Target> make_target(std::string_view name, const Json& briefing) {
+  if (name == spec::SpecTarget::kName) return spec::SpecTarget::from_briefing(briefing);
+  const auto all = targets();
+  const auto target = std::ranges::find(all, name, &tuner::Target::name);
+  if (target == all.end()) throw Error("this program has no such target");
+  // It lives as long as the program, so nothing owns it.
+  return {std::shared_ptr<void>(), *target};
 }
 
 std::vector<const ExternalLibrary*> libraries() { return {&clblast_library()}; }

@@ -6,9 +6,11 @@
 #include "clblast/tuning/target.hpp"
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/spec_options.hpp"
 #include "cli/targets.hpp"
 #include "cli/tune_display.hpp"
 #include "kernels/catalogue.hpp"
+#include "spec/defaults.hpp"
 #include "tuner/search/strategy.hpp"
 
 namespace hone::cli {
@@ -19,6 +21,7 @@ using tuner::TuneOptions;
 
 constexpr std::array<std::string_view, 2> kTargets = {"hone", "clblast"};
 constexpr int64_t kMaxShards = 100'000;
+constexpr double kSecondsForCountedTrials = 3600;
 
 // Taking I modulo N lets job arrays count from 0 or from 1.
 tuner::Part shard_from(const Arguments& arguments) {
@@ -31,14 +34,33 @@ tuner::Part shard_from(const Arguments& arguments) {
   return {static_cast<size_t>(index % count), static_cast<size_t>(count)};
 }
 
+auto planner_for(std::vector<workload::Item> items) {
+  return [items = std::move(items)](const Device& device, std::vector<std::string>& notes) {
+    return tuner::make_plan(device, tuner::runnable_items(device, items, notes));
+  };
+}
+
+// --budget overrules all of the spec's.
+void plan_for_spec(const Arguments& arguments, const spec::SpecTarget& target, TuneOptions& options) {
+  const std::vector<workload::Item> items = runnable_spec_problems(arguments, target);
+  options.lab.target = &target;
+  options.plan = planner_for(items);
+  if (arguments.has("budget")) return;
+  const spec::Budget& budget = target.spec().budget;
+  options.max_trials = budget.configurations.value_or(HUGE_VAL);
+  if (budget.fraction) {
+    options.max_trials = std::min(
+        options.max_trials, *budget.fraction * spec::allowed_configurations(target.spec(), items.front().problem));
+  }
+  options.budget_seconds =
+      budget.seconds.value_or(options.max_trials < HUGE_VAL ? kSecondsForCountedTrials : options.budget_seconds);
+}
+
 void plan_for_hone(const Arguments& arguments, TuneOptions& options) {
   if (arguments.has("clblast-json")) throw UsageError("--clblast-json needs --target clblast");
   if (!arguments.has("plan")) {
-    options.plan = [items = workload_from(arguments, arguments.has("precision") ? "everyday" : "first_minute",
-                                          families_from(arguments))](const Device& device,
-                                                                     std::vector<std::string>& notes) {
-      return tuner::make_plan(device, tuner::runnable_items(device, items, notes));
-    };
+    options.plan = planner_for(
+        workload_from(arguments, arguments.has("precision") ? "everyday" : "first_minute", families_from(arguments)));
     return;
   }
   if (names_a_workload(arguments) || arguments.has("precision"))
@@ -113,7 +135,13 @@ int tune_side_by_side(const std::vector<TuneOptions>& round, bool& tried_any) {
   return status;
 }
 
-void suggest_next(const TuneOptions& options) {
+void suggest_next(const Arguments& arguments, const TuneOptions& options) {
+  if (arguments.has("spec")) {
+    std::puts(concat("Next: hone emit --spec ", shell_word(arguments.text("spec")), " --db ",
+                     shell_word(options.out.string()), " --out .")
+                  .c_str());
+    return;
+  }
   const std::string merge = concat("Next: hone merge ", shell_word(options.out.string()), " --db db");
   std::puts((merge + (options.lab.target == targets().front()
                           ? ", then run your program with HONE_DATABASE=db"
@@ -129,9 +157,15 @@ int run_tune(const Arguments& arguments) {
                       arguments.choice("strategy", tuner::kStrategies),
                       static_cast<uint64_t>(arguments.integer("seed", 1, 0, INT64_MAX)),
                       shard_from(arguments)};
-  arguments.choice("target", kTargets) == "hone" ? plan_for_hone(arguments, options)
-                                                 : plan_for_clblast(arguments, options);
-  const Selector incumbents = selector_from(arguments);
+  const auto spec = spec_from(arguments);
+  if (spec) {
+    plan_for_spec(arguments, *spec, options);
+  } else if (arguments.choice("target", kTargets) == "hone") {
+    plan_for_hone(arguments, options);
+  } else {
+    plan_for_clblast(arguments, options);
+  }
+  const Selector incumbents = spec ? spec_selector(arguments, spec->family()) : selector_from(arguments);
   const Database known = arguments.has("db") ? Store(arguments.text("db")).load() : Database();
   options.incumbents = &incumbents;
   options.known = &known;
@@ -155,7 +189,7 @@ int run_tune(const Arguments& arguments) {
     output.write(arguments.text("clblast-json"));
     std::ranges::for_each(output.notes, note);
   }
-  if (tried_any) suggest_next(options);
+  if (tried_any) suggest_next(arguments, options);
   return 0;
 }
 
@@ -168,7 +202,9 @@ Command tune_command() {
       Options{kTrailingFilesOption,
               {"--out", "DIR", "Where results go. A stopped run resumes", required},
               {"--budget", "TIME", "Such as 90s or 5m. Default: 60s"},
-              {"--device", "DEVICE", "An index, part of a name, or all"}} +
+              {"--device", "DEVICE", "An index, part of a name, or all"},
+              kSpecOption,
+              kSizeOption} +
           grouped("Search",
                   {{"--plan", "PATH", "Run plans that hone plan wrote"},
                    {"--shard", "I/N", "Do part I of N of the work"},

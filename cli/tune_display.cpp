@@ -63,9 +63,10 @@ void TuneDisplay::show_line(std::string_view text) {
 
 void TuneDisplay::show(const tuner::Progress& progress) {
   const double done = std::min(1.0, progress.seconds / progress.budget_seconds);
-  const std::string best = progress.best_gflops > 0 ? concat("best ", figure(progress.best_gflops, 3), " GFLOP/s, ",
-                                                             fixed(progress.speedup, 2), 'x')
-                                                    : "no best yet";
+  const bool has_best = progress.best_gflops > 0 || progress.best_gbps > 0;
+  const std::string rate =
+      progress.best_gflops > 0 ? figure(progress.best_gflops, 3) + " GFLOP/s" : figure(progress.best_gbps, 3) + " GB/s";
+  const std::string best = has_best ? concat("best ", rate, ", ", fixed(progress.speedup, 2), 'x') : "no best yet";
   const std::string state =
       concat(fixed((1 - done) * progress.budget_seconds, 0), " s left, ", best, ", ", progress.compiled, " built",
              progress.failed > 0 ? concat(", ", progress.failed, " rejected") : "", ", ", progress.phase);
@@ -74,20 +75,22 @@ void TuneDisplay::show(const tuner::Progress& progress) {
     const std::string line = concat('[', std::string(filled, '#'), std::string(kBarWidth - filled, '-'), "] ", state);
     std::fputs(concat('\r', line.substr(0, terminal_width().value_or(kBarWidth) - 1), "\033[K").c_str(), stderr);
     bar_shown_ = true;
-  } else if (progress.seconds >= next_line_ && (progress.best_gflops > 0 || progress.seconds >= kQuietSeconds)) {
+  } else if (progress.seconds >= next_line_ && (has_best || progress.seconds >= kQuietSeconds)) {
     next_line_ = progress.seconds + (done == 1 ? 4 : 1) * std::clamp(progress.budget_seconds / 10, 1.0, 60.0);
     show_line(concat(fixed(100 * done, 0), "%: ", state));
   }
 }
 
 std::string summary_text(const tuner::Summary& summary) {
-  std::vector<CsvRow> rows = {{"family", "type", "problem", "before us", "after us", "speed-up", "GFLOP/s", "kernel"}};
+  const bool has_flops = std::ranges::any_of(summary.lines, [](const auto& line) { return line.flops > 0; });
+  std::vector<CsvRow> rows = {
+      {"family", "type", "problem", "before us", "after us", "speed-up", has_flops ? "GFLOP/s" : "GB/s", "kernel"}};
   for (const tuner::Summary::Line& line : summary.lines) {
     const bool worked = line.before_microseconds < HUGE_VAL;
     rows.push_back({line.family, std::string(name(line.precision)), line.problem,
                     worked ? figure(line.before_microseconds) : "failed", figure(line.after_microseconds),
                     worked ? fixed(line.before_microseconds / line.after_microseconds, 2) + 'x' : "",
-                    figure(1e-3 * line.flops / line.after_microseconds), line.config});
+                    figure(1e-3 * (has_flops ? line.flops : line.bytes) / line.after_microseconds), line.config});
   }
   const tuner::LabStatistics& counts = summary.statistics;
   std::vector<std::string> failures;

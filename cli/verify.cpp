@@ -1,7 +1,9 @@
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/spec_options.hpp"
 #include "cli/tables.hpp"
 #include "kernels/steps/family.hpp"
+#include "spec/data.hpp"
 #include "tuner/measure/clock.hpp"
 #include "tuner/own_target.hpp"
 #include "tuner/verification.hpp"
@@ -14,16 +16,33 @@ constexpr double kSecondsBetweenReports = 10;
 void check_database_applies(const Arguments& arguments, const Device& device, const std::set<std::string>& sources) {
   if (!arguments.has("db") || sources.contains(Path(arguments.text("db")).string())) return;
   const std::string finding =
-      concat("nothing in ", arguments.text("db"), " applies: it has no results for these of Hone's kernels that ",
+      concat("nothing in ", arguments.text("db"), " applies: it has no results for these kernels that ",
              label(device.identity), " can use");
   if (arguments.has("no-builtin")) throw Error(finding);
   note(finding);
 }
 
+// Unless others are named, those that were measured on any device.
+std::vector<workload::Item> problems_to_verify(const Arguments& arguments, const spec::SpecTarget& target,
+                                               const Selector& selector) {
+  workload::Workload measured;
+  for (const Table& table : selector.tables(target.family().name)) {
+    for (const ExactRow& row : table.rows)
+      measured.add(
+          {&target.family(), target.family().routine->parse(target.spec().precision(), Settings::parse(row.problem))});
+  }
+  if (measured.items().empty() || arguments.has("size") || arguments.has("problems"))
+    return runnable_spec_problems(arguments, target);
+  for (const workload::Item& item : measured.items()) spec::check_problem(target.spec(), item.problem);
+  return measured.items();
+}
+
 int run_verify(const Arguments& arguments) {
   // What is verified has to be the code that the library runs.
   set_default_variable(tuner::kPoclSpecialization, "1");
-  const Selector selector = selector_from(arguments);
+  const auto spec = spec_from(arguments);
+  if (!spec && arguments.has("problems")) throw UsageError("--problems goes with --spec");
+  const Selector selector = spec ? spec_selector(arguments, spec->family()) : selector_from(arguments);
   size_t checked = 0;
   size_t failed = 0;
   const auto report = [&](const tuner::Verified& verified) {
@@ -35,6 +54,10 @@ int run_verify(const Arguments& arguments) {
   tuner::VerifyOptions options{lab_options_from(arguments), &selector, families_from(arguments),
                                precisions_from(arguments)};
   if (!arguments.has("family")) options.families.push_back(&kernels::steps::family());
+  if (spec) {
+    options.lab.target = spec.get();
+    options.problems = problems_to_verify(arguments, *spec, selector);
+  }
   tuner::Stopwatch since_report;
   const auto progress = [&](size_t done, size_t all) {
     if (since_report.seconds() < kSecondsBetweenReports) return;
@@ -43,7 +66,7 @@ int run_verify(const Arguments& arguments) {
   };
   try {
     const Device device =
-        tuner::verify(options, {std::bind_front(check_database_applies, arguments), progress, report});
+        tuner::verify(options, {std::bind_front(check_database_applies, arguments), progress, report, note});
     note(concat(checked - failed, " of ", counted(checked, "configuration"), " are right on ", label(device.identity)));
   } catch (const tuner::Interrupted&) {
     throw Error("interrupted");
@@ -57,7 +80,14 @@ Command verify_command() {
   return {"verify",
           "Check every configuration that the database can select on a device, at ragged sizes with guard zones",
           "hone verify --precision f32 --db db",
-          Options{kFamilyOption, kPrecisionOption, kDeviceOption} + database_options() + worker_options(), run_verify};
+          Options{kFamilyOption,
+                  kPrecisionOption,
+                  kDeviceOption,
+                  kSpecOption,
+                  kSizeOption,
+                  {"--problems", "FILE", "Tables of the spec's sizes", Option::Kind::list}} +
+              database_options() + worker_options(),
+          run_verify};
 }
 
 }  // namespace hone::cli

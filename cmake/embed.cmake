@@ -6,6 +6,8 @@ foreach(file IN LISTS FILES)
   if(file MATCHES "\\.cl$")
     set(type hone::Source)
   endif()
+  # A header for C may have one for C++ beside it.
+  string(REGEX REPLACE "\\.h$" "_c" file ${file})
   string(REGEX REPLACE "^(\\.\\./)+|\\.[a-z]+$" "" name ${file})
   string(MAKE_C_IDENTIFIER ${name} name)
   string(APPEND code "\ninline constexpr ${type} ${name}{R\"embedded(${text})embedded\"};\n")

@@ -7,6 +7,7 @@
 
 #include "core/family.hpp"
 #include "database/store.hpp"
+#include "spec/spec.hpp"
 
 namespace hone::codegen {
 
@@ -35,5 +36,11 @@ Output hone_headers(const Store& store, std::span<const Family> families, bool w
 
 /// A header with a lookup function that needs nothing but C++17. The database holds one family.
 std::string standalone_header(const Database& family);
+
+/// A header for C and C++ with a spec's source, its results, and a lookup function that needs nothing but OpenCL.
+Output spec_header(const spec::Spec& spec, const Family& family, const Database& database);
+
+/// A T4 file for each problem on each device.
+Output t4_files(const Database& database);
 
 }  // namespace hone::codegen

@@ -84,13 +84,18 @@ Output hone_headers(const Store& store, std::span<const Family> families, bool w
     if (family != families.end()) tables[family->name] = table_header(BuiltTable(*family, database).table());
     if (!with_standalone) return;
     if (name == "tables") throw Error("the family 'tables' would overwrite tables.hpp");
-    if (family == families.end()) return void(output.files[name + ".hpp"] = standalone_header(database));
+    const bool is_unknown = family == families.end();
+    const auto is_of_spec = [](const auto& entry) { return entry.second.origin == Origin::spec(); };
+    if (is_unknown && std::ranges::none_of(database.results(), is_of_spec))
+      return void(output.files[name + ".hpp"] = standalone_header(database));
     // A user's family may have had its name before Hone gained one like it, and keeps its header.
-    Database foreign;
+    Database others;
     for (const auto& entry : database.results()) {
-      if (entry.second.origin == Origin::foreign()) foreign.add(entry.second);
+      if (entry.second.origin == Origin::foreign()) others.add(entry.second);
     }
-    if (!foreign.empty()) output.files[name + ".hpp"] = standalone_header(foreign);
+    if (!others.empty()) output.files[name + ".hpp"] = standalone_header(others);
+    if (others.empty() && is_unknown)
+      output.notes.push_back(concat("leaving out ", name, ", whose header needs --spec"));
   });
   std::vector<std::string> files;
   for (const Family& family : families) {

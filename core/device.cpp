@@ -8,42 +8,17 @@
 #include "core/error.hpp"
 
 namespace hone {
-namespace {
-
-// PoCL puts the processor's LLVM name first: "skylake-avx512-Intel(R) Xeon(R)".
-std::string pocl_architecture(std::string_view name) {
-  size_t end = 0;
-  for (size_t start = 0; start < name.size() && name[start] >= 'a' && name[start] <= 'z'; start = end + 1) {
-    const size_t next = name.find_first_of("- ", start);
-    if (next == std::string_view::npos || name[next] != '-') break;
-    end = next;
-  }
-  return std::string(name.substr(0, end));
-}
-
-std::string plain_architecture(std::string_view raw) {
-  std::string architecture = naming::single_spaced(raw);
-  if (architecture == "default") return {};
-  // Qualcomm names the chip only inside "OpenCL C 3.0 Adreno(TM) 730".
-  const std::string_view adreno = "Adreno(TM)";
-  if (const size_t at = architecture.find(adreno); at != std::string::npos) {
-    return "Adreno" + architecture.substr(at + adreno.size());
-  }
-  return naming::plain_chip_name(architecture);
-}
-
-}  // namespace
 
 Identity normalized(const Identity& raw) {
-  Identity identity{lower(trim(raw.type)), naming::single_spaced(raw.vendor), plain_architecture(raw.architecture),
-                    naming::plain_device_name(trim(raw.name).empty() ? raw.architecture : raw.name)};
+  Identity identity = raw;
+  identity.type = lower(trim(raw.type));
   if (identity.type != "gpu" && identity.type != "cpu" && identity.type != "accelerator") identity.type.clear();
-  if (const auto vendor = naming::implied_vendor(identity.vendor.empty() ? raw.name : identity.vendor);
-      !vendor.empty()) {
-    identity.vendor = vendor;
-  }
-  if (identity.architecture.empty() && identity.type == "cpu") identity.architecture = pocl_architecture(identity.name);
-  if (identity.architecture.empty() && identity.name.starts_with("gfx")) identity.architecture = identity.name;
+  const std::array texts = {&identity.vendor, &identity.architecture, &identity.name};
+  const size_t room = raw.vendor.size() + raw.architecture.size() + raw.name.size() + size_t{2} * HONE_NAME_GROWTH;
+  for (std::string* text : texts) text->resize(room);
+  hone_plain_identity(identity.type == "cpu" ? 1 : 0, identity.vendor.data(), identity.architecture.data(),
+                      identity.name.data());
+  for (std::string* text : texts) text->resize(text->find('\0'));
   return identity;
 }
 

@@ -1,6 +1,8 @@
 #include "core/element.hpp"
 
+#include <cmath>
 #include <cstring>
+#include <limits>
 
 namespace hone {
 namespace {
@@ -25,6 +27,19 @@ auto with_integer(ElementType type, const Action& action) {
 size_t element_bytes(ElementType type) {
   if (const auto precision = precision_of(type)) return element_bytes(*precision);
   return with_integer(type, [](auto integer) { return sizeof integer; });
+}
+
+std::pair<double, double> integer_range(ElementType type) {
+  return with_integer(type, [](auto integer) {
+    using Limits = std::numeric_limits<decltype(integer)>;
+    return std::pair(static_cast<double>(Limits::min()), std::ldexp(1.0, Limits::digits));
+  });
+}
+
+bool can_hold(ElementType type, double value) {
+  if (precision_of(type)) return true;
+  const auto [least, end] = integer_range(type);
+  return value >= least && value < end && value == std::floor(value);
 }
 
 void encode(ElementType type, Number value, std::byte* element) {

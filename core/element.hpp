@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "core/precision.hpp"
 
@@ -16,6 +17,10 @@ constexpr std::optional<Precision> precision_of(ElementType type) {
 }
 
 size_t element_bytes(ElementType type);
+/// Of an integer type: its least value, and the number after its greatest.
+std::pair<double, double> integer_range(ElementType type);
+/// Any number if it is a float, which rounds; else a whole number in its range.
+bool can_hold(ElementType type, double value);
 /// An integer takes the real part, which must be within its range.
 void encode(ElementType type, Number value, std::byte* element);
 Number decode(ElementType type, const std::byte* element);

@@ -53,6 +53,8 @@ struct Family {
   std::vector<const Solver*> solvers;
   /// For a family that was loaded at run time: whatever its name, routine, solvers and sources live in.
   std::shared_ptr<const void> storage = {};
+  /// Whether it is a user's kernel from a spec. Its guesses are then mere defaults, which any measurement outranks.
+  bool from_spec = false;
 
   [[nodiscard]] const Solver* find_solver(std::string_view kernel) const;
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& problem,

@@ -106,6 +106,12 @@ std::string plain_text(const Json& value) {
   return value.is_string() ? value.get<std::string>() : json_text(value);
 }
 
+Json typed_json(const std::string& text) {
+  if (const auto integer = parse_integer(text); integer && concat(*integer) == text) return *integer;
+  const auto real = parse_number(text);
+  return real && json_text(*real) == text ? Json(*real) : Json(text);
+}
+
 std::string optional_text(const Json& object, std::string_view key) {
   const auto value = object.find(std::string(key));
   return value == object.end() || value->is_null() ? "" : plain_text(*value);

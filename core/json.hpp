@@ -32,6 +32,8 @@ int64_t count_member(const Json& object, std::string_view key);
 
 /// Text as it is, any other value as JSON.
 std::string plain_text(const Json& value);
+/// The opposite: a number if the text is one as JSON spells it, else the text.
+Json typed_json(const std::string& text);
 /// Empty if the key is missing or null.
 std::string optional_text(const Json& object, std::string_view key);
 

@@ -95,6 +95,8 @@ class Routine {
   [[nodiscard]] virtual std::vector<Operand> operands(const Problem& problem) const = 0;
   [[nodiscard]] virtual double flops(const Problem& problem) const = 0;
   [[nodiscard]] virtual double bytes(const Problem& problem) const = 0;
+  /// Whether there is nothing to time.
+  [[nodiscard]] virtual bool is_empty(const Problem& problem) const { return flops(problem) == 0; }
   [[nodiscard]] virtual std::string_view size_class(const Problem& /*problem*/) const { return "all"; }
   /// A derived value that suites can filter on, such as a transform's rank; empty if the routine has no such property.
   [[nodiscard]] virtual std::string property(const Problem& /*problem*/, std::string_view /*name*/) const { return {}; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -91,6 +92,7 @@ struct Launch {
   /// For people: what the configuration amounts to here, where that depends on the problem.
   std::string detail = {};
 
+  [[nodiscard]] size_t dimensions() const { return std::max(groups.dimensions(), group_size.dimensions()); }
   bool operator==(const Launch&) const = default;
 };
 

@@ -37,14 +37,21 @@ bool Space::advance(Point& point) const {
 
 Settings Space::settings(const Point& point) const {
   Settings settings;
-  for (size_t i = 0; i < point.size(); ++i) settings.set(parameters_[i].name, parameters_[i].values[point[i]]);
+  for (size_t i = 0; i < point.size(); ++i) {
+    const Parameter& parameter = parameters_[i];
+    settings.set(parameter.name,
+                 parameter.words.empty() ? std::to_string(parameter.values[point[i]]) : parameter.words[point[i]]);
+  }
   return settings;
 }
 
 std::optional<Point> Space::locate(const Settings& settings) const {
   Point point;
   for (const Parameter& parameter : parameters_) {
-    const auto value = std::ranges::find(parameter.values, settings.integer(parameter.name).value_or(0));
+    const std::string* word = parameter.words.empty() ? nullptr : settings.find(parameter.name);
+    const auto value = std::ranges::find(
+        parameter.values, word != nullptr ? std::ranges::find(parameter.words, *word) - parameter.words.begin()
+                                          : settings.integer(parameter.name).value_or(0));
     if (value == parameter.values.end()) return std::nullopt;
     point.push_back(static_cast<uint16_t>(value - parameter.values.begin()));
   }

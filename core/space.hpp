@@ -16,6 +16,8 @@ struct Parameter {
   std::vector<int64_t> values;
   /// False if the value reaches the kernel only as an argument, so that trying another costs no compilation.
   bool compiled = true;
+  /// For a parameter that is no integer: what its values stand for. They then count from 0.
+  std::vector<std::string> words = {};
 };
 
 /// For each parameter, an index into its values.

@@ -75,7 +75,7 @@ std::string_view Contest::winner() const { return std::ranges::min_element(entra
 
 std::vector<Contest> contests(const Results& results, std::string_view kernel) {
   std::set<std::string_view> wrong;
-  Standing trusted = results.origin == Origin::own() ? Standing::confirmed : Standing::recorded;
+  Standing trusted = results.origin.is_launched_by_hone() ? Standing::confirmed : Standing::recorded;
   for (const auto& problem : results.problems) {
     for (const auto& [config, outcome] : problem.second.outcomes) {
       if (outcome.standing == Standing::wrong) {

@@ -35,7 +35,7 @@ struct Contest {
   [[nodiscard]] double noise() const;
 };
 
-/// Uses the most trustworthy standing that the results have, and for Hone's own kernels only `confirmed`.
+/// Uses the most trustworthy standing that the results have, and for Hone's own kernels and specs only `confirmed`.
 /// A kernel's name limits the contests to that kernel.
 std::vector<Contest> contests(const Results& results, std::string_view kernel = {});
 

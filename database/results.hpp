@@ -12,13 +12,16 @@ namespace hone {
 
 /// Whose kernels a family's results are about.
 struct Origin {
-  /// "hone", "foreign" for a user's own kernels, or the name of an ExternalLibrary.
+  /// "hone", "spec" for a user's kernel that Hone tuned, "foreign" for one that another tuner did, or the name of an
+  /// ExternalLibrary.
   std::string name;
 
   static Origin own() { return {"hone"}; }
+  static Origin spec() { return {"spec"}; }
   static Origin foreign() { return {"foreign"}; }
 
-  [[nodiscard]] bool is_library() const { return *this != own() && *this != foreign(); }
+  [[nodiscard]] bool is_library() const { return !is_launched_by_hone() && *this != foreign(); }
+  [[nodiscard]] bool is_launched_by_hone() const { return *this == own() || *this == spec(); }
   bool operator==(const Origin&) const = default;
 };
 

@@ -110,7 +110,7 @@ Results results_from(const BulkValue& bulk) {
   }
   results.origin = {text_member(json, "origin")};
   if (results.origin.name != slug(results.origin.name))
-    throw Error("'origin' is '", excerpt(results.origin.name), "', not hone, foreign or a library's name");
+    throw Error("'origin' is '", excerpt(results.origin.name), "', not hone, spec, foreign or a library's name");
   for_each_element(json, "drivers", [&](const Json& driver) { results.drivers.insert(plain_text(driver)); });
   if (json.contains(spellings_key(results.origin))) {
     for_each_element(json, spellings_key(results.origin),

@@ -81,9 +81,9 @@ class Walk {
   }
 
   [[nodiscard]] bool within_reach(const Selector::Match& match) const {
-    return std::ranges::any_of(rows_of(match), [&](const ExactRow& row) {
-      return hone::distance(row.sizes, sizes_) <= (reaches_far(*match.entry) ? kReach : kShortReach);
-    });
+    return family_.from_spec || std::ranges::any_of(rows_of(match), [&](const ExactRow& row) {
+             return hone::distance(row.sizes, sizes_) <= (reaches_far(*match.entry) ? kReach : kShortReach);
+           });
   }
 
   bool offer_range(const Selector::Match& match, bool extrapolating) {

@@ -27,9 +27,12 @@ struct BuiltTable::Evidence {
   std::vector<const Results*> owners;
 };
 
+bool is_about(const Results& results, const Family& family) {
+  return results.origin == (family.from_spec ? Origin::spec() : Origin::own()) && results.subject.family == family.name;
+}
+
 bool serves(const Results& results, const Family& family) {
-  return results.origin == Origin::own() && results.subject.family == family.name &&
-         results.subject.version == family.version;
+  return is_about(results, family) && results.subject.version == family.version;
 }
 
 BuiltTable::BuiltTable(const Family& family, const Database& database) : family_(family.name) {
@@ -76,7 +79,7 @@ BuiltTable::BuiltTable(const Family& family, const Database& database) : family_
                                                                     : cap > 0        ? cap
                                                                                      : kMaxKernelSet,
                                                                     Thrift::shipping);
-      const double leniency = !shares_programs ? 0 : cap > 0 ? HUGE_VAL : kWorthAnotherKernel;
+      const double leniency = !shares_programs ? 0 : cap > 0 ? HUGE_VAL : family.from_spec ? 0 : kWorthAnotherKernel;
       logic->second = {add_rows(evidence, kernel_set, leniency), add_rules(evidence, kernel_set),
                        add_models(family, evidence, kernel_set)};
     }

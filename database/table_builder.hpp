@@ -42,7 +42,9 @@ class BuiltTable {
   std::vector<Correction> corrections_;
 };
 
-/// Whether these are results of this family in its present version.
+/// Whether these are results of this family, in any version.
+bool is_about(const Results& results, const Family& family);
+/// Whether they are of its present version.
 bool serves(const Results& results, const Family& family);
 
 }  // namespace hone

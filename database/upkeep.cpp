@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "database/ranking.hpp"
+#include "database/table_builder.hpp"
 
 namespace hone {
 namespace {
 
 const Family* own_family(const Results& results, std::span<const Family> families) {
-  const auto family = std::ranges::find(families, results.subject.family, &Family::name);
-  return results.origin == Origin::own() && family != families.end() ? &*family : nullptr;
+  const auto family = std::ranges::find_if(families, [&](const Family& each) { return is_about(results, each); });
+  return family != families.end() ? &*family : nullptr;
 }
 
 void check_own(const Results& results, const Family& family) {
@@ -72,7 +72,9 @@ size_t add_parameter(Results& results, std::string_view kernel, std::string_view
 
 size_t prune(Results& results, std::span<const Family> families) {
   const Family* family = own_family(results, families);
-  const bool outdated = family != nullptr && results.subject.version < family->version;
+  // A spec's versions are hashes, which have no order.
+  const bool outdated = family != nullptr && (family->from_spec ? results.subject.version != family->version
+                                                                : results.subject.version < family->version);
   std::set<std::string_view> working;
   const std::vector<Contest> all = outdated ? std::vector<Contest>{} : contests(results);
   for (const Contest& contest : all) {

@@ -28,16 +28,19 @@ std::string page(const Database& database, std::span<const Family> families) {
   add(body, "h1", "Hone tuning report");
   add_coverage(add_section(body, "Device coverage"), database);
 
-  std::map<std::string_view, BuiltTable> tables;
-  for (const Family& family : families) tables.try_emplace(family.name, family, database);
+  std::map<const Family*, BuiltTable> tables;
+  for (const Family& family : families) tables.try_emplace(&family, family, database);
   for (const auto& entry : database.results()) {
     const Results& results = entry.second;
     const auto family = std::ranges::find_if(families, [&](const Family& each) { return serves(results, each); });
     const Node section = add_section(body, label(results.subject));
+    if (family == families.end() &&
+        std::ranges::any_of(families, [&](const Family& each) { return is_about(results, each); }))
+      add(section, "p", "These results are stale: they are of another version of the kernel.");
     const Node charts = add(section, "div", {}, {{"class", "charts"}});
     add_speeds(section, charts, results, family != families.end() ? &*family : nullptr);
     add_progress(charts, results);
-    if (family != families.end()) add_kernel_maps(section, results, *family, tables.at(family->name).table());
+    if (family != families.end()) add_kernel_maps(section, results, *family, tables.at(&*family).table());
   }
   add_failures(add_section(body, "Failures by cause"), database);
 

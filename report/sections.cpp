@@ -170,7 +170,7 @@ void add_progress(Node charts, const Results& results) {
 
 void add_kernel_maps(Node section, const Results& results, const Family& family, const Table& table) {
   // Where each length has its own programs, the table of winners says more than a map of the rules.
-  if (std::ranges::any_of(family.routine->fields(), &Field::compiled)) return;
+  if (family.routine->axes().empty() || std::ranges::any_of(family.routine->fields(), &Field::compiled)) return;
   Node charts = add(section, "div", {}, {{"class", "charts"}});
   section.insert_move_before(charts, section.child("details"));
   const Identity& device = results.subject.device;

@@ -205,8 +205,7 @@ void Launcher::enqueue(const ReadySchedule& ready, size_t launch, std::span<cons
                        const Scalars& scalars, Sequencing sequencing) {
   set_arguments(ready, launch, operands, scalars);
   const Launch& described = ready.schedule.launches[launch];
-  const auto dimensions =
-      static_cast<cl_uint>(std::max(described.groups.dimensions(), described.group_size.dimensions()));
+  const auto dimensions = static_cast<cl_uint>(described.dimensions());
   std::array<size_t, 3> local{};
   std::array<size_t, 3> global{};
   for (size_t i = 0; i < dimensions; ++i) {

@@ -3,7 +3,9 @@ hone_component(search
   USES hone_input)
 target_link_libraries(hone_search PRIVATE Eigen3::Eigen)
 
-hone_component(measure SOURCES measure/reference_check.cpp measure/timing.cpp measure/workbench.cpp USES hone_runtime)
+hone_component(measure
+  SOURCES measure/host_examiner.cpp measure/reference_check.cpp measure/timing.cpp measure/workbench.cpp
+  USES hone_runtime)
 
 hone_component(tuner
   SOURCES admission.cpp builds.cpp confirmation.cpp exploration.cpp journal.cpp lab.cpp logbook.cpp plan.cpp plan_json.cpp own_target.cpp

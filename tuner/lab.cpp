@@ -41,6 +41,7 @@ WorkerSetup setup_for(const LabOptions& options, bool builder) {
       {{"op", "open"},
        {"device", options.device},
        {"target", options.target->name()},
+       {"briefing", options.target->worker_briefing()},
        {"cache", folder + "/programs"},
        {"builder", builder}},
       options.interrupted};
@@ -61,6 +62,17 @@ uint64_t fingerprint(const Schedule& schedule) {
           .append(reinterpret_cast<const char*>(&argument.bytes), sizeof argument.bytes);
   }
   return stable_hash(text);
+}
+
+std::deque<Config> trustworthy(const Task& task, const Device& device) {
+  std::deque<Config> configs;
+  for (const auto ask : {&Family::fallbacks, &Family::suggestions}) {
+    for (const Config& config : (task.family().*ask)(device, task.problem)) {
+      if (task.family().schedule(device, task.problem, config) && std::ranges::count(configs, config) == 0)
+        configs.push_back(config);
+    }
+  }
+  return configs;
 }
 
 }  // namespace
@@ -153,7 +165,7 @@ void Lab::tick() {
   if (on_tick) on_tick();
 }
 
-Json Lab::run(Task& task, const Json& request, double timeout_seconds) {
+Json Lab::ask_runner(Task& task, const Json& request, double timeout_seconds) {
   Json out_of_time = {{"cause", kOutOfTime}};
   const double left = deadline_ - seconds();
   if (left <= 0) return out_of_time;
@@ -164,6 +176,43 @@ Json Lab::run(Task& task, const Json& request, double timeout_seconds) {
   if (!is_failure(reply)) return reply;
   require_room(cache_folder(options_), kRoomForCompilers);
   return reply["cause"] == "timeout" && left < timeout_seconds ? out_of_time : reply;
+}
+
+// A request of its own, so that a slow or broken reference is never held against the kernel that comes after it.
+// Fails only for lack of time or memory, and throws if there can be no answers.
+Json Lab::provide_answers(Task& task) {
+  const Target::Answers source = options_.target->answers();
+  if (source == Target::Answers::from_host) return Json::object();
+  const auto ask = [&](const std::vector<Config>& configs) {
+    return ask_runner(task, request("answers", task.family(), task.problem, configs), options_.timeout_seconds);
+  };
+  const auto is_own_fault = [](const Json& reply) {
+    return is_failure(reply) && reply["cause"] != kOutOfTime && reply["cause"] != kOutOfMemory;
+  };
+  if (source == Target::Answers::from_reference) {
+    Json reply = ask({});
+    if (!is_own_fault(reply)) return reply;
+    throw Error("the reference fails at ", task.routine().brief(task.problem), ": ", text_member(reply, "detail"));
+  }
+  if (!task.trusted) task.trusted = trustworthy(task, device_);
+  for (std::deque<Config>& trusted = *task.trusted; !trusted.empty(); trusted.pop_front()) {
+    const auto known = task.trials->outcomes.find(trusted.front().text());
+    if (known != task.trials->outcomes.end() && !known->second.has_time() && !noted_.contains(known->first)) continue;
+    Json reply = ask({trusted.front()});
+    if (!is_failure(reply) && on_note && noted_.insert(trusted.front().text()).second)
+      on_note("there is no reference, so outputs are checked against those of " + trusted.front().text());
+    if (!is_own_fault(reply)) return reply;
+    record_failure(task, trusted.front(), reply);
+  }
+  throw Error(
+      "there is no reference, and the default configuration does not run, nor do the others that were tried in its "
+      "place. Give the parameters a Default that works",
+      statistics_.first_failure.empty() ? "" : ". The first failure was ", statistics_.first_failure);
+}
+
+Json Lab::run(Task& task, const Json& request, double timeout_seconds) {
+  Json answers = provide_answers(task);
+  return is_failure(answers) ? answers : ask_runner(task, request, timeout_seconds);
 }
 
 void Lab::record_time(Task& task, const Config& config, const Outcome& outcome) {
@@ -190,6 +239,8 @@ bool Lab::record_failure(Task& task, const Config& config, const Json& reply) {
   const Outcome outcome = Outcome::failed(cause, text_member(reply, "detail"));
   logbook_->record(task, config, outcome, seconds());
   ++statistics_.failures[cause];
+  if (statistics_.first_failure.empty()) statistics_.first_failure = outcome.failure;
+  statistics_.all_fail_alike = statistics_.all_fail_alike && statistics_.first_failure == outcome.failure;
   if (on_failure) on_failure(concat(task.unit(), ": ", config.text(), ": ", outcome.failure));
   offenders_.consider(task, config, outcome);
   elect_leader(task);
@@ -203,6 +254,8 @@ std::optional<double> Lab::measure(Task& task, const Config& config) {
     return known->second.microseconds;
   }
   if (readiness(task, task.problem, config) != Readiness::ready) return std::nullopt;
+  // It may itself be the default, and fail in giving them.
+  if (is_failure(provide_answers(task)) || is_offender(task, config)) return std::nullopt;
   const auto [same, is_new] =
       task.times_by_schedule.try_emplace(fingerprint(task.family().schedule(device_, task.problem, config).value()));
   std::optional<double>& time = same->second;

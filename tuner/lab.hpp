@@ -29,6 +29,9 @@ struct LabStatistics {
   size_t timed = 0;
   /// Kernels by the cause of their failure.
   std::map<std::string, size_t, std::less<>> failures;
+  /// The first failure, and whether all others were the same to the letter.
+  std::string first_failure;
+  bool all_fail_alike = true;
   double waiting_seconds = 0;
   double running_seconds = 0;
 };
@@ -81,12 +84,14 @@ class Lab {
   [[nodiscard]] const LabStatistics& statistics() const { return statistics_; }
 
   std::function<void()> on_tick;
-  /// Gets a line about each kernel that failed.
-  std::function<void(const std::string&)> on_failure;
+  /// These get a line about each kernel that failed, and about whatever else the user should know.
+  std::function<void(const std::string&)> on_failure, on_note;
 
  private:
   [[nodiscard]] Json request(std::string_view operation, const Family& family, const Problem& problem,
                              const std::vector<Config>& configs) const;
+  Json ask_runner(Task& task, const Json& request, double timeout_seconds);
+  Json provide_answers(Task& task);
   Json run(Task& task, const Json& request, double timeout_seconds);
   void record_time(Task& task, const Config& config, const Outcome& outcome);
   bool record_failure(Task& task, const Config& config, const Json& reply);
@@ -103,7 +108,7 @@ class Lab {
   Database earlier_;
   Offenders offenders_;
   SpeedEstimate speed_;
-  std::set<std::string> checked_, lacked_memory_;
+  std::set<std::string> checked_, lacked_memory_, noted_;
   LabStatistics statistics_;
 };
 

@@ -8,7 +8,7 @@ namespace hone::tuner {
 inline constexpr const char* kPoclSpecialization = "POCL_WORK_GROUP_SPECIALIZATION";
 
 /// The target for families whose schedules Hone launches itself.
-class OwnTarget final : public Target {
+class OwnTarget : public Target {
  public:
   OwnTarget(std::span<const Family> families, std::span<const Probe> probes) : families_(families), probes_(probes) {}
 

@@ -42,7 +42,7 @@ PlanGroup group_from(const Json& json, std::span<const Family> families) {
   for_each_element(json, "problems", [&](const Json& entry) {
     const Problem problem =
         family->routine->tuned_as(family->routine->parse(precision, Settings::parse(text_member(entry, "problem"))));
-    if (family->routine->flops(problem) == 0) throw Error("a size is 0");
+    if (family->routine->is_empty(problem)) throw Error("a size is 0");
     const double share = entry.contains("share") ? number_member(entry, "share") : 0;
     if (share < 0) throw Error("'share' is below 0");
     group.problems.push_back({problem, entry.contains("calls") ? count_member(entry, "calls") : 0, share});

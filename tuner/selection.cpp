@@ -117,4 +117,18 @@ Selection::Selection(Lab& lab, const Selector& selector, std::span<const Family*
   }
 }
 
+Selection::Selection(Lab& lab, const Selector& selector, std::span<const workload::Item> items) {
+  for (const workload::Item& item : items) {
+    // This throws if there is nothing to check.
+    static_cast<void>(selector.choose(*item.family, lab.device(), item.problem));
+    Task& task = tasks_.emplace_back(lab.make_task(groups_.emplace_back(PlanGroup{item.family}), {item.problem}));
+    selector.offer(*item.family, lab.device(), item.problem, [&](const Choice& choice) {
+      const bool is_first = choices.empty() || choices.back().first != &task;
+      if (is_first || choice.size_match != SizeMatch::fallback) choices.emplace_back(&task, choice.config.text());
+      sources.insert(choice.source);
+      return choice.size_match == SizeMatch::fallback;
+    });
+  }
+}
+
 }  // namespace hone::tuner

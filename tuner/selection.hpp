@@ -18,6 +18,8 @@ class Selection {
   /// With no precisions, all that the device supports.
   Selection(Lab& lab, const Selector& selector, std::span<const Family* const> families,
             std::vector<Precision> precisions, Reach reach);
+  /// All that it offers for these very problems from measurements, or else its first fallback.
+  Selection(Lab& lab, const Selector& selector, std::span<const workload::Item> items);
   Selection(const Selection&) = delete;
 
   std::vector<std::pair<Task*, std::string>> choices;

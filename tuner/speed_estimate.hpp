@@ -8,7 +8,7 @@ namespace hone::tuner {
 class SpeedEstimate {
  public:
   void learn(const Task& task, double microseconds) {
-    if (microseconds <= kMostlyOverheadMicroseconds) return;
+    if (microseconds <= kMostlyOverheadMicroseconds || task.routine().flops(task.problem) == 0) return;
     double& rate = flop_rates_[task.problem.precision];
     rate = std::max(rate, 1e6 * task.routine().flops(task.problem) / microseconds);
   }

@@ -4,6 +4,7 @@
 
 #include "database/selector.hpp"
 #include "runtime/disk_cache.hpp"
+#include "tuner/measure/host_examiner.hpp"
 #include "tuner/workers/backend.hpp"
 
 namespace hone::tuner {
@@ -26,7 +27,7 @@ struct PriorKnowledge {
   std::function<Config(const Family&, const Problem&)> current;
 };
 
-/// Whose kernels are tuned: Hone's own, or another library's. The tuner and its workers each have one.
+/// Whose kernels are tuned: Hone's own, a user's, or another library's. The tuner and its workers each have one.
 class Target {
  public:
   virtual ~Target() = default;
@@ -39,7 +40,17 @@ class Target {
   /// Called in a worker.
   [[nodiscard]] virtual std::unique_ptr<Backend> open(const Session& session, const Device& device,
                                                       const DiskCache& cache) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Examiner> examiner(const Session& session, const Device& device,
+                                                           const DiskCache& /*cache*/, const Backend& backend) const {
+    return std::make_unique<HostExaminer>(session, device.global_bytes, std::bind_front(&Backend::rigour, &backend));
+  }
   [[nodiscard]] virtual std::map<std::string, std::string> worker_environment() const { return {}; }
+  /// What a worker needs, besides the name, to make the same target.
+  [[nodiscard]] virtual Json worker_briefing() const { return {}; }
+
+  /// Where the examiner's answers come from. All but the first need Examiner::provide_answers().
+  enum class Answers : uint8_t { from_host, from_reference, from_default };
+  [[nodiscard]] virtual Answers answers() const { return Answers::from_host; }
   /// Whether the runner may still have to compile what a builder has built, so that a quick call can take long.
   [[nodiscard]] virtual bool compiles_in_runner() const = 0;
 

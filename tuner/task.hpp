@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <deque>
 #include <map>
 #include <optional>
 
@@ -19,6 +20,8 @@ struct Task {
   /// What runs today, and other configurations that the database suggests.
   std::optional<Config> incumbent = {};
   std::vector<Config> seeds = {};
+  /// Where the default configuration gives the answers: it, and those that take over if it fails.
+  std::optional<std::deque<Config>> trusted = {};
 
   std::optional<Config> leader = {};
   double best_microseconds = HUGE_VAL;

@@ -13,6 +13,8 @@ namespace {
 constexpr double kLeastBuilds = 10;
 // Tuning a problem takes at least this many calls.
 constexpr double kLeastCalls = 10;
+// So many configurations of a user's kernel that all fail alike point to a mistake that no search gets around.
+constexpr size_t kFailuresOfABrokenKernel = 24;
 
 std::string unit_name(const PlanGroup& group) {
   return group.joint ? group.name() : Task{&group, group.problems.front().problem, 0, nullptr}.unit();
@@ -41,7 +43,7 @@ std::map<std::string, Part> take_shard(TuningPlan& plan, Part shard) {
 // The same for the same device and problems, whatever the budget.
 std::string work_of(const Device& device, const TuningPlan& plan) {
   std::string work = concat(label(device.identity), device.driver, HONE_VERSION);
-  for (const PlanGroup& group : plan) work += plan_text(group);
+  for (const PlanGroup& group : plan) work += concat(group.family->version, plan_text(group));
   return work;
 }
 
@@ -67,6 +69,7 @@ class Tuning {
     if (const size_t resumed = lab_.logbook().journal().recovered().size(); resumed > 0)
       observer.note(concat("resuming with ", counted(resumed, "result"), " from the journal"));
     lab_.on_failure = observer.failure;
+    lab_.on_note = observer.note;
     lab_.on_tick = [this] { report(); };
   }
 
@@ -90,9 +93,11 @@ class Tuning {
       save();
       throw;
     }
-    save();
+    Summary summary = summarize();
+    // If all of a user's configurations fail, the mistake may be in an answer file, and must not count against them.
+    if (!summary.lines.empty() || !is_users()) save();
     remove(journal_);
-    return summarize();
+    return summary;
   }
 
  private:
@@ -129,7 +134,7 @@ class Tuning {
         search_end = end - std::min(confirmation_seconds(lab_, tasks), 0.6 * (end - start));
         next_estimate = lab_.seconds() + 0.25;
       }
-      return lab_.seconds() >= search_end;
+      return lab_.seconds() >= search_end || has_tried_enough(tasks);
     };
     phase_ = "searching";
     const LabStatistics before = lab_.statistics();
@@ -151,6 +156,18 @@ class Tuning {
       if (task.share > 0 && !task.is_postponed) ++(exhausted || has_rivals(task) ? searched_ : summary_.unsearched);
     }
   }
+
+  [[nodiscard]] bool has_tried_enough(std::span<const Task> tasks) const {
+    const LabStatistics& counts = lab_.statistics();
+    const bool is_broken = is_users() && counts.timed == 0 && counts.all_fail_alike && !counts.failures.empty() &&
+                           counts.failures.begin()->second >= kFailuresOfABrokenKernel;
+    return is_broken || std::ranges::all_of(tasks, [&](const Task& task) {
+             return (task.share == 0 && options_.max_trials < HUGE_VAL) ||
+                    static_cast<double>(task.trials->outcomes.size()) >= options_.max_trials;
+           });
+  }
+
+  [[nodiscard]] bool is_users() const { return options_.lab.target->families().front().from_spec; }
 
   static bool has_rivals(const Task& task) {
     std::set<std::string> kernels;
@@ -181,7 +198,7 @@ class Tuning {
   void report() {
     if (watch_.seconds() < next_report_ || !observer_.progress) return;
     next_report_ = watch_.seconds() + 0.1;
-    Progress progress{phase_, lab_.seconds(), options_.budget_seconds, lab_.builds().finished(), 0, 1, 0};
+    Progress progress{phase_, lab_.seconds(), options_.budget_seconds, lab_.builds().finished(), 0, 1, 0, 0};
     for (const auto& failure : lab_.statistics().failures) progress.failed += failure.second;
     double log_speedup = 0;
     double compared = 0;
@@ -189,6 +206,9 @@ class Tuning {
       if (!task.leader) continue;
       progress.best_gflops =
           std::max(progress.best_gflops, 1e-3 * task.routine().flops(task.problem) / task.best_microseconds);
+      if (progress.best_gflops == 0)
+        progress.best_gbps =
+            std::max(progress.best_gbps, 1e-3 * task.routine().bytes(task.problem) / task.best_microseconds);
       if (const double before = incumbent_time(*task.trials); before < HUGE_VAL) {
         log_speedup += std::log(before / task.best_microseconds);
         ++compared;
@@ -226,8 +246,8 @@ class Tuning {
         if (chosen == nullptr) continue;
         summary_.lines.push_back({std::string(task.family().name), task.problem.precision,
                                   task.routine().brief(task.problem), task.routine().flops(task.problem),
-                                  incumbent_time(*task.trials), chosen->second.microseconds, chosen->first,
-                                  task.trials->calls});
+                                  task.routine().bytes(task.problem), incumbent_time(*task.trials),
+                                  chosen->second.microseconds, chosen->first, task.trials->calls});
       }
     }
     summary_.device = lab_.device();
@@ -279,6 +299,9 @@ Summary tune(const TuneOptions& options, const Observer& observer) {
                     : "",
                 ". Give --budget ", summary.ample_budget_seconds, "s or more");
   }
+  if (options.lab.target->families().front().from_spec)
+    throw Error("every candidate was rejected: ", join(causes, ", "), ". The first failure was ",
+                summary.statistics.first_failure);
   throw Error("every candidate was rejected: ", join(causes, ", "), ". The results in ", options.out.string(),
               " have the details");
 }

@@ -25,6 +25,8 @@ struct TuneOptions {
   const Database* known = nullptr;
   /// See Results::max_kernels.
   int64_t max_kernels = 0;
+  /// The search ends when each problem has had so many configurations.
+  double max_trials = HUGE_VAL;
 };
 
 struct Progress {
@@ -33,7 +35,8 @@ struct Progress {
   size_t compiled, failed;
   /// Over the incumbents, as a geometric mean.
   double speedup;
-  double best_gflops;
+  /// The first is 0 if the flops are unknown.
+  double best_gflops, best_gbps;
 };
 
 struct Observer {
@@ -48,7 +51,7 @@ struct Summary {
     std::string family;
     Precision precision;
     std::string problem;
-    double flops;
+    double flops, bytes;
     /// Infinite if the incumbent does not work.
     double before_microseconds, after_microseconds;
     std::string config;

@@ -8,9 +8,17 @@
 namespace hone::tuner {
 namespace {
 
-std::string failure_of(const Task& task, const std::string& config) {
-  const auto outcome = task.trials->outcomes.find(config);
-  return outcome != task.trials->outcomes.end() ? outcome->second.failure : "not checked, for lack of memory";
+// An offender is not launched again, so its failure may be with another problem.
+std::string failure_of(const Task& task, const std::string& config,
+                       std::span<const std::pair<Task*, std::string>> checks) {
+  if (const auto own = task.trials->outcomes.find(config); own != task.trials->outcomes.end())
+    return own->second.failure;
+  for (const auto& check : checks) {
+    const auto other = check.first->trials->outcomes.find(config);
+    if (check.first->unit() == task.unit() && other != check.first->trials->outcomes.end())
+      return other->second.failure;
+  }
+  return "not checked, for lack of memory";
 }
 
 }  // namespace
@@ -20,7 +28,10 @@ Device verify(VerifyOptions options, const VerifyObserver& observer) {
   options.lab.work_folder = folder.path();
   Lab lab(std::move(options.lab));
   lab.open_journal(folder.path() / "journal.jsonl", {});
-  const Selection selection(lab, *options.selector, options.families, options.precisions, Reach::all);
+  lab.on_note = observer.note;
+  const Selection selection = options.problems.empty()
+                                  ? Selection(lab, *options.selector, options.families, options.precisions, Reach::all)
+                                  : Selection(lab, *options.selector, options.problems);
   const auto& checks = selection.choices;
   observer.begins(lab.device(), selection.sources);
 
@@ -38,10 +49,11 @@ Device verify(VerifyOptions options, const VerifyObserver& observer) {
     const bool right = lab.check(*task, config, true);
     const Routine& routine = task->routine();
     ++done;
-    observer.result(
-        {task->family().name, task->problem.precision,
-         routine.specialization(task->problem).empty() ? routine.variant(task->problem) : routine.brief(task->problem),
-         text, right ? "" : failure_of(*task, text)});
+    observer.result({task->family().name, task->problem.precision,
+                     options.problems.empty() && routine.specialization(task->problem).empty()
+                         ? routine.variant(task->problem)
+                         : routine.brief(task->problem),
+                     text, right ? "" : failure_of(*task, text, checks)});
   }
   return lab.device();
 }

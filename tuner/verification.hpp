@@ -20,6 +20,8 @@ struct VerifyOptions {
   std::vector<const Family*> families;
   /// Empty for all that the device supports.
   std::vector<Precision> precisions;
+  /// If there are any, they are checked instead of the families' ragged problems.
+  std::vector<workload::Item> problems = {};
 };
 
 struct VerifyObserver {
@@ -28,6 +30,7 @@ struct VerifyObserver {
   /// Called often, with the configurations checked so far and all of them.
   std::function<void(size_t, size_t)> progress;
   std::function<void(const Verified&)> result;
+  std::function<void(const std::string&)> note;
 };
 
 /// Checks all that the selector can choose on the device against the host, and returns the device.

@@ -199,7 +199,7 @@ void Record::add_parts(const FunctionName& function, Precision precision, Item i
     if (dialect_ != Dialect::plain) throw Skipped{concat("an invalid call: ", failure.what())};
     throw;
   }
-  std::erase_if(parts, [](const auto& part) { return part.first->routine->flops(part.second) == 0; });
+  std::erase_if(parts, [](const auto& part) { return part.first->routine->is_empty(part.second); });
   if (parts.empty()) throw Skipped{concat(function.routine, " is too small to need a tuned kernel")};
   for (const auto& part : parts) {
     std::tie(item.family, item.problem) = part;
@@ -235,7 +235,7 @@ void Record::add_to(Workload& workload, const Context& context) const {
       continue;
     }
     read_problem(function, precision, context, item);
-    if (item.routine().flops(item.problem) == 0) throw Skipped{"a size is 0"};
+    if (item.routine().is_empty(item.problem)) throw Skipped{"a size is 0"};
     workload.add(item);
   }
   // `hone problems` derives these two columns.

@@ -160,7 +160,8 @@ void for_each_clblast_family(const Store& store, ClblastRelease release, const F
     parallel_for(rows.size(), [&](size_t index) {
       std::vector<const Results*> devices;
       for (const auto& [subject, results] : database.results()) {
-        if (subject.precision == kPrecisions.at(index) && clblast_number(subject.precision) != 0)
+        if (results.origin != Origin::spec() && subject.precision == kPrecisions.at(index) &&
+            clblast_number(subject.precision) != 0)
           devices.push_back(&results);
       }
       rows.at(index) = clblast_rows(*family, devices, release);

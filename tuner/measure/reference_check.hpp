@@ -22,6 +22,8 @@ struct Verdict {
   double error = 0;
   /// Empty if the result is right.
   std::string fault;
+  /// Whether it wrote outside its buffers, and so may have damaged anything.
+  bool has_strayed = false;
 
   void judge(const ExpectedValue& expected, Number actual, ElementType type, const Rigour& rigour);
 };

@@ -125,8 +125,8 @@ const Expectation& Workbench::expectation(const Routine& routine, const Problem&
              routine.conditions_inputs(problem) ? Expectation{} : routine.expect(problem, scalars, input, effort);
 }
 
-Workbench::CheckedRun Workbench::run_checked(const Routine& routine, const Problem& problem, const Scalars& scalars,
-                                             const Runnable& runnable, const Rigour& rigour, double effort) {
+CheckedRun Workbench::run_checked(const Routine& routine, const Problem& problem, const Scalars& scalars,
+                                  const Runnable& runnable, const Rigour& rigour, double effort) {
   const Bindings bindings = bind(routine, problem, scalars);
   const Expectation& expected = expectation(routine, problem, scalars, effort);
   const std::vector<Operand> operands = routine.operands(problem);

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/device.hpp"
-#include "tuner/measure/reference_check.hpp"
+#include "tuner/measure/examiner.hpp"
 
 namespace hone::tuner {
 
@@ -19,10 +19,6 @@ class Workbench {
   /// Valid until the next call.
   Bindings bind(const Routine& routine, const Problem& problem, const Scalars& scalars = {});
 
-  struct CheckedRun {
-    double microseconds;
-    Verdict verdict;
-  };
   /// Launches once, and compares as much of the result with the host's as `effort` multiplications pay for.
   CheckedRun run_checked(const Routine& routine, const Problem& problem, const Scalars& scalars,
                          const Runnable& runnable, const Rigour& rigour, double effort);

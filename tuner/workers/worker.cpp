@@ -5,43 +5,33 @@
 #include "runtime/devices.hpp"
 #include "runtime/probing.hpp"
 #include "tuner/measure/timing.hpp"
-#include "tuner/measure/workbench.hpp"
 #include "tuner/workers/backend.hpp"
 #include "tuner/workers/protocol.hpp"
 
 namespace hone::tuner {
 namespace {
 
-// The multiplications that the host spends on the sample that every timed candidate must get right.
-constexpr double kSampleEffort = 2e5;
-// Confirmation goes to and fro between units, each with about 15 ragged problems of up to a few megabytes.
-constexpr size_t kMaxKeptChecks = 192;
-
-Json wrong_answer(const Candidate& candidate, const Verdict& verdict) {
-  return {{"cause", "wrong-answer"},
-          {"detail", concat("at ", candidate.family->routine->brief(candidate.problem), ", ", verdict.fault)},
-          {"healthy", true}};
-}
-
 class OpenedDevice {
  public:
-  OpenedDevice(const Json& greeting, const Target& target)
+  OpenedDevice(const Json& greeting, std::shared_ptr<const Target> target)
       : session_(find_device(text_member(greeting, "device"))),
         device_(describe(session_.device)),
         cache_(text_member(greeting, "cache")),
-        target_(target),
-        workbench_(session_, device_.global_bytes),
-        backend_(target.open(session_, device_, cache_)) {}
+        target_(std::move(target)),
+        backend_(target_->open(session_, device_, cache_)),
+        examiner_(target_->examiner(session_, device_, cache_, *backend_)) {}
 
   [[nodiscard]] const Device& device() const { return device_; }
 
   Json answer(const std::string& operation, const Json& request) {
     if (operation == "probe") {
       Programs programs(session_.context, session_.device, cache_);
-      return {{"works", passes(programs, target_.probes()[request["probe"].get<size_t>()])}};
+      return {{"works", passes(programs, target_->probes()[request["probe"].get<size_t>()])}};
     }
     device_.features = member(request, "features");
-    const auto [family, problem] = problem_from(request, target_.families());
+    const Family* family = nullptr;
+    Problem problem;
+    std::tie(family, problem) = problem_from(request, target_->families());
     if (operation == "current") return {{"config", backend_->current(*family, problem.precision).value().text()}};
     std::vector<Candidate> candidates;
     for (const Json& config : list_member(request, "configs"))
@@ -50,6 +40,10 @@ class OpenedDevice {
     if (operation == "time") return time(candidates.at(0), request.value("rival", HUGE_VAL));
     if (operation == "check") return check_whole(candidates.at(0));
     if (operation == "race") return race_all(candidates, request);
+    if (operation == "answers") {
+      examiner_->provide_answers(problem, [&] { return backend_->prepare(candidates.at(0)); });
+      return Json::object();
+    }
     backend_->build(candidates.at(0), request["launch"]);
     if (request.value("rehearse", false)) backend_->rehearse(candidates.at(0), request["launch"]);
     return Json::object();
@@ -64,36 +58,31 @@ class OpenedDevice {
   }
 
  private:
+  [[nodiscard]] Json wrong_answer(const Candidate& candidate, const Verdict& verdict) const {
+    // A CPU's kernels share their memory with this process.
+    return {{"cause", kWrongAnswer},
+            {"detail", concat("at ", candidate.family->routine->brief(candidate.problem), ", ", verdict.fault)},
+            {"healthy", !verdict.has_strayed || !device_.is_cpu()}};
+  }
+
   Json time(const Candidate& candidate, double rival) {
     const Routine& routine = *candidate.family->routine;
     const Runnable runnable = backend_->prepare(candidate);
-    const auto first = workbench_.run_checked(routine, candidate.problem, {}, runnable,
-                                              backend_->rigour(candidate.problem.precision), kSampleEffort);
+    const CheckedRun first = examiner_->check_sample(routine, candidate.problem, runnable);
     if (!first.verdict.fault.empty()) return wrong_answer(candidate, first.verdict);
     return {{"times",
-             {time_adaptively(timed(session_, runnable, workbench_.bind(routine, candidate.problem)),
+             {time_adaptively(timed(session_, runnable, examiner_->bind(routine, candidate.problem)),
                               first.microseconds, rival)}}};
   }
 
   Json check_whole(const Candidate& candidate) {
-    const Routine& routine = *candidate.family->routine;
-    if (checks_.size() > kMaxKeptChecks) checks_.clear();
-    std::vector<ReferenceCheck>& checks = checks_[{&routine, candidate.problem}];
-    const auto scalars = test_scalars(candidate.problem.precision);
-    while (checks.size() < scalars.size()) {
-      checks.emplace_back(session_, routine, candidate.problem, scalars.at(checks.size()),
-                          backend_->rigour(candidate.problem.precision));
-    }
-    const Runnable runnable = backend_->prepare(candidate);
-    for (const ReferenceCheck& reference : checks) {
-      if (const Verdict verdict = reference.run(runnable); !verdict.fault.empty())
-        return wrong_answer(candidate, verdict);
-    }
-    return Json::object();
+    const Verdict verdict =
+        examiner_->check_whole(*candidate.family->routine, candidate.problem, backend_->prepare(candidate));
+    return verdict.fault.empty() ? Json::object() : wrong_answer(candidate, verdict);
   }
 
   Json race_all(const std::vector<Candidate>& candidates, const Json& request) {
-    const Bindings bindings = workbench_.bind(*candidates.at(0).family->routine, candidates.at(0).problem);
+    const Bindings bindings = examiner_->bind(*candidates.at(0).family->routine, candidates.at(0).problem);
     std::vector<Timed> calls;
     calls.reserve(candidates.size());
     for (const Candidate& candidate : candidates)
@@ -110,13 +99,12 @@ class OpenedDevice {
   Session session_;
   Device device_;
   DiskCache cache_;
-  const Target& target_;
-  Workbench workbench_;
+  std::shared_ptr<const Target> target_;
   std::unique_ptr<Backend> backend_;
-  std::map<std::pair<const Routine*, Problem>, std::vector<ReferenceCheck>> checks_;
+  std::unique_ptr<Examiner> examiner_;
 };
 
-Json reply_to(const Json& request, std::span<const Target* const> targets, std::optional<OpenedDevice>& opened) {
+Json reply_to(const Json& request, const TargetMaker& make_target, std::optional<OpenedDevice>& opened) {
   const std::string& operation = text_member(request, "op");
   try {
     if (operation == "devices") {
@@ -125,9 +113,8 @@ Json reply_to(const Json& request, std::span<const Target* const> targets, std::
       return {{"devices", devices}};
     }
     if (operation != "open") return opened.value().answer(operation, request);
-    const auto target = std::ranges::find(targets, text_member(request, "target"), &Target::name);
-    if (target == targets.end()) throw Error("this program has no such target");
-    const Device& device = opened.emplace(request, **target).device();
+    const Device& device =
+        opened.emplace(request, make_target(text_member(request, "target"), member(request, "briefing"))).device();
     // Compilers yield to the worker that is timing. On a CPU the two take turns, and they would only starve.
     if (request.value("builder", false) && !device.is_cpu()) lower_own_priority();
     return device_json(device);
@@ -139,20 +126,20 @@ Json reply_to(const Json& request, std::span<const Target* const> targets, std::
                       : operation == "build" ? "compile"
                                              : "launch"},
             {"detail", failure.what()},
-            {"healthy", opened && opened->healthy()}};
+            {"healthy", operation != "answers" && opened && opened->healthy()}};
   }
 }
 
 }  // namespace
 
-void serve_as_worker(std::span<const Target* const> targets) {
+void serve_as_worker(const TargetMaker& make_target) {
   const auto tuner = ParentConnection::open();
   if (!tuner) throw UsageError("only hone tune starts workers");
   std::optional<OpenedDevice> opened;
   for (std::string request;;) {
     request += tuner->receive();
     if (request.ends_with('\n'))
-      tuner->send(json_text(reply_to(parse_json(std::exchange(request, {})), targets, opened)) + '\n');
+      tuner->send(json_text(reply_to(parse_json(std::exchange(request, {})), make_target, opened)) + '\n');
   }
 }
 

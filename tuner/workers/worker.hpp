@@ -4,7 +4,10 @@
 
 namespace hone::tuner {
 
+/// Makes a target from its name and its worker_briefing().
+using TargetMaker = std::function<std::shared_ptr<const Target>(std::string_view, const Json&)>;
+
 /// Answers the tuner's requests until the tuner is gone. Throws at once if no tuner started this process.
-[[noreturn]] void serve_as_worker(std::span<const Target* const> targets);
+[[noreturn]] void serve_as_worker(const TargetMaker& make_target);
 
 }  // namespace hone::tuner

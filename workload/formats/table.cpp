@@ -27,7 +27,8 @@ bool is_header(const CsvRow& keys, const Context& context, bool needs_all_sizes)
     ++sizes;
     named += is_named ? 1 : 0;
   }
-  return named >= std::min<size_t>(2, sizes) || std::ranges::any_of(keys, [&](const std::string& key) {
+  return named >= std::min<size_t>(context.family->from_spec ? 1 : 2, sizes) ||
+         std::ranges::any_of(keys, [&](const std::string& key) {
            const auto starts_list = [&](const Family& family) {
              const auto field = family.routine->find_field(key);
              return field && !family.routine->fields()[*field].list.empty() && family.routine->requires_field(*field);
@@ -52,9 +53,10 @@ bool set_transposes(Record& record, std::string_view key, const std::string& cel
 bool TableReader::take_header(std::string_view line, bool needs_all_sizes) {
   const Context& context = findings_.context;
   const auto fields = context.family->routine->fields();
-  const bool has_one_size = std::ranges::count(fields, Field::Kind::size, &Field::kind) == 1;
+  const bool takes_one_column =
+      std::ranges::count(fields, Field::Kind::size, &Field::kind) == 1 || context.family->from_spec;
   for (const char separator : kCsvSeparators) {
-    if (line.find(separator) == std::string_view::npos && !has_one_size) continue;
+    if (line.find(separator) == std::string_view::npos && !takes_one_column) continue;
     CsvRow names = csv_cells(line, separator);
     // hipblaslt-bench numbers its solutions, as in "[0]:transA".
     if (!names.empty() && names[0].starts_with('[') && contains(names[0], "]:"))

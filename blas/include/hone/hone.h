@@ -9,11 +9,7 @@
 #ifndef HONE_HONE_H
 #define HONE_HONE_H
 
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
-#endif
-#include <CL/cl.h>
-#include <stddef.h>
+#include "tuned.h"
 
 #define HONE_API __attribute__((visibility("default")))
 
@@ -303,6 +299,21 @@ HONE_API const char* hone_fft_plan_kernel(hone_fft_plan plan);
 
 /* Work that is under way goes on. NULL is ignored. */
 HONE_API void hone_fft_plan_destroy(hone_fft_plan plan);
+
+/* Your own kernel, which `hone tune --spec` has tuned. Any thread may look it up. */
+typedef struct hone_spec_s* hone_spec;
+
+/* Reads the spec, its kernels' files, and a database folder. With a NULL database it takes HONE_DATABASE, if that is
+ * set. Results for another version of the kernel are left out. */
+HONE_API hone_status hone_spec_open(const char* file, const char* database, hone_spec* spec);
+
+/* The sizes are in the spec's order; the last may be left to their defaults. The texts that the result points to live
+ * as long as the spec. */
+HONE_API hone_status hone_spec_lookup(hone_spec spec, cl_device_id device, const size_t* sizes, size_t size_count,
+                                      hone_tuned* tuned);
+
+/* NULL is ignored. */
+HONE_API void hone_spec_close(hone_spec spec);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,223 @@
+#include "codegen/cpp_text.hpp"
+#include "codegen/emit.hpp"
+#include "codegen/expression_code.hpp"
+#include "codegen/sources.hpp"
+#include "database/table_builder.hpp"
+#include "spec/defaults.hpp"
+#include "spec/invocation.hpp"
+
+namespace hone::codegen {
+namespace {
+
+using spec::Expression;
+using spec::KernelArgument;
+using spec::Spec;
+
+// C99 promises no longer string literals than 4095 bytes.
+constexpr size_t kLongestLiteral = 2000;
+
+// The statements that work one configuration out for a problem.
+class ConfigCode {
+ public:
+  ConfigCode(const Spec& spec, const Point& point) : spec_(spec), scope_(spec::scope_of(spec, point, {})) {
+    for (const Expression& condition : spec.conditions) add_condition(condition);
+    add_options();
+    for (size_t i = 0; i < point.size(); ++i)
+      add("a->tuned->parameters[", i, "] = ", number_code(spec.parameters[i].number_at(point[i])));
+    for (size_t i = 0; i < spec.arguments.size(); ++i) {
+      if (spec.arguments[i].memory != KernelArgument::Memory::buffer)
+        add("a->tuned->arguments[", i, "] = ", argument_code(spec.arguments[i]));
+    }
+    for (const spec::KernelLaunch& launch : spec.tuned.launches) add_launch(launch);
+  }
+
+  std::string text;
+
+ private:
+  template <typename... Parts>
+  void add(const Parts&... parts) {
+    text += concat("      ", parts..., ";\n");
+  }
+
+  [[nodiscard]] std::string code(const Expression& expression) const {
+    return expression_code(spec_, expression, scope_);
+  }
+
+  [[nodiscard]] std::string count_code(const Expression& expression, int64_t most) const {
+    return concat("hone_whole(a, hone_ceil(", code(expression), "), 1, ", number_code(static_cast<double>(most) + 1),
+                  ')');
+  }
+
+  [[nodiscard]] std::string argument_code(const KernelArgument& argument) const {
+    const Expression& amount = argument.amount.value();
+    if (argument.memory == KernelArgument::Memory::local)
+      return concat(count_code(amount, Expression::kMaxCount), " * ", argument.value_bytes());
+    if (precision_of(argument.type)) return code(amount);
+    const auto [least, end] = integer_range(argument.type);
+    return concat("hone_whole(a, ", code(amount), ", ", number_code(least), ", ", number_code(end), ')');
+  }
+
+  // One on the parameters alone may have held when the results were measured, and no longer.
+  void add_condition(const Expression& condition) {
+    if (const std::string holds = code(condition); holds != number_code(1)) add("hone_require(a, ", holds, " != 0, 0)");
+  }
+
+  void add_text(std::string_view option) {
+    for (; !option.empty(); option.remove_prefix(std::min(option.size(), kLongestLiteral)))
+      add("hone_add_option(a, ", literal(option.substr(0, kLongestLiteral)), ')');
+  }
+
+  void add_options() {
+    std::string options = spec_.tuned.options;
+    for (size_t i = 0; i < spec_.parameters.size(); ++i)
+      options += spec::macro_option(spec_.parameters[i].name, scope_[i]);
+    for (const spec::Macro& macro : spec_.macros) {
+      const bool varies = spec_.depends_on_sizes(*macro.value.term());
+      options += spec::macro_option(macro.name, varies ? spec::Value(std::string()) : macro.value.value(scope_));
+      if (!varies) continue;
+      add_text(std::exchange(options, {}));
+      add("hone_add_number(a, ", code(macro.value), ')');
+    }
+    add_text(options);
+  }
+
+  void add_launch(const spec::KernelLaunch& launch) {
+    for (size_t i = 0; i < launch.groups.size(); ++i) {
+      add("grid[", i, "] = ", count_code(launch.groups[i], Expression::kMaxCount));
+      add("grid[", launch.groups.size() + i, "] = ", count_code(launch.group_size[i], spec::kMaxGroupSide));
+    }
+    std::string local_bytes = "0";
+    for (const size_t argument : launch.arguments) {
+      if (spec_.arguments[argument].memory == KernelArgument::Memory::local)
+        local_bytes += concat(" + a->tuned->arguments[", argument, ']');
+    }
+    add("hone_add_launch(a, ", literal(launch.kernel), ", grid, ", local_bytes, ')');
+  }
+
+  const Spec& spec_;
+  spec::Scope scope_;
+};
+
+class SpecHeader {
+ public:
+  SpecHeader(const Spec& spec, const Family& family, const Table& table)
+      : spec_(spec),
+        family_(family),
+        table_(table),
+        prefix_(prefix_of(spec)),
+        fallbacks_(spec::fallback_points(spec)) {}
+
+  [[nodiscard]] std::string text() const {
+    const std::string guard = concat("HONE_TUNED_", upper(prefix_), "_H");
+    return concat(
+        kGeneratedMark, ": the tuned kernel ", spec_.name, ". Do not edit.\n//\n//   ", signature(),
+        ";\n//\n// returns CL_SUCCESS, or CL_INVALID_VALUE if no configuration that it knows suits the sizes.\n",
+        "#ifndef ", guard, "\n#define ", guard, "\n\n", sources::blas_include_hone_tuned_c, '\n',
+        sources::core_device_name_c, '\n', sources::spec_lookup_c, '\n', parameters_code(), describe_code(),
+        lookup_code(), "\n#endif\n");
+  }
+
+ private:
+  static std::string prefix_of(const Spec& spec) {
+    const std::string name = identifier(spec.name);
+    return name.front() >= 'a' && !name.starts_with("hone") ? name : "kernel_" + name;
+  }
+
+  // Of a stored configuration.
+  [[nodiscard]] size_t number_of(uint32_t config) const { return fallbacks_.size() + config; }
+
+  [[nodiscard]] std::string signature() const {
+    std::string sizes;
+    for (const spec::ProblemSize& size : spec_.sizes) sizes += concat("size_t size_", size.name, ", ");
+    return concat("cl_int ", prefix_, "_lookup(cl_device_id device, ", sizes, "hone_tuned* tuned)");
+  }
+
+  [[nodiscard]] std::string parameters_code() const {
+    std::vector<std::string> names;
+    for (const spec::TuningParameter& parameter : spec_.parameters)
+      names.push_back(concat(upper(prefix_), '_', parameter.name));
+    return concat("// Indices into hone_tuned's parameters.\nenum { ", join(names, ", "), " };\n\n");
+  }
+
+  [[nodiscard]] std::string describe_code() const {
+    std::string cases;
+    const auto add = [&](size_t number, const Point& point) {
+      cases += concat("    case ", number, ":\n", ConfigCode(spec_, point).text, "      break;\n");
+    };
+    for (size_t i = 0; i < fallbacks_.size(); ++i) add(i, fallbacks_[i]);
+    for (uint32_t i = 0; i < table_.configs.size(); ++i) {
+      const Config config = Config::parse(table_.configs[i]);
+      if (const auto point = spec::point_of(spec_, config); point && config.kernel == spec_.name)
+        add(number_of(i), *point);
+    }
+    return concat("static inline void ", prefix_, "_describe(int config, hone_attempt* a) {\n",
+                  "  const double* size = a->sizes;\n  double grid[6];\n  (void)size;\n  switch (config) {\n", cases,
+                  "    default: a->failed = 1;\n  }\n}\n\n");
+  }
+
+  // C has no empty arrays, so each ends with an element that is not used.
+  template <typename Range, typename Code>
+  static std::string array_code(std::string_view declaration, const Range& elements, const Code& code,
+                                std::string_view last) {
+    std::string text = concat("  static ", declaration, "[] = {\n");
+    for (const auto& element : elements) text += concat("      ", code(element), ",\n");
+    return concat(text, "      ", last, "};\n");
+  }
+
+  [[nodiscard]] std::string source_code() const {
+    std::vector<std::string_view> pieces;
+    for (std::string_view rest = spec_.tuned.source; !rest.empty(); rest.remove_prefix(pieces.back().size()))
+      pieces.push_back(rest.substr(0, std::min(rest.find('\n'), kLongestLiteral) + 1));
+    return array_code("const char* sources", pieces, literal, "\"\"");
+  }
+
+  [[nodiscard]] std::string tables_code() const {
+    const auto entry_code = [](const Entry& entry) {
+      return braced(
+          braced(literal(entry.type), literal(entry.vendor), literal(entry.architecture), literal(entry.name)),
+          entry.rows.first, entry.rows.count, entry.root);
+    };
+    const auto row_code = [&](const ExactRow& row) {
+      const Problem problem = family_.routine->parse(spec_.precision(), Settings::parse(row.problem));
+      return braced(braced(join(std::span(problem.values).first(std::max<size_t>(spec_.sizes.size(), 1)), ", ")),
+                    number_of(row.config));
+    };
+    const auto rule_code = [](const Rule& rule) {
+      return braced(braced(join(rule.condition.powers, ", ")), rule.condition.multiple,
+                    number_code(rule.condition.limit), rule.yes, rule.no, rule.choices.first, rule.choices.count);
+    };
+    return array_code("const hone_entry entries", table_.entries, entry_code, R"({{"", "", "", ""}, 0, 0, 0})") +
+           array_code("const hone_row rows", table_.rows, row_code, "{{0}, 0}") +
+           array_code("const hone_rule rules", table_.rules, rule_code, "{{0}, 0, 0, 0, 0, 0, 0}") +
+           array_code(
+               "const int choices", table_.choices, [&](uint32_t config) { return number_of(config); }, "0");
+  }
+
+  [[nodiscard]] std::string lookup_code() const {
+    std::vector<std::string> sizes;
+    for (const spec::ProblemSize& size : spec_.sizes) sizes.push_back("(double)size_" + size.name);
+    return concat("static inline ", signature(), " {\n", source_code(), tables_code(),
+                  "  static const hone_table table = ",
+                  braced("entries", table_.entries.size(), "rows", "rules", "choices", fallbacks_.size(),
+                         needs_fp64(spec_.precision()) ? 1 : 0, prefix_ + "_describe"),
+                  ";\n  const double sizes[HONE_MAX_SIZES] = {", sizes.empty() ? "0" : join(sizes, ", "),
+                  "};\n  const cl_int status = hone_choose(&table, device, sizes, tuned);\n",
+                  "  tuned->sources = sources;\n  tuned->source_count = sizeof sources / sizeof *sources - 1;\n  "
+                  "return status;\n}\n");
+  }
+
+  const Spec& spec_;
+  const Family& family_;
+  Table table_;
+  std::string prefix_;
+  std::vector<Point> fallbacks_;
+};
+
+}  // namespace
+
+Output spec_header(const spec::Spec& spec, const Family& family, const Database& database) {
+  const BuiltTable built(family, database);
+  return {{{identifier(spec.name) + ".h", SpecHeader(spec, family, built.table()).text()}}, {}, kGeneratedMark};
+}
+
+}  // namespace hone::codegen

@@ -1,0 +1,211 @@
+/* Lookup for the header of `hone emit --spec`, which carries a copy of this file. It follows database/selector.cpp. */
+#ifndef HONE_SPEC_LOOKUP_V1
+#define HONE_SPEC_LOOKUP_V1
+
+#ifndef HONE_TUNED_V1
+#include "blas/include/hone/tuned.h"
+#include "core/device_name.h"
+#endif
+#include <math.h>
+#include <stdio.h>
+
+enum { HONE_MAX_SIZES = 8, HONE_RULE_SIZES = 4, HONE_NAME_BYTES = 512 };
+
+/* A problem that was measured. */
+typedef struct hone_row {
+  double sizes[HONE_MAX_SIZES];
+  int config;
+} hone_row;
+
+/* A node of a decision tree. It is a leaf if it has choices. Otherwise it asks whether the sizes that have a power are
+ * multiples of `multiple`, or if that is 0, whether the product of their powers is at most `limit`. */
+typedef struct hone_rule {
+  int powers[HONE_RULE_SIZES];
+  int multiple;
+  double limit;
+  int yes, no, first_choice, choice_count;
+} hone_rule;
+
+/* What is known of one device, or of a group, whose last parts are empty. */
+typedef struct hone_entry {
+  const char* identity[4]; /* type, vendor, architecture, name */
+  int first_row, row_count, root;
+} hone_entry;
+
+/* One configuration being worked out for one problem. */
+typedef struct hone_attempt {
+  const double* sizes;
+  double max_group_size, local_bytes;
+  hone_tuned* tuned;
+  int failed;
+} hone_attempt;
+
+typedef struct hone_table {
+  const hone_entry* entries;
+  int entry_count;
+  const hone_row* rows;
+  const hone_rule* rules;
+  const int* choices;
+  /* The first configurations are those for a device that no entry serves. */
+  int fallback_count;
+  int needs_double;
+  void (*describe)(int config, hone_attempt* attempt);
+} hone_table;
+
+/* Python's arithmetic, on doubles, which hold all integers up to 2^53. Where Python raises an exception, these fail. */
+
+static inline double hone_require(hone_attempt* attempt, int holds, double value) {
+  attempt->failed |= !holds;
+  return holds ? value : 1;
+}
+static inline double hone_finite(hone_attempt* attempt, double x) { return hone_require(attempt, x - x == 0, x); }
+static inline double hone_truncate(double x) { return x > -9e18 && x < 9e18 ? (double)(long long)x : x; }
+static inline double hone_floor(double x) { return hone_truncate(x) - (hone_truncate(x) > x); }
+static inline double hone_ceil(double x) { return hone_truncate(x) + (hone_truncate(x) < x); }
+static inline double hone_divide(hone_attempt* attempt, double x, double y) {
+  return x / hone_require(attempt, y != 0, y);
+}
+static inline double hone_modulo(hone_attempt* attempt, double x, double y) {
+  return x - y * hone_floor(hone_divide(attempt, x, y));
+}
+static inline double hone_power(hone_attempt* attempt, double x, double y) {
+  double result = 1;
+  const int count = (int)hone_require(attempt, y == hone_floor(y) && y > -1024 && y < 1024, y < 0 ? -y : y);
+  for (int i = 0; i < count; ++i) result *= x;
+  return hone_finite(attempt, y < 0 ? hone_divide(attempt, 1, result) : result);
+}
+static inline double hone_min(double x, double y) { return y < x ? y : x; }
+static inline double hone_max(double x, double y) { return y > x ? y : x; }
+static inline double hone_abs(double x) { return x < 0 ? -x : x; }
+/* A whole number from `least` up to, and without, `end`. */
+static inline double hone_whole(hone_attempt* attempt, double x, double least, double end) {
+  return hone_require(attempt, x == hone_floor(x) && x >= least && x < end, x);
+}
+static inline long long hone_integer(hone_attempt* attempt, double x) {
+  return (long long)hone_whole(attempt, x, -9e18, 9e18);
+}
+
+static inline void hone_add_option(hone_attempt* attempt, const char* text) {
+  char* options = attempt->tuned->options;
+  attempt->failed |= strlen(options) + strlen(text) >= sizeof attempt->tuned->options;
+  if (!attempt->failed) hone_move_text(options + strlen(options), text);
+}
+
+static inline void hone_add_number(hone_attempt* attempt, double number) {
+  char digits[24];
+  snprintf(digits, sizeof digits, "%lld", hone_integer(attempt, number));
+  hone_add_option(attempt, digits);
+}
+
+/* The grid has the counts of groups along X, Y and Z, and then their sizes. */
+static inline void hone_add_launch(hone_attempt* attempt, const char* kernel, const double grid[6],
+                                   double local_bytes) {
+  attempt->failed |= grid[3] * grid[4] * grid[5] > attempt->max_group_size || local_bytes > attempt->local_bytes;
+  hone_launch* launch = &attempt->tuned->launches[attempt->tuned->launch_count++];
+  launch->kernel = kernel;
+  launch->dimensions = 1;
+  for (cl_uint i = 0; i < 3 && !attempt->failed; ++i) {
+    launch->local[i] = (size_t)grid[3 + i];
+    launch->global[i] = launch->local[i] * (size_t)grid[i];
+    if (launch->global[i] > 1) launch->dimensions = i + 1;
+  }
+}
+
+static inline void hone_device_text(cl_device_id device, cl_device_info query, char* text) {
+  if (clGetDeviceInfo(device, query, HONE_NAME_BYTES - HONE_NAME_GROWTH, text, NULL) != CL_SUCCESS) *text = 0;
+}
+
+/* Only a driver with the extension behind a vendor's query answers it. */
+static inline void hone_identify(cl_device_id device, char identity[4][HONE_NAME_BYTES]) {
+  enum { NVIDIA_MAJOR = 0x4000, NVIDIA_MINOR = 0x4001, AMD_BOARD_NAME = 0x4038 };
+  char extensions[32768] = "";
+  cl_device_type type = 0;
+  cl_uint major = 0, minor = 0;
+  clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
+  clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+  hone_move_text(identity[0], type & CL_DEVICE_TYPE_CPU           ? "cpu"
+                              : type & CL_DEVICE_TYPE_GPU         ? "gpu"
+                              : type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator"
+                                                                  : "");
+  hone_device_text(device, CL_DEVICE_VENDOR, identity[1]);
+  *identity[2] = 0;
+  hone_device_text(device, CL_DEVICE_NAME, identity[3]);
+  if (strstr(extensions, "cl_nv_device_attribute_query") != NULL) {
+    clGetDeviceInfo(device, NVIDIA_MAJOR, sizeof major, &major, NULL);
+    clGetDeviceInfo(device, NVIDIA_MINOR, sizeof minor, &minor, NULL);
+    snprintf(identity[2], HONE_NAME_BYTES, "SM%u.%u", major, minor);
+  } else if (strstr(extensions, "cl_amd_device_attribute_query") != NULL) {
+    hone_move_text(identity[2], identity[3]);
+    hone_device_text(device, AMD_BOARD_NAME, identity[3]);
+  } else if (strcmp(identity[1], "QUALCOMM") == 0 && strcmp(identity[0], "gpu") == 0) {
+    hone_device_text(device, CL_DEVICE_OPENCL_C_VERSION, identity[2]);
+  }
+  hone_plain_identity((type & CL_DEVICE_TYPE_CPU) != 0, identity[1], identity[2], identity[3]);
+}
+
+static inline int hone_rule_holds(const hone_rule* rule, const double* sizes) {
+  double product = 1;
+  for (int i = 0; i < HONE_RULE_SIZES; ++i) {
+    if (rule->powers[i] == 0) continue;
+    if (rule->multiple != 0 && (long long)sizes[i] % rule->multiple != 0) return 0;
+    product = rule->powers[i] > 0 ? product * hone_max(sizes[i], 1) : product / hone_max(sizes[i], 1);
+  }
+  return rule->multiple != 0 || product <= rule->limit;
+}
+
+static inline int hone_offer(const hone_table* table, int config, hone_attempt* attempt) {
+  memset(attempt->tuned, 0, sizeof *attempt->tuned);
+  attempt->failed = 0;
+  table->describe(config, attempt);
+  return !attempt->failed;
+}
+
+/* The winner of this very problem, and then the choices of the range rules. */
+static inline int hone_offer_entry(const hone_table* table, const hone_entry* entry, hone_attempt* attempt) {
+  for (int i = entry->first_row; i < entry->first_row + entry->row_count; ++i) {
+    int same = 0;
+    while (same < HONE_MAX_SIZES && table->rows[i].sizes[same] == attempt->sizes[same]) ++same;
+    if (same == HONE_MAX_SIZES && hone_offer(table, table->rows[i].config, attempt)) return 1;
+  }
+  const hone_rule* rule = &table->rules[entry->root];
+  while (rule->choice_count == 0) rule = &table->rules[hone_rule_holds(rule, attempt->sizes) ? rule->yes : rule->no];
+  for (int i = 0; i < rule->choice_count; ++i) {
+    if (hone_offer(table, table->choices[rule->first_choice + i], attempt)) return 1;
+  }
+  return 0;
+}
+
+static inline cl_int hone_choose(const hone_table* table, cl_device_id device, const double* sizes, hone_tuned* tuned) {
+  size_t max_group_size = 0, max_item_sizes[16] = {0};
+  cl_ulong local_bytes = 0;
+  cl_device_fp_config doubles = 0;
+  if (clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof max_group_size, &max_group_size, NULL) !=
+      CL_SUCCESS)
+    return CL_INVALID_DEVICE;
+  clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof max_item_sizes, max_item_sizes, NULL);
+  clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, NULL);
+  clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+  if (table->needs_double && doubles == 0) return CL_INVALID_DEVICE;
+  hone_attempt attempt = {sizes, hone_min((double)max_group_size, (double)max_item_sizes[0]), (double)local_bytes,
+                          tuned, 0};
+  char identity[4][HONE_NAME_BYTES];
+  hone_identify(device, identity);
+
+  /* The device itself, and then ever wider groups. */
+  for (int parts = 4; parts >= 0; --parts) {
+    if (parts < 4) *identity[parts] = 0;
+    for (const hone_entry* entry = table->entries; entry != table->entries + table->entry_count; ++entry) {
+      int same = 0;
+      while (same < 4 && strcmp(entry->identity[same], identity[same]) == 0) ++same;
+      if (same < 4 || !hone_offer_entry(table, entry, &attempt)) continue;
+      tuned->is_tuned = 1;
+      return CL_SUCCESS;
+    }
+  }
+  for (int config = 0; config < table->fallback_count; ++config) {
+    if (hone_offer(table, config, &attempt)) return CL_SUCCESS;
+  }
+  return CL_INVALID_VALUE;
+}
+
+#endif

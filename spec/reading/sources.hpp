@@ -1,0 +1,32 @@
+#pragma once
+
+#include "spec/spec.hpp"
+
+namespace hone::spec {
+
+/// Reads a spec's text files, and keeps them. A file gives the same text with a byte-order mark or CRLF as without.
+class Sources {
+ public:
+  static constexpr size_t kMaxBytes = size_t{16} << 20U;
+
+  /// If there are any texts, no file is read.
+  explicit Sources(Texts texts) : texts_(std::move(texts)), reads_files_(texts_.empty()) {}
+
+  const std::string& text_of(const Path& file);
+  /// With each file that it includes in the place of its #include, so that the program needs no file. A file that is
+  /// neither beside the one that includes it nor in one of the folders is left to the compiler.
+  std::string program(const Path& file, std::span<const Path> folders);
+
+  [[nodiscard]] const Texts& texts() const { return texts_; }
+
+ private:
+  struct Expansion;
+
+  [[nodiscard]] bool exists(const Path& file) const;
+  void expand(const Path& file, Expansion& expansion);
+
+  Texts texts_;
+  bool reads_files_;
+};
+
+}  // namespace hone::spec

@@ -1,0 +1,93 @@
+#include "spec/tuning/examiner.hpp"
+
+#include "spec/defaults.hpp"
+#include "spec/invocation.hpp"
+#include "tuner/measure/timing.hpp"
+
+namespace hone::spec {
+namespace {
+
+// The host holds each buffer and its answer, and the device may hold it twice.
+constexpr int64_t kMaxHeldBytes = int64_t{2} << 30U, kDeviceBytesPerHeldByte = 8;
+
+}  // namespace
+
+SpecExaminer::SpecExaminer(const Session& session, const Device& device, const DiskCache& cache, const Spec& spec)
+    : session_(session),
+      device_(device),
+      spec_(spec),
+      programs_(session.context, session.device, cache),
+      launcher_(programs_, session.queue) {}
+
+SpecExaminer::Setup& SpecExaminer::setup_for(const Problem& problem) {
+  if (const auto known = setups_.find(problem); known != setups_.end()) return known->second;
+  if (std::cmp_greater(held_bytes_, std::min(kMaxHeldBytes, device_.global_bytes / kDeviceBytesPerHeldByte))) {
+    setups_.clear();
+    held_bytes_ = 0;
+  }
+  Setup setup;
+  for (const KernelArgument& argument : spec_.arguments) {
+    if (argument.memory != KernelArgument::Memory::buffer) continue;
+    const GuardedBuffer& buffer = setup.buffers.emplace_back(session_, spec_, argument, problem);
+    setup.bindings.operands.push_back({buffer.handle()});
+    held_bytes_ += buffer.bytes();
+  }
+  return setups_.emplace(problem, std::move(setup)).first->second;
+}
+
+void SpecExaminer::restore(Setup& setup, Coverage coverage) const {
+  for (const GuardedBuffer& buffer : setup.buffers) buffer.restore(setup.is_tainted ? Coverage::whole : coverage);
+  session_.finish();
+  setup.is_tainted = false;
+}
+
+tuner::CheckedRun SpecExaminer::run(Setup& setup, const Runnable& runnable, Coverage coverage) const {
+  restore(setup, coverage);
+  setup.is_tainted = true;
+  tuner::CheckedRun outcome{tuner::time_once(tuner::timed(session_, runnable, setup.bindings)), {}};
+  for (const GuardedBuffer& buffer : setup.buffers) buffer.judge(coverage, outcome.verdict);
+  setup.is_tainted = !outcome.verdict.fault.empty();
+  return outcome;
+}
+
+Runnable SpecExaminer::reference_for(const Problem& problem) {
+  const Program& reference = spec_.reference.value();
+  const Invocation invocation =
+      invocation_of(spec_, reference, scope_of(spec_, default_point(spec_, problem), problem));
+  return [this, ready = launcher_.prepare(schedule_of(spec_, reference, Source(reference.source), invocation),
+                                          problem.precision)](const Bindings& bindings) {
+    launcher_.enqueue(ready, bindings);
+  };
+}
+
+void SpecExaminer::provide_answers(const Problem& problem, const std::function<Runnable()>& trusted) {
+  Setup& setup = setup_for(problem);
+  if (!setup.has_answers && (spec_.reference || spec_.is_own_reference())) {
+    const tuner::Verdict verdict =
+        run(setup, spec_.reference ? reference_for(problem) : trusted(), Coverage::whole).verdict;
+    if (!verdict.fault.empty()) throw Error(verdict.fault);
+    for (GuardedBuffer& buffer : setup.buffers) buffer.learn_answer();
+  }
+  setup.has_answers = true;
+}
+
+Bindings SpecExaminer::bind(const Routine& /*routine*/, const Problem& problem) {
+  Setup& setup = setup_for(problem);
+  restore(setup, Coverage::sample);
+  return setup.bindings;
+}
+
+tuner::CheckedRun SpecExaminer::check_sample(const Routine& /*routine*/, const Problem& problem,
+                                             const Runnable& runnable) {
+  Setup& setup = setups_.at(problem);
+  const bool was_restored_whole = setup.is_tainted;
+  const tuner::CheckedRun first = run(setup, runnable, Coverage::sample);
+  // An earlier kernel may have spoilt what a sample neither restores nor watches.
+  return first.verdict.fault.empty() || was_restored_whole ? first : run(setup, runnable, Coverage::sample);
+}
+
+tuner::Verdict SpecExaminer::check_whole(const Routine& /*routine*/, const Problem& problem, const Runnable& runnable) {
+  return run(setups_.at(problem), runnable, Coverage::whole).verdict;
+}
+
+}  // namespace hone::spec
