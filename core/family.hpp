@@ -35,6 +35,11 @@ class Solver {
     return true;
   }
 
+  /// For a space in which few combinations are valid: one near this configuration that probably is.
+  [[nodiscard]] virtual std::optional<Config> repaired(const Problem& /*problem*/, const Config& /*config*/) const {
+    return std::nullopt;
+  }
+
   /// Reasonable configurations without any measurement, best guess first.
   [[nodiscard]] virtual std::vector<Config> guesses(const Device& device, const Problem& problem) const = 0;
 

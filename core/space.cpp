@@ -6,8 +6,8 @@
 
 namespace hone {
 
-Space::Space(std::vector<Parameter> parameters, Constraint allowed)
-    : parameters_(std::move(parameters)), allowed_(std::move(allowed)) {
+Space::Space(std::vector<Parameter> parameters, Constraint allowed, Repair repair)
+    : parameters_(std::move(parameters)), allowed_(std::move(allowed)), repair_(std::move(repair)) {
   for (const Parameter& parameter : parameters_) {
     if (parameter.values.empty() || parameter.values.size() > kMaxValues) {
       throw Error("parameter ", excerpt(parameter.name), " needs from 1 to ", kMaxValues, " values");

@@ -28,12 +28,17 @@ using Random = std::mt19937_64;
 class Space {
  public:
   using Constraint = std::function<bool(const Point&)>;
+  /// Gives a combination near this one that is likely to be allowed, if it knows any.
+  using Repair = std::function<std::optional<Point>(const Point&)>;
   static constexpr size_t kMaxValues = UINT16_MAX;
 
-  Space(std::vector<Parameter> parameters, Constraint allowed);
+  Space(std::vector<Parameter> parameters, Constraint allowed, Repair repair = {});
 
   [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
   [[nodiscard]] bool allows(const Point& point) const { return allowed_(point); }
+  [[nodiscard]] std::optional<Point> repaired(const Point& point) const {
+    return repair_ ? repair_(point) : std::nullopt;
+  }
   /// The number of combinations before the constraint.
   [[nodiscard]] double raw_size() const;
 
@@ -49,6 +54,7 @@ class Space {
  private:
   std::vector<Parameter> parameters_;
   Constraint allowed_;
+  Repair repair_;
 };
 
 }  // namespace hone

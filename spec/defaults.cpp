@@ -6,7 +6,7 @@
 namespace hone::spec {
 namespace {
 
-constexpr int64_t kThoroughSteps = 1'000'000, kCasualSteps = 20'000;
+constexpr int64_t kThoroughSteps = 1'000'000, kCasualSteps = 20'000, kRepairSteps = 400;
 // An exception takes as long as so many steps.
 constexpr int64_t kStepsOfAnError = 50;
 constexpr size_t kScatteredPoints = 8;
@@ -113,6 +113,10 @@ std::vector<Point> scattered_points(const Spec& spec, const Problem& problem) {
   Random random(1);
   for (size_t i = 0; i < kScatteredPoints; ++i) add_new(points, search.near(space.draw(random), kCasualSteps));
   return points;
+}
+
+std::optional<Point> allowed_near(const Spec& spec, const Problem& problem, const Point& point) {
+  return Backtracking(spec, problem).near(point, kRepairSteps);
 }
 
 double allowed_configurations(const Spec& spec, const Problem& problem) {

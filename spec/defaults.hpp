@@ -18,6 +18,9 @@ std::vector<Point> fallback_points(const Spec& spec);
 /// The default for this problem, and a few others from all over the space.
 std::vector<Point> scattered_points(const Spec& spec, const Problem& problem);
 
+/// An allowed configuration that keeps as many of the first parameters as a short search can.
+std::optional<Point> allowed_near(const Spec& spec, const Problem& problem, const Point& point);
+
 /// Counted for a small space, and estimated from a sample for a large one.
 double allowed_configurations(const Spec& spec, const Problem& problem);
 

@@ -91,6 +91,11 @@ class SpecSolver final : public Solver {
   [[nodiscard]] std::vector<Parameter> parameters(const Device& /*device*/, const Problem& /*problem*/) const override {
     return search_space(spec_);
   }
+  [[nodiscard]] std::optional<Config> repaired(const Problem& problem, const Config& config) const override {
+    const auto point = point_of(spec_, config);
+    const auto allowed = point ? allowed_near(spec_, problem, *point) : std::nullopt;
+    return allowed ? std::optional(config_at(spec_, *allowed)) : std::nullopt;
+  }
   // The same for every device and problem, so that a generated header can hold them.
   [[nodiscard]] std::vector<Config> guesses(const Device& /*device*/, const Problem& /*problem*/) const override {
     return configs_at(fallbacks_);

@@ -19,9 +19,15 @@ constexpr double kLostCause = 2.5;
 
 // The search for one goal among the configurations of one kernel.
 struct KernelSearch {
-  KernelSearch(const Solver& owner, std::vector<Parameter> parameters, const std::function<bool(const Config&)>& allows)
+  KernelSearch(const Solver& owner, const Problem& problem, std::vector<Parameter> parameters,
+               const std::function<bool(const Config&)>& allows)
       : solver(&owner),
-        space(std::move(parameters), [this, allows](const Point& point) { return allows(config_at(point)); }) {}
+        space(
+            std::move(parameters), [this, allows](const Point& point) { return allows(config_at(point)); },
+            [this, &problem](const Point& point) {
+              const auto config = solver->repaired(problem, config_at(point));
+              return config ? space.locate(config->parameters) : std::nullopt;
+            }) {}
   KernelSearch(const KernelSearch&) = delete;
 
   [[nodiscard]] Config config_at(const Point& point) const {
@@ -142,7 +148,7 @@ class Explorer {
       const Solver& solver = *task.family().find_solver(kernel);
       if (task.group->narrow && solver.parameters(lab_.device(), task.problem).empty()) continue;
       std::erase_if(parameters, [](const Parameter& parameter) { return !parameter.compiled; });
-      KernelSearch& search = goal.searches.emplace_back(solver, std::move(parameters), allows);
+      KernelSearch& search = goal.searches.emplace_back(solver, task.problem, std::move(parameters), allows);
       search.strategy =
           make_strategy(options_.strategy, search.space, options_.seed + stable_hash(task.routine().tag(task.problem)));
     }

@@ -82,7 +82,8 @@ class Guided final : public Strategy {
   }
 
   void add_candidate(const Point& point) {
-    if (sampler_.is_open(point) && listed_.insert(point).second) candidates_.push_back(point);
+    const auto open = sampler_.is_open(point) ? point : sampler_.open_instead_of(point);
+    if (open && listed_.insert(*open).second) candidates_.push_back(*open);
   }
 
   void add_neighbours(const Point& centre) {

@@ -8,6 +8,8 @@ namespace {
 constexpr double kMaxDraws = 50'000;
 constexpr size_t kMaxStepsInOrder = 2'000'000;
 constexpr size_t kMaxRemembered = 100'000;
+// A repair is slow and favours some points, so it is only for a space where drawing mostly misses.
+constexpr size_t kDrawsPerHitIfSparse = 30;
 
 }  // namespace
 
@@ -19,9 +21,18 @@ bool Sampler::is_open(const Point& point) {
   return allowed;
 }
 
+std::optional<Point> Sampler::open_instead_of(const Point& point) {
+  if (draws_ < kDrawsPerHitIfSparse * (hits_ + 2)) return std::nullopt;
+  auto repaired = space_.repaired(point);
+  return repaired && is_open(*repaired) ? repaired : std::nullopt;
+}
+
 std::optional<Point> Sampler::try_draw() {
   Point point = space_.draw(random_);
-  return is_open(point) ? std::optional(std::move(point)) : std::nullopt;
+  ++draws_;
+  if (!is_open(point)) return open_instead_of(point);
+  ++hits_;
+  return point;
 }
 
 std::optional<Point> Sampler::any() {

@@ -14,6 +14,8 @@ class Sampler {
   Sampler(const Space& space, uint64_t seed) : space_(space), random_(seed), cursor_(space.parameters().size()) {}
 
   [[nodiscard]] bool is_open(const Point& point);
+  /// Where few points are allowed: an open one near this one, if the space can repair it.
+  std::optional<Point> open_instead_of(const Point& point);
   void take(const Point& point) { open_[key(point)] = false; }
 
   /// One random attempt, which often misses in a constrained space.
@@ -33,6 +35,8 @@ class Sampler {
   /// Constraints can be slow, so verdicts are remembered.
   std::unordered_map<std::u16string, bool> open_;
   Point cursor_;
+  /// Random points, and those of them that were open.
+  size_t draws_ = 0, hits_ = 0;
   bool cursor_at_end_ = false;
   bool draws_exhausted_ = false;
 };
