@@ -25,6 +25,7 @@ class Builds {
   /// Takes note of the builds that have ended, after waiting a moment for one if asked to. True if one has failed.
   bool collect(bool wait);
   void drop_waiting() { builders_.drop_waiting(); }
+  void drop_all() { builders_.drop_all(); }
   void shrink_to(size_t builders) { builders_.shrink_to(builders); }
 
   /// That of the schedule's least ready program; unfit if one failed.

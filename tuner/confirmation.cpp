@@ -250,6 +250,7 @@ double confirmation_seconds(const Lab& lab, std::span<const Task> tasks) {
   double kernels = 0;
   for (const auto& unit : searched)
     kernels += unit.second > 0 ? std::min({1.5 * unit.second + kFinalists, 1.5 * kPoolSize, compiled}) : 1;
+  if (tasks.front().family().from_spec) return seconds + kernels * kCheckSeconds;
   // On a GPU most kernels have a second program, for operands that are not aligned.
   const double builds = lab.device().is_cpu() ? 0 : std::ceil(kernels / static_cast<double>(lab.builds().builders()));
   return seconds + kernels * kCheckSeconds + (builds + 1) * lab.builds().mean_seconds();

@@ -36,8 +36,9 @@ struct Task {
   [[nodiscard]] const Routine& routine() const { return *group->family->routine; }
   /// Tasks with the same unit can run the same programs.
   [[nodiscard]] std::string unit() const {
+    const std::string variant = routine().variant(problem);
     const std::string sizes = routine().specialization(problem);
-    return concat(family().name, ' ', name(problem.precision), ' ', routine().variant(problem),
+    return concat(family().name, ' ', name(problem.precision), variant.empty() ? "" : " ", variant,
                   sizes.empty() ? "" : " ", sizes);
   }
 

@@ -124,7 +124,9 @@ class Tuning {
         seed(tasks.emplace_back(lab_.make_task(group, group.problems[i])));
     }
     const double start = lab_.seconds();
-    const double longest_call = std::max(options_.budget_seconds / kLeastCalls, options_.lab.timeout_seconds / 100);
+    // A user's default may be far slower than the best, so its time rules no problem out.
+    const double longest_call =
+        is_users() ? HUGE_VAL : std::max(options_.budget_seconds / kLeastCalls, options_.lab.timeout_seconds / 100);
     const double last = std::max(1.05 * options_.budget_seconds, resumed_at_) + options_.overrun_seconds / 2;
     lab_.set_deadline(last + options_.overrun_seconds / 2);
     double search_end = end;
@@ -146,7 +148,8 @@ class Tuning {
 
     phase_ = "confirming";
     const Stopwatch confirming;
-
+    // A user's configuration can take very long to compile, and its confirmation needs no further program.
+    if (is_users()) lab_.builds().drop_all();
     confirm(lab_, tasks, {end, last, longest_call});
     summary_.confirming_seconds += confirming.seconds();
     lab_.set_context(options_.lab.target->context_after(lab_.logbook().results()));

@@ -73,7 +73,9 @@ Spec read_spec(const Path& file, Texts texts) {
   if (kernel.has("Flops")) spec.flops = kernel.expression("Flops", reading.names);
   if (kernel.has("Bytes")) spec.bytes = kernel.expression("Bytes", reading.names);
   spec.budget = budget_from(root);
-  spec.name = slug(root.has("Name") ? root.text("Name") : spec.tuned.launches.front().kernel);
+  spec.name = slug(root.has("Name")           ? root.text("Name")
+                   : kernel.has("KernelName") ? kernel.text("KernelName")
+                                              : spec.tuned.launches.front().kernel);
   spec.texts = reading.sources.texts();
   return std::move(spec);
 }

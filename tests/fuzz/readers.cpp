@@ -12,6 +12,10 @@
 #include "database/upkeep.hpp"
 #include "kernels/catalogue.hpp"
 #include "report/page.hpp"
+#include "spec/data.hpp"
+#include "spec/defaults.hpp"
+#include "spec/family.hpp"
+#include "spec/npy.hpp"
 #include "tests/support/devices.hpp"
 #include "tuner/journal.hpp"
 #include "tuner/plan.hpp"
@@ -150,17 +154,39 @@ void plan_config(const Path& file) {
   }
 }
 
+// It is its own kernel's file too, which exercises the includes, and it can reach no other text.
+void read_own_kernel(const Path& file) {
+  const std::string text = read_file(file);
+  const auto read = std::make_shared<const spec::Spec>(spec::read_spec("a.json", {{"a.json", text}, {"a.cl", text}}));
+  const Family family = spec::family_of(read);
+  may_refuse([&] { codegen::spec_header(*read, family, {}); });
+  const auto problem = spec::default_problem(*read);
+  const auto names_file = [](const spec::KernelArgument& each) {
+    return each.fill.is_file() || (each.answer && each.answer->is_file());
+  };
+  if (!problem || std::ranges::any_of(read->arguments, names_file)) return;
+  spec::check_problem(*read, *problem);
+  std::vector<std::string> notes;
+  for (const Device& device : fuzzed_devices()) {
+    tuner::make_plan(device, tuner::runnable_items(device, std::array{workload::Item{&family, *problem}}, notes));
+    for (const Config& config : family.fallbacks(device, *problem))
+      static_cast<void>(family.schedule(device, *problem, config));
+  }
+}
+
 }  // namespace
 
 std::span<const Reader> readers() {
-  static constexpr std::array<Reader, 8> kAll = {{{"workload", read_workload},
-                                                  {"suite", read_suite},
-                                                  {"plan", read_tuning_plan},
-                                                  {"results", read_results},
-                                                  {"checkout", update_checkout},
-                                                  {"landscape", read_landscape},
-                                                  {"journal", read_journal},
-                                                  {"config", plan_config}}};
+  static constexpr std::array<Reader, 10> kAll = {{{"workload", read_workload},
+                                                   {"suite", read_suite},
+                                                   {"plan", read_tuning_plan},
+                                                   {"results", read_results},
+                                                   {"checkout", update_checkout},
+                                                   {"landscape", read_landscape},
+                                                   {"journal", read_journal},
+                                                   {"config", plan_config},
+                                                   {"spec", read_own_kernel},
+                                                   {"npy", [](const Path& file) { spec::npy_layout(file); }}}};
   return kAll;
 }
 

@@ -32,6 +32,11 @@ void Builders::drop_waiting() {
   waiting_.clear();
 }
 
+void Builders::drop_all() {
+  drop_waiting();
+  ++times_dropped_;
+}
+
 std::vector<Builders::Job> Builders::collect(double wait_seconds) {
   std::unique_lock lock(mutex_);
   // Not on the steady clock, which the tests stop.
@@ -65,7 +70,11 @@ void Builders::serve(WorkerSetup setup, size_t index) {
   if (is_failure(attempt([&] { return worker.start(); })) && index > 0) return;
   while (auto job = next_job(index)) {
     const Stopwatch watch;
-    job->reply = attempt([&] { return worker.ask(job->request, job->timeout_seconds); });
+    const auto give_up_if_dropped = [this, before = times_dropped_.load()] {
+      if (times_dropped_ != before) throw Interrupted{};
+    };
+    job->reply = attempt([&] { return worker.ask(job->request, job->timeout_seconds, give_up_if_dropped); });
+    if (job->reply.is_null()) worker.stop();
     job->seconds = watch.seconds();
     const std::lock_guard lock(mutex_);
     if (index > 0 && is_failure(job->reply) && job->reply["cause"] == kNoWorker) {

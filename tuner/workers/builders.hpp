@@ -31,6 +31,8 @@ class Builders {
   std::vector<Job> collect(double wait_seconds);
   /// Drops the jobs that have not begun.
   void drop_waiting();
+  /// Drops those under way too, which costs their workers a new start.
+  void drop_all();
   /// Lets all but this many workers go.
   void shrink_to(size_t count);
 
@@ -45,6 +47,7 @@ class Builders {
   std::deque<Job> waiting_;
   std::vector<Job> done_;
   std::atomic<size_t> size_;
+  std::atomic<size_t> times_dropped_ = 0;
   std::atomic<bool> closing_ = false;
   std::vector<std::jthread> threads_;
 };
