@@ -8,6 +8,7 @@
 #include "kernels/gemm/routine.hpp"
 #include "kernels/ger/family.hpp"
 #include "kernels/steps/steps.hpp"
+#include "kernels/syr/family.hpp"
 
 namespace hone {
 class Submission;
@@ -22,6 +23,18 @@ void update_vector(Call& call, kernels::axpy::Operation operation, int64_t n, Nu
                    const Vector& y);
 void reduce(Call& call, kernels::dot::Operation operation, int64_t n, const Vector& x, const Vector& y,
             const Vector& result);
+/// The operations from kRot on. `z` is kRotm's rotation, or kHad's result.
+void update_vectors(Call& call, kernels::axpy::Operation operation, int64_t n, Scalars scalars, const Vector& x,
+                    const Vector& y, const Vector& z);
+/// rotg for four numbers, and rotmg for five.
+void find_rotation(Call& call, std::initializer_list<Vector> numbers);
+struct ListedVectors {
+  cl_mem buffer;
+  std::span<const size_t> offsets;
+  ptrdiff_t increment;
+};
+void axpy_batched(Call& call, int64_t n, std::span<const Scalars> scalars, const ListedVectors& x,
+                  const ListedVectors& y);
 
 // matrix_vector.cpp
 struct Operator {
@@ -91,5 +104,41 @@ struct Triangular {
 void trmm(Call& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b);
 void trsm(Call& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b);
 void trsv(Call& call, bool row_major, Triangular t, int64_t n, const Vector& x);
+
+// bands.cpp
+struct Stored {
+  Matrix a;
+  kernels::Storage storage = kernels::kFull;
+  /// Of a banded triangle, beside the main one.
+  std::optional<int64_t> diagonals = {};
+
+  static Stored banded(const Matrix& a, int64_t diagonals) { return {a, kernels::kBanded, diagonals}; }
+  static Stored packed(const Vector& a) { return {{a.buffer, a.offset, 1}, kernels::kPacked}; }
+};
+struct StoredTriangle {
+  Stored a;
+  bool lower;
+  Transposition trans;
+  bool unit_diagonal;
+};
+/// `diagonals` has those below and those above the main one.
+void gbmv(Call& call, bool row_major, Transposition transa, Shape shape, Shape diagonals, Scalars scalars,
+          const Matrix& a, const Vector& x, const Vector& y);
+void symv(Call& call, bool row_major, Symmetry symmetry, int64_t n, Scalars scalars, const Stored& a, const Vector& x,
+          const Vector& y);
+void trmv(Call& call, bool row_major, const StoredTriangle& t, int64_t n, const Vector& x);
+/// And tpsv.
+void tbsv(Call& call, bool row_major, const StoredTriangle& t, int64_t n, const Vector& x);
+/// With `y`, syr2.
+void syr(Call& call, bool row_major, Symmetry symmetry, int64_t n, Number alpha, const Vector& x,
+         const std::optional<Vector>& y, const Stored& a);
+
+// windows.cpp
+kernels::steps::Windows windows_from(const hone_windows* given);
+/// im2col or col2im.
+void move_windows(Call& call, const kernels::steps::Windows& windows, bool to_matrix, const Vector& image,
+                  const Vector& matrix);
+void convgemm(Call& call, const kernels::steps::Windows& windows, int64_t kernel_count, int64_t batch,
+              const Vector& images, const Vector& weights, const Vector& result);
 
 }  // namespace hone::blas

@@ -2,13 +2,73 @@
 #include "kernels/catalogue.hpp"
 
 namespace hone::blas {
+namespace {
+
+// Beside such a vector, a launch of its own costs little.
+constexpr int64_t kLongVector = 1 << 20;
+
+const Family& axpy_family() {
+  static const Family& family = kernels::catalogue().named("axpy");
+  return family;
+}
+
+}  // namespace
 
 void update_vector(Call& call, kernels::axpy::Operation operation, int64_t n, Number alpha, const Vector& x,
                    const Vector& y) {
   using namespace kernels::axpy;
-  static const Family& family = kernels::catalogue().named("axpy");
   if ((operation == kAxpy && alpha == 0.0) || (operation == kScal && (x.increment <= 0 || alpha == 1.0))) return;
-  call.add(family, {{}, {operation, n, x.increment, y.increment, phase(x), phase(y)}}, {alpha}, locations(x, y));
+  call.add(axpy_family(), {{}, {operation, n, x.increment, y.increment, phase(x), phase(y)}}, {alpha}, locations(x, y));
+}
+
+void update_vectors(Call& call, kernels::axpy::Operation operation, int64_t n, Scalars scalars, const Vector& x,
+                    const Vector& y, const Vector& z) {
+  call.add(axpy_family(), {{}, {operation, n, x.increment, y.increment, phase(x), phase(y), z.increment, phase(z)}},
+           scalars, locations(x, y, z));
+}
+
+void find_rotation(Call& call, std::initializer_list<Vector> numbers) {
+  const bool modified = numbers.size() == 5;
+  std::vector<Location> operands;
+  for (const Vector& each : numbers) {
+    call.require(
+        Operand::output("a number of the rotation", call.precision(), each.offset, operands.size() == 4 ? 5 : 1),
+        each.buffer);
+    operands.push_back({each.buffer, each.offset});
+  }
+  call.add(call.begin_steps(modified ? "rotmg" : "rotg").rotation(modified), {}, operands);
+}
+
+void axpy_batched(Call& call, int64_t n, std::span<const Scalars> scalars, const ListedVectors& x,
+                  const ListedVectors& y) {
+  if (n == 0 || scalars.empty()) return;
+  if (y.increment == 0 && n > 1) refuse("incy is 0");
+  const kernels::steps::Steps steps = call.begin_steps("axpy_batched");
+  const auto member = [](const ListedVectors& listed, size_t i) {
+    return vector(listed.buffer, listed.offsets[i], listed.increment);
+  };
+  if (n >= kLongVector || scalars.size() == 1) {
+    for (size_t i = 0; i < scalars.size(); ++i)
+      update_vector(call, kernels::axpy::kAxpy, n, scalars[i].alpha, member(x, i), member(y, i));
+    return;
+  }
+  const Precision of_sums = sum_precision(call.precision());
+  std::vector<int64_t> firsts;
+  std::vector<std::byte> alphas(scalars.size() * element_bytes(of_sums));
+  for (size_t i = 0; i < scalars.size(); ++i) {
+    encode(of_sums, scalars[i].alpha, &alphas[i * element_bytes(of_sums)]);
+    for (const ListedVectors* listed : {&x, &y}) {
+      const Vector each = member(*listed, i);
+      const kernels::Strided strided{n, each.increment};
+      call.require((listed == &x ? Operand::input : Operand::output)(listed == &x ? "x" : "y", call.precision(),
+                                                                     each.offset, strided.extent()),
+                   each.buffer);
+      firsts.push_back(each.offset + strided.place(0));
+    }
+  }
+  const std::array<Location, 4> operands = {
+      {{call.upload(std::as_writable_bytes(std::span(firsts)))}, {call.upload(alphas)}, {x.buffer}, {y.buffer}}};
+  call.add(steps.axpy_batch(n, std::ssize(scalars), x.increment, y.increment), {}, operands);
 }
 
 void reduce(Call& call, kernels::dot::Operation operation, int64_t n, const Vector& x, const Vector& y,

@@ -1,12 +1,14 @@
 #include "kernels/catalogue.hpp"
 
 #include "kernels/axpy/family.hpp"
+#include "kernels/band/family.hpp"
 #include "kernels/dot/family.hpp"
 #include "kernels/fft/family.hpp"
 #include "kernels/gemm/family.hpp"
 #include "kernels/gemv/family.hpp"
 #include "kernels/ger/family.hpp"
 #include "kernels/omatcopy/family.hpp"
+#include "kernels/syr/family.hpp"
 
 namespace hone::kernels {
 
@@ -19,6 +21,8 @@ const Catalogue& catalogue() {
       ger::family(),
       omatcopy::family(),
       fft::family(),
+      band::family(),
+      syr::family(),
   });
   return all;
 }

@@ -55,8 +55,8 @@ endforeach()
 set(unoptimized POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 set_tests_properties(kernels/handoff kernels/instructions tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
 # These also run the form of a kernel that was compiled for the disk cache, instead of a second one for each launch size.
-set_tests_properties(blas/fft blas/gemm blas/refusals blas/routines blas/rules cli/commands dropin/preload spec/tuning
-  tuner/runs tuner/surroundings
+set_tests_properties(blas/bands blas/fft blas/gemm blas/refusals blas/routines blas/rules blas/vectors blas/windows
+  cli/commands dropin/preload spec/tuning tuner/runs tuner/surroundings
   PROPERTIES ENVIRONMENT "${unoptimized};POCL_WORK_GROUP_SPECIALIZATION=0")
 
 # The long ones start first.

@@ -1,9 +1,23 @@
-add_library(hone_clblast SHARED c_functions.cpp caches.cpp checks.cpp parameters.cpp routines.cpp)
-add_library(hone::clblast ALIAS hone_clblast)
+add_library(hone_clblast_routines OBJECT
+  c_functions.cpp caches.cpp checks.cpp convolution.cpp matrices.cpp matrix_vector.cpp vectors.cpp)
 # Only CLBlast's headers: the library itself is opened if there are parameters to give it.
-target_include_directories(hone_clblast SYSTEM PRIVATE ${HONE_CLBLAST_INCLUDE_DIR})
-target_link_libraries(hone_clblast PRIVATE hone hone_clblast_tables hone_plain_json hone_runtime)
+target_include_directories(hone_clblast_routines SYSTEM PUBLIC ${HONE_CLBLAST_INCLUDE_DIR})
+target_link_libraries(hone_clblast_routines PUBLIC hone hone_runtime)
+
+# This one goes in front of the real CLBlast.
+add_library(hone_clblast SHARED real_clblast.cpp)
+add_library(hone::clblast ALIAS hone_clblast)
+target_link_libraries(hone_clblast PRIVATE hone_clblast_routines hone_clblast_tables hone_plain_json)
 hone_shared_library(hone_clblast)
-set_target_properties(hone_clblast PROPERTIES CXX_VISIBILITY_PRESET default INSTALL_RPATH "$ORIGIN" EXPORT_NAME clblast)
-set_source_files_properties(parameters.cpp PROPERTIES OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/generated/tables/stamp)
+set_target_properties(hone_clblast PROPERTIES INSTALL_RPATH "$ORIGIN" EXPORT_NAME clblast)
+set_source_files_properties(real_clblast.cpp PROPERTIES OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/generated/tables/stamp)
 add_dependencies(hone_clblast hone_engine)
+
+# This one takes its place, and has a folder of its own so that only a program that asks for it finds it.
+add_library(hone_as_clblast SHARED replacement.cpp)
+target_link_libraries(hone_as_clblast PRIVATE hone_clblast_routines)
+hone_shared_library(hone_as_clblast)
+set_target_properties(hone_as_clblast PROPERTIES OUTPUT_NAME clblast SOVERSION 1 INSTALL_RPATH "$ORIGIN/../.."
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hone/clblast)
+
+set_target_properties(hone_clblast_routines hone_clblast hone_as_clblast PROPERTIES CXX_VISIBILITY_PRESET default)

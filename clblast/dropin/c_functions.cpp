@@ -20,6 +20,7 @@ clblast::Layout cpp(CLBlastLayout value) { return static_cast<clblast::Layout>(v
 clblast::Transpose cpp(CLBlastTranspose value) { return static_cast<clblast::Transpose>(value); }
 clblast::Triangle cpp(CLBlastTriangle value) { return static_cast<clblast::Triangle>(value); }
 clblast::Diagonal cpp(CLBlastDiagonal value) { return static_cast<clblast::Diagonal>(value); }
+clblast::KernelMode cpp(CLBlastKernelMode value) { return static_cast<clblast::KernelMode>(value); }
 clblast::Side cpp(CLBlastSide value) { return static_cast<clblast::Side>(value); }
 
 template <typename Scalar>
@@ -59,14 +60,34 @@ CLBlastStatusCode call(Routine routine, Arguments... arguments) {
       FORWARD(Nrm2, S, n, result, result_offset, PASS_VECTOR(x))                                                      \
   CLBlastStatusCode CLBlast##N##asum(size_t n, RESULT, VECTOR(x), QUEUE)                                              \
       FORWARD(Asum, S, n, result, result_offset, PASS_VECTOR(x))                                                      \
-  CLBlastStatusCode CLBlasti##P##amax(size_t n, RESULT, VECTOR(x), QUEUE)                                             \
-      FORWARD(Amax, S, n, result, result_offset, PASS_VECTOR(x))                                                      \
+  CLBlastStatusCode CLBlast##N##sum(size_t n, RESULT, VECTOR(x), QUEUE)                                               \
+      FORWARD(Sum, S, n, result, result_offset, PASS_VECTOR(x))                                                       \
+  DEFINE_SEARCH(P, S, amax, Amax)                                                                                     \
+  DEFINE_SEARCH(P, S, amin, Amin)                                                                                     \
+  DEFINE_SEARCH(P, S, max, Max)                                                                                       \
+  DEFINE_SEARCH(P, S, min, Min)                                                                                       \
+  CLBlastStatusCode CLBlast##P##had(size_t n, S alpha, VECTOR(x), VECTOR(y), S beta, VECTOR(z), QUEUE)                \
+      FORWARD(Had, S, n, alpha, PASS_VECTOR(x), PASS_VECTOR(y), beta, PASS_VECTOR(z))                                 \
+  CLBlastStatusCode CLBlast##P##axpyBatched(size_t n, const S* alphas, cl_mem x, const size_t* x_offsets,             \
+                                            size_t x_inc, cl_mem y, const size_t* y_offsets, size_t y_inc,            \
+                                            size_t batch, QUEUE)                                                      \
+      FORWARD(AxpyBatched, S, n, converted(alphas, batch).data(), x, x_offsets, x_inc, y, y_offsets, y_inc, batch)    \
   CLBlastStatusCode CLBlast##P##gemv(CLBlastLayout layout, CLBlastTranspose transa, size_t m, size_t n, S alpha,      \
                                      MATRIX(a), VECTOR(x), S beta, VECTOR(y), QUEUE)                                  \
       FORWARD(Gemv, S, layout, transa, m, n, alpha, PASS_MATRIX(a), PASS_VECTOR(x), beta, PASS_VECTOR(y))             \
-  CLBlastStatusCode CLBlast##P##trsv(CLBlastLayout layout, CLBlastTriangle triangle, CLBlastTranspose transa,         \
-                                     CLBlastDiagonal diagonal, size_t n, MATRIX(a), VECTOR(x), QUEUE)                 \
-      FORWARD(Trsv, S, layout, triangle, transa, diagonal, n, PASS_MATRIX(a), PASS_VECTOR(x))                         \
+  CLBlastStatusCode CLBlast##P##gbmv(CLBlastLayout layout, CLBlastTranspose transa, size_t m, size_t n, size_t kl,    \
+                                     size_t ku, S alpha, MATRIX(a), VECTOR(x), S beta, VECTOR(y), QUEUE)              \
+      FORWARD(Gbmv, S, layout, transa, m, n, kl, ku, alpha, PASS_MATRIX(a), PASS_VECTOR(x), beta, PASS_VECTOR(y))     \
+  DEFINE_TRIANGLE(P, S, trmv, Trmv, FULL)                                                                             \
+  DEFINE_TRIANGLE(P, S, tbmv, Tbmv, BANDED)                                                                           \
+  DEFINE_TRIANGLE(P, S, tpmv, Tpmv, PACKED)                                                                           \
+  DEFINE_TRIANGLE(P, S, trsv, Trsv, FULL)                                                                             \
+  DEFINE_TRIANGLE(P, S, tbsv, Tbsv, BANDED)                                                                           \
+  DEFINE_TRIANGLE(P, S, tpsv, Tpsv, PACKED)                                                                           \
+  CLBlastStatusCode CLBlast##P##im2col(CLBlastKernelMode mode, WINDOWS, ARRAY(image), ARRAY(columns), QUEUE)          \
+      FORWARD(Im2col, S, mode, PASS_WINDOWS, PASS_ARRAY(image), PASS_ARRAY(columns))                                  \
+  CLBlastStatusCode CLBlast##P##col2im(CLBlastKernelMode mode, WINDOWS, ARRAY(columns), ARRAY(image), QUEUE)          \
+      FORWARD(Col2im, S, mode, PASS_WINDOWS, PASS_ARRAY(columns), PASS_ARRAY(image))                                  \
   CLBlastStatusCode CLBlast##P##omatcopy(CLBlastLayout layout, CLBlastTranspose transa, size_t m, size_t n, S alpha,  \
                                          MATRIX(a), MATRIX(b), QUEUE)                                                 \
       FORWARD(Omatcopy, S, layout, transa, m, n, alpha, PASS_MATRIX(a), PASS_MATRIX(b))                               \
@@ -120,12 +141,61 @@ CLBlastStatusCode call(Routine routine, Arguments... arguments) {
                                             MATRIX(a), QUEUE)                                                        \
       FORWARD(Ger##suffix, S, layout, m, n, alpha, PASS_VECTOR(x), PASS_VECTOR(y), PASS_MATRIX(a))
 
-#define DEFINE_REAL(P, S) DEFINE_COMMON(P, P, S) DEFINE_VECTOR_PRODUCTS(P, S, )
+#define DEFINE_SEARCH(P, S, name, Routine)                                \
+  CLBlastStatusCode CLBlasti##P##name(size_t n, RESULT, VECTOR(x), QUEUE) \
+      FORWARD(Routine, S, n, result, result_offset, PASS_VECTOR(x))
+
+#define DEFINE_TRIANGLE(P, S, name, Routine, STORAGE)                                                               \
+  CLBlastStatusCode CLBlast##P##name(CLBlastLayout layout, CLBlastTriangle triangle, CLBlastTranspose transa,       \
+                                     CLBlastDiagonal diagonal, ORDER_##STORAGE, STORED_##STORAGE, VECTOR(x), QUEUE) \
+      FORWARD(Routine, S, layout, triangle, transa, diagonal, PASS_ORDER_##STORAGE, PASS_##STORAGE, PASS_VECTOR(x))
+
+#define DEFINE_MIRRORED(P, S, name, Routine, STORAGE)                                                          \
+  CLBlastStatusCode CLBlast##P##name(CLBlastLayout layout, CLBlastTriangle triangle, ORDER_##STORAGE, S alpha, \
+                                     STORED_##STORAGE, VECTOR(x), S beta, VECTOR(y), QUEUE)                    \
+      FORWARD(Routine, S, layout, triangle, PASS_ORDER_##STORAGE, alpha, PASS_##STORAGE, PASS_VECTOR(x), beta, \
+              PASS_VECTOR(y))
+
+#define DEFINE_RANK_UPDATES(P, S, Part, name, Routine, STORAGE)                                            \
+  CLBlastStatusCode CLBlast##P##name(CLBlastLayout layout, CLBlastTriangle triangle, size_t n, Part alpha, \
+                                     VECTOR(x), STORED_##STORAGE, QUEUE)                                   \
+      FORWARD(Routine, Part, layout, triangle, n, alpha, PASS_VECTOR(x), PASS_##STORAGE)                   \
+  CLBlastStatusCode CLBlast##P##name##2(CLBlastLayout layout, CLBlastTriangle triangle, size_t n, S alpha, \
+                                        VECTOR(x), VECTOR(y), STORED_##STORAGE, QUEUE)                     \
+      FORWARD(Routine##2, S, layout, triangle, n, alpha, PASS_VECTOR(x), PASS_VECTOR(y), PASS_##STORAGE)
+
+// The routines' names begin with sy, sb and sp for symmetric matrices, and with he, hb and hp for Hermitian ones.
+#define DEFINE_ALL_MIRRORED(P, S, Part, sy, Sy, s, Capital)   \
+  DEFINE_MIRRORED(P, S, sy##mv, Sy##mv, FULL)                 \
+  DEFINE_MIRRORED(P, S, s##bmv, Capital##bmv, BANDED)         \
+  DEFINE_MIRRORED(P, S, s##pmv, Capital##pmv, PACKED)         \
+  DEFINE_RANK_UPDATES(P, S, Part, sy##r, Sy##r, FULL)         \
+  DEFINE_RANK_UPDATES(P, S, Part, s##pr, Capital##pr, PACKED)
+
+#define DEFINE_ROTATIONS(P, S)                                                                                \
+  CLBlastStatusCode CLBlast##P##rot(size_t n, VECTOR(x), VECTOR(y), S cosine, S sine, QUEUE)                  \
+      FORWARD(Rot, S, n, PASS_VECTOR(x), PASS_VECTOR(y), cosine, sine)                                        \
+  CLBlastStatusCode CLBlast##P##rotm(size_t n, VECTOR(x), VECTOR(y), ARRAY(rotation), QUEUE)                  \
+      FORWARD(Rotm, S, n, PASS_VECTOR(x), PASS_VECTOR(y), PASS_ARRAY(rotation))                               \
+  CLBlastStatusCode CLBlast##P##rotg(ARRAY(a), ARRAY(b), ARRAY(c), ARRAY(s), QUEUE)                           \
+      FORWARD(Rotg, S, PASS_ARRAY(a), PASS_ARRAY(b), PASS_ARRAY(c), PASS_ARRAY(s))                            \
+  CLBlastStatusCode CLBlast##P##rotmg(ARRAY(d1), ARRAY(d2), ARRAY(x1), ARRAY(y1), ARRAY(rotation), QUEUE)     \
+      FORWARD(Rotmg, S, PASS_ARRAY(d1), PASS_ARRAY(d2), PASS_ARRAY(x1), PASS_ARRAY(y1), PASS_ARRAY(rotation))
+
+#define DEFINE_REAL(P, T)                                                                               \
+  DEFINE_COMMON(P, P, T)                                                                                \
+  DEFINE_VECTOR_PRODUCTS(P, T, )                                                                        \
+  DEFINE_ALL_MIRRORED(P, T, T, sy, Sy, s, S)                                                            \
+  CLBlastStatusCode CLBlast##P##convgemm(CLBlastKernelMode mode, WINDOWS, size_t filters, size_t batch, \
+                                         ARRAY(image), ARRAY(weights), RESULT, QUEUE)                   \
+      FORWARD(Convgemm, T, mode, PASS_WINDOWS, filters, batch, PASS_ARRAY(image), PASS_ARRAY(weights),  \
+              PASS_ARRAY(result))
 
 #define DEFINE_COMPLEX(P, N, S, Real)                \
   DEFINE_COMMON(P, N, S)                             \
   DEFINE_VECTOR_PRODUCTS(P, S, u)                    \
   DEFINE_VECTOR_PRODUCTS(P, S, c)                    \
+  DEFINE_ALL_MIRRORED(P, S, Real, he, He, h, H)      \
   DEFINE_SYMMETRIC(P, S, Real, he, He, Cpp<S>, Real)
 // clang-format on
 
@@ -134,6 +204,8 @@ extern "C" {
 DEFINE_REAL(H, cl_half)
 DEFINE_REAL(S, float)
 DEFINE_REAL(D, double)
+DEFINE_ROTATIONS(S, float)
+DEFINE_ROTATIONS(D, double)
 DEFINE_COMPLEX(C, Sc, cl_float2, float)
 DEFINE_COMPLEX(Z, Dz, cl_double2, double)
 }

@@ -3,18 +3,16 @@
 #include <clblast_c.h>
 
 #include "clblast/dropin/checks.hpp"
-#include "platform/shared_library.hpp"
 #include "runtime/devices.hpp"
 
 namespace {
 
 using clblast::StatusCode;
 
-// The real CLBlast's function, if the program has loaded that library in any way. Its C functions would come back here.
+// Its C functions would come back here.
 template <typename... Arguments>
 StatusCode in_clblast(const char* mangled_name, Arguments... arguments) {
-  auto* function =
-      reinterpret_cast<StatusCode (*)(Arguments...)>(hone::find_loaded_function("libclblast.so.1", mangled_name));
+  auto* function = reinterpret_cast<StatusCode (*)(Arguments...)>(hone::dropin::find_in_clblast(mangled_name));
   return function != nullptr ? function(arguments...) : StatusCode::kSuccess;
 }
 

@@ -45,8 +45,12 @@ Checks& Checks::vector(const Complaints& complaints, size_t length, const Vector
       (real(view.offset) + real(length - 1) * std::abs(static_cast<double>(view.increment)) + 1) * element_bytes_);
 }
 
-Checks& Checks::result(const ResultView& view, size_t element_bytes) {
-  return span(kScalar, true, view.buffer, (real(view.offset) + 1) * real(element_bytes));
+Checks& Checks::packed(size_t order, const ArrayView& view) {
+  return span(kA, true, view.buffer, (real(view.offset) + real(order) * (real(order) + 1) / 2) * element_bytes_);
+}
+
+Checks& Checks::result(const ResultView& view, size_t element_bytes, size_t count) {
+  return span(kScalar, true, view.buffer, (real(view.offset) + real(count)) * real(element_bytes));
 }
 
 StatusCode translated(Status status) {

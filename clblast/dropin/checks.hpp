@@ -4,7 +4,7 @@
 
 #include <initializer_list>
 
-#include "clblast/dropin/parameters.hpp"
+#include "clblast/dropin/real_clblast.hpp"
 #include "hone/hone.hpp"
 
 namespace hone::dropin {
@@ -46,7 +46,8 @@ class Checks {
 
   Checks& matrix(const Complaints& complaints, Shape shape, const MatrixView& view, size_t batch = 1);
   Checks& vector(const Complaints& complaints, size_t length, const VectorView& view);
-  Checks& result(const ResultView& view, size_t element_bytes);
+  Checks& packed(size_t order, const ArrayView& view);
+  Checks& result(const ResultView& view, size_t element_bytes, size_t count = 1);
 
   /// Makes the call if no check has failed.
   template <typename Call>

@@ -1,40 +1,86 @@
-// Updates a vector, element by element. A group takes `passes` tiles. In each, a work-item loads
+// Updates vectors, element by element. A group takes `passes` tiles. In each, a work-item loads
 // all its runs before it stores any, so that the loads overlap.
 
 // The values of OPERATION.
-enum { AXPY, SCAL, COPY, SWAP };
+#define AXPY 0
+#define SCAL 1
+#define COPY 2
+#define SWAP 3
+#define ROT 4
+#define ROTM 5
+#define HAD 6
+
+#define ROTATES (OPERATION == ROT || OPERATION == ROTM)
+
+typedef struct {
+  number alpha, beta;
+  // A rotation's matrix, by rows.
+  real xx, xy, yx, yy;
+} Factors;
 
 // `left` counts the elements from this work-item's first to the end.
-INLINE void update_tile(number alpha, global stored* x, long incx, global stored* y, long incy, int left) {
-  Run xs[STEPS], ys[STEPS];
+INLINE void update_tile(Factors f, global stored* x, long incx, global stored* y, long incy, global stored* z, long incz,
+                        int left) {
+  Run xs[STEPS], ys[STEPS], zs[STEPS];
   UNROLL for (int s = 0; s < STEPS; ++s) {
     const int at = s * GROUP_SIZE * RUN;
     load_run(&xs[s], x + at * incx, left - at);
-    if (OPERATION == AXPY || OPERATION == SWAP) load_run(&ys[s], y + at * incy, left - at);
+    if (OPERATION == AXPY || OPERATION >= SWAP) load_run(&ys[s], y + at * incy, left - at);
+    // With beta = 0, z is not read.
+    if (OPERATION == HAD) load_run(&zs[s], z + at * incz, is_zero(f.beta) ? 0 : left - at);
   }
   UNROLL for (int s = 0; s < STEPS; ++s) {
     const int at = s * GROUP_SIZE * RUN;
+    // From here on, xs is what goes to y or z, and ys what goes to x.
     UNROLL for (int r = 0; r < RUN; ++r) {
-      if (OPERATION == AXPY) xs[s].part[r] = narrow(multiply_add(alpha, widen(xs[s].part[r]), widen(ys[s].part[r])));
-      if (OPERATION == SCAL) xs[s].part[r] = narrow(multiply(alpha, widen(xs[s].part[r])));
+      const number old = widen(xs[s].part[r]);
+      if (OPERATION == AXPY) xs[s].part[r] = narrow(multiply_add(f.alpha, old, widen(ys[s].part[r])));
+      if (OPERATION == SCAL) xs[s].part[r] = narrow(multiply(f.alpha, old));
+      if (OPERATION == HAD)
+        xs[s].part[r] = narrow(scale_add(f.alpha, multiply(old, widen(ys[s].part[r])), scale_add(f.beta, widen(zs[s].part[r]), ZERO)));
+      if (ROTATES) {
+        xs[s].part[r] = narrow(f.yx * old + f.yy * widen(ys[s].part[r]));
+        ys[s].part[r] = narrow(f.xx * old + f.xy * widen(ys[s].part[r]));
+      }
     }
-    store_run(y + at * incy, &xs[s], left - at);
-    if (OPERATION == SWAP) store_run(x + at * incx, &ys[s], left - at);
+    store_run(OPERATION == HAD ? z + at * incz : y + at * incy, &xs[s], left - at);
+    if (OPERATION == SWAP || ROTATES) store_run(x + at * incx, &ys[s], left - at);
   }
 }
 
+// Each argument costs the host time, so the usual operations have few.
 STREAMING axpy(const int n, const int passes, const number alpha, global stored* x, const long offset_x, long incx,
-               global stored* y, const long offset_y, long incy) {
+               global stored* y, const long offset_y, long incy
+#if OPERATION >= ROT
+               , const number beta, global stored* z, const long offset_z, long incz) {
+#else
+) {
+  const number beta = ZERO;
+  global stored* z = y;
+  long offset_z = 0, incz = 0;
+#endif
   if (RUN > 1) incx = incy = 1;
+  if (OPERATION != HAD || RUN > 1) incz = OPERATION == HAD;
   x += offset_x + first_element(n, incx);
   y += offset_y + first_element(n, incy);
+  z += offset_z + first_element(n, incz);
+  Factors f = {alpha, beta, real_part(alpha), real_part(beta), -real_part(beta), real_part(alpha)};
+#if OPERATION == ROTM
+  // The flag says which of the matrix's elements are implied.
+  const real flag = widen(z[0]);
+  if (flag == -2) return;
+  f.xx = flag == 0 ? 1 : widen(z[1]);
+  f.yx = flag > 0 ? -1 : widen(z[2]);
+  f.xy = flag > 0 ? 1 : widen(z[3]);
+  f.yy = flag == 0 ? 1 : widen(z[4]);
+#endif
   long first = (long)get_group_id(0) * passes * TILE;
   for (const long end = min((long)n, first + passes * TILE); first < end; first += TILE) {
     const long mine = first + get_local_id(0) * RUN;
     if (first + TILE <= n) {
-      update_tile(alpha, x + mine * incx, incx, y + mine * incy, incy, TILE);
+      update_tile(f, x + mine * incx, incx, y + mine * incy, incy, z + mine * incz, incz, TILE);
     } else {
-      update_tile(alpha, x + mine * incx, incx, y + mine * incy, incy, n - mine);
+      update_tile(f, x + mine * incx, incx, y + mine * incy, incy, z + mine * incz, incz, n - mine);
     }
   }
 }

@@ -4,9 +4,22 @@
 namespace hone::kernels::axpy {
 namespace {
 
-constexpr std::array<Field, 6> kFields = {
-    {operation_field("axpy scal copy swap"), size_field("n", "The length of the vectors"), increment_field("incx"),
-     increment_field("incy"), offset_field("offset_x"), offset_field("offset_y")}};
+constexpr std::array<Field, 8> kFields = {{operation_field("axpy scal copy swap rot rotm had"),
+                                           size_field("n", "The length of the vectors"), increment_field("incx"),
+                                           increment_field("incy"), offset_field("offset_x"), offset_field("offset_y"),
+                                           increment_field("incz"), offset_field("offset_z")}};
+constexpr int64_t kRotmNumbers = 5;
+
+// By rows.
+std::array<Number, 4> rotation_of(const Problem& p, const Scalars& scalars, const InputReader& input) {
+  if (p[kOperation] == kSwap) return {0, 1, 1, 0};
+  if (p[kOperation] == kRot)
+    return {scalars.alpha.real(), scalars.beta.real(), -scalars.beta.real(), scalars.alpha.real()};
+  const double flag = input(2, 0).real();
+  if (flag == -2) return {1, 0, 0, 1};
+  return {flag == 0 ? 1 : input(2, 1), flag > 0 ? 1 : input(2, 3), flag > 0 ? -1 : input(2, 2),
+          flag == 0 ? 1 : input(2, 4)};
+}
 
 class VectorUpdate final : public PackedRoutine {
  public:
@@ -14,30 +27,38 @@ class VectorUpdate final : public PackedRoutine {
 
   void normalize(Problem& p) const override {
     if (p[kOperation] == kScal) p[kIncY] = p[kIncX], p[kOffsetY] = p[kOffsetX];
+    if (p[kOperation] == kRotm && is_complex(p.precision)) p[kOperation] = kRot;
+    if (p[kOperation] != kHad) p[kIncZ] = 1;
+    if (!has_z(p)) p[kOffsetZ] = 0;
     check_layout(*this, p);
     // Several work-items would write one element.
-    if (p[kN] > 1) require_increments(*this, p, {p[kOperation] == kSwap ? kIncX : kIncY, kIncY});
+    if (p[kN] > 1) require_increments(*this, p, {writes_x(p) ? kIncX : kIncZ, p[kOperation] == kHad ? kIncZ : kIncY});
   }
 
   [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
     Problem p = problem;
-    p[kOperation] = kAxpy;
+    p[kOperation] = kAxpy, p[kIncZ] = 1, p[kOffsetZ] = 0;
     return p;
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
     Operand x = Operand::output("x", p.precision, p[kOffsetX], Strided{p[kN], p[kIncX]}.extent());
     if (p[kOperation] == kScal) return {x};
-    if (p[kOperation] != kSwap) x.access = Operand::Access::read;
-    return {x, Operand::output("y", p.precision, p[kOffsetY], Strided{p[kN], p[kIncY]}.extent())};
+    if (!writes_x(p)) x.access = Operand::Access::read;
+    Operand y = Operand::output("y", p.precision, p[kOffsetY], Strided{p[kN], p[kIncY]}.extent());
+    if (!has_z(p)) return {x, y};
+    if (p[kOperation] == kRotm) return {x, y, Operand::input("the rotation", p.precision, p[kOffsetZ], kRotmNumbers)};
+    y.access = Operand::Access::read;
+    return {x, y, Operand::output("z", p.precision, p[kOffsetZ], Strided{p[kN], p[kIncZ]}.extent())};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {
-    return (p[kOperation] == kAxpy ? 2 : 1) * (is_complex(p.precision) ? 4 : 1) * static_cast<double>(p[kN]);
+    constexpr std::array<double, 7> each = {2, 1, 1, 1, 6, 6, 4};
+    return each.at(p[kOperation]) * (is_complex(p.precision) ? 4 : 1) * static_cast<double>(p[kN]);
   }
 
   [[nodiscard]] double bytes(const Problem& p) const override {
-    constexpr std::array<size_t, 4> transfers = {3, 2, 2, 4};
+    constexpr std::array<size_t, 7> transfers = {3, 2, 2, 4, 4, 4, 4};
     return static_cast<double>(transfers.at(p[kOperation]) * element_bytes(p.precision) * p[kN]);
   }
 
@@ -47,20 +68,31 @@ class VectorUpdate final : public PackedRoutine {
     const Strided y{p[kN], p[kIncY]};
     Expecting expecting(static_cast<double>(p[kN]), effort);
     for (const int64_t i : expecting.indices(p[kN], 600)) {
-      if (p[kOperation] == kSwap) {
-        expecting.start(x.place(i));
-        expecting.add(input(1, y.place(i)));
+      if (writes_x(p)) {
+        const std::array<Number, 4> rotation = rotation_of(p, scalars, input);
+        for (const size_t output : {0, 1}) {
+          expecting.start((output == 0 ? x : y).place(i), output);
+          expecting.add(rotation.at(2 * output) * input(0, x.place(i)));
+          expecting.add(rotation.at(2 * output + 1) * input(1, y.place(i)));
+        }
+      } else if (p[kOperation] == kHad) {
+        const int64_t place = Strided{p[kN], p[kIncZ]}.place(i);
+        expecting.start(place);
+        expecting.add(scalars.alpha * input(0, x.place(i)) * input(1, y.place(i)));
+        if (scalars.beta != 0.0) expecting.add(scalars.beta * input(2, place));
+      } else {
+        expecting.start(y.place(i));
+        expecting.add((p[kOperation] <= kScal ? scalars.alpha : 1.0) * input(0, x.place(i)));
+        if (p[kOperation] == kAxpy) expecting.add(input(1, y.place(i)));
       }
-      expecting.start(y.place(i), p[kOperation] == kSwap ? 1 : 0);
-      expecting.add((p[kOperation] <= kScal ? scalars.alpha : 1.0) * input(0, x.place(i)));
-      if (p[kOperation] == kAxpy) expecting.add(input(1, y.place(i)));
     }
     return std::move(expecting).finished();
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like,
-                          {{37'003, 1, 1, 64, 72}, {9001, 1, 1, 65, 67}, {1003, -3, 2, 5, 7}, {7, 1, 1, 8, 8}});
+    return with_labels_of(
+        *this, like,
+        {{37'003, 1, 1, 64, 72, 1, 8}, {9001, 1, 1, 65, 67, 1, 3}, {1003, -3, 2, 5, 7, -2, 1}, {7, 1, 1, 8, 8, 1, 8}});
   }
 };
 

@@ -14,16 +14,22 @@ class Stream final : public Solver {
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
                                                  const Config& config) const override {
     using A = Argument;
-    const Streaming s(device, p.precision, config, p[kIncX] == 1 && p[kIncY] == 1, p[kOffsetX] | p[kOffsetY]);
+    const Streaming s(device, p.precision, config, p[kIncX] == 1 && p[kIncY] == 1 && p[kIncZ] == 1,
+                      p[kOffsetX] | p[kOffsetY] | (p[kOperation] == kHad ? p[kOffsetZ] : 0));
     if (!s.valid || !within(config["PASSES"], 1, kMaxPasses) || p[kN] == 0) return std::nullopt;
     const int64_t passes = std::min(config["PASSES"], ceil_div(p[kN], s.tile()));
     const int64_t y = p[kOperation] == kScal ? 0 : 1;
-    return Schedule{{{s.program(sources::axpy_axpy, with_operation(routine(), p)),
-                      "axpy",
-                      ceil_div(p[kN], passes * s.tile()),
-                      s.group_size,
-                      {A::int32(p[kN]), A::int32(passes), A::alpha(), A::buffer(0), A::offset(0), A::int64(p[kIncX]),
-                       A::buffer(y), A::offset(y), A::int64(p[kIncY])}}}};
+    const int64_t z = has_z(p) ? 2 : y;
+    Schedule schedule{{{s.program(sources::axpy_axpy, with_operation(routine(), p)),
+                        "axpy",
+                        ceil_div(p[kN], passes * s.tile()),
+                        s.group_size,
+                        {A::int32(p[kN]), A::int32(passes), A::alpha(), A::buffer(0), A::offset(0), A::int64(p[kIncX]),
+                         A::buffer(y), A::offset(y), A::int64(p[kIncY])}}}};
+    std::vector<A>& arguments = schedule.launches.front().arguments;
+    if (p[kOperation] >= kRot)
+      arguments.insert(arguments.end(), {A::beta(), A::buffer(z), A::offset(z), A::int64(p[kIncZ])});
+    return schedule;
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {

@@ -64,6 +64,21 @@ INLINE number scale_add(number factor, number a, number sum) { return multiply_a
 #define ZERO ((number)(0))
 #define NUMBER_BYTES (REAL_BYTES * (1 + COMPLEX))
 
+INLINE real real_part(number value) {
+#if COMPLEX
+  return value.x;
+#else
+  return value;
+#endif
+}
+
+INLINE number real_part_if(bool wanted, number value) {
+#if COMPLEX
+  if (wanted) value.y = 0;
+#endif
+  return value;
+}
+
 #if defined(PRECISION_F16) && defined(__NV_CL_C_VERSION)
 // NVIDIA's compiler would take the portable form below through the stack.
 #define STORED_BYTES 2

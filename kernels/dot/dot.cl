@@ -1,6 +1,6 @@
 // Reduces a vector in a fixed order, so that the result is the same on every run. A group takes
 // `passes` tiles, and joins its work-items' totals in a tree. If it is the only group, that is the
-// result; otherwise dot_finish joins the groups' totals. The zeros beyond the end change no total.
+// result; otherwise dot_finish joins the groups' totals.
 
 // `left` counts the elements from this work-item's first, which has the index `first`, to the end.
 INLINE void add_tile(Total totals[RUN], const global stored* x, long incx, const global stored* y, long incy, long first,
@@ -13,7 +13,7 @@ INLINE void add_tile(Total totals[RUN], const global stored* x, long incx, const
   }
   UNROLL for (int s = 0; s < STEPS; ++s) {
     UNROLL for (int r = 0; r < RUN; ++r) {
-      const int i = first + s * GROUP_SIZE * RUN + r;
+      const int at = s * GROUP_SIZE * RUN + r, i = at < left ? first + at : -1;
       totals[r] = with_element(totals[r], widen(xs[s].part[r]), widen(ys[s].part[r]), i);
     }
   }

@@ -4,32 +4,41 @@
 namespace hone::kernels::dot {
 namespace {
 
-constexpr std::array<Field, 7> kFields = {
-    {operation_field("dot dotc nrm2 asum iamax"), size_field("n", "The length of the vectors"), increment_field("incx"),
-     increment_field("incy"), offset_field("offset_x"), offset_field("offset_y"), offset_field("offset_result")}};
+constexpr std::array<Field, 7> kFields = {{operation_field("dot dotc nrm2 asum iamax iamin imax imin sum"),
+                                           size_field("n", "The length of the vectors"), increment_field("incx"),
+                                           increment_field("incy"), offset_field("offset_x"), offset_field("offset_y"),
+                                           offset_field("offset_result")}};
 constexpr double kLargestHalf = 65504;
 
 bool has_y(const Problem& p) { return p[kOperation] <= kDotc; }
 
 double size_of(Number value) { return std::abs(value.real()) + std::abs(value.imag()); }
 
+// What a search for an index takes the largest of. Complex numbers have only their sizes to compare.
+double merit_of(const Problem& p, Number value) {
+  const double measure = p[kOperation] <= kIamin || is_complex(p.precision) ? size_of(value) : value.real();
+  return p[kOperation] == kIamin || p[kOperation] == kImin ? -measure : measure;
+}
+
 ExpectedValue reduced(const Problem& p, const InputReader& input) {
   ExpectedValue result;
   // Millions of terms would round away more than a kernel in f64 may.
   std::complex<long double> sum;
-  double largest = -1;
+  double largest = -HUGE_VAL;
   for (int64_t i = 0; i < p[kN]; ++i) {
     const Number x = input(0, Strided{p[kN], p[kIncX]}.place(i));
-    if (p[kOperation] == kIamax) {
-      if (size_of(x) > largest) result.value = static_cast<double>(i), largest = size_of(x);
+    if (finds_index(p)) {
+      if (merit_of(p, x) > largest) result.value = static_cast<double>(i), largest = merit_of(p, x);
       continue;
     }
     const Number term = has_y(p) ? conjugate_if(p[kOperation] == kDotc, x) * input(1, Strided{p[kN], p[kIncY]}.place(i))
-                                 : Number(p[kOperation] == kNrm2 ? std::norm(x) : size_of(x));
+                                 : Number(p[kOperation] == kNrm2  ? std::norm(x)
+                                          : p[kOperation] == kSum ? x.real() + x.imag()
+                                                                  : size_of(x));
     sum += term;
-    result.magnitude += size_of(term);
+    result.magnitude += size_of(p[kOperation] == kSum ? x : term);
   }
-  if (p[kOperation] != kIamax) result.value = Number(sum);
+  if (!finds_index(p)) result.value = Number(sum);
   if (p[kOperation] == kNrm2) result.value = result.magnitude = std::sqrt(result.value.real());
   return result;
 }
@@ -54,7 +63,7 @@ class Reduction final : public PackedRoutine {
     const Operand x = Operand::input("x", p.precision, p[kOffsetX], Strided{p[kN], p[kIncX]}.extent());
     Operand result = Operand::output("the result", p.precision, p[kOffsetResult], 1);
     if (has_y(p)) return {x, Operand::input("y", p.precision, p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()), result};
-    result.type = p[kOperation] == kIamax ? ElementType::u32 : type_of(real_precision(p.precision));
+    result.type = finds_index(p) ? ElementType::u32 : type_of(real_precision(p.precision));
     return {x, result};
   }
 

@@ -7,6 +7,10 @@
 #define NRM2 3
 #define ASUM 4
 #define IAMAX 5
+#define IAMIN 6
+#define IMAX 7
+#define IMIN 8
+#define SUM 9
 
 #define HAS_Y (OPERATION == DOT || OPERATION == DOTC)
 
@@ -14,10 +18,12 @@
 typedef real RealResult;
 INLINE RealResult real_result(real value) { return value; }
 INLINE real size_of(number x) { return fabs(x.x) + fabs(x.y); }
+INLINE real sum_of_parts(number x) { return x.x + x.y; }
 #else
 typedef stored RealResult;
 INLINE RealResult real_result(real value) { return narrow(value); }
 INLINE real size_of(number x) { return fabs(x); }
+INLINE real sum_of_parts(number x) { return x; }
 #endif
 
 #if HAS_Y
@@ -89,16 +95,17 @@ INLINE Result conclude(Total t) {
   return real_result(t.x > 0 ? hypot(sqrt(t.y), sqrt(t.x) * UNSCALE) : sqrt(t.y));
 }
 
-#elif OPERATION == ASUM
+#elif OPERATION == ASUM || OPERATION == SUM
 typedef real Total;
 typedef RealResult Result;
 INLINE Total nothing() { return 0; }
-INLINE Total with_element(Total t, number x, number y, int i) { return t + size_of(x); }
+INLINE Total with_element(Total t, number x, number y, int i) { return t + (OPERATION == SUM ? sum_of_parts(x) : size_of(x)); }
 INLINE Total joined(Total a, Total b) { return a + b; }
 INLINE Result conclude(Total t) { return real_result(t); }
 
 #else
-// The largest size and its index. Of equal sizes, the first wins. As in BLAS, a NaN wins only if it is the first element.
+// The largest size and its index, where a search for the least negates the sizes. Of equal ones, the first wins. As in
+// BLAS, a NaN wins only if it is the first element. An element beyond the end has the index -1.
 typedef struct {
   real size;
   int index;
@@ -111,9 +118,11 @@ INLINE Total total_of(real size, int index) {
   t.index = index;
   return t;
 }
-INLINE Total nothing() { return total_of(0, 0); }
+INLINE Total nothing() { return total_of(-INFINITY, 0); }
 INLINE Total with_element(Total t, number x, number y, int i) {
-  const real size = i == 0 && isnan(size_of(x)) ? INFINITY : size_of(x);
+  const real measure = OPERATION <= IAMIN || COMPLEX ? size_of(x) : sum_of_parts(x);
+  const real signed_size = OPERATION == IAMIN || OPERATION == IMIN ? -measure : measure;
+  const real size = i < 0 ? -INFINITY : i == 0 && isnan(measure) ? INFINITY : signed_size;
   return total_of(size > t.size ? size : t.size, size > t.size ? i : t.index);
 }
 INLINE Total joined(Total a, Total b) {

@@ -105,4 +105,43 @@ Launch Steps::scatter(const Listed& listed) const {
   return launch;
 }
 
+Launch Steps::axpy_batch(int64_t n, int64_t batch, int64_t incx, int64_t incy) const {
+  return {tile_program(sources::steps_axpy_batch),
+          "axpy_batch",
+          tiles(n, batch),
+          group_size_,
+          {A::int32(n), A::int32(batch), A::buffer(0), A::buffer(1), A::buffer(2), A::int64(incx), A::buffer(3),
+           A::int64(incy)}};
+}
+
+Launch Steps::im2col(const Windows& windows) const {
+  using Slide = Windows::Slide;
+  std::vector<A> arguments;
+  for (const auto part : {&Slide::image, &Slide::kernel, &Slide::padding, &Slide::stride, &Slide::dilation}) {
+    for (const Slide& slide : windows.along) arguments.push_back(A::int32(slide.*part));
+  }
+  arguments.insert(arguments.end(),
+                   {A::int32(windows.along[0].places()), A::int32(windows.along[1].places()), flag(windows.flipped),
+                    A::int32(windows.channels), A::buffer(0), A::offset(0), A::buffer(1), A::offset(1)});
+  return {tile_program(sources::steps_windows), "im2col", tiles(windows.count(), windows.size()), group_size_,
+          std::move(arguments)};
+}
+
+Launch Steps::col2im(const Windows& windows) const {
+  Launch launch = im2col(windows);
+  launch.kernel = "col2im";
+  launch.groups = tiles(windows.pixels(), windows.channels);
+  return launch;
+}
+
+Launch Steps::rotation(bool modified) const {
+  Launch launch{{{sources::common_types, sources::steps_rotations}, build_options(precision_)},
+                modified ? "rotmg" : "rotg",
+                1,
+                1};
+  for (int64_t i = 0; i < (modified ? 5 : 4); ++i)
+    launch.arguments.insert(launch.arguments.end(), {A::buffer(i), A::offset(i)});
+  return launch;
+}
+
 }  // namespace hone::kernels::steps

@@ -34,6 +34,27 @@ struct Listed {
   int64_t rows, columns, ld, batch;
 };
 
+/// The windows that a convolution's kernel covers as it slides over an image.
+struct Windows {
+  struct Slide {
+    int64_t image, kernel, padding, stride, dilation;
+
+    /// As in CLBlast, a kernel that is larger than the padded image still has one place.
+    [[nodiscard]] int64_t places() const {
+      return std::max<int64_t>(image + 2 * padding - dilation * (kernel - 1) - 1, 0) / stride + 1;
+    }
+  };
+
+  int64_t channels;
+  /// Down, then across.
+  std::array<Slide, 2> along;
+  bool flipped;
+
+  [[nodiscard]] int64_t pixels() const { return along[0].image * along[1].image; }
+  [[nodiscard]] int64_t count() const { return along[0].places() * along[1].places(); }
+  [[nodiscard]] int64_t size() const { return channels * along[0].kernel * along[1].kernel; }
+};
+
 class Steps {
  public:
   Steps(const Device& device, Precision precision, int64_t largest_group = INT64_MAX);
@@ -52,6 +73,15 @@ class Steps {
   [[nodiscard]] Launch gather(const Listed& listed) const;
   /// Operands: the same, and then an alpha and a beta for each matrix.
   [[nodiscard]] Launch scatter(const Listed& listed) const;
+  /// Operands: two offsets for each pair of vectors, the alphas, and the buffers of x and y.
+  [[nodiscard]] Launch axpy_batch(int64_t n, int64_t batch, int64_t incx, int64_t incy) const;
+
+  /// Operands: the image, and the matrix of its windows.
+  [[nodiscard]] Launch im2col(const Windows& windows) const;
+  [[nodiscard]] Launch col2im(const Windows& windows) const;
+
+  /// rotg with its four operands, or rotmg with its five. For f32 and f64.
+  [[nodiscard]] Launch rotation(bool modified) const;
 
  private:
   [[nodiscard]] ProgramSource tile_program(Source source) const;

@@ -21,18 +21,3 @@ INLINE Tile find_tile(int m, int n) {
 #define FOR_EACH_ELEMENT(tile, m, n)                                                                              \
   for (int j = tile.column + get_local_id(0) / SIDE; j < min(n, tile.column + SIDE); j += (GROUP_SIZE + SIDE - 1) / SIDE) \
     for (int i = tile.row + get_local_id(0) % SIDE; i < min(m, tile.row + SIDE); i += GROUP_SIZE)
-
-INLINE real real_part(number value) {
-#if COMPLEX
-  return value.x;
-#else
-  return value;
-#endif
-}
-
-INLINE number real_part_if(bool wanted, number value) {
-#if COMPLEX
-  if (wanted) value.y = 0;
-#endif
-  return value;
-}

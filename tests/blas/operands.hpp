@@ -70,6 +70,7 @@ struct StridedVector {
   }
 
   [[nodiscard]] VectorView view() const { return {data.buffer(), offset, increment}; }
+  [[nodiscard]] ArrayView array() const { return {data.buffer(), offset}; }
   Number* host() { return &data.values[offset]; }
 };
 

@@ -29,14 +29,27 @@ TEST_CASE_FIXTURE(Sandbox, "a preloaded program sees CLBlast's statuses and resu
   CHECK(preloaded.substr(preloaded.find('\n')) == plain.substr(plain.find('\n')));
   CHECK_MENTIONS(preloaded, "values 10 6 9 11");
   CHECK_MENTIONS(preloaded, "reversed 0 4 3 2 1\nreferences 1\n");
-  CHECK(csv_records(ok("hone problems log")).size() == 4);
+  CHECK(csv_records(ok("hone problems log")).size() == 5);
   CHECK(ok(concat("HONE_DATABASE=db HONE_CACHE=old POCL_EXTRA_BUILD_FLAGS=-cl-std=CL1.1 ", kPreloaded,
                   "hone-test-clblast-client")) == preloaded);
   CHECK_MENTIONS(ok(concat("HONE_DATABASE=nowhere ", kPreloaded, "hone-test-clblast-client")), "statuses -2041");
 }
 
+TEST_CASE_FIXTURE(Sandbox, "under CLBlast's name, Hone alone gives a program CLBlast's statuses and results") {
+  const std::string renamed = "HONE_LOG=log LD_LIBRARY_PATH=$BUILD/lib/hone/clblast ";
+  const std::string libraries = ok(renamed + "ldd $BUILD/bin/hone-test-clblast-client");
+  CHECK(count_lines(libraries, {"libclblast"}) == 1);
+  CHECK_MENTIONS(libraries, "hone/clblast/libclblast.so.1");
+
+  // The first line shows CLBlast's parameters, which Hone's kernels do not have.
+  const std::string plain = ok("hone-test-clblast-client");
+  const std::string replaced = ok(renamed + "hone-test-clblast-client");
+  CHECK(replaced.substr(replaced.find('\n')) == plain.substr(plain.find('\n')));
+  CHECK(csv_records(ok("hone problems log")).size() == 5);
+}
+
 TEST_CASE_FIXTURE(Sandbox, "CLBlast's own tests pass" * doctest::skip(lacks_clblast_tests())) {
-  for (const std::string_view routine : {"dotc", "geru", "omatcopy", "hemm"}) {
+  for (const std::string_view routine : {"dotc", "geru", "omatcopy", "hemm", "hpr2"}) {
     const std::string output = ok(concat("rm -f log; ", kPreloaded, "clblast_test_x", routine, " -q"));
     CHECK(count_lines(output, {" 0 test(s) failed"}) == count_lines(output, {"Completed all"}));
     CHECK(count_lines(output, {"Completed all"}) > 0);

@@ -18,8 +18,10 @@ void sample(std::string_view name, std::string_view shape) {
     Problem typical = routine.parse(kPrecisions.at((turn + turn / 6) % kPrecisions.size()), Settings::parse(shape));
     typical[0] = static_cast<int64_t>(i % operations);
     for (const Solver* solver : family.solvers) {
-      if (solver->parameters(device, typical).empty()) continue;
-      const Config config = bench.any_config(*solver, device, typical, i);
+      const bool is_tuned = !solver->parameters(device, typical).empty();
+      if (!is_tuned && solver->guesses(device, typical).empty()) continue;
+      const Config config =
+          is_tuned ? bench.any_config(*solver, device, typical, i) : solver->guesses(device, typical).front();
       for (const Problem& problem : routine.ragged(typical))
         CHECK(bench.is_right(device, problem, config) == bench.real().supports(problem.precision));
     }
@@ -34,6 +36,8 @@ TEST_SUITE("portable kernels") {
   TEST_CASE("gemv") { sample("gemv", "m=1000 n=1000"); }
   TEST_CASE("ger") { sample("ger", "m=1000 n=1000"); }
   TEST_CASE("omatcopy") { sample("omatcopy", "m=1000 n=1000"); }
+  TEST_CASE("band") { sample("band", "m=1000 n=1000"); }
+  TEST_CASE("syr") { sample("syr", "n=1000"); }
 }
 
 TEST_CASE("every family has a fallback for one work-item and 256 bytes of local memory") {

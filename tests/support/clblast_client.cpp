@@ -29,7 +29,6 @@ int main() try {
   report(Dot<float>(2, y(), 4, x(), 0, 1, x(), 2, 1, &queue));
   report(Gemv<float>(Layout::kRowMajor, Transpose::kNo, 1, 2, 1, x(), 0, 1, x(), 0, 1, 0, y(), 0, 1, &queue));
   report(Gemv<float>(Layout::kColMajor, Transpose::kYes, 1, 2, 1, x(), 0, 1, x(), 0, 1, 0, y(), 3, 1, &queue));
-  // Hone does not serve this one.
   report(Sum<float>(4, y(), 0, x(), 0, 1, &queue));
   session.queue.enqueueReadBuffer(y, CL_TRUE, 0, sizeof values, values.data());
   std::printf("\nvalues %g %g %g %g\n", values[0], values[1], values[2], values[3]);

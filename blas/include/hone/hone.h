@@ -47,6 +47,16 @@ typedef enum hone_precision {
   HONE_C64 = 5
 } hone_precision;
 
+/* The windows that a convolution's kernel covers as it slides over an image. Each pair is down, then across. An image
+ * lies in memory by channel, row and column. Along a side there are
+ * (image + 2 padding - dilation (kernel - 1) - 1) / stride + 1 windows, and at least one. */
+typedef struct hone_windows {
+  size_t channels;
+  size_t image[2], kernel[2], padding[2];
+  size_t stride[2], dilation[2]; /* at least 1 */
+  int flipped;                   /* 0 correlates, as neural networks do; otherwise the kernel is reversed */
+} hone_windows;
+
 HONE_API const char* hone_version(void);
 
 /* What went wrong in this thread's last failed call, as a sentence. Valid until its next failure. */
@@ -66,7 +76,8 @@ HONE_API void hone_release(cl_context context);
 #define HONE_QUEUE cl_command_queue queue, cl_event *event
 
 /* The BLAS routines. With a negative increment, a vector's first element lies last in memory. Where beta is 0, the
- * output is not read. Of a symmetric, Hermitian or triangular matrix, only one triangle is read or written. */
+ * output is not read. Of a symmetric, Hermitian or triangular matrix, only one triangle is read or written.
+ * Banded and packed matrices are stored as in CBLAS. */
 
 /* scripts/generate-api writes what follows from blas/routines.toml. */
 /* clang-format off */
@@ -138,6 +149,76 @@ HONE_API hone_status hone_diamax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t 
 HONE_API hone_status hone_ciamax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest |re| + |im| in x */
 HONE_API hone_status hone_ziamax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest |re| + |im| in x */
 
+/* iamin: As for iamax. */
+HONE_API hone_status hone_hiamin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least |re| + |im| in x */
+HONE_API hone_status hone_biamin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least |re| + |im| in x */
+HONE_API hone_status hone_siamin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least |re| + |im| in x */
+HONE_API hone_status hone_diamin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least |re| + |im| in x */
+HONE_API hone_status hone_ciamin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least |re| + |im| in x */
+HONE_API hone_status hone_ziamin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least |re| + |im| in x */
+
+/* imax: As for iamax. Complex elements are compared by |re| + |im|. */
+HONE_API hone_status hone_himax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest element of x */
+HONE_API hone_status hone_bimax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest element of x */
+HONE_API hone_status hone_simax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest element of x */
+HONE_API hone_status hone_dimax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest element of x */
+HONE_API hone_status hone_cimax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest element of x */
+HONE_API hone_status hone_zimax(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the largest element of x */
+
+/* imin: As for imax. */
+HONE_API hone_status hone_himin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least element of x */
+HONE_API hone_status hone_bimin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least element of x */
+HONE_API hone_status hone_simin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least element of x */
+HONE_API hone_status hone_dimin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least element of x */
+HONE_API hone_status hone_cimin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least element of x */
+HONE_API hone_status hone_zimin(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the first index of the least element of x */
+
+/* sum: As for asum. */
+HONE_API hone_status hone_hsum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of re + im over x */
+HONE_API hone_status hone_bsum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of re + im over x */
+HONE_API hone_status hone_ssum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of re + im over x */
+HONE_API hone_status hone_dsum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of re + im over x */
+HONE_API hone_status hone_csum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of re + im over x */
+HONE_API hone_status hone_zsum(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* result = the sum of re + im over x */
+
+/* had */
+HONE_API hone_status hone_hhad(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, float beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* z = alpha x y + beta z, element by element */
+HONE_API hone_status hone_bhad(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, float beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* z = alpha x y + beta z, element by element */
+HONE_API hone_status hone_shad(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, float beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* z = alpha x y + beta z, element by element */
+HONE_API hone_status hone_dhad(size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, double beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* z = alpha x y + beta z, element by element */
+HONE_API hone_status hone_chad(size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_float2 beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* z = alpha x y + beta z, element by element */
+HONE_API hone_status hone_zhad(size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_double2 beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* z = alpha x y + beta z, element by element */
+
+/* axpy_batched: The arrays are on the host. No element of y may belong to two of the vectors. */
+HONE_API hone_status hone_haxpy_batched(size_t n, const float* alphas, cl_mem x, const size_t* x_offsets, ptrdiff_t incx, cl_mem y, const size_t* y_offsets, ptrdiff_t incy, size_t batch, cl_command_queue queue, cl_event* event); /* axpy for `batch` pairs of vectors with their own scalars and offsets */
+HONE_API hone_status hone_baxpy_batched(size_t n, const float* alphas, cl_mem x, const size_t* x_offsets, ptrdiff_t incx, cl_mem y, const size_t* y_offsets, ptrdiff_t incy, size_t batch, cl_command_queue queue, cl_event* event); /* axpy for `batch` pairs of vectors with their own scalars and offsets */
+HONE_API hone_status hone_saxpy_batched(size_t n, const float* alphas, cl_mem x, const size_t* x_offsets, ptrdiff_t incx, cl_mem y, const size_t* y_offsets, ptrdiff_t incy, size_t batch, cl_command_queue queue, cl_event* event); /* axpy for `batch` pairs of vectors with their own scalars and offsets */
+HONE_API hone_status hone_daxpy_batched(size_t n, const double* alphas, cl_mem x, const size_t* x_offsets, ptrdiff_t incx, cl_mem y, const size_t* y_offsets, ptrdiff_t incy, size_t batch, cl_command_queue queue, cl_event* event); /* axpy for `batch` pairs of vectors with their own scalars and offsets */
+HONE_API hone_status hone_caxpy_batched(size_t n, const cl_float2* alphas, cl_mem x, const size_t* x_offsets, ptrdiff_t incx, cl_mem y, const size_t* y_offsets, ptrdiff_t incy, size_t batch, cl_command_queue queue, cl_event* event); /* axpy for `batch` pairs of vectors with their own scalars and offsets */
+HONE_API hone_status hone_zaxpy_batched(size_t n, const cl_double2* alphas, cl_mem x, const size_t* x_offsets, ptrdiff_t incx, cl_mem y, const size_t* y_offsets, ptrdiff_t incy, size_t batch, cl_command_queue queue, cl_event* event); /* axpy for `batch` pairs of vectors with their own scalars and offsets */
+
+/* rot */
+HONE_API hone_status hone_hrot(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, float cosine, float sine, cl_command_queue queue, cl_event* event); /* x, y = cosine x + sine y, cosine y - sine x */
+HONE_API hone_status hone_brot(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, float cosine, float sine, cl_command_queue queue, cl_event* event); /* x, y = cosine x + sine y, cosine y - sine x */
+HONE_API hone_status hone_srot(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, float cosine, float sine, cl_command_queue queue, cl_event* event); /* x, y = cosine x + sine y, cosine y - sine x */
+HONE_API hone_status hone_drot(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, double cosine, double sine, cl_command_queue queue, cl_event* event); /* x, y = cosine x + sine y, cosine y - sine x */
+HONE_API hone_status hone_crot(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, float cosine, float sine, cl_command_queue queue, cl_event* event); /* x, y = cosine x + sine y, cosine y - sine x */
+HONE_API hone_status hone_zrot(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, double cosine, double sine, cl_command_queue queue, cl_event* event); /* x, y = cosine x + sine y, cosine y - sine x */
+
+/* rotg: Each is one number. r replaces a, and BLAS's z replaces b. */
+HONE_API hone_status hone_srotg(cl_mem a, size_t a_offset, cl_mem b, size_t b_offset, cl_mem c, size_t c_offset, cl_mem s, size_t s_offset, cl_command_queue queue, cl_event* event); /* Finds the rotation c, s that turns a, b into r, 0 */
+HONE_API hone_status hone_drotg(cl_mem a, size_t a_offset, cl_mem b, size_t b_offset, cl_mem c, size_t c_offset, cl_mem s, size_t s_offset, cl_command_queue queue, cl_event* event); /* Finds the rotation c, s that turns a, b into r, 0 */
+
+/* rotm: The rotation is five numbers on the device, as rotmg writes them. */
+HONE_API hone_status hone_hrotm(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem rotation, size_t rotation_offset, cl_command_queue queue, cl_event* event); /* Applies a modified Givens rotation to x and y */
+HONE_API hone_status hone_brotm(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem rotation, size_t rotation_offset, cl_command_queue queue, cl_event* event); /* Applies a modified Givens rotation to x and y */
+HONE_API hone_status hone_srotm(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem rotation, size_t rotation_offset, cl_command_queue queue, cl_event* event); /* Applies a modified Givens rotation to x and y */
+HONE_API hone_status hone_drotm(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem rotation, size_t rotation_offset, cl_command_queue queue, cl_event* event); /* Applies a modified Givens rotation to x and y */
+
+/* rotmg: The rotation is a flag and four numbers, as in BLAS. The others are one number each. */
+HONE_API hone_status hone_srotmg(cl_mem d1, size_t d1_offset, cl_mem d2, size_t d2_offset, cl_mem x1, size_t x1_offset, cl_mem y1, size_t y1_offset, cl_mem rotation, size_t rotation_offset, cl_command_queue queue, cl_event* event); /* Finds the modified Givens rotation that zeroes y1, with the weights d1 and d2 */
+HONE_API hone_status hone_drotmg(cl_mem d1, size_t d1_offset, cl_mem d2, size_t d2_offset, cl_mem x1, size_t x1_offset, cl_mem y1, size_t y1_offset, cl_mem rotation, size_t rotation_offset, cl_command_queue queue, cl_event* event); /* Finds the modified Givens rotation that zeroes y1, with the weights d1 and d2 */
+
 /* gemv */
 HONE_API hone_status hone_hgemv(hone_layout layout, hone_transpose transa, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n */
 HONE_API hone_status hone_bgemv(hone_layout layout, hone_transpose transa, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n */
@@ -165,6 +246,138 @@ HONE_API hone_status hone_strsv(hone_layout layout, hone_triangle triangle, hone
 HONE_API hone_status hone_dtrsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular */
 HONE_API hone_status hone_ctrsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular */
 HONE_API hone_status hone_ztrsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular */
+
+/* gbmv */
+HONE_API hone_status hone_hgbmv(hone_layout layout, hone_transpose transa, size_t m, size_t n, size_t kl, size_t ku, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n with kl diagonals below the main one and ku above */
+HONE_API hone_status hone_bgbmv(hone_layout layout, hone_transpose transa, size_t m, size_t n, size_t kl, size_t ku, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n with kl diagonals below the main one and ku above */
+HONE_API hone_status hone_sgbmv(hone_layout layout, hone_transpose transa, size_t m, size_t n, size_t kl, size_t ku, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n with kl diagonals below the main one and ku above */
+HONE_API hone_status hone_dgbmv(hone_layout layout, hone_transpose transa, size_t m, size_t n, size_t kl, size_t ku, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, double beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n with kl diagonals below the main one and ku above */
+HONE_API hone_status hone_cgbmv(hone_layout layout, hone_transpose transa, size_t m, size_t n, size_t kl, size_t ku, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_float2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n with kl diagonals below the main one and ku above */
+HONE_API hone_status hone_zgbmv(hone_layout layout, hone_transpose transa, size_t m, size_t n, size_t kl, size_t ku, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_double2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n with kl diagonals below the main one and ku above */
+
+/* symv */
+HONE_API hone_status hone_hsymv(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric */
+HONE_API hone_status hone_bsymv(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric */
+HONE_API hone_status hone_ssymv(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric */
+HONE_API hone_status hone_dsymv(hone_layout layout, hone_triangle triangle, size_t n, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, double beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric */
+HONE_API hone_status hone_csymv(hone_layout layout, hone_triangle triangle, size_t n, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_float2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric */
+HONE_API hone_status hone_zsymv(hone_layout layout, hone_triangle triangle, size_t n, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_double2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric */
+
+/* sbmv */
+HONE_API hone_status hone_hsbmv(hone_layout layout, hone_triangle triangle, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric with k diagonals on each side */
+HONE_API hone_status hone_bsbmv(hone_layout layout, hone_triangle triangle, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric with k diagonals on each side */
+HONE_API hone_status hone_ssbmv(hone_layout layout, hone_triangle triangle, size_t n, size_t k, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric with k diagonals on each side */
+HONE_API hone_status hone_dsbmv(hone_layout layout, hone_triangle triangle, size_t n, size_t k, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, double beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric with k diagonals on each side */
+HONE_API hone_status hone_csbmv(hone_layout layout, hone_triangle triangle, size_t n, size_t k, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_float2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric with k diagonals on each side */
+HONE_API hone_status hone_zsbmv(hone_layout layout, hone_triangle triangle, size_t n, size_t k, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_double2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric with k diagonals on each side */
+
+/* spmv */
+HONE_API hone_status hone_hspmv(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric and packed */
+HONE_API hone_status hone_bspmv(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric and packed */
+HONE_API hone_status hone_sspmv(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric and packed */
+HONE_API hone_status hone_dspmv(hone_layout layout, hone_triangle triangle, size_t n, double alpha, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, double beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric and packed */
+HONE_API hone_status hone_cspmv(hone_layout layout, hone_triangle triangle, size_t n, cl_float2 alpha, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_float2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric and packed */
+HONE_API hone_status hone_zspmv(hone_layout layout, hone_triangle triangle, size_t n, cl_double2 alpha, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_double2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is symmetric and packed */
+
+/* hemv */
+HONE_API hone_status hone_chemv(hone_layout layout, hone_triangle triangle, size_t n, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_float2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is Hermitian */
+HONE_API hone_status hone_zhemv(hone_layout layout, hone_triangle triangle, size_t n, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_double2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is Hermitian */
+
+/* hbmv */
+HONE_API hone_status hone_chbmv(hone_layout layout, hone_triangle triangle, size_t n, size_t k, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_float2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is Hermitian with k diagonals on each side */
+HONE_API hone_status hone_zhbmv(hone_layout layout, hone_triangle triangle, size_t n, size_t k, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_double2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is Hermitian with k diagonals on each side */
+
+/* hpmv */
+HONE_API hone_status hone_chpmv(hone_layout layout, hone_triangle triangle, size_t n, cl_float2 alpha, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_float2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is Hermitian and packed */
+HONE_API hone_status hone_zhpmv(hone_layout layout, hone_triangle triangle, size_t n, cl_double2 alpha, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_double2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha A x + beta y, where A is Hermitian and packed */
+
+/* trmv */
+HONE_API hone_status hone_htrmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular */
+HONE_API hone_status hone_btrmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular */
+HONE_API hone_status hone_strmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular */
+HONE_API hone_status hone_dtrmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular */
+HONE_API hone_status hone_ctrmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular */
+HONE_API hone_status hone_ztrmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular */
+
+/* tbmv */
+HONE_API hone_status hone_htbmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular with k diagonals beside the main one */
+HONE_API hone_status hone_btbmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular with k diagonals beside the main one */
+HONE_API hone_status hone_stbmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular with k diagonals beside the main one */
+HONE_API hone_status hone_dtbmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular with k diagonals beside the main one */
+HONE_API hone_status hone_ctbmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular with k diagonals beside the main one */
+HONE_API hone_status hone_ztbmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular with k diagonals beside the main one */
+
+/* tpmv */
+HONE_API hone_status hone_htpmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular and packed */
+HONE_API hone_status hone_btpmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular and packed */
+HONE_API hone_status hone_stpmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular and packed */
+HONE_API hone_status hone_dtpmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular and packed */
+HONE_API hone_status hone_ctpmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular and packed */
+HONE_API hone_status hone_ztpmv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = op(A) x, where A is triangular and packed */
+
+/* tbsv */
+HONE_API hone_status hone_htbsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular with k diagonals beside the main one */
+HONE_API hone_status hone_btbsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular with k diagonals beside the main one */
+HONE_API hone_status hone_stbsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular with k diagonals beside the main one */
+HONE_API hone_status hone_dtbsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular with k diagonals beside the main one */
+HONE_API hone_status hone_ctbsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular with k diagonals beside the main one */
+HONE_API hone_status hone_ztbsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, size_t k, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular with k diagonals beside the main one */
+
+/* tpsv */
+HONE_API hone_status hone_htpsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular and packed */
+HONE_API hone_status hone_btpsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular and packed */
+HONE_API hone_status hone_stpsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular and packed */
+HONE_API hone_status hone_dtpsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular and packed */
+HONE_API hone_status hone_ctpsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular and packed */
+HONE_API hone_status hone_ztpsv(hone_layout layout, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t n, cl_mem ap, size_t ap_offset, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* Solves op(A) x = b in place, where A is triangular and packed */
+
+/* syr */
+HONE_API hone_status hone_hsyr(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric */
+HONE_API hone_status hone_bsyr(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric */
+HONE_API hone_status hone_ssyr(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric */
+HONE_API hone_status hone_dsyr(hone_layout layout, hone_triangle triangle, size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric */
+HONE_API hone_status hone_csyr(hone_layout layout, hone_triangle triangle, size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric */
+HONE_API hone_status hone_zsyr(hone_layout layout, hone_triangle triangle, size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric */
+
+/* spr */
+HONE_API hone_status hone_hspr(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric and packed */
+HONE_API hone_status hone_bspr(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric and packed */
+HONE_API hone_status hone_sspr(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric and packed */
+HONE_API hone_status hone_dspr(hone_layout layout, hone_triangle triangle, size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric and packed */
+HONE_API hone_status hone_cspr(hone_layout layout, hone_triangle triangle, size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric and packed */
+HONE_API hone_status hone_zspr(hone_layout layout, hone_triangle triangle, size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x x^T + A, where A is symmetric and packed */
+
+/* syr2 */
+HONE_API hone_status hone_hsyr2(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric */
+HONE_API hone_status hone_bsyr2(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric */
+HONE_API hone_status hone_ssyr2(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric */
+HONE_API hone_status hone_dsyr2(hone_layout layout, hone_triangle triangle, size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric */
+HONE_API hone_status hone_csyr2(hone_layout layout, hone_triangle triangle, size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric */
+HONE_API hone_status hone_zsyr2(hone_layout layout, hone_triangle triangle, size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric */
+
+/* spr2 */
+HONE_API hone_status hone_hspr2(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric and packed */
+HONE_API hone_status hone_bspr2(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric and packed */
+HONE_API hone_status hone_sspr2(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric and packed */
+HONE_API hone_status hone_dspr2(hone_layout layout, hone_triangle triangle, size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric and packed */
+HONE_API hone_status hone_cspr2(hone_layout layout, hone_triangle triangle, size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric and packed */
+HONE_API hone_status hone_zspr2(hone_layout layout, hone_triangle triangle, size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x y^T + alpha y x^T + A, where A is symmetric and packed */
+
+/* her */
+HONE_API hone_status hone_cher(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x x^H + A, where A is Hermitian */
+HONE_API hone_status hone_zher(hone_layout layout, hone_triangle triangle, size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x x^H + A, where A is Hermitian */
+
+/* hpr */
+HONE_API hone_status hone_chpr(hone_layout layout, hone_triangle triangle, size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x x^H + A, where A is Hermitian and packed */
+HONE_API hone_status hone_zhpr(hone_layout layout, hone_triangle triangle, size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x x^H + A, where A is Hermitian and packed */
+
+/* her2 */
+HONE_API hone_status hone_cher2(hone_layout layout, hone_triangle triangle, size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^H + conj(alpha) y x^H + A, where A is Hermitian */
+HONE_API hone_status hone_zher2(hone_layout layout, hone_triangle triangle, size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem a, size_t a_offset, size_t lda, cl_command_queue queue, cl_event* event); /* A = alpha x y^H + conj(alpha) y x^H + A, where A is Hermitian */
+
+/* hpr2 */
+HONE_API hone_status hone_chpr2(hone_layout layout, hone_triangle triangle, size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x y^H + conj(alpha) y x^H + A, where A is Hermitian and packed */
+HONE_API hone_status hone_zhpr2(hone_layout layout, hone_triangle triangle, size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_mem ap, size_t ap_offset, cl_command_queue queue, cl_event* event); /* A = alpha x y^H + conj(alpha) y x^H + A, where A is Hermitian and packed */
 
 /* omatcopy */
 HONE_API hone_status hone_homatcopy(hone_layout layout, hone_transpose transa, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* B = alpha op(A), where A is m x n */
@@ -249,6 +462,28 @@ HONE_API hone_status hone_strsm(hone_layout layout, hone_side side, hone_triangl
 HONE_API hone_status hone_dtrsm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, double alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* Solves op(A) X = alpha B or X op(A) = alpha B in place, where B is m x n and A is triangular */
 HONE_API hone_status hone_ctrsm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, cl_float2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* Solves op(A) X = alpha B or X op(A) = alpha B in place, where B is m x n and A is triangular */
 HONE_API hone_status hone_ztrsm(hone_layout layout, hone_side side, hone_triangle triangle, hone_transpose transa, hone_diagonal diagonal, size_t m, size_t n, cl_double2 alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, cl_command_queue queue, cl_event* event); /* Solves op(A) X = alpha B or X op(A) = alpha B in place, where B is m x n and A is triangular */
+
+/* im2col: The matrix lies by channel, row and column of the kernel, and then row and column of the window. */
+HONE_API hone_status hone_him2col(const hone_windows* windows, cl_mem image, size_t image_offset, cl_mem columns, size_t columns_offset, cl_command_queue queue, cl_event* event); /* Copies an image's windows into a matrix */
+HONE_API hone_status hone_bim2col(const hone_windows* windows, cl_mem image, size_t image_offset, cl_mem columns, size_t columns_offset, cl_command_queue queue, cl_event* event); /* Copies an image's windows into a matrix */
+HONE_API hone_status hone_sim2col(const hone_windows* windows, cl_mem image, size_t image_offset, cl_mem columns, size_t columns_offset, cl_command_queue queue, cl_event* event); /* Copies an image's windows into a matrix */
+HONE_API hone_status hone_dim2col(const hone_windows* windows, cl_mem image, size_t image_offset, cl_mem columns, size_t columns_offset, cl_command_queue queue, cl_event* event); /* Copies an image's windows into a matrix */
+HONE_API hone_status hone_cim2col(const hone_windows* windows, cl_mem image, size_t image_offset, cl_mem columns, size_t columns_offset, cl_command_queue queue, cl_event* event); /* Copies an image's windows into a matrix */
+HONE_API hone_status hone_zim2col(const hone_windows* windows, cl_mem image, size_t image_offset, cl_mem columns, size_t columns_offset, cl_command_queue queue, cl_event* event); /* Copies an image's windows into a matrix */
+
+/* col2im */
+HONE_API hone_status hone_hcol2im(const hone_windows* windows, cl_mem columns, size_t columns_offset, cl_mem image, size_t image_offset, cl_command_queue queue, cl_event* event); /* Adds each element of such a matrix to the image's pixel that it stands for */
+HONE_API hone_status hone_bcol2im(const hone_windows* windows, cl_mem columns, size_t columns_offset, cl_mem image, size_t image_offset, cl_command_queue queue, cl_event* event); /* Adds each element of such a matrix to the image's pixel that it stands for */
+HONE_API hone_status hone_scol2im(const hone_windows* windows, cl_mem columns, size_t columns_offset, cl_mem image, size_t image_offset, cl_command_queue queue, cl_event* event); /* Adds each element of such a matrix to the image's pixel that it stands for */
+HONE_API hone_status hone_dcol2im(const hone_windows* windows, cl_mem columns, size_t columns_offset, cl_mem image, size_t image_offset, cl_command_queue queue, cl_event* event); /* Adds each element of such a matrix to the image's pixel that it stands for */
+HONE_API hone_status hone_ccol2im(const hone_windows* windows, cl_mem columns, size_t columns_offset, cl_mem image, size_t image_offset, cl_command_queue queue, cl_event* event); /* Adds each element of such a matrix to the image's pixel that it stands for */
+HONE_API hone_status hone_zcol2im(const hone_windows* windows, cl_mem columns, size_t columns_offset, cl_mem image, size_t image_offset, cl_command_queue queue, cl_event* event); /* Adds each element of such a matrix to the image's pixel that it stands for */
+
+/* convgemm: The weights lie by kernel, channel, row and column, and the result by image, kernel, row and column. */
+HONE_API hone_status hone_hconvgemm(const hone_windows* windows, size_t filters, size_t batch, cl_mem image, size_t image_offset, cl_mem weights, size_t weights_offset, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* Convolves `batch` images with `filters` kernels */
+HONE_API hone_status hone_bconvgemm(const hone_windows* windows, size_t filters, size_t batch, cl_mem image, size_t image_offset, cl_mem weights, size_t weights_offset, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* Convolves `batch` images with `filters` kernels */
+HONE_API hone_status hone_sconvgemm(const hone_windows* windows, size_t filters, size_t batch, cl_mem image, size_t image_offset, cl_mem weights, size_t weights_offset, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* Convolves `batch` images with `filters` kernels */
+HONE_API hone_status hone_dconvgemm(const hone_windows* windows, size_t filters, size_t batch, cl_mem image, size_t image_offset, cl_mem weights, size_t weights_offset, cl_mem result, size_t result_offset, cl_command_queue queue, cl_event* event); /* Convolves `batch` images with `filters` kernels */
 /* clang-format on */
 
 /* Writes the configuration that serves packed matrices of this size as text, cut to `size` bytes with its NUL.

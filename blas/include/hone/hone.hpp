@@ -65,6 +65,16 @@ struct ResultView {
   size_t offset;
 };
 
+/// Elements that follow each other, such as a packed triangle or an image.
+using ArrayView = ResultView;
+
+/// Vectors in one buffer, with an offset for each of a batch.
+struct VectorList {
+  cl_mem buffer;
+  ptrdiff_t increment;
+  const size_t* offsets;
+};
+
 /// Matrices in one buffer, with an offset for each of a batch.
 struct MatrixList {
   cl_mem buffer;
@@ -202,6 +212,91 @@ Status iamax(size_t n, const VectorView& x, const ResultView& result, cl_command
   return {function(n, x.buffer, x.offset, x.increment, result.buffer, result.offset, queue, event)};
 }
 
+/// result = the first index of the least |re| + |im| in x.
+template <typename Element>
+Status iamin(size_t n, const VectorView& x, const ResultView& result, cl_command_queue queue, cl_event* event = nullptr)
+      {
+  const auto function = detail::pick<Element>(hone_hiamin, hone_biamin, hone_siamin, hone_diamin, hone_ciamin,
+      hone_ziamin);
+  return {function(n, x.buffer, x.offset, x.increment, result.buffer, result.offset, queue, event)};
+}
+
+/// result = the first index of the largest element of x.
+template <typename Element>
+Status imax(size_t n, const VectorView& x, const ResultView& result, cl_command_queue queue, cl_event* event = nullptr)
+      {
+  const auto function = detail::pick<Element>(hone_himax, hone_bimax, hone_simax, hone_dimax, hone_cimax, hone_zimax);
+  return {function(n, x.buffer, x.offset, x.increment, result.buffer, result.offset, queue, event)};
+}
+
+/// result = the first index of the least element of x.
+template <typename Element>
+Status imin(size_t n, const VectorView& x, const ResultView& result, cl_command_queue queue, cl_event* event = nullptr)
+      {
+  const auto function = detail::pick<Element>(hone_himin, hone_bimin, hone_simin, hone_dimin, hone_cimin, hone_zimin);
+  return {function(n, x.buffer, x.offset, x.increment, result.buffer, result.offset, queue, event)};
+}
+
+/// result = the sum of re + im over x.
+template <typename Element>
+Status sum(size_t n, const VectorView& x, const ResultView& result, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsum, hone_bsum, hone_ssum, hone_dsum, hone_csum, hone_zsum);
+  return {function(n, x.buffer, x.offset, x.increment, result.buffer, result.offset, queue, event)};
+}
+
+/// z = alpha x y + beta z, element by element.
+template <typename Element>
+Status had(size_t n, Scalar<Element> alpha, const VectorView& x, const VectorView& y, Scalar<Element> beta, const
+      VectorView& z, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hhad, hone_bhad, hone_shad, hone_dhad, hone_chad, hone_zhad);
+  return {function(n, detail::plain(alpha), x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment,
+      detail::plain(beta), z.buffer, z.offset, z.increment, queue, event)};
+}
+
+/// axpy for `batch` pairs of vectors with their own scalars and offsets.
+template <typename Element>
+Status axpy_batched(size_t n, const Scalar<Element>* alphas, const VectorList& x, const VectorList& y, size_t batch,
+      cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_haxpy_batched, hone_baxpy_batched, hone_saxpy_batched,
+      hone_daxpy_batched, hone_caxpy_batched, hone_zaxpy_batched);
+  return {function(n, detail::plain(alphas, batch).data(), x.buffer, x.offsets, x.increment, y.buffer, y.offsets,
+      y.increment, batch, queue, event)};
+}
+
+/// x, y = cosine x + sine y, cosine y - sine x.
+template <typename Element>
+Status rot(size_t n, const VectorView& x, const VectorView& y, Real<Element> cosine, Real<Element> sine,
+      cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hrot, hone_brot, hone_srot, hone_drot, hone_crot, hone_zrot);
+  return {function(n, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, cosine, sine, queue, event)};
+}
+
+/// Finds the rotation c, s that turns a, b into r, 0.
+template <typename Element>
+Status rotg(const ArrayView& a, const ArrayView& b, const ArrayView& c, const ArrayView& s, cl_command_queue queue,
+      cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(nullptr, nullptr, hone_srotg, hone_drotg, nullptr, nullptr);
+  return {function(a.buffer, a.offset, b.buffer, b.offset, c.buffer, c.offset, s.buffer, s.offset, queue, event)};
+}
+
+/// Applies a modified Givens rotation to x and y.
+template <typename Element>
+Status rotm(size_t n, const VectorView& x, const VectorView& y, const ArrayView& rotation, cl_command_queue queue,
+      cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hrotm, hone_brotm, hone_srotm, hone_drotm, nullptr, nullptr);
+  return {function(n, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, rotation.buffer,
+      rotation.offset, queue, event)};
+}
+
+/// Finds the modified Givens rotation that zeroes y1, with the weights d1 and d2.
+template <typename Element>
+Status rotmg(const ArrayView& d1, const ArrayView& d2, const ArrayView& x1, const ArrayView& y1, const ArrayView&
+      rotation, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(nullptr, nullptr, hone_srotmg, hone_drotmg, nullptr, nullptr);
+  return {function(d1.buffer, d1.offset, d2.buffer, d2.offset, x1.buffer, x1.offset, y1.buffer, y1.offset,
+      rotation.buffer, rotation.offset, queue, event)};
+}
+
 /// y = alpha op(A) x + beta y, where A is m x n.
 template <typename Element>
 Status gemv(Layout layout, Transpose transa, size_t m, size_t n, Scalar<Element> alpha, const MatrixView& a, const
@@ -236,6 +331,187 @@ Status trsv(Layout layout, Triangle triangle, Transpose transa, Diagonal diagona
   const auto function = detail::pick<Element>(hone_htrsv, hone_btrsv, hone_strsv, hone_dtrsv, hone_ctrsv, hone_ztrsv);
   return {function(detail::plain(layout), detail::plain(triangle), detail::plain(transa), detail::plain(diagonal), n,
       a.buffer, a.offset, a.ld, x.buffer, x.offset, x.increment, queue, event)};
+}
+
+/// y = alpha op(A) x + beta y, where A is m x n with kl diagonals below the main one and ku above.
+template <typename Element>
+Status gbmv(Layout layout, Transpose transa, size_t m, size_t n, size_t kl, size_t ku, Scalar<Element> alpha, const
+      MatrixView& a, const VectorView& x, Scalar<Element> beta, const VectorView& y, cl_command_queue queue, cl_event*
+      event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hgbmv, hone_bgbmv, hone_sgbmv, hone_dgbmv, hone_cgbmv, hone_zgbmv);
+  return {function(detail::plain(layout), detail::plain(transa), m, n, kl, ku, detail::plain(alpha), a.buffer, a.offset,
+      a.ld, x.buffer, x.offset, x.increment, detail::plain(beta), y.buffer, y.offset, y.increment, queue, event)};
+}
+
+/// y = alpha A x + beta y, where A is symmetric.
+template <typename Element>
+Status symv(Layout layout, Triangle triangle, size_t n, Scalar<Element> alpha, const MatrixView& a, const VectorView& x,
+      Scalar<Element> beta, const VectorView& y, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsymv, hone_bsymv, hone_ssymv, hone_dsymv, hone_csymv, hone_zsymv);
+  return {function(detail::plain(layout), detail::plain(triangle), n, detail::plain(alpha), a.buffer, a.offset, a.ld,
+      x.buffer, x.offset, x.increment, detail::plain(beta), y.buffer, y.offset, y.increment, queue, event)};
+}
+
+/// y = alpha A x + beta y, where A is symmetric with k diagonals on each side.
+template <typename Element>
+Status sbmv(Layout layout, Triangle triangle, size_t n, size_t k, Scalar<Element> alpha, const MatrixView& a, const
+      VectorView& x, Scalar<Element> beta, const VectorView& y, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsbmv, hone_bsbmv, hone_ssbmv, hone_dsbmv, hone_csbmv, hone_zsbmv);
+  return {function(detail::plain(layout), detail::plain(triangle), n, k, detail::plain(alpha), a.buffer, a.offset, a.ld,
+      x.buffer, x.offset, x.increment, detail::plain(beta), y.buffer, y.offset, y.increment, queue, event)};
+}
+
+/// y = alpha A x + beta y, where A is symmetric and packed.
+template <typename Element>
+Status spmv(Layout layout, Triangle triangle, size_t n, Scalar<Element> alpha, const ArrayView& ap, const VectorView& x,
+      Scalar<Element> beta, const VectorView& y, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hspmv, hone_bspmv, hone_sspmv, hone_dspmv, hone_cspmv, hone_zspmv);
+  return {function(detail::plain(layout), detail::plain(triangle), n, detail::plain(alpha), ap.buffer, ap.offset,
+      x.buffer, x.offset, x.increment, detail::plain(beta), y.buffer, y.offset, y.increment, queue, event)};
+}
+
+/// y = alpha A x + beta y, where A is Hermitian. In a real precision this is symv.
+template <typename Element>
+Status hemv(Layout layout, Triangle triangle, size_t n, Scalar<Element> alpha, const MatrixView& a, const VectorView& x,
+      Scalar<Element> beta, const VectorView& y, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsymv, hone_bsymv, hone_ssymv, hone_dsymv, hone_chemv, hone_zhemv);
+  return {function(detail::plain(layout), detail::plain(triangle), n, detail::plain(alpha), a.buffer, a.offset, a.ld,
+      x.buffer, x.offset, x.increment, detail::plain(beta), y.buffer, y.offset, y.increment, queue, event)};
+}
+
+/// y = alpha A x + beta y, where A is Hermitian with k diagonals on each side. In a real precision this is sbmv.
+template <typename Element>
+Status hbmv(Layout layout, Triangle triangle, size_t n, size_t k, Scalar<Element> alpha, const MatrixView& a, const
+      VectorView& x, Scalar<Element> beta, const VectorView& y, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsbmv, hone_bsbmv, hone_ssbmv, hone_dsbmv, hone_chbmv, hone_zhbmv);
+  return {function(detail::plain(layout), detail::plain(triangle), n, k, detail::plain(alpha), a.buffer, a.offset, a.ld,
+      x.buffer, x.offset, x.increment, detail::plain(beta), y.buffer, y.offset, y.increment, queue, event)};
+}
+
+/// y = alpha A x + beta y, where A is Hermitian and packed. In a real precision this is spmv.
+template <typename Element>
+Status hpmv(Layout layout, Triangle triangle, size_t n, Scalar<Element> alpha, const ArrayView& ap, const VectorView& x,
+      Scalar<Element> beta, const VectorView& y, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hspmv, hone_bspmv, hone_sspmv, hone_dspmv, hone_chpmv, hone_zhpmv);
+  return {function(detail::plain(layout), detail::plain(triangle), n, detail::plain(alpha), ap.buffer, ap.offset,
+      x.buffer, x.offset, x.increment, detail::plain(beta), y.buffer, y.offset, y.increment, queue, event)};
+}
+
+/// x = op(A) x, where A is triangular.
+template <typename Element>
+Status trmv(Layout layout, Triangle triangle, Transpose transa, Diagonal diagonal, size_t n, const MatrixView& a, const
+      VectorView& x, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_htrmv, hone_btrmv, hone_strmv, hone_dtrmv, hone_ctrmv, hone_ztrmv);
+  return {function(detail::plain(layout), detail::plain(triangle), detail::plain(transa), detail::plain(diagonal), n,
+      a.buffer, a.offset, a.ld, x.buffer, x.offset, x.increment, queue, event)};
+}
+
+/// x = op(A) x, where A is triangular with k diagonals beside the main one.
+template <typename Element>
+Status tbmv(Layout layout, Triangle triangle, Transpose transa, Diagonal diagonal, size_t n, size_t k, const MatrixView&
+      a, const VectorView& x, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_htbmv, hone_btbmv, hone_stbmv, hone_dtbmv, hone_ctbmv, hone_ztbmv);
+  return {function(detail::plain(layout), detail::plain(triangle), detail::plain(transa), detail::plain(diagonal), n, k,
+      a.buffer, a.offset, a.ld, x.buffer, x.offset, x.increment, queue, event)};
+}
+
+/// x = op(A) x, where A is triangular and packed.
+template <typename Element>
+Status tpmv(Layout layout, Triangle triangle, Transpose transa, Diagonal diagonal, size_t n, const ArrayView& ap, const
+      VectorView& x, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_htpmv, hone_btpmv, hone_stpmv, hone_dtpmv, hone_ctpmv, hone_ztpmv);
+  return {function(detail::plain(layout), detail::plain(triangle), detail::plain(transa), detail::plain(diagonal), n,
+      ap.buffer, ap.offset, x.buffer, x.offset, x.increment, queue, event)};
+}
+
+/// Solves op(A) x = b in place, where A is triangular with k diagonals beside the main one.
+template <typename Element>
+Status tbsv(Layout layout, Triangle triangle, Transpose transa, Diagonal diagonal, size_t n, size_t k, const MatrixView&
+      a, const VectorView& x, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_htbsv, hone_btbsv, hone_stbsv, hone_dtbsv, hone_ctbsv, hone_ztbsv);
+  return {function(detail::plain(layout), detail::plain(triangle), detail::plain(transa), detail::plain(diagonal), n, k,
+      a.buffer, a.offset, a.ld, x.buffer, x.offset, x.increment, queue, event)};
+}
+
+/// Solves op(A) x = b in place, where A is triangular and packed.
+template <typename Element>
+Status tpsv(Layout layout, Triangle triangle, Transpose transa, Diagonal diagonal, size_t n, const ArrayView& ap, const
+      VectorView& x, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_htpsv, hone_btpsv, hone_stpsv, hone_dtpsv, hone_ctpsv, hone_ztpsv);
+  return {function(detail::plain(layout), detail::plain(triangle), detail::plain(transa), detail::plain(diagonal), n,
+      ap.buffer, ap.offset, x.buffer, x.offset, x.increment, queue, event)};
+}
+
+/// A = alpha x x^T + A, where A is symmetric.
+template <typename Element>
+Status syr(Layout layout, Triangle triangle, size_t n, Scalar<Element> alpha, const VectorView& x, const MatrixView& a,
+      cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsyr, hone_bsyr, hone_ssyr, hone_dsyr, hone_csyr, hone_zsyr);
+  return {function(detail::plain(layout), detail::plain(triangle), n, detail::plain(alpha), x.buffer, x.offset,
+      x.increment, a.buffer, a.offset, a.ld, queue, event)};
+}
+
+/// A = alpha x x^T + A, where A is symmetric and packed.
+template <typename Element>
+Status spr(Layout layout, Triangle triangle, size_t n, Scalar<Element> alpha, const VectorView& x, const ArrayView& ap,
+      cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hspr, hone_bspr, hone_sspr, hone_dspr, hone_cspr, hone_zspr);
+  return {function(detail::plain(layout), detail::plain(triangle), n, detail::plain(alpha), x.buffer, x.offset,
+      x.increment, ap.buffer, ap.offset, queue, event)};
+}
+
+/// A = alpha x y^T + alpha y x^T + A, where A is symmetric.
+template <typename Element>
+Status syr2(Layout layout, Triangle triangle, size_t n, Scalar<Element> alpha, const VectorView& x, const VectorView& y,
+      const MatrixView& a, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsyr2, hone_bsyr2, hone_ssyr2, hone_dsyr2, hone_csyr2, hone_zsyr2);
+  return {function(detail::plain(layout), detail::plain(triangle), n, detail::plain(alpha), x.buffer, x.offset,
+      x.increment, y.buffer, y.offset, y.increment, a.buffer, a.offset, a.ld, queue, event)};
+}
+
+/// A = alpha x y^T + alpha y x^T + A, where A is symmetric and packed.
+template <typename Element>
+Status spr2(Layout layout, Triangle triangle, size_t n, Scalar<Element> alpha, const VectorView& x, const VectorView& y,
+      const ArrayView& ap, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hspr2, hone_bspr2, hone_sspr2, hone_dspr2, hone_cspr2, hone_zspr2);
+  return {function(detail::plain(layout), detail::plain(triangle), n, detail::plain(alpha), x.buffer, x.offset,
+      x.increment, y.buffer, y.offset, y.increment, ap.buffer, ap.offset, queue, event)};
+}
+
+/// A = alpha x x^H + A, where A is Hermitian. In a real precision this is syr.
+template <typename Element>
+Status her(Layout layout, Triangle triangle, size_t n, Real<Element> alpha, const VectorView& x, const MatrixView& a,
+      cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsyr, hone_bsyr, hone_ssyr, hone_dsyr, hone_cher, hone_zher);
+  return {function(detail::plain(layout), detail::plain(triangle), n, alpha, x.buffer, x.offset, x.increment, a.buffer,
+      a.offset, a.ld, queue, event)};
+}
+
+/// A = alpha x x^H + A, where A is Hermitian and packed. In a real precision this is spr.
+template <typename Element>
+Status hpr(Layout layout, Triangle triangle, size_t n, Real<Element> alpha, const VectorView& x, const ArrayView& ap,
+      cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hspr, hone_bspr, hone_sspr, hone_dspr, hone_chpr, hone_zhpr);
+  return {function(detail::plain(layout), detail::plain(triangle), n, alpha, x.buffer, x.offset, x.increment, ap.buffer,
+      ap.offset, queue, event)};
+}
+
+/// A = alpha x y^H + conj(alpha) y x^H + A, where A is Hermitian. In a real precision this is syr2.
+template <typename Element>
+Status her2(Layout layout, Triangle triangle, size_t n, Scalar<Element> alpha, const VectorView& x, const VectorView& y,
+      const MatrixView& a, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hsyr2, hone_bsyr2, hone_ssyr2, hone_dsyr2, hone_cher2, hone_zher2);
+  return {function(detail::plain(layout), detail::plain(triangle), n, detail::plain(alpha), x.buffer, x.offset,
+      x.increment, y.buffer, y.offset, y.increment, a.buffer, a.offset, a.ld, queue, event)};
+}
+
+/// A = alpha x y^H + conj(alpha) y x^H + A, where A is Hermitian and packed. In a real precision this is spr2.
+template <typename Element>
+Status hpr2(Layout layout, Triangle triangle, size_t n, Scalar<Element> alpha, const VectorView& x, const VectorView& y,
+      const ArrayView& ap, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hspr2, hone_bspr2, hone_sspr2, hone_dspr2, hone_chpr2, hone_zhpr2);
+  return {function(detail::plain(layout), detail::plain(triangle), n, detail::plain(alpha), x.buffer, x.offset,
+      x.increment, y.buffer, y.offset, y.increment, ap.buffer, ap.offset, queue, event)};
 }
 
 /// B = alpha op(A), where A is m x n.
@@ -362,6 +638,34 @@ Status trsm(Layout layout, Side side, Triangle triangle, Transpose transa, Diago
   return {function(detail::plain(layout), detail::plain(side), detail::plain(triangle), detail::plain(transa),
       detail::plain(diagonal), m, n, detail::plain(alpha), a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, queue,
       event)};
+}
+
+/// Copies an image's windows into a matrix.
+template <typename Element>
+Status im2col(const hone_windows& windows, const ArrayView& image, const ArrayView& columns, cl_command_queue queue,
+      cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_him2col, hone_bim2col, hone_sim2col, hone_dim2col, hone_cim2col,
+      hone_zim2col);
+  return {function(&windows, image.buffer, image.offset, columns.buffer, columns.offset, queue, event)};
+}
+
+/// Adds each element of such a matrix to the image's pixel that it stands for.
+template <typename Element>
+Status col2im(const hone_windows& windows, const ArrayView& columns, const ArrayView& image, cl_command_queue queue,
+      cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hcol2im, hone_bcol2im, hone_scol2im, hone_dcol2im, hone_ccol2im,
+      hone_zcol2im);
+  return {function(&windows, columns.buffer, columns.offset, image.buffer, image.offset, queue, event)};
+}
+
+/// Convolves `batch` images with `filters` kernels.
+template <typename Element>
+Status convgemm(const hone_windows& windows, size_t filters, size_t batch, const ArrayView& image, const ArrayView&
+      weights, const ArrayView& result, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hconvgemm, hone_bconvgemm, hone_sconvgemm, hone_dconvgemm, nullptr,
+      nullptr);
+  return {function(&windows, filters, batch, image.buffer, image.offset, weights.buffer, weights.offset, result.buffer,
+      result.offset, queue, event)};
 }
 /* clang-format on */
 

@@ -1,6 +1,6 @@
-// A routine that Hone does not serve never passes through this library, so CLBlast gets its
-// parameters earlier: when the program creates a queue.
-#include "clblast/dropin/parameters.hpp"
+// A call that reaches the real CLBlast, such as through its own handle, never passes through this library. So CLBlast
+// gets its parameters earlier: when the program creates a queue.
+#include "clblast/dropin/real_clblast.hpp"
 
 #include <clblast_c.h>
 
@@ -51,6 +51,8 @@ void give_all(cl_device_id device) {
 }
 
 }  // namespace
+
+void* find_in_clblast(const char* mangled_name) { return find_loaded_function("libclblast.so.1", mangled_name); }
 
 void give_clblast_parameters(cl_command_queue queue) noexcept {
   static std::mutex mutex;

@@ -1,0 +1,82 @@
+// Convolution as a product with the matrix of an image's windows.
+#include "blas/routines.hpp"
+
+namespace hone::blas {
+namespace {
+
+using kernels::steps::Windows;
+
+// A larger batch is taken in parts.
+constexpr int64_t kMostWindowElements = int64_t{64} << 20U;
+
+int64_t checked_product(std::string_view name, std::initializer_list<int64_t> factors) {
+  int64_t product = 1;
+  for (const int64_t factor : factors) product = checked_size(product * factor, name);
+  return product;
+}
+
+void require_array(Call& call, std::string_view name, const Vector& array, int64_t count, int64_t times,
+                   Operand::Access access) {
+  if (static_cast<double>(count) * static_cast<double>(times) > kernels::kMaxExtent) refuse(name, " is too large");
+  call.require({name, type_of(call.precision()), access, array.offset, count * times}, array.buffer);
+}
+
+}  // namespace
+
+Windows windows_from(const hone_windows* given) {
+  if (given == nullptr) refuse("the description of the windows is NULL");
+  Windows windows{checked_size(given->channels, "channels"), {}, given->flipped != 0};
+  for (size_t i = 0; i < windows.along.size(); ++i) {
+    Windows::Slide& slide = windows.along.at(i);
+    slide = {checked_size(given->image[i], "an image's side"), checked_size(given->kernel[i], "a kernel's side"),
+             checked_size(given->padding[i], "a padding"), checked_size(given->stride[i], "a stride"),
+             checked_size(given->dilation[i], "a dilation")};
+    if (std::min({slide.kernel, slide.stride, slide.dilation}) == 0)
+      refuse("a kernel's side, a stride or a dilation is 0");
+    checked_size(slide.image + 2 * slide.padding, "a padded side");
+    checked_product("a dilated side", {slide.kernel, slide.dilation});
+  }
+  checked_product("the number of pixels", {windows.along[0].image, windows.along[1].image});
+  checked_size(windows.count(), "the number of windows");
+  checked_product("the size of a window",
+                  {windows.along[0].kernel, windows.along[1].kernel, std::max<int64_t>(windows.channels, 1)});
+  return windows;
+}
+
+void move_windows(Call& call, const Windows& windows, bool to_matrix, const Vector& image, const Vector& matrix) {
+  using enum Operand::Access;
+  require_array(call, "the image", image, windows.pixels(), windows.channels, to_matrix ? read : write);
+  require_array(call, "the matrix", matrix, windows.count(), windows.size(), to_matrix ? write : read);
+  if (windows.channels == 0 || (!to_matrix && windows.pixels() == 0)) return;
+  const kernels::steps::Steps steps = call.begin_steps(to_matrix ? "im2col" : "col2im");
+  call.add(to_matrix ? steps.im2col(windows) : steps.col2im(windows), {}, locations(image, matrix));
+}
+
+void convgemm(Call& call, const Windows& windows, int64_t kernel_count, int64_t batch, const Vector& images,
+              const Vector& weights, const Vector& result) {
+  const int64_t image_size = windows.pixels() * windows.channels;
+  const int64_t matrix_size = windows.count() * windows.size();
+  const int64_t result_size = windows.count() * kernel_count;
+  require_array(call, "the images", images, image_size, batch, Operand::Access::read);
+  require_array(call, "the result", result, result_size, batch, Operand::Access::write);
+  if (result_size == 0 || batch == 0) return;
+  const kernels::steps::Steps steps = call.begin_steps("convgemm");
+  const auto is_pixel = [](const Windows::Slide& slide) {
+    return slide.kernel == 1 && slide.stride == 1 && slide.padding == 0;
+  };
+  const bool needs_matrix = matrix_size > 0 && (image_size == 0 || !std::ranges::all_of(windows.along, is_pixel));
+  const int64_t part = needs_matrix ? std::clamp<int64_t>(kMostWindowElements / matrix_size, 1, batch) : batch;
+  for (int64_t first = 0; first < batch; first += part) {
+    const int64_t count = std::min(part, batch - first);
+    Matrix matrix{images.buffer, images.offset + first * image_size, windows.count(), matrix_size};
+    if (needs_matrix) {
+      const Matrix image = std::exchange(matrix, {call.workspace(0, part * matrix_size), 0, matrix.ld, matrix_size});
+      call.add(steps.im2col({windows.channels * count, windows.along, windows.flipped}), {}, locations(image, matrix));
+    }
+    multiply(call, {Transposition::none, Transposition::none, windows.count(), kernel_count, windows.size(), count}, {},
+             matrix, {weights.buffer, weights.offset, std::max<int64_t>(windows.size(), 1)},
+             {result.buffer, result.offset + first * result_size, windows.count(), result_size});
+  }
+}
+
+}  // namespace hone::blas

@@ -1,0 +1,128 @@
+// Describes tiles.cl, rows.cl and solve.cl.
+#include "kernels/band/family.hpp"
+#include "kernels/common/options.hpp"
+#include "kernels/common/streaming.hpp"
+#include "kernels/sources.hpp"
+
+namespace hone::kernels::band {
+namespace {
+
+using A = Argument;
+
+// Up to so many diagonals, tiles would be mostly empty, and a work-item's own loop is short.
+constexpr int64_t kNarrowBand = 96;
+
+std::vector<A> with(std::vector<A> arguments, std::initializer_list<A> more) {
+  arguments.insert(arguments.end(), more);
+  return arguments;
+}
+
+int64_t sum_bytes(const Problem& p) { return static_cast<int64_t>(element_bytes(sum_precision(p.precision))); }
+bool is_product(const Problem& p) { return p[kForm] < kSolve; }
+
+class Tiles final : public Solver {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "tiles"; }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
+    const Band band = band_of(p);
+    const BandTiles tiles(device, config, band);
+    const int64_t count = tiles.down * tiles.across;
+    if (count == 0 || !is_product(p)) return std::nullopt;
+    const int64_t scratch_bytes = count * (tiles.height() + tiles.width()) * sum_bytes(p);
+    const int64_t local_numbers = tiles.group_size * tiles.rows + tiles.width() * (tiles.lanes + 1);
+    if (local_numbers * sum_bytes(p) > device.local_bytes || scratch_bytes > device.max_buffer_bytes)
+      return std::nullopt;
+    const int64_t finishers = tiles.group_size >= 64 ? 8 : 1;
+    const ProgramSource program = tiles.program(
+        p.precision, sources::band_tiles,
+        {{"AS_IS", p[kForm] != kTransposed}, {"TRANSPOSED", p[kForm] != kAsIs}, {"FINISHERS", finishers}});
+    return Schedule{{{program, "band_tiles", count, tiles.group_size,
+                      with(band.arguments(), {A::buffer(1), A::offset(1), A::int64(p[kIncX]), A::alpha(), A::scratch(),
+                                              A::int32(tiles.down)})},
+                     {program,
+                      "band_finish",
+                      ceil_div(length_of_y(p), tiles.group_size / finishers),
+                      tiles.group_size,
+                      {A::int32(band.m), A::int32(band.n), A::int32(band.below), A::int32(band.above), A::buffer(2),
+                       A::offset(2), A::int64(p[kIncY]), A::alpha(), A::beta(), A::scratch(), A::int32(tiles.down)}}},
+                    scratch_bytes};
+  }
+
+  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
+    return is_product(p) ? BandTiles::parameters(device) : std::vector<Parameter>();
+  }
+
+  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+    if (!is_product(p) || std::min({p[kBelow] + p[kAbove], std::max(p[kM], p[kN])}) < kNarrowBand) return {};
+    return {BandTiles::guess(device, p.precision, name())};
+  }
+};
+
+class Rows final : public Solver {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "rows"; }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
+    const int64_t group_size = config["GROUP_SIZE"];
+    if (!is_product(p) || !group_size_suits(device, group_size) || length_of_y(p) == 0) return std::nullopt;
+    // A CPU's groups have one work-item, and each costs a call.
+    const int64_t steps = group_size == 1 ? 64 : 1;
+    return Schedule{{{band_program(p.precision, {sources::band_rows}, {{"GROUP_SIZE", group_size}, {"STEPS", steps}}),
+                      "band_rows", ceil_div(length_of_y(p), group_size * steps), group_size,
+                      with(band_of(p).arguments(), {A::buffer(1), A::offset(1), A::int64(p[kIncX]), A::buffer(2),
+                                                    A::offset(2), A::int64(p[kIncY]), A::alpha(), A::beta(),
+                                                    A::int32(p[kForm] != kTransposed), A::int32(p[kForm] != kAsIs)})}}};
+  }
+
+  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
+    return is_product(p) ? std::vector{group_size_parameter(device)} : std::vector<Parameter>();
+  }
+
+  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+    if (!is_product(p)) return {};
+    return {{std::string(name()), {{"GROUP_SIZE", std::min<int64_t>(usual_group_size(device), 64)}}}};
+  }
+};
+
+class Substitution final : public Solver {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "solve"; }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
+    const int64_t group_size = config["GROUP_SIZE"];
+    if (is_product(p) || !group_size_suits(device, group_size)) return std::nullopt;
+    int64_t block = std::min<int64_t>(group_size, 32);
+    while (block > 0 && (block * (block + 2) + group_size) * sum_bytes(p) > device.local_bytes) block /= 2;
+    if (block == 0) return std::nullopt;
+    return Schedule{{{band_program(p.precision, {sources::steps_system, sources::band_solve},
+                                   {{"GROUP_SIZE", group_size}, {"BLOCK", block}}),
+                      "band_solve", 1, group_size,
+                      with(band_of(p).arguments(),
+                           {A::buffer(1), A::offset(1), A::int64(p[kIncY]), A::int32(p[kForm] == kSolveTransposed)})}}};
+  }
+
+  // A system cannot be checked on the tuner's random data.
+  [[nodiscard]] std::vector<Parameter> parameters(const Device& /*device*/, const Problem& /*problem*/) const override {
+    return {};
+  }
+
+  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+    if (is_product(p)) return {};
+    return {{std::string(name()), {{"GROUP_SIZE", usual_group_size(device)}}}};
+  }
+};
+
+}  // namespace
+
+std::vector<const Solver*> solvers() {
+  static const Tiles tiles;
+  static const Rows rows;
+  static const Substitution substitution;
+  return {&tiles, &rows, &substitution};
+}
+
+}  // namespace hone::kernels::band
