@@ -6,7 +6,7 @@
 namespace hone::test {
 namespace {
 
-struct SpecBox : SpecBox {
+struct MistakeBox : SpecBox {
   [[nodiscard]] Family family(const Json& json, std::string_view source = kScaleSource) const {
     return spec::family_of(std::make_shared<const spec::Spec>(spec::read_spec(save(json, source))));
   }
@@ -51,7 +51,8 @@ Json with_first_argument(Json fields) {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(SpecBox, "KTT's dialect counts work-items or groups, and Kernel Tuner's divides the problem's size") {
+TEST_CASE_FIXTURE(MistakeBox,
+                  "KTT's dialect counts work-items or groups, and Kernel Tuner's divides the problem's size") {
   Json json = scale_spec();
   Json& kernel = json["KernelSpecification"];
   CHECK(schedule(json, "scale VARIANT=1").launches[0].groups == Extent(63));
@@ -67,7 +68,7 @@ TEST_CASE_FIXTURE(SpecBox, "KTT's dialect counts work-items or groups, and Kerne
   CHECK(launch.program.options == " -DVARIANT=1 -Dblock_size_x=32 -Dtile=3 -Dkernel_tuner=1 -Dgrid_size_y=4");
 }
 
-TEST_CASE_FIXTURE(SpecBox, "parameters of every type and macros reach the compiler, and scalars the kernel") {
+TEST_CASE_FIXTURE(MistakeBox, "parameters of every type and macros reach the compiler, and scalars the kernel") {
   Json json = scale_spec();
   json["ConfigurationSpace"]["TuningParameters"] = parse_json(R"([
     {"Name": "R", "Type": "float", "Values": "[2, 0.5]"}, {"Name": "B", "Type": "bool", "Values": "[True, False]"},
@@ -88,7 +89,7 @@ TEST_CASE_FIXTURE(SpecBox, "parameters of every type and macros reach the compil
   CHECK(space.settings(space.locate(settings).value()) == settings);
 }
 
-TEST_CASE_FIXTURE(SpecBox, "a mistake names the file, the key and the cause") {
+TEST_CASE_FIXTURE(MistakeBox, "a mistake names the file, the key and the cause") {
   const std::string parameter = "/ConfigurationSpace/TuningParameters/0/";
   const std::string kernel = "/KernelSpecification/";
   const std::vector<std::tuple<std::string, Json, std::string>> cases = {
@@ -124,7 +125,7 @@ TEST_CASE_FIXTURE(SpecBox, "a mistake names the file, the key and the cause") {
   CHECK_MENTIONS(spec::read_spec(save(json)).notes.at(0), "ConfigurationSpace.Conditons is ignored");
 }
 
-TEST_CASE_FIXTURE(SpecBox, "a buffer is filled as its dialect says, or from a raw or .npy file") {
+TEST_CASE_FIXTURE(MistakeBox, "a buffer is filled as its dialect says, or from a raw or .npy file") {
   Json random = with_first_argument({{"Size", 4000}, {"FillType", "Random"}, {"FillValue", 40}});
   CHECK(std::ranges::min(filled(random)) >= 0);
   CHECK(std::ranges::max(filled(random)) == doctest::Approx(40).epsilon(0.01));
@@ -151,7 +152,7 @@ TEST_CASE_FIXTURE(SpecBox, "a buffer is filled as its dialect says, or from a ra
   }
 }
 
-TEST_CASE_FIXTURE(SpecBox, "included files become part of the source, once where they ask for that") {
+TEST_CASE_FIXTURE(MistakeBox, "included files become part of the source, once where they ask for that") {
   write("lib/twice.h", "#pragma once\n#include \"../scale.cl\"\n#define TWICE 2\n");
   Json json = scale_spec();
   json["KernelSpecification"]["CompilerOptions"] = "-Ilib";
@@ -165,7 +166,7 @@ TEST_CASE_FIXTURE(SpecBox, "included files become part of the source, once where
   CHECK(family(json, source).version != version);
 }
 
-TEST_CASE_FIXTURE(SpecBox, "the version follows the kernel, not its space nor how its files were saved") {
+TEST_CASE_FIXTURE(MistakeBox, "the version follows the kernel, not its space nor how its files were saved") {
   const int version = family(scale_spec()).version;
   CHECK(family(scale_spec("[0, 1, 2]")).version == version);
   std::string windows = "\xef\xbb\xbf";
