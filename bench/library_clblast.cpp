@@ -40,6 +40,11 @@ Library clblast_library(const Session& session, const Buffers& buffers) {
        {"ger", [=](size_t n) { return CLBlastSger(kColumns, n, n, 1, a, 0, 1, b, 0, 1, c, 0, n, q, nullptr); }},
        {"omatcopy N", [=](size_t n) { return CLBlastSomatcopy(kColumns, kN, n, n, 1, a, 0, n, c, 0, n, q, nullptr); }},
        {"omatcopy T", [=](size_t n) { return CLBlastSomatcopy(kColumns, kT, n, n, 1, a, 0, n, c, 0, n, q, nullptr); }},
+       {"symv",
+        [=](size_t n) { return CLBlastSsymv(kColumns, kLower, n, 1, a, 0, n, b, 0, 1, 0, c, 0, 1, q, nullptr); }},
+       {"trmv", [=](size_t n) { return CLBlastStrmv(kColumns, kLower, kN, kUnit, n, a, 0, n, c, 0, 1, q, nullptr); }},
+       {"syr", [=](size_t n) { return CLBlastSsyr(kColumns, kLower, n, 1, a, 0, 1, c, 0, n, q, nullptr); }},
+       {"syr2", [=](size_t n) { return CLBlastSsyr2(kColumns, kLower, n, 1, a, 0, 1, b, 0, 1, c, 0, n, q, nullptr); }},
        {"trsv", [=](size_t n) { return CLBlastStrsv(kColumns, kLower, kN, kUnit, n, a, 0, n, c, 0, 1, q, nullptr); }},
        {"symm",
         [=](size_t n) {

@@ -49,6 +49,22 @@ Library hone_library(const Session& session, const Buffers& buffers) {
             [=](size_t n) {
               return omatcopy<float>(kColumns, kT, n, n, 1, {a, n}, {c, n}, q).code;
             }},
+           {"symv",
+            [=](size_t n) {
+              return symv<float>(kColumns, kLower, n, 1, {a, n}, b, 0, c, q).code;
+            }},
+           {"trmv",
+            [=](size_t n) {
+              return trmv<float>(kColumns, kLower, kN, Diagonal::unit, n, {a, n}, c, q).code;
+            }},
+           {"syr",
+            [=](size_t n) {
+              return syr<float>(kColumns, kLower, n, 1, a, {c, n}, q).code;
+            }},
+           {"syr2",
+            [=](size_t n) {
+              return syr2<float>(kColumns, kLower, n, 1, a, b, {c, n}, q).code;
+            }},
            {"trsv",
             [=](size_t n) {
               return trsv<float>(kColumns, kLower, kN, Diagonal::unit, n, {a, n}, c, q).code;

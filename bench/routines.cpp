@@ -22,12 +22,13 @@ struct Case {
 };
 
 using enum Kind;
-constexpr std::array<Case, 20> kCases = {{
-    {"copy", vector, 2},       {"axpy", vector, 3},   {"scal", vector, 2}, {"swap", vector, 4},
-    {"dot", vector, 2},        {"nrm2", vector, 1},   {"asum", vector, 1}, {"iamax", vector, 1},
-    {"gemv N", matrix, 1},     {"gemv T", matrix, 1}, {"ger", matrix, 2},  {"omatcopy N", matrix, 2},
-    {"omatcopy T", matrix, 2}, {"trsv", cubic},       {"symm", cubic},     {"syrk", cubic},
-    {"syr2k", cubic},          {"trmm", cubic},       {"trsm", cubic},     {"gemm_batched", batch},
+constexpr std::array<Case, 24> kCases = {{
+    {"copy", vector, 2},       {"axpy", vector, 3},   {"scal", vector, 2},   {"swap", vector, 4},
+    {"dot", vector, 2},        {"nrm2", vector, 1},   {"asum", vector, 1},   {"iamax", vector, 1},
+    {"gemv N", matrix, 1},     {"gemv T", matrix, 1}, {"ger", matrix, 2},    {"omatcopy N", matrix, 2},
+    {"omatcopy T", matrix, 2}, {"symv", matrix, 0.5}, {"trmv", matrix, 0.5}, {"syr", matrix, 1},
+    {"syr2", matrix, 1},       {"trsv", cubic},       {"symm", cubic},       {"syrk", cubic},
+    {"syr2k", cubic},          {"trmm", cubic},       {"trsm", cubic},       {"gemm_batched", batch},
 }};
 
 // By kind. A GPU's large operands have 256 MiB.

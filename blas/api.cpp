@@ -14,13 +14,37 @@ std::atomic<bool> engine_exists = false;
 
 void remember(std::string_view error) { last_error.at(error.copy(last_error.data(), last_error.size() - 1)) = 0; }
 
-Engine* engine_from_environment() {
+// What the program has chosen in place of the variables.
+struct ChosenFolders {
+  std::mutex mutex;
+  std::optional<Path> database, cache;
+};
+
+ChosenFolders& chosen_folders() {
+  // Never destroyed, as a first call may come while the process exits.
+  static auto* const folders = new ChosenFolders;
+  return *folders;
+}
+
+hone_status choose_folder(std::optional<Path> ChosenFolders::*which, const char* folder) {
+  return guarded([&] {
+    if (folder == nullptr) throw Error("the folder is NULL");
+    const std::lock_guard lock(chosen_folders().mutex);
+    if (engine_exists) throw Error("a folder has to be set before the first call that takes a queue");
+    chosen_folders().*which = folder;
+  });
+}
+
+Engine* new_engine() {
+  ChosenFolders& chosen = chosen_folders();
+  const std::lock_guard lock(chosen.mutex);
   Selector selector(built_in_tables());
   try {
-    if (const Path overlay = environment("HONE_DATABASE"); !overlay.empty())
+    if (const Path overlay = chosen.database.value_or(environment("HONE_DATABASE")); !overlay.empty())
       selector.lay_over(kernels::catalogue(), overlay);
   } catch (const std::exception& failure) {
-    throw StatusError(HONE_BAD_DATABASE, concat("HONE_DATABASE: ", failure.what()));
+    throw StatusError(HONE_BAD_DATABASE,
+                      concat(chosen.database ? "hone_set_database: " : "HONE_DATABASE: ", failure.what()));
   }
   Descriptor log;
   try {
@@ -28,7 +52,8 @@ Engine* engine_from_environment() {
   } catch (const Error& failure) {
     warn(concat("HONE_LOG: ", failure.what()));
   }
-  auto engine = std::make_unique<Engine>(std::move(selector), DiskCache::for_user(), std::move(log));
+  auto engine = std::make_unique<Engine>(
+      std::move(selector), chosen.cache ? DiskCache(*chosen.cache) : DiskCache::for_user(), std::move(log));
   engine_exists = true;
   return engine.release();
 }
@@ -37,8 +62,13 @@ Engine* engine_from_environment() {
 
 Engine& process_engine() {
   // Never destroyed: at exit the driver may already be gone.
-  static Engine* const engine = engine_from_environment();
+  static Engine* const engine = new_engine();
   return *engine;
+}
+
+Path process_database() {
+  const std::lock_guard lock(chosen_folders().mutex);
+  return chosen_folders().database.value_or(environment("HONE_DATABASE"));
 }
 
 hone_status status_of_exception() noexcept {
@@ -64,6 +94,12 @@ hone_status status_of_exception() noexcept {
 const char* hone_version() { return HONE_VERSION; }
 
 const char* hone_last_error() { return hone::last_error.data(); }
+
+hone_status hone_set_database(const char* folder) {
+  return hone::choose_folder(&hone::ChosenFolders::database, folder);
+}
+
+hone_status hone_set_cache(const char* folder) { return hone::choose_folder(&hone::ChosenFolders::cache, folder); }
 
 void hone_release(cl_context context) {
   if (hone::engine_exists) hone::process_engine().release(context);

@@ -4,8 +4,10 @@
 
 namespace hone {
 
-/// The engine behind the C API, set up from the environment at the first call.
+/// The engine behind the C API, set up at the first call.
 Engine& process_engine();
+/// That of hone_set_database, else of HONE_DATABASE. Empty for none.
+Path process_database();
 
 /// Keeps the message of the exception being handled for hone_last_error(), and returns its status.
 hone_status status_of_exception() noexcept;

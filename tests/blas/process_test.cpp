@@ -32,6 +32,14 @@ TEST_CASE_FIXTURE(Client, "the disk cache spares a second process the compiler, 
   CHECK(count_lines(calls(""), {"compile -D"}) > 0);
 }
 
+TEST_CASE_FIXTURE(Client, "the folders that a program sets win over the variables") {
+  CHECK(count_lines(calls("HONE_DATABASE=nowhere CLIENT_DATABASE= CLIENT_CACHE=own"), {"compile -D"}) > 0);
+  CHECK(count_lines(calls("CLIENT_CACHE=own"), {"compile -D"}) == 0);
+  CHECK(count_lines(calls("CLIENT_CACHE="), {"compile -D"}) > 0);
+  CHECK_FALSE(exists(path() / "cache"));
+  CHECK_MENTIONS(run("CLIENT_DATABASE=nowhere hone-test-client 1 1 8 8 8").err, "status 4: hone_set_database: nowhere");
+}
+
 TEST_CASE_FIXTURE(Client, "a warm call only launches") {
   static_cast<void>(calls("", "1 1 8 8 9000"));
   const std::string once = calls("", "1 1 8 8 9000");

@@ -1,7 +1,9 @@
 // A user's program, for tests of what libhone does across processes.
 //   hone-test-client THREADS CALLS M N K [f64]
+// It passes CLIENT_DATABASE and CLIENT_CACHE to the calls that set those folders.
 #include <atomic>
 #include <cstdio>
+#include <cstdlib>
 #include <hone/hone.hpp>
 #include <latch>
 #include <thread>
@@ -38,6 +40,8 @@ bool multiplies_ones(const Session& session, std::latch& start, size_t calls, si
 int main(int argc, char** argv) try {
   const auto number = [&](int i) { return static_cast<size_t>(parse_integer(i < argc ? argv[i] : "").value()); };
   const Session session(find_device(""));
+  if (const char* folder = std::getenv("CLIENT_DATABASE")) hone_set_database(folder);
+  if (const char* folder = std::getenv("CLIENT_CACHE")) hone_set_cache(folder);
   std::latch start(static_cast<ptrdiff_t>(number(1)));
   std::atomic<bool> right = true;
   std::vector<std::jthread> threads;
@@ -49,6 +53,7 @@ int main(int argc, char** argv) try {
     });
   }
   threads.clear();
+  if (right && hone_set_cache("late") != HONE_INVALID_ARGUMENT) return 3;
   return right ? 0 : 1;
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "%s\n", failure.what());

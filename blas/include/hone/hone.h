@@ -22,7 +22,7 @@ typedef enum hone_status {
   HONE_INVALID_ARGUMENT = 1,
   HONE_BUFFER_TOO_SMALL = 2,
   HONE_UNSUPPORTED_PRECISION = 3,
-  HONE_BAD_DATABASE = 4, /* HONE_DATABASE names a missing or damaged folder */
+  HONE_BAD_DATABASE = 4, /* The database folder is missing or damaged */
   HONE_OUT_OF_MEMORY = 5,
   HONE_OPENCL_ERROR = 6
 } hone_status;
@@ -61,6 +61,11 @@ HONE_API const char* hone_version(void);
 
 /* What went wrong in this thread's last failed call, as a sentence. Valid until its next failure. */
 HONE_API const char* hone_last_error(void);
+
+/* These take the place of the variables HONE_DATABASE and HONE_CACHE; "" means no such folder. They are refused after
+ * the first call that takes a queue, which is also the one that reads the database. */
+HONE_API hone_status hone_set_database(const char* folder);
+HONE_API hone_status hone_set_cache(const char* folder);
 
 /* Drops the kernels, scratch memory and references that Hone holds for a context, or for all if it is NULL. */
 HONE_API void hone_release(cl_context context);
