@@ -23,6 +23,7 @@ class LaunchSection {
   [[nodiscard]] std::vector<Expression> extents(std::string_view key, const Names& names) const {
     const Section section = with(key).section(key, "X Y Z");
     std::vector<Expression> all;
+    all.reserve(kDimensions.size());
     for (const std::string_view along : kDimensions)
       all.push_back(section.has(along) || all.empty() ? section.expression(along, names) : Expression("1", {}, ""));
     return all;
