@@ -7,6 +7,7 @@
 #include "kernels/catalogue.hpp"
 #include "kernels/instructions/instructions.hpp"
 #include "kernels/steps/family.hpp"
+#include "kernels/steps/steps.hpp"
 #include "tests/support/devices.hpp"
 
 namespace hone::test {
@@ -48,6 +49,14 @@ void add_untuned(Found& found, const Device& device, const Family& family, Preci
   }
 }
 
+// The steps that are not in the family of steps. Their programs do not depend on sizes.
+void add_other_steps(Found& found, const Device& device, Precision precision) {
+  const kernels::steps::Steps steps(device, precision);
+  const kernels::steps::Windows::Slide slide{8, 3, 1, 1, 1};
+  add(found, precision, {{steps.axpy_batch(64, 2, 1, 1), steps.im2col({1, {slide, slide}, false})}});
+  if (precision == Precision::f32 || precision == Precision::f64) add(found, precision, {{steps.rotation(false)}});
+}
+
 // The probe, and what the tuner tries first.
 void add_instruction(Found& found, Device device, const kernels::Instruction& instruction) {
   const Family& gemm = kernels::catalogue().named("gemm");
@@ -69,6 +78,7 @@ Found programs_for(const Device& device, std::string_view instruction) {
   for (const Precision precision : kPrecisions) {
     if (!device.supports(precision)) continue;
     add_untuned(found, device, kernels::steps::family(), precision);
+    add_other_steps(found, device, precision);
     for (const Family& family : kernels::catalogue()) {
       if (family.routine->precision_for(precision) == precision) add_untuned(found, device, family, precision);
     }
