@@ -250,7 +250,10 @@ class Tiled final : public Solver {
     const int64_t line_bytes = 2 * (g.group_m * g.item_m + g.group_n * g.item_n + 8) * 16 / widest_vector(p);
     const bool is_cramped = depth * line_bytes >= usable_local_bytes(device);
     // AMD's compiler keeps an address for each unaligned load, and would spill those of a deeper panel.
-    if (is_cramped || (device.identity.vendor == "AMD" && g.item_m * g.item_n >= 64 && depth > 8)) depth /= 2;
+    const bool spills_on_amd = device.identity.vendor == "AMD" && g.item_m * g.item_n >= 64 && depth > 8;
+    // A narrow tile has few work-items to hold its next panels, and Intel's have few registers.
+    const bool spills_on_intel = device.identity.vendor == "Intel" && g.group_m != g.group_n && g.depth > 16;
+    if (is_cramped || spills_on_amd || spills_on_intel) depth /= 2;
     return {"tiled",
             {{"GROUP_M", g.group_m},
              {"GROUP_N", g.group_n},
