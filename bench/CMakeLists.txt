@@ -4,6 +4,7 @@ function(hone_benchmark name)
   target_link_libraries(hone-bench-${name} PRIVATE hone_command_line hone)
 endfunction()
 
+hone_benchmark(accuracy accuracy.cpp)
 hone_benchmark(lookup lookup.cpp)
 hone_benchmark(selection selection.cpp)
 hone_benchmark(peers peers.cpp peer_hone.cpp peer_transform.cpp)

@@ -1,15 +1,15 @@
 // Hone as its users call it: through libhone's public API.
 #include "bench/peer.hpp"
 #include "hone/hone.hpp"
+#include "kernels/conv/family.hpp"
 #include "kernels/gemm/routine.hpp"
 
 namespace hone::bench {
 namespace {
 
-using namespace kernels::gemm;
-
 template <typename Element>
 Status multiply(const Problem& p, const Bindings& bindings, cl_command_queue queue) {
+  using namespace kernels::gemm;
   const auto at = [&](size_t field) { return static_cast<size_t>(p[field]); };
   const auto matrix = [&](size_t i) {
     return MatrixView(bindings.operands.at(i).buffer, at(kLda + i), at(kOffsetA + i), at(kStrideA + i));
@@ -19,18 +19,78 @@ Status multiply(const Problem& p, const Bindings& bindings, cl_command_queue que
                                        at(kK), 1, matrix(0), matrix(1), 0, matrix(2), at(kBatch), queue);
 }
 
+hone_array array_of(const Bindings& bindings, size_t operand) {
+  if (operand >= bindings.operands.size()) return {};
+  return {bindings.operands[operand].buffer, static_cast<size_t>(bindings.operands[operand].offset)};
+}
+
+Status multiply_with_options(const Problem& p, const Bindings& bindings, cl_command_queue queue) {
+  using namespace kernels::gemm;
+  const auto at = [&](size_t field) { return static_cast<size_t>(p[field]); };
+  const auto matrix = [&](size_t i) {
+    return hone_matrix{static_cast<hone_precision>(operand_precision(p, static_cast<Index>(kTypeA + i))),
+                       bindings.operands.at(i).buffer,
+                       at(kOffsetA + i),
+                       at(kLda + i),
+                       at(kStrideA + i),
+                       i < 2 && p[kTransA + i] != kAsIs};
+  };
+  return matmul(
+      {HONE_COLUMN_MAJOR,
+       at(kM),
+       at(kN),
+       at(kK),
+       at(kBatch),
+       matrix(0),
+       matrix(1),
+       matrix(2),
+       {1, 0, static_cast<hone_bias>(p[kBias]), array_of(bindings, 3), static_cast<hone_activation>(p[kActivation])},
+       at(kStrideBias),
+       static_cast<hone_math>(HONE_MATH_PLAIN + p[kMath])},
+      queue);
+}
+
+Status convolve(const Problem& p, const Bindings& bindings, cl_command_queue queue) {
+  using namespace kernels::conv;
+  const auto at = [&](size_t field) { return static_cast<size_t>(p[field]); };
+  const hone_windows windows{at(kChannels),
+                             {at(kHeight), at(kWidth)},
+                             {at(kKernel), at(kKernel + 1)},
+                             {at(kPadding), at(kPadding + 1)},
+                             {at(kStride), at(kStride + 1)},
+                             {at(kDilation), at(kDilation + 1)},
+                             p[kFlipped] != 0};
+  return conv({static_cast<hone_precision>(p.precision),
+               static_cast<hone_image_layout>(p[kLayout]),
+               windows,
+               at(kBatch),
+               at(kFilters),
+               at(kGroups),
+               array_of(bindings, 0),
+               array_of(bindings, 1),
+               array_of(bindings, 2),
+               {1, 0, p[kBias] != 0 ? HONE_BIAS_PER_FILTER : HONE_NO_BIAS, array_of(bindings, 3),
+                static_cast<hone_activation>(p[kActivation])}},
+              queue);
+}
+
+auto call_for(const workload::Item& item) {
+  constexpr std::array by_precision = {multiply<Half>,
+                                       multiply<BFloat16>,
+                                       multiply<float>,
+                                       multiply<double>,
+                                       multiply<std::complex<float>>,
+                                       multiply<std::complex<double>>};
+  if (&item.routine() == &kernels::conv::routine()) return convolve;
+  const bool is_plain = item.routine().without_options(item.problem) == item.problem;
+  return is_plain ? by_precision.at(static_cast<size_t>(item.problem.precision)) : multiply_with_options;
+}
+
 }  // namespace
 
 Peer hone_peer(const Stage& stage) {
   return [stage](const workload::Item& item) -> tuner::Timed {
-    constexpr std::array by_precision = {multiply<Half>,
-                                         multiply<BFloat16>,
-                                         multiply<float>,
-                                         multiply<double>,
-                                         multiply<std::complex<float>>,
-                                         multiply<std::complex<double>>};
-    const Runnable runnable = [&item, call = by_precision.at(static_cast<size_t>(item.problem.precision)),
-                               queue = stage.session.queue()](const Bindings& bindings) {
+    const Runnable runnable = [&item, call = call_for(item), queue = stage.session.queue()](const Bindings& bindings) {
       if (const Status status = call(item.problem, bindings, queue); !status.ok()) throw Error(status.message());
     };
     if (stage.verifies) {

@@ -1,4 +1,4 @@
-// Times Hone's GEMM or FFT beside the other libraries that were found, in one run.
+// Times Hone's GEMM, convolution or FFT beside the other libraries that were found, in one run.
 #include <algorithm>
 #include <numeric>
 
@@ -24,12 +24,13 @@ struct Entrant {
   std::map<std::string, std::vector<double>> ratios = {};
 };
 
-std::vector<Entrant> entrants_for(const Stage& stage, const Arguments& arguments, bool transforms) {
+std::vector<Entrant> entrants_for(const Stage& stage, const Arguments& arguments, const Family& family) {
+  const bool transforms = family.name == "fft";
   const std::vector<std::string> wanted = arguments.words("peers");
   std::vector<Entrant> entrants;
   const auto add = [&](const std::string& name, const auto& make) {
     if (!wanted.empty() && std::ranges::count(wanted, name) == 0) return;
-    if (name != "hone" && name.ends_with("fft") != transforms) return;
+    if (name != "hone" && (name.ends_with("fft") != transforms || family.name == "conv")) return;
     if (Peer peer = make()) entrants.push_back({name, std::move(peer)});
   };
   add("hone", [&] { return transforms ? hone_transform_peer(stage) : hone_peer(stage); });
@@ -96,15 +97,17 @@ int run(const Arguments& arguments) {
   std::vector<std::string> notes = {concat("on ", label(device.identity), ", ", device.driver)};
   const Family* gemm = &kernels::catalogue().named("gemm");
   const Family* fft = &kernels::catalogue().named("fft");
-  std::vector<const Family*> families = arguments.has("family") ? families_from(arguments) : std::vector{gemm, fft};
+  const Family* conv = &kernels::catalogue().named("conv");
+  std::vector<const Family*> families =
+      arguments.has("family") ? families_from(arguments) : std::vector{gemm, fft, conv};
   const std::string_view suite = families.front() == fft ? "fft_reference" : device.is_cpu() ? "quick" : "reference";
   auto items = tuner::runnable_items(device, workload_from(arguments, suite, families), notes);
   const Family* family = items.empty() ? gemm : items.front().family;
-  if (family != gemm && family != fft)
-    throw UsageError("the family is gemm or fft; hone-bench-routines times the others");
+  if (family != gemm && family != fft && family != conv)
+    throw UsageError("the family is gemm, conv or fft; hone-bench-routines times the others");
   std::erase_if(items, [&](const workload::Item& item) { return item.family != family; });
   std::ranges::for_each(notes, note);
-  std::vector<Entrant> entrants = entrants_for(stage, arguments, family == fft);
+  std::vector<Entrant> entrants = entrants_for(stage, arguments, *family);
   if (arguments.has("first-calls")) return time_first_calls(stage, entrants, items);
 
   CsvRow header = {"family", "precision", "problem", entrants.front().name + "_gflops"};

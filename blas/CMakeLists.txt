@@ -18,13 +18,13 @@ add_custom_command(
 set_source_files_properties(built_in.cpp PROPERTIES OBJECT_DEPENDS ${tables}/stamp SKIP_UNITY_BUILD_INCLUSION ON)
 
 hone_component(engine
-  SOURCES bands.cpp built_in.cpp decomposition.cpp engine.cpp gemm.cpp gemm_batched.cpp known_buffers.cpp known_problems.cpp
+  SOURCES bands.cpp built_in.cpp convolution.cpp decomposition.cpp engine.cpp gemm.cpp gemm_batched.cpp known_buffers.cpp known_problems.cpp
           matrix_vector.cpp refusals.cpp submission.cpp submission_launch.cpp symmetric.cpp triangular.cpp vectors.cpp
           warming.cpp windows.cpp ${tables}/stamp
   USES hone_kernels hone_runtime hone_lookup)
 target_include_directories(hone_engine PUBLIC include)
 
-add_library(hone SHARED api.cpp c_routines.cpp fft.cpp specs.cpp)
+add_library(hone SHARED api.cpp c_routines.cpp descriptions.cpp fft.cpp specs.cpp)
 # It opens two namespaces.
 set_source_files_properties(c_routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(hone::hone ALIAS hone)

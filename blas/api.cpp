@@ -35,13 +35,22 @@ hone_status choose_folder(std::optional<Path> ChosenFolders::*which, const char*
   });
 }
 
+Path database_of(const ChosenFolders& chosen) { return chosen.database.value_or(environment("HONE_DATABASE")); }
+
+kernels::gemm::Math math_of_environment() {
+  using namespace kernels::gemm;
+  Problem problem;
+  if (const std::string word = environment("HONE_MATH"); !word.empty())
+    located("HONE_MATH", [&] { routine().assign(problem, kMath, word); });
+  return Math{problem[kMath]};
+}
+
 Engine* new_engine() {
   ChosenFolders& chosen = chosen_folders();
   const std::lock_guard lock(chosen.mutex);
   Selector selector(built_in_tables());
   try {
-    if (const Path overlay = chosen.database.value_or(environment("HONE_DATABASE")); !overlay.empty())
-      selector.lay_over(kernels::catalogue(), overlay);
+    if (const Path overlay = database_of(chosen); !overlay.empty()) selector.lay_over(kernels::catalogue(), overlay);
   } catch (const std::exception& failure) {
     throw StatusError(HONE_BAD_DATABASE,
                       concat(chosen.database ? "hone_set_database: " : "HONE_DATABASE: ", failure.what()));
@@ -52,8 +61,9 @@ Engine* new_engine() {
   } catch (const Error& failure) {
     warn(concat("HONE_LOG: ", failure.what()));
   }
-  auto engine = std::make_unique<Engine>(
-      std::move(selector), chosen.cache ? DiskCache(*chosen.cache) : DiskCache::for_user(), std::move(log));
+  auto engine =
+      std::make_unique<Engine>(std::move(selector), chosen.cache ? DiskCache(*chosen.cache) : DiskCache::for_user(),
+                               std::move(log), math_of_environment());
   engine_exists = true;
   return engine.release();
 }
@@ -68,7 +78,7 @@ Engine& process_engine() {
 
 Path process_database() {
   const std::lock_guard lock(chosen_folders().mutex);
-  return chosen_folders().database.value_or(environment("HONE_DATABASE"));
+  return database_of(chosen_folders());
 }
 
 hone_status status_of_exception() noexcept {

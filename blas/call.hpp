@@ -2,6 +2,7 @@
 
 #include "core/family.hpp"
 #include "hone/hone.h"
+#include "kernels/gemm/routine.hpp"
 #include "kernels/steps/steps.hpp"
 #include "runtime/launcher.hpp"
 
@@ -28,6 +29,9 @@ class Call {
   virtual ~Call() = default;
 
   [[nodiscard]] Precision precision() const { return precision_; }
+
+  /// How f32 products are computed, unless they say otherwise.
+  [[nodiscard]] virtual kernels::gemm::Math math() const { return kernels::gemm::kPlain; }
 
   /// Adds a problem of a tuned family. It may leave fields unset, and its precision is ignored. Its offsets need only
   /// be right modulo kOffsetPeriod.

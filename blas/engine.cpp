@@ -29,8 +29,8 @@ const Device& DeviceState::device(Precision precision) {
 
 bool is_thread_ending() { return thread_is_ending; }
 
-Engine::Engine(Selector selector, DiskCache cache, Descriptor log)
-    : selector_(std::move(selector)), cache_(std::move(cache)), log_(std::move(log)) {}
+Engine::Engine(Selector selector, DiskCache cache, Descriptor log, kernels::gemm::Math math)
+    : selector_(std::move(selector)), cache_(std::move(cache)), log_(std::move(log)), math_(math) {}
 
 std::shared_ptr<QueueState> Engine::state_of(cl_command_queue queue) {
   // A thread mostly keeps to one queue, and then need not touch the lock that all threads share.

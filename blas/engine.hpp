@@ -86,7 +86,7 @@ bool is_thread_ending();
 class Engine {
  public:
   /// `log` may be closed; otherwise each call appends a line to it.
-  Engine(Selector selector, DiskCache cache, Descriptor log = {});
+  Engine(Selector selector, DiskCache cache, Descriptor log = {}, kernels::gemm::Math math = kernels::gemm::kPlain);
 
   /// Null releases all contexts.
   void release(cl_context context);
@@ -102,6 +102,7 @@ class Engine {
   Selector selector_;
   DiskCache cache_;
   CallLog log_;
+  kernels::gemm::Math math_;
   KnownBuffers known_buffers_;
   std::shared_mutex mutex_;
   std::map<cl_command_queue, std::shared_ptr<QueueState>> queues_;

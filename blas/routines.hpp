@@ -56,6 +56,7 @@ void omatcopy(Call& call, bool row_major, Transposition transa, Shape shape, Num
               const Matrix& b);
 
 // gemm.cpp
+const Family& product_family();
 struct Product {
   Transposition transa, transb;
   int64_t m, n, k, batch = 1;
@@ -134,11 +135,11 @@ void syr(Call& call, bool row_major, Symmetry symmetry, int64_t n, Number alpha,
          const std::optional<Vector>& y, const Stored& a);
 
 // windows.cpp
-kernels::steps::Windows windows_from(const hone_windows* given);
+kernels::Windows windows_from(const hone_windows* given);
 /// im2col or col2im.
-void move_windows(Call& call, const kernels::steps::Windows& windows, bool to_matrix, const Vector& image,
+void move_windows(Call& call, const kernels::Windows& windows, bool to_matrix, const Vector& image,
                   const Vector& matrix);
-void convgemm(Call& call, const kernels::steps::Windows& windows, int64_t kernel_count, int64_t batch,
-              const Vector& images, const Vector& weights, const Vector& result);
+void convgemm(Call& call, const kernels::Windows& windows, int64_t kernel_count, int64_t batch, const Vector& images,
+              const Vector& weights, const Vector& result);
 
 }  // namespace hone::blas

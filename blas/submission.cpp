@@ -10,8 +10,12 @@ constexpr size_t kMaxKnownProblems = 1U << 14U;
 
 }  // namespace
 
-Submission::Submission(Engine& engine, cl_command_queue queue, Precision precision)
-    : Call(precision), engine_(engine), state_(engine.state_of(queue)), lock_(state_->mutex) {}
+Submission::Submission(Engine& engine, cl_command_queue queue, Precision precision, const CallExtras& extras)
+    : Call(precision), engine_(engine), state_(engine.state_of(queue)), lock_(state_->mutex) {
+  state_->launcher.set_extras(extras);
+}
+
+Submission::~Submission() { state_->launcher.set_extras({}); }
 
 const Device& Submission::device() const {
   const Device& device = state_->device->device(precision());
@@ -21,6 +25,10 @@ const Device& Submission::device() const {
     throw StatusError(HONE_UNSUPPORTED_PRECISION, failure.what());
   }
   return device;
+}
+
+const Device& Submission::device_for(const KnownProblem& known) const {
+  return state_->device->device(known.family->routine->probed_precision(known.problem));
 }
 
 void Submission::restart() {
@@ -62,7 +70,7 @@ KnownProblem& Submission::learn(const Family& family, const Problem& problem) {
 bool Submission::reuse_kernels(const Family& family, KnownProblem& known) {
   for (const KnownProblem& other : state_->problems.all()) {
     if (other.family != &family || !other.has_run) continue;
-    auto schedule = family.schedule(device(), known.problem, Config::parse(other.config));
+    auto schedule = family.schedule(device_for(known), known.problem, Config::parse(other.config));
     const auto has_run = [&](const Launch& launch) {
       return std::ranges::any_of(other.schedule->schedule.launches, [&](const Launch& old) {
         return old.program == launch.program && old.kernel == launch.kernel;
@@ -78,7 +86,7 @@ bool Submission::reuse_kernels(const Family& family, KnownProblem& known) {
 
 void Submission::choose_schedule(const Family& family, KnownProblem& known) {
   if (!is_thread_ending() || refusals_.contains(&known) || !reuse_kernels(family, known))
-    refusals_[&known].choose(engine_.selector_, family, device(), state_->launcher, known);
+    refusals_[&known].choose(engine_.selector_, family, device_for(known), state_->launcher, known);
   state_->has_new_buffers = state_->has_new_buffers || known.schedule->schedule.scratch_bytes > 0;
 }
 
@@ -93,13 +101,18 @@ std::string_view Submission::kernel(const Family& family, const Problem& problem
   return compiled(family, problem).config;
 }
 
+size_t Submission::scratch_bytes(const Family& family, const Problem& problem) {
+  const KnownProblem& known = compiled(family, problem);
+  return known.schedule ? static_cast<size_t>(known.schedule->schedule.scratch_bytes) : 0;
+}
+
 std::string_view Submission::warm(const Family& family, const Problem& problem) {
   KnownProblem& known = compiled(family, problem);
   if (known.is_warm) return known.config;
   for (size_t i = 0; known.schedule && i < known.schedule->kernels.size(); ++i) {
     HeldKernel& held = *known.schedule->kernels[i];
     if (!held.has_run && !std::exchange(held.was_rehearsed, true))
-      rehearse(state_->device->programs, family, device(), known.problem, Config::parse(known.config),
+      rehearse(state_->device->programs, family, device_for(known), known.problem, Config::parse(known.config),
                known.schedule->schedule.launches[i].program);
   }
   known.is_warm = true;
@@ -127,8 +140,22 @@ void Submission::require(const Operand& operand, cl_mem buffer) {
            facts.aligned};
 }
 
+void Submission::require_workspace(cl_mem buffer, size_t bytes) {
+  const BufferFacts facts = engine_.known_buffers_.facts_of(buffer, bytes, state_->recent_buffers);
+  if (facts.bytes < bytes) {
+    throw StatusError(HONE_BUFFER_TOO_SMALL,
+                      concat("the workspace is too small: it has ", facts.bytes, " bytes, and ", bytes, " are needed"));
+  }
+  if (std::ranges::count(state_->used, buffer, &UsedBuffer::buffer) > 0)
+    throw StatusError(HONE_INVALID_ARGUMENT, "the workspace is also an operand");
+  if (cl::Buffer(buffer, true).getInfo<CL_MEM_HOST_PTR>() != nullptr)
+    throw StatusError(HONE_INVALID_ARGUMENT, "the workspace was created with CL_MEM_USE_HOST_PTR");
+}
+
 void Submission::queue(const ReadySchedule& schedule, KnownProblem* known, const Scalars& scalars,
                        std::span<const Location> operands) {
+  if (const auto lent = state_->launcher.extras().scratch; lent && schedule.schedule.scratch_bytes > 0)
+    require_workspace(*lent, static_cast<size_t>(schedule.schedule.scratch_bytes));
   if (state_->launcher.provide_scratch(schedule.schedule.scratch_bytes)) state_->has_new_buffers = true;
   state_->queued.push_back({&schedule, known, scalars, state_->operands.size(), operands.size()});
   for (const Location& operand : operands) state_->operands.push_back(operand);

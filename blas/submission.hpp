@@ -14,7 +14,10 @@ namespace hone {
 /// has yet to accept a launch that follows such a write, the call works on a copy of that data.
 class Submission final : public Call {
  public:
-  Submission(Engine& engine, cl_command_queue queue, Precision precision);
+  Submission(Engine& engine, cl_command_queue queue, Precision precision, const CallExtras& extras = {});
+  Submission(const Submission&) = delete;
+  Submission& operator=(const Submission&) = delete;
+  ~Submission() override;
 
   /// Enqueues what `routine` adds to this call. `done` may be null; otherwise it gets an event for all of it.
   template <typename Routine>
@@ -30,9 +33,13 @@ class Submission final : public Call {
   /// The same, after its kernels have also been launched once, on other memory and another queue.
   std::string_view warm(const Family& family, const Problem& problem);
 
+  /// The scratch memory that the problem's schedule needs. It is compiled too.
+  size_t scratch_bytes(const Family& family, const Problem& problem);
+
   /// Throws if the device lacks the precision.
   [[nodiscard]] const Device& device() const;
 
+  [[nodiscard]] kernels::gemm::Math math() const override { return engine_.math_; }
   void add(const Family& family, Problem problem, const Scalars& scalars, std::span<const Location> operands) override;
   kernels::steps::Steps begin_steps(std::string_view routine) override;
   void add(Launch step, const Scalars& scalars, std::span<const Location> operands) override;
@@ -48,6 +55,8 @@ class Submission final : public Call {
     bool data_is_written = false;
   };
 
+  [[nodiscard]] const Device& device_for(const KnownProblem& known) const;
+  void require_workspace(cl_mem buffer, size_t bytes);
   KnownProblem& known_problem(const Family& family, const Problem& problem);
   KnownProblem& learn(const Family& family, const Problem& problem);
   KnownProblem& compiled(const Family& family, const Problem& problem);

@@ -13,6 +13,8 @@ void warm(Engine& engine, cl_command_queue queue, Precision precision) {
   for (const Family& family : kernels::catalogue()) {
     // Each of a transform's lengths has programs of its own.
     if (std::ranges::any_of(family.routine->fields(), &Field::compiled)) continue;
+    // A network's layers are too unlike to be guessed at.
+    if (family.name == "conv") continue;
     // An odd size stands for operands that are not aligned.
     for (const int64_t size : {64, 255, 1024, 4096}) {
       for (const Problem& problem : family.routine->variants(precision, size)) compile(family, problem);

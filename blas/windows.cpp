@@ -1,13 +1,10 @@
-// Convolution as a product with the matrix of an image's windows.
+// The matrix of an image's windows.
 #include "blas/routines.hpp"
 
 namespace hone::blas {
 namespace {
 
-using kernels::steps::Windows;
-
-// A larger batch is taken in parts.
-constexpr int64_t kMostWindowElements = int64_t{64} << 20U;
+using kernels::Windows;
 
 int64_t checked_product(std::string_view name, std::initializer_list<int64_t> factors) {
   int64_t product = 1;
@@ -50,33 +47,6 @@ void move_windows(Call& call, const Windows& windows, bool to_matrix, const Vect
   if (windows.channels == 0 || (!to_matrix && windows.pixels() == 0)) return;
   const kernels::steps::Steps steps = call.begin_steps(to_matrix ? "im2col" : "col2im");
   call.add(to_matrix ? steps.im2col(windows) : steps.col2im(windows), {}, locations(image, matrix));
-}
-
-void convgemm(Call& call, const Windows& windows, int64_t kernel_count, int64_t batch, const Vector& images,
-              const Vector& weights, const Vector& result) {
-  const int64_t image_size = windows.pixels() * windows.channels;
-  const int64_t matrix_size = windows.count() * windows.size();
-  const int64_t result_size = windows.count() * kernel_count;
-  require_array(call, "the images", images, image_size, batch, Operand::Access::read);
-  require_array(call, "the result", result, result_size, batch, Operand::Access::write);
-  if (result_size == 0 || batch == 0) return;
-  const kernels::steps::Steps steps = call.begin_steps("convgemm");
-  const auto is_pixel = [](const Windows::Slide& slide) {
-    return slide.kernel == 1 && slide.stride == 1 && slide.padding == 0;
-  };
-  const bool needs_matrix = matrix_size > 0 && (image_size == 0 || !std::ranges::all_of(windows.along, is_pixel));
-  const int64_t part = needs_matrix ? std::clamp<int64_t>(kMostWindowElements / matrix_size, 1, batch) : batch;
-  for (int64_t first = 0; first < batch; first += part) {
-    const int64_t count = std::min(part, batch - first);
-    Matrix matrix{images.buffer, images.offset + first * image_size, windows.count(), matrix_size};
-    if (needs_matrix) {
-      const Matrix image = std::exchange(matrix, {call.workspace(0, part * matrix_size), 0, matrix.ld, matrix_size});
-      call.add(steps.im2col({windows.channels * count, windows.along, windows.flipped}), {}, locations(image, matrix));
-    }
-    multiply(call, {Transposition::none, Transposition::none, windows.count(), kernel_count, windows.size(), count}, {},
-             matrix, {weights.buffer, weights.offset, std::max<int64_t>(windows.size(), 1)},
-             {result.buffer, result.offset + first * result_size, windows.count(), result_size});
-  }
 }
 
 }  // namespace hone::blas

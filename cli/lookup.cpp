@@ -79,7 +79,8 @@ int run_lookup(const Arguments& arguments) {
   const Selector selector = spec ? spec_selector(arguments, spec->family()) : selector_from(arguments);
   const Session session(find_device(arguments.text("device")));
   Programs programs(session.context, session.device, DiskCache::for_user());
-  const Device device = probed_device(programs, spec ? spec->probes() : kernels::probes(), item.problem.precision);
+  const Device device =
+      probed_device(programs, spec ? spec->probes() : kernels::probes(), item.routine().probed_precision(item.problem));
   const Choice choice = selector.choose(*item.family, device, item.problem);
   std::fputs((arguments.has("json") ? json_text(choice_json(item, device, choice), 2) + '\n'
                                     : choice_text(item, device, choice))

@@ -67,7 +67,9 @@ class FieldOptions {
     if (!taken_.insert(field.name).second) return;
     std::string names = flag_for(field.name);
     for (const std::string_view alias : split(field.aliases)) {
-      if (!any_field([&](const Field& other) { return other.name == alias; })) names += ',' + flag_for(alias);
+      // Single letters have other meanings as flags.
+      if (alias.size() > 1 && !any_field([&](const Field& other) { return other.name == alias; }))
+        names += ',' + flag_for(alias);
     }
     options.push_back({kept(names), field.labels.empty() ? "N" : "WORD",
                        kept(concat(field.help, label_help(field.name))), value, heading});
@@ -90,9 +92,6 @@ const Options& problem_options() {
                           {"--betai", "X", "The imaginary part of beta"}}) +
       grouped("As for hipblas-bench",
               {{"--function,-f", "NAME", "The routine. hipblas-bench's defaults then apply"},
-               {"--a_type", "TYPE", "The type of A in gemm_ex"},
-               {"--b_type", "TYPE", "The type of B in gemm_ex"},
-               {"--c_type", "TYPE", "The type of C in gemm_ex"},
                {"--compute_type,--compute_type_gemm", "TYPE", "The type of the sums in gemm_ex"}});
   return all;
 }

@@ -52,6 +52,20 @@ Options workload_options() {
          problem_options();
 }
 
+namespace {
+
+// For each family that has no problem yet, the suite of its name.
+void add_own_suites(std::span<const Family* const> families, const workload::Context& context,
+                    workload::Workload& workload) {
+  for (const auto& suite : workload::shipped_suites()) {
+    const auto family = std::ranges::find(families, suite.first, &Family::name);
+    if (family != families.end() && std::ranges::count(workload.items(), *family, &workload::Item::family) == 0)
+      std::ranges::for_each(workload::generate_suite(suite.first, context, workload), note);
+  }
+}
+
+}  // namespace
+
 bool names_a_workload(const Arguments& arguments) {
   return arguments.has("problems") || arguments.has("files") || arguments.has("suite") || names_one_problem(arguments);
 }
@@ -67,6 +81,7 @@ std::vector<workload::Item> workload_from(const Arguments& arguments, std::strin
   if (!names_a_workload(arguments)) {
     if (default_suite.empty()) throw UsageError("name the problems: a file, --suite NAME, -m, -n and -k, or --length");
     std::ranges::for_each(workload::generate_suite(default_suite, context, workload), note);
+    if (arguments.has("family")) add_own_suites(families, context, workload);
   }
 
   std::vector<workload::Item> items = workload.items();

@@ -36,9 +36,13 @@ std::string figure(double value, int digits) {
 ProblemColumns::ProblemColumns(std::span<const workload::Item> items) {
   std::set<const Family*> seen;
   for (const workload::Item& item : items) {
-    if (!seen.insert(item.family).second) continue;
-    for (const Field& field : item.routine().fields()) {
-      if (std::ranges::count(fields_, field.name) == 0) fields_.emplace_back(field.name);
+    const Problem plain = item.routine().without_options(item.problem);
+    if (!seen.insert(item.family).second && plain == item.problem) continue;
+    for (size_t i = 0; const Field& field : item.routine().fields()) {
+      // Few problems have options, so those get a column only where one is set.
+      const bool is_shown = field.kind != Field::Kind::option || plain[i] != item.problem[i];
+      if (is_shown && std::ranges::count(fields_, field.name) == 0) fields_.emplace_back(field.name);
+      ++i;
     }
   }
 }

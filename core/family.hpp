@@ -47,6 +47,11 @@ class Solver {
   [[nodiscard]] virtual std::vector<Config> suggestions(const Device& /*device*/, const Problem& /*problem*/) const {
     return {};
   }
+
+  /// A configuration that goes before all measurements, as it uses an option that they were taken without.
+  [[nodiscard]] virtual std::optional<Config> claim(const Device& /*device*/, const Problem& /*problem*/) const {
+    return std::nullopt;
+  }
 };
 
 /// The kernels that compete to serve one routine.

@@ -10,6 +10,7 @@ struct Field {
   enum class Kind : uint8_t {
     label,   ///< one of a few words; problems with different labels are tuned apart
     size,    ///< a length or a count
+    option,  ///< changes the result but not which kernel is best; stored only where it differs from the default
     layout,  ///< how an operand lies in memory; stored only where it differs from the default
     hint,    ///< steers the search, and is no part of what a measurement is filed under
   };
@@ -22,13 +23,14 @@ struct Field {
     input_stride,
     output_stride,
     increment,
-    offset
+    offset,
+    operand_type
   };
 
   std::string_view name;
   Kind kind;
   std::string_view help = {};
-  /// For a label: its words, separated by blanks. The problem holds the word's index.
+  /// For a label or an option: its words, separated by blanks. The problem holds the word's index.
   std::string_view labels = {};
   /// Other spellings of those words, as "yes=true no=false".
   std::string_view synonyms = {};

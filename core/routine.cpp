@@ -1,6 +1,7 @@
 #include "core/routine.hpp"
 
 #include <set>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -32,7 +33,7 @@ std::vector<Problem> Routine::variants(Precision precision, int64_t size) const 
 
 void Routine::assign(Problem& problem, size_t field, std::string_view text) const {
   const Field& known = fields()[field];
-  if (known.kind != Field::Kind::label) {
+  if (known.labels.empty()) {
     const auto value = parse_integer(text);
     const bool may_be_negative = known.role == Field::Role::increment;
     if (!value || (*value < 0 && !may_be_negative)) {
@@ -88,11 +89,30 @@ std::optional<size_t> Routine::find_field(Field::Role role) const {
   return found != fields().end() ? std::optional<size_t>(found - fields().begin()) : std::nullopt;
 }
 
+Problem Routine::without_options(Problem problem) const {
+  for (size_t field = 0; field < fields().size(); ++field) {
+    if (fields()[field].kind == Field::Kind::option) problem[field] = default_value(problem, field);
+  }
+  return problem;
+}
+
+std::vector<Problem> Routine::of_all_sizes(const Problem& like) const {
+  std::vector<Problem> problems = {like};
+  for (size_t field = 0; field < fields().size(); ++field) {
+    if (!requires_field(field)) continue;
+    for (const Problem& smaller : std::exchange(problems, {})) {
+      for (const int64_t size : {2, 16, 64, 256, 1024, 8192}) problems.emplace_back(smaller)[field] = size;
+    }
+  }
+  for (Problem& problem : problems) problem = packed(problem);
+  return problems;
+}
+
 bool Routine::requires_field(size_t field) const { return default_value(Problem{}, field) == Problem::kUnset; }
 
 std::string Routine::value_text(const Problem& problem, size_t field) const {
   const Field& known = fields()[field];
-  if (known.kind != Field::Kind::label) return std::to_string(problem[field]);
+  if (known.labels.empty()) return std::to_string(problem[field]);
   return std::string(split(known.labels).at(static_cast<size_t>(problem[field])));
 }
 
@@ -152,6 +172,8 @@ std::string Routine::tag(const Problem& problem) const {
     if (known.kind == Field::Kind::size ||
         (known.kind == Field::Kind::layout && problem[field] != default_value(problem, field))) {
       text += concat('_', known.name, problem[field]);
+    } else if (known.kind == Field::Kind::option && problem[field] != default_value(problem, field)) {
+      text += concat('_', known.name, '_', value_text(problem, field));
     }
   }
   return text;

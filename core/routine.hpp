@@ -91,6 +91,8 @@ class Routine {
   virtual void normalize(Problem& /*problem*/) const {}
   /// The problem whose measurements stand for this one.
   [[nodiscard]] virtual Problem tuned_as(const Problem& problem) const { return problem; }
+  /// The precision whose probes tell which kernels can serve the problem.
+  [[nodiscard]] virtual Precision probed_precision(const Problem& problem) const { return problem.precision; }
 
   [[nodiscard]] virtual std::vector<Operand> operands(const Problem& problem) const = 0;
   [[nodiscard]] virtual double flops(const Problem& problem) const = 0;
@@ -112,6 +114,8 @@ class Routine {
   }
   /// Small problems that are tuned as `like` is, with awkward sizes, offsets and strides.
   [[nodiscard]] virtual std::vector<Problem> ragged(const Problem& like) const = 0;
+  /// Problems of the same variant, which between them reach every guess.
+  [[nodiscard]] virtual std::vector<Problem> of_all_sizes(const Problem& like) const;
 
   /// A problem with every field unset.
   [[nodiscard]] Problem blank(Precision precision) const;
@@ -128,12 +132,13 @@ class Routine {
   /// Whether a problem has to give this field.
   [[nodiscard]] bool requires_field(size_t field) const;
   [[nodiscard]] std::string value_text(const Problem& problem, size_t field) const;
-  /// Labels, sizes, and the layout and hints where they are not the default.
+  /// Labels and sizes, and the other fields where they are not the default.
   [[nodiscard]] Settings describe(const Problem& problem) const;
   /// The text that the problem's measurements are filed under.
   [[nodiscard]] std::string filed_as(Problem problem) const;
   /// The same labels and sizes with the default layout.
   [[nodiscard]] Problem packed(Problem problem) const;
+  [[nodiscard]] Problem without_options(Problem problem) const;
   /// The labels run together, such as "NT".
   [[nodiscard]] virtual std::string variant(const Problem& problem) const;
   /// The sizes that are compiled in, such as "nx64_ny1"; empty for most routines.

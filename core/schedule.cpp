@@ -1,10 +1,14 @@
 #include "core/schedule.hpp"
 
+#include "core/problem.hpp"
 #include "core/text.hpp"
 
 namespace hone {
 
 namespace {
+
+// As images want it.
+constexpr int64_t kScratchAlignment = 256;
 
 template <typename Integer>
 Argument integer_argument(Integer value) {
@@ -30,10 +34,39 @@ std::string ProgramSource::text() const {
 Argument Argument::int32(int64_t value) { return integer_argument(static_cast<int32_t>(value)); }
 Argument Argument::int64(int64_t value) { return integer_argument(value); }
 
+Argument Argument::int32x4(std::array<int64_t, 4> values) {
+  std::array<uint32_t, 4> words{};
+  std::ranges::transform(values, words.begin(), [](int64_t value) { return static_cast<uint32_t>(value); });
+  return integer_argument(words);
+}
+
 Argument Argument::scalar(ElementType type, Number value) {
   Argument argument{Kind::scalar, static_cast<int64_t>(element_bytes(type))};
   encode(type, value, argument.bytes.data());
   return argument;
+}
+
+int64_t Schedule::reserve_scratch(int64_t bytes) {
+  const int64_t start = round_up(scratch_bytes, kScratchAlignment);
+  scratch_bytes = start + bytes;
+  return start;
+}
+
+void Schedule::swap_operands(int64_t one, int64_t other) {
+  for (Launch& launch : launches) {
+    for (Argument& argument : launch.arguments) {
+      const bool is_operand = argument.kind == Argument::Kind::buffer || argument.kind == Argument::Kind::offset;
+      if (is_operand && (argument.value == one || argument.value == other))
+        argument.value = one + other - argument.value;
+    }
+  }
+}
+
+void Schedule::move_to_scratch(int64_t operand, int64_t offset) {
+  for (Launch& launch : launches) {
+    std::ranges::replace(launch.arguments, Argument::buffer(operand), Argument::scratch());
+    std::ranges::replace(launch.arguments, Argument::offset(operand), Argument::int64(offset));
+  }
 }
 
 }  // namespace hone

@@ -49,6 +49,8 @@ struct Argument {
 
   static Argument int32(int64_t value);
   static Argument int64(int64_t value);
+  /// An int4 or a uint4.
+  static Argument int32x4(std::array<int64_t, 4> values);
   static Argument scalar(ElementType type, Number value);
   static Argument local(int64_t bytes) { return {Kind::local, bytes}; }
   static Argument buffer(int64_t operand) { return {Kind::buffer, operand}; }
@@ -112,6 +114,12 @@ struct Schedule {
   std::vector<Constants> constants = {};
   /// A rough time from the device's traits alone, by which guesses are ranked; 0 if there is none.
   double estimated_cycles = 0;
+
+  /// Adds room to the scratch memory, and returns where it begins.
+  int64_t reserve_scratch(int64_t bytes);
+  /// Lets the launches so far find an operand in scratch memory, so many elements in.
+  void move_to_scratch(int64_t operand, int64_t offset);
+  void swap_operands(int64_t one, int64_t other);
 
   bool operator==(const Schedule&) const = default;
 };

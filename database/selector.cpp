@@ -53,6 +53,13 @@ class Walk {
 
   [[nodiscard]] std::string variant() const { return routine_.variant(tuned_); }
 
+  bool offer_claims() {
+    return std::ranges::any_of(family_.solvers, [&](const Solver* solver) {
+      const auto config = solver->claim(device_, problem_);
+      return config && offer({*config, {}, DeviceMatch::none, SizeMatch::fallback, "fallback", ""});
+    });
+  }
+
   bool offer_exact(const Selector::Match& match) {
     const auto rows = rows_of(match);
     for (const Problem& problem : {tuned_, routine_.packed(tuned_)}) {
@@ -240,6 +247,7 @@ std::vector<Selector::Match> Selector::matches(std::string_view family, const De
 void Selector::offer(const Family& family, const Device& device, const Problem& problem,
                      const std::function<bool(Choice&)>& accept) const {
   Walk walk(family, device, problem, accept);
+  if (walk.offer_claims()) return;
   const std::vector<Match> found = matches(family.name, device, problem.precision, walk.variant());
   // Rules that were fitted on other compiled sizes know less about these than the family's own guesses do.
   const bool uses_rules = family.routine->specialization(problem).empty();

@@ -2,6 +2,7 @@
 
 #include "kernels/axpy/family.hpp"
 #include "kernels/band/family.hpp"
+#include "kernels/conv/family.hpp"
 #include "kernels/dot/family.hpp"
 #include "kernels/fft/family.hpp"
 #include "kernels/gemm/family.hpp"
@@ -23,6 +24,7 @@ const Catalogue& catalogue() {
       fft::family(),
       band::family(),
       syr::family(),
+      conv::family(),
   });
   return all;
 }

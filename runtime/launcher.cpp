@@ -83,12 +83,17 @@ cl::Buffer Launcher::uploaded(const Constants& constants) {
 }
 
 bool Launcher::provide_scratch(int64_t bytes) {
-  if (bytes <= scratch_bytes_) return false;
+  if (bytes <= scratch_bytes_ || extras_.scratch) return false;
   // Work that is under way keeps the old buffer alive.
   scratch_ = allocate(programs_.context(), static_cast<size_t>(bytes));
   scratch_bytes_ = bytes;
   scratch_images_.clear();
   return true;
+}
+
+void Launcher::set_extras(const CallExtras& extras) {
+  if (extras.scratch || extras_.scratch) scratch_images_.clear();
+  extras_ = extras;
 }
 
 void Launcher::provide_counters() {
@@ -114,12 +119,13 @@ void Launcher::drop_scratch() {
 cl_mem Launcher::scratch_image(Precision precision) {
   cl::Image1DBuffer& image = scratch_images_[precision];
   if (image() != nullptr) return image();
-  const size_t texels = std::min(static_cast<size_t>(scratch_bytes_) / (4 * element_bytes(precision)),
+  const cl::Buffer memory(scratch(), true);
+  const size_t texels = std::min(memory.getInfo<CL_MEM_SIZE>() / (4 * element_bytes(precision)),
                                  static_cast<size_t>(describe(programs_.device()).max_image_texels));
   cl_int status = CL_SUCCESS;
   image = cl::Image1DBuffer(programs_.context(), CL_MEM_READ_ONLY,
                             cl::ImageFormat(CL_RGBA, precision == Precision::f16 ? CL_HALF_FLOAT : CL_FLOAT), texels,
-                            scratch_, &status);
+                            memory, &status);
   check(status, "create an image");
   return image();
 }
@@ -163,7 +169,7 @@ void Launcher::set_arguments(const ReadySchedule& ready, size_t launch, std::spa
       case beta: set_factor(scalars.beta); break;
       case buffer: set_memory(operands[value].buffer); break;
       // A driver would find memory even for a buffer that the kernel leaves alone.
-      case scratch: set_memory(ready.schedule.scratch_bytes > 0 ? scratch_() : nullptr); break;
+      case scratch: set_memory(ready.schedule.scratch_bytes > 0 ? this->scratch() : nullptr); break;
       case scratch_image: set_memory(this->scratch_image(ready.precision)); break;
       case counters: set_memory(counters_()); break;
       case constants: set_memory(ready.constants[value]()); break;
@@ -177,8 +183,16 @@ void Launcher::submit(std::string_view action, Sequencing sequencing, const Comm
   const bool chained = out_of_order_ && sequencing.ordered;
   const bool waits = chained && last_in_order_() != nullptr;
   cl_event event = nullptr;
+  std::span<const cl_event> awaited = waits ? std::span(&last_in_order_(), 1) : extras_.awaited;
+  std::vector<cl_event> both;
+  if (waits && !extras_.awaited.empty()) {
+    both.assign(extras_.awaited.begin(), extras_.awaited.end());
+    both.push_back(last_in_order_());
+    awaited = both;
+  }
   const auto attempt = [&] {
-    return command(waits ? 1U : 0U, waits ? &last_in_order_() : nullptr, chained ? &event : sequencing.done);
+    return command(static_cast<cl_uint>(awaited.size()), awaited.empty() ? nullptr : awaited.data(),
+                   chained ? &event : sequencing.done);
   };
   cl_int status = attempt();
   for (size_t retry = 0; may_pass(status) && retry < kRetryPauses.size(); ++retry) {
@@ -228,7 +242,10 @@ void Launcher::copy(cl_mem source, cl_mem target, size_t begin, size_t end, Sequ
 void Launcher::enqueue_marker(cl_event* done) {
   const cl::Platform platform(programs_.device().getInfo<CL_DEVICE_PLATFORM>());
   const bool is_old = platform.getInfo<CL_PLATFORM_VERSION>().starts_with("OpenCL 1.1");
-  check(is_old ? clEnqueueMarker(queue_(), done) : clEnqueueMarkerWithWaitList(queue_(), 0, nullptr, done),
+  const auto count = static_cast<cl_uint>(extras_.awaited.size());
+  const cl_event* awaited = count > 0 ? extras_.awaited.data() : nullptr;
+  if (is_old && count > 0) check(clEnqueueWaitForEvents(queue_(), count, awaited), "wait for events");
+  check(is_old ? clEnqueueMarker(queue_(), done) : clEnqueueMarkerWithWaitList(queue_(), count, awaited, done),
         "enqueue a marker");
 }
 

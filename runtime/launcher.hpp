@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -63,6 +64,14 @@ struct Sequencing {
   cl_event* done = nullptr;
 };
 
+/// What a caller may add to one call.
+struct CallExtras {
+  /// Each command waits for these.
+  std::span<const cl_event> awaited = {};
+  /// If set, it serves as the scratch memory, and none is allocated. Null is enough to prepare a schedule.
+  std::optional<cl_mem> scratch = {};
+};
+
 /// Runs schedules on one queue. It owns their kernel objects and scratch memory, so one thread may use it at a time.
 class Launcher {
  public:
@@ -84,7 +93,11 @@ class Launcher {
   /// The next schedule that needs scratch memory allocates it again. Tables go too, unless a schedule holds them.
   void drop_scratch();
 
-  [[nodiscard]] cl_mem scratch() const { return scratch_(); }
+  /// They apply until they are set again.
+  void set_extras(const CallExtras& extras);
+  [[nodiscard]] const CallExtras& extras() const { return extras_; }
+
+  [[nodiscard]] cl_mem scratch() const { return extras_.scratch.value_or(scratch_()); }
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
 
  private:
@@ -109,6 +122,7 @@ class Launcher {
   std::map<Precision, cl::Image1DBuffer> scratch_images_;
   /// On an out-of-order queue, the last command that was ordered.
   cl::Event last_in_order_;
+  CallExtras extras_;
 };
 
 }  // namespace hone

@@ -5,9 +5,6 @@
 namespace hone::tuner {
 namespace {
 
-// Guesses depend on the size. These reach every one of them.
-constexpr std::array<int64_t, 6> kGuessSizes = {2, 16, 64, 256, 1024, 8192};
-
 // One problem for each set of programs. Where sizes are compiled in, a row's programs exist only at its own sizes.
 std::set<Problem> distinct_problems(const Selector& selector, const Device& device, const Family& family,
                                     Precision precision) {
@@ -28,20 +25,6 @@ std::set<Problem> distinct_problems(const Selector& selector, const Device& devi
       }
     }
   }
-  return problems;
-}
-
-// The task's variant with each combination of the sizes at which guesses differ.
-std::vector<Problem> of_all_sizes(const Task& task) {
-  const Routine& routine = task.routine();
-  std::vector<Problem> problems = {task.problem};
-  for (size_t field = 0; field < routine.fields().size(); ++field) {
-    if (!routine.requires_field(field)) continue;
-    for (const Problem& smaller : std::exchange(problems, {})) {
-      for (const int64_t size : kGuessSizes) problems.emplace_back(smaller)[field] = size;
-    }
-  }
-  for (Problem& problem : problems) problem = routine.packed(problem);
   return problems;
 }
 
@@ -78,7 +61,7 @@ std::set<std::string> selectable(const Selector& selector, const Device& device,
     if (match.entry->models.count == 0 || match.entry->is_capped) return configs;
     break;
   }
-  std::ranges::copy(of_all_sizes(task), std::back_inserter(problems));
+  std::ranges::copy(task.routine().of_all_sizes(task.problem), std::back_inserter(problems));
   for (const Problem& problem : problems) {
     std::vector<Config> guesses = family.fallbacks(device, problem);
     std::erase_if(guesses, [&](const Config& guess) { return !family.schedule(device, problem, guess); });

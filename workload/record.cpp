@@ -20,10 +20,35 @@ std::vector<std::string_view> type_keys(const FunctionName& function) {
   return {"atype", "btype", "ctype", "dtype"};
 }
 
+// A blank problem with these types for A, B, C and any D, if they differ and the routine can mix them.
+std::optional<Problem> mixed_problem(const Routine& routine, std::span<const std::string> types) {
+  const auto first = routine.find_field(Field::Role::operand_type);
+  if (!first || types.size() < 3 || types[2] != types.back() || (types[0] == types[1] && types[1] == types[2]))
+    return std::nullopt;
+  try {
+    Problem problem = routine.blank(parse_precision(types[types[0] == types[1] ? 0 : 2]));
+    for (size_t i = 0; i < 3; ++i) routine.assign(problem, *first + i, types[i]);
+    Problem trial = problem;
+    for (size_t field = 0; field < routine.fields().size(); ++field) {
+      if (routine.requires_field(field)) trial[field] = 1;
+    }
+    static_cast<void>(routine.completed(trial));
+    return problem;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 void Record::set(std::string_view key, std::string_view value) {
-  if (!value.empty()) entries_.push_back({plain_key(key), std::string(key), std::string(value)});
+  if (value.empty()) return;
+  entries_.push_back({plain_key(key), std::string(key), std::string(value)});
+  // To a benchmark, r is the precision. Beside an s, it is the height of a filter.
+  if (key.size() > 1 || std::ranges::count(entries_, "s", &Entry::key) == 0) return;
+  for (Entry& entry : entries_) {
+    if (same_ignoring_case(entry.spelling, "r")) entry.key = "r";
+  }
 }
 
 // As on a command line, the last one counts.
@@ -58,7 +83,7 @@ std::string_view Record::find(const Routine& routine, size_t field) const {
   return find_if([&](std::string_view key) { return names_field(key, known); });
 }
 
-// The context's family, unless the record has none of the sizes that it requires, and all that another requires.
+// The context's family, unless the record lacks a size that it requires, and has more that complete another family.
 const Family& Record::implied_family(const Context& context) const {
   const auto count_required = [&](const Routine& routine, bool present) {
     size_t found = 0;
@@ -71,13 +96,15 @@ const Family& Record::implied_family(const Context& context) const {
     }
     return found;
   };
-  if (count_required(*context.family->routine, true) > 0) return *context.family;
-  const auto complete = std::ranges::find_if(
-      context.families, [&](const Family& family) { return count_required(*family.routine, false) == 0; });
+  if (count_required(*context.family->routine, false) == 0) return *context.family;
+  const size_t given = count_required(*context.family->routine, true);
+  const auto complete = std::ranges::find_if(context.families, [&](const Family& family) {
+    return count_required(*family.routine, false) == 0 && count_required(*family.routine, true) > given;
+  });
   return complete != context.families.end() ? *complete : *context.family;
 }
 
-std::string Record::type(const FunctionName& function) const {
+std::vector<std::string> Record::types(const FunctionName& function) const {
   std::string_view shared = function.letter.empty() ? find("precision") : function.letter;
   if (shared.empty() && dialect_ == Dialect::hipblaslt) shared = "f16";
   if (shared.empty() && dialect_ == Dialect::rocblas) shared = "f32";
@@ -88,10 +115,10 @@ std::string Record::type(const FunctionName& function) const {
   for (const std::string_view key : type_keys(function)) {
     const std::string_view own = find(key);
     if (key == "dtype" && (own.empty() || dtype_is_shared)) continue;
-    std::string named = type_name(own.empty() ? shared : own);
-    if (!named.empty() && (types.empty() || types.back() != named)) types.push_back(std::move(named));
+    std::string named = type_name(own.empty() || own == "same" ? shared : own);
+    if (!named.empty()) types.push_back(std::move(named));
   }
-  return join(types, "/");
+  return types;
 }
 
 void Record::apply_dialect(const FunctionName& function, Problem& problem) const {
@@ -132,13 +159,31 @@ void Record::derive_from_total(const Routine& routine, Problem& problem) const {
   }
 }
 
-void Record::read_problem(const FunctionName& function, Precision precision, const Context& context, Item& item) const {
+// Other libraries have options that Hone lacks. They do not change which kernel is best, so only a flag is refused.
+void Record::read_option(const Routine& routine, size_t field, Problem& problem) const {
+  const std::string_view text = find(routine, field);
+  try {
+    if (!text.empty()) assign_field(routine, problem, field, text);
+  } catch (const Error&) {
+    for (const Entry& entry : entries_) {
+      if (!names_field(entry.key, routine.fields()[field])) continue;
+      if (dialect_ == Dialect::plain && entry.spelling.starts_with('-')) throw;
+      entry.used = false;
+    }
+  }
+}
+
+void Record::read_problem(const FunctionName& function, Problem problem, const Context& context, Item& item) const {
   const Routine& routine = *function.family->routine;
   const bool is_logged = dialect_ != Dialect::plain;
-  Problem problem = routine.blank(precision);
   const auto fields = routine.fields();
   for (size_t field = 0; field < fields.size(); ++field) {
     const Field& known = fields[field];
+    if (known.kind == Field::Kind::option) {
+      if (known.role != Field::Role::operand_type) read_option(routine, field, problem);
+      item.unstated[field] = problem[field] == Problem::kUnset;
+      continue;
+    }
     std::string_view text =
         known.role == Field::Role::operation && function.is_operation ? function.routine : find(routine, field);
     if (text.empty() && !known.list.empty() && routine.requires_field(field)) throw Error(known.list, " is missing");
@@ -218,8 +263,11 @@ void Record::add_to(Workload& workload, const Context& context) const {
   Item item{function.family, {}, {}, calls(function), {scalar("alpha", 1), scalar("beta", 0)}};
   if (const std::string_view origin = find("origin"); !origin.empty()) item.origin = slug(origin);
 
-  const std::string named = type(function);
-  const auto known = find_precision(named);
+  std::vector<std::string> each_type = types(function);
+  const auto mixed = function.family != nullptr ? mixed_problem(item.routine(), each_type) : std::nullopt;
+  each_type.erase(std::unique(each_type.begin(), each_type.end()), each_type.end());
+  const std::string named = join(each_type, "/");
+  const auto known = mixed ? mixed->precision : find_precision(named);
   item.unstated[Problem::kMaxFields] = named.empty();
   const bool unnamed = named.empty() && !context.precisions.empty();
   std::bitset<kPrecisions.size()> added;
@@ -234,7 +282,7 @@ void Record::add_to(Workload& workload, const Context& context) const {
       add_parts(function, precision, item, workload, context);
       continue;
     }
-    read_problem(function, precision, context, item);
+    read_problem(function, mixed.value_or(item.routine().blank(precision)), context, item);
     if (item.routine().is_empty(item.problem)) throw Skipped{"a size is 0"};
     workload.add(item);
   }

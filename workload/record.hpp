@@ -45,11 +45,13 @@ class Record {
   [[nodiscard]] std::string_view find_if(const Matches& matches) const;
   [[nodiscard]] std::string_view find(const Routine& routine, size_t field) const;
   [[nodiscard]] const Family& implied_family(const Context& context) const;
-  [[nodiscard]] std::string type(const FunctionName& function) const;
+  /// Those of the operands, in their order; none if the record names no type.
+  [[nodiscard]] std::vector<std::string> types(const FunctionName& function) const;
 
   [[nodiscard]] int64_t calls(const FunctionName& function) const;
   [[nodiscard]] Number scalar(std::string_view key, Number otherwise) const;
-  void read_problem(const FunctionName& function, Precision precision, const Context& context, Item& item) const;
+  void read_option(const Routine& routine, size_t field, Problem& problem) const;
+  void read_problem(const FunctionName& function, Problem problem, const Context& context, Item& item) const;
   void derive_from_total(const Routine& routine, Problem& problem) const;
   void apply_dialect(const FunctionName& function, Problem& problem) const;
   void add_parts(const FunctionName& function, Precision precision, Item item, Workload& workload,

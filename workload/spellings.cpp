@@ -90,7 +90,7 @@ std::string type_name(std::string_view text) {
 
 void assign_field(const Routine& routine, Problem& problem, size_t field, std::string_view text) {
   const Field& known = routine.fields()[field];
-  if (known.kind == Field::Kind::label) {
+  if (!known.labels.empty()) {
     const std::string wanted = lower(text) + '=';
     for (const std::string_view synonym : split(known.synonyms)) {
       if (synonym.starts_with(wanted)) text = synonym.substr(wanted.size());

@@ -51,6 +51,8 @@ INLINE void publish_map(global uchar* map, local uint* draft, const global store
 #define ARRIVE(gate) asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(gate) : "memory")
 #define ARRIVE_WITH_BYTES(gate, bytes) \
   asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(gate), "r"(bytes) : "memory")
+// Arrives once this work-item's asynchronous copies so far have landed.
+#define ARRIVE_AFTER_COPIES(gate) asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(gate) : "memory")
 
 // A wait of seconds can only be a fault, which then ends the kernel rather than hang the device.
 INLINE void await_gate(uint gate, uint parity) {
@@ -82,6 +84,11 @@ INLINE uint uniform_in_warp(uint value) {
   return value;
 }
 
+INLINE uint from_lane(uint value, uint lane) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(value) : "r"(lane));
+  return value;
+}
+
 // Describes a factor in consecutive boxes. Groups of 8 lines are 1024 bytes apart, and across k, the next 64 elements
 // are a box away.
 INLINE ulong factor_descriptor(uint address, bool along_k) {
@@ -101,18 +108,27 @@ INLINE ulong factor_descriptor(uint address, bool along_k) {
 #define ACROSS_0 "1"
 #define ACROSS_1 "0"
 
-// Four warps start to add a 64 x 16 block times a 16 x `width` block to their sums. Each warp has 16 of the 64 lines,
-// laid out as in matrix.cl for each 8 of the width. The descriptors are outputs only so that they come first.
-#define WARPGROUP_MULTIPLY_ADD(sums, width, left, left_along_k, right, right_along_k)                                      \
-  {                                                                                                                        \
-    ulong first = left, second = right;                                                                                    \
-    uint adds = 1;                                                                                                         \
-    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; wgmma.mma_async.sync.aligned.m64n" TEXT(width) "k16.f32." MATRIX_TYPE \
-                 "." MATRIX_TYPE " {" JOIN(REGISTERS_, width) "}, %0, %1, p, 1, 1, " JOIN(ACROSS_, left_along_k) ", "      \
-                 JOIN(ACROSS_, right_along_k) "; }"                                                                        \
-                 : "+l"(first), "+l"(second), "+r"(adds), JOIN(SUMS_FOR_, width)(sums));                                   \
+// A TF32 number takes the place of two 16-bit ones, and both factors must then lie along k.
+#if TF32
+#define PRODUCT_FORM "k8.f32.tf32.tf32"
+#define ORIENTATIONS(left_along_k, right_along_k) ""
+#else
+#define PRODUCT_FORM "k16.f32." MATRIX_TYPE "." MATRIX_TYPE
+#define ORIENTATIONS(left_along_k, right_along_k) ", " JOIN(ACROSS_, left_along_k) ", " JOIN(ACROSS_, right_along_k)
+#endif
+
+// Four warps start to multiply a 64 x 16 block by a 16 x `width` block. With `adding` that is added to their sums, and
+// otherwise replaces them. Each warp has 16 of the 64 lines, laid out as in matrix.cl for each 8 of the width. The
+// descriptors are outputs only so that they come first.
+#define WARPGROUP_MULTIPLY(sums, adding, width, left, left_along_k, right, right_along_k)                              \
+  {                                                                                                                    \
+    ulong first = left, second = right;                                                                                \
+    uint adds = adding;                                                                                                \
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; wgmma.mma_async.sync.aligned.m64n" TEXT(width) PRODUCT_FORM    \
+                 " {" JOIN(REGISTERS_, width) "}, %0, %1, p, 1, 1" ORIENTATIONS(left_along_k, right_along_k) "; }"     \
+                 : "+l"(first), "+l"(second), "+r"(adds), JOIN(SUMS_FOR_, width)(sums));                               \
   }
 #define WARPGROUP_BEGIN() asm volatile("wgmma.fence.sync.aligned;" ::: "memory")
 #define WARPGROUP_COMMIT() asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory")
-#define WARPGROUP_AWAIT_ALL_BUT_ONE() asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory")
+#define WARPGROUP_AWAIT_ALL_BUT(pending) asm volatile("wgmma.wait_group.sync.aligned " #pending ";" ::: "memory")
 #define WARPGROUP_AWAIT(sums, width) asm volatile("wgmma.wait_group.sync.aligned 0;" : JOIN(SUMS_FOR_, width)(sums)::"memory")

@@ -70,7 +70,7 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void probe(global int* v
   await_gate(gate, 0);
   SYNC_WARP();
   WARPGROUP_BEGIN();
-  WARPGROUP_MULTIPLY_ADD(sums, 64, factor_descriptor(box, true), 1, factor_descriptor(box, true), 1)
+  WARPGROUP_MULTIPLY(sums, 1, 64, factor_descriptor(box, true), 1, factor_descriptor(box, true), 1)
   WARPGROUP_COMMIT();
   WARPGROUP_AWAIT(sums, 64);
   verdicts[id] = sums[0] == (id == 0 ? 33 : 1) && sums[31] == 1;

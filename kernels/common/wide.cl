@@ -8,11 +8,20 @@ typedef union {
 } WideParts;
 
 // For the real types. The source need not be aligned.
+#if defined(SHORTS_F16) || defined(SHORTS_BF16)
+INLINE wide load_shorts(const global ushort* source) {
+  WideParts parts;
+  UNROLL for (int i = 0; i < WIDTH; ++i) parts.part[i] = widen_short(source[i]);
+  return parts.whole;
+}
+#endif
 #if !COMPLEX
 INLINE wide load_wide(const global stored* source) {
-#if STORED_BYTES == 2 || OCLGRIND
+#if STORED_BYTES == 2
+  return load_shorts(source);
+#elif OCLGRIND
   WideParts parts;
-  UNROLL for (int i = 0; i < WIDTH; ++i) parts.part[i] = widen(source[i]);
+  UNROLL for (int i = 0; i < WIDTH; ++i) parts.part[i] = source[i];
   return parts.whole;
 #else
   return JOIN(vload, WIDTH)(0, source);

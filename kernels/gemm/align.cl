@@ -1,31 +1,35 @@
 // Copies A, B or both so that each line is padded with zeros to `pitch` elements, a multiple of 16 bytes. Each
-// work-item writes 16 bytes, and the first `runs_a` work on A.
+// work-item writes 16 bytes, and the first `runs_a` work on A. A 16-bit factor of an f32 product is widened.
 
 #define ALIGNED_RUN (16 / STORED_BYTES)
-#define COPY_ARGUMENTS(x)                                                                                    \
-  const global stored *restrict x, const long offset_##x, const int ld_##x, const long stride_##x,           \
+#define COPY_ARGUMENTS(X, x)                                                                                 \
+  const global stored_##X *restrict x, const long offset_##x, const int ld_##x, const long stride_##x,       \
       const int length_##x, const int lines_##x, const int runs_##x, const long target_##x, const int pitch_##x
 #define OWN(name) (is_a ? name##a : name##b)
 
-kernel void gemm_align(COPY_ARGUMENTS(a), COPY_ARGUMENTS(b), global stored* restrict scratch) {
+kernel void gemm_align(COPY_ARGUMENTS(A, a), COPY_ARGUMENTS(B, b), global stored* restrict scratch) {
   const bool is_a = get_global_id(0) < runs_a;
   const uint id = get_global_id(0) - (is_a ? 0 : runs_a);
   if (id >= OWN(runs_)) return;
   const uint length = OWN(length_), runs_per_line = OWN(pitch_) / ALIGNED_RUN;
   const uint line = id / runs_per_line, place = (id - line * runs_per_line) * ALIGNED_RUN;
   const uint matrix = line / OWN(lines_);
-  const global stored* source =
-      (is_a ? a : b) + OWN(offset_) + matrix * OWN(stride_) + (long)(line - matrix * OWN(lines_)) * OWN(ld_) + place;
+  const long first = OWN(offset_) + matrix * OWN(stride_) + (long)(line - matrix * OWN(lines_)) * OWN(ld_) + place;
 
   union {
     elements16 whole;
     stored part[ALIGNED_RUN];
   } run;
+#if SHORT_A || SHORT_B
+  UNROLL for (int e = 0; e < ALIGNED_RUN; ++e) run.part[e] = place + e >= length ? 0 : is_a ? widen_A(a[first + e]) : widen_B(b[first + e]);
+#else
+  const global stored* source = (is_a ? a : b) + first;
   if (!OCLGRIND && (OWN(offset_) | OWN(stride_) | OWN(ld_) | length) % ALIGNED_RUN == 0) {
     run.whole = place < length ? *(const global elements16*)source : (elements16)(0);
   } else {
     UNROLL for (int e = 0; e < ALIGNED_RUN; ++e) run.part[e] = place + e < length ? source[e] : (stored)(0);
   }
+#endif
   global stored* target = scratch + OWN(target_) + (long)id * ALIGNED_RUN;
 #if OCLGRIND
   UNROLL for (int e = 0; e < ALIGNED_RUN; ++e) target[e] = run.part[e];

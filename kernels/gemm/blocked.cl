@@ -19,14 +19,14 @@ INLINE void put(local real* target, int plane_distance, number value) {
 }
 
 // Packs `count` of a strip's ROWS lines as [k][plane][ROWS].
-INLINE void pack_a(local wide* UNALIASED strip, const global stored* UNALIASED source, long ld, int count, int depth) {
+INLINE void pack_a(local wide* UNALIASED strip, const global stored_A* UNALIASED source, long ld, int count, int depth) {
   // So much is done in whole vectors.
   const int rows = COMPLEX ? 0 : count / WIDTH * WIDTH, done = A_ALONG_K ? depth / WIDTH * WIDTH : depth;
 #if !COMPLEX && A_ALONG_K
   for (int row = 0; row < rows; row += WIDTH) {
     for (int p = 0; p < done; p += WIDTH) {
       wide lines[WIDTH];
-      UNROLL for (int i = 0; i < WIDTH; ++i) lines[i] = load_wide(source + (row + i) * ld + p);
+      UNROLL for (int i = 0; i < WIDTH; ++i) lines[i] = load_wide_A(source + (row + i) * ld + p);
       TRANSPOSE(wide, lines, WIDTH)
       UNROLL for (int i = 0; i < WIDTH; ++i) strip[(p + i) * VECTORS + row / WIDTH] = lines[i];
     }
@@ -34,7 +34,7 @@ INLINE void pack_a(local wide* UNALIASED strip, const global stored* UNALIASED s
 #elif !COMPLEX
   for (int p = 0; p < depth; ++p) {
     UNROLL for (int v = 0; v < VECTORS; ++v) {
-      if (v * WIDTH < rows) strip[p * VECTORS + v] = load_wide(source + p * ld + v * WIDTH);
+      if (v * WIDTH < rows) strip[p * VECTORS + v] = load_wide_A(source + p * ld + v * WIDTH);
     }
   }
 #endif
@@ -46,8 +46,8 @@ INLINE void pack_a(local wide* UNALIASED strip, const global stored* UNALIASED s
       }
     }
     for (int i = first; i < count; ++i) {
-      const stored value = source[A_ALONG_K ? i * ld + p : p * ld + i];
-      put((local real*)strip + p * PLANES * ROWS + i, ROWS, conjugate_if(CONJUGATE_A, widen(value)));
+      const stored_A value = source[A_ALONG_K ? i * ld + p : p * ld + i];
+      put((local real*)strip + p * PLANES * ROWS + i, ROWS, conjugate_if(CONJUGATE_A, widen_A(value)));
     }
   }
 }
@@ -56,15 +56,15 @@ INLINE void pack_a(local wide* UNALIASED strip, const global stored* UNALIASED s
 #define B_AT(p, plane, j) (B_ALONG_K ? ((plane)*COLUMNS + (j)) * DEPTH + (p) : ((p)*PLANES + (plane)) * COLUMNS + (j))
 
 // Columns beyond the edge repeat the last one, and are not stored.
-INLINE void pack_b(local real* UNALIASED strip, const global stored* UNALIASED source, long ld, int count, int depth) {
+INLINE void pack_b(local real* UNALIASED strip, const global stored_B* UNALIASED source, long ld, int count, int depth) {
 #if B_ALONG_K
   for (int j = 0; j < COLUMNS; ++j) {
-    const global stored* line = source + min(j, count - 1) * ld;
-    for (int p = 0; p < depth; ++p) put(strip + B_AT(p, 0, j), B_AT(0, 1, 0), conjugate_if(CONJUGATE_B, widen(line[p])));
+    const global stored_B* line = source + min(j, count - 1) * ld;
+    for (int p = 0; p < depth; ++p) put(strip + B_AT(p, 0, j), B_AT(0, 1, 0), conjugate_if(CONJUGATE_B, widen_B(line[p])));
   }
 #else
 #define PACK_B_LINE(column) \
-  UNROLL for (int j = 0; j < COLUMNS; ++j) put(strip + B_AT(p, 0, j), COLUMNS, conjugate_if(CONJUGATE_B, widen(source[p * ld + (column)])))
+  UNROLL for (int j = 0; j < COLUMNS; ++j) put(strip + B_AT(p, 0, j), COLUMNS, conjugate_if(CONJUGATE_B, widen_B(source[p * ld + (column)])))
   if (count == COLUMNS) {
     for (int p = 0; p < depth; ++p) PACK_B_LINE(j);
   } else {
@@ -72,6 +72,65 @@ INLINE void pack_b(local real* UNALIASED strip, const global stored* UNALIASED s
   }
 #endif
 }
+
+#if A_GATHERED
+#if REAL_BYTES == 8
+#define MASK JOIN(convert_long, WIDTH)
+#else
+#define MASK
+#endif
+
+// As pack_a(), for windows across k. Most vectors of them are neighbours in the image, and so are one masked load.
+INLINE void gather_a(local wide* UNALIASED strip, const global stored* UNALIASED images, Windows windows, uint channels,
+                     int first_window, int last_window, int first_k, int depth) {
+  typedef JOIN(uint, WIDTH) Places;
+  const uint end = quotient(quotient(last_window, windows.by_width), windows.by_height) * windows.pitches.x + channels * windows.pitches.w;
+  for (int v = 0; v < VECTORS; ++v) {
+    uint offsets[WIDTH], ys[WIDTH], xs[WIDTH];
+    bool adjacent = true;
+    for (int i = 0; i < WIDTH; ++i) {
+      const Spot window = window_at(windows, min(first_window + v * WIDTH + i, last_window));
+      offsets[i] = window.offset, ys[i] = window.y, xs[i] = window.x;
+      adjacent &= offsets[i] == offsets[0] + i;
+    }
+    const Places y = JOIN(vload, WIDTH)(0, ys), x = JOIN(vload, WIDTH)(0, xs);
+    for (int p = 0; p < depth; ++p) {
+      const Spot tap = tap_at(windows, first_k + p, true);
+      const JOIN(int, WIDTH) inside = (y + tap.y < windows.frame.x) & (x + tap.x < windows.frame.y);
+      const uint first = offsets[0] + tap.offset;
+      WideParts values;
+      if (adjacent && (long)first + WIDTH <= end) {
+        values.whole = load_wide(images + first);
+      } else {
+        UNROLL for (int i = 0; i < WIDTH; ++i)
+          values.part[i] = ys[i] + tap.y < windows.frame.x && xs[i] + tap.x < windows.frame.y ? widen(images[offsets[i] + tap.offset]) : 0;
+      }
+      strip[p * VECTORS + v] = select((wide)(0), values.whole, MASK(inside));
+    }
+  }
+}
+#elif B_GATHERED
+// As pack_b(), for windows along k, where the channels of each pixel are neighbours.
+INLINE void gather_b(local real* UNALIASED strip, const global stored* UNALIASED images, Windows windows, int first_window,
+                     int last_window, int first_k, int depth) {
+  const uint channels = windows.by_inner.x;
+  for (int j = 0; j < COLUMNS; ++j) {
+    const Spot window = window_at(windows, min(first_window + j, last_window));
+    for (int p = 0, channel = first_k % channels; p < depth; channel = 0) {
+      const Spot tap = tap_at(windows, first_k + p, true);
+      const int count = min((int)channels - channel, depth - p);
+      const global stored* pixel = images + PIXEL_INDEX(window, tap);
+      local real* target = strip + B_AT(p, 0, j);
+      if (IN_IMAGE(window, tap)) {
+        for (int e = 0; e < count; ++e) target[e] = widen(pixel[e]);
+      } else {
+        for (int e = 0; e < count; ++e) target[e] = 0;
+      }
+      p += count;
+    }
+  }
+}
+#endif
 
 // A tile of sums is [column][plane][vector].
 #define TILE_VECTORS (COLUMNS * PLANES * VECTORS)
@@ -109,11 +168,12 @@ INLINE number sum_at(const local real* column, int row) {
 #endif
 }
 
-INLINE void store_column(global stored* UNALIASED target, const local real* UNALIASED sums, int count, Epilogue epilogue) {
-  if (count == ROWS && !reads_c(epilogue)) {
-    UNROLL for (int i = 0; i < ROWS; ++i) target[i] = narrow(finished(epilogue, sum_at(sums, i), ZERO));
+INLINE void store_column(Epilogue epilogue, const local real* UNALIASED sums, int count) {
+  global stored_C* UNALIASED target = element_of(epilogue);
+  if (count == ROWS && !reads_c(epilogue) && element_of(at(epilogue, ROWS - 1, 0)) == target + ROWS - 1) {
+    UNROLL for (int i = 0; i < ROWS; ++i) target[i] = narrow_C(finished(at(epilogue, i, 0), sum_at(sums, i), ZERO));
   } else {
-    for (int i = 0; i < count; ++i) store_element(epilogue, target + i, sum_at(sums, i));
+    for (int i = 0; i < count; ++i) store_element(at(epilogue, i, 0), sum_at(sums, i));
   }
 }
 
@@ -121,7 +181,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
   local wide a_strips[ROW_TILES][DEPTH * PLANES * VECTORS];
   local real b_strip[DEPTH * PLANES * COLUMNS];
   local wide tiles[COLUMN_TILES][ROW_TILES][TILE_VECTORS];
-  const Epilogue epilogue = {alpha, beta};
+  DECLARE_WINDOWS
 
   const Piece piece = PIECE(get_group_id(0), block_m, block_n);
   const int rows = min(block_m, m - piece.row), columns = min(block_n, n - piece.column);
@@ -134,21 +194,29 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
   for (int p = 0; p == 0 || p < piece.depth; p += DEPTH) {
     const int depth = min(DEPTH, piece.depth - p);
     for (int i = 0; i * ROWS < rows; ++i) {
+#if A_GATHERED
+      gather_a(a_strips[i], a, windows, lda, piece.row + i * ROWS, m - 1, piece.first_k + p, depth);
+#else
       pack_a(a_strips[i], a + p * a_step + i * ROWS * a_line, lda, min(ROWS, rows - i * ROWS), depth);
+#endif
     }
     for (int j = 0; j * COLUMNS < columns; ++j) {
+#if B_GATHERED
+      gather_b(b_strip, b, windows, piece.column + j * COLUMNS, n - 1, piece.first_k + p, depth);
+#else
       pack_b(b_strip, b + p * b_step + j * COLUMNS * b_line, ldb, min(COLUMNS, columns - j * COLUMNS), depth);
+#endif
       for (int i = 0; i * ROWS < rows; ++i) multiply_strips(tiles[j][i], a_strips[i], b_strip, depth, p == 0);
     }
   }
 
-  c += offset_c + piece.batch * stride_c + (long)piece.column * ldc + piece.row;
+  DECLARE_EPILOGUE(piece)
   for (int j = 0; j < columns; ++j) {
     for (int i = 0; i * ROWS < rows; ++i) {
       const local real* sums = (const local real*)tiles[j / COLUMNS][i] + j % COLUMNS * PLANES * ROWS;
       const int count = min(ROWS, rows - i * ROWS);
       if (piece.slot < 0) {
-        store_column(c + (long)j * ldc + i * ROWS, sums, count, epilogue);
+        store_column(at(epilogue, i * ROWS, j), sums, count);
       } else {
         global number* target = SLOT(block_m, block_n) + j * slot_pitch(m, block_m) + i * ROWS;
         for (int row = 0; row < count; ++row) target[row] = sum_at(sums, row);

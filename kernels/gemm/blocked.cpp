@@ -77,6 +77,7 @@ class Blocked final : public Solver {
     const BlockedShape s(config);
     // On a GPU, groups of one work-item would be slow enough to trip the watchdog.
     if (!s.valid() || device.identity.type == "gpu") return std::nullopt;
+    if (factor_a(p).gathered && factor_a(p).along_k) return std::nullopt;
     const int64_t numbers = (s.tile_m() + s.columns) * s.depth + s.tile_m() * s.tile_n();
     const auto number_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
     if (numbers * number_bytes + kAlignmentBytes > device.local_bytes) return std::nullopt;

@@ -4,12 +4,11 @@
 // along k, so that the last wave of groups fills the device too. A slice's sums go to its slot in `partial`, and
 // reduce.cl adds the slots up.
 
-#define GEMM_ARGUMENTS                                                                                   \
-  const int m, const int n, const int k, const number alpha, const number beta,                          \
-      const global stored *restrict a, const long offset_a, const int lda, const long stride_a,          \
-      const global stored *restrict b, const long offset_b, const int ldb, const long stride_b,          \
-      global stored *c, const long offset_c, const int ldc, const long stride_c, global number *partial, \
-      const int whole_tiles, const int split_tiles, const int slice_k, const int shortcut
+#define GEMM_ARGUMENTS                                                                               \
+  WINDOW_ARGUMENTS const int m, const int n, const int k, const number alpha, const number beta,     \
+      const global stored_A *restrict a, const long offset_a, const int lda, const long stride_a,    \
+      const global stored_B *restrict b, const long offset_b, const int ldb, const long stride_b,    \
+      C_ARGUMENTS, global number *partial, const int whole_tiles, const int split_tiles, const int slice_k, const int shortcut
 
 typedef struct {
   int row, column;  // of the tile's first element in C
@@ -49,7 +48,8 @@ INLINE Piece piece_at(uint index, int m, int n, int k, int whole_tiles, int spli
   shortened(piece_at(index, m, n, k, whole_tiles, split_tiles, slice_k, tile_m, tile_n), shortcut, tile_m, tile_n)
 #define SLOT(tile_m, tile_n) (partial + (long)piece.slot * slot_size(m, n, tile_m, tile_n))
 
-// The index of the piece's first element in operand X (argument x), whose tile starts at `start`.
-#define ORIGIN(X, x, start)                                                                 \
-  (offset_##x + piece.batch * stride_##x + (long)piece.first_k * (X##_ALONG_K ? 1 : ld##x) + \
-   (long)(start) * (X##_ALONG_K ? ld##x : 1))
+// The index of the piece's first element in operand X (argument x), whose tile starts at `start`. If X is gathered,
+// that of the images' first element.
+#define ORIGIN(X, x, start)              \
+  (offset_##x + piece.batch * stride_##x + \
+   (X##_GATHERED ? 0 : (long)piece.first_k * (X##_ALONG_K ? 1 : ld##x) + (long)(start) * (X##_ALONG_K ? ld##x : 1)))

@@ -29,7 +29,7 @@ typedef union {
 
 // Fills factors[k][item] from depth p on, of which `left` steps lie within k. Beyond the edges of C, the last line or
 // run is read again; those sums are not stored. A line along k ends in zeros.
-#define READ_FACTORS(X, x, factors, items, group, mine, width, p, left)                                            \
+#define READ_FACTORS_0(X, x, factors, items, group, mine, width, p, left)                                          \
   number factors[RUN][items];                                                                                      \
   UNROLL for (int i = 0; i < (items); i += RUN) {                                                                  \
     UNROLL for (int line = 0; line < RUN; ++line) {                                                                \
@@ -44,9 +44,24 @@ typedef union {
     }                                                                                                              \
   }
 
+// A gathered factor lies along k.
+#define READ_FACTORS_1(X, x, factors, items, group, mine, width, p, left)                        \
+  number factors[RUN][items];                                                                    \
+  const Spot tap = tap_at(windows, piece.first_k + (p), true);                                   \
+  UNROLL for (int i = 0; i < (items); ++i) {                                                     \
+    const bool inside = IN_IMAGE(my_windows[i], tap);                                            \
+    READ_RUN(values, x, first_##x + (inside ? PIXEL_INDEX(my_windows[i], tap) : 0))              \
+    UNROLL for (int e = 0; e < RUN; ++e) factors[e][i] = inside ? values[e] : ZERO;              \
+  }
+#define FIND_WINDOWS_0(items, group, mine)
+#define FIND_WINDOWS_1(items, group, mine) \
+  DECLARE_WINDOWS                          \
+  Spot my_windows[items];                  \
+  UNROLL for (int i = 0; i < (items); ++i) my_windows[i] = TILE_WINDOW(mine + SPREAD(i, group));
+
 #define MULTIPLY_RUNS(p, left)                                                                                  \
-  READ_FACTORS(A, a, as, ITEM_M, GROUP_M, my_row, rows, p, left)                                                \
-  READ_FACTORS(B, b, bs, ITEM_N, GROUP_N, my_column, columns, p, left)                                          \
+  FORM(READ_FACTORS, A)(A, a, as, ITEM_M, GROUP_M, my_row, rows, p, left)                                       \
+  FORM(READ_FACTORS, B)(B, b, bs, ITEM_N, GROUP_N, my_column, columns, p, left)                                 \
   UNROLL for (int e = 0; e < RUN; ++e) {                                                                        \
     UNROLL for (int j = 0; j < ITEM_N; ++j) {                                                                   \
       UNROLL for (int i = 0; i < ITEM_M; ++i) sums[j][i] = multiply_add(as[e][i], bs[e][j], sums[j][i]);        \
@@ -54,12 +69,13 @@ typedef union {
   }
 
 kernel __attribute__((reqd_work_group_size(GROUP_M * GROUP_N, 1, 1))) void gemm_direct(GEMM_ARGUMENTS IMAGE_ARGUMENT) {
-  const Epilogue epilogue = {alpha, beta};
   const Piece piece = PIECE(get_group_id(0), A_TILE, B_TILE);
   const int my_row = get_local_id(0) % GROUP_M * RUN, my_column = get_local_id(0) / GROUP_M * RUN;
   const int rows = m - piece.row, columns = n - piece.column;
   if (my_row >= rows || my_column >= columns) return;
   const long first_a = ORIGIN(A, a, piece.row), first_b = ORIGIN(B, b, piece.column);
+  FORM(FIND_WINDOWS, A)(ITEM_M, GROUP_M, my_row)
+  FORM(FIND_WINDOWS, B)(ITEM_N, GROUP_N, my_column)
 
   number sums[ITEM_N][ITEM_M];
   UNROLL for (int j = 0; j < ITEM_N; ++j) {
@@ -74,14 +90,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_M * GROUP_N, 1, 1))) void gemm_
     MULTIPLY_RUNS(p, piece.depth - p)
   }
 
-  c += offset_c + piece.batch * stride_c + (long)piece.column * ldc + piece.row;
+  DECLARE_EPILOGUE(piece)
   UNROLL for (int j = 0; j < ITEM_N; ++j) {
     UNROLL for (int i = 0; i < ITEM_M; ++i) {
       const int row = my_row + SPREAD(i, GROUP_M), column = my_column + SPREAD(j, GROUP_N);
       if (row < rows && column < columns && piece.slot >= 0) {
         SLOT(A_TILE, B_TILE)[column * slot_pitch(m, A_TILE) + row] = sums[j][i];
       } else if (row < rows && column < columns) {
-        store_element(epilogue, c + (long)column * ldc + row, sums[j][i]);
+        store_element(at(epilogue, row, column), sums[j][i]);
       }
     }
   }

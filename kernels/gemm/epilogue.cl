@@ -1,21 +1,111 @@
 // The epilogue: what becomes of a finished sum on its way into C. Every kernel ends in it, or, where k is split,
-// reduce.cl does.
+// reduce.cl does. An element becomes activation(alpha sum + beta old + bias).
+//
+// With FOLDED, C is a convolution's result by image, filter and pixel. Its rows are the pixels of all images, so after
+// every ldc rows they skip to the next image.
 
+#if BIAS_PER_ROW || BIAS_PER_COLUMN
+#define BIASED 1
+#define BIAS_ARGUMENTS , const global stored_C *restrict bias, const long offset_bias, const long stride_bias
+#define BIAS_OF(batch) , bias + offset_bias + (batch)*stride_bias
+#else
+#define BIAS_ARGUMENTS
+#define BIAS_OF(batch)
+#endif
+#if FOLDED
+#define FOLD_ARGUMENTS , const Divisor by_image, const long image_skip
+#define FOLD_VALUES , by_image, image_skip, 0
+#else
+#define FOLD_ARGUMENTS
+#define FOLD_VALUES
+#endif
+#define C_ARGUMENTS global stored_C *c, const long offset_c, const int ldc, const long stride_c BIAS_ARGUMENTS FOLD_ARGUMENTS
+
+// It stands at one element of C.
 typedef struct {
   number alpha, beta;
+  global stored_C* c;
+  int ldc;
+#if BIASED
+  const global stored_C* bias;
+#endif
+#if FOLDED
+  Divisor by_image;
+  long image_skip;
+  uint row;
+#endif
 } Epilogue;
+
+// So many rows and columns further on.
+INLINE Epilogue at(Epilogue epilogue, int row, int column) {
+  epilogue.c += (long)column * epilogue.ldc + row;
+#if BIAS_PER_ROW
+  epilogue.bias += row;
+#elif BIAS_PER_COLUMN
+  epilogue.bias += column;
+#endif
+#if FOLDED
+  epilogue.row += row;
+#endif
+  return epilogue;
+}
+
+// Declares `epilogue`, at the corner of a Piece or a Corner.
+#define DECLARE_EPILOGUE(tile)                                                                                           \
+  const Epilogue of_matrix = {alpha, beta, c + offset_c + tile.batch * stride_c, ldc BIAS_OF(tile.batch) FOLD_VALUES}; \
+  const Epilogue epilogue = at(of_matrix, tile.row, tile.column);
+
+// Whether runs of so many rows are aligned, and lie wholly inside or outside C. A fold keeps them so.
+#define C_IS_ALIGNED(batch, run) (((offset_c + (batch)*stride_c) | ldc | m) % (run) == 0)
+
+INLINE global stored_C* element_of(Epilogue epilogue) {
+#if FOLDED
+  return epilogue.c + quotient(epilogue.row, epilogue.by_image) * epilogue.image_skip;
+#else
+  return epilogue.c;
+#endif
+}
 
 // Otherwise C may hold anything, NaN included.
 INLINE bool reads_c(Epilogue epilogue) { return !is_zero(epilogue.beta); }
 
+#if ACTIVATION_GELU || ACTIVATION_SILU
+// Both are x (1 + tanh(u)) / 2, for different u.
+INLINE real activated(real x) {
+#if ACTIVATION_GELU && REAL_BYTES == 8
+  const real u = x * (0.7978845608028654 + 0.035677408136300125 * x * x);
+#elif ACTIVATION_GELU
+  const real u = x * (0.79788456f + 0.035677408f * x * x);
+#else
+  const real u = 0.5f * x;
+#endif
+#if HAS_TANH && C_BYTES == 2
+  real slope;
+  asm("tanh.approx.f32 %0, %1;" : "=f"(slope) : "f"(u));
+  return fma(0.5f * x, slope, 0.5f * x);
+#else
+  return x / (1 + exp(-2 * u));
+#endif
+}
+#elif ACTIVATION_RELU
+INLINE real activated(real x) { return x < 0 ? 0 : x; }
+#else
+INLINE number activated(number x) { return x; }
+#endif
+
 // The new value of an element, before it is narrowed. `old` is ignored unless reads_c().
 INLINE number finished(Epilogue epilogue, number sum, number old) {
+#if BIASED
+  const number value = scale_add(epilogue.alpha, sum, widen_C(*epilogue.bias));
+#else
   const number value = scale_add(epilogue.alpha, sum, ZERO);
-  return reads_c(epilogue) ? scale_add(epilogue.beta, old, value) : value;
+#endif
+  return activated(reads_c(epilogue) ? scale_add(epilogue.beta, old, value) : value);
 }
 
-INLINE void store_element(Epilogue epilogue, global stored* element, number sum) {
-  *element = narrow(finished(epilogue, sum, reads_c(epilogue) ? widen(*element) : ZERO));
+INLINE void store_element(Epilogue epilogue, number sum) {
+  global stored_C* element = element_of(epilogue);
+  *element = narrow_C(finished(epilogue, sum, reads_c(epilogue) ? widen_C(*element) : ZERO));
 }
 
 // The sums of four consecutive rows.
@@ -27,9 +117,9 @@ typedef JOIN(REAL, 4) Quad;
 #define PARTS_OF(quad) {quad.x, quad.y, quad.z, quad.w}
 #endif
 
-INLINE void store_quad(Epilogue epilogue, global stored* first, Quad sums, int rows) {
+INLINE void store_quad(Epilogue epilogue, Quad sums, int rows) {
   const number parts[4] = PARTS_OF(sums);
   UNROLL for (int e = 0; e < 4; ++e) {
-    if (e < rows) store_element(epilogue, first + e, parts[e]);
+    if (e < rows) store_element(at(epilogue, e, 0), parts[e]);
   }
 }

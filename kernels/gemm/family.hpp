@@ -12,13 +12,14 @@ const Solver& matrix_solver();
 const Solver& tiled_solver();
 const Solver& direct_solver();
 const Solver& warpgroup_solver();
+const Solver& parts_solver();
 /// One for each matrix instruction.
 std::vector<const Solver*> staged_solvers();
 
 inline Family family() {
   std::vector<const Solver*> solvers = staged_solvers();
   solvers.insert(solvers.end(), {&blocked_solver(), &unpacked_solver(), &thin_solver(), &warpgroup_solver(),
-                                 &matrix_solver(), &direct_solver(), &tiled_solver()});
+                                 &parts_solver(), &matrix_solver(), &direct_solver(), &tiled_solver()});
   return {"gemm", 1, &routine(), solvers};
 }
 

@@ -14,8 +14,7 @@
   const int size = slot_size(m, n, tile_m, tile_n), slot_rows = slot_pitch(m, tile_m);                                   \
   add_slots((const volatile global Quad*)(partial + piece.slot % split_tiles * size + (start)*slot_rows),                \
             min(count, n - piece.column - (start)) * slot_rows / 4, split_tiles * size / 4, slices_here, slot_rows,      \
-            c + offset_c + piece.batch * stride_c + (long)(piece.column + (start)) * ldc + piece.row, ldc,               \
-            min(m - piece.row, tile_m), epilogue, helper, helpers);
+            min(m - piece.row, tile_m), at(epilogue, 0, start), helper, helpers);
 
 // The loads that a work-item has under way at once.
 #ifndef QUADS_AT_ONCE
@@ -23,8 +22,8 @@
 #define SLICES_AT_ONCE 8
 #endif
 
-INLINE void add_slots(const volatile global Quad* slots, int quads, int slice_step, int slices, int pitch,
-                      global stored* first, int ldc, int rows, Epilogue epilogue, int helper, int helpers) {
+INLINE void add_slots(const volatile global Quad* slots, int quads, int slice_step, int slices, int pitch, int rows,
+                      Epilogue epilogue, int helper, int helpers) {
 #pragma unroll 1
   for (int start = helper; start < quads; start += QUADS_AT_ONCE * helpers) {
     Quad sums[QUADS_AT_ONCE];
@@ -40,7 +39,7 @@ INLINE void add_slots(const volatile global Quad* slots, int quads, int slice_st
     }
     UNROLL for (int q = 0; q < QUADS_AT_ONCE; ++q) {
       const int quad = start + q * helpers, row = 4 * quad % pitch, column = 4 * quad / pitch;
-      if (quad < quads) store_quad(epilogue, first + (long)column * ldc + row, sums[q], rows - row);
+      if (quad < quads) store_quad(at(epilogue, row, column), sums[q], rows - row);
     }
   }
 }

@@ -31,34 +31,41 @@ INLINE void store_partial_slab(const local number* slab, global number* first, i
   UNROLL FOR_EACH_SLAB_RUN(16 / NUMBER_BYTES, *(global bytes16*)(first + column * pitch + row) = *(const local bytes16*)sum)
 }
 
-INLINE void store_run(global bytes16* target, const local number* sums, Epilogue epilogue) {
+#define C_RUN (16 / C_BYTES)
+#define FINISHED(row, sum, old) finished(at(epilogue, row, 0), sum, old)
+
+INLINE void store_run(Epilogue epilogue, const local number* sums) {
+  global bytes16* target = (global bytes16*)element_of(epilogue);
   const uint4 old = reads_c(epilogue) ? *target : (uint4)(0);
-#if STORED_BYTES == 2
+#if C_BYTES == 2
   const float4 low = ((const local float4*)sums)[0], high = ((const local float4*)sums)[1];
-#define FINISHED_PAIR(pair, bits) \
-  narrow_pair((float2)(finished(epilogue, pair.x, widen_pair(bits).x), finished(epilogue, pair.y, widen_pair(bits).y)))
-  *target = (uint4)(FINISHED_PAIR(low.lo, old.x), FINISHED_PAIR(low.hi, old.y), FINISHED_PAIR(high.lo, old.z),
-                    FINISHED_PAIR(high.hi, old.w));
+#define FINISHED_PAIR(row, pair, bits) \
+  narrow_pair((float2)(FINISHED(row, pair.x, widen_pair(bits).x), FINISHED(row + 1, pair.y, widen_pair(bits).y)))
+  *target = (uint4)(FINISHED_PAIR(0, low.lo, old.x), FINISHED_PAIR(2, low.hi, old.y), FINISHED_PAIR(4, high.lo, old.z),
+                    FINISHED_PAIR(6, high.hi, old.w));
+#elif C_BYTES == 4
+  const float4 run = *(const local float4*)sums, kept = as_float4(old);
+  *target = as_uint4((float4)(FINISHED(0, run.x, kept.x), FINISHED(1, run.y, kept.y), FINISHED(2, run.z, kept.z), FINISHED(3, run.w, kept.w)));
 #elif COMPLEX
   *target = as_uint4(finished(epilogue, *sums, as_double2(old)));
 #else
   const double2 pair = *(const local double2*)sums;
-  *target = as_uint4((double2)(finished(epilogue, pair.x, as_double(old.lo)), finished(epilogue, pair.y, as_double(old.hi))));
+  *target = as_uint4((double2)(FINISHED(0, pair.x, as_double(old.lo)), FINISHED(1, pair.y, as_double(old.hi))));
 #endif
 }
 
-INLINE void store_slab(const local number* slab, global stored* first, int ldc, int rows, int columns, Epilogue epilogue, bool aligned, uint lane) {
+INLINE void store_slab(const local number* slab, Epilogue epilogue, int rows, int columns, bool aligned, uint lane) {
   if (aligned) {
-    UNROLL FOR_EACH_SLAB_RUN(RUN, store_run((global bytes16*)(first + (long)column * ldc + row), sum, epilogue))
+    UNROLL FOR_EACH_SLAB_RUN(C_RUN, store_run(at(epilogue, row, column), sum))
   } else {
 #pragma unroll 4
-    FOR_EACH_SLAB_RUN(1, store_element(epilogue, first + (long)column * ldc + row, *sum))
+    FOR_EACH_SLAB_RUN(1, store_element(at(epilogue, row, column), *sum))
   }
 }
 
-#define COPY_PANELS(stage, copy, a_source, b_source, depth, share, shares)               \
-  COPY_SHARE(A, copy, memory + (stage), a_source, lda, a_width, depth, share, shares) \
-  COPY_SHARE(B, copy, memory + (stage) + PANEL_BYTES(A), b_source, ldb, b_width, depth, share, shares)
+#define COPY_PANELS(stage, copy, a_source, b_source, depth, share, shares)                     \
+  FORM(COPY_SHARE, A)(A, copy, memory + (stage), a_source, lda, a_width, depth, share, shares) \
+  FORM(COPY_SHARE, B)(B, copy, memory + (stage) + PANEL_BYTES(A), b_source, ldb, b_width, depth, share, shares)
 
 #define READ_BLOCKS(step, stage)                                                                                 \
   UNROLL for (int j = 0; j < WARP_N / 16; ++j) {                                                                 \
@@ -71,7 +78,6 @@ INLINE void store_slab(const local number* slab, global stored* first, int ldc, 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(GEMM_ARGUMENTS HANDOFF_ARGUMENTS) {
   DECLARE_HANDOFF
   local uchar memory[LOCAL_BYTES] __attribute__((aligned(128)));
-  const Epilogue epilogue = {alpha, beta};
 
   const uint id = get_local_id(0), lane = id % 32, warp = id / 32;
   const Piece piece = PIECE(get_group_id(0), A_TILE, B_TILE);
@@ -79,19 +85,19 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
   const int a_width = m - piece.row, b_width = n - piece.column;
   const uint a_first = FIRST_BLOCK(A, warp_row, false), b_first = FIRST_BLOCK(B, warp_column, true);
 
-  const long a_step = A_ALONG_K ? 1 : lda, b_step = B_ALONG_K ? 1 : ldb;
-  a += ORIGIN(A, a, piece.row) + (long)MY_LINE(A) * lda + MY_PLACE(A);
-  b += ORIGIN(B, b, piece.column) + (long)MY_LINE(B) * ldb + MY_PLACE(B);
+  DECLARE_WINDOWS
+  FORM(OPEN_PANELS, A)(A, a, piece.row)
+  FORM(OPEN_PANELS, B)(B, b, piece.column)
 
   const int full_panels = max(piece.depth - 1, 0) / DEPTH;
   const int last_k = full_panels * DEPTH, last_depth = piece.depth - last_k;
-  COPY_PANELS(0, COPY_RAGGED, a + last_k * a_step, b + last_k * b_step, last_depth, 0, 1)
+  COPY_PANELS(0, COPY_RAGGED, a_next + last_k * a_step, b_next + last_k * b_step, last_depth, 0, 1)
   ASYNC_COMMIT();
   UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
-    COPY_PANELS(stage * STAGE_BYTES, COPY_FULL, a, b, stage <= full_panels, 0, 1)
+    COPY_PANELS(stage * STAGE_BYTES, COPY_FULL, a_next, b_next, stage <= full_panels, 0, 1)
     ASYNC_COMMIT();
-    a += DEPTH * a_step;
-    b += DEPTH * b_step;
+    a_next += DEPTH * a_step;
+    b_next += DEPTH * b_step;
   }
 
   real sums[WARP_N / 16][WARP_M / 8][4 + 4 * COMPLEX];
@@ -118,7 +124,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
         ready = ready == (STAGES - 1) * STAGE_BYTES ? 0 : ready + STAGE_BYTES;
       }
       READ_BLOCKS((step + 1) % STEPS, ready)
-      COPY_PANELS(vacant, COPY_FULL, a, b, more, step, WAITS_FOR_COPIES ? 1 : STEPS - 1)
+      COPY_PANELS(vacant, COPY_FULL, a_next, b_next, more, step, WAITS_FOR_COPIES ? 1 : STEPS - 1)
       UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
         UNROLL for (int turn = 0; turn < WARP_M / 8; ++turn) {
           const int i = j % 2 ? WARP_M / 8 - 1 - turn : turn;
@@ -126,14 +132,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
         }
       }
     }
-    a += DEPTH * a_step;
-    b += DEPTH * b_step;
+    a_next += DEPTH * a_step;
+    b_next += DEPTH * b_step;
   }
 
   // The panels are done with, so each warp takes a slab of that memory for its sums.
   barrier(CLK_LOCAL_MEM_FENCE);
   local number* slab = (local number*)memory + warp * 16 * SLAB_PITCH;
-  const long origin = offset_c + piece.batch * stride_c;
+  DECLARE_EPILOGUE(piece)
   const int row = piece.row + warp_row;
   UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
     UNROLL for (int i = 0; i < WARP_M / 8; ++i) {
@@ -148,8 +154,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
       const int pitch = slot_pitch(m, A_TILE);
       store_partial_slab(slab, SLOT(A_TILE, B_TILE) + (warp_column + 16 * j) * pitch + warp_row, pitch, m - row, n - column, lane);
     } else {
-      store_slab(slab, c + origin + (long)column * ldc + row, ldc, m - row, n - column, epilogue,
-                 (origin | ldc | m) % RUN == 0, lane);
+      store_slab(slab, at(epilogue, warp_row, warp_column + 16 * j), m - row, n - column, C_IS_ALIGNED(piece.batch, C_RUN), lane);
     }
     SYNC_WARP();
   }

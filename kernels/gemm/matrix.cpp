@@ -66,6 +66,7 @@ class Matrix final : public Solver {
     const MatrixShape s(config, p.precision);
     if (!has_matrix_instructions(device, p.precision) || !s.valid(device) || p[kK] == 0) return std::nullopt;
     if (factor_a(p).aligned(s.run()) && factor_b(p).aligned(s.run())) return scheduled(device, p, config, true);
+    if (p[kGathered] != kNeither) return scheduled(device, p, config, true);
     // Unaligned operands are read where they lie, unless an aligned copy pays.
     return quicker(p, scheduled(device, p, config, false), scheduled(device, p, config, true));
   }

@@ -24,6 +24,17 @@
 #define MY_LINE(X) (id / CHUNKS(X))
 #define MY_PLACE(X) (id % CHUNKS(X) * RUN)
 
+// As in tiled_panel.cl. A gathered factor lies along k, and is aligned.
+#define OPEN_PANELS_0(X, x, start)               \
+  const long x##_step = X##_ALONG_K ? 1 : ld##x; \
+  const global stored* x##_next = x + ORIGIN(X, x, start) + (long)MY_LINE(X) * ld##x + MY_PLACE(X);
+#define OPEN_PANELS_1(X, x, start)                                \
+  const int x##_step = 1;                                         \
+  int x##_next = piece.first_k + MY_PLACE(X);                     \
+  const global stored* restrict images = x + ORIGIN(X, x, start); \
+  Spot my_windows[COPIES(X)];                                     \
+  UNROLL for (int i = 0; i < COPIES(X); ++i) my_windows[i] = TILE_WINDOW(MY_LINE(X) + i * LINE_STEP(X));
+
 // A chunk is copied whole if its operand is aligned. Otherwise each element is copied alone, and `count` says how many
 // lie before the edge. No asynchronous copy is as short as 16 bits, so those elements pass through registers.
 #define WAITS_FOR_COPIES (!ALIGNED && STORED_BYTES == 2)
@@ -47,16 +58,29 @@ INLINE bytes16 gathered(const global stored* source, int count) {
 #define COPY_RAGGED(X, target, source, width, depth) \
   COPY_CHUNK(ASYNC_COPY_OR_ZERO, target, source, (X##_ALONG_K ? depth : width) - place, line < (X##_ALONG_K ? width : depth))
 
-// Issues share `share` of `shares` of this work-item's copies.
-#define COPY_SHARE(X, copy, panel, source, ld, width, depth, share, shares)                           \
-  UNROLL for (int i = 0; i < COPIES(X); ++i) {                                                        \
-    const int line = MY_LINE(X) + i * LINE_STEP(X), place = MY_PLACE(X);                              \
-    if (i * (shares) / COPIES(X) == (share) && (LINES(X) % LINE_STEP(X) == 0 || line < LINES(X))) {   \
-      const uint target = CHUNK_OFFSET(X, MY_LINE(X) + i * LINE_STEP(X) % 8, id % CHUNKS(X)) +        \
-                          i * LINE_STEP(X) / 8 * 8 * CHUNKS(X) * 16;                                  \
-      copy(X, (panel) + target, line_address(source, ld, i * LINE_STEP(X) * STORED_BYTES), width, depth); \
-    }                                                                                                 \
+#define GATHER_CHUNK(target, source, exists)                                              \
+  const Spot tap = tap_at(windows, source, exists);                                       \
+  ASYNC_COPY_OR_ZERO(16, target, images + PIXEL_INDEX(my_windows[i], tap), IN_IMAGE(my_windows[i], tap))
+#define GATHERED_COPY_FULL(target, source, depth) \
+  if (depth) {                                    \
+    GATHER_CHUNK(target, source, true);           \
   }
+#define GATHERED_COPY_RAGGED(target, source, depth) GATHER_CHUNK(target, source, place < (depth))
+
+// Runs `action` for share `share` of `shares` of this work-item's copies.
+#define FOR_EACH_COPY(X, share, shares, action)                                                     \
+  UNROLL for (int i = 0; i < COPIES(X); ++i) {                                                      \
+    const int line = MY_LINE(X) + i * LINE_STEP(X), place = MY_PLACE(X);                            \
+    if (i * (shares) / COPIES(X) == (share) && (LINES(X) % LINE_STEP(X) == 0 || line < LINES(X))) { \
+      const uint target = CHUNK_OFFSET(X, MY_LINE(X) + i * LINE_STEP(X) % 8, id % CHUNKS(X)) +      \
+                          i * LINE_STEP(X) / 8 * 8 * CHUNKS(X) * 16;                                \
+      action;                                                                                       \
+    }                                                                                               \
+  }
+#define COPY_SHARE_0(X, copy, panel, source, ld, width, depth, share, shares) \
+  FOR_EACH_COPY(X, share, shares, copy(X, (panel) + target, line_address(source, ld, i * LINE_STEP(X) * STORED_BYTES), width, depth))
+#define COPY_SHARE_1(X, copy, panel, source, ld, width, depth, share, shares) \
+  FOR_EACH_COPY(X, share, shares, GATHERED_##copy((panel) + target, source, depth))
 
 // The byte offset from which this lane reads the block at depth 0 that starts `start` into the tile.
 // The two factors of the instruction want their quarters in different orders.

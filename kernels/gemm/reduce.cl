@@ -6,12 +6,11 @@
 
 #define MAX_GROUP_SIZE 256
 
-kernel void gemm_reduce(const int m, const int n, const number alpha, const number beta, global stored* c,
-                        const long offset_c, const int ldc, const long stride_c, const global Quad* restrict partial,
+kernel void gemm_reduce(const int m, const int n, const number alpha, const number beta, C_ARGUMENTS,
+                        const global Quad* restrict partial,
                         const int whole_tiles, const int split_tiles, const int slices, const int tile_m,
                         const int tile_n, const int width) {
   local Quad totals[MAX_GROUP_SIZE];
-  const Epilogue epilogue = {alpha, beta};
   const uint id = get_local_id(0), teams = (uint)get_local_size(0) / width, team = id / width;
   const uint quads = slot_size(m, n, tile_m, tile_n) / 4, groups_per_tile = (quads + width - 1) / width;
   const uint tile = (uint)get_group_id(0) / groups_per_tile;
@@ -30,6 +29,7 @@ kernel void gemm_reduce(const int m, const int n, const number alpha, const numb
   barrier(CLK_LOCAL_MEM_FENCE);
   if (team == 0 && quad < quads && column < n - corner.column) {
     for (uint other = 1; other < teams; ++other) sum += totals[other * width + id];
-    store_quad(epilogue, c + offset_c + corner.batch * stride_c + (long)(corner.column + column) * ldc + corner.row + row, sum, rows);
+    DECLARE_EPILOGUE(corner)
+    store_quad(at(epilogue, row, column), sum, rows);
   }
 }

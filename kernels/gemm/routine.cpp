@@ -9,7 +9,18 @@
 namespace hone::kernels::gemm {
 namespace {
 
-constexpr std::array<Field, 15> kFields = {{
+// Rounding both factors of a term to TF32 errs by so many times what a sum of floats is allowed.
+constexpr double kTf32Roughness = 512;
+
+constexpr Field type_field(std::string_view name, std::string_view help) {
+  return {.name = name,
+          .kind = Field::Kind::option,
+          .help = help,
+          .labels = "same f16 bf16 f32",
+          .role = Field::Role::operand_type};
+}
+
+constexpr std::array<Field, 22> kFields = {{
     transpose_field("transa"),
     transpose_field("transb"),
     size_field("m", "The rows of C"),
@@ -25,6 +36,18 @@ constexpr std::array<Field, 15> kFields = {{
     offset_field("offset_a"),
     offset_field("offset_b"),
     offset_field("offset_c"),
+    {.name = "bias",
+     .kind = Field::Kind::option,
+     .help = "Adds a value for each",
+     .labels = "none row column",
+     .synonyms = "0=none false=none no=none 1=row true=row yes=row",
+     .aliases = "bias_vector"},
+    kActivationField,
+    type_field("a_type", "The type of A"),
+    type_field("b_type", "The type of B"),
+    type_field("c_type", "The type of C"),
+    {.name = "math", .kind = Field::Kind::option, .help = "How f32 is multiplied", .labels = "plain split tf32"},
+    {.name = "stride_bias", .kind = Field::Kind::option, .help = "Elements from one bias of a batch to the next"},
 }};
 
 int64_t extent(int64_t line_length, int64_t lines, int64_t ld, int64_t stride, int64_t batch) {
@@ -92,6 +115,7 @@ class Gemm final : public Routine {
       const double span = static_cast<double>(p[stride]) * static_cast<double>(p[kBatch]) + static_cast<double>(matrix);
       if (p[stride] < 0 || span > kMaxExtent) throw Error("a matrix spans more than 2^56 elements");
     }
+    normalize_options(p);
     check_layout(*this, p);
     if (p[kBatch] > 1 && p[kStrideC] < p[kM] && p[kN] > 0) {
       throw Error("stride_c is ", p[kStrideC], ", so the batch's results overlap");
@@ -100,17 +124,29 @@ class Gemm final : public Routine {
   }
 
   [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
-    Problem p = problem;
+    Problem p = without_options(problem);
     drop_conjugation(p);
     return p;
+  }
+
+  [[nodiscard]] Precision probed_precision(const Problem& p) const override {
+    return p[kMath] == kPlain ? p.precision : Precision::bf16;
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
     const Factor a = factor_a(p);
     const Factor b = factor_b(p);
-    return {Operand::input("A", p.precision, a.offset, extent(a.line_length, a.lines, a.ld, a.stride, p[kBatch])),
-            Operand::input("B", p.precision, b.offset, extent(b.line_length, b.lines, b.ld, b.stride, p[kBatch])),
-            Operand::output("C", p.precision, p[kOffsetC], extent(p[kM], p[kN], p[kLdc], p[kStrideC], p[kBatch]))};
+    std::vector all = {Operand::input("A", operand_precision(p, kTypeA), a.offset,
+                                      extent(a.line_length, a.lines, a.ld, a.stride, p[kBatch])),
+                       Operand::input("B", operand_precision(p, kTypeB), b.offset,
+                                      extent(b.line_length, b.lines, b.ld, b.stride, p[kBatch])),
+                       Operand::output("C", operand_precision(p, kTypeC), p[kOffsetC],
+                                       extent(p[kM], p[kN], p[kLdc], p[kStrideC], p[kBatch]))};
+    if (p[kBias] != kNoBias) {
+      all.push_back(Operand::input("the bias", operand_precision(p, kTypeC), 0,
+                                   extent(p[p[kBias] == kPerRow ? kM : kN], 1, 0, p[kStrideBias], p[kBatch])));
+    }
+    return all;
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {
@@ -118,8 +154,12 @@ class Gemm final : public Routine {
   }
 
   [[nodiscard]] double bytes(const Problem& p) const override {
-    return static_cast<double>(element_bytes(p.precision)) *
-           (volume(p, {kM, kK, kBatch}) + volume(p, {kN, kK, kBatch}) + volume(p, {kM, kN, kBatch}));
+    const auto bytes_of = [&](Index type, Index rows, Index columns) {
+      return static_cast<double>(element_bytes(operand_precision(p, type))) * volume(p, {rows, columns, kBatch});
+    };
+    // Windows overlap, so each adds about one pixel's channels.
+    return bytes_of(kTypeA, kM, p[kGathered] == kGatheredA ? kLda : kK) +
+           bytes_of(kTypeB, kN, p[kGathered] == kGatheredB ? kLdb : kK) + bytes_of(kTypeC, kM, kN);
   }
 
   [[nodiscard]] std::string_view size_class(const Problem& p) const override {
@@ -128,6 +168,14 @@ class Gemm final : public Routine {
     if (area <= 32 * 32) return "tiny";
     if (area <= 128 * 128) return "small";
     return area <= 512 * 512 ? "medium" : "large";
+  }
+
+  [[nodiscard]] std::string brief(const Problem& p) const override {
+    std::string text = Routine::brief(p);
+    for (size_t field = kBias; field <= kMath; ++field) {
+      if (p[field] != 0) text += concat(' ', kFields.at(field).name, '=', value_text(p, field));
+    }
+    return text;
   }
 
   [[nodiscard]] Expectation expect(const Problem& p, const Scalars& scalars, const InputReader& input,
@@ -145,11 +193,15 @@ class Gemm final : public Routine {
         for (size_t i = 0; i < rows.size(); ++i) {
           const ExpectedValue sum = inner_product(a, i, b, j, static_cast<size_t>(p[kK]));
           const int64_t index = matrix * p[kStrideC] + columns[j] * p[kLdc] + rows[i];
+          const int64_t biased = matrix * p[kStrideBias] + (p[kBias] == kPerRow ? rows[i] : columns[j]);
+          const Number bias = p[kBias] == kNoBias ? 0.0 : input(3, biased);
           const Number kept = scalars.beta == 0.0 ? 0.0 : scalars.beta * input(2, index);
           const bool unwanted = p[kShortcut] == (rows[i] < columns[j] ? kLowerC : kUpperC) && rows[i] != columns[j];
+          const double magnitude = std::abs(scalars.alpha) * sum.magnitude * (p[kMath] == kTf32 ? kTf32Roughness : 1) +
+                                   std::abs(kept) + std::abs(bias);
           expectation.values.push_back(
-              {index, scalars.alpha * sum.value + kept,
-               unwanted ? HUGE_VAL : std::abs(scalars.alpha) * sum.magnitude + std::abs(kept)});
+              activated({index, scalars.alpha * sum.value + kept + bias, unwanted ? HUGE_VAL : magnitude},
+                        Activation{p[kActivation]}, operand_precision(p, kTypeC)));
         }
       }
     }
@@ -186,12 +238,35 @@ class Gemm final : public Routine {
       p[kM] = shape.m, p[kN] = shape.n, p[kK] = shape.k, p[kBatch] = shape.batch, p[kShortcut] = shape.shortcut;
       for (size_t field = kLda; field <= kStrideC; ++field) p[field] = default_value(p, field) + shape.slack;
       for (const Index offset : {kOffsetA, kOffsetB, kOffsetC}) p[offset] = 64 + shape.slack;
+      p[kStrideBias] = shape.slack;
       problems.push_back(completed(p));
     }
     return problems;
   }
 
  private:
+  static void normalize_options(Problem& p) {
+    for (const Index type : {kTypeA, kTypeB, kTypeC}) {
+      if (p[type] == type_value(p.precision)) p[type] = 0;
+    }
+    const bool mixes_factors = p[kTypeA] != 0 || p[kTypeB] != 0;
+    const bool is_served =
+        p.precision == Precision::f32
+            ? p[kTypeC] == 0 && (p[kTypeA] == 0 || p[kTypeB] == 0)
+            : !mixes_factors && (p[kTypeC] == 0 || operand_precision(p, kTypeC) == sum_precision(p.precision));
+    if (!is_served) {
+      const auto named = [&](Index type) { return hone::name(operand_precision(p, type)); };
+      throw Error("there is no product of ", named(kTypeA), " and ", named(kTypeB), " into ", named(kTypeC), " in ",
+                  hone::name(p.precision));
+    }
+    if (is_complex(p.precision) && (p[kBias] != kNoBias || p[kActivation] != kIdentity))
+      throw Error("a complex product takes no bias or activation");
+    if (p.precision != Precision::f32 || mixes_factors) p[kMath] = kPlain;
+    if (p[kBias] == kNoBias || p[kBatch] <= 1) p[kStrideBias] = 0;
+    if (static_cast<double>(p[kStrideBias]) * static_cast<double>(p[kBatch]) > kMaxExtent)
+      throw Error("the bias spans more than 2^56 elements");
+  }
+
   static void drop_conjugation(Problem& p) {
     for (const Index operation : {kTransA, kTransB}) p[operation] = std::min<int64_t>(p[operation], kTransposed);
   }
@@ -205,16 +280,34 @@ class Gemm final : public Routine {
 
 }  // namespace
 
+Precision operand_precision(const Problem& p, Index type) {
+  return p[type] > 0 ? static_cast<Precision>(p[type] - 1) : p.precision;
+}
+
 Factor factor_a(const Problem& p) {
   const bool along_k = p[kTransA] != kAsIs;
-  return {along_k, p[kTransA] == kConjugated,       p[along_k ? kK : kM], p[along_k ? kM : kK],
-          p[kLda], p[kBatch] > 1 ? p[kStrideA] : 0, p[kOffsetA]};
+  return {along_k,
+          p[kTransA] == kConjugated,
+          p[along_k ? kK : kM],
+          p[along_k ? kM : kK],
+          p[kLda],
+          p[kBatch] > 1 ? p[kStrideA] : 0,
+          p[kOffsetA],
+          static_cast<int64_t>(element_bytes(operand_precision(p, kTypeA))),
+          p[kGathered] == kGatheredA};
 }
 
 Factor factor_b(const Problem& p) {
   const bool along_k = p[kTransB] == kAsIs;
-  return {along_k, p[kTransB] == kConjugated,       p[along_k ? kK : kN], p[along_k ? kN : kK],
-          p[kLdb], p[kBatch] > 1 ? p[kStrideB] : 0, p[kOffsetB]};
+  return {along_k,
+          p[kTransB] == kConjugated,
+          p[along_k ? kK : kN],
+          p[along_k ? kN : kK],
+          p[kLdb],
+          p[kBatch] > 1 ? p[kStrideB] : 0,
+          p[kOffsetB],
+          static_cast<int64_t>(element_bytes(operand_precision(p, kTypeB))),
+          p[kGathered] == kGatheredB};
 }
 
 const Routine& routine() {

@@ -28,11 +28,20 @@
     }                                                                                                         \
   }
 
-#define FETCH_PANEL(X, runs, source, ld, width, depth)                                                          \
+#define FETCH_PANEL_0(X, runs, source, ld, width, depth)                                                        \
   FOR_EACH_BUNDLE(X, UNROLL for (int r = 0; r < BUNDLE(X); ++r) runs[i][r] =                                    \
                          across < (width) && p + r < (depth)                                                    \
                              ? *(const global bytes16*)(source + (X##_ALONG_K ? (long)across * ld + p : (long)(p + r) * ld + across)) \
                              : (bytes16)(0))
+// A gathered factor lies along k.
+#define FETCH_PANEL_1(X, runs, source, ld, width, left)                                                        \
+  FOR_EACH_BUNDLE(X, const Spot tap = tap_at(windows, piece.first_k + piece.depth - (left) + p, p < (left)); \
+                  runs[i][0] = IN_IMAGE(my_windows[i], tap) ? *(const global bytes16*)(source + PIXEL_INDEX(my_windows[i], tap)) : (bytes16)(0))
+#define FIND_WINDOWS_0(X)
+#define FIND_WINDOWS_1(X)           \
+  DECLARE_WINDOWS                   \
+  Spot my_windows[MY_BUNDLES(X)];   \
+  FOR_EACH_BUNDLE(X, my_windows[i] = TILE_WINDOW(across))
 
 INLINE void put_transposed(local stored* first, bytes16 run, bytes16 next) {
 #if STORED_BYTES == 2
@@ -57,21 +66,22 @@ INLINE void put_transposed(local stored* first, bytes16 run, bytes16 next) {
 
 kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_staged(GEMM_ARGUMENTS) {
   local stored memory[LOCAL_ELEMENTS] __attribute__((aligned(16)));
-  const Epilogue epilogue = {alpha, beta};
   const uint id = get_local_id(0), lane = id % WAVE, wave = id / WAVE;
   const Piece piece = PIECE(get_group_id(0), A_TILE, B_TILE);
   const int wave_row = wave % WAVES_M * WAVE_M, wave_column = wave / WAVES_M * WAVE_N;
   const int rows = m - piece.row, columns = n - piece.column;
   a += ORIGIN(A, a, piece.row);
   b += ORIGIN(B, b, piece.column);
+  FORM(FIND_WINDOWS, A)(A)
+  FORM(FIND_WINDOWS, B)(B)
 
   SumParts sums[BLOCKS_N][BLOCKS_M];
   UNROLL for (int j = 0; j < BLOCKS_N; ++j) {
     UNROLL for (int i = 0; i < BLOCKS_M; ++i) sums[j][i].whole = 0;
   }
   bytes16 a_runs[MY_BUNDLES(A)][BUNDLE(A)], b_runs[MY_BUNDLES(B)][BUNDLE(B)];
-  FETCH_PANEL(A, a_runs, a, lda, rows, piece.depth)
-  FETCH_PANEL(B, b_runs, b, ldb, columns, piece.depth)
+  FORM(FETCH_PANEL, A)(A, a_runs, a, lda, rows, piece.depth)
+  FORM(FETCH_PANEL, B)(B, b_runs, b, ldb, columns, piece.depth)
   int stage = 0;
 #pragma unroll 1
   for (int left = piece.depth - DEPTH; left > -DEPTH; left -= DEPTH) {
@@ -82,10 +92,10 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
     PUT_PANEL(A, a_panel, a_runs)
     PUT_PANEL(B, b_panel, b_runs)
     barrier(CLK_LOCAL_MEM_FENCE);
-    a += DEPTH * (A_ALONG_K ? 1L : lda);
-    b += DEPTH * (B_ALONG_K ? 1L : ldb);
-    FETCH_PANEL(A, a_runs, a, lda, rows, left)
-    FETCH_PANEL(B, b_runs, b, ldb, columns, left)
+    if (!A_GATHERED) a += DEPTH * (A_ALONG_K ? 1L : lda);
+    if (!B_GATHERED) b += DEPTH * (B_ALONG_K ? 1L : ldb);
+    FORM(FETCH_PANEL, A)(A, a_runs, a, lda, rows, left)
+    FORM(FETCH_PANEL, B)(B, b_runs, b, ldb, columns, left)
 
     UNROLL for (int p = 0; p < DEPTH; p += UNIT_K) {
       RightRun rights[BLOCKS_M][RIGHT_RUNS];
@@ -115,7 +125,7 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
   if (piece.slot >= 0) {
     FOR_EACH_SUM(SLOT(A_TILE, B_TILE)[column * slot_pitch(m, A_TILE) + row] = sums[j][i].part[e])
   } else {
-    c += offset_c + piece.batch * stride_c + (long)piece.column * ldc + piece.row;
-    FOR_EACH_SUM(store_element(epilogue, c + (long)column * ldc + row, sums[j][i].part[e]))
+    DECLARE_EPILOGUE(piece)
+    FOR_EACH_SUM(store_element(at(epilogue, row, column), sums[j][i].part[e]))
   }
 }

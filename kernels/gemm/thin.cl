@@ -7,9 +7,9 @@
 // memory, in a fixed order. SWAPPED makes B the wide operand.
 
 #if SWAPPED
-#define WIDE(for_a, for_b) (for_b)
+#define WIDE(for_a, for_b) for_b
 #else
-#define WIDE(for_a, for_b) (for_a)
+#define WIDE(for_a, for_b) for_a
 #endif
 #define SLIM(for_a, for_b) WIDE(for_b, for_a)
 #define WIDE_ALONG_K WIDE(A_ALONG_K, B_ALONG_K)
@@ -24,36 +24,43 @@
 #define TILE_M WIDE(TILE, COLUMNS)
 #define TILE_N SLIM(TILE, COLUMNS)
 
-typedef JOIN(elements, RUN_BYTES) RunBytes;
+typedef WIDE(stored_A, stored_B) WideElement;
+typedef SLIM(stored_A, stored_B) SlimElement;
+typedef JOIN(WIDE(ELEMENTS_A, ELEMENTS_B), WIDE_RUN_BYTES) WideBytes;
+typedef JOIN(SLIM(ELEMENTS_A, ELEMENTS_B), SLIM_RUN_BYTES) SlimBytes;
 typedef union {
-  RunBytes whole;
-  stored part[RUN];
-} Run;
+  WideBytes whole;
+  WideElement part[RUN];
+} WideRun;
+typedef union {
+  SlimBytes whole;
+  SlimElement part[RUN];
+} SlimRun;
 
-INLINE RunBytes read_run(const global stored* source, bool wanted) {
-  return wanted ? *(const global RunBytes*)source : (RunBytes)(0);
+INLINE WideBytes read_run(const global WideElement* source, bool wanted) {
+  return wanted ? *(const global WideBytes*)source : (WideBytes)(0);
 }
 
 // The pointers are at this work-item's first elements; `rows` and `depth` count from there to the edges.
-INLINE void multiply_pass(number sums[COLUMNS][ITEM_ROWS], const global stored* wide, long wide_ld, const global stored* slim,
-                          long slim_ld, int rows, int columns, int depth) {
-  Run runs[LINES];
+INLINE void multiply_pass(number sums[COLUMNS][ITEM_ROWS], const global WideElement* wide, long wide_ld,
+                          const global SlimElement* slim, long slim_ld, int rows, int columns, int depth) {
+  WideRun runs[LINES];
   UNROLL for (int l = 0; l < LINES; ++l) {
     runs[l].whole = read_run(wide + l * wide_ld, WIDE_ALONG_K ? l < rows : l < depth && rows > 0);
   }
   UNROLL for (int j = 0; j < COLUMNS; ++j) {
     // Columns beyond the edge repeat the last one, and are not stored.
-    const global stored* column = slim + min(j, columns - 1) * (SLIM_ALONG_K ? slim_ld : 1);
-    Run factors;
-    if (WIDE_ALONG_K && SLIM_ALONG_K) factors.whole = read_run(column, true);
+    const global SlimElement* column = slim + min(j, columns - 1) * (SLIM_ALONG_K ? slim_ld : 1);
+    SlimRun factors;
+    if (WIDE_ALONG_K && SLIM_ALONG_K) factors.whole = *(const global SlimBytes*)column;
     UNROLL for (int p = 0; p < ITEM_DEPTH; ++p) {
-      const stored factor = WIDE_ALONG_K && SLIM_ALONG_K ? factors.part[p % RUN]
-                            : WIDE_ALONG_K || p < depth  ? column[p * (SLIM_ALONG_K ? 1 : slim_ld)]
-                                                         : (stored)(0);
+      const SlimElement factor = WIDE_ALONG_K && SLIM_ALONG_K ? factors.part[p % RUN]
+                                 : WIDE_ALONG_K || p < depth  ? column[p * (SLIM_ALONG_K ? 1 : slim_ld)]
+                                                              : (SlimElement)(0);
       UNROLL for (int i = 0; i < ITEM_ROWS; ++i) {
-        const stored value = runs[WIDE_ALONG_K ? i : p].part[WIDE_ALONG_K ? p : i];
-        sums[j][i] = multiply_add(conjugate_if(WIDE(CONJUGATE_A, CONJUGATE_B), widen(value)),
-                                  conjugate_if(SLIM(CONJUGATE_A, CONJUGATE_B), widen(factor)), sums[j][i]);
+        const WideElement value = runs[WIDE_ALONG_K ? i : p].part[WIDE_ALONG_K ? p : i];
+        sums[j][i] = multiply_add(conjugate_if(WIDE(CONJUGATE_A, CONJUGATE_B), WIDE(widen_A, widen_B)(value)),
+                                  conjugate_if(SLIM(CONJUGATE_A, CONJUGATE_B), SLIM(widen_A, widen_B)(factor)), sums[j][i]);
       }
     }
   }
@@ -62,7 +69,6 @@ INLINE void multiply_pass(number sums[COLUMNS][ITEM_ROWS], const global stored* 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GEMM_ARGUMENTS HANDOFF_ARGUMENTS) {
   DECLARE_HANDOFF
   local number shares[GROUP_K][COLUMNS * TILE + 1];
-  const Epilogue epilogue = {alpha, beta};
 
   const uint id = get_local_id(0);
   const Piece piece = PIECE(get_group_id(0), TILE_M, TILE_N);
@@ -73,7 +79,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GE
   b += ORIGIN(B, b, piece.column);
 
   const long wide_ld = WIDE(lda, ldb), slim_ld = SLIM(lda, ldb);
-  const global stored* wide = WIDE(a, b) + my_row * (WIDE_ALONG_K ? wide_ld : 1);
+  const global WideElement* wide = WIDE(a, b) + my_row * (WIDE_ALONG_K ? wide_ld : 1);
   number sums[COLUMNS][ITEM_ROWS];
   UNROLL for (int j = 0; j < COLUMNS; ++j) {
     UNROLL for (int i = 0; i < ITEM_ROWS; ++i) sums[j][i] = ZERO;
@@ -88,17 +94,17 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GE
     UNROLL for (int i = 0; i < ITEM_ROWS; ++i) shares[my_k][j * TILE + my_row + i] = sums[j][i];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
+  DECLARE_EPILOGUE(piece)
   for (int index = id; index < COLUMNS * TILE; index += GROUP_SIZE) {
     const int i = index % TILE, j = index / TILE;
     if (i >= rows || j >= columns) continue;
     number sum = ZERO;
 #pragma unroll 16
     for (int share = 0; share < GROUP_K; ++share) sum += shares[share][index];
-    const long row = piece.row + WIDE(i, j), column = piece.column + SLIM(i, j);
     if (piece.slot >= 0) {
       SLOT(TILE_M, TILE_N)[SLIM(i, j) * slot_pitch(m, TILE_M) + WIDE(i, j)] = sum;
     } else {
-      store_element(epilogue, c + offset_c + piece.batch * stride_c + column * ldc + row, sum);
+      store_element(at(epilogue, WIDE(i, j), SLIM(i, j)), sum);
     }
   }
   FINISH_SLICE(TILE_M, TILE_N)

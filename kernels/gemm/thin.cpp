@@ -23,7 +23,7 @@ int64_t lines_for(const Device& device, const Problem& p) {
 struct ThinShape {
   int64_t group_size, lanes, lines, columns, run;
   bool swapped;
-  Factor wide;
+  Factor wide, slim;
 
   ThinShape(const Config& config, const Problem& p)
       : group_size(config["GROUP_SIZE"]),
@@ -32,8 +32,8 @@ struct ThinShape {
         columns(config["COLUMNS"]),
         run(widest_run(p)),
         swapped(p[kN] > p[kM]),
-        wide(swapped ? factor_b(p) : factor_a(p)) {
-    const Factor slim = swapped ? factor_a(p) : factor_b(p);
+        wide(swapped ? factor_b(p) : factor_a(p)),
+        slim(swapped ? factor_a(p) : factor_b(p)) {
     if (!wide.aligned(run) || (wide.along_k && slim.along_k && !slim.aligned(run))) run = 1;
   }
 
@@ -55,22 +55,27 @@ class Thin final : public Solver {
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
                                                  const Config& config) const override {
     const ThinShape s(config, p);
-    if (!s.valid() || short_side(p) > kLongestShortSide) return std::nullopt;
+    if (!s.valid() || short_side(p) > kLongestShortSide || p[kGathered] != kNeither) return std::nullopt;
     const auto number_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
     if (s.group_k() * (s.columns * s.tile() + 1) * number_bytes + 32 > device.local_bytes) return std::nullopt;
-    const Settings macros = {
-        {"GROUP_SIZE", s.group_size}, {"LANES", s.lanes}, {"LINES", s.lines},
-        {"COLUMNS", s.columns},       {"RUN", s.run},     {"RUN_BYTES", s.run * 16 / widest_run(p)},
-        {"SWAPPED", s.swapped}};
+    const Settings macros = {{"GROUP_SIZE", s.group_size},
+                             {"LANES", s.lanes},
+                             {"LINES", s.lines},
+                             {"COLUMNS", s.columns},
+                             {"RUN", s.run},
+                             {"WIDE_RUN_BYTES", s.run * s.wide.element_bytes},
+                             {"SLIM_RUN_BYTES", s.run * s.slim.element_bytes},
+                             {"SWAPPED", s.swapped}};
     ProgramSource program = tile_program(p, {sources::gemm_last_slice, sources::gemm_thin}, macros);
     // Each multiply-add needs a share of a load from the slim operand.
     const double pace = 64.0 * static_cast<double>(s.item_rows()) / static_cast<double>(s.item_rows() + 2);
-    return schedule_tiles(device, p, config,
-                          {std::move(program),
-                           "gemm_thin",
-                           s.group_size,
-                           {s.swapped ? s.columns : s.tile(), s.swapped ? s.tile() : s.columns, s.depth(), pace,
-                            s.run > 1 ? 40.0 : 30.0, 500}});
+    const TileShape tile{s.swapped ? s.columns : s.tile(),
+                         s.swapped ? s.tile() : s.columns,
+                         s.depth(),
+                         pace,
+                         s.run > 1 ? 40.0 : 30.0,
+                         500};
+    return schedule_tiles(device, p, config, {std::move(program), "gemm_thin", s.group_size, tile});
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {

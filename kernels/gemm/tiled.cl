@@ -28,9 +28,10 @@ typedef union {
   number part[VECTOR_N];
 } VectorN;
 
+typedef JOIN(ELEMENTS_C, C_RUN_BYTES) C_Whole;
 typedef union {
-  JOIN(elements, C_RUN_BYTES) whole;
-  stored part[VECTOR_M];
+  C_Whole whole;
+  stored_C part[VECTOR_M];
 } C_Run;
 
 // The panels point at this work-item's first row and first column.
@@ -73,19 +74,18 @@ INLINE void store_partial(number sums[ITEM_N][ITEM_M], global number* first, int
                   *(global JOIN(bytes, VECTOR_M_BYTES)*)(first + column * pitch + row) = vector.whole)
 }
 
-INLINE void store_vectors(number sums[ITEM_N][ITEM_M], global stored* first, int ldc, int rows, int columns,
-                          Epilogue epilogue) {
-  FOR_EACH_VECTOR(global JOIN(elements, C_RUN_BYTES)* target = (global JOIN(elements, C_RUN_BYTES)*)(first + (long)column * ldc + row);
-                  C_Run run; run.whole = reads_c(epilogue) ? *target : (JOIN(elements, C_RUN_BYTES))(0);
-                  FOR_EACH_PART run.part[e] = narrow(finished(epilogue, sums[j][i + e], widen(run.part[e])));
+INLINE void store_vectors(number sums[ITEM_N][ITEM_M], Epilogue epilogue, int rows, int columns) {
+  FOR_EACH_VECTOR(global C_Whole* target = (global C_Whole*)element_of(at(epilogue, row, column));
+                  C_Run run; run.whole = reads_c(epilogue) ? *target : (C_Whole)(0);
+                  FOR_EACH_PART run.part[e] = narrow_C(finished(at(epilogue, row + e, column), sums[j][i + e], widen_C(run.part[e])));
                   *target = run.whole)
 }
 
 // Where C is not aligned, one column of each work-item at a time passes through local memory, so that neighbouring
-// work-items store neighbouring elements. `first`, `rows` and `columns` are the whole tile's.
+// work-items store neighbouring elements. `epilogue`, `rows` and `columns` are the whole tile's.
 #define EXCHANGES (VECTOR_M > 1 && GROUP_N <= STAGES * DEPTH)
 INLINE void store_exchanged(number sums[ITEM_N][ITEM_M], local number* exchange, int my_row, int my_column,
-                            global stored* first, int ldc, int rows, int columns, Epilogue epilogue) {
+                            Epilogue epilogue, int rows, int columns) {
   UNROLL for (int j = 0; j < ITEM_N; ++j) {
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int i = 0; i < ITEM_M; i += VECTOR_M) {
@@ -98,21 +98,19 @@ INLINE void store_exchanged(number sums[ITEM_N][ITEM_M], local number* exchange,
     for (uint index = get_local_id(0); index < GROUP_N * A_TILE; index += GROUP_SIZE) {
       const int row = index % A_TILE, line = index / A_TILE;
       const int column = (j / VECTOR_N * GROUP_N + line) * VECTOR_N + j % VECTOR_N;
-      if (row < rows && column < columns) store_element(epilogue, first + (long)column * ldc + row, exchange[line * A_PITCH + row]);
+      if (row < rows && column < columns) store_element(at(epilogue, row, column), exchange[line * A_PITCH + row]);
     }
   }
 }
 
-INLINE void store_elements(number sums[ITEM_N][ITEM_M], global stored* first, int ldc, int rows, int columns,
-                           Epilogue epilogue) {
-  FOR_EACH_VECTOR(FOR_EACH_PART if (row + e < rows) store_element(epilogue, first + (long)column * ldc + row + e, sums[j][i + e]))
+INLINE void store_elements(number sums[ITEM_N][ITEM_M], Epilogue epilogue, int rows, int columns) {
+  FOR_EACH_VECTOR(FOR_EACH_PART if (row + e < rows) store_element(at(epilogue, row + e, column), sums[j][i + e]))
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(GEMM_ARGUMENTS HANDOFF_ARGUMENTS) {
   DECLARE_HANDOFF
   local number a_panels[STAGES * A_PANEL] __attribute__((aligned(16)));
   local number b_panels[STAGES * B_PANEL] __attribute__((aligned(16)));
-  const Epilogue epilogue = {alpha, beta};
 
   const uint id = get_local_id(0);
   const Piece piece = PIECE(get_group_id(0), A_TILE, B_TILE);
@@ -120,10 +118,9 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   const int my_column = id / LANES_M % GROUP_N * VECTOR_N;
   const int a_width = m - piece.row, b_width = n - piece.column;
 
-  // The distances between consecutive k, and this work-item's first runs of the first panels.
-  const long a_step = A_ALONG_K ? 1 : lda, b_step = B_ALONG_K ? 1 : ldb;
-  a = FIRST_SOURCE(A, a + ORIGIN(A, a, piece.row), lda);
-  b = FIRST_SOURCE(B, b + ORIGIN(B, b, piece.column), ldb);
+  DECLARE_WINDOWS
+  FORM(OPEN_PANELS, A)(A, a, piece.row)
+  FORM(OPEN_PANELS, B)(B, b, piece.column)
 
   const int full_panels = max(piece.depth - 1, 0) / DEPTH;
   const int last_k = full_panels * DEPTH, last_depth = piece.depth - last_k;
@@ -134,14 +131,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   }
 
 #if ASYNC
-#define COPY_NEXT_PANELS(stage)                                \
-  COPY_PANEL(A, a_panels + (stage)*A_PANEL, a, lda, a_width)   \
-  COPY_PANEL(B, b_panels + (stage)*B_PANEL, b, ldb, b_width)   \
-  a += DEPTH * a_step;                                         \
-  b += DEPTH * b_step;
+#define COPY_NEXT_PANELS(stage)                                            \
+  FORM(COPY_PANEL, A)(A, a_panels + (stage)*A_PANEL, a_next, lda, a_width) \
+  FORM(COPY_PANEL, B)(B, b_panels + (stage)*B_PANEL, b_next, ldb, b_width) \
+  a_next += DEPTH * a_step;                                                \
+  b_next += DEPTH * b_step;
 
-  COPY_RAGGED_PANEL(A, a_panels, a + last_k * a_step, lda, a_width, last_depth)
-  COPY_RAGGED_PANEL(B, b_panels, b + last_k * b_step, ldb, b_width, last_depth)
+  FORM(COPY_RAGGED_PANEL, A)(A, a_panels, a_next + last_k * a_step, lda, a_width, last_depth)
+  FORM(COPY_RAGGED_PANEL, B)(B, b_panels, b_next + last_k * b_step, ldb, b_width, last_depth)
   ASYNC_COMMIT();
   UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
     if (stage <= full_panels) {
@@ -165,8 +162,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
 #else
   A_Run a_runs[A_ACROSS * A_ALONG];
   B_Run b_runs[B_ACROSS * B_ALONG];
-  FETCH_PANEL(A, a_runs, a + last_k * a_step, lda, a_width, last_depth)
-  FETCH_PANEL(B, b_runs, b + last_k * b_step, ldb, b_width, last_depth)
+  FORM(FETCH_PANEL, A)(A, a_runs, a_next + last_k * a_step, lda, a_width, last_depth)
+  FORM(FETCH_PANEL, B)(B, b_runs, b_next + last_k * b_step, ldb, b_width, last_depth)
 #pragma unroll 1
   for (int left = full_panels; left >= 0; --left) {
     const int stage = left % STAGES;
@@ -176,30 +173,27 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
     barrier(CLK_LOCAL_MEM_FENCE);
     // After the last panel nothing lies in the depth, so nothing is read.
     const int next_depth = left > 0 ? DEPTH : 0;
-    FETCH_PANEL(A, a_runs, a, lda, a_width, next_depth)
-    FETCH_PANEL(B, b_runs, b, ldb, b_width, next_depth)
-    a += DEPTH * a_step;
-    b += DEPTH * b_step;
+    FORM(FETCH_PANEL, A)(A, a_runs, a_next, lda, a_width, next_depth)
+    FORM(FETCH_PANEL, B)(B, b_runs, b_next, ldb, b_width, next_depth)
+    a_next += DEPTH * a_step;
+    b_next += DEPTH * b_step;
     multiply_panels(sums, a_panels + stage * A_PANEL + my_row, b_panels + stage * B_PANEL + my_column);
   }
 #endif
 
-  const int row = piece.row + my_row, column = piece.column + my_column;
+  DECLARE_EPILOGUE(piece)
+  const int rows = a_width - my_row, columns = b_width - my_column;
   if (piece.slot >= 0) {
     const int pitch = slot_pitch(m, A_TILE);
-    store_partial(sums, SLOT(A_TILE, B_TILE) + my_column * pitch + my_row, pitch, m - row, n - column);
+    store_partial(sums, SLOT(A_TILE, B_TILE) + my_column * pitch + my_row, pitch, rows, columns);
+  } else if (C_IS_ALIGNED(piece.batch, VECTOR_M)) {
+    store_vectors(sums, at(epilogue, my_row, my_column), rows, columns);
   } else {
-    const long origin = offset_c + piece.batch * stride_c;
-    if ((origin | ldc | m) % VECTOR_M == 0) {
-      store_vectors(sums, c + origin + (long)column * ldc + row, ldc, m - row, n - column, epilogue);
-    } else {
 #if EXCHANGES
-      store_exchanged(sums, a_panels, my_row, my_column, c + origin + (long)piece.column * ldc + piece.row, ldc, a_width,
-                      b_width, epilogue);
+    store_exchanged(sums, a_panels, my_row, my_column, epilogue, a_width, b_width);
 #else
-      store_elements(sums, c + origin + (long)column * ldc + row, ldc, m - row, n - column, epilogue);
+    store_elements(sums, at(epilogue, my_row, my_column), rows, columns);
 #endif
-    }
   }
   FINISH_SLICE(A_TILE, B_TILE)
 }

@@ -71,7 +71,7 @@ struct TiledShape {
   /// The widest run that the configuration can copy, if the operand is aligned.
   [[nodiscard]] int64_t run(const Factor& factor, int64_t tile) const {
     if (factor.along_k) return async == 1 ? 1 : std::min(vector, depth);
-    return std::gcd(vector, tile);
+    return factor.gathered ? 1 : std::gcd(vector, tile);
   }
 };
 
@@ -212,6 +212,8 @@ class Tiled final : public Solver {
     const Factor b = factor_b(p);
     const int64_t a_run = aligned ? s.run(a, s.tile_m()) : 1;
     const int64_t b_run = aligned ? s.run(b, s.tile_n()) : 1;
+    const Copies copies = copies_for_runs(p, a_run, b_run, s.async == 0);
+    const auto c_bytes = static_cast<int64_t>(element_bytes(operand_precision(p, kTypeC)));
     const int64_t vector_m = std::gcd(s.vector, s.item_m);
     const int64_t vector_n = std::gcd(s.vector, s.item_n);
 
@@ -227,9 +229,9 @@ class Tiled final : public Solver {
                              {"B_PITCH", s.pitch(b, s.tile_n())},
                              {"A_RUN", a_run},
                              {"B_RUN", b_run},
-                             {"A_RUN_BYTES", a_run * s.stored_bytes},
-                             {"B_RUN_BYTES", b_run * s.stored_bytes},
-                             {"C_RUN_BYTES", vector_m * s.stored_bytes},
+                             {"A_RUN_BYTES", a_run * (copies[0] ? s.stored_bytes : a.element_bytes)},
+                             {"B_RUN_BYTES", b_run * (copies[1] ? s.stored_bytes : b.element_bytes)},
+                             {"C_RUN_BYTES", vector_m * c_bytes},
                              {"VECTOR_M", vector_m},
                              {"VECTOR_N", vector_n},
                              {"VECTOR_M_BYTES", vector_m * s.number_bytes},
@@ -238,9 +240,8 @@ class Tiled final : public Solver {
     ProgramSource program = tile_program(p, {gemm_last_slice, gemm_tiled_panel, gemm_tiled}, macros);
     if (s.async == 1) program.parts.insert(program.parts.begin() + 1, common_async_copy);
     if (s.registers != 0) program.options += register_limit_option(s.registers);
-    return schedule_tiles(
-        device, p, config,
-        {std::move(program), "gemm_tiled", s.group_size(), s.tile(p, aligned), copies_for_runs(p, a_run, b_run)});
+    return schedule_tiles(device, p, config,
+                          {std::move(program), "gemm_tiled", s.group_size(), s.tile(p, aligned), copies});
   }
 
   static Config configured(const Device& device, const Problem& p, const Guess& g, bool async) {

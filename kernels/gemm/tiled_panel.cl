@@ -13,8 +13,11 @@
 #define EVEN_PART(x) ((x) & -(x))
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 
-#define SHAPE_LANES(tile, along_k, run) \
-  LESSER(GROUP_SIZE, (along_k) ? LESSER(DEPTH, (run) > 1 ? 16 : 8) / (run) : EVEN_PART((tile) / (run)))
+// Few lanes along a gathered tile give each work-item more windows for each tap that it works out.
+#define SHAPE_LANES(tile, along_k, run, gathered)                         \
+  LESSER(GROUP_SIZE, (along_k)    ? LESSER(DEPTH, (run) > 1 ? 16 : 8) / (run) \
+                     : (gathered) ? LESSER(32, EVEN_PART(tile))           \
+                                  : EVEN_PART((tile) / (run)))
 #define LINES(tile, along_k) ((along_k) ? (tile) : DEPTH)
 #define STEPS_ALONG(tile, along_k, run, lanes) (((along_k) ? DEPTH : (tile)) / ((run) * (lanes)))
 #define STEPS_ACROSS(tile, along_k, lanes) ((LINES(tile, along_k) + GROUP_SIZE / (lanes)-1) / (GROUP_SIZE / (lanes)))
@@ -22,21 +25,34 @@
 // Defines the constants and the run type of operand X from X_TILE, X_PITCH, X_ALONG_K, X_RUN and X_RUN_BYTES.
 #define DEFINE_PANEL(X)                                                                                         \
   enum {                                                                                                        \
-    X##_LANES = SHAPE_LANES(X##_TILE, X##_ALONG_K, X##_RUN),                                                    \
+    X##_LANES = SHAPE_LANES(X##_TILE, X##_ALONG_K, X##_RUN, X##_GATHERED),                                      \
     X##_LINES = LINES(X##_TILE, X##_ALONG_K),                                                                   \
     X##_LINE_STEP = GROUP_SIZE / X##_LANES,                                                                     \
     X##_ALONG = STEPS_ALONG(X##_TILE, X##_ALONG_K, X##_RUN, X##_LANES),                                         \
     X##_ACROSS = STEPS_ACROSS(X##_TILE, X##_ALONG_K, X##_LANES),                                                \
   };                                                                                                            \
+  typedef JOIN(ELEMENTS_##X, X##_RUN_BYTES) X##_Whole;                                                          \
   typedef union {                                                                                               \
-    JOIN(elements, X##_RUN_BYTES) whole;                                                                           \
-    stored part[X##_RUN];                                                                                       \
+    X##_Whole whole;                                                                                            \
+    stored_##X part[X##_RUN];                                                                                   \
   } X##_Run;
 
 // This work-item's first line, and its first place on each line.
 #define FIRST_LINE(X) (id / X##_LANES)
 #define FIRST_PLACE(X) (id % X##_LANES * X##_RUN)
-#define FIRST_SOURCE(X, origin, ld) ((origin) + (long)FIRST_LINE(X) * (ld) + FIRST_PLACE(X))
+
+// Declares x_next, which stands for the next panel, and x_step, by which that moves for each k. The former points at
+// this work-item's first run. If X is gathered, it is the panel's k, and the work-item's windows are worked out here.
+#define OPEN_PANELS_0(X, x, start)                                                                              \
+  const long x##_step = X##_ALONG_K ? 1 : ld##x;                                                                \
+  const global stored_##X* x##_next = x + ORIGIN(X, x, start) + (long)FIRST_LINE(X) * ld##x + FIRST_PLACE(X);
+#define OPEN_PANELS_1(X, x, start)                                                                              \
+  const int x##_step = 1;                                                                                       \
+  int x##_next = piece.first_k;                                                                                 \
+  const global stored* restrict images = x + ORIGIN(X, x, start);                                               \
+  Spot my_windows[X##_ALONG_K ? X##_ACROSS : X##_ALONG];                                                        \
+  UNROLL for (int i = 0; i < (X##_ALONG_K ? X##_ACROSS : X##_ALONG); ++i)                                       \
+    my_windows[i] = TILE_WINDOW(X##_ALONG_K ? FIRST_LINE(X) + i * X##_LINE_STEP : FIRST_PLACE(X) + i * X##_LANES);
 
 // Runs `action` for each run that this work-item copies. The action sees `index`, which counts the
 // runs, `target`, the run's place in the local panel, and `across` and `along`, its distance from the
@@ -61,18 +77,28 @@
 #define RUN_IN_TILE(X, width) ((X##_ALONG_K ? line : place) < (width))
 #define RUN_IN_DEPTH(X, depth) ((X##_ALONG_K ? place : line) < (depth))
 
+#define FIND_PIXEL(X, source, depth)                                                                  \
+  const Spot window = my_windows[X##_ALONG_K ? i : j];                                                \
+  const Spot tap = tap_at(windows, (source) + (X##_ALONG_K ? place : line), RUN_IN_DEPTH(X, depth)); \
+  const global stored* pixel = images + PIXEL_INDEX(window, tap)
+
 // Straight into local memory.
-#define COPY_PANEL(X, panel, source, ld, width) \
+#define COPY_PANEL_0(X, panel, source, ld, width) \
   FOR_EACH_RUN(X, ASYNC_COPY_IF(X##_RUN_BYTES, (panel) + target, RUN_SOURCE(source, ld), RUN_IN_TILE(X, width)))
-#define COPY_RAGGED_PANEL(X, panel, source, ld, width, depth)                                 \
+#define COPY_RAGGED_PANEL_0(X, panel, source, ld, width, depth)                               \
   FOR_EACH_RUN(X, ASYNC_COPY_OR_ZERO(X##_RUN_BYTES, (panel) + target, RUN_SOURCE(source, ld), \
                                      RUN_IN_TILE(X, width) && RUN_IN_DEPTH(X, depth)))
+#define COPY_PANEL_1(X, panel, source, ld, width) COPY_RAGGED_PANEL_1(X, panel, source, ld, width, INT_MAX)
+#define COPY_RAGGED_PANEL_1(X, panel, source, ld, width, depth) \
+  FOR_EACH_RUN(X, FIND_PIXEL(X, source, depth); ASYNC_COPY_OR_ZERO(X##_RUN_BYTES, (panel) + target, pixel, IN_IMAGE(window, tap)))
 
 // Through registers, so that the loads are under way while the previous panel is multiplied.
-#define FETCH_PANEL(X, runs, source, ld, width, depth)                                             \
-  FOR_EACH_RUN(X, (runs)[index].whole = RUN_IN_TILE(X, width) && RUN_IN_DEPTH(X, depth)            \
-                                            ? *(const global JOIN(elements, X##_RUN_BYTES)*)RUN_SOURCE(source, ld) \
-                                            : (JOIN(elements, X##_RUN_BYTES))(0))
+#define FETCH_PANEL_0(X, runs, source, ld, width, depth)                                \
+  FOR_EACH_RUN(X, (runs)[index].whole = RUN_IN_TILE(X, width) && RUN_IN_DEPTH(X, depth) \
+                                            ? *(const global X##_Whole*)RUN_SOURCE(source, ld) : (X##_Whole)(0))
+#define FETCH_PANEL_1(X, runs, source, ld, width, depth) \
+  FOR_EACH_RUN(X, FIND_PIXEL(X, source, depth);          \
+               (runs)[index].whole = IN_IMAGE(window, tap) ? *(const global X##_Whole*)pixel : (X##_Whole)(0))
 #define PUT_PANEL(X, panel, runs)                                 \
   FOR_EACH_RUN(X, UNROLL for (int e = 0; e < X##_RUN; ++e)(panel)[target + e * (X##_ALONG_K ? X##_PITCH : 1)] = \
-                      widen((runs)[index].part[e]))
+                      widen_##X((runs)[index].part[e]))

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/traits.hpp"
+#include "kernels/common/divisor.hpp"
 #include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/sources.hpp"
@@ -15,19 +16,25 @@ constexpr int64_t kMaxScratchBytes = int64_t{2} << 30U;
 constexpr int64_t kHelperGroupSize = 256;
 constexpr int64_t kItemsToFillCore = 256;
 constexpr int64_t kCacheLineBytes = 128;
-// Of the copies in scratch memory, as images want it.
-constexpr int64_t kScratchAlignment = 256;
 
 double outputs(const Problem& p) { return static_cast<double>(p[kM] * p[kN]) * static_cast<double>(p[kBatch]); }
 
-// The stages before and after share a program, as each one costs a compilation.
-ProgramSource helper_program(Precision precision) {
-  using namespace sources;
-  return {{common_types, gemm_tiles, gemm_epilogue, gemm_reduce, gemm_align}, build_options(precision)};
+// Selects the types in operands.cl, and the epilogue. A copy has the kernel's own type.
+std::string operand_options(const Problem& p, Copies copies) {
+  std::string options = epilogue_options(Bias{p[kBias]}, Activation{p[kActivation]});
+  for (const Index type : {kTypeA, kTypeB}) {
+    if (p[type] != 0 && !copies.at(type - kTypeA))
+      options +=
+          concat(type == kTypeA ? " -DSHORT_A" : " -DSHORT_B", " -DSHORTS_", upper(name(operand_precision(p, type))));
+  }
+  return concat(options, p[kTypeC] != 0 ? " -DFLOAT_C" : "", p[kImageStride] != 0 ? " -DFOLDED" : "");
 }
 
-int64_t helper_group_size(const Device& device) {
-  return static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::min(kHelperGroupSize, device.max_group_size))));
+// The stages before and after share a program, as each one costs a compilation.
+ProgramSource helper_program(const Problem& p) {
+  using namespace sources;
+  return {{common_types, common_divisor, gemm_operands, gemm_tiles, gemm_epilogue, gemm_reduce, gemm_align},
+          build_options(p.precision) + operand_options(p, {})};
 }
 
 Launch reduction(const Device& device, const Problem& p, const TileShape& tile, const Division& d) {
@@ -39,13 +46,11 @@ Launch reduction(const Device& device, const Problem& p, const TileShape& tile, 
   while (!device.is_cpu() && width > 4 && d.slices >= 4 * group_size / width &&
          (quads <= width / 2 || quads * d.split_tiles < 2 * Traits(device).cores * width))
     width /= 2;
-  return {helper_program(p.precision),
-          "gemm_reduce",
-          ceil_div(quads, width) * d.split_tiles,
-          group_size,
-          {A::int32(p[kM]), A::int32(p[kN]), A::alpha(), A::beta(), A::buffer(2), A::offset(2), A::int32(p[kLdc]),
-           A::int64(p[kStrideC]), A::scratch(), A::int32(d.whole_tiles), A::int32(d.split_tiles), A::int32(d.slices),
-           A::int32(tile.m), A::int32(tile.n), A::int32(width)}};
+  std::vector<A> arguments = {A::int32(p[kM]), A::int32(p[kN]), A::alpha(), A::beta()};
+  std::ranges::copy(result_arguments(p), std::back_inserter(arguments));
+  arguments.insert(arguments.end(), {A::scratch(), A::int32(d.whole_tiles), A::int32(d.split_tiles), A::int32(d.slices),
+                                     A::int32(tile.m), A::int32(tile.n), A::int32(width)});
+  return {helper_program(p), "gemm_reduce", ceil_div(quads, width) * d.split_tiles, group_size, std::move(arguments)};
 }
 
 // The arguments that describe A and B, after scheduling the aligned copies that the kernel needs.
@@ -64,10 +69,9 @@ std::vector<Argument> factor_arguments(Schedule& schedule, const Device& device,
     const int64_t ld =
         round_up(f.line_length, (f.line_length * bytes > 2 * kCacheLineBytes ? kCacheLineBytes : 16) / bytes);
     const int64_t runs = is_copied ? ld * bytes / 16 * f.lines * (f.stride == 0 ? 1 : p[kBatch]) : 0;
-    const int64_t offset = round_up(schedule.scratch_bytes, kScratchAlignment) / bytes;
+    const int64_t offset = is_copied ? schedule.reserve_scratch(16 * runs) / bytes : 0;
     const std::array copied = {A::scratch(), A::int64(offset), A::int32(ld),
                                A::int64(f.stride == 0 ? 0 : ld * f.lines)};
-    if (is_copied) schedule.scratch_bytes = offset * bytes + 16 * runs;
     std::ranges::copy(is_copied ? copied : in_place, std::back_inserter(arguments));
     std::ranges::copy(in_place, std::back_inserter(copying));
     copying.insert(copying.end(),
@@ -78,7 +82,7 @@ std::vector<Argument> factor_arguments(Schedule& schedule, const Device& device,
   copying.push_back(A::scratch());
   const int64_t group_size = helper_group_size(device);
   schedule.launches.push_back(
-      {helper_program(p.precision), "gemm_align", ceil_div(all_runs, group_size), group_size, std::move(copying)});
+      {helper_program(p), "gemm_align", ceil_div(all_runs, group_size), group_size, std::move(copying)});
   schedule.estimated_cycles += launch_cycles(device, 3 * 16 * static_cast<double>(all_runs));
   return arguments;
 }
@@ -93,6 +97,8 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Problem& p, c
       !within(ceil_div(p[kM], tile.m) * ceil_div(p[kN], tile.n), 1, INT32_MAX / 8 / p[kBatch])) {
     return std::nullopt;
   }
+  if (p[kGathered] != kNeither && kernel.copies.at(p[kGathered] - kGatheredA)) return std::nullopt;
+  kernel.program.options += operand_options(p, kernel.copies);
   if (!device.is_cpu() && !tile.least_fill) tile.least_fill = ceil_div(kItemsToFillCore, kernel.group_size);
   tile.hands_off = std::ranges::count(kernel.program.parts, sources::gemm_last_slice) > 0 && device.has(kHandoff);
   const Division d = divide(device, p, tile, kernel.may_split_k ? config["FILL"] : 0);
@@ -103,9 +109,9 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Problem& p, c
   std::vector<A> arguments = {A::int32(p[kM]), A::int32(p[kN]), A::int32(p[kK]), A::alpha(), A::beta()};
   std::ranges::copy(factor_arguments(schedule, device, p, kernel), std::back_inserter(arguments));
   if (schedule.scratch_bytes > std::min(kMaxScratchBytes, device.max_buffer_bytes)) return std::nullopt;
-  arguments.insert(arguments.end(),
-                   {A::buffer(2), A::offset(2), A::int32(p[kLdc]), A::int64(p[kStrideC]), A::scratch(),
-                    A::int32(d.whole_tiles), A::int32(d.split_tiles), A::int32(d.slice_k), A::int32(p[kShortcut])});
+  std::ranges::copy(result_arguments(p), std::back_inserter(arguments));
+  arguments.insert(arguments.end(), {A::scratch(), A::int32(d.whole_tiles), A::int32(d.split_tiles),
+                                     A::int32(d.slice_k), A::int32(p[kShortcut])});
   if (tile.hands_off) {
     kernel.program.parts.insert(kernel.program.parts.begin() + 1, sources::common_handoff);
     kernel.program.options += " -DHANDOFF";
@@ -121,14 +127,35 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Problem& p, c
   return schedule;
 }
 
-Copies copies_for_runs(const Problem& p, int64_t a_run, int64_t b_run) {
-  return {!factor_a(p).aligned(a_run), !factor_b(p).aligned(b_run)};
+std::vector<Argument> result_arguments(const Problem& p) {
+  using A = Argument;
+  std::vector arguments = {A::buffer(2), A::offset(2), A::int32(p[kLdc]), A::int64(p[kStrideC])};
+  if (p[kBias] != kNoBias) arguments.insert(arguments.end(), {A::buffer(3), A::offset(3), A::int64(p[kStrideBias])});
+  if (p[kImageStride] != 0)
+    arguments.insert(arguments.end(), {divisor_argument(p[kLdc]), A::int64(p[kImageStride] - p[kLdc])});
+  return arguments;
+}
+
+Copies copies_for_runs(const Problem& p, int64_t a_run, int64_t b_run, bool widens) {
+  return {!factor_a(p).aligned(a_run) || (p[kTypeA] != 0 && !widens),
+          !factor_b(p).aligned(b_run) || (p[kTypeB] != 0 && !widens)};
 }
 
 std::optional<Schedule> quicker(const Problem& p, std::optional<Schedule> in_place, std::optional<Schedule> copying) {
   const bool copies =
       in_place && copying && (p[kShortcut] == kEveryStage || copying->estimated_cycles < in_place->estimated_cycles);
   return std::move(copies ? copying : in_place);
+}
+
+int64_t helper_group_size(const Device& device) {
+  return static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::min(kHelperGroupSize, device.max_group_size))));
+}
+
+bool add_first_stage(Schedule& schedule, const Device& device, Launch stage, double bytes) {
+  schedule.launches.insert(schedule.launches.begin(), std::move(stage));
+  schedule.estimated_cycles =
+      call_cycles(device, schedule.launches.size(), schedule.estimated_cycles + launch_cycles(device, bytes));
+  return schedule.scratch_bytes <= std::min(kMaxScratchBytes, device.max_buffer_bytes);
 }
 
 Launch& main_launch(Schedule& schedule) {
@@ -150,10 +177,13 @@ ProgramSource tile_program(const Problem& p, std::initializer_list<Source> parts
   const Settings shared = {{"A_ALONG_K", a.along_k},      {"B_ALONG_K", b.along_k},     {"CONJUGATE_A", a.conjugated},
                            {"CONJUGATE_B", b.conjugated}, {"NO_SHORTCUT", kNoShortcut}, {"LOWER_C", kLowerC},
                            {"UPPER_C", kUpperC},          {"LOWER_A", kLowerA},         {"UPPER_A", kUpperA},
-                           {"LOWER_B", kLowerB},          {"UPPER_B", kUpperB}};
+                           {"LOWER_B", kLowerB},          {"UPPER_B", kUpperB},         {"A_GATHERED", a.gathered},
+                           {"B_GATHERED", b.gathered}};
   for (const auto& [name, value] : shared.entries()) macros.set(name, value);
-  ProgramSource program{{sources::common_types, sources::gemm_tiles, sources::gemm_common, sources::gemm_epilogue},
-                        build_options(p.precision, macros)};
+  using namespace sources;
+  ProgramSource program{
+      {common_types, common_divisor, gemm_operands, gemm_tiles, gemm_epilogue, gemm_gather, gemm_common},
+      build_options(p.precision, macros)};
   program.parts.insert(program.parts.end(), parts);
   return program;
 }

@@ -21,8 +21,12 @@ struct TileKernel {
   bool may_split_k = true;
 };
 
-/// The copies that a kernel needs if it reads A and B only in aligned runs of so many elements.
-Copies copies_for_runs(const Problem& problem, int64_t a_run, int64_t b_run);
+/// The copies that a kernel needs if it reads A and B only in aligned runs of so many elements. Unless it
+/// `widens`, that includes a 16-bit factor of an f32 product.
+Copies copies_for_runs(const Problem& problem, int64_t a_run, int64_t b_run, bool widens = false);
+
+/// The C_ARGUMENTS of epilogue.cl.
+std::vector<Argument> result_arguments(const Problem& problem);
 
 /// The grid for a kernel, with the stages that it needs before and after. FILL is as for divide().
 std::optional<Schedule> schedule_tiles(const Device& device, const Problem& problem, const Config& config,
@@ -33,6 +37,11 @@ std::optional<Schedule> quicker(const Problem& problem, std::optional<Schedule> 
 
 /// The kernel's own launch among those.
 Launch& main_launch(Schedule& schedule);
+
+/// For a stage that only moves data.
+int64_t helper_group_size(const Device& device);
+/// Puts such a stage in front, which moves so many bytes. False if the schedule now needs too much scratch memory.
+bool add_first_stage(Schedule& schedule, const Device& device, Launch stage, double bytes);
 
 /// The values of FILL worth trying: only one where a split cannot pay.
 Parameter fill_parameter(const Device& device, const Problem& problem);

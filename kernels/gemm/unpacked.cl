@@ -3,23 +3,26 @@
 // vectors along them, and packs only the `slim` one, DEPTH of k at a time. SWAPPED makes B the broad operand.
 
 #if SWAPPED
-#define BROAD(for_a, for_b) (for_b)
+#define BROAD(for_a, for_b) for_b
 #else
-#define BROAD(for_a, for_b) (for_a)
+#define BROAD(for_a, for_b) for_a
 #endif
 #define SLIM(for_a, for_b) BROAD(for_b, for_a)
 #define TILE_M BROAD(TILE, COLUMNS)
 #define TILE_N SLIM(TILE, COLUMNS)
+typedef BROAD(stored_A, stored_B) BroadElement;
+#define widen_broad BROAD(widen_A, widen_B)
+#define load_broad BROAD(load_wide_A, load_wide_B)
 
 // Lines beyond the edge repeat the last one, and their sums are not stored.
-INLINE void add_along_k(local real (*sums)[TILE], const global stored* broad, long ld, const local real (*slim)[DEPTH],
+INLINE void add_along_k(local real (*sums)[TILE], const global BroadElement* broad, long ld, const local real (*slim)[DEPTH],
                         int rows, int depth) {
   for (int i = 0; i < rows; i += LINES) {
     WideParts dots[COLUMNS][LINES];
     UNROLL for (int e = 0; e < COLUMNS * LINES; ++e) dots[e / LINES][e % LINES].whole = 0;
     for (int p = 0; p + WIDTH <= depth; p += WIDTH) {
       UNROLL for (int l = 0; l < LINES; ++l) {
-        const wide values = load_wide(broad + min(i + l, rows - 1) * ld + p);
+        const wide values = load_broad(broad + min(i + l, rows - 1) * ld + p);
         UNROLL for (int j = 0; j < COLUMNS; ++j) dots[j][l].whole += values * *(const local wide*)(slim[j] + p);
       }
     }
@@ -31,18 +34,18 @@ INLINE void add_along_k(local real (*sums)[TILE], const global stored* broad, lo
   }
   for (int p = depth / WIDTH * WIDTH; p < depth; ++p) {
     for (int i = 0; i < rows; ++i) {
-      UNROLL for (int j = 0; j < COLUMNS; ++j) sums[j][i] += widen(broad[i * ld + p]) * slim[j][p];
+      UNROLL for (int j = 0; j < COLUMNS; ++j) sums[j][i] += widen_broad(broad[i * ld + p]) * slim[j][p];
     }
   }
 }
 
-INLINE void add_across_k(local real (*sums)[TILE], const global stored* broad, long ld, const local real (*slim)[DEPTH],
+INLINE void add_across_k(local real (*sums)[TILE], const global BroadElement* broad, long ld, const local real (*slim)[DEPTH],
                          int rows, int depth) {
   for (int p = 0; p < depth; p += LINES) {
     const int vectored = p + LINES <= depth ? rows / WIDTH * WIDTH : 0;
     for (int i = 0; i < vectored; i += WIDTH) {
       wide values[LINES];
-      UNROLL for (int l = 0; l < LINES; ++l) values[l] = load_wide(broad + (p + l) * ld + i);
+      UNROLL for (int l = 0; l < LINES; ++l) values[l] = load_broad(broad + (p + l) * ld + i);
       UNROLL for (int j = 0; j < COLUMNS; ++j) {
         wide sum = *(local wide*)(sums[j] + i);
         UNROLL for (int l = 0; l < LINES; ++l) sum += values[l] * slim[j][p + l];
@@ -51,7 +54,7 @@ INLINE void add_across_k(local real (*sums)[TILE], const global stored* broad, l
     }
     for (int l = p; l < min(p + LINES, depth); ++l) {
       for (int i = vectored; i < rows; ++i) {
-        UNROLL for (int j = 0; j < COLUMNS; ++j) sums[j][i] += widen(broad[l * ld + i]) * slim[j][l];
+        UNROLL for (int j = 0; j < COLUMNS; ++j) sums[j][i] += widen_broad(broad[l * ld + i]) * slim[j][l];
       }
     }
   }
@@ -59,7 +62,6 @@ INLINE void add_across_k(local real (*sums)[TILE], const global stored* broad, l
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_unpacked(GEMM_ARGUMENTS) {
   local real sums[COLUMNS][TILE] __attribute__((aligned(64))), slim[COLUMNS][DEPTH] __attribute__((aligned(64)));
-  const Epilogue epilogue = {alpha, beta};
   const Piece piece = PIECE(get_group_id(0), TILE_M, TILE_N);
   const int rows = min(TILE, BROAD(m - piece.row, n - piece.column));
   const int columns = min(COLUMNS, SLIM(m - piece.row, n - piece.column));
@@ -75,7 +77,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_unpacked(GEMM_AR
     for (int j = 0; j < COLUMNS; ++j) {
       const long line = min(j, columns - 1);
       for (int q = 0; q < depth; ++q)
-        slim[j][q] = widen(SLIM(a, b)[SLIM(A_ALONG_K, B_ALONG_K) ? line * slim_ld + p + q : (p + q) * slim_ld + line]);
+        slim[j][q] = SLIM(widen_A, widen_B)(SLIM(a, b)[SLIM(A_ALONG_K, B_ALONG_K) ? line * slim_ld + p + q : (p + q) * slim_ld + line]);
     }
 #if BROAD(A_ALONG_K, B_ALONG_K)
     add_along_k(sums, BROAD(a, b) + p, broad_ld, slim, rows, depth);
@@ -84,13 +86,13 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_unpacked(GEMM_AR
 #endif
   }
 
-  c += offset_c + piece.batch * stride_c + (long)piece.column * ldc + piece.row;
+  DECLARE_EPILOGUE(piece)
   for (int j = 0; j < columns; ++j) {
     for (int i = 0; i < rows; ++i) {
       if (piece.slot >= 0) {
         SLOT(TILE_M, TILE_N)[SLIM(i, j) * slot_pitch(m, TILE_M) + BROAD(i, j)] = sums[j][i];
       } else {
-        store_element(epilogue, c + (long)SLIM(i, j) * ldc + BROAD(i, j), sums[j][i]);
+        store_element(at(epilogue, BROAD(i, j), SLIM(i, j)), sums[j][i]);
       }
     }
   }

@@ -19,8 +19,8 @@ class Unpacked final : public Solver {
     const int64_t tile = config["TILE"];
     const int64_t columns = config["COLUMNS"];
     const int64_t width = vector_width(device, p.precision);
-    if (!applies(device, p) || !power_of_two_up_to(tile, 4096) || tile < 16 || !within(columns, 1, kMostColumns) ||
-        !power_of_two_up_to(config["LINES"], 8) ||
+    if (!applies(device, p) || p[kGathered] != kNeither || !power_of_two_up_to(tile, 4096) || tile < 16 ||
+        !within(columns, 1, kMostColumns) || !power_of_two_up_to(config["LINES"], 8) ||
         columns * (tile + kDepth) * static_cast<int64_t>(element_bytes(sum_precision(p.precision))) + 256 >
             device.local_bytes)
       return std::nullopt;

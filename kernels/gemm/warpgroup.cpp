@@ -21,16 +21,22 @@ constexpr double kMappingCycles = 2200, kLeastFlops = 2e7;
 
 struct WarpgroupShape {
   int64_t tile_m, consumers, stages;
+  bool gathers, splits;
 
-  explicit WarpgroupShape(const Config& config)
-      : tile_m(config["TILE_M"]), consumers(config["CONSUMERS"]), stages(config["STAGES"]) {}
+  WarpgroupShape(const Config& config, const Problem& p)
+      : tile_m(config["TILE_M"]),
+        consumers(config["CONSUMERS"]),
+        stages(config["STAGES"]),
+        gathers(p[kGathered] != kNeither),
+        splits(p[kMath] == kSplit) {}
 
   [[nodiscard]] bool valid() const {
     // With three consumers, a work-item has 128 registers.
     return within(tile_m, 64, consumers == 3 ? 128 : 256) && tile_m % 64 == 0 && within(consumers, 1, 3) &&
-           within(stages, 2, 8) && local_bytes() <= kWarpgroupLocalBytes;
+           within(stages, 2, 8) && local_bytes() <= kWarpgroupLocalBytes &&
+           (!splits || (stages % 3 == 0 && tile_m <= 128 && consumers <= 2));
   }
-  [[nodiscard]] int64_t group_size() const { return 128 * consumers + 32; }
+  [[nodiscard]] int64_t group_size() const { return 128 * consumers + (gathers ? 128 : 32); }
   [[nodiscard]] int64_t ring_bytes() const { return stages * (tile_m / 64 + consumers) * kBoxBytes; }
   /// A warp has a slab for each 64 rows if they fit.
   [[nodiscard]] int64_t slabs() const {
@@ -42,9 +48,9 @@ struct WarpgroupShape {
   }
   /// The groups that a core holds at once.
   [[nodiscard]] int64_t resident() const {
-    return std::min<int64_t>(kCoreLocalBytes / (local_bytes() + 1024), consumers == 1 ? (tile_m <= 128 ? 3 : 2)
-                                                                       : tile_m == 64 ? 2
-                                                                                      : 1);
+    const int64_t with_one_producer = consumers == 1 ? (tile_m <= 128 ? 3 : 2) : tile_m == 64 ? 2 : 1;
+    const int64_t with_four = tile_m * consumers <= 128 ? 2 : 1;
+    return std::min(kCoreLocalBytes / (local_bytes() + 1024), gathers ? with_four : with_one_producer);
   }
   /// What lets so many groups fit: each quarter of a core has 512 registers for each lane, and hands out 8 at a time.
   [[nodiscard]] int64_t registers() const {
@@ -53,8 +59,9 @@ struct WarpgroupShape {
   [[nodiscard]] TileShape tile() const {
     return {.m = tile_m,
             .n = 64 * consumers,
-            .depth = 64,
-            .multiply_adds = tile_m == 64 ? 1400.0 : 2000.0,
+            .depth = splits ? 3 * 64 : 64,
+            // Three parts make six products.
+            .multiply_adds = (tile_m == 64 ? 1400.0 : 2000.0) / (splits ? 2 : 1),
             .bytes = 56,
             .pass_cycles = 200,
             .start_cycles = 600,
@@ -71,12 +78,21 @@ class Warpgroup final : public Solver {
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
                                                  const Config& config) const override {
     using namespace sources;
-    const WarpgroupShape s(config);
+    const WarpgroupShape s(config, p);
     if (!device.has(warpgroup_feature(p.precision)) || !s.valid() || p[kK] == 0) return std::nullopt;
-    const Settings macros = {{"TILE_M", s.tile_m}, {"CONSUMERS", s.consumers},       {"STAGES", s.stages},
-                             {"SLABS", s.slabs()}, {"LOCAL_BYTES", s.local_bytes()}, {"QUADS_AT_ONCE", 4},
-                             {"SLICES_AT_ONCE", 4}};
-    ProgramSource program = tile_program(p, {common_matrix, common_hopper, gemm_last_slice, gemm_warpgroup}, macros);
+    const Settings macros = {{"TILE_M", s.tile_m},
+                             {"CONSUMERS", s.consumers},
+                             {"STAGES", s.stages},
+                             {"SLABS", s.slabs()},
+                             {"LOCAL_BYTES", s.local_bytes()},
+                             {"QUADS_AT_ONCE", 4},
+                             {"SLICES_AT_ONCE", 4},
+                             {"HAS_TANH", 1},
+                             {"SPLIT", s.splits},
+                             {"TF32", p[kMath] == kTf32}};
+    ProgramSource program = tile_program(
+        p, {common_async_copy, common_matrix, common_hopper, gemm_last_slice, gemm_warpgroup_store, gemm_warpgroup},
+        macros);
     program.options += register_limit_option(s.registers());
 
     // The engine needs lines that start on 16 bytes, but they may end anywhere.
@@ -88,8 +104,7 @@ class Warpgroup final : public Solver {
     Launch& launch = main_launch(*schedule);
     const int64_t pieces = launch.groups.count();
     launch.groups = std::min(pieces, device.compute_units * s.resident());
-    const int64_t maps_offset = round_up(schedule->scratch_bytes, 128);
-    schedule->scratch_bytes = maps_offset + kMapBytesPerGroup * launch.groups.count();
+    const int64_t maps_offset = schedule->reserve_scratch(kMapBytesPerGroup * launch.groups.count());
 
     launch.arguments.insert(launch.arguments.end(),
                             {Argument::int64(maps_offset), Argument::int32(p[kBatch]), Argument::int32(pieces)});
@@ -104,7 +119,7 @@ class Warpgroup final : public Solver {
   }
 
   [[nodiscard]] bool promising(const Device& /*device*/, const Problem& p, const Config& config) const override {
-    const WarpgroupShape s(config);
+    const WarpgroupShape s(config, p);
     if (!s.valid()) return false;
     const TileShape tile = s.tile();
     return (tile.m == 64 || tile.m < 2 * p[kM]) && (tile.n == 64 || tile.n < 2 * p[kN]) &&

@@ -2,6 +2,7 @@
 
 #include "core/device.hpp"
 #include "core/schedule.hpp"
+#include "kernels/conv/windows.hpp"
 
 /// The small, untuned kernels around which the library builds routines from tuned families.
 namespace hone::kernels::steps {
@@ -32,27 +33,6 @@ struct System {
 /// The matrices of one operand of a batched GEMM, whose offsets are listed.
 struct Listed {
   int64_t rows, columns, ld, batch;
-};
-
-/// The windows that a convolution's kernel covers as it slides over an image.
-struct Windows {
-  struct Slide {
-    int64_t image, kernel, padding, stride, dilation;
-
-    /// As in CLBlast, a kernel that is larger than the padded image still has one place.
-    [[nodiscard]] int64_t places() const {
-      return std::max<int64_t>(image + 2 * padding - dilation * (kernel - 1) - 1, 0) / stride + 1;
-    }
-  };
-
-  int64_t channels;
-  /// Down, then across.
-  std::array<Slide, 2> along;
-  bool flipped;
-
-  [[nodiscard]] int64_t pixels() const { return along[0].image * along[1].image; }
-  [[nodiscard]] int64_t count() const { return along[0].places() * along[1].places(); }
-  [[nodiscard]] int64_t size() const { return channels * along[0].kernel * along[1].kernel; }
 };
 
 class Steps {

@@ -18,14 +18,14 @@ using Found = std::map<std::string, ProgramSource>;
 
 // Guesses and rules depend on the size, and programs on whether it is aligned.
 std::vector<Problem> of_many_sizes(const Routine& routine, const Problem& variant) {
-  std::vector<Problem> problems = {variant};
-  for (size_t field = 0; field < routine.fields().size(); ++field) {
-    if (!routine.requires_field(field)) continue;
-    for (const Problem& smaller : std::exchange(problems, {})) {
-      for (const int64_t size : {2, 16, 61, 256, 1000, 4096}) problems.emplace_back(smaller)[field] = size;
+  std::vector<Problem> problems = routine.of_all_sizes(variant);
+  // The same with odd sizes, whose operands are not aligned.
+  for (Problem problem : routine.of_all_sizes(variant)) {
+    for (size_t field = 0; field < routine.fields().size(); ++field) {
+      if (routine.requires_field(field) && problem[field] > 32 && routine.sizes(problem)[3] == 1) problem[field] -= 3;
     }
+    problems.push_back(routine.packed(problem));
   }
-  for (Problem& problem : problems) problem = routine.packed(problem);
   return problems;
 }
 
@@ -52,7 +52,7 @@ void add_untuned(Found& found, const Device& device, const Family& family, Preci
 // The steps that are not in the family of steps. Their programs do not depend on sizes.
 void add_other_steps(Found& found, const Device& device, Precision precision) {
   const kernels::steps::Steps steps(device, precision);
-  const kernels::steps::Windows::Slide slide{8, 3, 1, 1, 1};
+  const kernels::Windows::Slide slide{8, 3, 1, 1, 1};
   add(found, precision, {{steps.axpy_batch(64, 2, 1, 1), steps.im2col({1, {slide, slide}, false})}});
   if (precision == Precision::f32 || precision == Precision::f64) add(found, precision, {{steps.rotation(false)}});
 }

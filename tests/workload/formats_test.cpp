@@ -41,12 +41,42 @@ TEST_CASE_FIXTURE(FormatBox, "each tool's file gives its problems") {
   CHECK(columns(seed("hipblaslt-result")) == "f16 T N 48 80 24 1");
   CHECK(columns(seed("rocblas-gemm-tune")) == "f16 T N 48 80 24 1; f64 N N 40 72 16 1");
   CHECK(columns(seed("torch-types")) == "bf16 N N 48 80 24 1; f16 N N 40 72 16 1");
-  CHECK(count_lines(notes, {"ignored: bias"}) == 1);
   CHECK(columns(seed("script")) == "f32 N T 48 80 24 1");
   CHECK(columns(seed("tunable-op")) == "f16 T N 48 80 24 1; f32 N N 40 72 16 6");
   CHECK(columns(seed("blaslt-trace")) == "f16 T N 48 80 24 1");
   CHECK(columns(seed("rocfft-bench"), "precision real direction nz ny nx batch inplace") ==
         "f32 true forward 20 24 30 2 false");
+}
+
+TEST_CASE_FIXTURE(FormatBox, "MIOpenDriver's lines and tables of layers give convolutions") {
+  const std::string_view all =
+      "precision layout batch channels height width filters kernel_h kernel_w pad_h pad_w stride_h dilation_w groups "
+      "bias";
+  const std::string layers = "f16 NCHW 6 24 20 30 48 3 5 1 2 2 3 2 none; bf16 NHWC 2 8 32 32 32 3 3 0 0 1 1 1 filter";
+  CHECK(columns(seed("miopen-driver"), all) == layers);
+  for (const char* reason : {"backward", "transposed", "three dimensions", "bnorm"}) CHECK_MENTIONS(notes, reason);
+  CHECK(of_text(run(concat("hone problems ", seed("miopen-driver").string())).out, all) == layers);
+
+  const std::string_view sizes = "precision batch channels filters kernel_h kernel_w";
+  CHECK(of_text("N;C;H;W;K;R;S\r\n2;3;20;20;8;16;5\r\n", sizes) == "f32 2 3 8 16 5");
+  CHECK(of_text("channels,height,width,filters,kernel_h,kernel_w\n3,20,20,8,7,5\n", sizes) == "f32 1 3 8 7 5");
+}
+
+TEST_CASE_FIXTURE(FormatBox, "a product's types, bias, activation and math are kept") {
+  const std::string_view all = "precision a_type c_type bias activation math";
+  const std::string log =
+      "hipblaslt-bench -m 8 -n 8 -k 8 --a_type f16_r --b_type f16_r --c_type f32_r --d_type f32_r --bias_vector "
+      "--activation_type gelu\n"
+      "hipblaslt-bench -m 8 -n 8 -k 8 -r f32_r --compute_type xf32_r --activation_type swish\n"
+      "hone gemm precision=f32 a_type=bf16 bias=column k=8 m=8 n=8\n";
+  const std::string kept = "f16 same f32 row gelu plain; f32 same same none silu tf32; f32 bf16 same column none plain";
+  CHECK(of_text(log, all) == kept);
+  CHECK(of_text(run("hone problems input").out, all) == kept);
+
+  CHECK(of_text("hipblaslt-bench -m 8 -n 9 -k 10 --activation_type sigmoid\n") == "8 9 10");
+  CHECK_MENTIONS(notes, "ignored: --activation_type");
+  CHECK_MENTIONS(run("hone problems -m 8 -n 8 -k 8 --activation sigmoid").err, "not one of none, relu, gelu, silu");
+  CHECK(of_text("hipblaslt-bench -m 8 -n 8 -k 8 --a_type f16_r --b_type bf16_r\n", "precision") == "f16/bf16/f16");
 }
 
 TEST_CASE_FIXTURE(FormatBox, "rocBLAS's vector routines keep their precisions and counts") {

@@ -66,7 +66,18 @@ std::optional<Record> blaslt_trace_call(const CallLine& line) {
     matrix->describe(record, name);
   }
   d.describe(record, 'c');
-  if (!compute.find("epilogue").ends_with("DEFAULT")) record.set("epilogue", compute.find("epilogue"));
+  // Such as EPILOGUE_GELU_BIAS. The bias has a value for each row of D.
+  const std::string epilogue = lower(compute.find("epilogue"));
+  for (const std::string_view word : split(epilogue, "_")) {
+    if (word == "bias") {
+      record.set("bias", swapped ? "column" : "row");
+    } else if (word == "relu" || word == "gelu" || word == "swish") {
+      record.set("activation", word);
+    } else if (word != "epilogue" && word != "default" && word != "ext" && !word.ends_with("blaslt")) {
+      record.set("epilogue", epilogue);
+    }
+  }
+  if (compute.find("computetype").ends_with("TF32")) record.set("math", "tf32");
   for (const std::string_view word : line.words) {
     if (word.starts_with("alpha=") || word.starts_with("beta=")) {
       // A scalar in device memory is logged as its address.

@@ -23,8 +23,8 @@ std::optional<Record> logged_call(std::string_view line) {
                       std::span(words).subspan(count ? 1 : 0)};
   if (call.text.starts_with('#')) throw Skipped{"commented out"};
   using Reader = std::optional<Record> (*)(const CallLine&);
-  for (const Reader reader :
-       {hone_log_call, blas_bench_call, rocfft_bench_call, blaslt_trace_call, tunable_op_call, Reader{profile_call}}) {
+  for (const Reader reader : {hone_log_call, blas_bench_call, rocfft_bench_call, miopen_driver_call, blaslt_trace_call,
+                              tunable_op_call, Reader{profile_call}}) {
     std::optional<Record> record = reader(call);
     if (!record) continue;
     if (count && (*count < 0 || *count > int64_t{1} << 53U))

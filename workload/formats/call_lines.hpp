@@ -17,6 +17,8 @@ struct CallLine {
 std::optional<Record> hone_log_call(const CallLine& line);
 /// ./rocblas-bench -f gemm -m 64, and the same for hipblas-bench and hipblaslt-bench
 std::optional<Record> blas_bench_call(const CallLine& line);
+/// MIOpenDriver convfp16 -n 8 -c 64 -H 56 -W 56 -k 64 -y 3 -x 3
+std::optional<Record> miopen_driver_call(const CallLine& line);
 /// rocfft-bench --length 20 24 -b 2 -o
 std::optional<Record> rocfft_bench_call(const CallLine& line);
 /// [cublasLt][1][Trace][cublasLtMatmul] Adesc=[...], and hipBLASLt's like it

@@ -15,6 +15,17 @@ size_t count_columns(const CsvRow& keys, const Field& field) {
   return std::ranges::count_if(keys, [&](const std::string& key) { return names_field(key, field); });
 }
 
+// So many of a family's own names are no accident.
+bool names_all_of(const CsvRow& keys, const Family& family) {
+  size_t required = 0;
+  for (size_t field = 0; field < family.routine->fields().size(); ++field) {
+    if (!family.routine->requires_field(field)) continue;
+    if (count_columns(keys, family.routine->fields()[field]) == 0) return false;
+    ++required;
+  }
+  return required > 3;
+}
+
 // Whether the keys have two of the family's sizes, or name the routine, or have sizes that only another family has.
 bool is_header(const CsvRow& keys, const Context& context, bool needs_all_sizes) {
   const Routine& routine = *context.family->routine;
@@ -28,6 +39,7 @@ bool is_header(const CsvRow& keys, const Context& context, bool needs_all_sizes)
     named += is_named ? 1 : 0;
   }
   return named >= std::min<size_t>(context.family->from_spec ? 1 : 2, sizes) ||
+         std::ranges::any_of(context.families, [&](const Family& family) { return names_all_of(keys, family); }) ||
          std::ranges::any_of(keys, [&](const std::string& key) {
            const auto starts_list = [&](const Family& family) {
              const auto field = family.routine->find_field(key);

@@ -30,7 +30,7 @@ std::optional<Record> tunable_op_call(const CallLine& line) {
     if (parts[i] == "B") take(i + 1, {"batch"});
     if (parts[i] == "ld") take(i + 1, {"lda", "ldb", "ldc"});
   }
-  if (contains(cells[0], "AndBias")) record.ignore("bias");
+  if (contains(cells[0], "AndBias")) record.set("bias", "row");
   return record;
 }
 

@@ -500,6 +500,99 @@ HONE_API hone_status hone_gemm_kernel(hone_precision precision, hone_layout layo
 /* Compiles the kernels that serve the BLAS routines of one precision at common sizes, into the disk cache. */
 HONE_API hone_status hone_warm(hone_precision precision, cl_command_queue queue);
 
+/* Products and convolutions for inference, in the real precisions. Start from a description that is all zeros. */
+
+typedef enum hone_bias {
+  HONE_NO_BIAS = 0,
+  HONE_BIAS_PER_ROW = 1,    /* m values */
+  HONE_BIAS_PER_COLUMN = 2, /* n values */
+  HONE_BIAS_PER_FILTER = 3  /* for a convolution */
+} hone_bias;
+
+typedef enum hone_activation {
+  HONE_NO_ACTIVATION = 0,
+  HONE_RELU = 1,
+  HONE_GELU = 2, /* in its tanh form */
+  HONE_SILU = 3
+} hone_activation;
+
+typedef struct hone_array {
+  cl_mem buffer;
+  size_t offset;
+} hone_array;
+
+/* Each result becomes activation(alpha sum + beta old + bias). Where beta is 0, the old result is not read. */
+typedef struct hone_epilogue {
+  double alpha, beta;
+  hone_bias bias_kind;
+  hone_array bias; /* of the result's type */
+  hone_activation activation;
+} hone_epilogue;
+
+typedef struct hone_queueing {
+  cl_command_queue queue;
+  cl_uint wait_count; /* the call starts after so many events of the list */
+  const cl_event* wait_list;
+  cl_mem workspace; /* scratch memory of at least the size that the query gives; with NULL, Hone keeps its own */
+} hone_queueing;
+
+/* How a product of f32 matrices may be computed. A device without the means, or a product too small to gain, is plain.
+ */
+typedef enum hone_math {
+  HONE_MATH_DEFAULT = 0, /* as the variable HONE_MATH says, else plain */
+  HONE_MATH_PLAIN = 1,
+  HONE_MATH_SPLIT = 2, /* on the matrix units, at f32's accuracy; an infinite input gives NaNs */
+  HONE_MATH_TF32 = 3   /* on the matrix units, with inputs rounded to 11 bits */
+} hone_math;
+
+typedef struct hone_matrix {
+  hone_precision type;
+  cl_mem buffer;
+  size_t offset;
+  size_t ld;      /* 0 stands for packed lines */
+  size_t stride;  /* to the next matrix of a batch; with 0, a factor serves the whole batch */
+  int transposed; /* for A and B */
+} hone_matrix;
+
+/* C (m x n) from A (m x k) and B (k x n). The three types are alike, or C is f32 and the factors are both f16, both
+ * bf16, or one f32 and one of 16 bits. */
+typedef struct hone_matmul_description {
+  hone_layout layout;
+  size_t m, n, k;
+  size_t batch; /* at least 1 */
+  hone_matrix a, b, c;
+  hone_epilogue epilogue;
+  size_t bias_stride; /* to the next bias of a batch; with 0 they share one */
+  hone_math math;
+} hone_matmul_description;
+
+HONE_API hone_status hone_matmul(const hone_matmul_description* description, const hone_queueing* queueing,
+                                 cl_event* event);
+
+/* The workspace that this call needs on this queue, which may be 0 bytes. It ignores the buffers, but not the offsets.
+ * It also compiles the kernels. */
+HONE_API hone_status hone_matmul_workspace(const hone_matmul_description* description, cl_command_queue queue,
+                                           size_t* bytes);
+
+/* With HONE_NCHW, the weights lie by filter, channel, row and column, and the result by image, filter, row and column.
+ * With HONE_NHWC, the channel or filter comes last in all three. */
+typedef enum hone_image_layout { HONE_NCHW = 0, HONE_NHWC = 1 } hone_image_layout;
+
+typedef struct hone_conv_description {
+  hone_precision precision;
+  hone_image_layout layout;
+  hone_windows windows; /* its channels are those of all groups */
+  size_t batch, filters;
+  size_t groups; /* at least 1; a filter has channels / groups channels */
+  hone_array images, weights, result;
+  hone_epilogue epilogue;
+} hone_conv_description;
+
+HONE_API hone_status hone_conv(const hone_conv_description* description, const hone_queueing* queueing,
+                               cl_event* event);
+HONE_API hone_status hone_conv_workspace(const hone_conv_description* description, cl_command_queue queue,
+                                         size_t* bytes);
+
 /* Fourier transforms. The values are the sign of the exponent, as in FFTW. */
 typedef enum hone_fft_direction { HONE_FFT_FORWARD = -1, HONE_FFT_BACKWARD = 1 } hone_fft_direction;
 

@@ -669,6 +669,64 @@ Status convgemm(const hone_windows& windows, size_t filters, size_t batch, const
 }
 /* clang-format on */
 
+/// A packed matrix of this element type, for a description. Set the other members as needed.
+template <typename Element>
+hone_matrix matrix_of(cl_mem buffer, Transpose transpose = Transpose::no) {
+  return {static_cast<hone_precision>(detail::Traits<Element>::kPlace), buffer, 0, 0, 0, transpose != Transpose::no};
+}
+
+/// C = A B, with no bias or activation.
+inline hone_matmul_description matmul_description(Layout layout, size_t m, size_t n, size_t k, hone_matrix a,
+                                                  hone_matrix b, hone_matrix c) {
+  return {static_cast<hone_layout>(layout),
+          m,
+          n,
+          k,
+          1,
+          a,
+          b,
+          c,
+          {1, 0, HONE_NO_BIAS, {nullptr, 0}, HONE_NO_ACTIVATION},
+          0,
+          HONE_MATH_DEFAULT};
+}
+
+/// One group, with no bias or activation.
+template <typename Element>
+hone_conv_description conv_description(hone_image_layout layout, const hone_windows& windows, size_t batch,
+                                       size_t filters, ArrayView images, ArrayView weights, ArrayView result) {
+  return {static_cast<hone_precision>(detail::Traits<Element>::kPlace),
+          layout,
+          windows,
+          batch,
+          filters,
+          1,
+          {images.buffer, images.offset},
+          {weights.buffer, weights.offset},
+          {result.buffer, result.offset},
+          {1, 0, HONE_NO_BIAS, {nullptr, 0}, HONE_NO_ACTIVATION}};
+}
+
+inline Status matmul(const hone_matmul_description& description, cl_command_queue queue, cl_event* event = nullptr,
+                     const std::vector<cl_event>& wait_list = {}, cl_mem workspace = nullptr) {
+  const hone_queueing queueing = {queue, static_cast<cl_uint>(wait_list.size()), wait_list.data(), workspace};
+  return {hone_matmul(&description, &queueing, event)};
+}
+
+inline Status conv(const hone_conv_description& description, cl_command_queue queue, cl_event* event = nullptr,
+                   const std::vector<cl_event>& wait_list = {}, cl_mem workspace = nullptr) {
+  const hone_queueing queueing = {queue, static_cast<cl_uint>(wait_list.size()), wait_list.data(), workspace};
+  return {hone_conv(&description, &queueing, event)};
+}
+
+inline Status workspace_bytes(const hone_matmul_description& description, cl_command_queue queue, size_t& bytes) {
+  return {hone_matmul_workspace(&description, queue, &bytes)};
+}
+
+inline Status workspace_bytes(const hone_conv_description& description, cl_command_queue queue, size_t& bytes) {
+  return {hone_conv_workspace(&description, queue, &bytes)};
+}
+
 enum class FftDirection { forward = HONE_FFT_FORWARD, backward = HONE_FFT_BACKWARD };
 
 /// A complex transform of packed data, out of place. `Real` is float or double. Set the other members as needed.

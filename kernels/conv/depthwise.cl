@@ -1,0 +1,83 @@
+// A convolution whose groups have one channel or a few, so that it is bound by memory. A work-item computes
+// ROWS x COLUMNS pixels for FILTERS neighbouring filters. It holds their weights in registers, and reads each pixel of
+// its patch of the image once. The shape of the filter is compiled in.
+//
+// With OWN_CHANNELS each of those filters has a channel of its own, and their pixels are one load. Otherwise they share
+// a group.
+
+// The patch's pixels are UNIT apart.
+#define PATCH(side, count) ((((count)-1) * STRIDE_##side + (KERNEL_##side - 1) * DILATION_##side) / UNIT_##side + 1)
+// How far into the window of result i the patch's pixel lies, and whether a tap is there.
+#define REACH(side, pixel, i) ((pixel)*UNIT_##side - (i)*STRIDE_##side)
+#define HAS_TAP(side, reach) ((reach) >= 0 && (reach) % DILATION_##side == 0 && (reach) / DILATION_##side < KERNEL_##side)
+#define TAPS (KERNEL_H * KERNEL_W)
+
+typedef JOIN(elements, RUN_BYTES) Whole;
+typedef union {
+  Whole whole;
+  stored part[FILTERS];
+} Run;
+
+// `frame` is the image's height and width, and then their padding. `pitches` are as in gemm/gather.cl.
+kernel void conv_depthwise(const uint4 frame, const uint4 pitches, const int height, const int width, const int channels,
+                           const Divisor by_group, const Divisor by_filters, const Divisor by_across, const Divisor by_down,
+                           const int batch, const number alpha, const number beta, const global stored* restrict images,
+                           const long offset_images, const global stored* restrict weights, const long offset_weights,
+                           C_ARGUMENTS) {
+  uint image = get_global_id(0), filter;
+  if (CHANNELS_LAST) filter = take_digit(&image, by_filters) * FILTERS;
+  const uint left = take_digit(&image, by_across) * COLUMNS, top = take_digit(&image, by_down) * ROWS;
+  if (!CHANNELS_LAST) filter = take_digit(&image, by_filters) * FILTERS;
+  if (image >= batch) return;
+  const uint first_y = top * STRIDE_H - frame.z, first_x = left * STRIDE_W - frame.w;
+  uint first = image * pitches.x + first_y * pitches.y + first_x * pitches.z + quotient(filter, by_group) * channels * pitches.w;
+  images += offset_images;
+  weights += offset_weights + (long)filter * channels * TAPS;
+
+  number sums[ROWS][COLUMNS][FILTERS];
+#define FOR_EACH_PIXEL UNROLL for (int i = 0; i < ROWS; ++i) UNROLL for (int j = 0; j < COLUMNS; ++j)
+#define FOR_EACH_FILTER UNROLL for (int f = 0; f < FILTERS; ++f)
+  FOR_EACH_PIXEL FOR_EACH_FILTER sums[i][j][f] = 0;
+  const int group_channels = OWN_CHANNELS ? 1 : channels;
+#pragma unroll 1
+  for (int channel = 0; channel < group_channels; ++channel, first += pitches.w) {
+    number taps[TAPS][FILTERS];
+    UNROLL for (int t = 0; t < TAPS; ++t) {
+      FOR_EACH_FILTER taps[FLIPPED ? TAPS - 1 - t : t][f] =
+          widen(weights[f * group_channels * TAPS + (CHANNELS_LAST ? t * group_channels + channel : channel * TAPS + t)]);
+    }
+    UNROLL for (int y = 0; y < PATCH(H, ROWS); ++y) {
+      UNROLL for (int x = 0; x < PATCH(W, COLUMNS); ++x) {
+        const bool inside = (first_y + y * UNIT_H < frame.x) & (first_x + x * UNIT_W < frame.y);
+        const global stored* pixel = images + (first + y * UNIT_H * pitches.y + x * UNIT_W * (CHANNELS_LAST ? pitches.z : 1));
+        Run run;
+        if (OWN_CHANNELS) {
+          run.whole = inside ? *(const global Whole*)pixel : (Whole)(0);
+        } else {
+          run.part[0] = inside ? *pixel : 0;
+        }
+        FOR_EACH_PIXEL {
+          if (!HAS_TAP(H, REACH(H, y, i)) || !HAS_TAP(W, REACH(W, x, j))) continue;
+          const int t = REACH(H, y, i) / DILATION_H * KERNEL_W + REACH(W, x, j) / DILATION_W;
+          FOR_EACH_FILTER sums[i][j][f] += taps[t][f] * widen(run.part[OWN_CHANNELS ? f : 0]);
+        }
+      }
+    }
+  }
+
+  const int corner_pixel = top * width + left;
+  const Corner corner = {CHANNELS_LAST ? filter : corner_pixel, CHANNELS_LAST ? corner_pixel : filter, image};
+  DECLARE_EPILOGUE(corner)
+  FOR_EACH_PIXEL {
+    if (top + i >= height || left + j >= width) continue;
+#if CHANNELS_LAST
+    const Epilogue own = at(epilogue, 0, i * width + j);
+    Run run;
+    run.whole = reads_c(own) ? *(global Whole*)element_of(own) : (Whole)(0);
+    FOR_EACH_FILTER run.part[f] = narrow(finished(at(own, f, 0), sums[i][j][f], widen(run.part[f])));
+    *(global Whole*)element_of(own) = run.whole;
+#else
+    FOR_EACH_FILTER store_element(at(epilogue, i * width + j, f), sums[i][j][f]);
+#endif
+  }
+}

@@ -1,0 +1,170 @@
+// Describes depthwise.cl.
+#include <numeric>
+
+#include "core/traits.hpp"
+#include "kernels/common/divisor.hpp"
+#include "kernels/common/options.hpp"
+#include "kernels/conv/family.hpp"
+#include "kernels/gemm/tiling.hpp"
+#include "kernels/sources.hpp"
+
+namespace hone::kernels::conv {
+namespace {
+
+constexpr int64_t kMostGroupChannels = 4;
+// The compiler unrolls the patch for each result, and these keep that quick.
+constexpr int64_t kMostTaps = 128, kMostUnrolled = 2048;
+
+bool has_few_channels(const Layer& layer) {
+  return within(layer.windows.channels, 1, kMostGroupChannels) && layer.taps() <= kMostTaps;
+}
+
+struct PatchShape {
+  Layer layer;
+  /// The results down and across.
+  std::array<int64_t, 2> results;
+  int64_t filters, element_bytes;
+
+  PatchShape(const Config& config, const Problem& p)
+      : layer(p),
+        results{config["ROWS"], config["COLUMNS"]},
+        filters(config["FILTERS"]),
+        element_bytes(static_cast<int64_t>(hone::element_bytes(p.precision))) {
+    if (!power_of_two_up_to(filters, 16 / element_bytes)) return;
+    const int64_t offsets = layer.channels_last ? p[kOffsetResult] | (has_own_channels() ? p[kOffsetImages] : 0) : 0;
+    if (((has_own_channels() ? layer.groups : layer.group_filters) | offsets) % filters != 0) filters = 1;
+  }
+
+  [[nodiscard]] bool valid() const {
+    return has_few_channels(layer) && within(results[0], 1, 16) && within(results[1], 1, 16) &&
+           power_of_two_up_to(filters, 16 / element_bytes) && std::max(patch(0), patch(1)) <= kMostUnrolled &&
+           patch(0) * patch(1) * results[0] * results[1] <= kMostUnrolled;
+  }
+  [[nodiscard]] bool has_own_channels() const {
+    return layer.channels_last && layer.windows.channels == 1 && layer.group_filters == 1;
+  }
+  [[nodiscard]] int64_t unit(size_t side) const {
+    const Windows::Slide& slide = layer.windows.along.at(side);
+    return results.at(side) == 1 ? slide.dilation : std::gcd(slide.stride, slide.dilation);
+  }
+  [[nodiscard]] int64_t patch(size_t side) const {
+    const Windows::Slide& slide = layer.windows.along.at(side);
+    return ((results.at(side) - 1) * slide.stride + (slide.kernel - 1) * slide.dilation) / unit(side) + 1;
+  }
+  [[nodiscard]] int64_t blocks(size_t side) const {
+    return ceil_div(layer.windows.along.at(side).places(), results.at(side));
+  }
+  [[nodiscard]] int64_t items() const { return layer.batch * blocks(0) * blocks(1) * (layer.filters() / filters); }
+  [[nodiscard]] int64_t sums() const { return results[0] * results[1] * filters; }
+  [[nodiscard]] int64_t registers() const {
+    return (sums() + layer.taps() * filters) * (element_bytes == 8 ? 2 : 1) + 32;
+  }
+
+  [[nodiscard]] double cycles(const Device& device, double bytes) const {
+    const int64_t loads = patch(0) * patch(1) + layer.taps() * filters;
+    const int64_t instructions = layer.windows.channels * (sums() * layer.taps() + 5 * loads) + 6 * sums() + 60;
+    // A GPU's core has about a hundred lanes, and needs ten times as many work-items.
+    const double busy =
+        static_cast<double>(std::max(items() / Traits(device).cores, device.is_cpu() ? int64_t{1} : 1000));
+    const double computing = busy * static_cast<double>(instructions) / (device.is_cpu() ? 2 : 100);
+    return gemm::call_cycles(device, 1, std::hypot(computing, gemm::launch_cycles(device, bytes)));
+  }
+};
+
+class Depthwise final : public Solver {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "depthwise"; }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
+                                                 const Config& config) const override {
+    using A = Argument;
+    const PatchShape s(config, p);
+    const int64_t group_size = config["GROUP_SIZE"];
+    if (!s.valid() || !power_of_two_up_to(group_size, device.max_group_size) ||
+        !within(s.items(), 1, Routine::kMaxSize))
+      return std::nullopt;
+    const Layer& layer = s.layer;
+    Settings macros = {{"ROWS", s.results[0]},
+                       {"COLUMNS", s.results[1]},
+                       {"FILTERS", s.filters},
+                       {"RUN_BYTES", s.filters * s.element_bytes},
+                       {"CHANNELS_LAST", layer.channels_last},
+                       {"OWN_CHANNELS", s.has_own_channels()},
+                       {"FLIPPED", layer.windows.flipped}};
+    for (const size_t i : {0, 1}) {
+      const char side = i == 0 ? 'H' : 'W';
+      macros.set(concat("KERNEL_", side), p[kKernel + i]);
+      macros.set(concat("STRIDE_", side), p[kStride + i]);
+      macros.set(concat("DILATION_", side), p[kDilation + i]);
+      macros.set(concat("UNIT_", side), s.unit(i));
+    }
+
+    // To the epilogue, each image's result is a matrix.
+    Problem result;
+    result[gemm::kLdc] = layer.channels_last ? layer.filters() : layer.windows.count();
+    result[gemm::kStrideC] = layer.filters() * layer.windows.count();
+    const gemm::Bias bias = p[kBias] == 0 ? gemm::kNoBias : layer.channels_last ? gemm::kPerRow : gemm::kPerColumn;
+    result[gemm::kBias] = bias;
+    const Pitches pitches = layer.image_pitches();
+    std::vector<A> arguments = {A::int32x4({p[kHeight], p[kWidth], p[kPadding], p[kPadding + 1]}),
+                                A::int32x4({pitches.image, pitches.row, pitches.column, pitches.channel}),
+                                A::int32(layer.windows.along[0].places()),
+                                A::int32(layer.windows.along[1].places()),
+                                A::int32(layer.windows.channels),
+                                divisor_argument(layer.group_filters),
+                                divisor_argument(layer.filters() / s.filters),
+                                divisor_argument(s.blocks(1)),
+                                divisor_argument(s.blocks(0)),
+                                A::int32(layer.batch),
+                                A::alpha(),
+                                A::beta(),
+                                A::buffer(0),
+                                A::offset(0),
+                                A::buffer(1),
+                                A::offset(1)};
+    std::ranges::copy(gemm::result_arguments(result), std::back_inserter(arguments));
+    using namespace sources;
+    ProgramSource program{
+        {common_types, common_divisor, gemm_operands, gemm_tiles, gemm_epilogue, conv_depthwise},
+        build_options(p.precision, macros) + gemm::epilogue_options(bias, gemm::Activation{p[kActivation]})};
+    return Schedule{.launches = {{std::move(program), "conv_depthwise", ceil_div(s.items(), group_size), group_size,
+                                  std::move(arguments)}},
+                    .estimated_cycles = s.cycles(device, routine().bytes(p))};
+  }
+
+  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
+    if (!has_few_channels(Layer(p))) return {};
+    return {{"ROWS", {1, 2, 4, 7, 8}},
+            {"COLUMNS", {1, 2, 4, 8}},
+            {"FILTERS", up_to(static_cast<int64_t>(16 / element_bytes(p.precision)), {1, 2, 4, 8})},
+            {"GROUP_SIZE", up_to(device.max_group_size, {32, 64, 128, 256}), false}};
+  }
+
+  [[nodiscard]] bool promising(const Device& device, const Problem& p, const Config& config) const override {
+    const PatchShape s(config, p);
+    return s.valid() && s.filters == config["FILTERS"] &&
+           (device.is_cpu() || s.registers() <= Traits(device).registers);
+  }
+
+  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+    std::vector<Config> configs;
+    for (const auto& [rows, columns, filters] : {std::array{4, 2, 4}, {2, 2, 2}, {4, 2, 1}, {1, 1, 1}}) {
+      const Config config{"depthwise",
+                          {{"ROWS", rows},
+                           {"COLUMNS", columns},
+                           {"FILTERS", filters},
+                           {"GROUP_SIZE", std::min<int64_t>(128, gemm::helper_group_size(device))}}};
+      if (promising(device, p, config)) configs.push_back(config);
+    }
+    return configs;
+  }
+};
+
+}  // namespace
+
+const Solver& depthwise_solver() {
+  static const Depthwise solver;
+  return solver;
+}
+
+}  // namespace hone::kernels::conv

@@ -1,0 +1,30 @@
+#include "kernels/gemm/epilogue.hpp"
+
+#include <numbers>
+
+namespace hone::kernels::gemm {
+namespace {
+
+// NVIDIA's tanh is right to 2^-11, which is so many times what a sum of floats is allowed.
+constexpr double kRoughTanh = 256;
+
+}  // namespace
+
+std::string epilogue_options(Bias bias, Activation activation) {
+  constexpr std::array biases = {"", " -DBIAS_PER_ROW", " -DBIAS_PER_COLUMN"};
+  constexpr std::array activations = {"", " -DACTIVATION_RELU", " -DACTIVATION_GELU", " -DACTIVATION_SILU"};
+  return concat(biases.at(bias), activations.at(activation));
+}
+
+ExpectedValue activated(ExpectedValue sum, Activation activation, Precision precision) {
+  const double x = sum.value.real();
+  if (activation == kRelu) sum.value = std::max(x, 0.0);
+  if (activation == kIdentity || activation == kRelu) return sum;
+  sum.value = activation == kSilu
+                  ? x / (1 + std::exp(-x))
+                  : x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+  sum.magnitude += std::abs(x) * (element_bytes(precision) == 2 ? kRoughTanh : 1);
+  return sum;
+}
+
+}  // namespace hone::kernels::gemm
