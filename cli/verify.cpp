@@ -41,7 +41,6 @@ int run_verify(const Arguments& arguments) {
   // What is verified has to be the code that the library runs.
   set_default_variable(tuner::kPoclSpecialization, "1");
   const auto spec = spec_from(arguments);
-  if (!spec && arguments.has("problems")) throw UsageError("--problems goes with --spec");
   const Selector selector = spec ? spec_selector(arguments, spec->family()) : selector_from(arguments);
   size_t checked = 0;
   size_t failed = 0;
@@ -57,6 +56,10 @@ int run_verify(const Arguments& arguments) {
   if (spec) {
     options.lab.target = spec.get();
     options.problems = problems_to_verify(arguments, *spec, selector);
+  } else if (names_a_workload(arguments)) {
+    options.problems = workload_from(arguments, "", families_from(arguments));
+    std::erase_if(options.problems, [](const workload::Item& item) { return !item.foreign_type.empty(); });
+    if (options.problems.empty()) throw Error("Hone has no kernels for the types of these problems");
   }
   tuner::Stopwatch since_report;
   const auto progress = [&](size_t done, size_t all) {
@@ -77,17 +80,18 @@ int run_verify(const Arguments& arguments) {
 }  // namespace
 
 Command verify_command() {
-  return {"verify",
-          "Check every configuration that the database can select on a device, at ragged sizes with guard zones",
-          "hone verify --precision f32 --db db",
-          Options{kFamilyOption,
-                  kPrecisionOption,
-                  kDeviceOption,
-                  kSpecOption,
-                  kSizeOption,
-                  {"--problems", "FILE", "Tables of the spec's sizes", Option::Kind::list}} +
-              database_options() + worker_options(),
-          run_verify};
+  return {
+      "verify", "Check every configuration that the database can select on a device, at ragged sizes with guard zones",
+      "hone verify --precision f32 --db db",
+      Options{kFamilyOption,
+              kPrecisionOption,
+              kDeviceOption,
+              kSpecOption,
+              kSizeOption,
+              {"--problems", "FILE", "Check only the kernels that these logs or tables can get", Option::Kind::list},
+              {"--suite", "NAME", "The same for a suite", Option::Kind::list}} +
+          database_options() + worker_options(),
+      run_verify};
 }
 
 }  // namespace hone::cli

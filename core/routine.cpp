@@ -20,8 +20,9 @@ std::vector<Problem> Routine::variants(Precision precision, int64_t size) const 
     std::vector<Problem> more;
     for (Problem problem : problems) {
       if (requires_field(field)) problem[field] = size;
-      if (about.kind != Field::Kind::label) more.push_back(problem);
-      for (problem[field] = 0; problem[field] < std::ssize(split(about.labels)); ++problem[field])
+      const bool is_label = about.kind == Field::Kind::label;
+      if (!is_label) more.push_back(problem);
+      for (problem[field] = 0; is_label && problem[field] < std::ssize(split(about.labels)); ++problem[field])
         more.push_back(problem);
     }
     problems = std::move(more);
