@@ -24,11 +24,13 @@ struct PlacedBand {
       : PlacedBand(stored, {n, n}, lower ? stored.diagonals.value_or(n) : 0, lower ? 0 : stored.diagonals.value_or(n)) {
   }
 
-  void submit(Call& call, kernels::band::Form form, Scalars scalars, const Vector& x, const Vector& y) const {
+  void submit(Call& call, kernels::band::Form form, Scalars scalars, const Vector& x, const Vector& y,
+              bool in_place = false) const {
     static const Family& family = kernels::catalogue().named("band");
-    const Problem problem{{},
-                          {form, band.m, band.n, band.below, band.above, band.storage, band.ld, band.hermitian,
-                           band.conjugated, band.unit, x.increment, y.increment, phase(a), phase(x), phase(y)}};
+    const Problem problem{
+        {},
+        {form, band.m, band.n, band.below, band.above, band.storage, band.ld, band.hermitian, band.conjugated,
+         band.unit, x.increment, y.increment, phase(a), phase(x), phase(y), in_place}};
     if (form >= kernels::band::kSolve) return call.add(family, problem, scalars, locations(a, y));
     if (scalars.alpha != 0.0 || scalars.beta != 1.0) call.add(family, problem, scalars, locations(a, x, y));
   }
@@ -66,10 +68,8 @@ void trmv(Call& call, bool row_major, const StoredTriangle& t, int64_t n, const 
   if (x.increment == 0) refuse("incx is 0");
   if (n == 0) return;
   call.begin_steps("trmv");
-  const Vector copy{call.workspace(0, n), 0};
-  update_vector(call, kernels::axpy::kCopy, n, 1.0, x, copy);
   placed.submit(call, Operator::of(t.trans, row_major).transposed ? kernels::band::kTransposed : kernels::band::kAsIs,
-                {}, copy, x);
+                {}, x, x, true);
 }
 
 void tbsv(Call& call, bool row_major, const StoredTriangle& t, int64_t n, const Vector& x) {

@@ -20,7 +20,9 @@ enum Index : size_t {
   kIncY,
   kOffsetA,
   kOffsetX,
-  kOffsetY
+  kOffsetY,
+  /// Not a field. If set, x and y may be the same vector.
+  kInPlace
 };
 /// kMirrored is for a symmetric or Hermitian matrix. From there on, A is square and has one side of its band.
 /// A solve has no x.

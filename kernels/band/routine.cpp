@@ -122,6 +122,7 @@ class BandRoutine final : public PackedRoutine {
                                                     {131, 131, 130, 0, kPacked, 1, 1, 1, 0, 1, -1, 0, 0, 0},
                                                     {401, 401, 0, 150, kBanded, 153, 0, 0, 0, 1, 1, 7, 0, 8},
                                                     {7, 7, 2, 0, kBanded, 4, 1, 0, unit, 2, 1, 3, 3, 3}});
+    problems[1][kInPlace] = 1;
     if (like[kForm] >= kMirrored) return problems;
     const std::vector<Problem> oblong = with_labels_of(*this, like,
                                                        {{437, 150, 201, 77, kBanded, 280, 0, 1, 0, 1, 2, 1, 1, 1},

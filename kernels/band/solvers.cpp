@@ -70,11 +70,24 @@ class Rows final : public Solver {
     if (!is_product(p) || !group_size_suits(device, group_size) || length_of_y(p) == 0) return std::nullopt;
     // A CPU's groups have one work-item, and each costs a call.
     const int64_t steps = group_size == 1 ? 64 : 1;
-    return Schedule{{{band_program(p.precision, {sources::band_rows}, {{"GROUP_SIZE", group_size}, {"STEPS", steps}}),
-                      "band_rows", ceil_div(length_of_y(p), group_size * steps), group_size,
-                      with(band_of(p).arguments(), {A::buffer(1), A::offset(1), A::int64(p[kIncX]), A::buffer(2),
-                                                    A::offset(2), A::int64(p[kIncY]), A::alpha(), A::beta(),
-                                                    A::int32(p[kForm] != kTransposed), A::int32(p[kForm] != kAsIs)})}}};
+    const ProgramSource program =
+        band_program(p.precision, {sources::band_rows}, {{"GROUP_SIZE", group_size}, {"STEPS", steps}});
+    const bool copies = p[kInPlace] != 0;
+    Schedule schedule{
+        {{program, "band_rows", ceil_div(length_of_y(p), group_size * steps), group_size,
+          with(band_of(p).arguments(), {A::buffer(1), A::offset(1), A::int64(copies ? 1 : p[kIncX]), A::buffer(2),
+                                        A::offset(2), A::int64(p[kIncY]), A::alpha(), A::beta(),
+                                        A::int32(p[kForm] != kTransposed), A::int32(p[kForm] != kAsIs)})}}};
+    if (!copies) return schedule;
+    schedule.move_to_scratch(
+        1, schedule.reserve_scratch(length_of_x(p) * static_cast<int64_t>(element_bytes(p.precision))));
+    schedule.launches.insert(schedule.launches.begin(), {program,
+                                                         "band_copy",
+                                                         ceil_div(length_of_x(p), group_size * steps),
+                                                         group_size,
+                                                         {A::int32(length_of_x(p)), A::buffer(1), A::offset(1),
+                                                          A::int64(p[kIncX]), A::scratch()}});
+    return schedule;
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {

@@ -42,7 +42,11 @@ STREAMING band_tiles(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), const number alpha, gl
       if (TRANSPOSED) column_shares[j - left][lane] = sum_of(terms);
     }
   } else if (meets_band) {
+#if GROUP_SIZE > 1
+#pragma unroll 4
+#else
 #pragma unroll 1
+#endif
     for (int s = 0; s < STEPS; ++s) {
       const int j = left + place + s * ACROSS;
       const number factor = AS_IS && reads && j < n ? widen(x[j * incx]) : ZERO;
@@ -50,7 +54,7 @@ STREAMING band_tiles(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), const number alpha, gl
         const int i = top + lane + r * LANES;
         // A zero outside the band must not meet an infinity in x.
         const bool counts = reads && IS_STORED(i, j);
-        const number element = counts ? ELEMENT(i, j) : ZERO;
+        const number element = as_meant(counts ? a[ORIGIN(j) + i] : (stored)(0), i == j, hermitian, conjugate, unit);
         row_sums[r] = counts ? multiply_add(element, factor, row_sums[r]) : row_sums[r];
         terms[r] = counts && !(AS_IS && i == j) ? multiply(conjugate_if(hermitian, element), row_factors[r]) : ZERO;
       }

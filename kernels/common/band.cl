@@ -8,8 +8,11 @@
 
 #define ORIGIN(j) (offset_a + first + (j)*step + curve * ((long)(j) * ((j) + 1) / 2))
 #define IS_STORED(i, j) ((i) < m && (j) < n && (i) - (j) <= below && (j) - (i) <= above)
-#define ELEMENT(i, j) \
-  ((i) == (j) && unit ? ONE : real_part_if((i) == (j) && hermitian, conjugate_if(conjugate, widen(a[ORIGIN(j) + (i)]))))
+// A unit diagonal is loaded too and then ignored, as a branch would keep loads from overlapping.
+INLINE number as_meant(stored raw, bool on_diagonal, int hermitian, int conjugate, int unit) {
+  return on_diagonal && unit ? ONE : real_part_if(on_diagonal && hermitian, conjugate_if(conjugate, widen(raw)));
+}
+#define ELEMENT(i, j) as_meant(a[ORIGIN(j) + (i)], (i) == (j), hermitian, conjugate, unit)
 
 // The ranges that the band has in a column and in a row.
 #define FIRST_ROW(j) max((j)-above, 0)

@@ -97,7 +97,8 @@ ProgramSource BandTiles::program(Precision precision, Source source, Settings ma
 std::vector<Parameter> BandTiles::parameters(const Device& device) {
   if (usual_group_size(device) < 8)
     return {group_size_parameter(device), {"LANES", {1}}, {"ROWS", {8, 16, 32}}, {"COLUMNS", {8, 16, 32}}};
-  return {group_size_parameter(device), {"LANES", {16, 32, 64}}, {"ROWS", {1, 2, 4, 8}}, {"COLUMNS", {2, 4, 8, 16}}};
+  return {
+      group_size_parameter(device), {"LANES", {16, 32, 64}}, {"ROWS", {1, 2, 4, 8}}, {"COLUMNS", {2, 4, 8, 16, 32}}};
 }
 
 Config BandTiles::guess(const Device& device, Precision precision, std::string_view kernel) {
