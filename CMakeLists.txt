@@ -6,6 +6,7 @@ option(HONE_BUILD_BENCHMARKS "Build the programs in bench/" ${PROJECT_IS_TOP_LEV
 option(HONE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(HONE_WITH_CLBLAST "Tune and benchmark CLBlast if it is installed" ON)
 set(HONE_DATABASE_DIR ${PROJECT_SOURCE_DIR}/database/data CACHE PATH "The database that is compiled into libhone")
+set(HONE_DATABASE_VENDORS "" CACHE STRING "Compile in only these vendors' results, such as AMD;Intel. Empty for all")
 set(HONE_GENERATOR "" CACHE FILEPATH "A native hone-generate, for a cross build")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

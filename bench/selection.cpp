@@ -20,7 +20,7 @@ struct Trial {
 
 Trial prepare(tuner::Lab& lab, const Selector& selector, const tuner::PlanGroup& group, const Problem& problem) {
   const Family& family = *group.family;
-  const auto matches = selector.matches(family.name, lab.device(), problem.precision, family.routine->variant(problem));
+  const auto matches = selector.matches(family, lab.device(), problem.precision, family.routine->variant(problem));
   if (matches.empty()) throw Error("the database has no kernel set for ", family.routine->tag(problem));
   Trial trial{lab.make_task(group, {problem}), selector.choose(family, lab.device(), problem), {}};
   trial.rivals = {trial.choice.config};

@@ -1,17 +1,25 @@
 # The list of files is a dependency too, so that removing one regenerates the tables.
 file(GLOB_RECURSE results CONFIGURE_DEPENDS ${HONE_DATABASE_DIR}/*.json)
-file(CONFIGURE OUTPUT database-files.txt CONTENT "@HONE_DATABASE_DIR@;@results@" @ONLY)
+file(CONFIGURE OUTPUT database-files.txt CONTENT "@HONE_DATABASE_DIR@;@HONE_DATABASE_VENDORS@;@results@" @ONLY)
 if(HONE_GENERATOR)
   set(generator ${HONE_GENERATOR})
 else()
   set(generator hone-generate)
 endif()
 set(tables ${PROJECT_BINARY_DIR}/generated/tables)
+# The generator keeps the tables that it has built, which another generator might build differently.
+add_custom_command(
+  OUTPUT ${tables}/cache-stamp
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${tables}/cache
+  COMMAND ${CMAKE_COMMAND} -E touch ${tables}/cache-stamp
+  DEPENDS ${generator}
+  COMMENT ""
+  VERBATIM)
 add_custom_command(
   OUTPUT ${tables}/stamp
-  COMMAND ${generator} ${HONE_DATABASE_DIR} ${tables}
+  COMMAND ${generator} ${HONE_DATABASE_DIR} ${tables} ${HONE_DATABASE_VENDORS}
   COMMAND ${CMAKE_COMMAND} -E touch ${tables}/stamp
-  DEPENDS ${generator} ${results} ${CMAKE_CURRENT_BINARY_DIR}/database-files.txt
+  DEPENDS ${tables}/cache-stamp ${results} ${CMAKE_CURRENT_BINARY_DIR}/database-files.txt
   COMMENT "Compiling the tuning database"
   VERBATIM)
 # The headers are not declared as outputs, because the generator leaves unchanged ones alone.

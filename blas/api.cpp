@@ -3,7 +3,6 @@
 #include <atomic>
 
 #include "blas/built_in.hpp"
-#include "kernels/catalogue.hpp"
 
 namespace hone {
 namespace {
@@ -37,6 +36,10 @@ hone_status choose_folder(std::optional<Path> ChosenFolders::*which, const char*
 
 Path database_of(const ChosenFolders& chosen) { return chosen.database.value_or(environment("HONE_DATABASE")); }
 
+DiskCache cache_of(const ChosenFolders& chosen) {
+  return chosen.cache ? DiskCache(*chosen.cache) : DiskCache::for_user();
+}
+
 kernels::gemm::Math math_of_environment() {
   using namespace kernels::gemm;
   Problem problem;
@@ -49,21 +52,15 @@ Engine* new_engine() {
   ChosenFolders& chosen = chosen_folders();
   const std::lock_guard lock(chosen.mutex);
   Selector selector(built_in_tables());
-  try {
-    if (const Path overlay = database_of(chosen); !overlay.empty()) selector.lay_over(kernels::catalogue(), overlay);
-  } catch (const std::exception& failure) {
-    throw StatusError(HONE_BAD_DATABASE,
-                      concat(chosen.database ? "hone_set_database: " : "HONE_DATABASE: ", failure.what()));
-  }
+  if (const Path overlay = database_of(chosen); !overlay.empty())
+    selector.lay_over(overlay, cache_of(chosen), chosen.database ? "hone_set_database: " : "HONE_DATABASE: ");
   Descriptor log;
   try {
     if (const Path file = environment("HONE_LOG"); !file.empty()) log = open_for_append(file);
   } catch (const Error& failure) {
     warn(concat("HONE_LOG: ", failure.what()));
   }
-  auto engine =
-      std::make_unique<Engine>(std::move(selector), chosen.cache ? DiskCache(*chosen.cache) : DiskCache::for_user(),
-                               std::move(log), math_of_environment());
+  auto engine = std::make_unique<Engine>(std::move(selector), cache_of(chosen), std::move(log), math_of_environment());
   engine_exists = true;
   return engine.release();
 }
@@ -81,12 +78,20 @@ Path process_database() {
   return database_of(chosen_folders());
 }
 
+DiskCache process_cache() {
+  const std::lock_guard lock(chosen_folders().mutex);
+  return cache_of(chosen_folders());
+}
+
 hone_status status_of_exception() noexcept {
   try {
     throw;
   } catch (const StatusError& failure) {
     remember(failure.what());
     return failure.status();
+  } catch (const BadDatabase& failure) {
+    remember(failure.what());
+    return HONE_BAD_DATABASE;
   } catch (const OpenClError& failure) {
     remember(failure.what());
     return failure.is_out_of_memory() ? HONE_OUT_OF_MEMORY : HONE_OPENCL_ERROR;

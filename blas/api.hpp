@@ -8,6 +8,7 @@ namespace hone {
 Engine& process_engine();
 /// That of hone_set_database, else of HONE_DATABASE. Empty for none.
 Path process_database();
+DiskCache process_cache();
 
 /// Keeps the message of the exception being handled for hone_last_error(), and returns its status.
 hone_status status_of_exception() noexcept;

@@ -1,9 +1,9 @@
 #include "blas/built_in.hpp"
 
-#include "tables/tables.hpp"
+#include "tables/embedded.hpp"
 
 namespace hone {
 
-std::span<const Table> built_in_tables() { return generated::kTables; }
+std::shared_ptr<const TableSource> built_in_tables() { return embedded_tables(generated::kShelves); }
 
 }  // namespace hone

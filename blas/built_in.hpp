@@ -1,12 +1,12 @@
 #pragma once
 
-#include <span>
+#include <memory>
 
-#include "database/table.hpp"
+#include "database/table_source.hpp"
 
 namespace hone {
 
 /// The tables that the build generated from database/data/.
-std::span<const Table> built_in_tables();
+std::shared_ptr<const TableSource> built_in_tables();
 
 }  // namespace hone

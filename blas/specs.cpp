@@ -24,11 +24,7 @@ std::unique_ptr<hone_spec_s> opened_spec(const Path& file, const Path& database)
   const auto read = std::make_shared<const spec::Spec>(spec::read_spec(file));
   auto opened =
       std::make_unique<hone_spec_s>(hone_spec_s{read, spec::family_of(read), Selector(), read->tuned.source.c_str()});
-  try {
-    if (!database.empty()) opened->selector.lay_over(std::span(&opened->family, 1), database);
-  } catch (const std::exception& failure) {
-    throw StatusError(HONE_BAD_DATABASE, failure.what());
-  }
+  if (!database.empty()) opened->selector.lay_over(database, process_cache());
   return opened;
 }
 

@@ -5,7 +5,8 @@
 
 namespace hone {
 
-void for_each_clblast_override(const Store& store, const std::function<void(const ClblastOverride&)>& visit) {
+void for_each_clblast_override(const Store& store, const std::function<void(const ClblastOverride&)>& visit,
+                               const std::function<bool(const Identity&)>& wanted) {
   // This runs when a program starts, so Hone's own results, which are far larger, are not read.
   std::vector<Path> files = store.files();
   std::erase_if(files, [&](const Path& file) { return find_clblast_family(store.family_folder(file)) == nullptr; });
@@ -14,6 +15,7 @@ void for_each_clblast_override(const Store& store, const std::function<void(cons
     const ClblastFamily* family = find_clblast_family(subject.family);
     // Rows that were read from CLBlast's headers tell it nothing new.
     if (family == nullptr || results.origin != clblast_origin() || !has_measurements(results)) continue;
+    if (wanted && !wanted(subject.device)) continue;
     const auto best = best_parameters(std::array{&results}, std::not_fn(needs_clblast_1_6_3));
     const std::vector<int64_t> values = family->values_in(best.value_or(Settings()));
     if (values.empty()) continue;

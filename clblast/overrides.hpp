@@ -14,6 +14,7 @@ struct ClblastOverride {
 };
 
 /// Visits the fastest parameters of each CLBlast family, device and precision that are safe in every release.
-void for_each_clblast_override(const Store& store, const std::function<void(const ClblastOverride&)>& visit);
+void for_each_clblast_override(const Store& store, const std::function<void(const ClblastOverride&)>& visit,
+                               const std::function<bool(const Identity&)>& wanted = {});
 
 }  // namespace hone

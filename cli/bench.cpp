@@ -23,8 +23,8 @@ constexpr double kVerifyEffort = 2e8;
 constexpr double kLongCallMicroseconds = 5000;
 
 Selector baseline_from(const std::string& name) {
-  Selector selector(name == "none" ? std::span<const Table>() : built_in_tables());
-  if (name != "none" && name != "built-in") selector.lay_over(kernels::catalogue(), name);
+  Selector selector(name == "none" ? nullptr : built_in_tables());
+  if (name != "none" && name != "built-in") selector.lay_over(name);
   return selector;
 }
 

@@ -6,6 +6,7 @@ namespace hone::cli {
 
 Command bench_command();
 Command db_command();
+Command review_command();
 Command devices_command();
 Command emit_command();
 Command lookup_command();

@@ -1,11 +1,13 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/importing.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/spec_options.hpp"
 #include "cli/tables.hpp"
 #include "cli/targets.hpp"
-#include "database/defaults.hpp"
+#include "database/group_defaults.hpp"
+#include "database/shelves.hpp"
 #include "database/upkeep.hpp"
 #include "kernels/catalogue.hpp"
 
@@ -15,26 +17,6 @@ namespace {
 using enum Option::Kind;
 
 constexpr Option kDatabase{"--db", "DIR", "The database", required};
-
-Options filter_options() {
-  return {{"--family", "F", "Only these families", list},
-          kPrecisionOption,
-          {"--device", "NAME", "Only devices with this in their name"}};
-}
-
-bool is_selected(const Subject& subject, const Arguments& arguments) {
-  const std::vector<std::string> families = arguments.words("family");
-  const std::vector<Precision> precisions = precisions_from(arguments);
-  return (families.empty() || std::ranges::count(families, lower(subject.family), lower) > 0) &&
-         (precisions.empty() || std::ranges::count(precisions, subject.precision) > 0) &&
-         (!arguments.has("device") || is_named(subject.device, arguments.text("device")));
-}
-
-Database selected(const Path& folder, const Arguments& arguments) {
-  Database database = Store(folder).load();
-  std::erase_if(database.results(), [&](const auto& entry) { return !is_selected(entry.first, arguments); });
-  return database;
-}
 
 void print_row(const Subject& subject, const CsvRow& rest) {
   CsvRow row = {subject.family,        std::string(name(subject.precision)), subject.device.type,
@@ -89,35 +71,33 @@ int show(const Arguments& arguments) {
 int show_defaults(const Arguments& arguments) {
   const Database database = selected(arguments.text("db"), arguments);
   print_header({"variant", "config"});
-  std::map<Subject, std::vector<const Results*>> groups;
-  for (const auto& [subject, results] : database.results()) {
-    for (size_t level = 1; results.origin != Origin::own() && level < kDeviceMatches.size(); ++level) {
-      auto& members = groups[{subject.family, subject.version, subject.precision,
-                              group_of(subject.device, kDeviceMatches.at(level))}];
-      if (members.empty() || members.back() != &results) members.push_back(&results);
-    }
-  }
-  for (const auto& [group, members] : groups) {
-    if (const auto best = best_parameters(members)) print_row(group, {"", best->text()});
-  }
-  for (const Family& family : kernels::catalogue()) {
-    const BuiltTable built(family, database);
-    for (const Entry& entry : built.table().entries) {
-      if (!entry.name.empty()) continue;
-      const Subject group{std::string(family.name),
-                          family.version,
-                          entry.precision,
-                          {std::string(entry.type), std::string(entry.vendor), std::string(entry.architecture), ""}};
-      for (const std::string_view config : kernel_set(built.table(), entry))
-        print_row(group, {std::string(entry.variant), std::string(config)});
-    }
+  for (const auto& [key, chosen] : group_defaults(database, kernels::catalogue())) {
+    for (const std::string& config : chosen.configs) print_row(key.subject, {key.variant, config});
   }
   return 0;
 }
 
+// Only where the results differ can the defaults.
+std::vector<DefaultChange> default_changes(Database before, Database after) {
+  std::set<std::pair<std::string, Precision>> differing;
+  for (const auto& sides : {std::pair{&before, &after}, std::pair{&after, &before}}) {
+    for (const auto& [subject, results] : sides.first->results()) {
+      const auto other = sides.second->results().find(subject);
+      if (other == sides.second->results().end() || other->second != results)
+        differing.emplace(subject.family, subject.precision);
+    }
+  }
+  for (Database* database : {&before, &after})
+    std::erase_if(database->results(), [&](const auto& entry) {
+      return !differing.contains({entry.first.family, entry.first.precision});
+    });
+  return changed_groups(group_defaults(before, kernels::catalogue()), group_defaults(after, kernels::catalogue()));
+}
+
 int diff(const Arguments& arguments) {
-  const std::vector<Change> all =
-      changes(selected(arguments.text("before"), arguments), selected(arguments.text("after"), arguments));
+  Database before = selected(arguments.text("before"), arguments);
+  Database after = selected(arguments.text("after"), arguments);
+  const std::vector<Change> all = changes(before, after);
   print_header({"problem", "change", "before_us", "after_us", "speedup", "before_config", "after_config"});
   const auto time = [](const Change::Side& side) { return side.microseconds > 0 ? concat(side.microseconds) : ""; };
   for (const Change& change : all) {
@@ -130,35 +110,34 @@ int diff(const Arguments& arguments) {
                                timed ? figure(change.before.microseconds / change.after.microseconds) : "",
                                change.before.config, change.after.config});
   }
-  note(concat(counted(all.size(), "problem"), " with another winner or time"));
+  // A default depends on all devices, so it says nothing about one.
+  const std::vector<DefaultChange> defaults =
+      arguments.has("device") ? std::vector<DefaultChange>() : default_changes(std::move(before), std::move(after));
+  for (const DefaultChange& change : defaults) {
+    print_row(change.key.subject, {std::string(trim(concat(change.key.variant, ' ', change.key.traits))), "default", "",
+                                   "", "", join(change.before.configs, "; "), join(change.after.configs, "; ")});
+  }
+  note(concat(counted(all.size(), "problem"), " with another winner or time, and ",
+              counted(defaults.size(), "changed default")));
   return 0;
 }
 
 int remove_device(const Arguments& arguments) {
-  std::set<Identity> devices;
+  std::optional<Identity> device;
   const size_t changed = Store(arguments.text("db")).rewrite([&](Database& database) {
+    std::set<Identity> devices;
     for (const auto& entry : database.results()) {
       if (is_selected(entry.first, arguments)) devices.insert(entry.first.device);
     }
-    // A whole name wins over the longer names that contain it.
-    const std::string whole = normalized({"", "", "", arguments.text("device")}).name;
-    const auto differs = [&](const Identity& device) {
-      return !same_ignoring_case(device.name, whole) && !same_ignoring_case(label(device), arguments.text("device"));
-    };
-    if (!std::ranges::all_of(devices, differs)) std::erase_if(devices, differs);
-    std::vector<std::string> labels;
-    std::ranges::transform(devices, std::back_inserter(labels), [](const Identity& device) { return label(device); });
-    if (devices.empty())
+    device = named_device(devices, arguments.text("device"));
+    if (!device)
       throw Error(arguments.text("db"), ": has no such results of a device named '", excerpt(arguments.text("device")),
                   "'");
-    if (devices.size() > 1)
-      throw Error("'", excerpt(arguments.text("device")), "' could be any of: ", join(labels, "; "),
-                  ". Give one of these in full");
     for (auto& [subject, results] : database.results()) {
-      if (devices.contains(subject.device) && is_selected(subject, arguments)) results.problems.clear();
+      if (subject.device == device && is_selected(subject, arguments)) results.problems.clear();
     }
   });
-  std::puts(concat("Removed ", counted(changed, "file"), " of ", label(*devices.begin()), '.').c_str());
+  std::puts(concat("Removed ", counted(changed, "file"), " of ", label(device.value()), '.').c_str());
   return 0;
 }
 
@@ -178,10 +157,27 @@ int edit_rows(const Arguments& arguments, std::string_view verb, const Edit& edi
   return 0;
 }
 
+std::vector<Doubt> doubts_in(const Shelves& shelves) {
+  std::vector<Doubt> all;
+  for (const std::string& family : shelves.families()) {
+    for (const Precision precision : kPrecisions)
+      std::ranges::move(doubts(shelves.load(family, precision), {}, described_families()), std::back_inserter(all));
+  }
+  return all;
+}
+
 int check(const Arguments& arguments) {
   const Store store(arguments.text("db"));
   if (arguments.has("repair")) note(concat("rewrote ", counted(store.rewrite([](Database&) {}), "file")));
-  const std::vector<std::string> found = faults(store, kernels::catalogue(), libraries());
+  std::vector<std::string> found = faults(store, kernels::catalogue(), libraries());
+  if (found.empty()) {
+    std::vector<Doubt> all = doubts_in(Shelves(arguments.text("db")));
+    for (const Doubt& doubt : all) {
+      if (doubt.kind == Doubt::Kind::impossible) found.push_back(doubt.text());
+    }
+    std::erase_if(all, [](const Doubt& doubt) { return doubt.kind == Doubt::Kind::impossible; });
+    warn_of(all);
+  }
   for (const std::string& fault : found) std::puts(fault.c_str());
   note(concat(counted(found.size(), "fault"), " in ", counted(store.files().size(), "file")));
   return found.empty() ? 0 : kFailed;
@@ -190,52 +186,53 @@ int check(const Arguments& arguments) {
 }  // namespace
 
 Command db_command() {
-  return {
-      "db",
-      "Inspect and maintain a database",
-      "hone db list --db db",
-      {},
-      {},
-      {{"list", "List what was tuned on which device", "hone db list --db db", Options{kDatabase} + filter_options(),
-        list_subjects},
-       {"show", "Print each problem's winner", "hone db show --db db --device H100 --precision f32",
-        Options{kDatabase, {"--all", "", "Print every measurement and failure", flag}} + filter_options(), show},
-       {"defaults", "Print what groups of devices get if they were not tuned",
-        "hone db defaults --db db --family xgemm", Options{kDatabase} + filter_options(), show_defaults},
-       {"diff", "Print the winners that differ between two databases, and by how much", "hone db diff old-db new-db",
-        Options{{"before", "DIR", "", required}, {"after", "DIR", "", required}} + filter_options(), diff},
-       {"remove",
-        "Remove one device's results",
-        "hone db remove --db db --device 'GeForce GTX 1080'",
-        {kDatabase,
-         {"--device", "NAME", "Its name, or a part that only it has", required},
-         {"--family", "F", "Only these families", list},
-         kPrecisionOption},
-        remove_device},
-       {"add-parameter",
-        "Give old rows a value for a new parameter",
-        "hone db add-parameter --db db --family conv --name UNROLL --value 1",
-        {kDatabase,
-         {"--family", "F", "The family", required},
-         {"--name", "NAME", "The parameter", required},
-         {"--value", "VALUE", "What rows without it ran with", required},
-         {"--kernel", "NAME", "Only this kernel of the family"}},
-        [](const Arguments& arguments) {
-          return edit_rows(arguments, "Changed", [&](Results& results) {
-            return add_parameter(results, arguments.text("kernel"), arguments.text("name"), arguments.text("value"));
-          });
-        }},
-       {"prune", "Drop the measurements that selection does not need", "hone db prune --db db",
-        Options{kDatabase, {"--spec", "FILE", "Also drop the stale results of this kernel"}} + filter_options(),
-        [](const Arguments& arguments) {
-          const std::vector<Family> families = families_with(spec_from(arguments).get());
-          return edit_rows(arguments, "Dropped", [&](Results& results) { return prune(results, families); });
-        }},
-       {"check",
-        "Report damaged, misplaced or outdated files",
-        "hone db check --db db",
-        {kDatabase, {"--repair", "", "First rewrite readable files in their proper form and place", flag}},
-        check}}};
+  return {"db",
+          "Inspect and maintain a database",
+          "hone db list --db db",
+          {},
+          {},
+          {{"list", "List what was tuned on which device", "hone db list --db db",
+            Options{kDatabase} + filter_options(), list_subjects},
+           {"show", "Print each problem's winner", "hone db show --db db --device H100 --precision f32",
+            Options{kDatabase, {"--all", "", "Print every measurement and failure", flag}} + filter_options(), show},
+           {"defaults", "Print what groups of devices get if they were not tuned",
+            "hone db defaults --db db --family xgemm", Options{kDatabase} + filter_options(), show_defaults},
+           {"diff", "Print the winners and defaults that differ between two databases", "hone db diff old-db new-db",
+            Options{{"before", "DIR", "", required}, {"after", "DIR", "", required}} + filter_options(), diff},
+           review_command(),
+           {"remove",
+            "Remove one device's results",
+            "hone db remove --db db --device 'GeForce GTX 1080'",
+            {kDatabase,
+             {"--device", "NAME", "Its name, or a part that only it has", required},
+             {"--family", "F", "Only these families", list},
+             kPrecisionOption},
+            remove_device},
+           {"add-parameter",
+            "Give old rows a value for a new parameter",
+            "hone db add-parameter --db db --family blur --name UNROLL --value 1",
+            {kDatabase,
+             {"--family", "F", "The family", required},
+             {"--name", "NAME", "The parameter", required},
+             {"--value", "VALUE", "What rows without it ran with", required},
+             {"--kernel", "NAME", "Only this kernel of the family"}},
+            [](const Arguments& arguments) {
+              return edit_rows(arguments, "Changed", [&](Results& results) {
+                return add_parameter(results, arguments.text("kernel"), arguments.text("name"),
+                                     arguments.text("value"));
+              });
+            }},
+           {"prune", "Drop the measurements that selection does not need", "hone db prune --db db",
+            Options{kDatabase, {"--spec", "FILE", "Also drop the stale results of this kernel"}} + filter_options(),
+            [](const Arguments& arguments) {
+              const std::vector<Family> families = families_with(spec_from(arguments).get());
+              return edit_rows(arguments, "Dropped", [&](Results& results) { return prune(results, families); });
+            }},
+           {"check",
+            "Report damaged, misplaced or outdated files, and implausible times",
+            "hone db check --db db",
+            {kDatabase, {"--repair", "", "First rewrite readable files in their proper form and place", flag}},
+            check}}};
 }
 
 }  // namespace hone::cli

@@ -1,17 +1,26 @@
-
+// Writes the headers that put a database into libhone and libhone_clblast.
 #include "clblast/emit/emit.hpp"
 #include "kernels/catalogue.hpp"
 
 int main(int argc, char** argv) {
+  using namespace hone;
   try {
-    if (argc != 3) {
-      std::fputs("usage: hone-generate DATABASE OUT\n", stderr);
+    if (argc < 3) {
+      std::fputs("usage: hone-generate DATABASE OUT [VENDOR...]\n", stderr);
       return 2;
     }
-    const hone::Store store(argv[1]);
-    hone::codegen::Output output = hone::codegen::hone_headers(store, hone::kernels::catalogue(), false);
-    output.files["clblast.hpp"] = hone::codegen::clblast_overrides_header(store);
-    output.write(argv[2]);
+    const std::vector<std::string_view> vendors(argv + 3, argv + argc);
+    const auto is_wanted = [&](const Identity& device) {
+      return vendors.empty() || std::ranges::any_of(vendors, [&](std::string_view vendor) {
+               return same_ignoring_case(vendor, device.vendor);
+             });
+    };
+    const Path out = argv[2];
+    codegen::Output output{.mark = codegen::kGeneratedMark};
+    output.files["clblast.hpp"] = codegen::clblast_overrides_header(Store(argv[1]), is_wanted);
+    output.files["embedded.hpp"] =
+        codegen::embedded_header(argv[1], kernels::catalogue(), DiskCache(out / "cache"), is_wanted);
+    output.write(out);
     return 0;
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "hone-generate: %s\n", failure.what());

@@ -1,3 +1,5 @@
+#include "cli/lookup.hpp"
+
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/spec_options.hpp"
@@ -8,16 +10,6 @@
 
 namespace hone::cli {
 namespace {
-
-std::string_view device_reason(DeviceMatch match) {
-  constexpr std::array reasons = {"this device was tuned",
-                                  "from other devices of its architecture",
-                                  "from other devices of its vendor and type",
-                                  "from other devices of its type",
-                                  "from devices of all kinds",
-                                  "nothing that was tuned applies"};
-  return reasons.at(static_cast<size_t>(match));
-}
 
 std::string size_reason(const Choice& choice) {
   if (choice.size_match == SizeMatch::range) return choice.rule;
@@ -57,7 +49,7 @@ std::string choice_text(const workload::Item& item, const Device& device, const 
       {"device", label(device.identity)},
       {"config", choice.config.text()},
       {"source", choice.source},
-      {"device match", concat(name(choice.device_match), ": ", device_reason(choice.device_match))},
+      {"device match", device_reason(choice.device_match)},
       {"size match", concat(name(choice.size_match), ": ", size_reason(choice))}};
   if (item.family->from_spec)
     rows.push_back({"options", std::string(trim(choice.schedule.launches.front().program.options))});
@@ -68,7 +60,31 @@ std::string choice_text(const workload::Item& item, const Device& device, const 
   return aligned_table(rows, "ll");
 }
 
+// A device that is not present is as the database describes it.
+Device device_to_explain(const Arguments& arguments, const Selector& selector, std::span<const Probe> probes,
+                         const workload::Item& item) {
+  const Precision probed = item.routine().probed_precision(item.problem);
+  if (const auto present = present_device(arguments)) {
+    const Session session(*present);
+    Programs programs(session.context, session.device, DiskCache::for_user());
+    return probed_device(programs, probes, probed);
+  }
+  std::map<Identity, KnownDevice> known;
+  std::set<Identity> names;
+  for (const Precision precision : kPrecisions) {
+    for (const KnownDevice& device : selector.devices(precision)) {
+      if (names.insert(device.identity).second || precision == probed) known[device.identity] = device;
+    }
+  }
+  const auto device = named_device(names, arguments.text("device"));
+  if (!device) refuse_device(arguments);
+  if (!known[*device].capabilities)
+    note("the database does not describe this device, so it is taken for a common one of its type");
+  return known[*device].as_device();
+}
+
 int run_lookup(const Arguments& arguments) {
+  if (names_other_family(arguments)) return look_up_default(arguments);
   const auto spec = spec_from(arguments);
   if (!spec && !names_a_workload(arguments)) throw UsageError("name the problem with -m, -n and -k, or --length");
   const std::vector<workload::Item> items =
@@ -77,10 +93,7 @@ int run_lookup(const Arguments& arguments) {
   const workload::Item& item = items.front();
   if (!item.foreign_type.empty()) throw Error("Hone has no kernels for the type ", item.foreign_type);
   const Selector selector = spec ? spec_selector(arguments, spec->family()) : selector_from(arguments);
-  const Session session(find_device(arguments.text("device")));
-  Programs programs(session.context, session.device, DiskCache::for_user());
-  const Device device =
-      probed_device(programs, spec ? spec->probes() : kernels::probes(), item.routine().probed_precision(item.problem));
+  const Device device = device_to_explain(arguments, selector, spec ? spec->probes() : kernels::probes(), item);
   const Choice choice = selector.choose(*item.family, device, item.problem);
   std::fputs((arguments.has("json") ? json_text(choice_json(item, device, choice), 2) + '\n'
                                     : choice_text(item, device, choice))
@@ -91,12 +104,38 @@ int run_lookup(const Arguments& arguments) {
 
 }  // namespace
 
+std::string device_reason(DeviceMatch match) {
+  constexpr std::array reasons = {"this device was tuned",
+                                  "from other devices of its architecture",
+                                  "from other devices of its vendor and type",
+                                  "from other devices of its type",
+                                  "from devices of all kinds",
+                                  "nothing that was tuned applies"};
+  return concat(name(match), ": ", reasons.at(static_cast<size_t>(match)));
+}
+
+std::optional<cl::Device> present_device(const Arguments& arguments) {
+  try {
+    return find_device(arguments.text("device"));
+  } catch (const Error&) {
+    if (!arguments.has("device") || (parse_integer(arguments.text("device")) && arguments.text("device").size() <= 2))
+      throw;
+    return std::nullopt;
+  }
+}
+
+void refuse_device(const Arguments& arguments) {
+  note("no device in the database has that name; hone db list shows them");
+  find_device(arguments.text("device"));
+  throw Error("no device matches '", excerpt(arguments.text("device")), "'");
+}
+
 Command lookup_command() {
   return {"lookup", "Show which kernel serves a problem, and why",
           "hone lookup --family gemm --precision f32 -m 4096 -n 16 -k 4096 --transa T",
           Options{kFamilyOption,
                   kPrecisionOption,
-                  kDeviceOption,
+                  {"--device", "DEVICE", "An index or part of a name, also of one that is only in the database"},
                   kSpecOption,
                   kSizeOption,
                   {"--json", "", "Print JSON", Option::Kind::flag}} +

@@ -1,6 +1,8 @@
 #include "cli/commands.hpp"
+#include "cli/importing.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/spec_options.hpp"
+#include "cli/targets.hpp"
 #include "database/store.hpp"
 #include "kernels/catalogue.hpp"
 #include "report/page.hpp"
@@ -11,7 +13,9 @@ namespace {
 int run_report(const Arguments& arguments) {
   refuse_to_overwrite_input(arguments.text("out"), arguments);
   const auto spec = spec_from(arguments);
-  write_file(arguments.text("out"), report::page(Store(arguments.text("db")).load(), families_with(spec.get())));
+  std::vector<Family> families = described_families();
+  if (spec) families.push_back(spec->family());
+  write_file(arguments.text("out"), report::page(selected(arguments.text("db"), arguments), families));
   note("wrote " + arguments.text("out"));
   return 0;
 }
@@ -19,12 +23,11 @@ int run_report(const Arguments& arguments) {
 }  // namespace
 
 Command report_command() {
-  return {"report",
-          "Write one HTML page about a database",
-          "hone report --db db --out report.html",
-          {{"--db", "DIR", "A database, or the results of hone tune", Option::Kind::required},
-           {"--out", "FILE", "The page, which needs no network", Option::Kind::required},
-           kSpecOption},
+  return {"report", "Write one HTML page about a database", "hone report --db db --out report.html",
+          Options{{"--db", "DIR", "A database, or the results of hone tune", Option::Kind::required},
+                  {"--out", "FILE", "The page, which needs no network", Option::Kind::required},
+                  kSpecOption} +
+              filter_options(),
           run_report};
 }
 

@@ -127,11 +127,10 @@ Options database_options() {
 }
 
 Selector selector_from(const Arguments& arguments) {
-  Selector selector(arguments.has("no-builtin") ? std::span<const Table>() : built_in_tables());
-  if (const Path overlay = environment("HONE_DATABASE"); !overlay.empty()) {
-    located("HONE_DATABASE", [&] { selector.lay_over(kernels::catalogue(), overlay); });
-  }
-  if (arguments.has("db")) selector.lay_over(kernels::catalogue(), arguments.text("db"));
+  Selector selector(arguments.has("no-builtin") ? nullptr : built_in_tables());
+  if (const Path overlay = environment("HONE_DATABASE"); !overlay.empty())
+    selector.lay_over(overlay, DiskCache::for_user(), "HONE_DATABASE: ");
+  if (arguments.has("db")) selector.lay_over(arguments.text("db"));
   return selector;
 }
 

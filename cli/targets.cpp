@@ -25,6 +25,12 @@ std::shared_ptr<const tuner::Target> make_target(std::string_view name, const Js
   return {std::shared_ptr<void>(), *target};
 }
 
+std::vector<Family> described_families() {
+  std::vector<Family> families;
+  for (const tuner::Target* target : targets()) std::ranges::copy(target->families(), std::back_inserter(families));
+  return families;
+}
+
 std::vector<const ExternalLibrary*> libraries() { return {&clblast_library()}; }
 
 }  // namespace hone::cli

@@ -13,5 +13,7 @@ std::shared_ptr<const tuner::Target> make_target(std::string_view name, const Js
 
 /// Whose tuning data this program reads, beside its own.
 std::vector<const ExternalLibrary*> libraries();
+/// Those of all targets, which say how much work a stored problem is.
+std::vector<Family> described_families();
 
 }  // namespace hone::cli

@@ -9,6 +9,7 @@
 #include "cli/spec_options.hpp"
 #include "cli/targets.hpp"
 #include "cli/tune_display.hpp"
+#include "input/archive.hpp"
 #include "kernels/catalogue.hpp"
 #include "spec/defaults.hpp"
 #include "tuner/search/strategy.hpp"
@@ -135,6 +136,15 @@ int tune_side_by_side(const std::vector<TuneOptions>& round, bool& tried_any) {
   return status;
 }
 
+void pack(const Path& folder, const Path& archive) {
+  std::map<std::string, std::string> files;
+  for (const Path& file : Store(folder).files())
+    files[file.lexically_relative(folder).generic_string()] = read_file(file);
+  write_file(archive, zipped(files));
+  std::puts(concat("Packed ", counted(files.size(), "file"), " into ", archive.string(), ", which is ready to post.")
+                .c_str());
+}
+
 void suggest_next(const Arguments& arguments, const TuneOptions& options) {
   if (arguments.has("spec")) {
     std::puts(concat("Next: hone emit --spec ", shell_word(arguments.text("spec")), " --db ",
@@ -166,7 +176,19 @@ int run_tune(const Arguments& arguments) {
     plan_for_clblast(arguments, options);
   }
   const Selector incumbents = spec ? spec_selector(arguments, spec->family()) : selector_from(arguments);
-  const Database known = arguments.has("db") ? Store(arguments.text("db")).load() : Database();
+  const bool is_own = options.lab.target == targets().front();
+  const Database known = arguments.has("db") && !is_own ? Store(arguments.text("db")).load() : Database();
+  if (is_own) options.known_folder = arguments.text("db");
+  options.date = arguments.text("date");
+  try {
+    if (arguments.has("date")) check_date(options.date);
+  } catch (const Error& failure) {
+    throw UsageError("--date: ", failure.what());
+  }
+  // Equal devices share the work, and so one date.
+  if (options.date.empty() && lower(options.lab.device) == "all" && options.shard.count == 1)
+    options.date = date_of(std::chrono::system_clock::now());
+  if (arguments.has("pack")) refuse_to_overwrite_input(arguments.text("pack"), arguments);
   options.incumbents = &incumbents;
   options.known = &known;
   options.max_kernels = arguments.integer("max-kernels", 0, 1, static_cast<int64_t>(kMaxKernelSet));
@@ -189,6 +211,7 @@ int run_tune(const Arguments& arguments) {
     output.write(arguments.text("clblast-json"));
     std::ranges::for_each(output.notes, note);
   }
+  if (arguments.has("pack")) pack(options.out, arguments.text("pack"));
   if (tried_any) suggest_next(arguments, options);
   return 0;
 }
@@ -211,6 +234,9 @@ Command tune_command() {
                    {"--max-kernels", "N", "The most kernels that the library may use for each precision and variant"},
                    {"--strategy", "NAME", "guided (the default), random or exhaustive"},
                    {"--seed", "N", "The seed of the search's random numbers"}}) +
+          Options{{"--pack", "FILE", "Also put the results into one zip file, to post"},
+                  {"--date", "DATE", "Such as 2026-03-01T12:00:00Z. Results of one date do not supersede each other",
+                   Option::Kind::value, "Shards"}} +
           grouped("CLBlast", {{"--target", "NAME",
                                "Whose kernels to tune: hone or clblast. CLBlast's default budget is 100s a precision"},
                               {"--clblast-json", "DIR", "Also write files for CLBlast's database.py"}}) +

@@ -26,10 +26,13 @@ void check_database_applies(const Arguments& arguments, const Device& device, co
 std::vector<workload::Item> problems_to_verify(const Arguments& arguments, const spec::SpecTarget& target,
                                                const Selector& selector) {
   workload::Workload measured;
-  for (const Table& table : selector.tables(target.family().name)) {
-    for (const ExactRow& row : table.rows)
-      measured.add(
-          {&target.family(), target.family().routine->parse(target.spec().precision(), Settings::parse(row.problem))});
+  const Family& family = target.family();
+  const Precision precision = target.spec().precision();
+  for (const KnownDevice& known : selector.devices(precision)) {
+    for (const Selector::Match& match : selector.matches(family, known.as_device(), precision, "")) {
+      for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count))
+        measured.add({&family, family.routine->parse(precision, Settings::parse(row.problem))});
+    }
   }
   if (measured.items().empty() || arguments.has("size") || arguments.has("problems"))
     return runnable_spec_problems(arguments, target);

@@ -7,6 +7,7 @@
 
 #include "core/family.hpp"
 #include "database/store.hpp"
+#include "platform/disk_cache.hpp"
 #include "spec/spec.hpp"
 
 namespace hone::codegen {
@@ -33,6 +34,12 @@ using FamilyFilter = std::function<bool(std::string_view)>;
 /// for every other family. A filter leaves only the headers of its families.
 Output hone_headers(const Store& store, std::span<const Family> families, bool with_standalone,
                     const FamilyFilter& wanted = {});
+
+using DeviceFilter = std::function<bool(const Identity&)>;
+
+/// The same tables, packed for libhone. Those whose files have not changed come from the cache.
+std::string embedded_header(const Path& folder, std::span<const Family> families, const DiskCache& cache,
+                            const DeviceFilter& wanted);
 
 /// A header with a lookup function that needs nothing but C++17. The database holds one family.
 std::string standalone_header(const Database& family);

@@ -33,6 +33,21 @@ bool is_named(const Identity& identity, std::string_view part) {
   return contains(lower(label(identity)), lower(naming::plain_device_name(part)));
 }
 
+std::optional<Identity> named_device(std::set<Identity> devices, std::string_view text) {
+  const std::string whole = normalized({"", "", "", std::string(text)}).name;
+  const auto is_whole = [&](const Identity& device) {
+    return same_ignoring_case(device.name, whole) || same_ignoring_case(label(device), text);
+  };
+  const bool has_whole = std::ranges::any_of(devices, is_whole);
+  std::erase_if(devices,
+                [&](const Identity& device) { return has_whole ? !is_whole(device) : !is_named(device, text); });
+  if (devices.size() < 2) return devices.empty() ? std::nullopt : std::optional(*devices.begin());
+  std::vector<std::string> labels;
+  labels.reserve(devices.size());
+  for (const Identity& device : devices) labels.push_back(label(device));
+  throw Error("'", excerpt(text), "' could be any of: ", join(labels, "; "), ". Give one of these in full");
+}
+
 size_t choose_device(std::span<const Device> devices, std::string_view selector) {
   const auto index = parse_integer(selector);
   if (index && *index >= 0 && *index < std::ssize(devices)) return static_cast<size_t>(*index);

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -64,5 +65,9 @@ size_t choose_device(std::span<const Device> devices, std::string_view selector)
 
 /// Whether the text is part of the device's name, in any spelling and letter case.
 bool is_named(const Identity& identity, std::string_view part);
+
+/// The one of these that the text names. A whole name wins over the longer names that contain it. Empty if it names
+/// none; throws if it names several.
+std::optional<Identity> named_device(std::set<Identity> devices, std::string_view text);
 
 }  // namespace hone

@@ -1,8 +1,8 @@
 # What the libraries need in order to answer from a database folder. They add hone_plain_json; the tools have a faster
 # parser in hone_database.
 hone_component(lookup
-  SOURCES bulk_json.cpp cost_model.cpp defaults.cpp ranking.cpp results.cpp results_json.cpp rules.cpp selector.cpp
-          store.cpp table_builder.cpp
+  SOURCES bulk_json.cpp cost_model.cpp defaults.cpp embedded_tables.cpp folder_tables.cpp groups.cpp packing.cpp
+          ranking.cpp results.cpp results_json.cpp rules.cpp selector.cpp shelves.cpp store.cpp table_builder.cpp
   USES hone_platform)
 add_library(hone_plain_json OBJECT bulk_json_plain.cpp)
 target_link_libraries(hone_plain_json PRIVATE hone_core)
@@ -10,8 +10,8 @@ add_library(hone_fast_json OBJECT bulk_json_fast.cpp)
 target_link_libraries(hone_fast_json PRIVATE hone_core hone_rapidjson)
 
 hone_component(database
-  SOURCES results_text.cpp store_writing.cpp upkeep.cpp import/importer.cpp import/kernel_tuner.cpp import/ktt.cpp
-          import/recognition.cpp
+  SOURCES group_defaults.cpp plausibility.cpp results_text.cpp store_writing.cpp timings.cpp upkeep.cpp
+          import/importer.cpp import/kernel_tuner.cpp import/ktt.cpp import/recognition.cpp
   USES hone_lookup hone_input pugixml::pugixml)
 target_link_libraries(hone_database INTERFACE $<TARGET_OBJECTS:hone_fast_json>)
 add_dependencies(hone_database hone_fast_json)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <optional>
 #include <set>
@@ -51,6 +52,20 @@ struct Outcome {
 
 inline constexpr std::string_view kWrongAnswer = "wrong-answer";
 
+/// One run of the tuner. It holds nothing about who ran it, or where.
+struct TuningRun {
+  /// In UTC, as 2026-03-01T12:00:00Z or as the day alone, so that text order is time order. Empty if it is unknown.
+  std::string date;
+  std::string version, driver;
+  double budget_seconds = 0;
+
+  auto operator<=>(const TuningRun&) const = default;
+};
+
+/// Throws unless the text is a date as TuningRun has it.
+void check_date(std::string_view text);
+std::string date_of(std::chrono::system_clock::time_point time);
+
 /// Everything measured on one problem. Times of different problems are never compared.
 struct Trials {
   /// How often the user's workload solves the problem; 0 if that is unknown.
@@ -63,11 +78,17 @@ struct Trials {
   std::map<int64_t, double> progress;
   /// What ran before tuning.
   std::string incumbent;
+  /// The run that confirmed the times.
+  TuningRun run = {};
+  /// The gap between the quartiles of the winner's times, as a share of their median; 0 if it is unknown.
+  double spread = 0;
 
   void add(std::string config, Outcome outcome);
+  /// A later run's outcomes replace an earlier one's, of which only the wrong answers and the calls are kept.
   void merge(Trials other);
   /// The fastest confirmed outcome with its configuration; null if there is none.
   [[nodiscard]] const std::pair<const std::string, Outcome>* winner() const;
+  bool operator==(const Trials&) const = default;
 };
 
 /// What one result file is about.
@@ -86,6 +107,7 @@ struct Capabilities {
   std::set<std::string, std::less<>> features;
   int64_t simd_width = 0, vector_bytes = 0, max_image_texels = 0;
   bool has_local_memory = true;
+  int64_t clock_mhz = 0;
 
   static Capabilities of(const Device& device);
   [[nodiscard]] Device as_device(Identity identity) const;
@@ -104,8 +126,9 @@ struct Results {
   /// The most configurations that lookup may use for each variant; 0 leaves that to Hone.
   int64_t max_kernels = 0;
 
-  /// A union: neither order nor repetition changes what comes out.
+  /// Neither order nor repetition changes what comes out.
   void merge(Results other);
+  bool operator==(const Results&) const = default;
 };
 
 class Database {

@@ -10,9 +10,17 @@ namespace {
 
 constexpr int64_t kMaxComputeUnits = 1'000'000;
 
+TuningRun run_from(const Json& json) {
+  check_date(text_member(json, "date"));
+  return {text_member(json, "date"), text_member(json, "hone"), text_member(json, "driver"),
+          number_member(json, "budget_s")};
+}
+
 class TrialsReader {
  public:
-  explicit TrialsReader(const BulkValue& configs) {
+  TrialsReader(const BulkValue& configs, const Json& runs) {
+    for (const auto& entry : runs.items())
+      runs_[entry.key()] = located(concat("run '", excerpt(entry.key()), "'"), [&] { return run_from(entry.value()); });
     for (const auto [id, config] : configs.members()) {
       if (!config.is_string()) throw Error("configs: '", excerpt(id), "' is not text");
       if (!is_config_text(config.text()))
@@ -28,6 +36,12 @@ class TrialsReader {
     if (json.contains("calls")) trials.calls = count_member(json, "calls");
     trials.scores = optional_text(json, "scores") == "true";
     if (json.contains("incumbent")) trials.incumbent = config(text_member(json, "incumbent"));
+    if (json.contains("run")) {
+      const auto run = runs_.find(text_member(json, "run"));
+      if (run == runs_.end()) throw Error("run '", excerpt(text_member(json, "run")), "' is not under 'runs'");
+      trials.run = run->second;
+    }
+    if (json.contains("spread")) trials.spread = std::max(number_member(json, "spread"), 0.0);
     read_times(bulk, "confirmed_us", Standing::confirmed, trials);
     read_times(bulk, "timed_us", Standing::timed, trials);
     if (json.contains("progress")) {
@@ -71,7 +85,10 @@ class TrialsReader {
   }
 
   std::unordered_map<std::string_view, std::string_view> configs_;
+  std::map<std::string, TuningRun> runs_;
 };
+
+}  // namespace
 
 Capabilities capabilities_from(const Json& json) {
   Capabilities capabilities{count_member(json, "compute_units"),
@@ -87,10 +104,9 @@ Capabilities capabilities_from(const Json& json) {
   capabilities.vector_bytes = optional_count("vector_bytes");
   capabilities.max_image_texels = optional_count("max_image_texels");
   capabilities.has_local_memory = optional_count("emulated_local_memory") == 0;
+  capabilities.clock_mhz = optional_count("clock_mhz");
   return capabilities;
 }
-
-}  // namespace
 
 Identity stored_identity(const BulkValue& bulk) { return identity_from(bulk.find("device")->converted()); }
 
@@ -98,8 +114,8 @@ Results results_from(const BulkValue& bulk) {
   const Json json = bulk.converted({"configs", "problems"});
   if (optional_text(json, "format") != kResultsFormat)
     throw Error("not a Hone result file: 'format' is not ", kResultsFormat);
-  if (const int64_t schema = count_member(json, "schema"); schema != kResultsSchema) {
-    throw Error("has schema ", schema, ", and this Hone reads schema ", kResultsSchema, ". Use a newer Hone");
+  if (const int64_t schema = count_member(json, "schema"); schema < 1 || schema > kResultsSchema) {
+    throw Error("has schema ", schema, ", and this Hone reads schemas 1 to ", kResultsSchema, ". Use a newer Hone");
   }
   Results results;
   results.subject = {text_member(json, "family"), count_member(json, "family_version"),
@@ -121,7 +137,8 @@ Results results_from(const BulkValue& bulk) {
         located("capabilities", [&] { return capabilities_from(object_member(json, "capabilities")); });
   if (json.contains("max_kernels")) results.max_kernels = count_member(json, "max_kernels");
   for (const char* key : {"configs", "problems"}) static_cast<void>(object_member(json, key));
-  const TrialsReader reader(*bulk.find("configs"));
+  const TrialsReader reader(*bulk.find("configs"),
+                            json.contains("runs") ? object_member(json, "runs") : Json::object());
   for (const BulkValue::Member problem : bulk.find("problems")->members()) {
     const std::string_view text = problem.key;
     located(concat("problem '", excerpt(text, 200), "'"),

@@ -8,11 +8,15 @@
 namespace hone {
 
 inline constexpr std::string_view kResultsFormat = "hone-results";
-inline constexpr int64_t kResultsSchema = 1;
+inline constexpr int64_t kResultsSchema = 2;
 
 /// The format of docs/schemas/results.schema.json. Equal results give equal bytes.
 std::string results_text(const Results& results);
+/// Schema 1 lacks the runs, so its measurements count as older than any with a date.
 Results results_from(const BulkValue& bulk);
+
+Json capabilities_json(const Capabilities& capabilities);
+Capabilities capabilities_from(const Json& json);
 
 inline std::string spellings_key(const Origin& origin) { return origin.name + "_spellings"; }
 

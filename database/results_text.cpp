@@ -57,8 +57,25 @@ void write_times(BulkWriter& writer, std::string_view key, TimedRows times) {
   writer.close();
 }
 
-void write_trials(BulkWriter& writer, const Trials& trials, ConfigIds& ids) {
+Json run_json(const TuningRun& run) {
+  return {{"date", run.date}, {"hone", run.version}, {"driver", run.driver}, {"budget_s", run.budget_seconds}};
+}
+
+// Runs are few, and their dates tell nearly all of them apart.
+std::map<TuningRun, std::string> run_ids(const Results& results) {
+  std::map<TuningRun, std::string> ids;
+  for (const auto& problem : results.problems) ids.try_emplace(problem.second.run);
+  ids.erase(TuningRun{});
+  std::map<std::string_view, size_t> uses;
+  for (auto& [run, id] : ids) id = ++uses[run.date] == 1 ? run.date : concat(run.date, '+', uses[run.date]);
+  return ids;
+}
+
+void write_trials(BulkWriter& writer, const Trials& trials, ConfigIds& ids,
+                  const std::map<TuningRun, std::string>& runs) {
   Json json = Json::object();
+  if (const auto run = runs.find(trials.run); run != runs.end()) json["run"] = run->second;
+  if (trials.spread > 0) json["spread"] = trials.spread;
   if (trials.scores) json["scores"] = true;
   for (const auto& [trial, time] : trials.progress) json["progress"].push_back({{"trial", trial}, {"time_us", time}});
   TimedRows confirmed;
@@ -80,6 +97,8 @@ void write_trials(BulkWriter& writer, const Trials& trials, ConfigIds& ids) {
   write_times(writer, "timed_us", std::move(timed));
 }
 
+}  // namespace
+
 Json capabilities_json(const Capabilities& capabilities) {
   Json json = {{"compute_units", capabilities.compute_units},
                {"max_group_size", capabilities.max_group_size},
@@ -93,10 +112,9 @@ Json capabilities_json(const Capabilities& capabilities) {
   add_unless_zero("vector_bytes", capabilities.vector_bytes);
   add_unless_zero("max_image_texels", capabilities.max_image_texels);
   add_unless_zero("emulated_local_memory", capabilities.has_local_memory ? 0 : 1);
+  add_unless_zero("clock_mhz", capabilities.clock_mhz);
   return json;
 }
-
-}  // namespace
 
 std::string results_text(const Results& results) {
   const Subject& subject = results.subject;
@@ -112,6 +130,8 @@ std::string results_text(const Results& results) {
     json[spellings_key(results.origin)].push_back(identity_json(spelling));
   if (results.capabilities) json["capabilities"] = capabilities_json(*results.capabilities);
   if (results.max_kernels > 0) json["max_kernels"] = results.max_kernels;
+  const auto runs = run_ids(results);
+  for (const auto& [run, id] : runs) json["runs"][id] = run_json(run);
   ConfigIds ids(results);
   BulkWriter writer;
   writer.open();
@@ -122,7 +142,7 @@ std::string results_text(const Results& results) {
   writer.open("problems");
   for (const auto& [problem, trials] : results.problems) {
     writer.open(problem);
-    write_trials(writer, trials, ids);
+    write_trials(writer, trials, ids, runs);
     writer.close();
   }
   writer.close();

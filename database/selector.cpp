@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "core/error.hpp"
 #include "core/traits.hpp"
 #include "database/cost_model.hpp"
-#include "database/store.hpp"
+#include "database/folder_tables.hpp"
 
 namespace hone {
 namespace {
@@ -38,6 +39,31 @@ std::string condition_text(const Condition& condition, bool holds, const std::ve
     return concat(holds ? "" : "not ", join(factors, ","), " multiple of ", condition.multiple);
   return concat(factors.empty() ? "1" : join(factors, "*"), divisors, holds ? " <= " : " > ", condition.limit);
 }
+
+// The tables of a database that is in memory.
+class BuiltTables final : public TableSource {
+ public:
+  BuiltTables(std::span<const Family> families, const Database& database) {
+    for (const Family& family : families)
+      tables_[std::string(family.name)] = built_.emplace_back(family, database).table();
+    for (const auto& entry : database.results())
+      devices_[entry.first.precision].push_back(KnownDevice::of(entry.second));
+  }
+
+  [[nodiscard]] std::vector<const Table*> find(const Family& family, Precision /*precision*/, const Identity& /*group*/,
+                                               const Device& /*device*/) const override {
+    const auto table = tables_.find(family.name);
+    return table != tables_.end() ? std::vector{&table->second} : std::vector<const Table*>();
+  }
+  [[nodiscard]] std::vector<KnownDevice> devices(Precision precision) const override {
+    return devices_.contains(precision) ? devices_.at(precision) : std::vector<KnownDevice>();
+  }
+
+ private:
+  std::deque<BuiltTable> built_;
+  std::map<std::string, Table, std::less<>> tables_;
+  std::map<Precision, std::vector<KnownDevice>> devices_;
+};
 
 // One walk through the candidates for a problem. Each offer_ function returns true once one is accepted.
 class Walk {
@@ -199,48 +225,53 @@ std::string_view name(SizeMatch match) {
   return names.at(static_cast<size_t>(match));
 }
 
-Selector::Selector(std::span<const Table> built_in) {
-  for (const Table& table : built_in) layers_.push_back({table, "built-in"});
+Selector::Selector(std::shared_ptr<const TableSource> built_in) {
+  if (built_in) layers_.push_back({std::move(built_in), "built-in"});
 }
 
 void Selector::lay_over(std::span<const Family> families, const Database& database, const std::string& source) {
-  for (const Family& family : families) {
-    located(source, [&] { owned_.emplace_back(family, database); });
-    layers_.insert(layers_.begin(), {owned_.back().table(), source});
-  }
+  layers_.insert(layers_.begin(),
+                 {located(source, [&] { return std::make_shared<BuiltTables>(families, database); }), source});
 }
 
-void Selector::lay_over(std::span<const Family> families, const Path& folder) {
-  lay_over(families, Store(folder).load(), folder.string());
+void Selector::lay_over(const Path& folder, DiskCache cache, std::string prefix) {
+  layers_.insert(layers_.begin(), {folder_tables(folder, std::move(cache), std::move(prefix)), folder.string()});
 }
 
-std::vector<Table> Selector::tables(std::string_view family) const {
-  std::vector<Table> found;
+std::vector<KnownDevice> Selector::devices(Precision precision) const {
+  std::map<Identity, std::optional<Capabilities>> known;
   for (const Layer& layer : layers_) {
-    if (layer.table.family == family) found.push_back(layer.table);
+    for (const KnownDevice& device : layer.tables->devices(precision))
+      known[device.identity] = std::max(known[device.identity], device.capabilities);
+  }
+  std::vector<KnownDevice> all;
+  all.reserve(known.size());
+  for (const auto& [identity, capabilities] : known) all.push_back({identity, capabilities});
+  return all;
+}
+
+std::vector<Selector::Match> Selector::matches_at(DeviceMatch level, const Family& family, const Device& device,
+                                                  Precision precision, std::string_view variant) const {
+  const Identity group = group_of(device.identity, level);
+  if (!has_group(device.identity, level)) return {};
+  const Entry wanted{precision, variant, group.type, group.vendor, group.architecture, group.name, {}, 0};
+  std::vector<Match> found;
+  for (const Layer& layer : layers_) {
+    for (const Table* table : layer.tables->find(family, precision, group, device)) {
+      for (auto entry = std::ranges::lower_bound(table->entries, wanted.key(), {}, &Entry::key);
+           entry != table->entries.end() && entry->key() == wanted.key(); ++entry) {
+        if (has_traits(device, entry->traits)) found.push_back({table, &*entry, level, layer.source});
+      }
+    }
   }
   return found;
 }
 
-std::vector<Selector::Match> Selector::matches(std::string_view family, const Device& device, Precision precision,
+std::vector<Selector::Match> Selector::matches(const Family& family, const Device& device, Precision precision,
                                                std::string_view variant) const {
   std::vector<Match> found;
-  for (const DeviceMatch match : kDeviceMatches) {
-    const Identity group = group_of(device.identity, match);
-    // A device without an architecture, say, has no group at that level.
-    if (match != DeviceMatch::global &&
-        group == group_of(device.identity, static_cast<DeviceMatch>(static_cast<int>(match) + 1)))
-      continue;
-    const Entry wanted{precision, variant, group.type, group.vendor, group.architecture, group.name, {}, 0};
-    for (const Layer& layer : layers_) {
-      if (layer.table.family != family) continue;
-      const auto entries = layer.table.entries;
-      for (auto entry = std::ranges::lower_bound(entries, wanted.key(), {}, &Entry::key);
-           entry != entries.end() && entry->key() == wanted.key(); ++entry) {
-        if (has_traits(device, entry->traits)) found.push_back({&layer.table, &*entry, match, layer.source});
-      }
-    }
-  }
+  for (const DeviceMatch level : kDeviceMatches)
+    std::ranges::copy(matches_at(level, family, device, precision, variant), std::back_inserter(found));
   return found;
 }
 
@@ -248,22 +279,21 @@ void Selector::offer(const Family& family, const Device& device, const Problem& 
                      const std::function<bool(Choice&)>& accept) const {
   Walk walk(family, device, problem, accept);
   if (walk.offer_claims()) return;
-  const std::vector<Match> found = matches(family.name, device, problem.precision, walk.variant());
   // Rules that were fitted on other compiled sizes know less about these than the family's own guesses do.
   const bool uses_rules = family.routine->specialization(problem).empty();
+  std::vector<Match> all;
+  // A wider group's table is not even built unless the narrower ones have no answer.
   for (const DeviceMatch level : kDeviceMatches) {
+    const std::vector<Match> found = matches_at(level, family, device, problem.precision, walk.variant());
+    if (std::ranges::any_of(found, [&](const Match& match) { return walk.offer_exact(match); }) ||
+        std::ranges::any_of(found, [&](const Match& match) { return walk.offer_sibling(match); }))
+      return;
     for (const Match& match : found) {
-      if (match.device_match == level && walk.offer_exact(match)) return;
-    }
-    for (const Match& match : found) {
-      if (match.device_match == level && walk.offer_sibling(match)) return;
-    }
-    for (const Match& match : found) {
-      if (uses_rules && match.device_match == level && walk.within_reach(match) && walk.offer_range(match, false))
-        return;
+      if (uses_rules && walk.within_reach(match) && walk.offer_range(match, false)) return;
+      all.push_back(match);
     }
   }
-  for (const Match& match : found) {
+  for (const Match& match : all) {
     if (uses_rules && reaches_far(*match.entry) && walk.offer_range(match, true)) return;
   }
   walk.offer_fallbacks();

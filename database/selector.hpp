@@ -8,7 +8,8 @@
 
 #include "core/family.hpp"
 #include "database/table_builder.hpp"
-#include "platform/files.hpp"
+#include "database/table_source.hpp"
+#include "platform/disk_cache.hpp"
 
 namespace hone {
 
@@ -30,11 +31,13 @@ struct Choice {
 /// Chooses configurations from layers of tables. It never tunes. Thread-safe once it is set up.
 class Selector {
  public:
-  explicit Selector(std::span<const Table> built_in = {});
+  explicit Selector(std::shared_ptr<const TableSource> built_in = {});
 
   /// Puts a database over all that is there.
   void lay_over(std::span<const Family> families, const Database& database, const std::string& source);
-  void lay_over(std::span<const Family> families, const Path& folder);
+  /// A folder's files are read as lookups need them, so those may throw BadDatabase too. Its message begins with
+  /// `prefix`.
+  void lay_over(const Path& folder, DiskCache cache = DiskCache::for_user(), std::string prefix = {});
 
   /// Offers the choices in order of preference, each once, until `accept` takes one.
   void offer(const Family& family, const Device& device, const Problem& problem,
@@ -50,16 +53,20 @@ class Selector {
   };
   /// The entries that apply to a device and suit its traits, narrowest group first, and within a group the upper layer
   /// first.
-  [[nodiscard]] std::vector<Match> matches(std::string_view family, const Device& device, Precision precision,
+  [[nodiscard]] std::vector<Match> matches(const Family& family, const Device& device, Precision precision,
                                            std::string_view variant) const;
-  [[nodiscard]] std::vector<Table> tables(std::string_view family) const;
+  /// Those of all layers, with the fullest capabilities that any has for each.
+  [[nodiscard]] std::vector<KnownDevice> devices(Precision precision) const;
 
  private:
   struct Layer {
-    Table table;
+    std::shared_ptr<const TableSource> tables;
     std::string source;
   };
-  std::vector<BuiltTable> owned_;
+
+  [[nodiscard]] std::vector<Match> matches_at(DeviceMatch level, const Family& family, const Device& device,
+                                              Precision precision, std::string_view variant) const;
+
   std::vector<Layer> layers_;
 };
 

@@ -1,9 +1,16 @@
 #include "database/store.hpp"
 
+#include <fstream>
+
 #include "database/results_json.hpp"
 #include "platform/parallel.hpp"
 
 namespace hone {
+namespace {
+
+constexpr std::streamsize kHeadBytes = 8192;
+
+}  // namespace
 
 // Freeing a million rows on one thread would take a tenth of a large merge's time.
 void Store::free_rows(Database& database) {
@@ -28,12 +35,16 @@ bool Store::is_in_place(const Path& file, Subject subject) const {
   return file == path_of(subject);
 }
 
-std::vector<Path> Store::files() const {
+void Store::require_folder() const {
   std::error_code failure;
   const bool is_folder = is_directory(folder_, failure);
   if (failure && failure != std::errc::no_such_file_or_directory)
     throw Error(folder_.string(), ": cannot be read: ", failure.message());
   if (!is_folder) throw Error(folder_.string(), ": no such database folder");
+}
+
+std::vector<Path> Store::files() const {
+  require_folder();
   std::vector<Path> files = files_under(folder_);
   std::erase_if(files, [](const Path& file) { return file.extension() != ".json"; });
   return files;
@@ -44,6 +55,16 @@ std::string Store::family_folder(const Path& file) const { return file.lexically
 Results Store::read(const Path& file) {
   const std::string text = read_file(file);
   return located(file.string(), [&] { return results_from(BulkJson::parse(text).root()); });
+}
+
+// Hone writes the long parts last. A file in any other form is read whole.
+Results Store::read_head(const Path& file) {
+  std::string head(kHeadBytes, '\0');
+  head.resize(std::ifstream(file, std::ios::binary).read(head.data(), kHeadBytes).gcount());
+  const size_t end = head.find("\n \"configs\": {");
+  if (end == std::string::npos || head.rfind("\n \"schema\": ", end) == std::string::npos) return read(file);
+  head.replace(end, std::string::npos, R"("configs": {}, "problems": {}})");
+  return located(file.string(), [&] { return results_from(BulkJson::parse(head).root()); });
 }
 
 Database Store::read(std::span<const Path> files) {

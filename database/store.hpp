@@ -18,12 +18,15 @@ class Store {
   [[nodiscard]] Path path_of(const Subject& subject) const;
   /// Whether a file about this subject lies there, or where the release that wrote it spelt its device.
   [[nodiscard]] bool is_in_place(const Path& file, Subject subject) const;
+  void require_folder() const;
   /// Throws if the folder is missing.
   [[nodiscard]] std::vector<Path> files() const;
   /// The family under which one of those files lies.
   [[nodiscard]] std::string family_folder(const Path& file) const;
   /// Throws an error that names the file.
   static Results read(const Path& file);
+  /// The same, but it may leave out the problems.
+  static Results read_head(const Path& file);
   static Database read(std::span<const Path> files);
   [[nodiscard]] Database load() const { return read(files()); }
   /// Loads one family at a time, which bounds the memory that a large database takes.

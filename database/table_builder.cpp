@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
-#include "core/traits.hpp"
 #include "database/cost_model.hpp"
 #include "database/rules.hpp"
 
@@ -36,63 +34,85 @@ bool serves(const Results& results, const Family& family) {
 }
 
 BuiltTable::BuiltTable(const Family& family, const Database& database) : family_(family.name) {
-  std::map<std::tuple<Precision, std::string, Identity, std::string>, Evidence> groups;
-  for (const auto& stored : database.results()) {
-    const Results& results = stored.second;
-    if (!serves(results, family)) continue;
-    std::set<Identity> memberships;
-    for (const DeviceMatch match : kDeviceMatches) memberships.insert(group_of(results.subject.device, match));
-
-    const std::vector<Contest> all = contests(results);
-    const std::string traits =
-        results.capabilities ? trait_words(results.capabilities->as_device(results.subject.device)) : "";
-    for (Contest contest : all) {
-      const Problem problem =
-          located(concat(label(results.subject), ": problem '", excerpt(contest.problem, 200), "'"),
-                  [&] { return family.routine->parse(results.subject.precision, Settings::parse(contest.problem)); });
-      // Rules also serve the rare problems, so call counts decide only half of the weight.
-      contest.weight = (contest.weight + 1 / static_cast<double>(all.size())) / 2;
-      for (const Identity& group : memberships) {
-        Evidence& evidence =
-            groups[{problem.precision, family.routine->variant(problem), group, group.name.empty() ? traits : ""}];
-        if (evidence.devices.empty() || evidence.devices.back() != &results) evidence.devices.push_back(&results);
-        evidence.contests.push_back(contest);
-        evidence.problems.push_back(problem);
-        evidence.owners.push_back(&results);
-        evidence.sizes.push_back(family.routine->sizes(problem));
-      }
+  for (const Precision precision : kPrecisions) {
+    std::vector<const Results*> all;
+    for (const auto& stored : database.results()) {
+      if (stored.first.precision == precision && serves(stored.second, family)) all.push_back(&stored.second);
+    }
+    Fitted fitted;
+    for (const auto& [group, places] : groups_among(all)) {
+      std::vector<const Results*> members;
+      for (const size_t place : places) members.push_back(all[place]);
+      add_group(family, members, group, fitted);
     }
   }
+  std::ranges::stable_sort(entries_, {}, &Entry::key);
+}
 
-  // Groups with the same devices share their rows and rules.
-  std::map<std::pair<std::string_view, std::vector<const Results*>>, std::tuple<Run, uint32_t, Run>> fitted;
-  for (const auto& [key, evidence] : groups) {
-    const auto& [precision, variant, group, traits] = key;
-    const auto [logic, is_new] = fitted.try_emplace({variant, evidence.devices});
-    const auto cap = static_cast<size_t>(evidence.devices.size() == 1 ? evidence.devices.front()->max_kernels : 0);
-    if (is_new) {
-      // Where sizes are compiled in, a small set saves no compilation, and lookup asks no rule.
-      const bool shares_programs = family.routine->specialization(evidence.problems.front()).empty();
+BuiltTable::BuiltTable(const Family& family, std::span<const Results* const> members, const Group& group)
+    : family_(family.name) {
+  Fitted fitted;
+  add_group(family, members, group, fitted);
+}
 
-      const std::vector<std::string_view> kernel_set = covering_set(evidence.contests,
-                                                                    !shares_programs ? 1
-                                                                    : cap > 0        ? cap
-                                                                                     : kMaxKernelSet,
-                                                                    Thrift::shipping);
-      const double leniency = !shares_programs ? 0 : cap > 0 ? HUGE_VAL : family.from_spec ? 0 : kWorthAnotherKernel;
-      logic->second = {add_rows(evidence, kernel_set, leniency), add_rules(evidence, kernel_set),
-                       add_models(family, evidence, kernel_set)};
+void BuiltTable::add_group(const Family& family, std::span<const Results* const> members, const Group& group,
+                           Fitted& fitted) {
+  const auto chosen = representatives(family, members);
+  std::set<const Results*> needed;
+  for (const auto& [variant, devices] : chosen) {
+    if (!fitted.contains({variant, devices})) needed.insert(devices.begin(), devices.end());
+  }
+  std::map<std::pair<const Results*, std::string>, std::vector<std::pair<Contest, Problem>>> by_variant;
+  for (const Results* results : needed) {
+    const std::vector<Contest> all = contests(*results);
+    for (Contest contest : all) {
+      const Problem problem = stored_problem(family, *results, contest.problem);
+      // Rules also serve the rare problems, so call counts decide only half of the weight.
+      contest.weight = (contest.weight + 1 / static_cast<double>(all.size())) / 2;
+      by_variant[{results, family.routine->variant(problem)}].emplace_back(std::move(contest), problem);
     }
-    const auto [rows, root, models] = logic->second;
-    entries_.push_back({precision, kept(variant), kept(group.type), kept(group.vendor), kept(group.architecture),
-                        kept(group.name), rows, root, models, kept(traits), cap > 0});
+  }
+  for (const auto& [variant, devices] : chosen) {
+    if (!fitted.contains({variant, devices})) {
+      Evidence evidence{devices};
+      for (const Results* results : devices) {
+        for (auto& [contest, problem] : by_variant[{results, variant}]) {
+          evidence.contests.push_back(std::move(contest));
+          evidence.problems.push_back(problem);
+          evidence.owners.push_back(results);
+          evidence.sizes.push_back(family.routine->sizes(problem));
+        }
+      }
+      // Every confirmed kernel may have been wrong on another problem.
+      if (evidence.contests.empty()) continue;
+      fitted[{variant, devices}] = fit(family, evidence);
+    }
+    Entry& entry = entries_.emplace_back(fitted.at({variant, devices}));
+    entry.variant = kept(variant);
+    entry.type = kept(group.identity.type), entry.vendor = kept(group.identity.vendor);
+    entry.architecture = kept(group.identity.architecture), entry.name = kept(group.identity.name);
+    entry.traits = kept(group.traits);
   }
 }
 
+Entry BuiltTable::fit(const Family& family, const Evidence& evidence) {
+  const auto cap = static_cast<size_t>(evidence.devices.size() == 1 ? evidence.devices.front()->max_kernels : 0);
+  // Where sizes are compiled in, a small set saves no compilation, and lookup asks no rule.
+  const bool shares_programs = family.routine->specialization(evidence.problems.front()).empty();
+  const size_t limit = !shares_programs ? 1 : cap > 0 ? cap : kMaxKernelSet;
+  const std::vector<std::string_view> kernel_set = covering_set(evidence.contests, limit, Thrift::shipping);
+  const double leniency = !shares_programs ? 0 : cap > 0 ? HUGE_VAL : family.from_spec ? 0 : kWorthAnotherKernel;
+  return {.precision = evidence.problems.front().precision,
+          .rows = add_rows(evidence, kernel_set, leniency),
+          .root = add_rules(evidence, kernel_set),
+          .models = add_models(family, evidence, kernel_set),
+          .is_capped = cap > 0};
+}
+
 uint32_t BuiltTable::config_index(std::string_view config) {
-  const auto index = static_cast<uint32_t>(std::ranges::find(configs_, config) - configs_.begin());
-  if (index == configs_.size()) configs_.push_back(kept(config));
-  return index;
+  const auto [known, is_new] = config_indices_.try_emplace(kept(config), configs_.size());
+  if (is_new) configs_.push_back(known->first);
+  return known->second;
 }
 
 Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, double leniency) {

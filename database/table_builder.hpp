@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/family.hpp"
+#include "database/groups.hpp"
 #include "database/ranking.hpp"
 #include "database/table.hpp"
 
@@ -15,6 +16,8 @@ class BuiltTable {
  public:
   /// Uses the results of this family in its present version.
   BuiltTable(const Family& family, const Database& database);
+  /// The entries of one group, whose members' results are in one precision.
+  BuiltTable(const Family& family, std::span<const Results* const> members, const Group& group = {});
   BuiltTable(BuiltTable&&) = default;
   BuiltTable(const BuiltTable&) = delete;
 
@@ -25,6 +28,11 @@ class BuiltTable {
  private:
   struct Evidence;
 
+  /// Entries that have the same variant and representatives share their rows and rules.
+  using Fitted = std::map<std::pair<std::string, std::vector<const Results*>>, Entry>;
+
+  void add_group(const Family& family, std::span<const Results* const> members, const Group& group, Fitted& fitted);
+  Entry fit(const Family& family, const Evidence& evidence);
   std::string_view kept(std::string_view text) { return *texts_.emplace(text).first; }
   uint32_t config_index(std::string_view config);
   Run add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, double leniency);
@@ -38,6 +46,7 @@ class BuiltTable {
   std::vector<Rule> rules_;
   std::vector<uint32_t> choices_;
   std::vector<std::string_view> configs_;
+  std::map<std::string_view, uint32_t> config_indices_;
   std::vector<CostModel> models_;
   std::vector<Correction> corrections_;
 };

@@ -97,7 +97,9 @@ size_t prune(Results& results, std::span<const Family> families) {
         ++dropped;
         continue;
       }
-      pruned.problems.try_emplace(problem, Trials{trials.calls, trials.scores, {}, {}, trials.incumbent})
+      pruned.problems
+          .try_emplace(problem,
+                       Trials{trials.calls, trials.scores, {}, {}, trials.incumbent, trials.run, trials.spread})
           .first->second.add(config, outcome);
     }
   }

@@ -28,6 +28,31 @@ bool is_archive(std::string_view head) {
          head.substr(std::min(kTarMark, head.size())).starts_with("ustar");
 }
 
+std::string zipped(const std::map<std::string, std::string>& files) {
+  std::string bytes;
+  const std::unique_ptr<struct archive, decltype(&archive_write_free)> writer(archive_write_new(), archive_write_free);
+  const auto checked = [&](auto status) {
+    if (status < 0) throw Error("the archive cannot be made: ", archive_error_string(writer.get()));
+  };
+  const auto take = [](struct archive* /*writer*/, void* target, const void* block, size_t size) {
+    static_cast<std::string*>(target)->append(static_cast<const char*>(block), size);
+    return static_cast<la_ssize_t>(size);
+  };
+  checked(archive_write_set_format_zip(writer.get()));
+  checked(archive_write_set_bytes_in_last_block(writer.get(), 1));
+  checked(archive_write_open(writer.get(), &bytes, nullptr, take, nullptr));
+  for (const auto& [name, content] : files) {
+    const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
+    archive_entry_set_pathname(entry.get(), name.c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+    archive_entry_set_size(entry.get(), std::ssize(content));
+    checked(archive_write_header(writer.get(), entry.get()));
+    checked(archive_write_data(writer.get(), content.data(), content.size()));
+  }
+  checked(archive_write_close(writer.get()));
+  return bytes;
+}
+
 void for_each_archived(const Path& archive, const std::function<void(const std::string&, std::string)>& visit) {
   const std::unique_ptr<struct archive, decltype(&archive_read_free)> reader(archive_read_new(), archive_read_free);
   const auto checked = [&](auto status) {

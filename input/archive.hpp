@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "platform/files.hpp"
 
@@ -12,5 +13,8 @@ bool is_archive(std::string_view head);
 /// Visits the name and content of each file in an archive, less hidden ones. All of them together may not exceed
 /// kMaxFileBytes. Errors leave naming the archive to the caller.
 void for_each_archived(const Path& archive, const std::function<void(const std::string&, std::string)>& visit);
+
+/// A zip archive of these names and contents, with no owner and no time.
+std::string zipped(const std::map<std::string, std::string>& files);
 
 }  // namespace hone

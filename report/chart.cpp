@@ -29,27 +29,22 @@ std::vector<double> ticks(const Chart::Axis& axis) {
   const auto last = static_cast<int>(std::floor(std::log(axis.high) / std::log(axis.base) + 1e-9));
   const int step = std::max(1, static_cast<int>(std::ceil((last - first) / kMaxTicks)));
   std::vector<double> values;
+  // A short axis may hold no power at all.
+  if (axis.base == 10 && axis.high < 30 * axis.low) {
+    const std::vector<double> steps = axis.high < 2.5 * axis.low
+                                          ? std::vector{1.0, 1.1, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0}
+                                          : std::vector{1.0, 2.0, 5.0};
+    for (int power = first - 1; power <= last; ++power) {
+      for (const double each : steps) values.push_back(each * std::pow(10, power));
+    }
+    std::erase_if(values, [&](double value) { return value < axis.low || value > axis.high; });
+    return values;
+  }
   for (int power = first; power <= last; power += step) values.push_back(std::pow(axis.base, power));
   return values;
 }
 
 }  // namespace
-
-Node add(Node parent, const char* tag, std::string_view text,
-         std::initializer_list<std::pair<const char*, std::string>> attributes) {
-  Node node = parent.append_child(tag);
-  for (const auto& [name, value] : attributes) node.append_attribute(name) = value.c_str();
-  if (!text.empty()) node.append_child(pugi::node_pcdata).set_value(std::string(text).c_str());
-  return node;
-}
-
-void add_table(Node parent, const std::vector<std::vector<std::string>>& rows) {
-  const Node table = add(parent, "table");
-  for (const auto& row : rows) {
-    const Node line = add(table, "tr");
-    for (const std::string& cell : row) add(line, &row == &rows.front() ? "th" : "td", cell);
-  }
-}
 
 std::string colour(size_t index) {
   return concat("hsl(", (215 + 137 * index) % 360, ',', 68 - 12 * (index / 5 % 2), "%,", 50 + 9 * (index % 3), "%)");
@@ -105,11 +100,22 @@ void Chart::dot(Spot spot, const std::string& fill, std::string_view tip) {
       "title", tip);
 }
 
-void Chart::line(const std::vector<Spot>& spots, const std::string& stroke, std::string_view tip) {
+void Chart::line(const std::vector<Spot>& spots, const std::string& stroke, std::string_view name) {
   std::string points;
   for (const Spot spot : spots) points += concat(pixels(placed(spot).x), ',', pixels(placed(spot).y), ' ');
-  add(add(svg_, "polyline", {}, {{"points", points}, {"fill", "none"}, {"stroke", stroke}, {"stroke-width", "1.3"}}),
-      "title", tip);
+  add(add(svg_, "polyline", {}, {{"points", points}, {"fill", "none"}, {"stroke", stroke}, {"stroke-width", "1.8"}}),
+      "title", name);
+  add_key(svg_.parent(), stroke, name);
+}
+
+void Chart::mark(Spot spot, std::string_view word) {
+  const Spot at = placed(spot);
+  const bool is_right = at.x > kWidth / 2;
+  add(svg_, "circle", {}, {{"cx", pixels(at.x)}, {"cy", pixels(at.y)}, {"r", "4"}, {"class", "mark"}});
+  add(svg_, "text", word,
+      {{"x", pixels(at.x + (is_right ? -7 : 7))},
+       {"y", pixels(std::max(at.y - 7, 2 * kTop))},
+       {"text-anchor", is_right ? "end" : "start"}});
 }
 
 void Chart::box(Spot low, Spot high, const std::string& fill, std::string_view tip) {

@@ -1,18 +1,8 @@
 #pragma once
 
-#include <pugixml.hpp>
-#include <string>
-#include <string_view>
-#include <vector>
+#include "report/html.hpp"
 
 namespace hone::report {
-
-using Node = pugi::xml_node;
-
-/// Appends an element. All text goes through the XML writer, so a user's text stays text.
-Node add(Node parent, const char* tag, std::string_view text = {},
-         std::initializer_list<std::pair<const char*, std::string>> attributes = {});
-void add_table(Node parent, const std::vector<std::vector<std::string>>& rows);
 
 /// Distinct colours, as many as are asked for.
 std::string colour(size_t index);
@@ -34,7 +24,10 @@ class Chart {
   Chart(Node parent, Axis x, Axis y, double height = 260);
 
   void dot(Spot spot, const std::string& fill, std::string_view tip);
-  void line(const std::vector<Spot>& spots, const std::string& stroke, std::string_view tip);
+  /// Its name goes into a key below the chart.
+  void line(const std::vector<Spot>& spots, const std::string& stroke, std::string_view name);
+  /// A ring with a word beside it.
+  void mark(Spot spot, std::string_view word);
   void box(Spot low, Spot high, const std::string& fill, std::string_view tip);
 
  private:

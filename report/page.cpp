@@ -1,48 +1,62 @@
 #include "report/page.hpp"
 
-#include <algorithm>
 #include <sstream>
 
-#include "core/text.hpp"
-#include "report/sections.hpp"
+#include "database/table_builder.hpp"
+#include "report/sheet.hpp"
 #include "report/sources.hpp"
 
 namespace hone::report {
 namespace {
 
-Node add_section(Node body, std::string_view title) {
-  const Node section = add(body, "section");
-  add(section, "h2", title);
-  return section;
+// Beyond these, sections would make a page that browsers open slowly.
+constexpr size_t kMostSections = 500, kMostProblems = 20'000;
+
+std::vector<Sheet> sheets_of(const Database& database, std::span<const Family> families) {
+  std::map<Subject, std::vector<Doubt>> doubted;
+  for (Doubt& doubt : doubts(database, {}, families)) doubted[doubt.subject].push_back(doubt);
+  std::vector<Sheet> sheets;
+  size_t problems = 0;
+  for (const auto& entry : database.results()) {
+    const Results& results = entry.second;
+    Sheet& sheet = sheets.emplace_back(
+        Sheet{&results, describing(results, families), timings(results, families), {}, doubted[entry.first]});
+    sheet.is_stale = sheet.family == nullptr &&
+                     std::ranges::any_of(families, [&](const Family& each) { return is_about(results, each); });
+    for (const Timing& timing : sheet.timings) {
+      if (timing.before > 0) sheet.gain.add(timing.before / timing.microseconds);
+    }
+    problems += results.problems.size();
+  }
+  if (sheets.size() > kMostSections || problems > kMostProblems) return sheets;
+  std::map<std::string, size_t> uses;
+  for (Sheet& sheet : sheets) {
+    sheet.id =
+        concat(sheet.subject().family, '-', name(sheet.subject().precision), '-', slug(sheet.subject().device.name));
+    if (const size_t use = ++uses[sheet.id]; use > 1) sheet.id += concat('.', use);
+  }
+  return sheets;
 }
 
 }  // namespace
 
 std::string page(const Database& database, std::span<const Family> families) {
+  const std::vector<Sheet> sheets = sheets_of(database, families);
   pugi::xml_document document;
   const Node html = add(document, "html", {}, {{"lang", "en"}});
   const Node head = add(html, "head");
   add(head, "title", "Hone tuning report");
   add(head, "style", sources::style);
   const Node body = add(html, "body");
-  add(body, "h1", "Hone tuning report");
-  add_coverage(add_section(body, "Device coverage"), database);
-
-  std::map<const Family*, BuiltTable> tables;
-  for (const Family& family : families) tables.try_emplace(&family, family, database);
-  for (const auto& entry : database.results()) {
-    const Results& results = entry.second;
-    const auto family = std::ranges::find_if(families, [&](const Family& each) { return serves(results, each); });
-    const Node section = add_section(body, label(results.subject));
-    if (family == families.end() &&
-        std::ranges::any_of(families, [&](const Family& each) { return is_about(results, each); }))
-      add(section, "p", "These results are stale: they are of another version of the kernel.");
-    const Node charts = add(section, "div", {}, {{"class", "charts"}});
-    add_speeds(section, charts, results, family != families.end() ? &*family : nullptr);
-    add_progress(charts, results);
-    if (family != families.end()) add_kernel_maps(section, results, *family, tables.at(&*family).table());
+  // The style sheet hides the overview while one of these is the target of the address.
+  for (const Sheet& sheet : sheets) {
+    if (!sheet.id.empty()) add_details(body, sheet, sheets);
   }
-  add_failures(add_section(body, "Failures by cause"), database);
+  const Node overview = add(body, "main", {}, {{"id", "overview"}});
+  add(overview, "h1", "Hone tuning report");
+  add_summary(overview, sheets);
+  add_index(overview, sheets);
+  add_comparisons(overview, sheets);
 
   std::ostringstream text;
   // HTML has no empty-element tags, and its void elements have no end tag.

@@ -4,7 +4,7 @@
 
 #include "core/device.hpp"
 #include "core/schedule.hpp"
-#include "runtime/disk_cache.hpp"
+#include "platform/disk_cache.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/shared_cache.hpp"
 

@@ -316,6 +316,7 @@ void Lab::race(Task& task, const std::vector<Config>& configs, double seconds) {
   const Json reply = run(task, json, options_.timeout_seconds + seconds);
   if (!is_failure(reply)) {
     for (size_t i = 0; i < configs.size(); ++i) confirm(task, configs[i], reply["times"][i]);
+    task.trials->spread = to_significant_digits(reply["spread"], 2);
   } else if (configs.size() == 1) {
     record_failure(task, configs[0], reply);
   } else {

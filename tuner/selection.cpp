@@ -17,7 +17,7 @@ std::set<Problem> distinct_problems(const Selector& selector, const Device& devi
     }
     problems.insert(routine.tuned_as(variant));
     for (const Selector::Match& match :
-         selector.matches(family.name, device, precision, routine.variant(routine.tuned_as(variant)))) {
+         selector.matches(family, device, precision, routine.variant(routine.tuned_as(variant)))) {
       for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count)) {
         const Problem measured = routine.parse(precision, Settings::parse(row.problem));
         if (!problems.contains(measured) && selector.choose(family, device, measured).size_match != SizeMatch::fallback)
@@ -40,7 +40,7 @@ std::set<std::string> selectable(const Selector& selector, const Device& device,
   std::vector<Problem> problems = task.routine().ragged(task.problem);
   std::set<std::string> configs;
   const std::string variant = task.routine().variant(task.routine().tuned_as(task.problem));
-  for (const Selector::Match& match : selector.matches(family.name, device, task.problem.precision, variant)) {
+  for (const Selector::Match& match : selector.matches(family, device, task.problem.precision, variant)) {
     std::vector<std::string_view> stored = kernel_set(*match.table, *match.entry);
     for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count))
       stored.push_back(match.table->configs[row.config]);

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "database/selector.hpp"
-#include "runtime/disk_cache.hpp"
+#include "platform/disk_cache.hpp"
 #include "tuner/measure/host_examiner.hpp"
 #include "tuner/workers/backend.hpp"
 

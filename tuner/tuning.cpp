@@ -1,6 +1,7 @@
 #include "tuner/tuning.hpp"
 
 #include <algorithm>
+#include <regex>
 
 #include "database/store.hpp"
 #include "tuner/confirmation.hpp"
@@ -65,6 +66,7 @@ class Tuning {
     journal_ = folder.journal(work_of(lab_.device(), plan_));
     lab_.open_journal(journal_, earlier_);
     if (options.known != nullptr) earlier_.merge(*options.known);
+    if (!options.known_folder.empty()) warm_.lay_over(options.known_folder);
     warm_.lay_over(options.lab.target->families(), earlier_, options.out.string());
     if (const size_t resumed = lab_.logbook().journal().recovered().size(); resumed > 0)
       observer.note(concat("resuming with ", counted(resumed, "result"), " from the journal"));
@@ -221,12 +223,36 @@ class Tuning {
     observer_.progress(progress);
   }
 
+  // This run did not try the known offenders again, and is about to supersede the one that found them.
+  void keep_failures(const Subject& subject, const std::string& problem, Trials& trials) const {
+    const auto results = earlier_.results().find(subject);
+    if (results == earlier_.results().end() || !results->second.problems.contains(problem)) return;
+    const Trials& old = results->second.problems.at(problem);
+    if (!old.run.driver.empty() && old.run.driver != lab_.device().driver) return;
+    for (const auto& [config, outcome] : old.outcomes) {
+      if (outcome.standing == Standing::failed) trials.add(config, outcome);
+    }
+  }
+
   void save() const {
     Database found = lab_.logbook().results();
     for (auto& entry : found.results())
       std::erase_if(entry.second.problems, [](const auto& problem) { return problem.second.outcomes.empty(); });
     std::erase_if(found.results(), [](const auto& entry) { return entry.second.problems.empty(); });
-    for (auto& entry : found.results()) entry.second.max_kernels = options_.max_kernels;
+    // Shards that divide a problem's configurations must not supersede each other, so they give only the day.
+    const std::string date = !options_.date.empty()
+                                 ? options_.date
+                                 : date_of(std::chrono::system_clock::now()).substr(0, parts_.empty() ? 20 : 10);
+    for (auto& entry : found.results()) {
+      entry.second.max_kernels = options_.max_kernels;
+      for (auto& problem : entry.second.problems) {
+        Trials& trials = problem.second;
+        if (trials.winner() != nullptr)
+          trials.run = {date, HONE_VERSION, lab_.device().driver, options_.budget_seconds};
+        keep_failures(entry.first, problem.first, trials);
+        for (auto& outcome : trials.outcomes) outcome.second.failure = without_folders(outcome.second.failure);
+      }
+    }
     Store(options_.out).merge(std::move(found));
   }
 
@@ -284,6 +310,11 @@ class Tuning {
 };
 
 }  // namespace
+
+std::string without_folders(const std::string& failure) {
+  static const std::regex folders(R"((^|[\s'"(<=])([A-Za-z]:|~)?([/\\][^/\\:'"]+)+[/\\])");
+  return std::regex_replace(failure, folders, "$1");
+}
 
 Summary tune(const TuneOptions& options, const Observer& observer) {
   const std::string run =

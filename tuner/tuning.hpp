@@ -27,6 +27,10 @@ struct TuneOptions {
   int64_t max_kernels = 0;
   /// The search ends when each problem has had so many configurations.
   double max_trials = HUGE_VAL;
+  /// What the results are dated with. Empty for the time of the run.
+  std::string date = {};
+  /// More results to start warm from, which are read only as needed.
+  Path known_folder = {};
 };
 
 struct Progress {
@@ -78,5 +82,8 @@ Summary tune(const TuneOptions& options, const Observer& observer);
 
 /// Asked of a worker, so that this process stays clear of the drivers.
 std::vector<Device> list_devices(const Path& executable);
+
+/// A compiler's log names files in the user's folders, and results are meant to be shared.
+std::string without_folders(const std::string& failure);
 
 }  // namespace hone::tuner

@@ -14,6 +14,6 @@ Output clblast_tree_update(const Store& store, const Path& tree, const FamilyFil
 Output clblast_json(const Database& database, Standing least = Standing::timed);
 
 /// The parameters that libhone_clblast gives CLBlast.
-std::string clblast_overrides_header(const Store& store);
+std::string clblast_overrides_header(const Store& store, const DeviceFilter& wanted);
 
 }  // namespace hone::codegen

@@ -7,6 +7,7 @@ here=$(dirname -- "$0")
 shards=$1
 shift
 
-array=$(sbatch --parsable --array="1-$shards" "$here/tune.sbatch" "$@")
+# With one date, no shard supersedes another.
+array=$(sbatch --parsable --array="1-$shards" "$here/tune.sbatch" --date "$(date -u +%FT%TZ)" "$@")
 # With afterany, the results of the other shards are merged even if a node fails.
 sbatch --dependency="afterany:${array%%;*}" "$here/merge.sbatch"

@@ -66,7 +66,8 @@ std::vector<const Solver*> implicit_solvers();
 inline Family family() {
   std::vector<const Solver*> solvers = implicit_solvers();
   solvers.insert(solvers.begin(), &depthwise_solver());
-  return {"conv", 1, &routine(), solvers};
+  // Imported results are of version 1, so those of a user's kernel of this name keep their own files.
+  return {"conv", 2, &routine(), solvers};
 }
 
 }  // namespace hone::kernels::conv

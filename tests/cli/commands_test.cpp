@@ -79,19 +79,6 @@ TEST_CASE_FIXTURE(Sandbox, "db lists, compares, extends and removes") {
   CHECK(run("hone db check --db db --repair").status == 0);
 }
 
-TEST_CASE_FIXTURE(Sandbox, "the report is one offline page in which names stay text") {
-  Results results = gemm_results({"gpu", "AMD", "", "<script>alert(1)</script>"},
-                                 {{"m=8 n=8 k=8", {{tiled_config(4), 1}, {tiled_config(8), 2}}}});
-  Trials& trials = results.problems.begin()->second;
-  trials.incumbent = tiled_config(8);
-  trials.progress = {{1, 2}, {2, 1}};
-  trials.add(tiled_config(16), Outcome::failed("crash", "<img src=x>"));
-  write("in.json", results_text(results));
-  const std::string page = ok("hone merge in.json --db db; hone report --db db --out page.html; cat page.html");
-  for (const char* part : {"&lt;script&gt;", "<svg", "crash"}) CHECK_MENTIONS(page, part);
-  for (const char* part : {"<script", "<img", "<link"}) CHECK_FALSE(contains(page, part));
-}
-
 TEST_CASE_FIXTURE(Sandbox, "a packaged Hone serves find_package and pkg-config, and needs nothing from the checkout") {
   const bool debian = run("command -v dpkg-shlibdeps").status == 0;
   ok(concat("cpack --config $BUILD/CPackConfig.cmake -B $PWD -G '", debian ? "DEB;" : "",

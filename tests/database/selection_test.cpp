@@ -74,8 +74,8 @@ TEST_CASE("range rules find the boundary between two kernels, and a useless kern
   CHECK(choose("m=20 n=2000 k=300").config["DEPTH"] == 4);
   CHECK(choose("m=100 n=3000 k=300").config["DEPTH"] == 16);
   CHECK_MENTIONS(choose("m=100 n=3000 k=300").rule, "m*n >");
-  const Table table = selector.tables("gemm").at(0);
-  CHECK(kernel_set(table, table.entries[0]).size() == 2);
+  const Selector::Match match = selector.matches(gemm_family(), made_up_gpu(), Precision::f32, "NN").at(0);
+  CHECK(kernel_set(*match.table, *match.entry).size() == 2);
 }
 
 TEST_CASE("the cost model corrects the rules where time follows the waves of work-groups") {
@@ -153,14 +153,19 @@ TEST_CASE("pruning changes no choice") {
 TEST_CASE("the compiled-in table and its database folder answer alike") {
   const Selector compiled(built_in_tables());
   Selector loaded;
-  loaded.lay_over(kernels::catalogue(), Path(HONE_DATABASE_DIR));
+  loaded.lay_over(Path(HONE_DATABASE_DIR));
+  Selector unpacked;
+  unpacked.lay_over(std::span(&gemm_family(), 1), Store(HONE_DATABASE_DIR).load(), "memory");
   CHECK(faults(Store(HONE_DATABASE_DIR), kernels::catalogue(), std::array{&clblast_library()}).empty());
   Random random(6);
   for (size_t i = 0; i < 600; ++i) {
     const Problem problem = random_problem(random, kPrecisions.at(i % kPrecisions.size()));
     const Device device = random() % 2 == 0 ? made_up_gpu() : made_up_nvidia_gpu();
-    REQUIRE(compiled.choose(gemm_family(), device, problem).config ==
-            loaded.choose(gemm_family(), device, problem).config);
+    const Choice choice = unpacked.choose(gemm_family(), device, problem);
+    for (const Selector* packed : {&compiled, &std::as_const(loaded)}) {
+      REQUIRE(packed->choose(gemm_family(), device, problem).config == choice.config);
+      REQUIRE(packed->choose(gemm_family(), device, problem).rule == choice.rule);
+    }
   }
 }
 

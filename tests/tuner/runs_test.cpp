@@ -1,5 +1,6 @@
 // Whole runs of hone tune: resuming, sharing out, and what the user sees.
 #include "tests/tuner/tuning_box.hpp"
+#include "tuner/tuning.hpp"
 
 namespace hone::test {
 
@@ -37,6 +38,22 @@ TEST_CASE_FIXTURE(TuningBox, "on a CPU nothing compiles while anything is timed"
     compiling += line.starts_with("compile ") ? 1 : line == "compiled" ? -1 : 0;
     if (line.starts_with("launch")) REQUIRE(compiling == 0);
   }
+}
+
+TEST_CASE_FIXTURE(TuningBox, "results carry their run and no folder's name, and pack into one file that merges") {
+  plan({9, 11});
+  ok(concat("FAULTS=compile-crash:DEPTH=11", kTune, "--date 2025-03-04T05:06:07Z;", kTune, "--pack results.zip"));
+  const Database database = Store(path() / "out").load();
+  const Trials& trials = database.results().begin()->second.problems.begin()->second;
+  CHECK(trials.run.date > "2025-03-05");
+  CHECK(trials.run.version == HONE_VERSION);
+  CHECK_FALSE(trials.run.driver.empty());
+  CHECK(outcome(11).cause() == "crash");
+  ok("hone merge results.zip --db db");
+  CHECK(contents("db") == contents("out"));
+  CHECK(run(concat(kTune, "--date yesterday")).status == 2);
+  CHECK(tuner::without_folders("compile: /home/a b/.cache/x.cl:3: 4/2 in C:\\Users\\a\\y.cl") ==
+        "compile: x.cl:3: 4/2 in y.cl");
 }
 
 TEST_CASE_FIXTURE(TuningBox, "shards try different candidates, and their outputs merge in any order") {

@@ -66,6 +66,10 @@ double time_adaptively(const Timed& call, double first, double rival) {
 }
 
 std::vector<double> race(std::span<const Timed> calls, const RaceRules& rules) {
+  return race_in_full(calls, rules).medians;
+}
+
+RaceResult race_in_full(std::span<const Timed> calls, const RaceRules& rules) {
   const Stopwatch watch;
   std::vector<std::vector<double>> times(calls.size());
   std::vector<double> medians(calls.size());
@@ -83,7 +87,11 @@ std::vector<double> race(std::span<const Timed> calls, const RaceRules& rules) {
     }
     std::ranges::transform(times, medians.begin(), median);
   }
-  return medians;
+  if (calls.empty()) return {};
+  std::vector<double>& winner = times[std::ranges::min_element(medians) - medians.begin()];
+  if (winner.size() < 3) return {medians};
+  std::ranges::sort(winner);
+  return {medians, (winner[(3 * winner.size() - 1) / 4] - winner[winner.size() / 4]) / std::max(median(winner), 1e-3)};
 }
 
 }  // namespace hone::tuner

@@ -52,4 +52,11 @@ struct RaceRules {
 /// Each one's median over rounds in which all take turns, so that drift in clocks and load hits them alike.
 std::vector<double> race(std::span<const Timed> calls, const RaceRules& rules);
 
+struct RaceResult {
+  std::vector<double> medians;
+  /// As Trials::spread.
+  double spread = 0;
+};
+RaceResult race_in_full(std::span<const Timed> calls, const RaceRules& rules);
+
 }  // namespace hone::tuner

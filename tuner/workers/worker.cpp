@@ -93,7 +93,8 @@ class OpenedDevice {
     rules.before_turn = [&](size_t i) {
       if (backend_->activate(candidates[i]) && !device_.is_cpu()) calls[i](1);
     };
-    return {{"times", race(calls, rules)}};
+    const RaceResult result = race_in_full(calls, rules);
+    return {{"times", result.medians}, {"spread", result.spread}};
   }
 
   Session session_;

@@ -1,4 +1,4 @@
-#include "runtime/disk_cache.hpp"
+#include "platform/disk_cache.hpp"
 
 #include "core/error.hpp"
 

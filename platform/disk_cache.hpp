@@ -8,7 +8,7 @@
 
 namespace hone {
 
-/// Bytes that took a driver long to make. Never fails: what is damaged or cannot be written is simply absent.
+/// Bytes that took long to make. Never fails: what is damaged or cannot be written is simply absent.
 class DiskCache {
  public:
   /// An empty folder keeps nothing.

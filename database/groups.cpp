@@ -1,0 +1,65 @@
+#include "database/groups.hpp"
+
+#include "core/error.hpp"
+#include "core/traits.hpp"
+
+namespace hone {
+
+Device KnownDevice::as_device() const {
+  const Capabilities common{identity.type == "cpu" ? 8 : 32, 256, 32 << 10, int64_t{2} << 30U, {}};
+  Device device = capabilities.value_or(common).as_device(identity);
+  device.has_fp64 = true;
+  return device;
+}
+
+bool has_group(const Identity& device, DeviceMatch level) {
+  return level == DeviceMatch::global ||
+         group_of(device, level) != group_of(device, static_cast<DeviceMatch>(static_cast<int>(level) + 1));
+}
+
+std::map<Group, std::vector<size_t>> groups_among(std::span<const Results* const> all) {
+  std::map<Group, std::vector<size_t>> groups;
+  for (size_t i = 0; i < all.size(); ++i) {
+    const Identity& device = all[i]->subject.device;
+    const std::string traits = all[i]->capabilities ? trait_words(all[i]->capabilities->as_device(device)) : "";
+    for (const DeviceMatch match : kDeviceMatches) {
+      std::vector<size_t>& members = groups[{group_of(device, match), match == DeviceMatch::exact ? "" : traits}];
+      if (members.empty() || members.back() != i) members.push_back(i);
+    }
+  }
+  return groups;
+}
+
+std::map<std::string, std::vector<const Results*>> representatives(const Family& family,
+                                                                   std::span<const Results* const> members) {
+  std::map<std::string, std::map<const Results*, int64_t>> counts;
+  for (const Results* results : members) {
+    for (const auto& [text, trials] : results->problems) {
+      if (trials.winner() != nullptr)
+        ++counts[family.routine->variant(stored_problem(family, *results, text))][results];
+    }
+  }
+  std::map<std::string, std::vector<const Results*>> chosen;
+  for (const auto& variant : counts) {
+    std::vector<const Results*>& devices = chosen[variant.first];
+    for (const auto& entry : variant.second) devices.push_back(entry.first);
+    // The hash breaks ties, so that no vendor's name comes first.
+    std::ranges::sort(devices, {}, [&](const Results* results) {
+      return std::tuple(-variant.second.at(results), stable_hash(label(results->subject.device)),
+                        results->subject.device);
+    });
+    devices.resize(std::min(devices.size(), kMaxRepresentatives));
+    std::ranges::sort(devices, {}, [](const Results* results) -> const Subject& { return results->subject; });
+  }
+  return chosen;
+}
+
+Problem stored_problem(const Family& family, const Results& results, std::string_view text) {
+  try {
+    return family.routine->parse(results.subject.precision, Settings::parse(text));
+  } catch (const Error& failure) {
+    throw Error(label(results.subject), ": problem '", excerpt(text, 200), "': ", failure.what());
+  }
+}
+
+}  // namespace hone

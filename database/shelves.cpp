@@ -1,0 +1,83 @@
+#include "database/shelves.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace hone {
+namespace {
+
+void add_heads(std::vector<Shelves::File>& files, const Path& path) {
+  for (Path& file : files_under(path)) {
+    if (file.extension() != ".json") continue;
+    Results head = Store::read_head(file);
+    files.push_back({std::move(file), std::move(head)});
+  }
+}
+
+std::vector<Path> visible_entries(const Path& folder) {
+  std::vector<Path> entries;
+  std::error_code failure;
+  for (std::filesystem::directory_iterator entry(folder, failure); !failure && entry != end(entry);
+       entry.increment(failure)) {
+    if (!entry->path().filename().string().starts_with('.')) entries.push_back(entry->path());
+  }
+  if (failure) throw Error(folder.string(), ": cannot be read: ", failure.message());
+  std::ranges::sort(entries);
+  return entries;
+}
+
+}  // namespace
+
+Shelves::Shelves(const Path& folder) : folder_(folder) {
+  Store(folder).require_folder();
+  std::error_code absent;
+  for (const Path& entry : visible_entries(folder)) {
+    const bool is_folder = is_directory(entry, absent);
+    for (const Path& inner : is_folder ? visible_entries(entry) : std::vector{entry}) {
+      const auto is_its_name = [&](Precision precision) { return inner.filename() == name(precision); };
+      if (is_folder && std::ranges::any_of(kPrecisions, is_its_name) && is_directory(inner, absent)) {
+        family_folders_.insert(entry.filename().string());
+      } else if (inner.extension() == ".json" || is_directory(inner, absent)) {
+        add_heads(strays_, inner);
+      }
+    }
+  }
+}
+
+std::set<std::string> Shelves::families() const {
+  std::set<std::string> all = family_folders_;
+  for (const File& stray : strays_) all.insert(stray.head.subject.family);
+  return all;
+}
+
+std::vector<Shelves::File> Shelves::files(std::string_view family, Precision precision) const {
+  std::vector<File> files;
+  const Path shelf = folder_ / family / name(precision);
+  if (std::error_code absent; is_directory(shelf, absent)) add_heads(files, shelf);
+  const auto belongs = [&](const File& file) {
+    return file.head.subject.family == family && file.head.subject.precision == precision;
+  };
+  for (const File& file : files) {
+    if (!belongs(file))
+      throw Error(file.path.string(), ": is about ", label(file.head.subject), "; hone db check --repair moves it");
+  }
+  std::ranges::copy_if(strays_, std::back_inserter(files), belongs);
+  return files;
+}
+
+Database Shelves::load(std::string_view family, Precision precision) const {
+  std::vector<Path> paths;
+  for (File& file : files(family, precision)) paths.push_back(std::move(file.path));
+  return Store::read(paths);
+}
+
+Database Shelves::load_like(const Database& others) const {
+  std::set<std::pair<std::string_view, Precision>> wanted;
+  for (const auto& entry : others.results()) wanted.emplace(entry.first.family, entry.first.precision);
+  Database database;
+  for (const auto& [family, precision] : wanted) database.merge(load(family, precision));
+  return database;
+}
+
+}  // namespace hone
