@@ -76,8 +76,10 @@ double copy_bandwidth(const Session& session, const Device& device, const Buffer
 int run(const Arguments& arguments) {
   const Session session(find_device(arguments.text("device")));
   const Device device = describe(session.device);
-  const SizeTable& sizes = device.is_cpu() ? kCpuSizes : kGpuSizes;
-  std::vector<float> data = small_values(sizes[0].back());
+  SizeTable sizes = device.is_cpu() ? kCpuSizes : kGpuSizes;
+  size_t& square = sizes[static_cast<size_t>(matrix)].back();
+  square = arguments.integer("square", static_cast<int64_t>(square), 1, 1 << 15);
+  std::vector<float> data = small_values(std::max(sizes[0].back(), square * square));
   Buffers buffers;
   for (cl::Buffer& buffer : buffers) {
     buffer = allocate(session.context, data.size() * sizeof(float));
@@ -126,7 +128,9 @@ int main(int argc, char** argv) {
   return run_program({"hone-bench-routines",
                       "Times the routines other than GEMM beside CLBlast and cuBLAS",
                       "hone-bench-routines --routines axpy,gemv,trsm",
-                      {kDeviceOption, {"--routines", "NAME", "Only these", Option::Kind::list}},
+                      {kDeviceOption,
+                       {"--routines", "NAME", "Only these", Option::Kind::list},
+                       {"--square", "N", "The large size of the matrix-vector routines"}},
                       hone::bench::run},
                      argc, argv);
 }

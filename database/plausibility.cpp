@@ -10,7 +10,7 @@ namespace {
 constexpr double kOutOfLine = 6;
 // A transform of a prime length does several times the work of its neighbours.
 constexpr double kOutOfLineIfCompiled = 12;
-constexpr size_t kNeighbours = 5, kSimilarDevices = 3;
+constexpr size_t kNeighbours = 3, kSimilarDevices = 3;
 // In doublings.
 constexpr double kFurthestNeighbour = 3.5;
 // So much of a time may be the launch, which no smaller problem saves and no larger one multiplies.

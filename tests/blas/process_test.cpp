@@ -64,8 +64,8 @@ TEST_CASE_FIXTURE(Client, "HONE_LOG records each call as a workload") {
 
 TEST_CASE_FIXTURE(Client, "a damaged database and a missing precision each get a clear error") {
   write("db/gemm/f32/x/broken.json", "{\"format\": ");
-  CHECK_MENTIONS(run("HONE_DATABASE=db hone-test-client 1 1 8 8 8").err,
-                 "status 4: HONE_DATABASE: db/gemm/f32/x/broken.json");
+  CHECK(count_lines(run("HONE_DATABASE=db hone-test-client 1 1 8 8 8").err,
+                    {"status 4: HONE_DATABASE: ", "db/gemm/f32/x/broken.json"}) == 1);
   CHECK_MENTIONS(run("HONE_DATABASE=nowhere hone-test-client 1 1 8 8 8").err, "nowhere: no such database folder");
   const std::string refusal = run("FAULT_DEVICE=no-fp64 faulty hone-test-client 1 1 8 8 8 f64").err;
   CHECK(count_lines(refusal, {"status 3", "does not support f64"}) == 1);

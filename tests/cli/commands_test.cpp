@@ -67,7 +67,8 @@ TEST_CASE_FIXTURE(Sandbox, "db lists, compares, extends and removes") {
   write("other.json", ClblastFile{.device = {"GPU", "NVIDIA", "SM8.6", "=GeForce RTX 3090 Ti"}}.text());
   ok("hone merge old.json other.json --db old; hone merge old new.json --db db");
   const Records changes = csv_records(ok("hone db diff old db"));
-  REQUIRE(changes.size() == 1);
+  REQUIRE(changes.size() > 1);
+  CHECK(changes.back().at("problem") == "default");
   CHECK(std::stod(changes[0].at("speedup")) == 4);
   CHECK(count_lines(ok("hone db list --db db"), {",=GeForce"}) == 0);
   CHECK_MENTIONS(ok("hone db add-parameter --db db --family xaxpy --name NEW --value 7; hone db show --db db"),

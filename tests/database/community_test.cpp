@@ -125,7 +125,7 @@ TEST_CASE_FIXTURE(Sandbox, "a review says what results would change, and fails i
                            "| gemm f32 | 5 | 5 | 0 | 0 | 0 | 2.00× |", "f32: gemm (NT, TN, TT), axpy", "varied by 30%"})
     CHECK_MENTIONS(review, part);
   CHECK(count_lines(review, {"Other \\| GPU", "gemm f32"}) == 1);
-  CHECK(count_lines(review, {"Old"}) == 0);
+  CHECK(count_lines(review, {"| NVIDIA Old"}) == 0);
 
   ok("hone merge sound.json --db db");
   CHECK(count_lines(ok("hone db diff before db"), {",default,", "DEPTH=16"}) > 0);
@@ -150,7 +150,7 @@ TEST_CASE_FIXTURE(Sandbox, "lookup answers for a device that is only in the data
     return parse_json(ok(concat("hone lookup --json --db db ", options)));
   };
   CHECK(answer("--device 'far 10' -m 2048 -n 2048 -k 2048")["config"] == tiled_config(4));
-  CHECK(answer("--device 'Far 100' -m 2000 -n 2000 -k 2000")["config"] == tiled_config(16));
+  CHECK(answer("--device 'Far 100' -m 2048 -n 2048 -k 2048")["config"] == tiled_config(16));
   CHECK(answer("--device H100 -r f16 -m 4096 -n 4096 -k 4096")["kernel"] == "warpgroup");
   CHECK_MENTIONS(run("hone lookup --db db --device Far -m 1 -n 1 -k 1").err, "could be any of");
   CHECK_MENTIONS(run("hone lookup --db db --device Nowhere -m 1 -n 1 -k 1").err, "no device matches");

@@ -70,8 +70,9 @@ TEST_CASE("merging is a union: neither order, repetition nor a trip through a fi
 
 TEST_CASE("a file in schema 1 opens whole") {
   const std::string text = read_file(HONE_SOURCE_DIR "/tests/database/schema-1.json");
-  CHECK(parse_json(results_text(results_from(BulkJson::parse(text).root()))) == parse_json(text));
   Json newer = parse_json(text);
+  newer["schema"] = 2;
+  CHECK(parse_json(results_text(results_from(BulkJson::parse(text).root()))) == newer);
   newer["schema"] = 99;
   CHECK_MENTIONS(error_of([&] { results_from(BulkJson::parse(json_text(newer)).root()); }), "newer Hone");
 }
