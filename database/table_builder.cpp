@@ -105,7 +105,7 @@ Entry BuiltTable::fit(const Family& family, const Evidence& evidence) {
   return {.precision = evidence.problems.front().precision,
           .rows = add_rows(evidence, kernel_set, leniency),
           .root = add_rules(evidence, kernel_set),
-          .models = add_models(family, evidence, kernel_set),
+          .models = shares_programs ? add_models(family, evidence, kernel_set) : Run{},
           .is_capped = cap > 0};
 }
 

@@ -18,6 +18,7 @@ constexpr double kHopelessEstimate = 2;
 // What a measurement costs besides its launches, and what loading and checking a kernel does.
 constexpr double kOverheadSeconds = 0.002;
 constexpr double kCheckSeconds = 0.06;
+constexpr double kHeatingFlops = 1e11;
 
 using Configs = std::vector<Config>;
 
@@ -61,7 +62,14 @@ Configs finalists(const Lab& lab, std::span<Task* const> tasks) {
 
 // How far behind an earlier time may be for its kernel to race. Other programs can halve a CPU's speed at any moment.
 double race_margin(const Lab& lab) { return lab.device().is_cpu() ? 2.5 : 1.2; }
-double race_seconds(const Lab& lab) { return lab.device().is_cpu() ? 0.3 : 0.04; }
+// Such calls take a GPU to its power limit within milliseconds. Kernels that tie in single calls then differ by a
+// tenth.
+bool needs_long_turns(const Lab& lab, const Task& task) {
+  return !lab.device().is_cpu() && task.routine().flops(task.problem) >= kHeatingFlops;
+}
+double race_seconds(const Lab& lab, const Task& task) {
+  return lab.device().is_cpu() || needs_long_turns(lab, task) ? 0.3 : 0.04;
+}
 
 class Confirmer {
  public:
@@ -85,7 +93,7 @@ class Confirmer {
       Task& task = *order_[i];
       if (lab_.seconds() > (task.share > 0 ? deadlines_.last : 1.05 * deadlines_.planned)) continue;
       const double fair_share = (deadlines_.planned - lab_.seconds()) / static_cast<double>(order_.size() - i);
-      confirm(task, std::clamp(fair_share / 2, 0.002, race_seconds(lab_)));
+      confirm(task, std::clamp(fair_share / 2, 0.002, race_seconds(lab_, task)));
     }
   }
 
@@ -214,7 +222,7 @@ class Confirmer {
     }
     const bool in_time = lab_.seconds() + 1e-6 * best * static_cast<double>(contenders.size()) < deadlines_.last;
     if (contenders.size() < 2 || !in_time) contenders.clear();
-    if (!contenders.empty()) lab_.race(task, contenders, seconds);
+    if (!contenders.empty()) lab_.race(task, contenders, seconds, needs_long_turns(lab_, task));
     for (const auto& [config, time] : timed) {
       if (std::ranges::count(contenders, config) == 0) lab_.confirm(task, config, time);
     }
@@ -245,7 +253,8 @@ double confirmation_seconds(const Lab& lab, std::span<const Task> tasks) {
     const double pool = pool_of(searched[task.group->joint ? task.group->name() : task.unit()]);
     const double call = lab.expected_seconds(task);
     seconds += pool * (kOverheadSeconds + 2 * call) +
-               std::max(task.share > 0 ? race_seconds(lab) / 2 : 0.008, (task.group->joint ? 8 : 4) * call);
+               std::max(task.share > 0 ? race_seconds(lab, task) * (needs_long_turns(lab, task) ? 2 : 0.5) : 0.008,
+                        (task.group->joint ? 8 : 4) * call);
   }
   double kernels = 0;
   for (const auto& unit : searched)

@@ -307,11 +307,12 @@ void Lab::confirm(Task& task, const Config& config, double microseconds) {
   record_time(task, config, Outcome::confirmed(to_significant_digits(microseconds, kTimeDigits)));
 }
 
-void Lab::race(Task& task, const std::vector<Config>& configs, double seconds) {
+void Lab::race(Task& task, const std::vector<Config>& configs, double seconds, bool long_turns) {
   tick();
   Json json = request("race", task.family(), task.problem, configs);
   json["seconds"] = seconds;
   json["typical"] = std::min(task.best_microseconds, 1e9);
+  json["long_turns"] = long_turns;
   json["rounds"] = 3e-6 * task.best_microseconds * static_cast<double>(configs.size()) < 4 * seconds ? 3 : 1;
   const Json reply = run(task, json, options_.timeout_seconds + seconds);
   if (!is_failure(reply)) {
@@ -321,7 +322,8 @@ void Lab::race(Task& task, const std::vector<Config>& configs, double seconds) {
     record_failure(task, configs[0], reply);
   } else {
     // Only running alone shows who the culprit is.
-    for (const Config& config : configs) race(task, {config}, seconds / static_cast<double>(configs.size()));
+    for (const Config& config : configs)
+      race(task, {config}, seconds / static_cast<double>(configs.size()), long_turns);
   }
 }
 

@@ -61,7 +61,7 @@ class Lab {
   /// enough.
   bool check(Task& task, const Config& config, bool all);
   /// Times rivals in turn, and records them as confirmed.
-  void race(Task& task, const std::vector<Config>& configs, double seconds);
+  void race(Task& task, const std::vector<Config>& configs, double seconds, bool long_turns = false);
   void confirm(Task& task, const Config& config, double microseconds);
   /// Finds the fastest configuration that is no offender.
   void elect_leader(Task& task) const;

@@ -16,8 +16,8 @@ constexpr double kRunMicroseconds = 400;
 constexpr double kLongestRun = 48;
 constexpr size_t kMaxRuns = 4;
 
-size_t run_length(double single) {
-  return static_cast<size_t>(std::clamp(kRunMicroseconds / single, 1.0, kLongestRun));
+size_t run_length(double single, double microseconds = kRunMicroseconds) {
+  return static_cast<size_t>(std::clamp(microseconds / single, 1.0, kLongestRun));
 }
 
 double median(std::vector<double> times) {
@@ -73,7 +73,9 @@ RaceResult race_in_full(std::span<const Timed> calls, const RaceRules& rules) {
   const Stopwatch watch;
   std::vector<std::vector<double>> times(calls.size());
   std::vector<double> medians(calls.size());
-  const size_t length = run_length(rules.queued_microseconds + kWaitMicroseconds / 2);
+  const double turn_share = 1e6 * rules.seconds / static_cast<double>(rules.min_rounds * calls.size());
+  const size_t length =
+      run_length(rules.queued_microseconds + kWaitMicroseconds / 2, rules.long_turns ? turn_share : kRunMicroseconds);
   for (size_t round = 0; round < rules.max_rounds && (round < rules.min_rounds || watch.seconds() < rules.seconds);
        ++round) {
     const double leader = calls.empty() ? 0 : std::ranges::min(medians);

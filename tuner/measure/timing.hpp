@@ -45,6 +45,8 @@ struct RaceRules {
   bool drops_losers = true;
   /// With about what a call takes, a turn is a short run of queued calls. Otherwise it is one call and a wait.
   double queued_microseconds = HUGE_VAL;
+  /// Whether a turn is as long as the time for the fewest rounds allows.
+  bool long_turns = false;
   /// Called with an entrant's index before each of its turns, off the clock.
   std::function<void(size_t)> before_turn = {};
 };

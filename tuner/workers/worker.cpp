@@ -89,6 +89,7 @@ class OpenedDevice {
       calls.emplace_back(timed(session_, backend_->prepare(candidate), bindings));
     RaceRules rules{number_member(request, "seconds"), request["rounds"]};
     rules.queued_microseconds = request["typical"];
+    rules.long_turns = request["long_turns"];
     // On NVIDIA's driver, a library's first call after a change of parameters takes a third of a millisecond more.
     rules.before_turn = [&](size_t i) {
       if (backend_->activate(candidates[i]) && !device_.is_cpu()) calls[i](1);
