@@ -3,8 +3,22 @@ file(GLOB_RECURSE results CONFIGURE_DEPENDS ${HONE_DATABASE_DIR}/*.json)
 file(CONFIGURE OUTPUT database-files.txt CONTENT "@HONE_DATABASE_DIR@;@HONE_DATABASE_VENDORS@;@results@" @ONLY)
 if(HONE_GENERATOR)
   set(generator ${HONE_GENERATOR})
+elseif(CMAKE_CROSSCOMPILING)
+  include(ExternalProject)
+  set(native ${PROJECT_BINARY_DIR}/native)
+  set(generator ${native}/bin/hone-generate)
+  if(CMAKE_HOST_WIN32)
+    string(APPEND generator .exe)
+  endif()
+  ExternalProject_Add(hone_native_generator SOURCE_DIR ${PROJECT_SOURCE_DIR} BINARY_DIR ${native}
+    CMAKE_ARGS -DHONE_LIBRARY_ONLY=ON -DHONE_OPENCL_HPP_DIR=${HONE_OPENCL_HPP_DIR}
+    BUILD_COMMAND ${CMAKE_COMMAND} --build . --target hone-generate BUILD_ALWAYS ON BUILD_BYPRODUCTS ${generator}
+    INSTALL_COMMAND "")
 else()
   set(generator hone-generate)
+  hone_program(hone-generate generate_main.cpp ../clblast/emit/overrides.cpp)
+  target_link_libraries(hone-generate PRIVATE hone_table_code hone_clblast_tables hone_kernels
+                                              $<IF:$<BOOL:${HONE_LIBRARY_ONLY}>,hone_plain_json,hone_fast_json>)
 endif()
 set(tables ${PROJECT_BINARY_DIR}/generated/tables)
 # The generator keeps the tables that it has built, which another generator might build differently.
@@ -36,8 +50,16 @@ add_library(hone SHARED api.cpp c_routines.cpp descriptions.cpp fft.cpp specs.cp
 # It opens two namespaces.
 set_source_files_properties(c_routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(hone::hone ALIAS hone)
-target_link_libraries(hone PRIVATE hone_engine hone_spec hone_plain_json PUBLIC OpenCL::OpenCL)
+target_link_libraries(hone PRIVATE hone_engine hone_spec hone_plain_json)
+if(NOT HONE_LOAD_OPENCL)
+  target_link_libraries(hone PUBLIC OpenCL::OpenCL)
+endif()
 target_include_directories(hone PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 hone_shared_library(hone)
-set_target_properties(hone PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+# The prefix keeps its files on Windows apart from those of hone.exe.
+set_target_properties(hone PROPERTIES PREFIX lib DEFINE_SYMBOL HONE_BUILDING_LIBRARY)
+# A wheel cannot hold the links that go with a version.
+if(NOT SKBUILD)
+  set_target_properties(hone PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+endif()

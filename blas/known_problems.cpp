@@ -10,7 +10,9 @@ size_t hash_of(const Problem& problem) {
   // Four chains, so that the multiplications overlap.
   const auto chain = [&](size_t first) {
     uint64_t hash = 0;
+#ifdef __GNUC__
 #pragma GCC unroll 8
+#endif
     for (size_t i = first; i < Problem::kMaxFields; i += 4) hash = (hash ^ static_cast<uint64_t>(problem[i])) * kOdd;
     return std::rotl(hash, static_cast<int>(13 * first));
   };

@@ -68,7 +68,9 @@ hone_status hone_spec_open(const char* file, const char* database, hone_spec* sp
   return hone::guarded([&] {
     if (spec != nullptr) *spec = nullptr;
     if (file == nullptr || spec == nullptr) hone::blas::refuse("the file or the place for the spec is NULL");
-    *spec = hone::blas::opened_spec(file, database != nullptr ? database : hone::process_database()).release();
+    *spec = hone::blas::opened_spec(hone::path_from_utf8(file),
+                                    database != nullptr ? hone::path_from_utf8(database) : hone::process_database())
+                .release();
   });
 }
 

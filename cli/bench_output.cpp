@@ -1,10 +1,9 @@
 #include "cli/bench_output.hpp"
 
 #include <algorithm>
-#include <pugixml.hpp>
-#include <sstream>
 
 #include "core/text.hpp"
+#include "report/markup.hpp"
 
 namespace hone::cli {
 namespace {
@@ -110,26 +109,24 @@ std::string comparison_text(std::span<const BenchResult> results) {
 }
 
 std::string junit_xml(std::span<const BenchResult> results, const Identity& device) {
-  pugi::xml_document document;
-  pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
-  suite.append_attribute("name") = ("hone bench on " + label(device)).c_str();
-  suite.append_attribute("tests") = results.size();
-  suite.append_attribute("failures") = std::ranges::count_if(
+  const auto failures = std::ranges::count_if(
       results, [](const BenchResult& result) { return !result.skipped && !result.failure.empty(); });
-  suite.append_attribute("skipped") = std::ranges::count_if(results, &BenchResult::skipped);
+  report::Element suites{"testsuites"};
+  const report::Node suite = add(&suites, "testsuite", {},
+                                 {{"name", "hone bench on " + label(device)},
+                                  {"tests", concat(results.size())},
+                                  {"failures", concat(failures)},
+                                  {"skipped", concat(std::ranges::count_if(results, &BenchResult::skipped))}});
   for (const BenchResult& result : results) {
-    pugi::xml_node test = suite.append_child("testcase");
-    test.append_attribute("classname") = concat(result.item.family->name, '.', result.item.type()).c_str();
-    test.append_attribute("name") = result.item.tag().c_str();
-    test.append_attribute("time") =
-        figure(result.microseconds.empty() ? 0 : 1e-6 * result.microseconds.front()).c_str();
-    if (!result.failure.empty())
-      test.append_child(result.skipped ? "skipped" : "failure").append_attribute("message") = result.failure.c_str();
-    if (!result.kernels.empty()) test.append_child("system-out").text() = result.kernels.front().c_str();
+    const report::Node test =
+        add(suite, "testcase", {},
+            {{"classname", concat(result.item.family->name, '.', result.item.type())},
+             {"name", result.item.tag()},
+             {"time", figure(result.microseconds.empty() ? 0 : 1e-6 * result.microseconds.front())}});
+    if (!result.failure.empty()) add(test, result.skipped ? "skipped" : "failure", {}, {{"message", result.failure}});
+    if (!result.kernels.empty()) add(test, "system-out", result.kernels.front());
   }
-  std::ostringstream text;
-  document.save(text, "  ");
-  return text.str();
+  return concat("<?xml version=\"1.0\"?>\n", suites.markup(), '\n');
 }
 
 }  // namespace hone::cli

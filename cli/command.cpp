@@ -7,6 +7,7 @@
 
 #include "cli/targets.hpp"
 #include "core/error.hpp"
+#include "platform/own_process.hpp"
 #include "tuner/workers/worker.hpp"
 
 namespace hone::cli {
@@ -150,8 +151,7 @@ std::string Arguments::choice(std::string_view key, std::span<const std::string_
 int run_program(const Command& program, int argc, char** argv) {
   try {
     if (argc == 2 && argv[1] == std::string_view("worker")) tuner::serve_as_worker(make_target);
-    // Results appear as they come, in a pipe too.
-    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+    prepare_standard_streams();
     const int status = dispatch(program, argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error("standard output cannot be written");
     return status;

@@ -10,6 +10,8 @@ foreach(file IN LISTS FILES)
   string(REGEX REPLACE "\\.h$" "_c" file ${file})
   string(REGEX REPLACE "^(\\.\\./)+|\\.[a-z]+$" "" name ${file})
   string(MAKE_C_IDENTIFIER ${name} name)
+  # MSVC takes 16,380 bytes in one piece of a literal. A piece ends at each blank line.
+  string(REGEX REPLACE "\n\n" "\n)embedded\" R\"embedded(\n" text "${text}")
   string(APPEND code "\ninline constexpr ${type} ${name}{R\"embedded(${text})embedded\"};\n")
 endforeach()
 file(WRITE ${OUTPUT} "${code}\n}\n")

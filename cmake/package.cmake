@@ -1,10 +1,17 @@
-# `cpack` in the build folder makes a .deb and a tarball of what install.cmake installs.
-set(CPACK_GENERATOR DEB TGZ)
+# `cpack` in the build folder makes an archive of what install.cmake installs, and on Linux a .deb.
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+else()
+  set(CPACK_GENERATOR TGZ)
+endif()
+if(LINUX)
+  list(PREPEND CPACK_GENERATOR DEB)
+endif()
 set(CPACK_PACKAGE_VENDOR Hone)
 set(CPACK_PACKAGE_CONTACT "The Hone project")
 set(CPACK_PACKAGE_DESCRIPTION "Hone tunes OpenCL kernels for a device, merges the results into a database,
 and serves BLAS and FFT calls with the best kernel for each size.")
-set(CPACK_PACKAGE_FILE_NAME hone-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+string(TOLOWER hone-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_PACKAGE_FILE_NAME)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <sstream>
 
 namespace hone {
 namespace {
@@ -19,6 +20,18 @@ std::optional<Number> parse_whole(std::string_view text) {
   if (result.ec != std::errc{} || result.ptr != text.data() + text.size()) return std::nullopt;
   return value;
 }
+
+#ifndef __cpp_lib_to_chars
+// Apple's and Android's libc++ have from_chars only for integers.
+template <>
+std::optional<double> parse_whole(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  double value = 0;
+  const bool is_decimal = text.find_first_not_of("0123456789+-.eE") == std::string_view::npos;
+  return is_decimal && stream >> value && stream.eof() ? std::optional(value) : std::nullopt;
+}
+#endif
 
 std::string formatted(double value, std::chars_format format, int precision) {
   // The largest double has 309 digits.
@@ -113,10 +126,7 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 double to_significant_digits(double value, int digits) {
-  std::array<char, 32> text{};
-  const char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, digits - 1).ptr;
-  std::from_chars(text.data(), end, value);
-  return value;
+  return parse_number(scientific(value, digits - 1)).value_or(value);
 }
 
 std::string counted(size_t count, std::string_view noun) { return concat(count, ' ', noun, count == 1 ? "" : "s"); }

@@ -6,12 +6,17 @@ hone_component(lookup
   USES hone_platform)
 add_library(hone_plain_json OBJECT bulk_json_plain.cpp)
 target_link_libraries(hone_plain_json PRIVATE hone_core)
+if(HONE_LIBRARY_ONLY)
+  return()
+endif()
+
 add_library(hone_fast_json OBJECT bulk_json_fast.cpp)
 target_link_libraries(hone_fast_json PRIVATE hone_core hone_rapidjson)
 
 hone_component(database
   SOURCES group_defaults.cpp plausibility.cpp results_text.cpp store_writing.cpp timings.cpp upkeep.cpp
           import/importer.cpp import/kernel_tuner.cpp import/ktt.cpp import/recognition.cpp
-  USES hone_lookup hone_input pugixml::pugixml)
+  USES hone_lookup hone_input)
+hone_optional_source(hone_database pugixml::pugixml import/ktt_xml.cpp import/no_ktt_xml.cpp)
 target_link_libraries(hone_database INTERFACE $<TARGET_OBJECTS:hone_fast_json>)
 add_dependencies(hone_database hone_fast_json)

@@ -52,15 +52,14 @@ struct Events : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Events> {
 
   // RapidJSON's exact conversion of numbers leaves its tables at extreme exponents, so it hands over their text.
   bool RawNumber(const char* digits, size_t length, bool /*copy*/) {
-    const auto read_as = [&](auto& value) {
-      const auto result = std::from_chars(digits, digits + length, value);
-      return result.ec == std::errc{} && result.ptr == digits + length;
-    };
-    if (int64_t whole = 0; read_as(whole)) return json.add_integer(whole), true;
-    double number = 0;
+    const std::string_view text(digits, length);
+    if (const auto whole = parse_integer(text)) return json.add_integer(*whole), true;
+    if (const auto number = parse_number(text)) return json.add_real(*number), true;
     // Of the numbers out of range, those too small are 0.
-    if (!read_as(number) && !contains(lower({digits, length}), "e-")) return false;
-    std::isfinite(number) ? json.add_real(number) : json.add_null();
+    if (contains(lower(text), "e-")) return json.add_real(0), true;
+    // NaN or Infinity
+    if (text.find_first_of("NI") == std::string_view::npos) return false;
+    json.add_null();
     return true;
   }
 };

@@ -99,23 +99,6 @@ void write_trials(BulkWriter& writer, const Trials& trials, ConfigIds& ids,
 
 }  // namespace
 
-Json capabilities_json(const Capabilities& capabilities) {
-  Json json = {{"compute_units", capabilities.compute_units},
-               {"max_group_size", capabilities.max_group_size},
-               {"local_bytes", capabilities.local_bytes},
-               {"max_buffer_bytes", capabilities.max_buffer_bytes},
-               {"features", capabilities.features}};
-  const auto add_unless_zero = [&](const char* key, int64_t value) {
-    if (value != 0) json[key] = value;
-  };
-  add_unless_zero("simd_width", capabilities.simd_width);
-  add_unless_zero("vector_bytes", capabilities.vector_bytes);
-  add_unless_zero("max_image_texels", capabilities.max_image_texels);
-  add_unless_zero("emulated_local_memory", capabilities.has_local_memory ? 0 : 1);
-  add_unless_zero("clock_mhz", capabilities.clock_mhz);
-  return json;
-}
-
 std::string results_text(const Results& results) {
   const Subject& subject = results.subject;
   Json json = {{"format", kResultsFormat},

@@ -235,7 +235,7 @@ void Selector::lay_over(std::span<const Family> families, const Database& databa
 }
 
 void Selector::lay_over(const Path& folder, DiskCache cache, std::string prefix) {
-  layers_.insert(layers_.begin(), {folder_tables(folder, std::move(cache), std::move(prefix)), folder.string()});
+  layers_.insert(layers_.begin(), {folder_tables(folder, std::move(cache), std::move(prefix)), utf8(folder)});
 }
 
 std::vector<KnownDevice> Selector::devices(Precision precision) const {

@@ -20,9 +20,9 @@ std::vector<Path> visible_entries(const Path& folder) {
   std::error_code failure;
   for (std::filesystem::directory_iterator entry(folder, failure); !failure && entry != end(entry);
        entry.increment(failure)) {
-    if (!entry->path().filename().string().starts_with('.')) entries.push_back(entry->path());
+    if (!utf8(entry->path().filename()).starts_with('.')) entries.push_back(entry->path());
   }
-  if (failure) throw Error(folder.string(), ": cannot be read: ", failure.message());
+  if (failure) throw Error(utf8(folder), ": cannot be read: ", failure.message());
   std::ranges::sort(entries);
   return entries;
 }
@@ -37,7 +37,7 @@ Shelves::Shelves(const Path& folder) : folder_(folder) {
     for (const Path& inner : is_folder ? visible_entries(entry) : std::vector{entry}) {
       const auto is_its_name = [&](Precision precision) { return inner.filename() == name(precision); };
       if (is_folder && std::ranges::any_of(kPrecisions, is_its_name) && is_directory(inner, absent)) {
-        family_folders_.insert(entry.filename().string());
+        family_folders_.insert(utf8(entry.filename()));
       } else if (inner.extension() == ".json" || is_directory(inner, absent)) {
         add_heads(strays_, inner);
       }
@@ -60,7 +60,7 @@ std::vector<Shelves::File> Shelves::files(std::string_view family, Precision pre
   };
   for (const File& file : files) {
     if (!belongs(file))
-      throw Error(file.path.string(), ": is about ", label(file.head.subject), "; hone db check --repair moves it");
+      throw Error(utf8(file.path), ": is about ", label(file.head.subject), "; hone db check --repair moves it");
   }
   std::ranges::copy_if(strays_, std::back_inserter(files), belongs);
   return files;

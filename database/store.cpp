@@ -39,8 +39,8 @@ void Store::require_folder() const {
   std::error_code failure;
   const bool is_folder = is_directory(folder_, failure);
   if (failure && failure != std::errc::no_such_file_or_directory)
-    throw Error(folder_.string(), ": cannot be read: ", failure.message());
-  if (!is_folder) throw Error(folder_.string(), ": no such database folder");
+    throw Error(utf8(folder_), ": cannot be read: ", failure.message());
+  if (!is_folder) throw Error(utf8(folder_), ": no such database folder");
 }
 
 std::vector<Path> Store::files() const {
@@ -54,7 +54,7 @@ std::string Store::family_folder(const Path& file) const { return file.lexically
 
 Results Store::read(const Path& file) {
   const std::string text = read_file(file);
-  return located(file.string(), [&] { return results_from(BulkJson::parse(text).root()); });
+  return located(utf8(file), [&] { return results_from(BulkJson::parse(text).root()); });
 }
 
 // Hone writes the long parts last. A file in any other form is read whole.
@@ -64,14 +64,14 @@ Results Store::read_head(const Path& file) {
   const size_t end = head.find("\n \"configs\": {");
   if (end == std::string::npos || head.rfind("\n \"schema\": ", end) == std::string::npos) return read(file);
   head.replace(end, std::string::npos, R"("configs": {}, "problems": {}})");
-  return located(file.string(), [&] { return results_from(BulkJson::parse(head).root()); });
+  return located(utf8(file), [&] { return results_from(BulkJson::parse(head).root()); });
 }
 
 Database Store::read(std::span<const Path> files) {
   std::vector<Results> loaded(files.size());
   parallel_for(files.size(), [&](size_t i) { loaded[i] = read(files[i]); });
   Database database;
-  for (size_t i = 0; i < files.size(); ++i) located(files[i].string(), [&] { database.add(std::move(loaded[i])); });
+  for (size_t i = 0; i < files.size(); ++i) located(utf8(files[i]), [&] { database.add(std::move(loaded[i])); });
   return database;
 }
 

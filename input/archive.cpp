@@ -22,12 +22,6 @@ bool is_hidden(std::string_view name) {
 
 }  // namespace
 
-bool is_archive(std::string_view head) {
-  constexpr size_t kTarMark = 257;
-  return head.starts_with("PK\3\4") || head.starts_with("7z\xbc\xaf") ||
-         head.substr(std::min(kTarMark, head.size())).starts_with("ustar");
-}
-
 std::string zipped(const std::map<std::string, std::string>& files) {
   std::string bytes;
   const std::unique_ptr<struct archive, decltype(&archive_write_free)> writer(archive_write_new(), archive_write_free);
@@ -65,7 +59,7 @@ void for_each_archived(const Path& archive, const std::function<void(const std::
        {archive_read_support_format_zip, archive_read_support_format_tar, archive_read_support_format_7zip})
     support(reader.get());
   std::array<char, 1U << 16U> block;
-  checked(archive_read_open_filename(reader.get(), archive.c_str(), block.size()));
+  checked(archive_read_open_filename(reader.get(), utf8(archive).c_str(), block.size()));
 
   size_t room = kMaxFileBytes;
   const auto check_size = [&](size_t bytes) {

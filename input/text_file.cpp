@@ -10,7 +10,7 @@ namespace hone {
 
 constexpr size_t kBlockBytes = 1U << 16U;
 
-TextFile::TextFile(const Path& path) : file_(gzopen(path.c_str(), "rbe"), gzclose), path_(path) {
+TextFile::TextFile(const Path& path) : file_(gzopen(utf8(path).c_str(), "rbe"), gzclose), path_(path) {
   if (!file_) throw Error("cannot be read: ", system_reason());
   read_more();
   if (buffer_.starts_with(kByteOrderMark)) start_ = kByteOrderMark.size();

@@ -1,4 +1,14 @@
+if(WIN32)
+  set(system windows)
+else()
+  set(system posix)
+endif()
+
 hone_component(platform
-  SOURCES child_process.cpp descriptor.cpp disk_cache.cpp file_writing.cpp files.cpp own_process.cpp parallel.cpp
-          scratch_folder.cpp shared_library.cpp
+  SOURCES disk_cache.cpp files.cpp parallel.cpp scratch_folder.cpp
+          ${system}/descriptor.cpp ${system}/file_writing.cpp ${system}/shared_library.cpp ${system}/surroundings.cpp
   USES hone_core Threads::Threads ${CMAKE_DL_LIBS})
+
+if(NOT HONE_LIBRARY_ONLY)
+  hone_component(processes SOURCES ${system}/child_process.cpp ${system}/own_process.cpp USES hone_platform)
+endif()

@@ -34,8 +34,12 @@ class ChildProcess {
   Ending stop();
 
  private:
+#ifdef _WIN32
+  Descriptor process_, job_;
+#else
   int id_ = 0;
-  Descriptor connection_;
+#endif
+  Descriptor requests_, replies_;
 };
 
 /// The child's side. From now on the process ends when its parent does, even if it hangs.
@@ -49,9 +53,10 @@ class ParentConnection {
   void send(std::string_view bytes) const;
 
  private:
-  explicit ParentConnection(Descriptor connection) : connection_(std::move(connection)) {}
+  ParentConnection(Descriptor requests, Descriptor replies)
+      : requests_(std::move(requests)), replies_(std::move(replies)) {}
 
-  Descriptor connection_;
+  Descriptor requests_, replies_;
 };
 
 }  // namespace hone

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <string_view>
+#include <cstdint>
+#include <span>
 #include <utility>
 
-namespace hone {
+#include "platform/path.hpp"
 
-using Path = std::filesystem::path;
+namespace hone {
 
 /// Owns an open file.
 class Descriptor {
@@ -26,7 +25,9 @@ class Descriptor {
   [[nodiscard]] int number() const { return number_; }
   explicit operator bool() const { return number_ >= 0; }
 
-  /// False, with errno set, unless every byte was written. A closed pipe or a size limit raises no signal.
+  /// The number of bytes that arrived: 0 at the end, and less after an error.
+  [[nodiscard]] ptrdiff_t read(std::span<char> block) const;
+  /// False, with a system_reason(), unless every byte was written. A closed pipe or a size limit raises no signal.
   [[nodiscard]] bool write(std::string_view bytes) const;
   /// Shortens the file, which works on a full disk too.
   void truncate(size_t bytes) const;
@@ -42,10 +43,12 @@ class Descriptor {
 };
 
 /// These throw an error that names the path and the cause.
+Descriptor open_for_reading(const Path& path);
 Descriptor open_for_append(const Path& path);
+/// Only for locking it.
 Descriptor open_folder(const Path& path);
 
-/// The text for the current errno.
+/// Why this thread's last call to the system failed.
 std::string system_reason();
 
 /// A line on standard error that cannot end the process, as a library's must not.

@@ -13,10 +13,9 @@ std::string seal(std::string_view key, std::string_view bytes) {
 }  // namespace
 
 DiskCache DiskCache::for_user() {
-  if (const Path own = environment("HONE_CACHE"); !own.empty()) return DiskCache(own);
-  if (const Path shared = environment("XDG_CACHE_HOME"); !shared.empty()) return DiskCache(shared / "hone");
-  const Path home = environment("HOME");
-  return DiskCache(home.empty() ? home : home / ".cache" / "hone");
+  if (const Path own = path_from_utf8(environment("HONE_CACHE")); !own.empty()) return DiskCache(own);
+  const Path shared = user_cache_folder();
+  return DiskCache(shared.empty() ? shared : shared / "hone");
 }
 
 Path DiskCache::file(std::string_view key) const { return folder_ / (hex(stable_hash(key)) + ".bin"); }

@@ -1,12 +1,7 @@
 #include "platform/files.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdlib>
 #include <deque>
 #include <set>
 
@@ -17,10 +12,9 @@ namespace hone {
 namespace fs = std::filesystem;
 
 std::string read_file(const Path& path) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) throw Error(path.string(), ": cannot be read: ", system_reason());
+  const Descriptor file = open_for_reading(path);
   const auto check_size = [&](size_t bytes) {
-    if (bytes > kMaxFileBytes) throw Error(path.string(), ": larger than the limit of 1 GiB");
+    if (bytes > kMaxFileBytes) throw Error(utf8(path), ": larger than the limit of 1 GiB");
   };
   std::string content;
   std::error_code not_regular;
@@ -29,9 +23,8 @@ std::string read_file(const Path& path) {
     content.reserve(size);
   }
   std::array<char, 1U << 16U> block;
-  while (const ssize_t count = ::read(file.number(), block.data(), block.size())) {
-    if (count < 0 && errno != EINTR) throw Error(path.string(), ": cannot be read: ", system_reason());
-    if (count < 0) continue;
+  while (const ptrdiff_t count = file.read(block)) {
+    if (count < 0) throw Error(utf8(path), ": cannot be read: ", system_reason());
     check_size(content.size() + static_cast<size_t>(count));
     content.append(block.data(), static_cast<size_t>(count));
   }
@@ -41,8 +34,8 @@ std::string read_file(const Path& path) {
 std::vector<Path> files_under(const Path& path) {
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
-  if (status.type() == fs::file_type::not_found) throw Error(path.string(), ": no such file or folder");
-  if (failure) throw Error(path.string(), ": cannot be read: ", failure.message());
+  if (status.type() == fs::file_type::not_found) throw Error(utf8(path), ": no such file or folder");
+  if (failure) throw Error(utf8(path), ": cannot be read: ", failure.message());
   if (!is_directory(status)) return {path};
 
   std::vector<Path> files;
@@ -53,7 +46,7 @@ std::vector<Path> files_under(const Path& path) {
     pending.pop_front();
     if (!seen.insert(fs::weakly_canonical(folder, failure)).second) continue;
     for (fs::directory_iterator entry(folder, failure); !failure && entry != fs::end(entry); entry.increment(failure)) {
-      if (entry->path().filename().string().starts_with('.')) continue;
+      if (utf8(entry->path().filename()).starts_with('.')) continue;
       std::error_code broken;
       if (entry->is_directory(broken)) {
         entry->is_symlink() ? pending.push_back(entry->path()) : pending.push_front(entry->path());
@@ -61,15 +54,16 @@ std::vector<Path> files_under(const Path& path) {
         files.push_back(entry->path());
       }
     }
-    if (failure) throw Error(folder.string(), ": cannot be read: ", failure.message());
+    if (failure) throw Error(utf8(folder), ": cannot be read: ", failure.message());
   }
-  std::ranges::sort(files, {}, [](const Path& file) -> const std::string& { return file.native(); });
+  std::ranges::sort(files, {}, [](const Path& file) -> const Path::string_type& { return file.native(); });
   return files;
 }
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
+void make_folder(const Path& folder) {
+  std::error_code failure;
+  create_directories(folder, failure);
+  if (failure) throw Error(utf8(folder), ": cannot be created: ", failure.message());
 }
 
 }  // namespace hone

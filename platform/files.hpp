@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "platform/descriptor.hpp"
+#include "platform/surroundings.hpp"
 
 // Reading and writing whole files. Errors name the path and the cause.
 namespace hone {
@@ -26,8 +27,5 @@ void make_folder(const Path& folder);
 
 /// Throws unless this many bytes can be written into the folder now.
 void require_room(const Path& folder, size_t bytes);
-
-/// The variable's value, or empty.
-std::string environment(const char* name);
 
 }  // namespace hone

@@ -12,6 +12,9 @@ const std::atomic<bool>& interruption();
 
 Path own_executable();
 
+/// From now on output is UTF-8 with plain line feeds, and appears as it is printed, in a pipe too.
+void prepare_standard_streams();
+
 /// Sets an environment variable, unless the user has.
 void set_default_variable(const char* name, const char* value);
 

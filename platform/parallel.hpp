@@ -3,10 +3,9 @@
 #include <cstddef>
 #include <functional>
 
-namespace hone {
+#include "platform/surroundings.hpp"
 
-/// The number of processors that this process may use.
-size_t usable_processors();
+namespace hone {
 
 /// Calls `work` for each index below `count`, on all processors. Rethrows the exception of the lowest index.
 void parallel_for(size_t count, const std::function<void(size_t)>& work);

@@ -1,6 +1,6 @@
 #include "platform/scratch_folder.hpp"
 
-#include <cstdlib>
+#include <random>
 
 #include "core/error.hpp"
 #include "platform/files.hpp"
@@ -8,10 +8,13 @@
 namespace hone {
 
 ScratchFolder::ScratchFolder() {
-  const Path parent = environment("TMPDIR").empty() ? "/tmp" : environment("TMPDIR");
-  std::string name = (parent / "hone-XXXXXX").string();
-  if (::mkdtemp(name.data()) == nullptr) throw Error(parent.string(), ": cannot be written: ", system_reason());
-  path_ = name;
+  std::random_device random;
+  std::error_code failure;
+  do {
+    path_ = temporary_folder() / concat("hone-", hex(uint64_t{random()} << 32U | random()));
+  } while (!create_directory(path_, failure) && !failure);
+  if (failure) throw Error(utf8(path_.parent_path()), ": cannot be written: ", failure.message());
+  permissions(path_, std::filesystem::perms::owner_all, failure);
 }
 
 ScratchFolder::~ScratchFolder() {

@@ -82,7 +82,7 @@ Chart::Chart(Node parent, Axis x, Axis y, double height)
     label(tick_text(value, y_.base), {low.x - 6, at + 4}, "end");
   }
   label(x_.title, {(low.x + high.x) / 2, height - 5}, "middle");
-  label(y_.title, {-(low.y + high.y) / 2, 11}, "middle").append_attribute("transform") = "rotate(-90)";
+  label(y_.title, {-(low.y + high.y) / 2, 11}, "middle")->set("transform", "rotate(-90)");
 }
 
 Spot Chart::placed(Spot spot) const {
@@ -105,7 +105,7 @@ void Chart::line(const std::vector<Spot>& spots, const std::string& stroke, std:
   for (const Spot spot : spots) points += concat(pixels(placed(spot).x), ',', pixels(placed(spot).y), ' ');
   add(add(svg_, "polyline", {}, {{"points", points}, {"fill", "none"}, {"stroke", stroke}, {"stroke-width", "1.8"}}),
       "title", name);
-  add_key(svg_.parent(), stroke, name);
+  add_key(svg_->parent, stroke, name);
 }
 
 void Chart::mark(Spot spot, std::string_view word) {

@@ -49,7 +49,7 @@ void add_comparisons(Node page, std::span<const Sheet> sheets) {
       "of.");
   const Node figures = add(section, "div", {}, {{"class", "figures"}});
   for (const auto& entry : alike) add_comparison(figures, entry.second);
-  if (figures.first_child().empty()) page.remove_child(section);
+  if (figures->children.empty()) page->children.pop_back();
 }
 
 }  // namespace hone::report

@@ -30,7 +30,7 @@ void add_choice(Node choices, std::string_view title, const Sheet& own, std::spa
   const Node chips = add(choices, "div", title, {{"class", "chips"}});
   for (const auto& [text, sheet] : nearest) {
     Node chip = add_link(chips, text, sheet->id);
-    if (sheet == &own) chip.append_attribute("class") = "chosen";
+    if (sheet == &own) chip->set("class", "chosen");
   }
 }
 
@@ -164,7 +164,7 @@ void add_winners(Node section, const Sheet& sheet) {
     rows.push_back({std::string(contest.problem), "", "", "", std::string(contest.winner())});
   if (rows.size() == 1) return;
   Node table = add(section, "details");
-  if (rows.size() <= kMostOpenRows + 1) table.append_attribute("open") = "";
+  if (rows.size() <= kMostOpenRows + 1) table->set("open", "");
   add(table, "summary", counted(rows.size() - 1, "winner"));
   add_table(table, rows);
 }

@@ -7,14 +7,6 @@
 
 namespace hone::report {
 
-Node add(Node parent, const char* tag, std::string_view text,
-         std::initializer_list<std::pair<const char*, std::string>> attributes) {
-  Node node = parent.append_child(tag);
-  for (const auto& [name, value] : attributes) node.append_attribute(name) = value.c_str();
-  if (!text.empty()) node.append_child(pugi::node_pcdata).set_value(std::string(text).c_str());
-  return node;
-}
-
 void add_table(Node parent, const std::vector<Cells>& rows) {
   const Node table = add(parent, "table");
   for (const auto& row : rows) {

@@ -1,18 +1,16 @@
-// All text goes through the XML writer, so a user's text stays text.
+// The report's building blocks.
 #pragma once
 
-#include <pugixml.hpp>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "report/markup.hpp"
+
 namespace hone::report {
 
-using Node = pugi::xml_node;
 using Cells = std::vector<std::string>;
 
-Node add(Node parent, const char* tag, std::string_view text = {},
-         std::initializer_list<std::pair<const char*, std::string>> attributes = {});
 Node add_link(Node parent, std::string_view text, const std::string& id);
 /// The first row is the header.
 void add_table(Node parent, const std::vector<Cells>& rows);

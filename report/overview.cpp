@@ -144,8 +144,7 @@ void add_index(Node page, std::span<const Sheet> sheets) {
       const Node chips = add(cell, "span", family, {{"class", "chips"}});
       for (const Sheet* sheet : own) {
         Node chip = add_link(chips, name(sheet->subject().precision), sheet->id);
-        if (sheet->is_stale || std::ranges::any_of(sheet->doubts, &Doubt::is_grave))
-          chip.append_attribute("class") = "alarm";
+        if (sheet->is_stale || std::ranges::any_of(sheet->doubts, &Doubt::is_grave)) chip->set("class", "alarm");
       }
     }
   }

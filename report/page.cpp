@@ -1,7 +1,5 @@
 #include "report/page.hpp"
 
-#include <sstream>
-
 #include "database/table_builder.hpp"
 #include "report/sheet.hpp"
 #include "report/sources.hpp"
@@ -42,12 +40,12 @@ std::vector<Sheet> sheets_of(const Database& database, std::span<const Family> f
 
 std::string page(const Database& database, std::span<const Family> families) {
   const std::vector<Sheet> sheets = sheets_of(database, families);
-  pugi::xml_document document;
-  const Node html = add(document, "html", {}, {{"lang", "en"}});
-  const Node head = add(html, "head");
+  Element html{"html"};
+  html.set("lang", "en");
+  const Node head = add(&html, "head");
   add(head, "title", "Hone tuning report");
   add(head, "style", sources::style);
-  const Node body = add(html, "body");
+  const Node body = add(&html, "body");
   // The style sheet hides the overview while one of these is the target of the address.
   for (const Sheet& sheet : sheets) {
     if (!sheet.id.empty()) add_details(body, sheet, sheets);
@@ -58,11 +56,9 @@ std::string page(const Database& database, std::span<const Family> families) {
   add_index(overview, sheets);
   add_comparisons(overview, sheets);
 
-  std::ostringstream text;
-  // HTML has no empty-element tags, and its void elements have no end tag.
-  text << "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n";
-  document.save(text, "", pugi::format_raw | pugi::format_no_declaration | pugi::format_no_empty_element_tags);
-  return text.str() + '\n';
+  // Void elements have no end tag.
+  return "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n" +
+         html.markup() + '\n';
 }
 
 }  // namespace hone::report

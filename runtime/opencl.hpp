@@ -1,5 +1,9 @@
 #pragma once
 
+#ifdef HONE_LOAD_OPENCL
+#include "runtime/loaded_opencl.hpp"
+#endif
+
 #include <CL/opencl.hpp>
 #include <span>
 #include <string_view>

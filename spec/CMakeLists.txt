@@ -7,6 +7,10 @@ hone_component(spec
 # It uses the names of Python's functions unqualified.
 set_source_files_properties(expression/operations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+if(HONE_LIBRARY_ONLY)
+  return()
+endif()
+
 hone_component(spec_tuning
   SOURCES tuning/comparison.cpp tuning/examiner.cpp tuning/guarded_buffer.cpp tuning/target.cpp
   USES hone_spec hone_tuner)

@@ -18,12 +18,12 @@ Scope scope_of_lists(const Spec& spec, const Problem& problem) {
 }
 
 Path file_for(const Spec& spec, const Fill& fill, const Problem& problem) {
-  std::string path = fill.file.string();
+  std::string path = utf8(fill.file);
   for (size_t i = 0; i < spec.sizes.size(); ++i) {
     const std::string mark = concat('{', spec.sizes[i].name, '}');
     for (size_t at = 0; (at = path.find(mark)) != std::string::npos;) path.replace(at, mark.size(), concat(problem[i]));
   }
-  return path;
+  return path_from_utf8(path);
 }
 
 ArrayLayout layout_of(const Spec& spec, const Fill& fill, ElementType type, const Problem& problem) {
@@ -31,14 +31,14 @@ ArrayLayout layout_of(const Spec& spec, const Fill& fill, ElementType type, cons
   return located(fill.place, [&] {
     std::error_code failure;
     const size_t bytes = file_size(file, failure);
-    if (failure) throw Error(file.string(), ": cannot be read: ", failure.message());
-    if (bytes > kMaxFileBytes) throw Error(file.string(), ": is larger than the limit of 1 GiB");
+    if (failure) throw Error(utf8(file), ": cannot be read: ", failure.message());
+    if (bytes > kMaxFileBytes) throw Error(utf8(file), ": is larger than the limit of 1 GiB");
     const ArrayLayout layout = fill.kind == Fill::Kind::npy_file
                                    ? npy_layout(file)
                                    : ArrayLayout{type, 0, static_cast<int64_t>(bytes / element_bytes(type))};
-    if (layout.count <= 0) throw Error(file.string(), ": has no elements");
+    if (layout.count <= 0) throw Error(utf8(file), ": has no elements");
     if (layout.offset > bytes || std::cmp_greater(layout.count, (bytes - layout.offset) / element_bytes(layout.type)))
-      throw Error(file.string(), ": is cut off");
+      throw Error(utf8(file), ": is cut off");
     return layout;
   });
 }
@@ -92,7 +92,7 @@ void check_fill(const Spec& spec, const KernelArgument& argument, const Fill& fi
   const int64_t count = element_count(spec, argument, problem);
   if (fill.is_file()) {
     if (const int64_t stored = layout_of(spec, fill, argument.type, problem).count; stored != count)
-      throw Error(fill.place, ": ", file_for(spec, fill, problem).string(), " has ", stored, " elements, and '",
+      throw Error(fill.place, ": ", utf8(file_for(spec, fill, problem)), " has ", stored, " elements, and '",
                   excerpt(argument.name), "' has ", count);
     return;
   }

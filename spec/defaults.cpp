@@ -96,7 +96,7 @@ Point default_point(const Spec& spec, const std::optional<Problem>& problem) {
   Backtracking search(spec, problem);
   if (auto point = search.near(declared_defaults(spec), kThoroughSteps)) return std::move(*point);
   if (!search.first_error().empty()) throw Error(search.first_error());
-  throw Error(spec.file.string(), ": ConfigurationSpace.Conditions: no configuration was found that meets them all");
+  throw Error(utf8(spec.file), ": ConfigurationSpace.Conditions: no configuration was found that meets them all");
 }
 
 std::vector<Point> fallback_points(const Spec& spec) {

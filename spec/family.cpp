@@ -135,7 +135,7 @@ std::string fingerprint(const Program& program) {
 
 std::string fingerprint(const Fill& fill) {
   return concat(' ', static_cast<int>(fill.kind), ' ', fill.value, ' ', fill.seed, ' ',
-                fill.generator ? fill.generator->text() : fill.file.filename().string());
+                fill.generator ? fill.generator->text() : utf8(fill.file.filename()));
 }
 
 // The parameters' values and the conditions are left out, so that a wider space keeps its results.

@@ -21,7 +21,7 @@ std::string options_of(const Spec& spec, const Program& program, const Scope& sc
     options += macro_option(macro.name, value);
   }
   if (options.size() > kMaxOptionBytes)
-    throw Error(spec.file.string(), ": the build options are longer than the limit of ", kMaxOptionBytes, " bytes");
+    throw Error(utf8(spec.file), ": the build options are longer than the limit of ", kMaxOptionBytes, " bytes");
   return options;
 }
 

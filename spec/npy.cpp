@@ -66,7 +66,7 @@ ArrayLayout layout_from(std::string_view start) {
 ArrayLayout npy_layout(const Path& file) {
   std::string start(kMaxNpyHeaderBytes, '\0');
   start.resize(std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
-  return located(file.string(), [&] { return layout_from(start); });
+  return located(utf8(file), [&] { return layout_from(start); });
 }
 
 }  // namespace hone::spec

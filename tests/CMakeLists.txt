@@ -1,4 +1,10 @@
 find_package(doctest REQUIRED)
+add_subdirectory(platforms)
+# The other tests rest on Linux's shell and LD_PRELOAD.
+if(CMAKE_CROSSCOMPILING OR NOT LINUX)
+  return()
+endif()
+
 if(NOT HONE_OPENBLAS_FOUND OR NOT HONE_FFTW_FOUND)
   message(FATAL_ERROR "The tests need OpenBLAS and FFTW as references. "
                       "Install libopenblas-dev and libfftw3-dev, or pass -DHONE_BUILD_TESTS=OFF")
@@ -40,7 +46,7 @@ endif()
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(hone-tests support/main.cpp support/support.cpp support/samples.cpp ${tests})
 target_link_libraries(hone-tests PRIVATE hone_fuzzed hone_engine hone hone_peer_openblas PkgConfig::HONE_FFTW
-  hone_test_settings doctest::doctest)
+  hone_test_settings doctest::doctest pugixml::pugixml)
 hone_embed(hone-tests tests/sources.hpp hone::test::sources kernels/emulated_nvidia.cl kernels/emulated_instructions.cl)
 
 # One ctest entry for each file.

@@ -11,4 +11,4 @@ hone_component(tuner
   SOURCES admission.cpp builds.cpp confirmation.cpp exploration.cpp journal.cpp lab.cpp logbook.cpp plan.cpp plan_json.cpp own_target.cpp
           selection.cpp tuning.cpp verification.cpp warming.cpp work_folder.cpp
           workers/builders.cpp workers/process.cpp workers/protocol.cpp workers/worker.cpp
-  USES hone_search hone_measure hone_database hone_workload)
+  USES hone_processes hone_search hone_measure hone_database hone_workload)

@@ -77,7 +77,8 @@ class Section {
         throw Error("'", excerpt(name), "' is given twice, or is not a parameter's name");
       std::array<char, 24> digits{'='};
       config_.push_back(' ');
-      config_.append(name).append(digits.data(), std::to_chars(digits.begin() + 1, digits.end(), value).ptr);
+      config_.append(name).append(digits.data(),
+                                  std::to_chars(digits.data() + 1, digits.data() + digits.size(), value).ptr);
     }
     importer_.add_time(*trials_, config_, trials_->scores ? milliseconds : 1e3 * milliseconds);
   }

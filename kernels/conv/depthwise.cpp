@@ -14,6 +14,8 @@ namespace {
 constexpr int64_t kMostGroupChannels = 4;
 // The compiler unrolls the patch for each result, and these keep that quick.
 constexpr int64_t kMostTaps = 128, kMostUnrolled = 2048;
+// No GPU keeps more weights than this in a work-item's registers, and spilling them is ten times slower.
+constexpr int64_t kMostWeights = 255;
 
 bool has_few_channels(const Layer& layer) {
   return within(layer.windows.channels, 1, kMostGroupChannels) && layer.taps() <= kMostTaps;
@@ -80,8 +82,8 @@ class Depthwise final : public Solver {
     using A = Argument;
     const PatchShape s(config, p);
     const int64_t group_size = config["GROUP_SIZE"];
-    if (!s.valid() || !power_of_two_up_to(group_size, device.max_group_size) ||
-        !within(s.items(), 1, Routine::kMaxSize))
+    if (!s.valid() || (!device.is_cpu() && s.layer.taps() * s.filters > kMostWeights) ||
+        !power_of_two_up_to(group_size, device.max_group_size) || !within(s.items(), 1, Routine::kMaxSize))
       return std::nullopt;
     const Layer& layer = s.layer;
     Settings macros = {{"ROWS", s.results[0]},

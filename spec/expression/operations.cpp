@@ -33,8 +33,13 @@ int64_t strict_integer(const Value& value) {
 }
 
 int64_t checked_product(int64_t left, int64_t right) {
-  require_64_bits(__builtin_mul_overflow(left, right, &left));
-  return left;
+  const auto wrapped = static_cast<int64_t>(static_cast<uint64_t>(left) * static_cast<uint64_t>(right));
+  require_64_bits(left == -1 ? right == INT64_MIN : left != 0 && wrapped / left != right);
+  return wrapped;
+}
+
+bool sum_overflows(int64_t left, int64_t right) {
+  return right > 0 ? left > INT64_MAX - right : left < INT64_MIN - right;
 }
 
 int64_t integer_power(int64_t base, int64_t exponent) {
@@ -48,8 +53,10 @@ int64_t integer_power(int64_t base, int64_t exponent) {
 
 int64_t integer_arithmetic(Operation operation, int64_t left, int64_t right) {
   switch (operation) {
-    case add: require_64_bits(__builtin_add_overflow(left, right, &left)); return left;
-    case subtract: require_64_bits(__builtin_sub_overflow(left, right, &left)); return left;
+    case add: require_64_bits(sum_overflows(left, right)); return left + right;
+    case subtract:
+      require_64_bits(right < 0 ? left > INT64_MAX + right : left < INT64_MIN + right);
+      return left - right;
     case multiply: return checked_product(left, right);
     case power: return integer_power(left, right);
     default: break;
@@ -135,7 +142,8 @@ Value range_of(std::span<const Value> bounds) {
   int64_t next = bounds.size() == 1 ? 0 : strict_integer(bounds[0]);
   while ((step > 0 ? next < end : next > end) && values.size() <= Value::kMaxElements) {
     values.emplace_back(next);
-    if (__builtin_add_overflow(next, step, &next)) break;
+    if (sum_overflows(next, step)) break;
+    next += step;
   }
   return Value(std::move(values));
 }

@@ -129,7 +129,7 @@ Program program_from(const Section& own, const Section& kernel, Reading& reading
   for (const KernelLaunch& launch : program.launches) {
     // With ##, the preprocessor may put the name together.
     if (!contains(program.source, launch.kernel) && !contains(program.source, "##") && !contains(given, launch.kernel))
-      own.fail(own.has("Launches") ? "Launches" : "KernelName", "there is no '", launch.kernel, "' in ", file.string());
+      own.fail(own.has("Launches") ? "Launches" : "KernelName", "there is no '", launch.kernel, "' in ", utf8(file));
   }
   return program;
 }

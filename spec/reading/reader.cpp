@@ -52,16 +52,16 @@ void Reading::declare(const Section& section, const std::string& name, size_t sl
 
 Path Reading::path_of(std::string text) const {
   std::ranges::replace(text, '\\', '/');
-  return spec.file.parent_path() / text;
+  return spec.file.parent_path() / path_from_utf8(text);
 }
 
 Spec read_spec(const Path& file, Texts texts) {
   Reading reading{{file}, Sources(std::move(texts))};
   Spec& spec = reading.spec;
   const std::string& text = reading.sources.text_of(file);
-  const Json json = located(file.string(), [&] { return parse_json(text); });
-  if (!json.is_object()) throw Error(file.string(), ": is not a spec, which is a JSON object");
-  const Section root(json, file.string() + ": ", kRootKeys, spec.notes);
+  const Json json = located(utf8(file), [&] { return parse_json(text); });
+  if (!json.is_object()) throw Error(utf8(file), ": is not a spec, which is a JSON object");
+  const Section root(json, utf8(file) + ": ", kRootKeys, spec.notes);
   const Section kernel = root.section("KernelSpecification", kKernelKeys);
   require_opencl(kernel);
 

@@ -37,7 +37,7 @@ bool ends_in_comment(std::string_view line, bool in_comment) {
 
 // So that the compiler's messages name the user's file and line.
 std::string line_marker(const Path& file, size_t line) {
-  std::string name = file.filename().string();
+  std::string name = utf8(file.filename());
   std::erase_if(name, [](char c) { return c == '"' || c == '\\' || c == '?' || static_cast<unsigned char>(c) < ' '; });
   return concat("#line ", line, " \"", name, "\"\n");
 }
@@ -53,21 +53,21 @@ struct Sources::Expansion {
 
 bool Sources::exists(const Path& file) const {
   std::error_code absent;
-  return texts_.contains(file.string()) || (reads_files_ && is_regular_file(file, absent));
+  return texts_.contains(utf8(file)) || (reads_files_ && is_regular_file(file, absent));
 }
 
 const std::string& Sources::text_of(const Path& file) {
-  if (const auto known = texts_.find(file.string()); known != texts_.end()) return known->second;
-  if (!reads_files_) throw Error(excerpt(file.string(), 200), ": no such file");
+  if (const auto known = texts_.find(utf8(file)); known != texts_.end()) return known->second;
+  if (!reads_files_) throw Error(excerpt(utf8(file), 200), ": no such file");
   std::error_code absent;
   if (const auto bytes = file_size(file, absent); !absent && bytes > kMaxBytes)
-    throw Error(file.string(), ": is larger than the limit of ", kMaxBytes >> 20U, " MB");
+    throw Error(utf8(file), ": is larger than the limit of ", kMaxBytes >> 20U, " MB");
   std::string text = read_file(file);
-  if (text.find('\0') != std::string::npos) throw Error(file.string(), ": is not UTF-8 text. Save it as that");
+  if (text.find('\0') != std::string::npos) throw Error(utf8(file), ": is not UTF-8 text. Save it as that");
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
   std::erase(text, '\r');
-  return texts_[file.string()] = std::move(text);
+  return texts_[utf8(file)] = std::move(text);
 }
 
 std::string Sources::program(const Path& file, std::span<const Path> folders) {
@@ -80,7 +80,7 @@ void Sources::expand(const Path& file, Expansion& expansion) {
   // A file that includes itself has guards against that.
   if (expansion.finished.contains(file) || !expansion.open.insert(file).second) return;
   if (expansion.open.size() > kMaxIncludeDepth)
-    throw Error(file.string(), ": is included deeper than the limit of ", kMaxIncludeDepth);
+    throw Error(utf8(file), ": is included deeper than the limit of ", kMaxIncludeDepth);
   std::vector<Path> folders = {file.parent_path()};
   folders.insert(folders.end(), expansion.folders.begin(), expansion.folders.end());
 
@@ -103,7 +103,7 @@ void Sources::expand(const Path& file, Expansion& expansion) {
       expansion.text.append(is_once ? "" : line).push_back('\n');
     }
     if (expansion.text.size() > kMaxBytes)
-      throw Error(file.string(), ": with its includes, is larger than the limit of ", kMaxBytes >> 20U, " MB");
+      throw Error(utf8(file), ": with its includes, is larger than the limit of ", kMaxBytes >> 20U, " MB");
   }
   expansion.open.erase(file);
 }

@@ -68,7 +68,7 @@ TEST_CASE_FIXTURE(Sandbox, "db lists, compares, extends and removes") {
   ok("hone merge old.json other.json --db old; hone merge old new.json --db db");
   const Records changes = csv_records(ok("hone db diff old db"));
   REQUIRE(changes.size() > 1);
-  CHECK(changes.back().at("problem") == "default");
+  CHECK(count_lines(ok("hone db diff old db"), {",default,"}) == changes.size() - 1);
   CHECK(std::stod(changes[0].at("speedup")) == 4);
   CHECK(count_lines(ok("hone db list --db db"), {",=GeForce"}) == 0);
   CHECK_MENTIONS(ok("hone db add-parameter --db db --family xaxpy --name NEW --value 7; hone db show --db db"),

@@ -202,8 +202,9 @@ TEST_CASE_FIXTURE(Sandbox, "a user's kernel may have the name of a later family"
   ok("hone merge $SOURCE/tests/fuzz/seeds/results/ktt.json --family conv --device-name H100 --db db; cp -r "
      "$SOURCE/database/data/conv db");
   CHECK(count_lines(ok("hone db check --db db; hone db list --db db"), {"conv,f32", "foreign"}) == 1);
-  CHECK(parse_json(ok("hone lookup --json --db db --device 'H100 80GB' --family conv --channels 8 --height 9 --width 9 "
-                      "--filters 8 --kernel_h 3 --kernel_w 3"))["device_match"] == "exact");
+  CHECK(parse_json(
+            ok("hone lookup --json --db db --device 'H100 80GB' --family conv --channels 64 --height 80 --width 80 "
+               "--batch 8 --filters 64 --kernel_h 3 --kernel_w 3"))["device_match"] == "exact");
 }
 
 }  // namespace hone::test

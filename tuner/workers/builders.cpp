@@ -12,6 +12,7 @@ Builders::Builders(const WorkerSetup& setup, size_t count) : size_(count) {
 Builders::~Builders() {
   closing_ = true;
   shrink_to(0);
+  for (std::thread& thread : threads_) thread.join();
 }
 
 void Builders::shrink_to(size_t count) {

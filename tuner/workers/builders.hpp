@@ -49,7 +49,7 @@ class Builders {
   std::atomic<size_t> size_;
   std::atomic<size_t> times_dropped_ = 0;
   std::atomic<bool> closing_ = false;
-  std::vector<std::jthread> threads_;
+  std::vector<std::thread> threads_;
 };
 
 }  // namespace hone::tuner

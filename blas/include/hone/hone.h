@@ -11,7 +11,13 @@
 
 #include "tuned.h"
 
+#if !defined(_WIN32)
 #define HONE_API __attribute__((visibility("default")))
+#elif defined(HONE_BUILDING_LIBRARY)
+#define HONE_API __declspec(dllexport)
+#else
+#define HONE_API
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -62,8 +68,8 @@ HONE_API const char* hone_version(void);
 /* What went wrong in this thread's last failed call, as a sentence. Valid until its next failure. */
 HONE_API const char* hone_last_error(void);
 
-/* These take the place of the variables HONE_DATABASE and HONE_CACHE; "" means no such folder. They are refused after
- * the first call that takes a queue, which is also the one that reads the database. */
+/* Paths are UTF-8 on Windows too. These take the place of the variables HONE_DATABASE and HONE_CACHE; "" means no such
+ * folder. They are refused after the first call that takes a queue, which is also the one that reads the database. */
 HONE_API hone_status hone_set_database(const char* folder);
 HONE_API hone_status hone_set_cache(const char* folder);
 

@@ -18,8 +18,8 @@ class WriteSignalsHeld {
  public:
   WriteSignalsHeld() {
     sigset_t held;
-    ::sigemptyset(&held);
-    for (const int signal : {SIGPIPE, SIGXFSZ}) ::sigaddset(&held, signal);
+    sigemptyset(&held);
+    for (const int signal : {SIGPIPE, SIGXFSZ}) sigaddset(&held, signal);
     ::pthread_sigmask(SIG_BLOCK, &held, &before_);
   }
   WriteSignalsHeld(const WriteSignalsHeld&) = delete;
@@ -30,10 +30,12 @@ class WriteSignalsHeld {
     const int cause = errno;
     const int signal = cause == EPIPE ? SIGPIPE : SIGXFSZ;
     sigset_t wanted;
-    ::sigemptyset(&wanted);
-    ::sigaddset(&wanted, signal);
-    const timespec at_once{};
-    if (::sigismember(&before_, signal) == 0) ::sigtimedwait(&wanted, nullptr, &at_once);
+    sigemptyset(&wanted);
+    sigaddset(&wanted, signal);
+    sigset_t pending;
+    ::sigpending(&pending);
+    int taken = 0;
+    if (sigismember(&before_, signal) == 0 && sigismember(&pending, signal) == 1) ::sigwait(&wanted, &taken);
     errno = cause;
   }
 
@@ -60,6 +62,13 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) ::close(number_);
 }
 
+ptrdiff_t Descriptor::read(std::span<char> block) const {
+  while (true) {
+    const ssize_t count = ::read(number_, block.data(), block.size());
+    if (count >= 0 || errno != EINTR) return count;
+  }
+}
+
 bool Descriptor::write(std::string_view bytes) const { return write_all(number_, bytes); }
 
 void Descriptor::truncate(size_t bytes) const {
@@ -77,6 +86,12 @@ bool Descriptor::is_at(const Path& path) const {
   struct stat named {};
   return ::fstat(number_, &own) == 0 && ::stat(path.c_str(), &named) == 0 && own.st_dev == named.st_dev &&
          own.st_ino == named.st_ino;
+}
+
+Descriptor open_for_reading(const Path& path) {
+  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw Error(path.string(), ": cannot be read: ", system_reason());
+  return file;
 }
 
 Descriptor open_for_append(const Path& path) {

@@ -4,8 +4,15 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <array>
+#include <climits>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 namespace hone {
 namespace {
@@ -26,7 +33,18 @@ const std::atomic<bool>& interruption() {
   return interrupted;
 }
 
-Path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
+Path own_executable() {
+#ifdef __APPLE__
+  std::array<char, PATH_MAX> path{};
+  uint32_t size = path.size();
+  ::_NSGetExecutablePath(path.data(), &size);
+  return std::filesystem::canonical(path.data());
+#else
+  return std::filesystem::read_symlink("/proc/self/exe");
+#endif
+}
+
+void prepare_standard_streams() { std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ); }
 
 void set_default_variable(const char* name, const char* value) { ::setenv(name, value, 0); }
 

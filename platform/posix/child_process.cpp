@@ -17,11 +17,22 @@
 
 #include "core/error.hpp"
 
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has no header for it
+
 namespace hone {
 namespace {
 
 // Where the child finds its end of the connection.
 constexpr int kChildDescriptor = 3;
+
+// A child must not inherit the connections of others, which threads may be making just now.
+#ifdef __APPLE__
+constexpr int kSocketType = SOCK_STREAM;
+constexpr short kSpawnFlags = POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_CLOEXEC_DEFAULT;
+#else
+constexpr int kSocketType = SOCK_STREAM | SOCK_CLOEXEC;
+constexpr short kSpawnFlags = POSIX_SPAWN_SETPGROUP;
+#endif
 
 std::vector<std::string> environment_with(const std::map<std::string, std::string>& overrides) {
   std::vector<std::string> entries;
@@ -43,14 +54,14 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 
 std::optional<std::string> read_some(const Descriptor& connection) {
   std::array<char, 4096> block;
-  const ssize_t count = ::read(connection.number(), block.data(), block.size());
+  const ptrdiff_t count = connection.read(block);
   if (count <= 0) return std::nullopt;
   return std::string(block.data(), static_cast<size_t>(count));
 }
 
 // However the parent ends, its end of the connection closes.
 [[noreturn]] void die_with_parent() {
-  pollfd connection{kChildDescriptor, POLLRDHUP, 0};
+  pollfd connection{kChildDescriptor, POLLHUP, 0};
   while (::poll(&connection, 1, -1) <= 0) continue;
   if (::getpgrp() == ::getpid()) ::kill(0, SIGKILL);
   ::_exit(0);
@@ -61,9 +72,10 @@ std::optional<std::string> read_some(const Descriptor& connection) {
 ChildProcess::ChildProcess(const Path& executable, const std::string& argument,
                            const std::map<std::string, std::string>& variables) {
   std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+  if (::socketpair(AF_UNIX, kSocketType, 0, ends.data()) != 0)
     throw Error("cannot start ", executable.string(), ": ", system_reason());
-  connection_ = Descriptor(ends[0]);
+  requests_ = Descriptor(ends[0]);
+  replies_ = Descriptor(::fcntl(ends[0], F_DUPFD_CLOEXEC, 0));
   const Descriptor theirs(ends[1]);
 
   posix_spawn_file_actions_t actions;
@@ -74,7 +86,7 @@ ChildProcess::ChildProcess(const Path& executable, const std::string& argument,
     posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&attributes, kSpawnFlags);
 
   std::vector<std::string> arguments = {executable.string(), argument};
   std::vector<std::string> entries = environment_with(variables);
@@ -85,14 +97,12 @@ ChildProcess::ChildProcess(const Path& executable, const std::string& argument,
   if (status != 0) throw Error("cannot start ", arguments[0], ": ", std::generic_category().message(status));
 }
 
-void ChildProcess::send(std::string_view bytes) const {
-  ::send(connection_.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-}
+void ChildProcess::send(std::string_view bytes) const { static_cast<void>(requests_.write(bytes)); }
 
 std::optional<std::string> ChildProcess::receive(std::chrono::milliseconds patience) const {
-  pollfd wanted{connection_.number(), POLLIN, 0};
+  pollfd wanted{replies_.number(), POLLIN, 0};
   if (::poll(&wanted, 1, static_cast<int>(patience.count())) <= 0) return "";
-  return read_some(connection_);
+  return read_some(replies_);
 }
 
 ChildProcess::Ending ChildProcess::stop() {
@@ -113,17 +123,17 @@ std::optional<ParentConnection> ParentConnection::open() {
   const rlimit no_core_files{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core_files);
   std::thread(die_with_parent).detach();
-  return ParentConnection(Descriptor(kChildDescriptor));
+  return ParentConnection(Descriptor(kChildDescriptor), Descriptor(::fcntl(kChildDescriptor, F_DUPFD_CLOEXEC, 0)));
 }
 
 std::string ParentConnection::receive() const {
-  auto bytes = read_some(connection_);
+  auto bytes = read_some(requests_);
   if (!bytes) ::_exit(0);
   return std::move(*bytes);
 }
 
 void ParentConnection::send(std::string_view bytes) const {
-  if (!connection_.write(bytes)) ::_exit(0);
+  if (!replies_.write(bytes)) ::_exit(0);
 }
 
 }  // namespace hone

@@ -104,12 +104,6 @@ bool write_file(const Path& path, std::string_view content) {
   return true;
 }
 
-void make_folder(const Path& folder) {
-  std::error_code failure;
-  create_directories(folder, failure);
-  if (failure) throw Error(folder.string(), ": cannot be created: ", failure.message());
-}
-
 void require_room(const Path& folder, size_t bytes) {
   // A file system may store zeros in no space at all.
   std::string filler(bytes, ' ');

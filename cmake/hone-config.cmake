@@ -1,3 +1,0 @@
-include(CMakeFindDependencyMacro)
-find_dependency(OpenCL)
-include(${CMAKE_CURRENT_LIST_DIR}/hone-targets.cmake)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/error.hpp"
+
+namespace hone {
+
+[[noreturn]] inline void fail_without(std::string_view library, std::string_view feature) {
+  throw Error(feature, " needs ", library, ", which this hone was built without");
+}
+
+}  // namespace hone

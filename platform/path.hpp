@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace hone {
+
+using Path = std::filesystem::path;
+
+// Hone's text is UTF-8. Path's own conversions use the program's code page under MSVC, which the libraries cannot
+// choose.
+
+inline Path path_from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+
+inline std::string utf8(const Path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
+}  // namespace hone

@@ -1,0 +1,19 @@
+// What the system and the user have set up for this process.
+#pragma once
+
+#include "platform/path.hpp"
+
+namespace hone {
+
+/// The variable's value, or empty.
+std::string environment(const char* name);
+
+/// Where this user's programs keep their caches, or empty.
+Path user_cache_folder();
+
+Path temporary_folder();
+
+/// The number of processors that this process may use.
+size_t usable_processors();
+
+}  // namespace hone

@@ -1,0 +1,20 @@
+# These tests run on every platform, also under an emulator.
+hone_program(hone-test-platform library.cpp)
+target_link_libraries(hone-test-platform PRIVATE hone hone_runtime doctest::doctest)
+if(TARGET hone_as_clblast)
+  target_sources(hone-test-platform PRIVATE clblast.cpp)
+  target_include_directories(hone-test-platform SYSTEM PRIVATE ${HONE_CLBLAST_INCLUDE_DIR})
+  target_compile_definitions(hone-test-platform PRIVATE HONE_AS_CLBLAST="$<TARGET_FILE:hone_as_clblast>")
+  add_dependencies(hone-test-platform hone_as_clblast)
+endif()
+add_test(NAME platforms/library COMMAND hone-test-platform)
+
+if(CMAKE_CROSSCOMPILING AND LINUX)
+  add_library(emulated_workers MODULE emulated_workers.cpp)
+  target_link_libraries(emulated_workers PRIVATE hone_platform)
+endif()
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME platforms/commands
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/commands.py ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:hone_cli>)
+set_tests_properties(platforms/library platforms/commands PROPERTIES TIMEOUT 1200
+  ENVIRONMENT "POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl;POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable;POCL_WORK_GROUP_SPECIALIZATION=0")
