@@ -88,7 +88,17 @@ def main() -> None:
     program = folder / "multiply"
     library = ROOT / "build/lib"
     source = ROOT / "examples/consumer/multiply.c"
-    run("cc", source, f"-I{ROOT}/blas/include", f"-L{library}", f"-Wl,-rpath,{library}", "-lhone", "-lOpenCL", "-o", program)
+    run(
+        "cc",
+        source,
+        f"-I{ROOT}/blas/include",
+        f"-L{library}",
+        f"-Wl,-rpath,{library}",
+        "-lhone",
+        "-lOpenCL",
+        "-o",
+        program,
+    )
     for name, database in (("without a database", None), ("with it", folder / "db")):
         print("a first call {}: {:.0f} ms, {:.0f} MB".format(name, *first_call(program, database, folder / "cache")))
 

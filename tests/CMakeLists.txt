@@ -1,4 +1,8 @@
-find_package(doctest REQUIRED)
+# Debian's package file names /usr/include outright, which a cross build cannot use.
+find_path(HONE_DOCTEST_INCLUDE_DIR doctest/doctest.h REQUIRED)
+add_library(hone_doctest INTERFACE)
+target_include_directories(hone_doctest SYSTEM INTERFACE ${HONE_DOCTEST_INCLUDE_DIR})
+
 add_subdirectory(platforms)
 # The other tests rest on Linux's shell and LD_PRELOAD.
 if(CMAKE_CROSSCOMPILING OR NOT LINUX)
@@ -46,7 +50,7 @@ endif()
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(hone-tests support/main.cpp support/support.cpp support/samples.cpp ${tests})
 target_link_libraries(hone-tests PRIVATE hone_fuzzed hone_engine hone hone_peer_openblas PkgConfig::HONE_FFTW
-  hone_test_settings doctest::doctest pugixml::pugixml)
+  hone_test_settings hone_doctest pugixml::pugixml)
 hone_embed(hone-tests tests/sources.hpp hone::test::sources kernels/emulated_nvidia.cl kernels/emulated_instructions.cl)
 
 # One ctest entry for each file.
@@ -74,4 +78,11 @@ if(HONE_OCLGRIND)
     COMMAND ${HONE_OCLGRIND} --data-races --local-mem-size 1048576 $<TARGET_FILE:hone-tests> "--test-suite=portable kernels")
   # Oclgrind reports on standard error and leaves the exit status alone.
   set_tests_properties(kernels/oclgrind PROPERTIES TIMEOUT 900 COST 300 FAIL_REGULAR_EXPRESSION "Kernel: ;divergence;FATAL")
+endif()
+
+if(HONE_BUILD_PYTHON)
+  add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set(caches HONE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache/hone POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/pocl)
+  set_tests_properties(python PROPERTIES TIMEOUT 600 COST 100
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;HONE_DATABASE=;${caches};${unoptimized};POCL_WORK_GROUP_SPECIALIZATION=0")
 endif()

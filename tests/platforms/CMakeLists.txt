@@ -1,6 +1,6 @@
 # These tests run on every platform, also under an emulator.
 hone_program(hone-test-platform library.cpp)
-target_link_libraries(hone-test-platform PRIVATE hone hone_runtime doctest::doctest)
+target_link_libraries(hone-test-platform PRIVATE hone hone_runtime hone_doctest)
 if(TARGET hone_as_clblast)
   target_sources(hone-test-platform PRIVATE clblast.cpp)
   target_include_directories(hone-test-platform SYSTEM PRIVATE ${HONE_CLBLAST_INCLUDE_DIR})

@@ -1,0 +1,104 @@
+// pyopencl's arrays as the library sees them.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <array>
+#include <span>
+
+#include "core/text.hpp"
+#include "hone/hone.hpp"
+
+namespace hone::python {
+
+namespace nb = nanobind;
+
+template <typename... Parts>
+[[noreturn]] void refuse_value(const Parts&... parts) {
+  throw nb::value_error(concat(parts...).c_str());
+}
+template <typename... Parts>
+[[noreturn]] void refuse_type(const Parts&... parts) {
+  throw nb::type_error(concat(parts...).c_str());
+}
+
+/// What every call needs of pyopencl and NumPy.
+struct Imports {
+  nb::module_ opencl = nb::module_::import_("pyopencl"), arrays = nb::module_::import_("pyopencl.array");
+  nb::object array = arrays.attr("Array"), empty = arrays.attr("empty"), queue_type = opencl.attr("CommandQueue");
+  nb::object event = opencl.attr("Event"), event_from_handle = event.attr("from_int_ptr");
+  nb::object dtype_of = nb::module_::import_("numpy").attr("dtype");
+  /// In the order of hone_precision. NumPy has no bfloat16 of its own.
+  std::array<nb::object, 6> dtypes = {dtype_of("float16"),   nb::none(),
+                                      dtype_of("float32"),   dtype_of("float64"),
+                                      dtype_of("complex64"), dtype_of("complex128")};
+  /// Interned, which halves the cost of asking for them.
+  nb::object shape = interned("shape"), strides = interned("strides"), dtype = interned("dtype"),
+             base_data = interned("base_data"), offset = interned("offset"), events = interned("events"),
+             queue = interned("queue"), int_ptr = interned("int_ptr");
+
+ private:
+  static nb::object interned(const char* name) { return nb::steal(PyUnicode_InternFromString(name)); }
+};
+/// The module makes the first call as it is imported.
+const Imports& imports();
+
+template <typename Handle>
+Handle handle_of(nb::handle object) {
+  return reinterpret_cast<Handle>(
+      nb::cast<intptr_t>(nb::getattr(object, imports().int_ptr)));  // NOLINT(performance-no-int-to-ptr)
+}
+
+const char* type_name(hone_precision type);
+hone_precision type_of(nb::handle dtype, const char* owner);
+bool is_complex(hone_precision type);
+hone_precision real_type(hone_precision type);
+
+using Shape = std::span<const size_t>;
+
+struct Array {
+  static constexpr size_t kMaxRank = 8;
+
+  /// Errors use the name.
+  Array(nb::handle array, const char* argument_name);
+
+  [[nodiscard]] Shape shape() const { return {sizes.data(), rank}; }
+  [[nodiscard]] size_t size() const;
+  [[nodiscard]] nb::object dtype() const { return nb::getattr(object, imports().dtype); }
+  void require_rank(size_t least, size_t most) const;
+  void require_shape(Shape wanted) const;
+  void require_shape(std::initializer_list<size_t> wanted) const {
+    require_shape(Shape(wanted.begin(), wanted.size()));
+  }
+
+  [[nodiscard]] VectorView vector() const;
+  /// For routines that the order of the elements does not matter to.
+  [[nodiscard]] VectorView vector_in_memory_order() const;
+  /// Refuses gaps.
+  [[nodiscard]] ArrayView packed() const;
+
+  // The last two axes are a matrix's, and one before them a batch's.
+  [[nodiscard]] size_t rows() const { return sizes.at(rank - 2); }
+  [[nodiscard]] size_t columns() const { return sizes.at(rank - 1); }
+  [[nodiscard]] bool lies_in(Layout wanted) const;
+  [[nodiscard]] Layout layout() const;
+  /// Which of the layouts it is given in does not change the view, unless it has one row or column.
+  [[nodiscard]] MatrixView matrix(Layout wanted) const;
+  /// What makes it the matrix that it is, in a call with this layout.
+  [[nodiscard]] Transpose transpose_in(Layout wanted) const { return lies_in(wanted) ? Transpose::no : Transpose::yes; }
+
+  /// Whether the elements lie without gaps, by these axes from the slowest to the fastest.
+  [[nodiscard]] bool is_packed_by(std::initializer_list<size_t> axes) const;
+
+  nb::object object;
+  const char* name;
+  hone_precision type;
+  size_t rank;
+  std::array<size_t, kMaxRank> sizes{};
+  /// In elements, as is the offset.
+  std::array<ptrdiff_t, kMaxRank> strides{};
+  cl_mem buffer = nullptr;
+  size_t offset = 0;
+};
+
+}  // namespace hone::python

@@ -1,0 +1,5 @@
+"""Hone's BLAS, convolution and FFT on pyopencl arrays, and its tuner for your own kernels."""
+
+from hone._native import *  # noqa: F403
+from hone._native import __version__ as __version__
+from hone.tuning import tune as tune

@@ -1,0 +1,5 @@
+import sys
+
+from hone.command import main
+
+sys.exit(main())

@@ -1,0 +1,26 @@
+#include <nanobind/stl/filesystem.h>
+
+#include "platform/path.hpp"
+#include "python/call.hpp"
+
+NB_MODULE(_native, module) {
+  using namespace hone;
+  using namespace hone::python;
+  imports();
+  // What imports() holds is never released, by design.
+  nb::set_leak_warnings(false);
+  const nb::exception<LibraryError> error(module, "Error", PyExc_RuntimeError);
+  error.attr("__module__") = "hone";
+  module.attr("__version__") = hone_version();
+  module.def(
+      "set_database", [](const Path& folder) { raise_unless_ok({hone_set_database(utf8(folder).c_str())}); },
+      nb::arg("folder"), "Lays a database over the compiled-in one. It must come before the first routine.");
+  module.def(
+      "set_cache", [](const Path& folder) { raise_unless_ok({hone_set_cache(utf8(folder).c_str())}); },
+      nb::arg("folder"), "Moves the cache of compiled kernels. It must come before the first routine.");
+  define_vector_routines(module);
+  define_matrix_vector_routines(module);
+  define_matrix_routines(module);
+  define_inference(module);
+  define_transforms(module);
+}
