@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import hone
 import numpy as np
@@ -22,7 +23,8 @@ C_LOOPS = f"""
 #define LOOP(call) for (int i = 0; i < {CALLS}; ++i) {{ cl_event e; if (call) return 1; clReleaseEvent(e); }} return 0;
 #define N {SIZE}
 int gemm(cl_command_queue q, cl_mem a, cl_mem b, cl_mem c) {{
-  LOOP(hone_sgemm(HONE_ROW_MAJOR, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, N, N, N, 1, a, 0, N, b, 0, N, 0, c, 0, N, q, &e))
+  LOOP(hone_sgemm(HONE_ROW_MAJOR, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, N, N, N,
+                  1, a, 0, N, b, 0, N, 0, c, 0, N, q, &e))
 }}
 int axpy(cl_command_queue q, cl_mem a, cl_mem b, cl_mem c) {{ LOOP(hone_saxpy(N * N, 1, a, 0, 1, c, 0, 1, q, &e)) }}
 """
@@ -42,8 +44,9 @@ def microseconds(queue: cl.CommandQueue, loop: Callable[[], object]) -> float:
 def main() -> None:
     queue = cl.CommandQueue(cl.create_some_context(interactive=False))
     a, b, c = (pyopencl.array.to_device(queue, np.ones((SIZE, SIZE), np.float32)) for _ in range(3))
-    x, y = a.ravel(), c.ravel()
-    handles = [ctypes.c_void_p(getattr(each, "base_data", each).int_ptr) for each in (queue, a, b, c)]
+    x, y = a.reshape(-1), c.reshape(-1)
+    objects: list[Any] = [queue, a.base_data, b.base_data, c.base_data]
+    handles = [ctypes.c_void_p(each.int_ptr) for each in objects]
     with tempfile.TemporaryDirectory() as folder:
         command = ["cc", "-O2", "-shared", "-fPIC", f"-I{ROOT}/blas/include", "-xc", "-", "-o", f"{folder}/loops.so"]
         subprocess.run([*command, f"-L{ROOT}/build/lib", "-lhone", "-lOpenCL"], input=C_LOOPS, text=True, check=True)

@@ -107,7 +107,7 @@ bool write_file(const Path& path, std::string_view content) {
 void require_room(const Path& folder, size_t bytes) {
   // A file system may store zeros in no space at all.
   std::string filler(bytes, ' ');
-  std::minstd_rand random(bytes);
+  std::minstd_rand random(static_cast<unsigned>(bytes));
   for (char& byte : filler) byte = static_cast<char>(random());
   const Draft draft(folder, folder);
   if (!draft.write(filler)) fail_to_write(folder);

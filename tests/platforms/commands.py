@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tunes, kills, resumes, merges and emits, in folders whose names are not ASCII. The arguments are how to start hone."""
+"""Tunes, kills, resumes, merges and emits, with paths that are not ASCII. The arguments are how to start hone."""
 
 import contextlib
 import json

@@ -75,7 +75,7 @@ void Workbench::provide(size_t slot, const Operand& operand) {
   pooled = {};
   const size_t size = static_cast<size_t>(elements) * bytes;
   cl::Buffer buffer = allocate(session_.context, size);
-  std::vector<std::byte> period(std::min(size, kTestDataPeriod * bytes));
+  std::vector<std::byte> period(std::min<size_t>(size, kTestDataPeriod * bytes));
   for (size_t i = 0; i < period.size() / bytes; ++i)
     encode(operand.type, test_value(operand.type, slot, static_cast<int64_t>(i)), &period[i * bytes]);
   check(session_.queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, period.size(), period.data()), "write a buffer");
