@@ -34,9 +34,7 @@ hone_status choose_folder(std::optional<Path> ChosenFolders::*which, const char*
   });
 }
 
-Path database_of(const ChosenFolders& chosen) {
-  return chosen.database.value_or(path_from_utf8(environment("HONE_DATABASE")));
-}
+Path database_of(const ChosenFolders& chosen) { return chosen.database.value_or(path_in_environment("HONE_DATABASE")); }
 
 DiskCache cache_of(const ChosenFolders& chosen) {
   return chosen.cache ? DiskCache(*chosen.cache) : DiskCache::for_user();
@@ -58,7 +56,7 @@ Engine* new_engine() {
     selector.lay_over(overlay, cache_of(chosen), chosen.database ? "hone_set_database: " : "HONE_DATABASE: ");
   Descriptor log;
   try {
-    if (const Path file = path_from_utf8(environment("HONE_LOG")); !file.empty()) log = open_for_append(file);
+    if (const Path file = path_in_environment("HONE_LOG"); !file.empty()) log = open_for_append(file);
   } catch (const Error& failure) {
     warn(concat("HONE_LOG: ", failure.what()));
   }

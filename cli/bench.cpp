@@ -24,7 +24,7 @@ constexpr double kLongCallMicroseconds = 5000;
 
 Selector baseline_from(const std::string& name) {
   Selector selector(name == "none" ? nullptr : built_in_tables());
-  if (name != "none" && name != "built-in") selector.lay_over(name);
+  if (name != "none" && name != "built-in") selector.lay_over(path_from_utf8(name));
   return selector;
 }
 
@@ -63,7 +63,7 @@ class Bench {
 
  private:
   void start_engines(const Arguments& arguments) {
-    const Path log = environment("HONE_LOG");
+    const Path log = path_in_environment("HONE_LOG");
     engines_.emplace_back(selector_from(arguments), DiskCache::for_user(),
                           log.empty() ? Descriptor() : open_for_append(log));
     if (arguments.has("baseline") && !against_clblast_)
@@ -143,7 +143,7 @@ int run_bench(const Arguments& arguments) {
   const BenchPrinter::Style style{arguments.choice("format", kOutputFormats) == "hipblas",
                                   arguments.has("verify") || arguments.integer("v", 0, 0, 1) == 1,
                                   arguments.has("baseline")};
-  if (arguments.has("junit")) refuse_to_overwrite_input(arguments.text("junit"), arguments);
+  if (arguments.has("junit")) refuse_to_overwrite_input(arguments.path("junit"), arguments);
 #ifndef HONE_HAS_CLBLAST
   if (arguments.text("baseline") == "clblast")
     throw Error("this Hone was built without CLBlast. Install libclblast-dev and build it again");
@@ -162,7 +162,7 @@ int run_bench(const Arguments& arguments) {
   std::vector<std::string> notes;
   const bool ran = !tuner::runnable_items(bench.device(), items, notes).empty();
   std::ranges::for_each(notes, note);
-  if (arguments.has("junit")) write_file(arguments.text("junit"), junit_xml(results, bench.device().identity));
+  if (arguments.has("junit")) write_file(arguments.path("junit"), junit_xml(results, bench.device().identity));
   if (!ran) throw Error("none of the problems can run on ", label(bench.device().identity));
   if (style.compares && status == 0) note(comparison_text(results));
   return status;

@@ -19,7 +19,7 @@ SpecEntrants::SpecEntrants(const Arguments& arguments, const spec::SpecTarget& t
     throw UsageError("with --spec, the baseline is a database, or none for the default configuration");
   if (!baseline.empty()) selectors_.emplace_back();
   if (!baseline.empty() && baseline != "none" && baseline != "built-in")
-    selectors_.back().lay_over(target.families(), current_results(baseline, target.family()), baseline);
+    selectors_.back().lay_over(target.families(), current_results(path_from_utf8(baseline), target.family()), baseline);
 }
 
 std::vector<tuner::Timed> SpecEntrants::calls_for(BenchResult& result, bool verifies) {

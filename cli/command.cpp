@@ -28,7 +28,7 @@ void move_trailing_files(const Command& command, Arguments::Values& values) {
   const auto files = std::ranges::find(command.options, Option::Kind::trailing_files, &Option::kind);
   const auto is_file = [](const std::string& word) {
     std::error_code absent;
-    return std::filesystem::is_regular_file(word, absent) ||
+    return std::filesystem::is_regular_file(path_from_utf8(word), absent) ||
            (word.find_first_of("./") != std::string::npos && !contains(word, ":"));
   };
   for (const Option& option : command.options) {
@@ -112,6 +112,8 @@ std::string Arguments::text(std::string_view key, std::string_view otherwise) co
   if (list(key).back().empty()) throw UsageError(dashed(key), " is empty");
   return list(key).back();
 }
+
+Path Arguments::path(std::string_view key) const { return path_from_utf8(text(key)); }
 
 std::vector<std::string> Arguments::words(std::string_view key) const {
   std::vector<std::string> all;

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "platform/path.hpp"
+
 namespace hone::cli {
 
 inline constexpr int kFailed = 1;
@@ -54,6 +56,7 @@ class Arguments {
 
   [[nodiscard]] bool has(std::string_view key) const { return values_.contains(key); }
   [[nodiscard]] std::string text(std::string_view key, std::string_view otherwise = {}) const;
+  [[nodiscard]] Path path(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> list(std::string_view key) const;
   /// The values of a list, split at commas too.
   [[nodiscard]] std::vector<std::string> words(std::string_view key) const;

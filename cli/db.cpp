@@ -32,7 +32,7 @@ void print_header(const CsvRow& rest) {
 }
 
 int list_subjects(const Arguments& arguments) {
-  const Database database = selected(arguments.text("db"), arguments);
+  const Database database = selected(arguments.path("db"), arguments);
   print_header({"origin", "problems", "measurements", "failures"});
   for (const auto& [subject, results] : database.results()) {
     std::map<Standing, size_t> counts;
@@ -47,7 +47,7 @@ int list_subjects(const Arguments& arguments) {
 }
 
 int show(const Arguments& arguments) {
-  const Database database = selected(arguments.text("db"), arguments);
+  const Database database = selected(arguments.path("db"), arguments);
   if (database.empty()) throw Error(arguments.text("db"), ": has no such results");
   print_header({"problem", "us", "config", "standing"});
   for (const auto& entry : database.results()) {
@@ -69,7 +69,7 @@ int show(const Arguments& arguments) {
 }
 
 int show_defaults(const Arguments& arguments) {
-  const Database database = selected(arguments.text("db"), arguments);
+  const Database database = selected(arguments.path("db"), arguments);
   print_header({"variant", "config"});
   for (const auto& [key, chosen] : group_defaults(database, kernels::catalogue())) {
     for (const std::string& config : chosen.configs) print_row(key.subject, {key.variant, config});
@@ -95,8 +95,8 @@ std::vector<DefaultChange> default_changes(Database before, Database after) {
 }
 
 int diff(const Arguments& arguments) {
-  Database before = selected(arguments.text("before"), arguments);
-  Database after = selected(arguments.text("after"), arguments);
+  Database before = selected(arguments.path("before"), arguments);
+  Database after = selected(arguments.path("after"), arguments);
   const std::vector<Change> all = changes(before, after);
   print_header({"problem", "change", "before_us", "after_us", "speedup", "before_config", "after_config"});
   const auto time = [](const Change::Side& side) { return side.microseconds > 0 ? concat(side.microseconds) : ""; };
@@ -124,7 +124,7 @@ int diff(const Arguments& arguments) {
 
 int remove_device(const Arguments& arguments) {
   std::optional<Identity> device;
-  const size_t changed = Store(arguments.text("db")).rewrite([&](Database& database) {
+  const size_t changed = Store(arguments.path("db")).rewrite([&](Database& database) {
     std::set<Identity> devices;
     for (const auto& entry : database.results()) {
       if (is_selected(entry.first, arguments)) devices.insert(entry.first.device);
@@ -144,7 +144,7 @@ int remove_device(const Arguments& arguments) {
 template <typename Edit>
 int edit_rows(const Arguments& arguments, std::string_view verb, const Edit& edit) {
   size_t rows = 0;
-  const size_t changed = Store(arguments.text("db")).rewrite([&](Database& database) {
+  const size_t changed = Store(arguments.path("db")).rewrite([&](Database& database) {
     bool any = false;
     for (auto& [subject, results] : database.results()) {
       if (!is_selected(subject, arguments)) continue;
@@ -167,11 +167,11 @@ std::vector<Doubt> doubts_in(const Shelves& shelves) {
 }
 
 int check(const Arguments& arguments) {
-  const Store store(arguments.text("db"));
+  const Store store(arguments.path("db"));
   if (arguments.has("repair")) note(concat("rewrote ", counted(store.rewrite([](Database&) {}), "file")));
   std::vector<std::string> found = faults(store, kernels::catalogue(), libraries());
   if (found.empty()) {
-    std::vector<Doubt> all = doubts_in(Shelves(arguments.text("db")));
+    std::vector<Doubt> all = doubts_in(Shelves(arguments.path("db")));
     for (const Doubt& doubt : all) {
       if (doubt.kind == Doubt::Kind::impossible) found.push_back(doubt.text());
     }

@@ -21,11 +21,11 @@ int emit_spec(const Arguments& arguments, const spec::SpecTarget& target) {
   constexpr std::array<std::string_view, 2> kSpecFormats = {"hone", "t4"};
   const bool is_t4 = arguments.choice("format", kSpecFormats) == "t4";
   if (!arguments.has("out")) throw UsageError("give --out DIR");
-  const Database database = current_results(arguments.text("db"), target.family());
+  const Database database = current_results(arguments.path("db"), target.family());
   if (database.empty())
     throw Error(arguments.text("db"), ": has no results for this version of ", target.family().name);
   write(is_t4 ? codegen::t4_files(database) : codegen::spec_header(target.spec(), target.family(), database),
-        arguments.text("out"));
+        arguments.path("out"));
   return 0;
 }
 
@@ -36,18 +36,18 @@ int run_emit(const Arguments& arguments) {
   if (arguments.has("tree") && format != "clblast") throw UsageError("--tree goes with --format clblast");
   if (!arguments.has("tree") && !arguments.has("out"))
     throw UsageError("give --out DIR, or --tree PATH to update a CLBlast checkout");
-  const Store store(arguments.text("db"));
+  const Store store(arguments.path("db"));
   codegen::FamilyFilter wanted;
   if (arguments.has("family")) {
     const std::vector<std::string> names = arguments.words("family");
     for (const std::string& name : names) {
-      if (kernels::catalogue().find(name) == nullptr && !is_directory(Path(arguments.text("db")) / slug(name)))
+      if (kernels::catalogue().find(name) == nullptr && !is_directory(arguments.path("db") / slug(name)))
         throw Error(arguments.text("db"), ": has no family '", excerpt(name), "'");
     }
     wanted = [names](std::string_view family) { return std::ranges::count(names, family, slug) > 0; };
   }
   if (arguments.has("tree"))
-    write(codegen::clblast_tree_update(store, arguments.text("tree"), wanted), arguments.text("tree"));
+    write(codegen::clblast_tree_update(store, arguments.path("tree"), wanted), arguments.path("tree"));
   if (!arguments.has("out")) return 0;
   const auto selected = [&] {
     Database database = store.load();
@@ -64,7 +64,7 @@ int run_emit(const Arguments& arguments) {
                                       : format == "hone" ? ": has nothing to generate for these families"
                                                          : ": has no measured times of CLBlast's families");
   }
-  write(output, arguments.text("out"));
+  write(output, arguments.path("out"));
   return 0;
 }
 

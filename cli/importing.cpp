@@ -58,8 +58,9 @@ Options import_options() {
 }
 
 Imported imported_from(const Arguments& arguments) {
-  const std::vector<std::string> names = arguments.list("inputs");
-  Imported imported = import_results(std::vector<Path>(names.begin(), names.end()), hints_from(arguments));
+  std::vector<Path> inputs;
+  std::ranges::transform(arguments.list("inputs"), std::back_inserter(inputs), path_from_utf8);
+  Imported imported = import_results(inputs, hints_from(arguments));
   print_warnings(imported.warnings);
   std::ranges::for_each(imported.errors, note);
   check_problems(imported.database);

@@ -11,7 +11,7 @@ namespace {
 
 // The later one counts more.
 std::vector<Path> database_folders(const Arguments& arguments) {
-  std::vector<Path> folders = {environment("HONE_DATABASE"), arguments.text("db")};
+  std::vector<Path> folders = {path_in_environment("HONE_DATABASE"), arguments.path("db")};
   std::erase(folders, Path());
   return folders;
 }

@@ -22,7 +22,7 @@ int run_merge(const Arguments& arguments) {
                 " could not be read. --keep-going merges the others");
   }
   if (imported.database.empty()) throw Error("there are no results in ", join(arguments.list("inputs"), ", "));
-  warn_of(doubts(imported.database, context_for(imported.database, arguments.text("db")), described_families()));
+  warn_of(doubts(imported.database, context_for(imported.database, arguments.path("db")), described_families()));
 
   std::set<std::string> families;
   std::set<Identity> devices;
@@ -30,7 +30,7 @@ int run_merge(const Arguments& arguments) {
     families.insert(entry.first.family);
     devices.insert(entry.first.device);
   }
-  const size_t changed = Store(arguments.text("db")).merge(std::move(imported.database));
+  const size_t changed = Store(arguments.path("db")).merge(std::move(imported.database));
   std::puts(concat("Merged ", counted(imported.files, "file"), " with results of ", families.size(),
                    families.size() == 1 ? " family" : " families", " on ", counted(devices.size(), "device"), "; ",
                    counted(changed, "file"), " changed in ", arguments.text("db"), '.')

@@ -63,7 +63,7 @@ void write_files(const Path& folder, const Files& files, const Arguments& argume
 
 int run_plan(const Arguments& arguments) {
   const std::vector<workload::Item> items = workload_from(arguments, "", families_from(arguments));
-  const Path folder = arguments.text("out");
+  const Path folder = arguments.path("out");
   if (std::error_code absent; exists(folder / "plans", absent) && !arguments.has("force")) {
     throw Error((folder / "plans").string(),
                 ": exists, and may hold your edits. Choose another --out, or replace it with --force");

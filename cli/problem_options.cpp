@@ -114,7 +114,7 @@ Settings defaults_for_lists(const Arguments& arguments) {
 void add_listed_problems(const Arguments& arguments, const workload::Context& context, workload::Workload& workload) {
   for (const std::string_view key : {"files", "problems"}) {
     for (const std::string& path : arguments.list(key))
-      std::ranges::for_each(workload::read_problems(path, context, workload), note);
+      std::ranges::for_each(workload::read_problems(path_from_utf8(path), context, workload), note);
   }
   for (const std::string& suite : arguments.list("suite"))
     std::ranges::for_each(workload::generate_suite(suite, context, workload), note);

@@ -39,7 +39,7 @@ int run_replay(const Arguments& arguments) {
   };
   const tuner::ReplayOptions options{strategy, count("evaluations", 100, 10'000'000), count("seeds", 20, 10'000),
                                      count("batch", 8, 1024)};
-  const tuner::Landscape landscape = landscape_in(arguments.text("landscape"));
+  const tuner::Landscape landscape = landscape_in(arguments.path("landscape"));
   const tuner::Replay result = tuner::replay(landscape, options);
   const double mean =
       std::reduce(result.fractions.begin(), result.fractions.end()) / static_cast<double>(options.seeds);

@@ -11,11 +11,11 @@ namespace hone::cli {
 namespace {
 
 int run_report(const Arguments& arguments) {
-  refuse_to_overwrite_input(arguments.text("out"), arguments);
+  refuse_to_overwrite_input(arguments.path("out"), arguments);
   const auto spec = spec_from(arguments);
   std::vector<Family> families = described_families();
   if (spec) families.push_back(spec->family());
-  write_file(arguments.text("out"), report::page(selected(arguments.text("db"), arguments), families));
+  write_file(arguments.path("out"), report::page(selected(arguments.path("db"), arguments), families));
   note("wrote " + arguments.text("out"));
   return 0;
 }

@@ -13,7 +13,7 @@ int run_review(const Arguments& arguments) {
   if (imported.database.empty() && imported.errors.empty())
     throw Error("there are no results in ", join(arguments.list("inputs"), ", "));
   const report::Review review = report::review(
-      {imported.database, imported.errors, arguments.text("db"), kernels::catalogue(), described_families()});
+      {imported.database, imported.errors, arguments.path("db"), kernels::catalogue(), described_families()});
   std::fputs(review.markdown.c_str(), stdout);
   return review.is_fit ? 0 : kFailed;
 }

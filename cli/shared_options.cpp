@@ -112,7 +112,7 @@ void refuse_to_overwrite_input(const Path& file, const Arguments& arguments) {
   if (!is_regular_file(file, absent)) return;
   for (const std::string_view key : {"files", "problems", "suite", "db", "spec"}) {
     for (const std::string& value : arguments.list(key)) {
-      const Path input = key == "suite" ? value.substr(0, value.rfind(':')) : value;
+      const Path input = path_from_utf8(key == "suite" ? value.substr(0, value.rfind(':')) : value);
       for (const Path& each : exists(input, absent) ? files_under(input) : std::vector<Path>()) {
         if (equivalent(each, file, absent) && (key != "db" || each.extension() == ".json"))
           throw Error(file.string(), ": is an input of this command, so it is not overwritten");
@@ -128,9 +128,9 @@ Options database_options() {
 
 Selector selector_from(const Arguments& arguments) {
   Selector selector(arguments.has("no-builtin") ? nullptr : built_in_tables());
-  if (const Path overlay = environment("HONE_DATABASE"); !overlay.empty())
+  if (const Path overlay = path_in_environment("HONE_DATABASE"); !overlay.empty())
     selector.lay_over(overlay, DiskCache::for_user(), "HONE_DATABASE: ");
-  if (arguments.has("db")) selector.lay_over(arguments.text("db"));
+  if (arguments.has("db")) selector.lay_over(arguments.path("db"));
   return selector;
 }
 
@@ -151,7 +151,7 @@ tuner::LabOptions lab_options_from(const Arguments& arguments) {
   options.builders = static_cast<size_t>(
       arguments.integer("jobs", std::min(processors > 4 ? processors - 1 : processors, kDefaultMaxJobs), 1, 256));
   options.timeout_seconds = arguments.seconds("timeout", options.timeout_seconds);
-  options.cache_folder = arguments.text("cache");
+  options.cache_folder = arguments.path("cache");
   options.interrupted = &interruption();
   return options;
 }

@@ -71,7 +71,7 @@ std::unique_ptr<spec::SpecTarget> spec_from(const Arguments& arguments) {
   for (const std::string_view key : {"family", "precision", "target", "plan", "clblast-json", "tree"}) {
     if (arguments.has(key)) throw UsageError("--", key, " does not go with --spec");
   }
-  auto target = std::make_unique<spec::SpecTarget>(spec::read_spec(arguments.text("spec")));
+  auto target = std::make_unique<spec::SpecTarget>(spec::read_spec(arguments.path("spec")));
   std::ranges::for_each(target->spec().notes, note);
   return target;
 }
@@ -134,7 +134,8 @@ Database current_results(const Path& folder, const Family& family) {
 Selector spec_selector(const Arguments& arguments, const Family& family) {
   Selector selector;
   for (const std::string& folder : {environment("HONE_DATABASE"), arguments.text("db")}) {
-    if (!folder.empty()) selector.lay_over(std::span(&family, 1), current_results(folder, family), folder);
+    if (!folder.empty())
+      selector.lay_over(std::span(&family, 1), current_results(path_from_utf8(folder), family), folder);
   }
   return selector;
 }

@@ -66,7 +66,7 @@ void plan_for_hone(const Arguments& arguments, TuneOptions& options) {
   }
   if (names_a_workload(arguments) || arguments.has("precision"))
     throw UsageError("a plan has its own problems, so --plan goes without others");
-  options.plan = [plan = tuner::read_plan(arguments.text("plan"), kernels::catalogue())](
+  options.plan = [plan = tuner::read_plan(arguments.path("plan"), kernels::catalogue())](
                      const Device& device, std::vector<std::string>& notes) {
     return tuner::runnable_part(device, plan, notes);
   };
@@ -161,7 +161,7 @@ void suggest_next(const Arguments& arguments, const TuneOptions& options) {
 
 int run_tune(const Arguments& arguments) {
   TuneOptions options{lab_options_from(arguments),
-                      arguments.text("out"),
+                      arguments.path("out"),
                       arguments.seconds("budget", 60),
                       arguments.seconds("timeout", tuner::LabOptions().timeout_seconds),
                       arguments.choice("strategy", tuner::kStrategies),
@@ -177,8 +177,8 @@ int run_tune(const Arguments& arguments) {
   }
   const Selector incumbents = spec ? spec_selector(arguments, spec->family()) : selector_from(arguments);
   const bool is_own = options.lab.target == targets().front();
-  const Database known = arguments.has("db") && !is_own ? Store(arguments.text("db")).load() : Database();
-  if (is_own) options.known_folder = arguments.text("db");
+  const Database known = arguments.has("db") && !is_own ? Store(arguments.path("db")).load() : Database();
+  if (is_own) options.known_folder = arguments.path("db");
   options.date = arguments.text("date");
   try {
     if (arguments.has("date")) check_date(options.date);
@@ -188,7 +188,7 @@ int run_tune(const Arguments& arguments) {
   // Equal devices share the work, and so one date.
   if (options.date.empty() && lower(options.lab.device) == "all" && options.shard.count == 1)
     options.date = date_of(std::chrono::system_clock::now());
-  if (arguments.has("pack")) refuse_to_overwrite_input(arguments.text("pack"), arguments);
+  if (arguments.has("pack")) refuse_to_overwrite_input(arguments.path("pack"), arguments);
   options.incumbents = &incumbents;
   options.known = &known;
   options.max_kernels = arguments.integer("max-kernels", 0, 1, static_cast<int64_t>(kMaxKernelSet));
@@ -208,10 +208,10 @@ int run_tune(const Arguments& arguments) {
   if (status != 0) return status;
   if (arguments.has("clblast-json")) {
     const codegen::Output output = codegen::clblast_json(Store(options.out).load(), Standing::confirmed);
-    output.write(arguments.text("clblast-json"));
+    output.write(arguments.path("clblast-json"));
     std::ranges::for_each(output.notes, note);
   }
-  if (arguments.has("pack")) pack(options.out, arguments.text("pack"));
+  if (arguments.has("pack")) pack(options.out, arguments.path("pack"));
   if (tried_any) suggest_next(arguments, options);
   return 0;
 }

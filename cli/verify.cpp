@@ -14,7 +14,7 @@ namespace {
 constexpr double kSecondsBetweenReports = 10;
 
 void check_database_applies(const Arguments& arguments, const Device& device, const std::set<std::string>& sources) {
-  if (!arguments.has("db") || sources.contains(Path(arguments.text("db")).string())) return;
+  if (!arguments.has("db") || sources.contains(arguments.path("db").string())) return;
   const std::string finding =
       concat("nothing in ", arguments.text("db"), " applies: it has no results for these kernels that ",
              label(device.identity), " can use");

@@ -13,7 +13,7 @@ std::string seal(std::string_view key, std::string_view bytes) {
 }  // namespace
 
 DiskCache DiskCache::for_user() {
-  if (const Path own = path_from_utf8(environment("HONE_CACHE")); !own.empty()) return DiskCache(own);
+  if (const Path own = path_in_environment("HONE_CACHE"); !own.empty()) return DiskCache(own);
   const Path shared = user_cache_folder();
   return DiskCache(shared.empty() ? shared : shared / "hone");
 }

@@ -8,8 +8,8 @@ namespace hone {
 
 using Path = std::filesystem::path;
 
-// Hone's text is UTF-8. Path's own conversions use the program's code page under MSVC, which the libraries cannot
-// choose.
+// Hone's text is UTF-8, and a user's text becomes a path only through these. On Windows, Path's own conversions use
+// Latin-1 with GCC 12, and with MSVC the program's code page, which a library cannot choose.
 
 inline Path path_from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
 

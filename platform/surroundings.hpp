@@ -7,6 +7,7 @@ namespace hone {
 
 /// The variable's value, or empty.
 std::string environment(const char* name);
+inline Path path_in_environment(const char* name) { return path_from_utf8(environment(name)); }
 
 /// Where this user's programs keep their caches, or empty.
 Path user_cache_folder();

@@ -96,6 +96,8 @@ std::optional<Chart> add_curves(Node figures, std::vector<Curve>& curves, std::s
                                 ? concat(" These are ", kMostLines, " of ", counted(curves.size(), "problem"), '.')
                                 : "";
   curves.resize(std::min(curves.size(), kMostLines));
+  // So that a problem has the same colour in each chart that shows the same ones.
+  std::ranges::sort(curves, {}, [](const Curve& curve) { return curve.timing->name; });
   Spot most{2, 1.2};
   for (const Curve& curve : curves) {
     for (const Spot spot : curve.spots) most = {std::max(most.x, spot.x), std::max(most.y, 1.05 * spot.y)};

@@ -21,9 +21,10 @@ MapExtent measured_extent(std::span<const ExactRow> rows, const std::vector<Axis
     for (const ExactRow& row : rows) sizes.push_back(std::max<int64_t>(row.sizes.at(axis), 1));
     std::ranges::sort(sizes);
     extent.usual.at(axis) = sizes[sizes.size() / 2];
-    if (axis < 2)
-      (axis == 0 ? extent.across : extent.down) = {std::string(axes[axis].name), static_cast<double>(sizes.front()),
-                                                   static_cast<double>(sizes.back()), 2};
+    const Chart::Axis whole{axis < axes.size() ? std::string(axes[axis].name) : "", static_cast<double>(sizes.front()),
+                            static_cast<double>(sizes.back()), 2};
+    if (axis == 0) extent.across = whole;
+    if (axis == 1) extent.down = whole;
   }
   return extent;
 }

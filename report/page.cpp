@@ -48,12 +48,16 @@ std::string page(const Database& database, std::span<const Family> families) {
   const Node body = add(&html, "body");
   // The style sheet hides the overview while one of these is the target of the address.
   for (const Sheet& sheet : sheets) {
-    if (!sheet.id.empty()) add_details(body, sheet, sheets);
+    if (!sheet.id.empty() && sheets.size() > 1) add_details(body, sheet, sheets);
   }
   const Node overview = add(body, "main", {}, {{"id", "overview"}});
   add(overview, "h1", "Hone tuning report");
   add_summary(overview, sheets);
-  add_index(overview, sheets);
+  if (sheets.size() == 1 && !sheets.front().id.empty()) {
+    add_details(overview, sheets.front(), sheets);
+  } else {
+    add_index(overview, sheets);
+  }
   add_comparisons(overview, sheets);
 
   // Void elements have no end tag.

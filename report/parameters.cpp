@@ -7,6 +7,8 @@ namespace {
 // With fewer, a value's best time says more about its companions than about itself.
 constexpr size_t kLeastConfigs = 8, kLeastUsesOfAValue = 2;
 constexpr size_t kMostKernels = 3, kMostParameters = 12;
+// A few problems cannot speak for hundreds.
+constexpr size_t kMostProblemsPerWitness = 50;
 
 struct KernelTally {
   size_t problems = 0, wins = 0;
@@ -69,7 +71,7 @@ void add_parameters(Node figures, const Sheet& sheet) {
   order.resize(std::min(order.size(), kMostKernels));
   for (const auto& [kernel, own] : order) {
     const std::vector<Bar> bars = bars_of(own);
-    if (bars.empty()) continue;
+    if (bars.empty() || own.problems * kMostProblemsPerWitness < sheet.timings.size()) continue;
     add_bars(add_figure(figures, concat("Which parameters of ", kernel, " matter"),
                         concat("How much longer the best configuration takes if a parameter has its worst value, on ",
                                counted(own.problems, "problem"), '.')),

@@ -2,6 +2,8 @@ hone_component(search
   SOURCES search/gaussian_process.cpp search/guided.cpp search/replay.cpp search/sampler.cpp search/strategy.cpp
   USES hone_input)
 target_link_libraries(hone_search PRIVATE Eigen3::Eigen)
+# GCC 12 for Arm sees one inside Eigen's resize().
+target_compile_options(hone_search PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-use-after-free>)
 
 hone_component(measure
   SOURCES measure/host_examiner.cpp measure/reference_check.cpp measure/timing.cpp measure/workbench.cpp

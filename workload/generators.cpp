@@ -212,7 +212,7 @@ class Generator {
 
   Rows suite(std::string_view reference, const SuiteFile& home, int depth) {
     if (const size_t colon = reference.rfind(':'); colon != std::string_view::npos) {
-      const Path path = home.folder / reference.substr(0, colon);
+      const Path path = home.folder / path_from_utf8(reference.substr(0, colon));
       return located(path.string(), [&] {
         const SuiteFile file{object_member(parse_json(TextFile(path).rest()), "suites"), path.parent_path()};
         if (!file.suites.contains(reference.substr(colon + 1)))
@@ -282,7 +282,7 @@ class Generator {
       if (node.contains("list")) return listed(node);
       if (node.contains("table")) return tabled(object_member(node, "table"));
       if (node.contains("file"))
-        return from_file(home.folder / text_member(node, "file"), node.value("with", Json::object()));
+        return from_file(home.folder / path_from_utf8(text_member(node, "file")), node.value("with", Json::object()));
       if (node.contains("range")) return swept(object_member(node, "range"), false, context_.families);
       if (node.contains("radix")) return swept(object_member(node, "radix"), true, context_.families);
       if (node.contains("sample")) return sampled(object_member(node, "sample"));

@@ -15,7 +15,7 @@ std::string environment(const char* name) {
   return utf8(value);
 }
 
-Path user_cache_folder() { return path_from_utf8(environment("LOCALAPPDATA")); }
+Path user_cache_folder() { return path_in_environment("LOCALAPPDATA"); }
 
 Path temporary_folder() { return std::filesystem::temp_directory_path(); }
 

@@ -91,13 +91,14 @@ void Sources::expand(const Path& file, Expansion& expansion) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     const std::string_view name = in_comment ? "" : included_name(line);
-    const auto folder = std::ranges::find_if(
-        folders, [&](const Path& each) { return !name.empty() && exists((each / name).lexically_normal()); });
+    const auto folder = std::ranges::find_if(folders, [&](const Path& each) {
+      return !name.empty() && exists((each / path_from_utf8(name)).lexically_normal());
+    });
     const bool is_once = !in_comment && after_directive(line, "pragma") == "once";
     in_comment = ends_in_comment(line, in_comment);
     if (is_once) expansion.finished.insert(file);
     if (folder != folders.end()) {
-      expand((*folder / name).lexically_normal(), expansion);
+      expand((*folder / path_from_utf8(name)).lexically_normal(), expansion);
       expansion.text += line_marker(file, number + 1) + (in_comment ? "/*" : "");
     } else {
       expansion.text.append(is_once ? "" : line).push_back('\n');

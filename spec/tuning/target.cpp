@@ -12,7 +12,8 @@ SpecTarget::SpecTarget(Spec spec)
 Json SpecTarget::worker_briefing() const { return {{"file", spec_->file.string()}, {"texts", spec_->texts}}; }
 
 std::unique_ptr<SpecTarget> SpecTarget::from_briefing(const Json& briefing) {
-  return std::make_unique<SpecTarget>(read_spec(text_member(briefing, "file"), member(briefing, "texts").get<Texts>()));
+  return std::make_unique<SpecTarget>(
+      read_spec(path_from_utf8(text_member(briefing, "file")), member(briefing, "texts").get<Texts>()));
 }
 
 tuner::Target::Answers SpecTarget::answers() const {

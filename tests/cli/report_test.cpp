@@ -72,6 +72,15 @@ TEST_CASE_FIXTURE(ReportBox, "a browser shows the overview, or else the one sect
   const std::string imported = seen("#xaxpy-f32-geforce-rtx-3090");
   CHECK_MENTIONS(imported, "How much the choice matters");
   CHECK(imported.find("at 1, best at 8") < imported.find("at 256, best at 64"));
+
+  ok("hone report --db db --family xaxpy --out page.html");
+  CHECK_MENTIONS(seen(""), "charts 1 overflow 0 broken 0");
+}
+
+TEST_CASE_FIXTURE(Sandbox, "a map of kernels names its axes") {
+  const std::string page =
+      ok("hone report --db $SOURCE/database/data --device H100 --family gemm -r f16 --out page; cat page");
+  for (const char* part : {"Kernels by size for NT", ">m</text>", ">n</text>"}) CHECK(contains(page, part));
 }
 
 }  // namespace hone::test

@@ -15,6 +15,6 @@ if(CMAKE_CROSSCOMPILING AND LINUX)
 endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME platforms/commands
-  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/commands.py ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:hone_cli>)
+  COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/commands.py ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:hone_cli>)
 set_tests_properties(platforms/library platforms/commands PROPERTIES TIMEOUT 1200
   ENVIRONMENT "POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl;POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable;POCL_WORK_GROUP_SPECIALIZATION=0")

@@ -74,8 +74,10 @@ class Commands(unittest.TestCase):
 
     def test_own_kernels_are_tuned_merged_and_emitted(self) -> None:
         problem = ["--family", "axpy", "-n", "5000"]
-        self.hone("tune", *problem, "--budget", "2s", "--timeout", "10m", "--out", RESULTS)
+        (self.folder / "größen.csv").write_bytes(b"family,n\r\naxpy,5000\r\n")
+        self.hone("tune", "größen.csv", "--budget", "2s", "--timeout", "10m", "--out", RESULTS)
         self.hone("merge", RESULTS, "--db", DATABASE)
+        self.assertTrue(all(list((self.folder / name).rglob("*.json")) for name in (RESULTS, DATABASE)))
         self.assertEqual(self.hone("db", "check", "--db", DATABASE).count("\r"), 0)
         self.variables["HONE_DATABASE"] = DATABASE
         found = json.loads(self.hone("lookup", *problem, "--json"))

@@ -16,7 +16,7 @@ class OpenedDevice {
   OpenedDevice(const Json& greeting, std::shared_ptr<const Target> target)
       : session_(find_device(text_member(greeting, "device"))),
         device_(describe(session_.device)),
-        cache_(text_member(greeting, "cache")),
+        cache_(path_from_utf8(text_member(greeting, "cache"))),
         target_(std::move(target)),
         backend_(target_->open(session_, device_, cache_)),
         examiner_(target_->examiner(session_, device_, cache_, *backend_)) {}
