@@ -89,7 +89,8 @@ std::string ShelfTables::packed(const std::vector<size_t>& members) {
   std::string key = concat("tables ", HONE_VERSION, ' ', kPackingVersion, ' ', family_.name, ' ', family_.version);
   for (const size_t member : members) {
     for (const Path& file : members_[member].files)
-      key += concat('\n', utf8(file), ' ', file_size(file), ' ', static_cast<int64_t>(last_write_time(file).time_since_epoch().count()));
+      key += concat('\n', utf8(file), ' ', file_size(file), ' ',
+                    static_cast<int64_t>(last_write_time(file).time_since_epoch().count()));
   }
   if (auto cached = cache_.find(key)) return std::move(*cached);
 

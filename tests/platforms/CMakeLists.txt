@@ -13,8 +13,11 @@ if(CMAKE_CROSSCOMPILING AND LINUX)
   add_library(emulated_workers MODULE emulated_workers.cpp)
   target_link_libraries(emulated_workers PRIVATE hone_platform)
 endif()
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_test(NAME platforms/commands
-  COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/commands.py ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:hone_cli>)
-set_tests_properties(platforms/library platforms/commands PROPERTIES TIMEOUT 1200
+find_package(Python3 COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME platforms/commands
+    COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/commands.py ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:hone_cli>)
+endif()
+get_property(tests DIRECTORY PROPERTY TESTS)
+set_tests_properties(${tests} PROPERTIES TIMEOUT 1200
   ENVIRONMENT "POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl;POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable;POCL_WORK_GROUP_SPECIALIZATION=0")

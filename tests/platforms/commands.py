@@ -80,7 +80,8 @@ class Commands(unittest.TestCase):
         self.assertTrue(all(list((self.folder / name).rglob("*.json")) for name in (RESULTS, DATABASE)))
         self.assertEqual(self.hone("db", "check", "--db", DATABASE).count("\r"), 0)
         self.variables["HONE_DATABASE"] = DATABASE
-        found = json.loads(self.hone("lookup", *problem, "--json"))
+        # A driver may chatter first.
+        found = json.loads("{" + self.hone("lookup", *problem, "--json").partition("{")[2])
         self.assertEqual((found["source"], found["size_match"]), (DATABASE, "exact"))
         self.hone("emit", "--db", DATABASE, "--out", "en-têtes")
         self.assertIn(found["config"], (self.folder / "en-têtes/axpy.hpp").read_text())
