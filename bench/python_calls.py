@@ -26,7 +26,7 @@ int gemm(cl_command_queue q, cl_mem a, cl_mem b, cl_mem c) {{
   LOOP(hone_sgemm(HONE_ROW_MAJOR, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, N, N, N,
                   1, a, 0, N, b, 0, N, 0, c, 0, N, q, &e))
 }}
-int axpy(cl_command_queue q, cl_mem a, cl_mem b, cl_mem c) {{ LOOP(hone_saxpy(N * N, 1, a, 0, 1, c, 0, 1, q, &e)) }}
+int axpy(cl_command_queue q, cl_mem a, cl_mem b, cl_mem c) {{ LOOP(hone_saxpy(N, 1, a, 0, 1, c, 0, 1, q, &e)) }}
 """
 
 
@@ -44,7 +44,7 @@ def microseconds(queue: cl.CommandQueue, loop: Callable[[], object]) -> float:
 def main() -> None:
     queue = cl.CommandQueue(cl.create_some_context(interactive=False))
     a, b, c = (pyopencl.array.to_device(queue, np.ones((SIZE, SIZE), np.float32)) for _ in range(3))
-    x, y = a.reshape(-1), c.reshape(-1)
+    x, y = a[0], c[0]
     objects: list[Any] = [queue, a.base_data, b.base_data, c.base_data]
     handles = [ctypes.c_void_p(each.int_ptr) for each in objects]
     with tempfile.TemporaryDirectory() as folder:

@@ -45,8 +45,8 @@ const Imports& imports();
 
 template <typename Handle>
 Handle handle_of(nb::handle object) {
-  return reinterpret_cast<Handle>(
-      nb::cast<intptr_t>(nb::getattr(object, imports().int_ptr)));  // NOLINT(performance-no-int-to-ptr)
+  const auto address = nb::cast<intptr_t>(nb::getattr(object, imports().int_ptr));
+  return reinterpret_cast<Handle>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
 const char* type_name(hone_precision type);

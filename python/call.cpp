@@ -8,8 +8,8 @@ namespace {
 template <typename Value, typename Ask, typename Handle>
 Value fact(Ask ask, Handle handle, cl_uint name) {
   Value value{};
-  check(ask(handle, name, sizeof value, &value, nullptr),
-        "ask about a queue, a buffer or an event");  // NOLINT(bugprone-sizeof-expression)
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): OpenCL's handles are pointers
+  check(ask(handle, name, sizeof value, &value, nullptr), "ask about a queue, a buffer or an event");
   return value;
 }
 

@@ -63,7 +63,7 @@ nb::object copy(Object x_given, Object out, Object queue, Object wait_for) {
   return y.object;
 }
 
-void swap(Object x_given, Object y_given, Object queue, Object wait_for) {
+void swap_vectors(Object x_given, Object y_given, Object queue, Object wait_for) {
   Call call(queue, wait_for);
   const Array x = call.written(x_given, "x"), y = call.written(y_given, "y");
   y.require_shape(x.shape());
@@ -92,7 +92,7 @@ void define_vector_routines(nb::module_& m) {
   define(m, "axpy", "y += alpha x. Returns y.", axpy, "x"_a, "y"_a, kKeywords, "alpha"_a = 1.0);
   define(m, "scal", "x *= alpha. Returns x.", scal, "alpha"_a, "x"_a, kKeywords);
   define(m, "copy", "A copy of the vector x.", copy, "x"_a, kKeywords, "out"_a = nb::none());
-  define(m, "swap", "Exchanges the elements of x and y.", swap, "x"_a, "y"_a, kKeywords);
+  define(m, "swap", "Exchanges the elements of x and y.", swap_vectors, "x"_a, "y"_a, kKeywords);
   define(m, "rot", "x, y = cosine x + sine y, cosine y - sine x.", rot, "x"_a, "y"_a, "cosine"_a, "sine"_a, kKeywords);
   define(m, "had", "alpha x y + beta out, element by element.", had, "x"_a, "y"_a, kKeywords, "out"_a = nb::none(),
          "alpha"_a = 1.0, "beta"_a = 0.0);

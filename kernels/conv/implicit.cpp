@@ -145,7 +145,7 @@ class Implicit final : public Solver {
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
                                                  const Config& config) const override {
     const Layer layer(p);
-    const auto plain = is_pointwise(layer) ? routed(device, p, config, Route::plain) : std::nullopt;
+    auto plain = is_pointwise(layer) ? routed(device, p, config, Route::plain) : std::nullopt;
     if (plain && (layer.channels_last || layer.batch == 1)) return plain;
     // Tiles that run on from one image to the next waste less on small images.
     auto gathered = routed(device, p, config, Route::gathered);

@@ -33,7 +33,7 @@ void check_layers(Device device, std::string_view config, Precision precision, s
 TEST_SUITE("portable kernels") {
   TEST_CASE("a convolution on tiled") {
     const std::string_view config =
-        "tiled DEPTH=8 FILL=4 GROUP_M=8 GROUP_N=4 ITEM_M=4 ITEM_N=2 LANES_M=8 STAGES=2 VECTOR=4";
+        "tiled DEPTH=8 FILL=4 GROUP_M=8 GROUP_N=4 ITEM_M=2 ITEM_N=2 LANES_M=8 STAGES=2 VECTOR=4";
     check_layers(made_up_gpu(), config, Precision::f32, "layout=NCHW bias=filter activation=relu");
     check_layers(made_up_gpu(), config, Precision::f16, "layout=NHWC bias=filter");
   }

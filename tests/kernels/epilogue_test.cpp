@@ -15,7 +15,7 @@ void check_options(Device device, std::string_view config, Precision precision, 
 }
 
 constexpr std::string_view kSmallTiles =
-    "tiled DEPTH=8 FILL=4 GROUP_M=8 GROUP_N=4 ITEM_M=4 ITEM_N=2 LANES_M=8 STAGES=2 VECTOR=4";
+    "tiled DEPTH=8 FILL=4 GROUP_M=8 GROUP_N=4 ITEM_M=2 ITEM_N=2 LANES_M=8 STAGES=2 VECTOR=4";
 
 // What parts.cl makes of a 3 x k matrix A, which is the first thing in the scratch memory after the product's own
 // needs.

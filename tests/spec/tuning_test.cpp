@@ -132,7 +132,7 @@ TEST_CASE_FIXTURE(SpecTuningBox, "shards merge, every command takes a spec, and 
   CHECK(timed[1].at("baseline_kernel") == "scale VARIANT=0");
   CHECK(count_lines(ok("hone verify" + with), {"VARIANT=11,ok"}) == 2);
   CHECK_MENTIONS(run("FAULTS=launch-crash:VARIANT=11 faulty hone verify" + with).out, "5000,scale VARIANT=11,crash");
-  CHECK_MENTIONS(ok(concat("hone report --out page", with, "; cat page")), "Kernels for all sizes");
+  CHECK_MENTIONS(ok(concat("hone report --out page", with, "; cat page")), "2 winners");
   ok(concat("hone emit --format t4 --out t4", with,
             "; hone merge t4/*/*/*/*/n-64-* --family again --device card --db back"));
   CHECK_MENTIONS(ok("hone db show --db back"), "VARIANT=11");
