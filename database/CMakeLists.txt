@@ -12,6 +12,8 @@ endif()
 
 add_library(hone_fast_json OBJECT bulk_json_fast.cpp)
 target_link_libraries(hone_fast_json PRIVATE hone_core hone_rapidjson)
+# In a unity build, CMake 3.28 gets the name of its object wrong below.
+set_target_properties(hone_fast_json PROPERTIES UNITY_BUILD OFF)
 
 hone_component(database
   SOURCES group_defaults.cpp plausibility.cpp results_text.cpp store_writing.cpp timings.cpp upkeep.cpp
