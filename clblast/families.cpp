@@ -52,8 +52,8 @@ std::vector<int64_t> ClblastFamily::values_in(const Settings& settings) const {
 std::span<const ClblastFamily> clblast_families() { return kClblastFamilies; }
 
 const ClblastFamily* find_clblast_family(std::string_view name) {
-  const auto* family = std::ranges::find(kClblastFamilies, name, &ClblastFamily::name);
-  return family != kClblastFamilies.end() ? family : nullptr;
+  const auto family = std::ranges::find(kClblastFamilies, name, &ClblastFamily::name);
+  return family != kClblastFamilies.end() ? &*family : nullptr;
 }
 
 Identity as_clblast_spells(Identity raw) {

@@ -61,7 +61,7 @@ std::string filled_in(std::string_view pattern, std::span<const std::string> ope
 }
 
 std::string applied_in_c(Operation operation, std::span<const std::string> operands) {
-  const auto* const known = std::ranges::find(kPatterns, operation, &decltype(kPatterns)::value_type::first);
+  const auto known = std::ranges::find(kPatterns, operation, &decltype(kPatterns)::value_type::first);
   if (known == kPatterns.end()) refuse_in_c();
   return filled_in(known->second, operands);
 }

@@ -51,7 +51,7 @@ ArrayLayout layout_from(std::string_view start) {
 
   if (contains(header, "[")) throw Error("holds records, not plain numbers");
   const std::string code = header_value(header, "descr", ",}").string();
-  const auto* const known = std::ranges::find(kNpyTypes, trim(code, "<|="), &NpyType::code);
+  const auto known = std::ranges::find(kNpyTypes, trim(code, "<|="), &NpyType::code);
   if (known == kNpyTypes.end()) throw Error("holds '", excerpt(code), "', not little-endian numbers");
   const Value shape = header_value(header, "shape", ")");
   if (shape.list().size() > 1 && header_value(header, "fortran_order", ",}").truth())

@@ -63,7 +63,7 @@ endforeach()
 
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
 set(unoptimized POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
-set_tests_properties(kernels/conv kernels/epilogue kernels/handoff kernels/instructions tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
+set_tests_properties(kernels/conv kernels/epilogue kernels/handoff tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
 # These also run the form of a kernel that was compiled for the disk cache, instead of a second one for each launch size.
 set_tests_properties(blas/bands blas/descriptions blas/fft blas/gemm blas/refusals blas/routines blas/rules blas/vectors blas/windows
   cli/commands dropin/preload spec/tuning tuner/runs tuner/surroundings
@@ -84,5 +84,5 @@ if(HONE_BUILD_PYTHON)
   add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set(caches HONE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache/hone POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/pocl)
   set_tests_properties(python PROPERTIES TIMEOUT 600 COST 100
-    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;HONE_DATABASE=;${caches};${unoptimized};POCL_WORK_GROUP_SPECIALIZATION=0")
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;HONE_DATABASE=;${caches};POCL_WORK_GROUP_SPECIALIZATION=0")
 endif()

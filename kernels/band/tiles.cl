@@ -16,7 +16,17 @@ INLINE number sum_of(number terms[RUN]) {
 }
 
 STREAMING band_tiles(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), const number alpha, global number* partial, const uint tiles_down) {
-  local number row_shares[AS_IS ? ACROSS : 1][HEIGHT], column_shares[TRANSPOSED ? WIDTH : 1][LANES + 1];
+  // Without optimization, PoCL 5 aborts on a local array that no live code names.
+#if AS_IS
+  local number row_shares[ACROSS][HEIGHT];
+#else
+  local number(*row_shares)[HEIGHT] = 0;
+#endif
+#if TRANSPOSED
+  local number column_shares[WIDTH][LANES + 1];
+#else
+  local number(*column_shares)[LANES + 1] = 0;
+#endif
   FIND_TILE()
   x += offset_x + first_element(AS_IS ? n : m, incx);
   // With alpha = 0, A and x are not read.

@@ -169,7 +169,7 @@ Value rounded(const Value& value, double whole) { return value.is_integer() ? va
 
 std::optional<Function> find_function(std::string_view name) {
   if (name.starts_with("math.")) name.remove_prefix(name.find('.') + 1);
-  const auto* const found = std::ranges::find(kFunctions, name, &decltype(kFunctions)::value_type::first);
+  const auto found = std::ranges::find(kFunctions, name, &decltype(kFunctions)::value_type::first);
   return found != kFunctions.end() ? std::optional(found->second) : std::nullopt;
 }
 
