@@ -255,6 +255,8 @@ class Tiled final : public Solver {
     // A narrow tile has few work-items to hold its next panels, and Intel's have few registers.
     const bool spills_on_intel = device.identity.vendor == "Intel" && g.group_m != g.group_n && g.depth > 16;
     if (is_cramped || spills_on_amd || spills_on_intel) depth /= 2;
+    // A convolution's windows take registers too.
+    if (device.identity.vendor == "Intel" && p[kGathered] != kNeither) depth = std::min(depth, 2 * widest_vector(p));
     return {"tiled",
             {{"GROUP_M", g.group_m},
              {"GROUP_N", g.group_n},
