@@ -15,8 +15,6 @@
 #include <rapidjson/reader.h>
 #include <rapidjson/stringbuffer.h>
 
-#include <charconv>
-#include <cmath>
 #include <cstring>
 
 #include "database/bulk_json.hpp"

@@ -10,6 +10,7 @@
 
 #include "core/error.hpp"
 #include "platform/files.hpp"
+#include "platform/random_name.hpp"
 
 namespace hone {
 namespace {
@@ -30,8 +31,7 @@ class Draft {
   /// Errors name `purpose`.
   Draft(const Path& folder, const Path& purpose) {
     do {
-      std::random_device random;
-      path_ = folder / concat(kDraftPrefix, hex(uint64_t{random()} << 32U | random()), kDraftSuffix);
+      path_ = folder / concat(kDraftPrefix, random_name(), kDraftSuffix);
       file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
       if (!file_) fail_to_write(purpose);
       file_.lock(Descriptor::Lock::exclusive);

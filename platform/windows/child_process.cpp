@@ -4,10 +4,10 @@
 #include <array>
 #include <csignal>
 #include <memory>
-#include <random>
 #include <vector>
 
 #include "core/error.hpp"
+#include "platform/random_name.hpp"
 #include "platform/surroundings.hpp"
 #include "platform/windows/system.hpp"
 
@@ -29,8 +29,7 @@ struct Pipe {
 
 // Only a named pipe can be read with a time limit.
 Pipe pipe_with(DWORD reading_flags) {
-  std::random_device random;
-  const std::wstring name = utf16(concat(R"(\\.\pipe\hone-)", hex(uint64_t{random()} << 32U | random())));
+  const std::wstring name = utf16(concat(R"(\\.\pipe\hone-)", random_name()));
   Descriptor reading =
       owning(::CreateNamedPipeW(name.c_str(), PIPE_ACCESS_INBOUND | FILE_FLAG_FIRST_PIPE_INSTANCE | reading_flags,
                                 PIPE_REJECT_REMOTE_CLIENTS, 1, kPipeBytes, kPipeBytes, 0, nullptr));

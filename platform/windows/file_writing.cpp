@@ -1,9 +1,9 @@
 // A file is replaced by renaming a draft over it.
-#include <random>
 #include <thread>
 
 #include "core/error.hpp"
 #include "platform/files.hpp"
+#include "platform/random_name.hpp"
 #include "platform/windows/system.hpp"
 
 namespace hone {
@@ -25,9 +25,8 @@ class Draft {
  public:
   /// Errors name `purpose`.
   Draft(const Path& folder, const Path& purpose) {
-    std::random_device random;
     path_ = folder / kDraftPrefix;
-    path_ += hex(uint64_t{random()} << 32U | random()) + ".tmp";
+    path_ += random_name() + ".tmp";
     file_ = open_shared(path_, GENERIC_WRITE, CREATE_NEW);
     if (!file_) fail_to_write(purpose);
   }
