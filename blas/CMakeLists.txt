@@ -25,6 +25,7 @@ set(tables ${PROJECT_BINARY_DIR}/generated/tables)
 add_custom_command(
   OUTPUT ${tables}/cache-stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${tables}/cache
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${tables}
   COMMAND ${CMAKE_COMMAND} -E touch ${tables}/cache-stamp
   DEPENDS ${generator}
   COMMENT ""
@@ -41,7 +42,7 @@ set_source_files_properties(built_in.cpp PROPERTIES OBJECT_DEPENDS ${tables}/sta
 
 hone_component(engine
   SOURCES bands.cpp built_in.cpp convolution.cpp decomposition.cpp engine.cpp gemm.cpp gemm_batched.cpp known_buffers.cpp known_problems.cpp
-          matrix_vector.cpp refusals.cpp submission.cpp submission_launch.cpp symmetric.cpp triangular.cpp vectors.cpp
+          matrix_vector.cpp overlap.cpp refusals.cpp submission.cpp submission_launch.cpp symmetric.cpp triangular.cpp vectors.cpp
           warming.cpp windows.cpp ${tables}/stamp
   USES hone_kernels hone_runtime hone_lookup)
 target_include_directories(hone_engine PUBLIC include)

@@ -68,14 +68,31 @@ inline Vector vector(cl_mem buffer, size_t offset, ptrdiff_t increment = 1) {
   return {buffer, checked(offset, "an offset"), increment};
 }
 
-/// Throws unless the leading dimension suits the shape and the buffer holds the matrix.
-inline void require_matrix(Call& call, std::string_view name, const Matrix& a, Shape shape,
-                           Operand::Access access = Operand::Access::read) {
+/// For Call::require. Throws unless the leading dimension suits the shape.
+inline BoundOperand bound(const Call& call, std::string_view name, const Matrix& a, Shape shape,
+                          Operand::Access access = Operand::Access::read) {
   if (const int64_t least = std::max<int64_t>(1, shape.rows); a.ld < least)
     refuse("the leading dimension of ", name, " is ", a.ld, ", and must be at least ", least);
-  call.require({name, type_of(call.precision()), access, a.offset,
-                checked(kernels::matrix_extent(shape.rows, shape.columns, a.ld), "a matrix's span")},
-               a.buffer);
+  const Footprint footprint{shape.rows, shape.columns, a.ld};
+  return {
+      {name, type_of(call.precision()), access, a.offset, checked(footprint.extent(), "a matrix's span"), footprint},
+      a.buffer};
+}
+
+inline BoundOperand bound(const Call& call, std::string_view name, const Vector& x, int64_t length,
+                          Operand::Access access) {
+  const Footprint footprint = Footprint::vector(length, x.increment);
+  return {
+      {name, type_of(call.precision()), access, x.offset, checked(footprint.extent(), "a vector's span"), footprint},
+      x.buffer};
+}
+
+/// The same for a square matrix of which only a triangle is used.
+inline BoundOperand bound(const Call& call, std::string_view name, const Matrix& a,
+                          const kernels::steps::Triangle& triangle, Operand::Access access = Operand::Access::read) {
+  BoundOperand square = bound(call, name, a, Shape{triangle.order, triangle.order}, access);
+  square.operand.footprint = Footprint::triangle(triangle.order, a.ld, triangle.lower, triangle.unit_diagonal);
+  return square;
 }
 
 /// A matrix in one of the queue's workspaces, whose columns are aligned for every kernel.

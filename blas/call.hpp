@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "core/family.hpp"
 #include "hone/hone.h"
 #include "kernels/gemm/routine.hpp"
@@ -22,6 +24,12 @@ class StatusError : public Error {
 /// No kernel's choice depends on more of an offset than its remainder by this.
 inline constexpr int64_t kOffsetPeriod = 8;
 
+/// An operand with the caller's buffer that it lies in.
+struct BoundOperand {
+  Operand operand;
+  cl_mem buffer;
+};
+
 /// Receives the work of one call of the API. A routine only describes that work, and may be asked to do so again.
 class Call {
  public:
@@ -43,8 +51,9 @@ class Call {
   /// Adds one of those. Its operands must have been passed to require(), or be the call's own.
   virtual void add(Launch step, const Scalars& scalars, std::span<const Location> operands) = 0;
 
-  /// Throws unless the caller's buffer holds the operand, and notes that the call uses it.
-  virtual void require(const Operand& operand, cl_mem buffer) = 0;
+  /// Throws unless the caller's buffers hold the operands, and none that is written overlaps another. Notes that the
+  /// call uses them.
+  virtual void require(std::span<const BoundOperand> operands) = 0;
 
   /// One of the queue's three buffers for intermediate results, with room for this many elements.
   virtual cl_mem workspace(size_t which, int64_t elements) = 0;
@@ -52,7 +61,22 @@ class Call {
   virtual cl_mem upload(std::span<std::byte> bytes) = 0;
 
  private:
+  friend class InSumPrecision;
+
   Precision precision_;
+};
+
+/// While it lives, a call's work is in the precision of its sums: f32 for the 16-bit types.
+class InSumPrecision {
+ public:
+  explicit InSumPrecision(Call& call)
+      : call_(call), own_(std::exchange(call.precision_, sum_precision(call.precision_))) {}
+  InSumPrecision(const InSumPrecision&) = delete;
+  ~InSumPrecision() { call_.precision_ = own_; }
+
+ private:
+  Call& call_;
+  Precision own_;
 };
 
 }  // namespace hone

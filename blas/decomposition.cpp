@@ -27,7 +27,7 @@ class DryRun final : public Call {
     return {Device{.local_bytes = INT32_MAX}, precision()};
   }
   void add(Launch /*step*/, const Scalars& /*scalars*/, std::span<const Location> /*operands*/) override {}
-  void require(const Operand& /*operand*/, cl_mem /*buffer*/) override {}
+  void require(std::span<const BoundOperand> /*operands*/) override {}
   cl_mem workspace(size_t /*which*/, int64_t /*elements*/) override { return nullptr; }
   cl_mem upload(std::span<std::byte> /*bytes*/) override { return nullptr; }
 

@@ -105,7 +105,12 @@ Convolution convolution_of(const hone_conv_description& given) {
   const hone_bias bias = given.epilogue.bias_kind;
   if (bias != HONE_NO_BIAS && bias != HONE_BIAS_PER_FILTER)
     refuse(static_cast<int>(bias), " is not a hone_bias that a convolution can have");
-  return {windows_from(&given.windows),
+  const kernels::Windows windows = windows_from(&given.windows);
+  for (const kernels::Windows::Slide& slide : windows.along) {
+    if (slide.dilation * (slide.kernel - 1) >= slide.image + 2 * slide.padding)
+      refuse("the filters are larger than the padded images");
+  }
+  return {windows,
           checked_size(given.filters, "filters"),
           checked_size(given.batch, "batch"),
           array(given.images),

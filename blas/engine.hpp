@@ -11,6 +11,7 @@
 
 #include "blas/call.hpp"
 #include "blas/call_log.hpp"
+#include "blas/overlap.hpp"
 #include "runtime/launcher.hpp"
 
 namespace hone {
@@ -77,6 +78,7 @@ struct QueueState {
   std::vector<UsedBuffer> used;
   std::vector<QueuedSchedule> queued;
   std::vector<Location> operands;
+  std::vector<PlacedOperand> placed;
 };
 
 /// Whether this thread has made a call before, and is now in its destructors or those of the process.

@@ -29,17 +29,17 @@ std::optional<Matrix> evenly_spaced(const ListedMatrices& listed) {
   return first;
 }
 
-bool alphas_differ(std::span<const Scalars> scalars) {
-  return std::ranges::any_of(scalars, [&](const Scalars& s) { return s.alpha != scalars[0].alpha; });
+bool are_alike(std::span<const Scalars> scalars) {
+  return std::ranges::all_of(
+      scalars, [&](const Scalars& s) { return s.alpha == scalars[0].alpha && s.beta == scalars[0].beta; });
 }
 
-// As batch.cl reads them. A common alpha is applied before the product is rounded, so it is 1 here.
+// As batch.cl reads them.
 std::vector<std::byte> scalar_table(Precision precision, std::span<const Scalars> scalars) {
   const size_t bytes = element_bytes(precision);
-  const bool own_alphas = alphas_differ(scalars);
   std::vector<std::byte> all(2 * scalars.size() * bytes);
   for (size_t i = 0; i < scalars.size(); ++i) {
-    encode(precision, own_alphas ? scalars[i].alpha : 1.0, &all[2 * i * bytes]);
+    encode(precision, scalars[i].alpha, &all[2 * i * bytes]);
     encode(precision, scalars[i].beta, &all[(2 * i + 1) * bytes]);
   }
   return all;
@@ -58,15 +58,19 @@ void multiply_packed(Call& call, const kernels::steps::Steps& steps, Product pro
     return kernels::steps::Listed{shapes[i].rows, shapes[i].columns, matrices[i].ld, product.batch};
   };
 
+  // Common scalars go into the product, which is then rounded only once.
+  const Scalars common = are_alike(scalars) ? scalars[0] : Scalars();
   std::array<Matrix, 3> packed{};
   for (size_t i = 0; i < packed.size(); ++i) {
     const int64_t stride = shapes[i].rows * shapes[i].columns;
     packed[i] = {call.workspace(i, stride * product.batch), 0, std::max<int64_t>(1, shapes[i].rows), stride};
-    if (i < 2 && stride > 0)
+    if (stride > 0 && (i < 2 || common.beta != 0.0))
       call.add(steps.gather(listed(i)), {}, locations(offsets_of(i), Location{matrices[i].buffer}, packed[i]));
   }
-  multiply(call, product, {alphas_differ(scalars) ? 1.0 : scalars[0].alpha, 0.0}, packed[0], packed[1], packed[2]);
-  std::vector<std::byte> table = scalar_table(sum_precision(call.precision()), scalars);
+  multiply(call, product, common, packed[0], packed[1], packed[2]);
+  const std::vector<Scalars> neutral(scalars.size());
+  std::vector<std::byte> table =
+      scalar_table(sum_precision(call.precision()), are_alike(scalars) ? std::span<const Scalars>(neutral) : scalars);
   call.add(steps.scatter(listed(2)), {},
            locations(offsets_of(2), Location{matrices[2].buffer}, packed[2], Location{call.upload(table)}));
 }
@@ -75,27 +79,27 @@ void multiply_listed(Call& call, Product product, std::span<const Scalars> scala
   if (scalars.empty()) return;
   const Shapes shapes = {product.stored_a(), product.stored_b(), {product.m, product.n}};
   int64_t largest = 1;
+  std::vector<BoundOperand> all;
+  all.reserve(shapes.size() * scalars.size());
   for (size_t i = 0; i < shapes.size(); ++i) {
-    const auto [first, last] = std::ranges::minmax(matrices[i].offsets);
-    for (const size_t offset : {first, last}) {
-      require_matrix(call, std::string_view("ABC").substr(i, 1),
-                     {matrices[i].buffer, checked(offset, "an offset"), matrices[i].ld}, shapes[i],
-                     i == 2 ? Operand::Access::write : Operand::Access::read);
+    for (size_t index = 0; index < scalars.size(); ++index) {
+      all.push_back(bound(call, std::string_view("ABC").substr(i, 1), member(matrices[i], index), shapes[i],
+                          i == 2 ? Operand::Access::write : Operand::Access::read));
     }
     largest = std::max(largest, shapes[i].rows * shapes[i].columns);
   }
+  call.require(all);
   if (shapes[2].empty()) return;
 
   const auto a = evenly_spaced(matrices[0]);
   const auto b = evenly_spaced(matrices[1]);
   const auto c = evenly_spaced(matrices[2]);
-  const bool one_beta = std::ranges::all_of(scalars, [&](const Scalars& s) { return s.beta == scalars[0].beta; });
-  if (a && b && c && one_beta && !alphas_differ(scalars)) return multiply(call, product, scalars[0], *a, *b, *c);
+  if (a && b && c && are_alike(scalars)) return multiply(call, product, scalars[0], *a, *b, *c);
 
   const kernels::steps::Steps steps = call.begin_steps("gemm_batched");
   const double work = static_cast<double>(product.m * product.n) * static_cast<double>(product.k);
-  // In 16 bits, a product could overflow before its alpha is applied.
-  const bool could_overflow = sum_precision(call.precision()) != call.precision() && alphas_differ(scalars);
+  // In 16 bits, a product could overflow or cancel before its scalars are applied.
+  const bool could_overflow = sum_precision(call.precision()) != call.precision() && !are_alike(scalars);
   const auto at_once = static_cast<size_t>(kMaxPackedElements / largest);
   if (product.batch <= kFewMatrices || work >= kLargeProduct || at_once <= kFewMatrices || could_overflow ||
       product.k == 0) {

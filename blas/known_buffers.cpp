@@ -34,6 +34,14 @@ BufferFacts KnownBuffers::facts_of(cl_mem buffer, size_t needed, Recent& recent)
   check(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof facts.bytes, &facts.bytes, nullptr), "ask for a buffer's size");
   check(clGetMemObjectInfo(buffer, CL_MEM_HOST_PTR, sizeof host, &host, nullptr), "ask for a buffer's address");
   facts.aligned = reinterpret_cast<uintptr_t>(host) % kWidestAccessBytes == 0;
+  facts.origin = reinterpret_cast<uintptr_t>(host);
+  if (host == nullptr) {
+    cl_mem parent = nullptr;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): OpenCL's handles are pointers
+    clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof parent, &parent, nullptr);
+    if (parent != nullptr) clGetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof facts.origin, &facts.origin, nullptr);
+    facts.memory = parent != nullptr ? parent : buffer;
+  }
   if (!seen) {
     auto share = std::make_unique<std::shared_ptr<Known>>(known_);
     if (clSetMemObjectDestructorCallback(buffer, forget, share.get()) != CL_SUCCESS) return facts;

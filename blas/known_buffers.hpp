@@ -14,6 +14,9 @@ struct BufferFacts {
   size_t bytes = 0;
   /// False for the application's own memory at an address that the kernels' widest loads would fault on.
   bool aligned = true;
+  /// The buffer that it is a part of, or itself, or null for the host's memory; and where in that it begins.
+  const void* memory = nullptr;
+  size_t origin = 0;
 };
 
 /// Remembers each buffer until it is released, so that a warm call asks the driver nothing. Thread-safe.

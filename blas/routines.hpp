@@ -101,7 +101,12 @@ struct Triangular {
   bool lower;
   Transposition trans;
   bool unit_diagonal;
+
+  [[nodiscard]] kernels::steps::Triangle stored(int64_t order) const {
+    return {order, a.ld, lower, Mirror::none, unit_diagonal};
+  }
 };
+
 void trmm(Call& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b);
 void trsm(Call& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b);
 void trsv(Call& call, bool row_major, Triangular t, int64_t n, const Vector& x);

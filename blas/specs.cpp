@@ -1,9 +1,11 @@
 // The C API's lookup for a user's own kernel.
 #include "blas/api.hpp"
 #include "blas/arguments.hpp"
+#include "database/shelves.hpp"
 #include "runtime/devices.hpp"
 #include "spec/family.hpp"
 #include "spec/invocation.hpp"
+#include "spec/references.hpp"
 
 struct hone_spec_s {
   std::shared_ptr<const hone::spec::Spec> spec;
@@ -24,7 +26,14 @@ std::unique_ptr<hone_spec_s> opened_spec(const Path& file, const Path& database)
   const auto read = std::make_shared<const spec::Spec>(spec::read_spec(file));
   auto opened =
       std::make_unique<hone_spec_s>(hone_spec_s{read, spec::family_of(read), Selector(), read->tuned.source.c_str()});
-  if (!database.empty()) opened->selector.lay_over(database, process_cache());
+  if (database.empty()) return opened;
+  try {
+    const Database stored = Shelves(database).load(read->name, read->precision());
+    opened->selector.lay_over({&opened->family, 1}, spec::References(read, opened->family).valid_part(stored),
+                              utf8(database));
+  } catch (const Error& failure) {
+    throw BadDatabase(failure.what());
+  }
   return opened;
 }
 
@@ -81,6 +90,18 @@ hone_status hone_spec_lookup(hone_spec spec, cl_device_id device, const size_t* 
       hone::blas::refuse("the spec, the device, the sizes or the place for the result is NULL");
     *tuned = hone::blas::tuned_for(*spec, hone::describe(cl::Device(device, true)),
                                    hone::blas::problem_with(*spec, {sizes, size_count}));
+  });
+}
+
+hone_status hone_spec_argument(hone_spec spec, size_t index, const void** bytes, size_t* size) {
+  return hone::guarded([&] {
+    if (spec == nullptr || bytes == nullptr || size == nullptr)
+      hone::blas::refuse("the spec or a place for the result is NULL");
+    const auto& arguments = spec->spec->arguments;
+    if (index >= arguments.size() || arguments[index].literal.empty())
+      hone::blas::refuse("argument ", index, " is not one whose bytes the spec gives");
+    *bytes = arguments[index].literal.data();
+    *size = arguments[index].literal.size();
   });
 }
 

@@ -56,6 +56,11 @@ KnownProblem& Submission::learn(const Family& family, const Problem& problem) {
   }
   static_cast<void>(device());
   known.operands = family.routine->operands(known.problem);
+  for (const Operand& operand : known.operands) {
+    if (operand.is_written() && operand.footprint && operand.footprint->overlaps_itself())
+      throw StatusError(HONE_INVALID_ARGUMENT,
+                        concat("the stride of ", operand.name, " makes the batch's results overlap"));
+  }
   known.has_work = !writes_nothing(known.operands);
   if (engine_.log_.is_open())
     known.log_line = concat("hone ", family.name, " precision=", name(precision()), ' ',
@@ -119,20 +124,29 @@ std::string_view Submission::warm(const Family& family, const Problem& problem) 
   return known.config;
 }
 
-void Submission::require(const Operand& operand, cl_mem buffer) {
+void Submission::require(std::span<const BoundOperand> operands) {
+  state_->placed.clear();
+  for (const auto& [operand, buffer] : operands) place(operand, {buffer, operand.offset});
+  require_apart(state_->placed);
+}
+
+void Submission::place(const Operand& operand, const Location& location) {
+  cl_mem buffer = location.buffer;
   if (operand.extent == 0) return;
   if (buffer == nullptr) throw StatusError(HONE_INVALID_ARGUMENT, concat("the buffer of ", operand.name, " is null"));
   const auto is_this = [&](const QueueState::Workspace& workspace) { return workspace.buffer() == buffer; };
   if (std::ranges::any_of(state_->workspaces, is_this)) return;
 
   const size_t bytes = element_bytes(operand.type);
-  const size_t begin = static_cast<size_t>(operand.offset) * bytes;
+  const size_t begin = static_cast<size_t>(location.offset) * bytes;
   const size_t end = begin + static_cast<size_t>(operand.extent) * bytes;
   const BufferFacts facts = engine_.known_buffers_.facts_of(buffer, end, state_->recent_buffers);
   if (facts.bytes < end) {
     throw StatusError(HONE_BUFFER_TOO_SMALL, concat("the buffer of ", operand.name, " is too small: it has ",
                                                     facts.bytes, " bytes, and ", end, " are needed"));
   }
+  state_->placed.push_back(
+      {&operand, facts.memory, static_cast<int64_t>(facts.origin + begin), static_cast<int64_t>(facts.origin + end)});
   const auto used = std::ranges::find(state_->used, buffer, &UsedBuffer::buffer);
   if (used == state_->used.end())
     return state_->used.push_back({buffer, begin, end, operand.is_written(), facts.aligned});
@@ -146,7 +160,11 @@ void Submission::require_workspace(cl_mem buffer, size_t bytes) {
     throw StatusError(HONE_BUFFER_TOO_SMALL,
                       concat("the workspace is too small: it has ", facts.bytes, " bytes, and ", bytes, " are needed"));
   }
-  if (std::ranges::count(state_->used, buffer, &UsedBuffer::buffer) > 0)
+  const auto is_in_it = [&](const PlacedOperand& placed) {
+    return placed.memory == facts.memory && std::cmp_less(placed.begin, facts.origin + facts.bytes) &&
+           std::cmp_less(facts.origin, placed.end);
+  };
+  if (std::ranges::any_of(state_->placed, is_in_it))
     throw StatusError(HONE_INVALID_ARGUMENT, "the workspace is also an operand");
   if (cl::Buffer(buffer, true).getInfo<CL_MEM_HOST_PTR>() != nullptr)
     throw StatusError(HONE_INVALID_ARGUMENT, "the workspace was created with CL_MEM_USE_HOST_PTR");
@@ -166,11 +184,9 @@ void Submission::add(const Family& family, Problem problem, const Scalars& scala
   problem.precision = precision();
   KnownProblem& known = known_problem(family, problem);
   if (!known.has_work) return;
-  for (size_t i = 0; i < known.operands.size(); ++i) {
-    Operand placed = known.operands[i];
-    placed.offset = operands[i].offset;
-    require(placed, operands[i].buffer);
-  }
+  state_->placed.clear();
+  for (size_t i = 0; i < known.operands.size(); ++i) place(known.operands[i], operands[i]);
+  require_apart(state_->placed);
   if (!known.schedule) choose_schedule(family, known);
   queue(*known.schedule, &known, scalars, operands);
 }

@@ -43,7 +43,7 @@ class Submission final : public Call {
   void add(const Family& family, Problem problem, const Scalars& scalars, std::span<const Location> operands) override;
   kernels::steps::Steps begin_steps(std::string_view routine) override;
   void add(Launch step, const Scalars& scalars, std::span<const Location> operands) override;
-  void require(const Operand& operand, cl_mem buffer) override;
+  void require(std::span<const BoundOperand> operands) override;
   cl_mem workspace(size_t which, int64_t elements) override;
   cl_mem upload(std::span<std::byte> bytes) override;
 
@@ -56,6 +56,7 @@ class Submission final : public Call {
   };
 
   [[nodiscard]] const Device& device_for(const KnownProblem& known) const;
+  void place(const Operand& operand, const Location& location);
   void require_workspace(cl_mem buffer, size_t bytes);
   KnownProblem& known_problem(const Family& family, const Problem& problem);
   KnownProblem& learn(const Family& family, const Problem& problem);

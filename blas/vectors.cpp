@@ -18,6 +18,11 @@ void update_vector(Call& call, kernels::axpy::Operation operation, int64_t n, Nu
                    const Vector& y) {
   using namespace kernels::axpy;
   if ((operation == kAxpy && alpha == 0.0) || (operation == kScal && (x.increment <= 0 || alpha == 1.0))) return;
+  // Of all that would be copied to one place, the last element stays.
+  if (operation == kCopy && y.increment == 0 && n > 1) {
+    const Vector last{x.buffer, x.offset + kernels::Strided{n, x.increment}.place(n - 1)};
+    return update_vector(call, kCopy, 1, alpha, last, {y.buffer, y.offset});
+  }
   call.add(axpy_family(), {{}, {operation, n, x.increment, y.increment, phase(x), phase(y)}}, {alpha}, locations(x, y));
 }
 
@@ -29,13 +34,14 @@ void update_vectors(Call& call, kernels::axpy::Operation operation, int64_t n, S
 
 void find_rotation(Call& call, std::initializer_list<Vector> numbers) {
   const bool modified = numbers.size() == 5;
+  std::vector<BoundOperand> bounds;
   std::vector<Location> operands;
   for (const Vector& each : numbers) {
-    call.require(
-        Operand::output("a number of the rotation", call.precision(), each.offset, operands.size() == 4 ? 5 : 1),
-        each.buffer);
+    bounds.push_back(
+        bound(call, "a number of the rotation", each, operands.size() == 4 ? 5 : 1, Operand::Access::write));
     operands.push_back({each.buffer, each.offset});
   }
+  call.require(bounds);
   call.add(call.begin_steps(modified ? "rotmg" : "rotg").rotation(modified), {}, operands);
 }
 
@@ -47,6 +53,17 @@ void axpy_batched(Call& call, int64_t n, std::span<const Scalars> scalars, const
   const auto member = [](const ListedVectors& listed, size_t i) {
     return vector(listed.buffer, listed.offsets[i], listed.increment);
   };
+  std::vector<BoundOperand> all;
+  for (size_t i = 0; i < scalars.size(); ++i) {
+    all.push_back(bound(call, "x", member(x, i), n, Operand::Access::read));
+    all.push_back(bound(call, "y", member(y, i), n, Operand::Access::write));
+  }
+  // A vector may be added to itself, but not to another of the batch as well.
+  for (size_t i = 0; i < all.size(); i += 2) {
+    if (x.buffer == y.buffer && x.increment == y.increment && all[i].operand.offset == all[i + 1].operand.offset)
+      all[i].operand.extent = 0;
+  }
+  call.require(all);
   if (n >= kLongVector || scalars.size() == 1) {
     for (size_t i = 0; i < scalars.size(); ++i)
       update_vector(call, kernels::axpy::kAxpy, n, scalars[i].alpha, member(x, i), member(y, i));
@@ -59,11 +76,7 @@ void axpy_batched(Call& call, int64_t n, std::span<const Scalars> scalars, const
     encode(of_sums, scalars[i].alpha, &alphas[i * element_bytes(of_sums)]);
     for (const ListedVectors* listed : {&x, &y}) {
       const Vector each = member(*listed, i);
-      const kernels::Strided strided{n, each.increment};
-      call.require((listed == &x ? Operand::input : Operand::output)(listed == &x ? "x" : "y", call.precision(),
-                                                                     each.offset, strided.extent()),
-                   each.buffer);
-      firsts.push_back(each.offset + strided.place(0));
+      firsts.push_back(each.offset + kernels::Strided{n, each.increment}.place(0));
     }
   }
   const std::array<Location, 4> operands = {

@@ -12,10 +12,10 @@ int64_t checked_product(std::string_view name, std::initializer_list<int64_t> fa
   return product;
 }
 
-void require_array(Call& call, std::string_view name, const Vector& array, int64_t count, int64_t times,
-                   Operand::Access access) {
+BoundOperand bound_array(const Call& call, std::string_view name, const Vector& array, int64_t count, int64_t times,
+                         Operand::Access access) {
   if (static_cast<double>(count) * static_cast<double>(times) > kernels::kMaxExtent) refuse(name, " is too large");
-  call.require({name, type_of(call.precision()), access, array.offset, count * times}, array.buffer);
+  return {{name, type_of(call.precision()), access, array.offset, count * times}, array.buffer};
 }
 
 }  // namespace
@@ -42,8 +42,9 @@ Windows windows_from(const hone_windows* given) {
 
 void move_windows(Call& call, const Windows& windows, bool to_matrix, const Vector& image, const Vector& matrix) {
   using enum Operand::Access;
-  require_array(call, "the image", image, windows.pixels(), windows.channels, to_matrix ? read : write);
-  require_array(call, "the matrix", matrix, windows.count(), windows.size(), to_matrix ? write : read);
+  call.require(
+      std::array{bound_array(call, "the image", image, windows.pixels(), windows.channels, to_matrix ? read : write),
+                 bound_array(call, "the matrix", matrix, windows.count(), windows.size(), to_matrix ? write : read)});
   if (windows.channels == 0 || (!to_matrix && windows.pixels() == 0)) return;
   const kernels::steps::Steps steps = call.begin_steps(to_matrix ? "im2col" : "col2im");
   call.add(to_matrix ? steps.im2col(windows) : steps.col2im(windows), {}, locations(image, matrix));

@@ -143,7 +143,7 @@ int run_bench(const Arguments& arguments) {
   const BenchPrinter::Style style{arguments.choice("format", kOutputFormats) == "hipblas",
                                   arguments.has("verify") || arguments.integer("v", 0, 0, 1) == 1,
                                   arguments.has("baseline")};
-  if (arguments.has("junit")) refuse_to_overwrite_input(arguments.path("junit"), arguments);
+  if (arguments.has("junit")) require_replaceable(arguments.path("junit"), kJunitMark);
 #ifndef HONE_HAS_CLBLAST
   if (arguments.text("baseline") == "clblast")
     throw Error("this Hone was built without CLBlast. Install libclblast-dev and build it again");

@@ -38,6 +38,7 @@ class BenchPrinter {
 /// The speed-up over the baseline, weighted by calls and as a geometric mean.
 std::string comparison_text(std::span<const BenchResult> results);
 
+inline constexpr std::string_view kJunitMark = "name=\"hone bench on ";
 std::string junit_xml(std::span<const BenchResult> results, const Identity& device);
 
 }  // namespace hone::cli

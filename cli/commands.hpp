@@ -7,6 +7,10 @@ namespace hone::cli {
 Command bench_command();
 Command db_command();
 Command review_command();
+Command pack_command();
+Command remove_command();
+Command add_parameter_command();
+Command prune_command();
 Command devices_command();
 Command emit_command();
 Command lookup_command();

@@ -16,8 +16,6 @@ namespace {
 
 using enum Option::Kind;
 
-constexpr Option kDatabase{"--db", "DIR", "The database", required};
-
 void print_row(const Subject& subject, const CsvRow& rest) {
   CsvRow row = {subject.family,        std::string(name(subject.precision)), subject.device.type,
                 subject.device.vendor, subject.device.architecture,          subject.device.name};
@@ -37,7 +35,9 @@ int list_subjects(const Arguments& arguments) {
   for (const auto& [subject, results] : database.results()) {
     std::map<Standing, size_t> counts;
     for (const auto& problem : results.problems) {
-      for (const auto& outcome : problem.second.outcomes) ++counts[outcome.second.standing];
+      for (const Trials& run : problem.second.each_run()) {
+        for (const auto& outcome : run.outcomes) ++counts[outcome.second.standing];
+      }
     }
     print_row(subject, {std::string(results.origin.name), concat(results.problems.size()),
                         concat(counts[Standing::confirmed] + counts[Standing::timed]),
@@ -46,23 +46,53 @@ int list_subjects(const Arguments& arguments) {
   return 0;
 }
 
+int list_runs(const Arguments& arguments) {
+  const Database database = selected(arguments.path("db"), arguments);
+  print_header({"run", "date", "hone", "driver", "budget_s", "problems", "rows"});
+  for (const auto& [subject, results] : database.results()) {
+    std::map<TuningRun, std::pair<size_t, size_t>> counts;
+    for (const auto& problem : results.problems) {
+      for (const Trials& trials : problem.second.each_run()) {
+        ++counts[trials.run].first;
+        counts[trials.run].second += trials.outcomes.size();
+      }
+    }
+    for (const auto& [run, count] : counts) {
+      print_row(subject,
+                {run.name(), run.date, run.version, run.driver,
+                 run.budget_seconds > 0 ? concat(run.budget_seconds) : "", concat(count.first), concat(count.second)});
+    }
+  }
+  return 0;
+}
+
 int show(const Arguments& arguments) {
   const Database database = selected(arguments.path("db"), arguments);
   if (database.empty()) throw Error(arguments.text("db"), ": has no such results");
-  print_header({"problem", "us", "config", "standing"});
-  for (const auto& entry : database.results()) {
-    const auto print = [&](std::string_view problem, std::string_view config) {
-      const Outcome& outcome = entry.second.problems.find(problem)->second.outcomes.find(config)->second;
-      print_row(entry.first,
-                {std::string(problem), outcome.has_time() ? concat(outcome.microseconds) : "", std::string(config),
-                 outcome.failure.empty() ? std::string(name(outcome.standing)) : outcome.failure});
-    };
-    if (!arguments.has("all")) {
-      for (const Contest& contest : contests(entry.second)) print(contest.problem, contest.winner());
-      continue;
+  const auto cells = [](std::string_view problem, std::string_view config, const Outcome& outcome) {
+    return CsvRow{std::string(problem), outcome.has_time() ? concat(outcome.microseconds) : "", std::string(config),
+                  outcome.failure.empty() ? std::string(name(outcome.standing)) : outcome.failure};
+  };
+  if (!arguments.has("all")) {
+    print_header({"problem", "us", "config", "standing"});
+    for (const auto& [subject, results] : database.results()) {
+      for (const Contest& contest : contests(results)) {
+        const Trials& trials = results.problems.find(contest.problem)->second;
+        print_row(subject, cells(contest.problem, contest.winner(), trials.outcomes.find(contest.winner())->second));
+      }
     }
-    for (const auto& [problem, trials] : entry.second.problems) {
-      for (const auto& outcome : trials.outcomes) print(problem, outcome.first);
+    return 0;
+  }
+  print_header({"problem", "us", "config", "standing", "run"});
+  for (const auto& [subject, results] : database.results()) {
+    for (const auto& [problem, trials] : results.problems) {
+      for (const Trials& run : trials.each_run()) {
+        for (const auto& [config, outcome] : run.outcomes) {
+          CsvRow row = cells(problem, config, outcome);
+          row.push_back(run.run.name());
+          print_row(subject, row);
+        }
+      }
     }
   }
   return 0;
@@ -122,41 +152,6 @@ int diff(const Arguments& arguments) {
   return 0;
 }
 
-int remove_device(const Arguments& arguments) {
-  std::optional<Identity> device;
-  const size_t changed = Store(arguments.path("db")).rewrite([&](Database& database) {
-    std::set<Identity> devices;
-    for (const auto& entry : database.results()) {
-      if (is_selected(entry.first, arguments)) devices.insert(entry.first.device);
-    }
-    device = named_device(devices, arguments.text("device"));
-    if (!device)
-      throw Error(arguments.text("db"), ": has no such results of a device named '", excerpt(arguments.text("device")),
-                  "'");
-    for (auto& [subject, results] : database.results()) {
-      if (subject.device == device && is_selected(subject, arguments)) results.problems.clear();
-    }
-  });
-  std::puts(concat("Removed ", counted(changed, "file"), " of ", label(device.value()), '.').c_str());
-  return 0;
-}
-
-template <typename Edit>
-int edit_rows(const Arguments& arguments, std::string_view verb, const Edit& edit) {
-  size_t rows = 0;
-  const size_t changed = Store(arguments.path("db")).rewrite([&](Database& database) {
-    bool any = false;
-    for (auto& [subject, results] : database.results()) {
-      if (!is_selected(subject, arguments)) continue;
-      any = true;
-      rows += edit(results);
-    }
-    if (!any && !database.empty()) throw Error(arguments.text("db"), ": has no such results");
-  });
-  std::puts(concat(verb, ' ', counted(rows, "row"), " in ", counted(changed, "file"), '.').c_str());
-  return 0;
-}
-
 std::vector<Doubt> doubts_in(const Shelves& shelves) {
   std::vector<Doubt> all;
   for (const std::string& family : shelves.families()) {
@@ -168,7 +163,7 @@ std::vector<Doubt> doubts_in(const Shelves& shelves) {
 
 int check(const Arguments& arguments) {
   const Store store(arguments.path("db"));
-  if (arguments.has("repair")) note(concat("rewrote ", counted(store.rewrite([](Database&) {}), "file")));
+  if (arguments.has("repair")) note(concat("rewrote ", counted(store.repair(), "file")));
   std::vector<std::string> found = faults(store, kernels::catalogue(), libraries());
   if (found.empty()) {
     std::vector<Doubt> all = doubts_in(Shelves(arguments.path("db")));
@@ -186,53 +181,32 @@ int check(const Arguments& arguments) {
 }  // namespace
 
 Command db_command() {
-  return {"db",
-          "Inspect and maintain a database",
-          "hone db list --db db",
-          {},
-          {},
-          {{"list", "List what was tuned on which device", "hone db list --db db",
-            Options{kDatabase} + filter_options(), list_subjects},
-           {"show", "Print each problem's winner", "hone db show --db db --device H100 --precision f32",
-            Options{kDatabase, {"--all", "", "Print every measurement and failure", flag}} + filter_options(), show},
-           {"defaults", "Print what groups of devices get if they were not tuned",
-            "hone db defaults --db db --family xgemm", Options{kDatabase} + filter_options(), show_defaults},
-           {"diff", "Print the winners and defaults that differ between two databases", "hone db diff old-db new-db",
-            Options{{"before", "DIR", "", required}, {"after", "DIR", "", required}} + filter_options(), diff},
-           review_command(),
-           {"remove",
-            "Remove one device's results",
-            "hone db remove --db db --device 'GeForce GTX 1080'",
-            {kDatabase,
-             {"--device", "NAME", "Its name, or a part that only it has", required},
-             {"--family", "F", "Only these families", list},
-             kPrecisionOption},
-            remove_device},
-           {"add-parameter",
-            "Give old rows a value for a new parameter",
-            "hone db add-parameter --db db --family blur --name UNROLL --value 1",
-            {kDatabase,
-             {"--family", "F", "The family", required},
-             {"--name", "NAME", "The parameter", required},
-             {"--value", "VALUE", "What rows without it ran with", required},
-             {"--kernel", "NAME", "Only this kernel of the family"}},
-            [](const Arguments& arguments) {
-              return edit_rows(arguments, "Changed", [&](Results& results) {
-                return add_parameter(results, arguments.text("kernel"), arguments.text("name"),
-                                     arguments.text("value"));
-              });
-            }},
-           {"prune", "Drop the measurements that selection does not need", "hone db prune --db db",
-            Options{kDatabase, {"--spec", "FILE", "Also drop the stale results of this kernel"}} + filter_options(),
-            [](const Arguments& arguments) {
-              const std::vector<Family> families = families_with(spec_from(arguments).get());
-              return edit_rows(arguments, "Dropped", [&](Results& results) { return prune(results, families); });
-            }},
-           {"check",
-            "Report damaged, misplaced or outdated files, and implausible times",
-            "hone db check --db db",
-            {kDatabase, {"--repair", "", "First rewrite readable files in their proper form and place", flag}},
-            check}}};
+  return {
+      "db",
+      "Inspect and maintain a database",
+      "hone db list --db db",
+      {},
+      {},
+      {{"list", "List what was tuned on which device", "hone db list --db db",
+        Options{kDatabaseOption} + filter_options(), list_subjects},
+       {"runs", "List the runs that the results come from", "hone db runs --db db --device H100",
+        Options{kDatabaseOption} + filter_options(), list_runs},
+       {"show", "Print each problem's winner", "hone db show --db db --device H100 --precision f32",
+        Options{kDatabaseOption, {"--all", "", "Print every measurement and failure", flag}} + filter_options(), show},
+       {"defaults", "Print what groups of devices get if they were not tuned",
+        "hone db defaults --db db --family xgemm", Options{kDatabaseOption} + filter_options(), show_defaults},
+       {"diff", "Print the winners and defaults that differ between two databases", "hone db diff old-db new-db",
+        Options{{"before", "DIR", "", required}, {"after", "DIR", "", required}} + filter_options(), diff},
+       review_command(),
+       pack_command(),
+       remove_command(),
+       add_parameter_command(),
+       prune_command(),
+       {"check",
+        "Report damaged, misplaced or outdated files, and implausible times",
+        "hone db check --db db",
+        {kDatabaseOption, {"--repair", "", "First rewrite readable files in their proper form and place", flag}},
+        check}}};
 }
 
 }  // namespace hone::cli

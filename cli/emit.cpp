@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kFormats = {"hone", "clblast", "clblast-json", "t4"};
 
-void write(const codegen::Output& output, const Path& folder) {
+void write(const codegen::Output& output, const Path& folder, const Arguments& arguments) {
+  output.keep_out_of(arguments.path("db"), folder);
   std::ranges::for_each(output.notes, note);
   std::puts(concat(counted(output.write(folder), "file"), " changed in ", folder.string(), '.').c_str());
 }
@@ -21,11 +22,11 @@ int emit_spec(const Arguments& arguments, const spec::SpecTarget& target) {
   constexpr std::array<std::string_view, 2> kSpecFormats = {"hone", "t4"};
   const bool is_t4 = arguments.choice("format", kSpecFormats) == "t4";
   if (!arguments.has("out")) throw UsageError("give --out DIR");
-  const Database database = current_results(arguments.path("db"), target.family());
+  const Database database = current_results(arguments.path("db"), target);
   if (database.empty())
     throw Error(arguments.text("db"), ": has no results for this version of ", target.family().name);
   write(is_t4 ? codegen::t4_files(database) : codegen::spec_header(target.spec(), target.family(), database),
-        arguments.path("out"));
+        arguments.path("out"), arguments);
   return 0;
 }
 
@@ -41,13 +42,13 @@ int run_emit(const Arguments& arguments) {
   if (arguments.has("family")) {
     const std::vector<std::string> names = arguments.words("family");
     for (const std::string& name : names) {
-      if (kernels::catalogue().find(name) == nullptr && !is_directory(arguments.path("db") / slug(name)))
+      if (kernels::catalogue().find(name) == nullptr && !is_directory(arguments.path("db") / family_name(name)))
         throw Error(arguments.text("db"), ": has no family '", excerpt(name), "'");
     }
-    wanted = [names](std::string_view family) { return std::ranges::count(names, family, slug) > 0; };
+    wanted = [names](std::string_view family) { return std::ranges::count(names, family, family_name) > 0; };
   }
   if (arguments.has("tree"))
-    write(codegen::clblast_tree_update(store, arguments.path("tree"), wanted), arguments.path("tree"));
+    write(codegen::clblast_tree_update(store, arguments.path("tree"), wanted), arguments.path("tree"), arguments);
   if (!arguments.has("out")) return 0;
   const auto selected = [&] {
     Database database = store.load();
@@ -64,7 +65,7 @@ int run_emit(const Arguments& arguments) {
                                       : format == "hone" ? ": has nothing to generate for these families"
                                                          : ": has no measured times of CLBlast's families");
   }
-  write(output, arguments.path("out"));
+  write(output, arguments.path("out"), arguments);
   return 0;
 }
 

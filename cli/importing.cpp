@@ -84,7 +84,7 @@ Options filter_options() {
 bool is_selected(const Subject& subject, const Arguments& arguments) {
   const std::vector<std::string> families = arguments.words("family");
   const std::vector<Precision> precisions = precisions_from(arguments);
-  return (families.empty() || std::ranges::count(families, lower(subject.family), lower) > 0) &&
+  return (families.empty() || std::ranges::count(families, subject.family, family_name) > 0) &&
          (precisions.empty() || std::ranges::count(precisions, subject.precision) > 0) &&
          (!arguments.has("device") || is_named(subject.device, arguments.text("device")));
 }

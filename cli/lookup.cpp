@@ -92,7 +92,7 @@ int run_lookup(const Arguments& arguments) {
   if (items.size() > 1) throw UsageError("lookup explains one problem in one precision");
   const workload::Item& item = items.front();
   if (!item.foreign_type.empty()) throw Error("Hone has no kernels for the type ", item.foreign_type);
-  const Selector selector = spec ? spec_selector(arguments, spec->family()) : selector_from(arguments);
+  const Selector selector = spec ? spec_selector(arguments, *spec) : selector_from(arguments);
   const Device device = device_to_explain(arguments, selector, spec ? spec->probes() : kernels::probes(), item);
   const Choice choice = selector.choose(*item.family, device, item.problem);
   std::fputs((arguments.has("json") ? json_text(choice_json(item, device, choice), 2) + '\n'

@@ -74,7 +74,7 @@ bool names_other_family(const Arguments& arguments) {
 
 int look_up_default(const Arguments& arguments) {
   std::vector<Path> folders = database_folders(arguments);
-  const std::string family = slug(arguments.words("family").front());
+  const std::string family = family_name(arguments.words("family").front());
   if (std::ranges::none_of(folders, [&](const Path& folder) { return Shelves(folder).families().contains(family); })) {
     try {
       static_cast<void>(families_from(arguments));

@@ -22,7 +22,14 @@ int run_merge(const Arguments& arguments) {
                 " could not be read. --keep-going merges the others");
   }
   if (imported.database.empty()) throw Error("there are no results in ", join(arguments.list("inputs"), ", "));
-  warn_of(doubts(imported.database, context_for(imported.database, arguments.path("db")), described_families()));
+  const std::vector<Doubt> doubted =
+      doubts(imported.database, context_for(imported.database, arguments.path("db")), described_families());
+  warn_of(doubted);
+  if (const auto impossible = std::ranges::count(doubted, Doubt::Kind::impossible, &Doubt::kind);
+      impossible > 0 && !arguments.has("force")) {
+    throw Error("nothing was merged, as ", impossible, impossible == 1 ? " time or date" : " times or dates",
+                " cannot be true. Check the clock and tune again, or give --force");
+  }
 
   std::set<std::string> families;
   std::set<Identity> devices;
@@ -46,7 +53,8 @@ Command merge_command() {
           "hone merge results clblast_xgemm_1_32.json --db db",
           Options{{"inputs", "INPUT", "Files, folders, zip or tar archives, or CLBlast source trees", required_list},
                   {"--db", "DIR", "The database, which is created if need be", required},
-                  {"--keep-going", "", "Merge the readable files even if others are not", flag}} +
+                  {"--keep-going", "", "Merge the readable files even if others are not", flag},
+                  {"--force", "", "Merge impossible times and dates too", flag}} +
               import_options(),
           run_merge};
 }

@@ -116,26 +116,26 @@ std::vector<workload::Item> runnable_spec_problems(const Arguments& arguments, c
   return items;
 }
 
-Database current_results(const Path& folder, const Family& family) {
+Database current_results(const Path& folder, const spec::SpecTarget& target) {
+  const Family& family = target.family();
   Database database = Store(folder).load();
   std::set<std::string> stale;
-  std::erase_if(database.results(), [&](const auto& entry) {
-    if (is_about(entry.second, family) && !serves(entry.second, family)) stale.insert(label(entry.first.device));
-    return !serves(entry.second, family);
-  });
+  for (const auto& entry : database.results()) {
+    if (is_about(entry.second, family)) stale.insert(label(entry.first.device));
+  }
+  database = target.valid_part(std::move(database));
   for (const auto& entry : database.results()) stale.erase(label(entry.first.device));
   if (!stale.empty()) {
     note(concat(folder.string(), ": the results of ", family.name, " on ", join(stale, ", "),
-                " are stale, as the kernel has changed since. Tune it again"));
+                " are stale, as the kernel or its reference has changed since. Tune it again"));
   }
   return database;
 }
 
-Selector spec_selector(const Arguments& arguments, const Family& family) {
+Selector spec_selector(const Arguments& arguments, const spec::SpecTarget& target) {
   Selector selector;
   for (const std::string& folder : {environment("HONE_DATABASE"), arguments.text("db")}) {
-    if (!folder.empty())
-      selector.lay_over(std::span(&family, 1), current_results(path_from_utf8(folder), family), folder);
+    if (!folder.empty()) selector.lay_over(target.families(), current_results(path_from_utf8(folder), target), folder);
   }
   return selector;
 }

@@ -24,8 +24,8 @@ std::vector<workload::Item> spec_problems(const Arguments& arguments, const spec
 std::vector<workload::Item> runnable_spec_problems(const Arguments& arguments, const spec::SpecTarget& target);
 
 /// Those of the spec in its present version. Notes any that are stale.
-Database current_results(const Path& folder, const Family& family);
+Database current_results(const Path& folder, const spec::SpecTarget& target);
 /// HONE_DATABASE, under --db.
-Selector spec_selector(const Arguments& arguments, const Family& family);
+Selector spec_selector(const Arguments& arguments, const spec::SpecTarget& target);
 
 }  // namespace hone::cli

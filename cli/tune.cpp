@@ -5,11 +5,11 @@
 #include "clblast/tuning/spaces.hpp"
 #include "clblast/tuning/target.hpp"
 #include "cli/commands.hpp"
+#include "cli/pack.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/spec_options.hpp"
 #include "cli/targets.hpp"
 #include "cli/tune_display.hpp"
-#include "input/archive.hpp"
 #include "kernels/catalogue.hpp"
 #include "spec/defaults.hpp"
 #include "tuner/search/strategy.hpp"
@@ -96,13 +96,25 @@ void plan_for_clblast(const Arguments& arguments, TuneOptions& options) {
 // compiling would disturb their timing.
 std::vector<std::vector<TuneOptions>> rounds_for_all_devices(const TuneOptions& options) {
   const std::vector<Device> devices = tuner::list_devices(options.lab.executable);
-  const auto gpus = static_cast<size_t>(std::ranges::count_if(devices, std::not_fn(&Device::is_cpu)));
+  std::vector<size_t> distinct;
+  for (size_t i = 0; i < devices.size(); ++i) {
+    const auto twin =
+        std::ranges::find_if(distinct, [&](size_t other) { return is_same_hardware(devices[other], devices[i]); });
+    if (twin == distinct.end()) {
+      distinct.push_back(i);
+    } else {
+      note(concat("leaving out device ", i, ", which is device ", *twin, " through ", devices[i].platform));
+    }
+  }
+  const auto gpus =
+      static_cast<size_t>(std::ranges::count_if(distinct, [&](size_t i) { return !devices[i].is_cpu(); }));
   std::vector<std::vector<TuneOptions>> rounds(1);
   std::map<Identity, size_t> met;
-  for (size_t i = 0; i < devices.size(); ++i) {
+  for (const size_t i : distinct) {
     TuneOptions own = options;
     own.lab.device = concat(i);
-    const auto equals = static_cast<size_t>(std::ranges::count(devices, devices[i].identity, &Device::identity));
+    const auto equals = static_cast<size_t>(
+        std::ranges::count(distinct, devices[i].identity, [&](size_t other) { return devices[other].identity; }));
     own.shard = {options.shard.index * equals + met[devices[i].identity]++, options.shard.count * equals};
     if (!devices[i].is_cpu()) own.lab.builders = std::max<size_t>(1, options.lab.builders / gpus);
     (devices[i].is_cpu() ? rounds.emplace_back() : rounds.front()).push_back(std::move(own));
@@ -111,7 +123,7 @@ std::vector<std::vector<TuneOptions>> rounds_for_all_devices(const TuneOptions& 
 }
 
 // One device's failure does not stop the others.
-int tune_side_by_side(const std::vector<TuneOptions>& round, bool& tried_any) {
+int tune_side_by_side(const std::vector<TuneOptions>& round, std::vector<tuner::Summary>& summaries) {
   std::vector<std::future<tuner::Summary>> runs;
   runs.reserve(round.size());
   for (const TuneOptions& options : round) {
@@ -123,9 +135,7 @@ int tune_side_by_side(const std::vector<TuneOptions>& round, bool& tried_any) {
   int status = 0;
   for (auto& run : runs) {
     try {
-      const tuner::Summary summary = run.get();
-      tried_any = tried_any || !summary.tried_nothing;
-      std::fputs(summary_text(summary).c_str(), stdout);
+      std::fputs(summary_text(summaries.emplace_back(run.get())).c_str(), stdout);
     } catch (const UsageError&) {
       throw;
     } catch (const std::exception& failure) {
@@ -136,13 +146,14 @@ int tune_side_by_side(const std::vector<TuneOptions>& round, bool& tried_any) {
   return status;
 }
 
-void pack(const Path& folder, const Path& archive) {
-  std::map<std::string, std::string> files;
-  for (const Path& file : Store(folder).files())
-    files[file.lexically_relative(folder).generic_string()] = read_file(file);
-  write_file(archive, zipped(files));
-  std::puts(concat("Packed ", counted(files.size(), "file"), " into ", archive.string(), ", which is ready to post.")
-                .c_str());
+bool was_tuned(const tuner::Target* target, const std::vector<tuner::Summary>& summaries, const Results& results) {
+  const Subject& subject = results.subject;
+  const auto family = std::ranges::find(target->families(), subject.family, &Family::name);
+  return family != target->families().end() && family->version == subject.version &&
+         results.origin != Origin::foreign() && std::ranges::any_of(summaries, [&](const tuner::Summary& summary) {
+           return summary.device.identity == subject.device &&
+                  std::ranges::count(summary.lines, subject.family, &tuner::Summary::Line::family) > 0;
+         });
 }
 
 void suggest_next(const Arguments& arguments, const TuneOptions& options) {
@@ -175,7 +186,7 @@ int run_tune(const Arguments& arguments) {
   } else {
     plan_for_clblast(arguments, options);
   }
-  const Selector incumbents = spec ? spec_selector(arguments, spec->family()) : selector_from(arguments);
+  const Selector incumbents = spec ? spec_selector(arguments, *spec) : selector_from(arguments);
   const bool is_own = options.lab.target == targets().front();
   const Database known = arguments.has("db") && !is_own ? Store(arguments.path("db")).load() : Database();
   if (is_own) options.known_folder = arguments.path("db");
@@ -188,19 +199,19 @@ int run_tune(const Arguments& arguments) {
   // Equal devices share the work, and so one date.
   if (options.date.empty() && lower(options.lab.device) == "all" && options.shard.count == 1)
     options.date = date_of(std::chrono::system_clock::now());
-  if (arguments.has("pack")) refuse_to_overwrite_input(arguments.path("pack"), arguments);
+  if (arguments.has("pack")) require_packable(arguments.path("pack"));
   options.incumbents = &incumbents;
   options.known = &known;
   options.max_kernels = arguments.integer("max-kernels", 0, 1, static_cast<int64_t>(kMaxKernelSet));
 
   int status = 0;
-  bool tried_any = false;
+  std::vector<tuner::Summary> summaries;
   try {
     if (lower(options.lab.device) != "all") {
-      status = tune_side_by_side({options}, tried_any);
+      status = tune_side_by_side({options}, summaries);
     } else {
       for (const auto& round : rounds_for_all_devices(options))
-        status = std::max(status, tune_side_by_side(round, tried_any));
+        status = std::max(status, tune_side_by_side(round, summaries));
     }
   } catch (const tuner::Interrupted&) {
     throw Error("interrupted. The results so far are kept, and the same command resumes");
@@ -208,11 +219,13 @@ int run_tune(const Arguments& arguments) {
   if (status != 0) return status;
   if (arguments.has("clblast-json")) {
     const codegen::Output output = codegen::clblast_json(Store(options.out).load(), Standing::confirmed);
+    output.keep_out_of(options.out, arguments.path("clblast-json"));
     output.write(arguments.path("clblast-json"));
     std::ranges::for_each(output.notes, note);
   }
-  if (arguments.has("pack")) pack(options.out, arguments.path("pack"));
-  if (tried_any) suggest_next(arguments, options);
+  if (arguments.has("pack"))
+    pack(options.out, arguments.path("pack"), std::bind_front(was_tuned, options.lab.target, summaries));
+  if (!std::ranges::all_of(summaries, &tuner::Summary::tried_nothing)) suggest_next(arguments, options);
   return 0;
 }
 
@@ -234,8 +247,8 @@ Command tune_command() {
                    {"--max-kernels", "N", "The most kernels that the library may use for each precision and variant"},
                    {"--strategy", "NAME", "guided (the default), random or exhaustive"},
                    {"--seed", "N", "The seed of the search's random numbers"}}) +
-          Options{{"--pack", "FILE", "Also put the results into one zip file, to post"},
-                  {"--date", "DATE", "Such as 2026-03-01T12:00:00Z. Results of one date do not supersede each other",
+          Options{{"--pack", "FILE", "Also put these families' results into one zip file, to post"},
+                  {"--date", "DATE", "Such as 2026-03-01T12:00:00Z. Of runs with one date, the shortest times count",
                    Option::Kind::value, "Shards"}} +
           grouped("CLBlast", {{"--target", "NAME",
                                "Whose kernels to tune: hone or clblast. CLBlast's default budget is 100s a precision"},

@@ -2,6 +2,7 @@
 #include "cli/shared_options.hpp"
 #include "cli/spec_options.hpp"
 #include "cli/tables.hpp"
+#include "database/store.hpp"
 #include "kernels/steps/family.hpp"
 #include "spec/data.hpp"
 #include "tuner/measure/clock.hpp"
@@ -40,11 +41,25 @@ std::vector<workload::Item> problems_to_verify(const Arguments& arguments, const
   return measured.items();
 }
 
+void record(Database failures, const Arguments& arguments) {
+  // The steps have no results, and nothing could take their place.
+  std::erase_if(failures.results(),
+                [](const auto& entry) { return entry.first.family == kernels::steps::family().name; });
+  if (failures.empty()) return;
+  const Path folder = arguments.has("db") ? arguments.path("db") : path_in_environment("HONE_DATABASE");
+  if (folder.empty()) {
+    note("with --db DIR, hone verify records these failures there, and lookup then avoids them");
+    return;
+  }
+  Store(folder).merge(std::move(failures));
+  note(concat("recorded the failures in ", utf8(folder), ", so that lookup avoids them"));
+}
+
 int run_verify(const Arguments& arguments) {
   // What is verified has to be the code that the library runs.
   set_default_variable(tuner::kPoclSpecialization, "1");
   const auto spec = spec_from(arguments);
-  const Selector selector = spec ? spec_selector(arguments, spec->family()) : selector_from(arguments);
+  const Selector selector = spec ? spec_selector(arguments, *spec) : selector_from(arguments);
   size_t checked = 0;
   size_t failed = 0;
   const auto report = [&](const tuner::Verified& verified) {
@@ -71,9 +86,10 @@ int run_verify(const Arguments& arguments) {
     note(concat("checked ", done, " of ", counted(all, "configuration")));
   };
   try {
-    const Device device =
+    auto [device, failures] =
         tuner::verify(options, {std::bind_front(check_database_applies, arguments), progress, report, note});
     note(concat(checked - failed, " of ", counted(checked, "configuration"), " are right on ", label(device.identity)));
+    record(std::move(failures), arguments);
   } catch (const tuner::Interrupted&) {
     throw Error("interrupted");
   }

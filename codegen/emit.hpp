@@ -21,6 +21,9 @@ struct Output {
   /// What a file has to contain, if it exists, for this output to replace it; empty for any.
   std::string_view mark = {};
 
+  /// Throws if a JSON file would land in this database or another, which would take it for results.
+  void keep_out_of(const Path& database, const Path& folder) const;
+
   /// Writes only the files that differ, and returns their number. Writes none if one is the user's own.
   size_t write(const Path& folder) const;  // NOLINT(modernize-use-nodiscard)
 };

@@ -31,7 +31,8 @@ std::string element_code(const Rule& rule) {
 std::string element_code(const Entry& entry) {
   return braced(concat("Precision::", name(entry.precision)), literal(entry.variant), literal(entry.type),
                 literal(entry.vendor), literal(entry.architecture), literal(entry.name), element_code(entry.rows),
-                entry.root, element_code(entry.models), literal(entry.traits), entry.is_capped ? "true" : "false");
+                entry.root, element_code(entry.models), literal(entry.traits), entry.is_capped ? "true" : "false",
+                element_code(entry.barred));
 }
 
 std::string element_code(const CostModel& model) {
@@ -59,8 +60,9 @@ std::string table_header(const Table& table) {
                 array_code("Entry", "kEntries", table.entries), array_code("ExactRow", "kRows", table.rows),
                 array_code("Rule", "kRules", table.rules), array_code("uint32_t", "kChoices", table.choices),
                 array_code("CostModel", "kModels", table.models), corrections_code(table.corrections),
-                "inline constexpr Table kTable = {", literal(table.family),
-                ", kEntries, kRows, kRules, kChoices, kConfigs, kModels, kCorrections};\n\n}\n");
+                array_code("uint32_t", "kListed", table.listed), "inline constexpr Table kTable = {",
+                literal(table.family),
+                ", kEntries, kRows, kRules, kChoices, kConfigs, kModels, kCorrections, kListed};\n\n}\n");
 }
 
 std::string index_header(std::span<const Family> families, const std::vector<std::string>& files) {

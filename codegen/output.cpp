@@ -1,16 +1,18 @@
+#include <algorithm>
+
 #include "codegen/emit.hpp"
 #include "core/error.hpp"
 
 namespace hone::codegen {
 
+void Output::keep_out_of(const Path& database, const Path& folder) const {
+  const auto json = std::ranges::find_if(files, [](const auto& file) { return file.first.extension() == ".json"; });
+  if (json != files.end() && (lies_in(folder / json->first, database) || Store(folder).holds_results()))
+    throw Error(utf8(folder), ": these files would land in a database, and break it. Choose another folder");
+}
+
 size_t Output::write(const Path& folder) const {
-  for (const auto& [name, text] : files) {
-    std::error_code absent;
-    if (mark.empty() || !is_regular_file(folder / name, absent)) continue;
-    if (const std::string present = read_file(folder / name); !present.empty() && !contains(present, mark))
-      throw Error((folder / name).string(),
-                  ": was not generated, so it is not replaced. Move it, or choose another folder");
-  }
+  for (const auto& file : files) require_replaceable(folder / file.first, mark);
   size_t changed = 0;
   for (const auto& [name, text] : files) changed += write_file(folder / name, text) ? 1 : 0;
   return changed;

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "codegen/cpp_text.hpp"
 #include "codegen/emit.hpp"
 #include "codegen/expression_code.hpp"
@@ -49,12 +51,18 @@ class ConfigCode {
   }
 
   [[nodiscard]] std::string argument_code(const KernelArgument& argument) const {
+    if (!argument.literal.empty()) {
+      const double number = spec::number_for_literal(argument);
+      if (std::isfinite(number)) return number_code(number);
+      return concat("strtod(\"", std::isnan(number) ? "nan" : number < 0 ? "-inf" : "inf", "\", NULL)");
+    }
     const Expression& amount = argument.amount.value();
     if (argument.memory == KernelArgument::Memory::local)
       return concat(count_code(amount, Expression::kMaxCount), " * ", argument.value_bytes());
     if (precision_of(argument.type)) return code(amount);
     const auto [least, end] = integer_range(argument.type);
-    return concat("hone_whole(a, ", code(amount), ", ", number_code(least), ", ", number_code(end), ')');
+    return concat("hone_whole(a, ", code(amount), ", ", number_code(std::max(least, 1 - spec::kExactIntegers)), ", ",
+                  number_code(std::min(end, spec::kExactIntegers)), ')');
   }
 
   // One on the parameters alone may have held when the results were measured, and no longer.
@@ -72,6 +80,7 @@ class ConfigCode {
     for (size_t i = 0; i < spec_.parameters.size(); ++i)
       options += spec::macro_option(spec_.parameters[i].name, scope_[i]);
     for (const spec::Macro& macro : spec_.macros) {
+      if (macro.is_in_source) continue;
       const bool varies = spec_.depends_on_sizes(*macro.value.term());
       options += spec::macro_option(macro.name, varies ? spec::Value(std::string()) : macro.value.value(scope_));
       if (!varies) continue;
@@ -105,16 +114,18 @@ class SpecHeader {
         family_(family),
         table_(table),
         prefix_(prefix_of(spec)),
-        fallbacks_(spec::fallback_points(spec)) {}
+        default_(spec::default_point(spec)),
+        default_number_(std::ranges::find(table.configs, spec::config_at(spec, default_).text()) -
+                        table.configs.begin()) {}
 
   [[nodiscard]] std::string text() const {
     const std::string guard = concat("HONE_TUNED_", upper(prefix_), "_H");
-    return concat(
-        kGeneratedMark, ": the tuned kernel ", spec_.name, ". Do not edit.\n//\n//   ", signature(),
-        ";\n//\n// returns CL_SUCCESS, or CL_INVALID_VALUE if no configuration that it knows suits the sizes.\n",
-        "#ifndef ", guard, "\n#define ", guard, "\n\n", sources::blas_include_hone_tuned_c, '\n',
-        sources::core_device_name_c, '\n', sources::spec_lookup_c, '\n', parameters_code(), describe_code(),
-        lookup_code(), "\n#endif\n");
+    return concat(kGeneratedMark, ": the tuned kernel ", spec_.name, ". Do not edit.\n//\n//   ", signature(),
+                  ";\n//\n// returns CL_SUCCESS, or CL_INVALID_VALUE if no configuration is known to be right for the "
+                  "sizes and to fit.\n",
+                  "#ifndef ", guard, "\n#define ", guard, "\n\n", sources::blas_include_hone_tuned_c, '\n',
+                  sources::core_device_name_c, '\n', sources::spec_lookup_c, '\n', parameters_code(), literals_code(),
+                  describe_code(), lookup_code(), "\n#endif\n");
   }
 
  private:
@@ -122,9 +133,6 @@ class SpecHeader {
     const std::string name = identifier(spec.name);
     return name.front() >= 'a' && !name.starts_with("hone") ? name : "kernel_" + name;
   }
-
-  // Of a stored configuration.
-  [[nodiscard]] size_t number_of(uint32_t config) const { return fallbacks_.size() + config; }
 
   [[nodiscard]] std::string signature() const {
     std::string sizes;
@@ -139,16 +147,28 @@ class SpecHeader {
     return concat("// Indices into hone_tuned's parameters.\nenum { ", join(names, ", "), " };\n\n");
   }
 
+  [[nodiscard]] std::string literals_code() const {
+    std::string code;
+    for (size_t i = 0; i < spec_.arguments.size(); ++i) {
+      const std::string& literal = spec_.arguments[i].literal;
+      if (literal.empty()) continue;
+      const std::vector<unsigned> bytes(reinterpret_cast<const unsigned char*>(literal.data()),
+                                        reinterpret_cast<const unsigned char*>(literal.data() + literal.size()));
+      code += concat("// For clSetKernelArg.\nstatic const unsigned char ", prefix_, "_argument_", i,
+                     "[] = ", braced(join(bytes, ", ")), ";\n\n");
+    }
+    return code;
+  }
+
   [[nodiscard]] std::string describe_code() const {
     std::string cases;
     const auto add = [&](size_t number, const Point& point) {
       cases += concat("    case ", number, ":\n", ConfigCode(spec_, point).text, "      break;\n");
     };
-    for (size_t i = 0; i < fallbacks_.size(); ++i) add(i, fallbacks_[i]);
+    if (default_number_ == table_.configs.size()) add(default_number_, default_);
     for (uint32_t i = 0; i < table_.configs.size(); ++i) {
       const Config config = Config::parse(table_.configs[i]);
-      if (const auto point = spec::point_of(spec_, config); point && config.kernel == spec_.name)
-        add(number_of(i), *point);
+      if (const auto point = spec::point_of(spec_, config); point && config.kernel == spec_.name) add(i, *point);
     }
     return concat("static inline void ", prefix_, "_describe(int config, hone_attempt* a) {\n",
                   "  const double* size = a->sizes;\n  double grid[6];\n  (void)size;\n  switch (config) {\n", cases,
@@ -175,22 +195,25 @@ class SpecHeader {
     const auto entry_code = [](const Entry& entry) {
       return braced(
           braced(literal(entry.type), literal(entry.vendor), literal(entry.architecture), literal(entry.name)),
-          entry.rows.first, entry.rows.count, entry.root);
+          entry.rows.first, entry.rows.count, entry.root == kNoRules ? -1 : int64_t{entry.root}, entry.barred.first,
+          entry.barred.count, entry.spares.first, entry.spares.count);
     };
     const auto row_code = [&](const ExactRow& row) {
       const Problem problem = family_.routine->parse(spec_.precision(), Settings::parse(row.problem));
       return braced(braced(join(std::span(problem.values).first(std::max<size_t>(spec_.sizes.size(), 1)), ", ")),
-                    number_of(row.config));
+                    row.config);
     };
     const auto rule_code = [](const Rule& rule) {
       return braced(braced(join(rule.condition.powers, ", ")), rule.condition.multiple,
                     number_code(rule.condition.limit), rule.yes, rule.no, rule.choices.first, rule.choices.count);
     };
-    return array_code("const hone_entry entries", table_.entries, entry_code, R"({{"", "", "", ""}, 0, 0, 0})") +
+    return array_code("const hone_entry entries", table_.entries, entry_code,
+                      R"({{"", "", "", ""}, 0, 0, 0, 0, 0, 0, 0})") +
            array_code("const hone_row rows", table_.rows, row_code, "{{0}, 0}") +
            array_code("const hone_rule rules", table_.rules, rule_code, "{{0}, 0, 0, 0, 0, 0, 0}") +
-           array_code(
-               "const int choices", table_.choices, [&](uint32_t config) { return number_of(config); }, "0");
+           array_code("const int choices", table_.choices, std::identity(), "0") +
+           array_code("const int listed", table_.listed, std::identity(), "0") +
+           array_code("const double local_bytes", table_.local_bytes, std::identity(), concat(Table::kUnknownBytes));
   }
 
   [[nodiscard]] std::string lookup_code() const {
@@ -198,8 +221,8 @@ class SpecHeader {
     for (const spec::ProblemSize& size : spec_.sizes) sizes.push_back("(double)size_" + size.name);
     return concat("static inline ", signature(), " {\n", source_code(), tables_code(),
                   "  static const hone_table table = ",
-                  braced("entries", table_.entries.size(), "rows", "rules", "choices", fallbacks_.size(),
-                         needs_fp64(spec_.precision()) ? 1 : 0, prefix_ + "_describe"),
+                  braced("entries", table_.entries.size(), "rows", "rules", "choices", "listed", "local_bytes",
+                         default_number_, needs_fp64(spec_.precision()) ? 1 : 0, prefix_ + "_describe"),
                   ";\n  const double sizes[HONE_MAX_SIZES] = {", sizes.empty() ? "0" : join(sizes, ", "),
                   "};\n  const cl_int status = hone_choose(&table, device, sizes, tuned);\n",
                   "  tuned->sources = sources;\n  tuned->source_count = sizeof sources / sizeof *sources - 1;\n  "
@@ -210,7 +233,9 @@ class SpecHeader {
   const Family& family_;
   Table table_;
   std::string prefix_;
-  std::vector<Point> fallbacks_;
+  Point default_;
+  /// Stored configurations have their places in the table, and a default that is none of them comes next.
+  size_t default_number_;
 };
 
 }  // namespace

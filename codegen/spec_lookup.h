@@ -1,6 +1,6 @@
 /* Lookup for the header of `hone emit --spec`, which carries a copy of this file. It follows database/selector.cpp. */
-#ifndef HONE_SPEC_LOOKUP_V1
-#define HONE_SPEC_LOOKUP_V1
+#ifndef HONE_SPEC_LOOKUP_V2
+#define HONE_SPEC_LOOKUP_V2
 
 #ifndef HONE_TUNED_V1
 #include "blas/include/hone/tuned.h"
@@ -29,7 +29,10 @@ typedef struct hone_rule {
 /* What is known of one device, or of a group, whose last parts are empty. */
 typedef struct hone_entry {
   const char* identity[4]; /* type, vendor, architecture, name */
-  int first_row, row_count, root;
+  int first_row, row_count;
+  int root; /* below 0 if it has no rules */
+  /* In `listed`: those that failed, and those that take over where no choice of the rules fits. */
+  int first_barred, barred_count, first_spare, spare_count;
 } hone_entry;
 
 /* One configuration being worked out for one problem. */
@@ -46,8 +49,10 @@ typedef struct hone_table {
   const hone_row* rows;
   const hone_rule* rules;
   const int* choices;
-  /* The first configurations are those for a device that no entry serves. */
-  int fallback_count;
+  const int* listed;
+  /* For each configuration, that of its kernels' own arrays; below 0 if it is unknown. */
+  const double* local_bytes;
+  int default_config;
   int needs_double;
   void (*describe)(int config, hone_attempt* attempt);
 } hone_table;
@@ -153,24 +158,48 @@ static inline int hone_rule_holds(const hone_rule* rule, const double* sizes) {
   return rule->multiple != 0 || product <= rule->limit;
 }
 
-static inline int hone_offer(const hone_table* table, int config, hone_attempt* attempt) {
-  memset(attempt->tuned, 0, sizeof *attempt->tuned);
-  attempt->failed = 0;
-  table->describe(config, attempt);
-  return !attempt->failed;
+/* One lookup's way from the device's own entry to ever wider ones. */
+typedef struct hone_walk {
+  const hone_table* table;
+  hone_attempt attempt;
+  const hone_entry* met[5];
+  int met_count;
+} hone_walk;
+
+/* `source` lists it, and may do so for a size at which it passed although it failed at another. A device may grant more
+ * local memory than it reports, which only its own results can show. */
+static inline int hone_offer(hone_walk* walk, int config, const hone_entry* source, int ran_here) {
+  const hone_table* table = walk->table;
+  for (int i = 0; i < walk->met_count; ++i) {
+    for (int j = 0; walk->met[i] != source && j < walk->met[i]->barred_count; ++j) {
+      if (table->listed[walk->met[i]->first_barred + j] == config) return 0;
+    }
+  }
+  if (source != NULL && !ran_here && table->local_bytes[config] < 0) return 0;
+  hone_attempt attempt = walk->attempt;
+  if (!ran_here) attempt.local_bytes -= hone_max(table->local_bytes[config], 0);
+  memset(attempt.tuned, 0, sizeof *attempt.tuned);
+  table->describe(config, &attempt);
+  return !attempt.failed;
 }
 
-/* The winner of this very problem, and then the choices of the range rules. */
-static inline int hone_offer_entry(const hone_table* table, const hone_entry* entry, hone_attempt* attempt) {
+/* What passed at these very sizes, then the choices of the range rules, and then the spares. */
+static inline int hone_offer_entry(hone_walk* walk, const hone_entry* entry, int is_own) {
+  const hone_table* table = walk->table;
+  const double* sizes = walk->attempt.sizes;
   for (int i = entry->first_row; i < entry->first_row + entry->row_count; ++i) {
     int same = 0;
-    while (same < HONE_MAX_SIZES && table->rows[i].sizes[same] == attempt->sizes[same]) ++same;
-    if (same == HONE_MAX_SIZES && hone_offer(table, table->rows[i].config, attempt)) return 1;
+    while (same < HONE_MAX_SIZES && table->rows[i].sizes[same] == sizes[same]) ++same;
+    if (same == HONE_MAX_SIZES && hone_offer(walk, table->rows[i].config, entry, is_own)) return 1;
   }
+  if (entry->root < 0) return 0;
   const hone_rule* rule = &table->rules[entry->root];
-  while (rule->choice_count == 0) rule = &table->rules[hone_rule_holds(rule, attempt->sizes) ? rule->yes : rule->no];
+  while (rule->choice_count == 0) rule = &table->rules[hone_rule_holds(rule, sizes) ? rule->yes : rule->no];
   for (int i = 0; i < rule->choice_count; ++i) {
-    if (hone_offer(table, table->choices[rule->first_choice + i], attempt)) return 1;
+    if (hone_offer(walk, table->choices[rule->first_choice + i], entry, is_own)) return 1;
+  }
+  for (int i = 0; i < entry->spare_count; ++i) {
+    if (hone_offer(walk, table->listed[entry->first_spare + i], entry, is_own)) return 1;
   }
   return 0;
 }
@@ -186,8 +215,10 @@ static inline cl_int hone_choose(const hone_table* table, cl_device_id device, c
   clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, NULL);
   clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
   if (table->needs_double && doubles == 0) return CL_INVALID_DEVICE;
-  hone_attempt attempt = {sizes, hone_min((double)max_group_size, (double)max_item_sizes[0]), (double)local_bytes,
-                          tuned, 0};
+  const double group_size = hone_min((double)max_group_size, (double)max_item_sizes[0]);
+  hone_walk walk = {table, {sizes, group_size, (double)local_bytes, tuned, 0}, {NULL}, 0};
+  int is_tuned_device = 0;
+
   char identity[4][HONE_NAME_BYTES];
   hone_identify(device, identity);
 
@@ -197,14 +228,16 @@ static inline cl_int hone_choose(const hone_table* table, cl_device_id device, c
     for (const hone_entry* entry = table->entries; entry != table->entries + table->entry_count; ++entry) {
       int same = 0;
       while (same < 4 && strcmp(entry->identity[same], identity[same]) == 0) ++same;
-      if (same < 4 || !hone_offer_entry(table, entry, &attempt)) continue;
+      if (same < 4) continue;
+      walk.met[walk.met_count++] = entry;
+      is_tuned_device |= parts == 4 && entry->row_count > 0;
+      if (!hone_offer_entry(&walk, entry, parts == 4)) break;
       tuned->is_tuned = 1;
       return CL_SUCCESS;
     }
   }
-  for (int config = 0; config < table->fallback_count; ++config) {
-    if (hone_offer(table, config, &attempt)) return CL_SUCCESS;
-  }
+  if (hone_offer(&walk, table->default_config, NULL, is_tuned_device)) return CL_SUCCESS;
+  memset(tuned, 0, sizeof *tuned);
   return CL_INVALID_VALUE;
 }
 

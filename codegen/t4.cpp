@@ -29,7 +29,7 @@ Json t4_result(const Config& config, const Outcome& outcome, bool names_kernel) 
 }  // namespace
 
 Output t4_files(const Database& database) {
-  Output output;
+  Output output{.mark = "\"timeunit\": \"milliseconds\""};
   for (const auto& [subject, results] : database.results()) {
     for (const auto& [problem, trials] : results.problems) {
       Json list = Json::array();

@@ -1,4 +1,4 @@
 hone_component(core
-  SOURCES catalogue.cpp device.cpp element.cpp family.cpp json.cpp precision.cpp routine.cpp schedule.cpp settings.cpp
+  SOURCES catalogue.cpp device.cpp element.cpp family.cpp footprint.cpp json.cpp precision.cpp routine.cpp schedule.cpp settings.cpp
           space.cpp text.cpp traits.cpp
   USES nlohmann_json::nlohmann_json)

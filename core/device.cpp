@@ -12,7 +12,10 @@ namespace hone {
 Identity normalized(const Identity& raw) {
   Identity identity = raw;
   identity.type = lower(trim(raw.type));
-  if (identity.type != "gpu" && identity.type != "cpu" && identity.type != "accelerator") identity.type.clear();
+  // CLBlast has two words for a type that it does not know.
+  if (identity.type == "default" || identity.type == "all") identity.type.clear();
+  if (!identity.type.empty() && identity.type != "gpu" && identity.type != "cpu" && identity.type != "accelerator")
+    throw Error("the device type '", excerpt(raw.type), "' is not gpu, cpu or accelerator");
   const std::array texts = {&identity.vendor, &identity.architecture, &identity.name};
   const size_t room = raw.vendor.size() + raw.architecture.size() + raw.name.size() + size_t{2} * HONE_NAME_GROWTH;
   for (std::string* text : texts) text->resize(room);
@@ -30,7 +33,9 @@ std::string label(const Identity& identity) {
 }
 
 bool is_named(const Identity& identity, std::string_view part) {
-  return contains(lower(label(identity)), lower(naming::plain_device_name(part)));
+  const std::string plain = naming::plain_device_name(part);
+  const std::string wanted = lower(plain.empty() ? trim(part) : plain);
+  return !wanted.empty() && contains(lower(label(identity)), wanted);
 }
 
 std::optional<Identity> named_device(std::set<Identity> devices, std::string_view text) {
@@ -46,6 +51,12 @@ std::optional<Identity> named_device(std::set<Identity> devices, std::string_vie
   labels.reserve(devices.size());
   for (const Identity& device : devices) labels.push_back(label(device));
   throw Error("'", excerpt(text), "' could be any of: ", join(labels, "; "), ". Give one of these in full");
+}
+
+bool is_same_hardware(const Device& one, const Device& other) {
+  // The partitions of a GPU share its address, on one platform.
+  return one.platform != other.platform &&
+         std::ranges::any_of(one.hardware_ids, [&](const std::string& id) { return other.hardware_ids.contains(id); });
 }
 
 size_t choose_device(std::span<const Device> devices, std::string_view selector) {

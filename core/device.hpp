@@ -54,11 +54,20 @@ struct Device {
   /// The last level of cache.
   int64_t cache_bytes = 0;
   std::string extensions = {};
+  /// Its UUID, PCI address and the like, by which one GPU is known through several platforms.
+  std::set<std::string> hardware_ids = {};
+  /// Whether the system resets it when a launch takes long, as it also drives a display.
+  bool has_watchdog = false;
 
+  /// Who made its compiler, which under a layer such as OpenCLOn12 is not who made the chip.
+  [[nodiscard]] std::string driver_vendor() const { return normalized({"", reported.vendor, "", ""}).vendor; }
   [[nodiscard]] bool is_cpu() const { return identity.type == "cpu"; }
   [[nodiscard]] bool has(std::string_view feature) const { return features.contains(feature); }
   [[nodiscard]] bool supports(Precision precision) const { return has_fp64 || !needs_fp64(precision); }
 };
+
+/// Whether they are one piece of hardware, seen through two platforms.
+bool is_same_hardware(const Device& one, const Device& other);
 
 /// The device that an index or a part of a name selects; with neither, the first GPU, else the first device.
 size_t choose_device(std::span<const Device> devices, std::string_view selector);

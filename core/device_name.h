@@ -123,7 +123,9 @@ static inline size_t hone_pocl_architecture_length(const char* name) {
 /* Also infers what the name implies. Each text needs room for the longest of the three, and for a vendor's name. */
 static inline void hone_plain_identity(int is_cpu, char* vendor, char* architecture, char* name) {
   hone_single_space(vendor);
-  const char* implied = hone_implied_vendor(*vendor != 0 ? vendor : name);
+  /* A layer such as OpenCLOn12 gives its own maker as the vendor. */
+  const char* implied = hone_implied_vendor(vendor);
+  if (*implied == 0 && (*vendor == 0 || !is_cpu)) implied = hone_implied_vendor(name);
   if (*implied != 0) hone_move_text(vendor, implied);
   if (name[strspn(name, " \t\r\n")] == 0) hone_move_text(name, architecture);
   hone_plain_device_name(name);

@@ -9,6 +9,7 @@
 
 #include "core/element.hpp"
 #include "core/field.hpp"
+#include "core/footprint.hpp"
 #include "core/problem.hpp"
 #include "core/settings.hpp"
 
@@ -27,12 +28,28 @@ struct Operand {
   Access access;
   int64_t offset = 0;
   int64_t extent = 0;
+  /// Without one, it occupies all of its extent.
+  std::optional<Footprint> footprint = {};
+  /// For one that is written: what it may share with the others.
+  enum class Sharing : uint8_t {
+    nothing,
+    same_elements,  ///< each of its elements comes from those in the same place
+    anything        ///< it is written after all reading
+  };
+  Sharing sharing = Sharing::nothing;
 
   static Operand input(std::string_view name, Precision precision, int64_t offset, int64_t extent) {
     return {name, type_of(precision), Access::read, offset, extent};
   }
   static Operand output(std::string_view name, Precision precision, int64_t offset, int64_t extent) {
     return {name, type_of(precision), Access::write, offset, extent};
+  }
+
+  static Operand input(std::string_view name, Precision precision, int64_t offset, const Footprint& footprint) {
+    return {name, type_of(precision), Access::read, offset, footprint.extent(), footprint};
+  }
+  static Operand output(std::string_view name, Precision precision, int64_t offset, const Footprint& footprint) {
+    return {name, type_of(precision), Access::write, offset, footprint.extent(), footprint};
   }
 
   [[nodiscard]] bool is_written() const { return access != Access::read; }

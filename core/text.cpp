@@ -118,6 +118,12 @@ std::string slug(std::string_view text) {
   return result.empty() ? "unknown" : result;
 }
 
+std::string family_name(std::string_view text) {
+  constexpr size_t kHashDigits = 8, kLongestStem = 64;
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return slug(text);
+  return concat(slug(text.substr(0, kLongestStem)), '-', hex(stable_hash(lower(text)) << 32U, kHashDigits));
+}
+
 std::optional<int64_t> parse_integer(std::string_view text) { return parse_whole<int64_t>(text); }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -65,6 +65,8 @@ std::string excerpt(std::string_view text, size_t limit = 60);
 
 /// Lower-case letters, digits and dashes, for use in a file name.
 std::string slug(std::string_view text);
+/// A slug that also tells apart names which differ only beyond ASCII.
+std::string family_name(std::string_view text);
 
 std::optional<int64_t> parse_integer(std::string_view text);
 /// Finite numbers only.

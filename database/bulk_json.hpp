@@ -132,6 +132,8 @@ class BulkWriter {
   void open();
   void open(std::string_view key) { text(key), open(); }
   void close();
+  void open_list(std::string_view key);
+  void close_list();
   /// A key or a value, which must be valid UTF-8.
   void text(std::string_view value);
   void number(double value);

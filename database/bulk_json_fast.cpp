@@ -89,6 +89,11 @@ BulkWriter::~BulkWriter() = default;
 
 void BulkWriter::open() { printer_->writer.StartObject(); }
 void BulkWriter::close() { printer_->writer.EndObject(); }
+void BulkWriter::open_list(std::string_view key) {
+  text(key);
+  printer_->writer.StartArray();
+}
+void BulkWriter::close_list() { printer_->writer.EndArray(); }
 void BulkWriter::text(std::string_view value) {
   printer_->writer.String(value.data(), static_cast<rapidjson::SizeType>(value.size()));
 }

@@ -45,9 +45,29 @@ std::optional<Settings> best_parameters(std::span<const Results* const> devices,
   return joined;
 }
 
+std::string_view why_withheld(const Results& results) {
+  for (const Contest& contest : contests(results)) {
+    if (results.problems.find(contest.problem)->second.has_standing(contest.winner(), Standing::confirmed)) return {};
+  }
+  bool has_runs = false;
+  bool has_confirmed = false;
+  bool has_searched = false;
+  for (const auto& problem : results.problems) {
+    for (const Trials& run : problem.second.each_run()) {
+      has_runs = has_runs || run.is_from_hone();
+      has_confirmed = has_confirmed || run.winner() != nullptr;
+      has_searched = has_searched || (run.winner() != nullptr && !run.is_unsearched());
+    }
+  }
+  if (!has_runs) return {};
+  if (!has_confirmed) return "no time was confirmed. Tune with a larger --budget";
+  if (!has_searched) return "the run tried nothing but the present parameters. Tune with a larger --budget";
+  return "it did not try the winner that the database has. Tune again with --db";
+}
+
 bool has_measurements(const Results& results) {
-  return std::ranges::any_of(results.problems, [](const auto& problem) {
-    return std::ranges::any_of(problem.second.outcomes, [](const auto& outcome) { return outcome.second.has_time(); });
+  return std::ranges::any_of(contests(results), [&](const Contest& contest) {
+    return results.problems.find(contest.problem)->second.outcomes.find(contest.winner())->second.has_time();
   });
 }
 

@@ -15,7 +15,10 @@ using Acceptable = std::function<bool(const Settings&)>;
 /// geometric-mean slowdown. A library's family runs all of its kernels, so their winners are joined.
 std::optional<Settings> best_parameters(std::span<const Results* const> devices, const Acceptable& acceptable = {});
 
-/// Whether the results hold any time, rather than only rows read from headers.
+/// Why none of the times that Hone took of a library's kernels counts; empty if some do, or it took none.
+std::string_view why_withheld(const Results& results);
+
+/// Whether the winners come from times, rather than from rows read from headers.
 bool has_measurements(const Results& results);
 
 }  // namespace hone

@@ -87,12 +87,17 @@ std::shared_ptr<const Results> ShelfTables::results_of(Member& member) const {
 
 std::string ShelfTables::packed(const std::vector<size_t>& members) {
   std::string key = concat("tables ", HONE_VERSION, ' ', kPackingVersion, ' ', family_.name, ' ', family_.version);
+  // A file can change and keep its size and time, as in Nix's store or a container's layers.
+  size_t contents = 0;
   for (const size_t member : members) {
-    for (const Path& file : members_[member].files)
-      key += concat('\n', utf8(file), ' ', file_size(file), ' ',
-                    static_cast<int64_t>(last_write_time(file).time_since_epoch().count()));
+    for (const Path& file : members_[member].files) {
+      key += concat('\n', utf8(file));
+      if (cache_.enabled()) contents = 31 * contents + std::hash<std::string>()(read_file(file));
+    }
   }
-  if (auto cached = cache_.find(key)) return std::move(*cached);
+  // The key leaves the contents out, so that a new table takes the place of the old one.
+  const std::string stamp = hex(contents);
+  if (const auto cached = cache_.find(key); cached && cached->starts_with(stamp)) return cached->substr(stamp.size());
 
   std::map<const Results*, std::shared_ptr<const Results>> held;
   const auto all_held = [&] {
@@ -113,7 +118,7 @@ std::string ShelfTables::packed(const std::vector<size_t>& members) {
   }
   TablePacker packer;
   packer.add(BuiltTable(family_, all_held()).table(), std::array{Group{}});
-  cache_.keep(key, packer.bytes());
+  cache_.keep(key, stamp + packer.bytes());
   return packer.bytes();
 }
 

@@ -12,16 +12,12 @@ uint64_t hash_of_rules(const Table& table, const Entry& entry) {
   std::string text;
   for (const ExactRow& row : table.rows.subspan(entry.rows.first, entry.rows.count))
     text += concat(row.problem, table.configs[row.config]);
-  for (std::vector pending = {entry.root}; !pending.empty();) {
-    const Rule& rule = table.rules[pending.back()];
-    pending.pop_back();
-    if (rule.choices.count == 0) {
+  table.for_each_rule(entry, [&](const Rule& rule) {
+    if (rule.choices.count == 0)
       text += concat(join(rule.condition.powers, ""), rule.condition.multiple, rule.condition.limit);
-      pending.insert(pending.end(), {rule.yes, rule.no});
-    }
     for (const uint32_t choice : table.choices.subspan(rule.choices.first, rule.choices.count))
       text += table.configs[choice];
-  }
+  });
   return stable_hash(text);
 }
 
@@ -34,6 +30,7 @@ std::map<std::string, Default> defaults_of(std::span<const Results* const> membe
   }
   const BuiltTable built(*family, members);
   for (const Entry& entry : built.table().entries) {
+    if (entry.rows.count == 0) continue;
     const std::vector<std::string_view> set = kernel_set(built.table(), entry);
     all[std::string(entry.variant)] = {{set.begin(), set.end()}, hash_of_rules(built.table(), entry)};
   }

@@ -145,7 +145,7 @@ void TablePacker::add(const Table& table, std::span<const Group> groups) {
   for (const Entry& entry : table.entries) {
     put_text(bytes, entry.variant);
     for (const uint32_t value : {entry.rows.first, entry.rows.count, entry.root, entry.models.first, entry.models.count,
-                                 uint32_t{entry.is_capped}})
+                                 uint32_t{entry.is_capped}, entry.barred.first, entry.barred.count})
       put(bytes, value);
   }
   put_rows(bytes, table.rows);
@@ -154,6 +154,8 @@ void TablePacker::add(const Table& table, std::span<const Group> groups) {
   for (const CostModel& model : table.models)
     put(bytes, 2 * model.config + (model.in_set ? 1 : 0)), put(bytes, model.first_correction);
   put_corrections(bytes, table.corrections);
+  put(bytes, table.listed.size());
+  for (const uint32_t config : table.listed) put(bytes, config);
 
   put_piece(tables_, bytes);
   put(tables_, groups.size());
@@ -208,7 +210,8 @@ void PackedTables::unpack(std::string_view bytes, const Group& name, Unpacked& i
              in.take_index(),
              {in.take_index(), in.take_index()},
              name.traits,
-             in.take() != 0};
+             in.take() != 0,
+             {in.take_index(), in.take_index()}};
   }
   into.rows.resize(in.take());
   for (int64_t id = 0; ExactRow & row : into.rows) {
@@ -224,8 +227,10 @@ void PackedTables::unpack(std::string_view bytes, const Group& name, Unpacked& i
     model = {both / 2, in.take_index(), both % 2 == 1};
   }
   take_corrections(in, into.corrections);
-  into.table = {family_,      into.entries, into.rows,   into.rules,
-                into.choices, into.configs, into.models, into.corrections};
+  into.listed.resize(in.take());
+  for (uint32_t& config : into.listed) config = in.take_index();
+  into.table = {family_,      into.entries, into.rows,        into.rules, into.choices,
+                into.configs, into.models,  into.corrections, into.listed};
 }
 
 }  // namespace hone

@@ -10,7 +10,7 @@
 namespace hone {
 
 /// Raised whenever the bytes, or the way that tables are built, change.
-inline constexpr int kPackingVersion = 1;
+inline constexpr int kPackingVersion = 2;
 
 /// Packs the tables of one family in one precision, which have most of their texts in common.
 class TablePacker {
@@ -44,7 +44,7 @@ class PackedTables {
     std::vector<Entry> entries;
     std::vector<ExactRow> rows;
     std::vector<Rule> rules;
-    std::vector<uint32_t> choices;
+    std::vector<uint32_t> choices, listed;
     std::vector<std::string_view> configs;
     std::vector<CostModel> models;
     std::vector<Correction> corrections;

@@ -1,6 +1,7 @@
 #include "database/plausibility.hpp"
 
 #include "database/ranking.hpp"
+#include "database/size_tree.hpp"
 #include "platform/parallel.hpp"
 
 namespace hone {
@@ -18,6 +19,12 @@ constexpr double kLaunchMicroseconds = 30;
 constexpr double kMostSpread = 0.25;
 constexpr size_t kRivalsOfALoneWinner = 10;
 
+// 0 if unknown. Layers such as clvk and OpenCLOn12 report one unit for any device.
+double units_of(const Results& results) {
+  const int64_t units = results.capabilities ? results.capabilities->compute_units : 0;
+  return units > 1 ? static_cast<double>(units) : 0;
+}
+
 // What no device of this kind exceeds in a microsecond.
 struct Peak {
   double flops, bytes;
@@ -30,13 +37,14 @@ struct Peak {
                                  : device.vendor == "NVIDIA" ? (is_short ? 16384 : 384)
                                  : device.vendor == "AMD"    ? (is_short ? 8192 : 512)
                                                              : (is_short ? 16384 : 2048);
-    const Capabilities known = results.capabilities.value_or(Capabilities{device.type == "cpu" ? 512 : 320});
+    const Capabilities known = results.capabilities.value_or(Capabilities{});
+    const double units = units_of(results) > 0 ? units_of(results) : device.type == "cpu" ? 512 : 320;
     // Clocks boost beyond what drivers report, and some report none.
     const double clock_mhz = known.clock_mhz >= 500 ? 1.5 * static_cast<double>(known.clock_mhz)
                              : device.type == "cpu" ? 6000
                                                     : 3500;
-    flops = static_cast<double>(known.compute_units) * clock_mhz * flops_in_unit;
-    bytes = static_cast<double>(known.compute_units) * clock_mhz * 256;
+    flops = units * clock_mhz * flops_in_unit;
+    bytes = units * clock_mhz * 256;
   }
 };
 
@@ -63,25 +71,31 @@ class Judge {
  public:
   /// `others` have the same family, version and precision.
   Judge(const Timed& own, std::span<const Timed* const> others, double limit) : own_(own), limit_(limit) {
-    for (const Timing& timing : own.times) neighbours_.push_back(&timing);
+    std::map<std::string_view, std::vector<const Timing*>> by_variant;
+    const auto add_neighbour = [&](const Timing& timing) {
+      if (timing.flops > 0 && timing.bytes > 0) by_variant[timing.variant].push_back(&timing);
+    };
+    std::ranges::for_each(own.times, add_neighbour);
     for (const Timed* other : others) {
       const Identity& device = other->results->subject.device;
       if (device == subject().device) {
         for (const Timing& timing : other->times) {
-          if (own.find(timing.problem) == nullptr) neighbours_.push_back(&timing);
+          if (own.find(timing.problem) == nullptr) add_neighbour(timing);
         }
       } else if (device.type == subject().device.type && device.vendor == subject().device.vendor) {
         similar_.emplace_back(other, 1);
       }
     }
+    for (auto& [variant, timings] : by_variant) neighbours_.try_emplace(variant, std::move(timings));
     choose_similar();
   }
 
   std::vector<Doubt> run() && {
     const std::string tomorrow = date_of(std::chrono::system_clock::now() + std::chrono::hours(24));
     std::string latest;
+    for (const auto& problem : own_.results->problems)
+      latest = std::max(latest, problem.second.each_run().back().run.date);
     for (const Timing& timing : own_.times) {
-      latest = std::max(latest, timing.trials->run.date);
       if (exceeds_peak(timing) || stands_alone(timing) ||
           is_out_of_line(timing, by_neighbours(timing), "similar problems") ||
           is_out_of_line(timing, by_similar_devices(timing), "similar devices"))
@@ -92,7 +106,7 @@ class Judge {
     }
     if (latest > tomorrow)
       found_.push_back({Doubt::Kind::impossible, subject(), "",
-                        concat("it is dated ", latest, ", so no later run would supersede it")});
+                        concat("it is dated ", latest, ", so it would overrule every run until then")});
     compare_whole();
     return std::move(found_);
   }
@@ -100,9 +114,7 @@ class Judge {
  private:
   [[nodiscard]] const Subject& subject() const { return own_.results->subject; }
 
-  static double units(const Timed& timed) {
-    return timed.results->capabilities ? static_cast<double>(timed.results->capabilities->compute_units) : 0;
-  }
+  static double units(const Timed& timed) { return units_of(*timed.results); }
 
   // Each gets the median ratio of this device's times to its own, or 0 if they share too few problems to tell.
   void choose_similar() {
@@ -178,18 +190,11 @@ class Judge {
 
   [[nodiscard]] double by_neighbours(const Timing& timing) const {
     if (timing.flops == 0 || timing.bytes == 0) return 1;
-    std::vector<std::pair<double, const Timing*>> near;
-    for (const Timing* other : neighbours_) {
-      if (other == &timing || other->variant != timing.variant || other->flops == 0 || other->bytes == 0) continue;
-      if (const double away = distance(other->sizes, timing.sizes); away <= kFurthestNeighbour)
-        near.emplace_back(away, other);
-    }
-    std::ranges::stable_sort(near, {}, [](const auto& each) { return each.first; });
-    near.resize(std::min(near.size(), kNeighbours));
+    const auto near = neighbours_.at(timing.variant).nearest(timing, kNeighbours, kFurthestNeighbour);
     // With one witness, either of the two could be wrong.
     if (near.size() < 2) return 1;
     std::vector<double> factors;
-    for (const auto& [away, other] : near) {
+    for (const Timing* other : near) {
       const double less = std::min(timing.flops / other->flops, timing.bytes / other->bytes);
       const double more = std::max({timing.flops / other->flops, timing.bytes / other->bytes, 1.0});
       const double least = std::max(other->microseconds - kLaunchMicroseconds, 0.0) * std::min(less, std::sqrt(less));
@@ -226,7 +231,8 @@ class Judge {
 
   const Timed& own_;
   double limit_;
-  std::vector<const Timing*> neighbours_;
+  /// By variant.
+  std::map<std::string_view, SizeTree> neighbours_;
   std::vector<std::pair<const Timed*, double>> similar_;
   std::vector<Doubt> found_;
 };

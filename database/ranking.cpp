@@ -57,7 +57,57 @@ void normalize_weights(std::vector<Contest>& all) {
   for (Contest& contest : all) contest.weight = (contest.weight > 0 ? contest.weight * weighed / sum : 1) / count;
 }
 
+bool counts(const Results& results, const Trials& trials, Standing trusted) {
+  if (results.origin.is_launched_by_hone()) return true;
+  // Timing a library's own choice alone does not make that a tuned row.
+  if (trusted == Standing::confirmed) return !trials.is_unsearched();
+  return !std::ranges::all_of(trials.each_run(), &Trials::is_from_hone);
+}
+
+std::vector<Contest> contests_among(const Results& results, Standing trusted, std::string_view kernel) {
+  // A user's kernel keeps the sizes at which it passed.
+  const std::set<std::string_view> wrong =
+      results.origin == Origin::spec() ? std::set<std::string_view>() : wrong_configs(results);
+  std::vector<Contest> all;
+  for (const auto& [problem, trials] : results.problems) {
+    if (!counts(results, trials, trusted)) continue;
+    Contest contest = contest_of(trials, trusted, kernel, wrong);
+    contest.problem = problem;
+    if (!contest.entrants.empty()) all.push_back(std::move(contest));
+  }
+  normalize_weights(all);
+  return all;
+}
+
+// Whether Hone never tried the winner of a library's own tuner, which had timed Hone's winner as slower.
+bool overlooks_winner(const Results& results, std::span<const Contest> confirmed, std::span<const Contest> timed) {
+  if (timed.empty()) return false;
+  const std::string_view hones = ranked(confirmed).front();
+  const std::string_view theirs = ranked(timed).front();
+  bool was_beaten = false;
+  for (const auto& problem : results.problems) {
+    for (const Trials& run : problem.second.each_run()) {
+      if (run.is_from_hone() && run.outcomes.contains(theirs)) return false;
+      const auto best = problem.second.outcomes.find(theirs);
+      was_beaten = was_beaten || (!run.is_from_hone() && run.has_standing(hones, Standing::timed) &&
+                                  best != problem.second.outcomes.end() &&
+                                  best->second.microseconds < run.outcomes.find(hones)->second.microseconds);
+    }
+  }
+  return was_beaten;
+}
+
 }  // namespace
+
+std::set<std::string_view> wrong_configs(const Results& results) {
+  std::set<std::string_view> wrong;
+  for (const auto& problem : results.problems) {
+    for (const auto& [config, outcome] : problem.second.outcomes) {
+      if (outcome.standing == Standing::wrong) wrong.insert(config);
+    }
+  }
+  return wrong;
+}
 
 const Contest::Entrant* Contest::find(std::string_view config) const {
   const auto entrant = std::ranges::lower_bound(entrants, config, {}, &Entrant::config);
@@ -74,25 +124,12 @@ double Contest::noise() const { return 1 + kRelativeNoise + kNoiseMicroseconds /
 std::string_view Contest::winner() const { return std::ranges::min_element(entrants, {}, &Entrant::slowdown)->config; }
 
 std::vector<Contest> contests(const Results& results, std::string_view kernel) {
-  std::set<std::string_view> wrong;
-  Standing trusted = results.origin.is_launched_by_hone() ? Standing::confirmed : Standing::recorded;
-  for (const auto& problem : results.problems) {
-    for (const auto& [config, outcome] : problem.second.outcomes) {
-      if (outcome.standing == Standing::wrong) {
-        wrong.insert(config);
-      } else {
-        trusted = std::min(trusted, outcome.standing);
-      }
-    }
-  }
-  std::vector<Contest> all;
-  for (const auto& [problem, trials] : results.problems) {
-    Contest contest = contest_of(trials, trusted, kernel, wrong);
-    contest.problem = problem;
-    if (!contest.entrants.empty()) all.push_back(std::move(contest));
-  }
-  normalize_weights(all);
-  return all;
+  std::vector<Contest> confirmed = contests_among(results, Standing::confirmed, kernel);
+  if (results.origin.is_launched_by_hone()) return confirmed;
+  std::vector<Contest> timed = contests_among(results, Standing::timed, kernel);
+  if (!confirmed.empty() && !overlooks_winner(results, confirmed, timed)) return confirmed;
+  if (!timed.empty()) return timed;
+  return contests_among(results, Standing::recorded, kernel);
 }
 
 std::vector<std::string_view> ranked(std::span<const Contest> contests) {

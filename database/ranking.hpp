@@ -35,8 +35,11 @@ struct Contest {
   [[nodiscard]] double noise() const;
 };
 
-/// Uses the most trustworthy standing that the results have, and for Hone's own kernels and specs only `confirmed`.
-/// A kernel's name limits the contests to that kernel.
+/// Those that gave a wrong answer on any problem.
+std::set<std::string_view> wrong_configs(const Results& results);
+
+/// In the order of their problems. Of Hone's own times, only confirmed ones count. Another tuner's count where Hone has
+/// none or overlooked its winner, and rows without times come last. A kernel's name limits the contests to that kernel.
 std::vector<Contest> contests(const Results& results, std::string_view kernel = {});
 
 /// The configurations that work somewhere, by their weighted geometric-mean slowdown, least first.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/error.hpp"
+#include "database/runs.hpp"
 
 namespace hone {
 
@@ -12,16 +13,19 @@ Outcome Outcome::failed(std::string_view cause, std::string_view detail) {
           detail.empty() ? std::string(cause) : concat(cause, ": ", excerpt(detail, 240))};
 }
 
-void check_date(std::string_view text) {
+bool is_date(std::string_view text) {
   constexpr std::string_view kForm = "0000-00-00T00:00:00Z";
   const auto fits = [](char given, char form) { return form == '0' ? given >= '0' && given <= '9' : given == form; };
   const auto number = [&](size_t at, size_t digits) {
     return static_cast<int>(parse_integer(text.substr(at, digits)).value_or(0));
   };
   using namespace std::chrono;
-  if (!std::ranges::equal(text, kForm.substr(0, text.size() > 10 ? kForm.size() : 10), fits) ||
-      !(year(number(0, 4)) / number(5, 2) / number(8, 2)).ok())
-    throw Error("'", excerpt(text), "' is not a date such as 2026-03-01 or 2026-03-01T12:00:00Z");
+  return std::ranges::equal(text, kForm.substr(0, text.size() > 10 ? kForm.size() : 10), fits) &&
+         (year(number(0, 4)) / number(5, 2) / number(8, 2)).ok();
+}
+
+void check_date(std::string_view text) {
+  if (!is_date(text)) throw Error("'", excerpt(text), "' is not a date such as 2026-03-01 or 2026-03-01T12:00:00Z");
 }
 
 std::string date_of(std::chrono::system_clock::time_point time) {
@@ -38,31 +42,39 @@ void Trials::add(std::string config, Outcome outcome) {
   if (!added && outcome < place->second) place->second = std::move(outcome);
 }
 
-void Trials::merge(Trials other) {
-  if (other.run.date > run.date) std::swap(*this, other);
-  calls = std::max(calls, other.calls);
-  if (other.run.date < run.date) {
-    for (auto& [config, outcome] : other.outcomes) {
-      if (outcome.standing == Standing::wrong) add(config, std::move(outcome));
-    }
-    return;
-  }
-  run = std::max(run, other.run);
-  spread = std::max(spread, other.spread);
-  scores = scores || other.scores;
-  if (outcomes.size() < other.outcomes.size()) outcomes.swap(other.outcomes);
-  outcomes.merge(other.outcomes);
-  for (auto& [config, outcome] : other.outcomes) add(config, std::move(outcome));
+std::string TuningRun::name() const { return concat(date, date.empty() || digest.empty() ? "" : "+", digest); }
 
-  // Of several runs' histories the richest is kept, by a rule that ignores their order.
-  const auto history = [](const Trials& trials) {
-    return std::tuple<size_t, const decltype(progress)&, const std::string&>(trials.progress.size(), trials.progress,
-                                                                             trials.incumbent);
-  };
-  if (history(other) > history(*this)) {
-    progress = std::move(other.progress);
-    incumbent = std::move(other.incumbent);
-  }
+namespace {
+
+std::vector<Trials> runs_of(Trials trials) {
+  std::vector<Trials> runs = std::move(trials.runs);
+  if (runs.empty()) runs.push_back(std::move(trials));
+  return runs;
+}
+
+}  // namespace
+
+void Trials::merge(Trials other) {
+  std::vector<Trials> all = runs_of(std::move(*this));
+  for (Trials& each : runs_of(std::move(other))) all.push_back(std::move(each));
+  *this = add_up(std::move(all));
+}
+
+std::span<const Trials> Trials::each_run() const { return runs.empty() ? std::span(this, 1) : std::span(runs); }
+
+void Trials::edit_runs(const std::function<void(Trials&)>& change) {
+  std::vector<Trials> all = runs_of(std::move(*this));
+  for (Trials& each : all) change(each);
+  *this = add_up(std::move(all));
+}
+
+bool Trials::is_from_hone() const {
+  return !run.version.empty() || !incumbent.empty() || !progress.empty() || winner() != nullptr;
+}
+
+bool Trials::has_standing(std::string_view config, Standing standing) const {
+  const auto known = outcomes.find(config);
+  return known != outcomes.end() && known->second.standing == standing;
 }
 
 const std::pair<const std::string, Outcome>* Trials::winner() const {
@@ -93,16 +105,28 @@ Device Capabilities::as_device(Identity identity) const {
           .max_image_texels = max_image_texels};
 }
 
+void require_origin(const Results& results, const Origin& origin) {
+  if (results.origin == origin) return;
+  throw Error("family '", excerpt(results.subject.family), "' has both ", origin.name, " and ", results.origin.name,
+              " results; give one of them another name with --family");
+}
+
 void Results::merge(Results other) {
-  if (origin != other.origin) {
-    throw Error("family '", excerpt(subject.family), "' has both ", origin.name, " and ", other.origin.name,
-                " results; give one of them another name with --family");
-  }
+  require_origin(other, origin);
   spellings.merge(other.spellings);
   drivers.merge(other.drivers);
-  capabilities = std::max(capabilities, other.capabilities);
-  if (max_kernels == 0 || (other.max_kernels > 0 && other.max_kernels < max_kernels)) max_kernels = other.max_kernels;
+  // A later driver, or a later Hone, finds more features.
+  const auto fullness = [](const std::optional<Capabilities>& each) {
+    return std::pair(each ? each->features.size() : 0, each);
+  };
+  if (fullness(other.capabilities) > fullness(capabilities)) capabilities = std::move(other.capabilities);
+  problems.merge(other.problems);
   for (auto& [problem, trials] : other.problems) problems[problem].merge(std::move(trials));
+}
+
+void Results::edit_runs(const std::function<void(const std::string&, Trials&)>& change) {
+  for (auto& problem : problems) problem.second.edit_runs([&](Trials& run) { change(problem.first, run); });
+  std::erase_if(problems, [](const auto& problem) { return problem.second.outcomes.empty(); });
 }
 
 void Database::add(Results results) {

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/device.hpp"
 
@@ -52,42 +55,87 @@ struct Outcome {
 
 inline constexpr std::string_view kWrongAnswer = "wrong-answer";
 
-/// One run of the tuner. It holds nothing about who ran it, or where.
+/// One run of a tuner, Hone's or another. It holds nothing about who ran it, or where.
 struct TuningRun {
   /// In UTC, as 2026-03-01T12:00:00Z or as the day alone, so that text order is time order. Empty if it is unknown.
   std::string date;
+  /// Hone's version, and the driver's. Either may be unknown.
   std::string version, driver;
   double budget_seconds = 0;
+  /// The most configurations that lookup may use for each variant that this run tuned; 0 leaves that to Hone.
+  int64_t max_kernels = 0;
+  /// A hash of what it measured, which tells runs of one date, or of none, apart.
+  std::string digest = {};
 
+  /// As `hone db runs` prints it.
+  [[nodiscard]] std::string name() const;
   auto operator<=>(const TuningRun&) const = default;
 };
 
-/// Throws unless the text is a date as TuningRun has it.
+/// Whether the text is a date as TuningRun has it. The second throws if not.
+bool is_date(std::string_view text);
 void check_date(std::string_view text);
 std::string date_of(std::chrono::system_clock::time_point time);
 
-/// Everything measured on one problem. Times of different problems are never compared.
+/// What a user's kernel was compared with, besides what its family's version covers.
+struct Reference {
+  /// A hash of the files with its inputs and answers; empty if there are none.
+  std::string data;
+  /// The default configuration, if that gave the answers.
+  std::string config;
+
+  auto operator<=>(const Reference&) const = default;
+};
+
+/// What is known of a user's configuration beyond one problem and device.
+struct Portability {
+  /// The number of other sizes at which it was checked, if it passed at all that were due; else 0.
+  int64_t other_sizes = 0;
+  /// Of its kernels' own arrays.
+  int64_t local_bytes = 0;
+
+  bool operator==(const Portability&) const = default;
+};
+
+/// What was measured on one problem: by one run, or as several add up. Times of different problems are never compared.
 struct Trials {
+  using Outcomes = std::map<std::string, Outcome, std::less<>>;
+
   /// How often the user's workload solves the problem; 0 if that is unknown.
   int64_t calls = 0;
   /// The "times" are scores: 0 is perfect, and 1 is as bad as taking twice as long.
   bool scores = false;
   /// By the configuration's text.
-  std::map<std::string, Outcome, std::less<>> outcomes;
+  Outcomes outcomes;
   /// Each improvement that a search found, as the number of trials so far and the time.
   std::map<int64_t, double> progress;
   /// What ran before tuning.
   std::string incumbent;
-  /// The run that confirmed the times.
+  /// Of several runs, the latest that has a winner.
   TuningRun run = {};
   /// The gap between the quartiles of the winner's times, as a share of their median; 0 if it is unknown.
   double spread = 0;
+  Reference reference = {};
+  /// By the configuration's text.
+  std::map<std::string, Portability, std::less<>> portability = {};
+  /// The runs that these trials add up, oldest first. Empty if there is only one.
+  std::vector<Trials> runs = {};
 
+  /// For one run's trials. Of two outcomes, the one whose standing comes first is kept.
   void add(std::string config, Outcome outcome);
-  /// A later run's outcomes replace an earlier one's, of which only the wrong answers and the calls are kept.
+  /// Keeps the runs of both side by side; runs.hpp says how they add up.
   void merge(Trials other);
+  [[nodiscard]] std::span<const Trials> each_run() const;
+  /// Lets `change` edit each run, drops those that it leaves without outcomes, and adds the rest up again.
+  void edit_runs(const std::function<void(Trials&)>& change);
+
   /// The fastest confirmed outcome with its configuration; null if there is none.
   [[nodiscard]] const std::pair<const std::string, Outcome>* winner() const;
+  /// Whether Hone's tuner made them, whose times count only once they are confirmed.
+  [[nodiscard]] bool is_from_hone() const;
+  /// Whether nothing was tried but what ran before.
+  [[nodiscard]] bool is_unsearched() const { return outcomes.size() == 1 && outcomes.contains(incumbent); }
+  [[nodiscard]] bool has_standing(std::string_view config, Standing standing) const;
   bool operator==(const Trials&) const = default;
 };
 
@@ -123,13 +171,16 @@ struct Results {
   /// By the problem's text.
   std::map<std::string, Trials, std::less<>> problems;
   std::optional<Capabilities> capabilities = {};
-  /// The most configurations that lookup may use for each variant; 0 leaves that to Hone.
-  int64_t max_kernels = 0;
 
-  /// Neither order nor repetition changes what comes out.
+  /// Loses no measurement, and neither order nor repetition changes what comes out.
   void merge(Results other);
+  /// As Trials::edit_runs, for each problem, whose text `change` gets first. Drops the problems that are left empty.
+  void edit_runs(const std::function<void(const std::string&, Trials&)>& change);
   bool operator==(const Results&) const = default;
 };
+
+/// Throws if the results are of another origin, and so cannot be merged with results of this one.
+void require_origin(const Results& results, const Origin& origin);
 
 class Database {
  public:

@@ -4,16 +4,31 @@
 #include <unordered_map>
 
 #include "core/settings.hpp"
+#include "database/runs.hpp"
 
 namespace hone {
 namespace {
 
 constexpr int64_t kMaxComputeUnits = 1'000'000;
 
+int64_t optional_count(const Json& json, const char* key) { return json.contains(key) ? count_member(json, key) : 0; }
+
 TuningRun run_from(const Json& json) {
-  check_date(text_member(json, "date"));
-  return {text_member(json, "date"), text_member(json, "hone"), text_member(json, "driver"),
-          number_member(json, "budget_s")};
+  if (!json.is_object()) throw Error("is not an object");
+  if (json.contains("date")) check_date(text_member(json, "date"));
+  return {optional_text(json, "date"),         optional_text(json, "hone"),
+          optional_text(json, "driver"),       json.contains("budget_s") ? number_member(json, "budget_s") : 0,
+          optional_count(json, "max_kernels"), optional_text(json, "digest")};
+}
+
+// Schemas 1 and 2 had one cap for a whole file, and no run for other tuners' results or for what was not confirmed.
+void complete_runs(Results& results, int64_t max_kernels) {
+  const TuningRun undated{.driver = results.drivers.size() == 1 ? *results.drivers.begin() : "",
+                          .digest = digest_of(results)};
+  results.edit_runs([&](const std::string& /*problem*/, Trials& trials) {
+    if (trials.run == TuningRun()) trials.run = undated;
+    trials.run.max_kernels = max_kernels;
+  });
 }
 
 class TrialsReader {
@@ -30,8 +45,20 @@ class TrialsReader {
   }
 
   [[nodiscard]] Trials read(const BulkValue& bulk) const {
+    std::vector<Trials> runs;
+    runs.push_back(read_run(bulk));
+    if (const BulkValue* earlier = bulk.find("earlier")) {
+      if (!earlier->is_array()) throw Error("'earlier' is not a list");
+      for (const BulkValue& run : earlier->elements())
+        runs.push_back(located(concat("earlier[", runs.size() - 1, ']'), [&] { return read_run(run); }));
+    }
+    return add_up(std::move(runs));
+  }
+
+ private:
+  [[nodiscard]] Trials read_run(const BulkValue& bulk) const {
     if (!bulk.is_object()) throw Error("is not an object");
-    const Json json = bulk.converted({"confirmed_us", "timed_us"});
+    const Json json = bulk.converted({"confirmed_us", "timed_us", "earlier"});
     Trials trials;
     if (json.contains("calls")) trials.calls = count_member(json, "calls");
     trials.scores = optional_text(json, "scores") == "true";
@@ -60,10 +87,17 @@ class TrialsReader {
         trials.add(config(entry.key()), std::move(outcome));
       }
     }
+    trials.reference.data = optional_text(json, "reference_data");
+    if (json.contains("reference_config")) trials.reference.config = config(text_member(json, "reference_config"));
+    if (json.contains("portability")) {
+      for (const auto& entry : object_member(json, "portability").items()) {
+        trials.portability[config(entry.key())] = {count_member(entry.value(), "other_sizes"),
+                                                   count_member(entry.value(), "local_bytes")};
+      }
+    }
     return trials;
   }
 
- private:
   [[nodiscard]] std::string config(std::string_view id) const {
     const auto known = configs_.find(id);
     if (known == configs_.end()) throw Error("configuration '", excerpt(id), "' is not under 'configs'");
@@ -99,12 +133,11 @@ Capabilities capabilities_from(const Json& json) {
   if (capabilities.compute_units < 1 || capabilities.compute_units > kMaxComputeUnits)
     throw Error("'compute_units' is outside the range from 1 to ", kMaxComputeUnits);
   for_each_element(json, "features", [&](const Json& feature) { capabilities.features.insert(plain_text(feature)); });
-  const auto optional_count = [&](const char* key) { return json.contains(key) ? count_member(json, key) : 0; };
-  capabilities.simd_width = optional_count("simd_width");
-  capabilities.vector_bytes = optional_count("vector_bytes");
-  capabilities.max_image_texels = optional_count("max_image_texels");
-  capabilities.has_local_memory = optional_count("emulated_local_memory") == 0;
-  capabilities.clock_mhz = optional_count("clock_mhz");
+  capabilities.simd_width = optional_count(json, "simd_width");
+  capabilities.vector_bytes = optional_count(json, "vector_bytes");
+  capabilities.max_image_texels = optional_count(json, "max_image_texels");
+  capabilities.has_local_memory = optional_count(json, "emulated_local_memory") == 0;
+  capabilities.clock_mhz = optional_count(json, "clock_mhz");
   return capabilities;
 }
 
@@ -114,7 +147,8 @@ Results results_from(const BulkValue& bulk) {
   const Json json = bulk.converted({"configs", "problems"});
   if (optional_text(json, "format") != kResultsFormat)
     throw Error("not a Hone result file: 'format' is not ", kResultsFormat);
-  if (const int64_t schema = count_member(json, "schema"); schema < 1 || schema > kResultsSchema) {
+  const int64_t schema = count_member(json, "schema");
+  if (schema < 1 || schema > kResultsSchema) {
     throw Error("has schema ", schema, ", and this Hone reads schemas 1 to ", kResultsSchema, ". Use a newer Hone");
   }
   Results results;
@@ -135,7 +169,6 @@ Results results_from(const BulkValue& bulk) {
   if (json.contains("capabilities"))
     results.capabilities =
         located("capabilities", [&] { return capabilities_from(object_member(json, "capabilities")); });
-  if (json.contains("max_kernels")) results.max_kernels = count_member(json, "max_kernels");
   for (const char* key : {"configs", "problems"}) static_cast<void>(object_member(json, key));
   const TrialsReader reader(*bulk.find("configs"),
                             json.contains("runs") ? object_member(json, "runs") : Json::object());
@@ -144,6 +177,8 @@ Results results_from(const BulkValue& bulk) {
     located(concat("problem '", excerpt(text, 200), "'"),
             [&] { results.problems[Settings::parse(text).text()].merge(reader.read(problem.value)); });
   }
+  std::erase_if(results.problems, [](const auto& problem) { return problem.second.outcomes.empty(); });
+  if (schema < 3 || json.contains("max_kernels")) complete_runs(results, optional_count(json, "max_kernels"));
   return results;
 }
 

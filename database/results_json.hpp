@@ -8,11 +8,11 @@
 namespace hone {
 
 inline constexpr std::string_view kResultsFormat = "hone-results";
-inline constexpr int64_t kResultsSchema = 2;
+inline constexpr int64_t kResultsSchema = 3;
 
 /// The format of docs/schemas/results.schema.json. Equal results give equal bytes.
 std::string results_text(const Results& results);
-/// Schema 1 lacks the runs, so its measurements count as older than any with a date.
+/// Of any schema. Measurements that name no run become one without a date, which is older than any other.
 Results results_from(const BulkValue& bulk);
 
 Json capabilities_json(const Capabilities& capabilities);

@@ -6,15 +6,25 @@
 namespace hone {
 namespace {
 
+std::vector<const Trials*> newest_first(const Trials& trials) {
+  std::vector<const Trials*> runs;
+  for (const Trials& run : trials.each_run()) runs.push_back(&run);
+  std::ranges::reverse(runs);
+  return runs;
+}
+
 // Each configuration is spelt out once, and problems refer to it by a hash of that text, which
 // other rows cannot disturb.
 class ConfigIds {
  public:
   explicit ConfigIds(const Results& results) {
     std::vector<std::tuple<uint32_t, std::string_view, size_t>> all;
+    const auto add = [&](std::string_view config) { all.emplace_back(hash(config), config, all.size()); };
     for (const auto& problem : results.problems) {
-      for (const auto& outcome : problem.second.outcomes)
-        all.emplace_back(hash(outcome.first), outcome.first, all.size());
+      for (const Trials* trials : newest_first(problem.second)) {
+        for (const auto& outcome : trials->outcomes) add(outcome.first);
+        if (!trials->reference.config.empty()) add(trials->reference.config);
+      }
     }
     std::sort(all.begin(), all.end());
     row_of_outcome_.resize(all.size());
@@ -34,7 +44,7 @@ class ConfigIds {
   /// In the order of their ids.
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
 
-  /// The row of each outcome in turn, problem by problem.
+  /// The row of each outcome in turn and then of the reference, run by run and problem by problem.
   const Row& next() { return rows_[row_of_outcome_.at(taken_++)]; }
 
  private:
@@ -58,16 +68,28 @@ void write_times(BulkWriter& writer, std::string_view key, TimedRows times) {
 }
 
 Json run_json(const TuningRun& run) {
-  return {{"date", run.date}, {"hone", run.version}, {"driver", run.driver}, {"budget_s", run.budget_seconds}};
+  Json json = Json::object();
+  if (!run.date.empty()) json["date"] = run.date;
+  if (!run.version.empty()) json["hone"] = run.version;
+  if (!run.driver.empty()) json["driver"] = run.driver;
+  if (run.budget_seconds != 0) json["budget_s"] = run.budget_seconds;
+  if (run.max_kernels != 0) json["max_kernels"] = run.max_kernels;
+  if (!run.digest.empty()) json["digest"] = run.digest;
+  return json;
 }
 
-// Runs are few, and their dates tell nearly all of them apart.
+// Their names tell nearly all runs apart.
 std::map<TuningRun, std::string> run_ids(const Results& results) {
   std::map<TuningRun, std::string> ids;
-  for (const auto& problem : results.problems) ids.try_emplace(problem.second.run);
+  for (const auto& problem : results.problems) {
+    for (const Trials& trials : problem.second.each_run()) ids.try_emplace(trials.run);
+  }
   ids.erase(TuningRun{});
-  std::map<std::string_view, size_t> uses;
-  for (auto& [run, id] : ids) id = ++uses[run.date] == 1 ? run.date : concat(run.date, '+', uses[run.date]);
+  std::set<std::string> taken;
+  for (auto& [run, id] : ids) {
+    id = run.name();
+    for (size_t use = 2; !taken.insert(id).second; ++use) id = concat(run.name(), '+', use);
+  }
   return ids;
 }
 
@@ -83,6 +105,10 @@ void write_trials(BulkWriter& writer, const Trials& trials, ConfigIds& ids,
   for (const auto& [config, outcome] : trials.outcomes) {
     const ConfigIds::Row& row = ids.next();
     if (config == trials.incumbent) json["incumbent"] = row.id;
+    if (const auto known = trials.portability.find(config); known != trials.portability.end()) {
+      json["portability"][row.id] = {{"other_sizes", known->second.other_sizes},
+                                     {"local_bytes", known->second.local_bytes}};
+    }
     if (outcome.has_time()) {
       (outcome.standing == Standing::timed ? timed : confirmed).emplace_back(&row, outcome.microseconds);
     } else if (outcome.standing == Standing::recorded) {
@@ -91,10 +117,26 @@ void write_trials(BulkWriter& writer, const Trials& trials, ConfigIds& ids,
       json["failed"][row.id] = outcome.failure;
     }
   }
+  if (!trials.reference.data.empty()) json["reference_data"] = trials.reference.data;
+  if (!trials.reference.config.empty()) json["reference_config"] = ids.next().id;
   if (trials.calls > 0) writer.member("calls", trials.calls);
   write_times(writer, "confirmed_us", std::move(confirmed));
   for (const auto& entry : json.items()) writer.member(entry.key(), entry.value());
   write_times(writer, "timed_us", std::move(timed));
+}
+
+void write_problem(BulkWriter& writer, const Trials& trials, ConfigIds& ids,
+                   const std::map<TuningRun, std::string>& runs) {
+  const std::vector<const Trials*> all = newest_first(trials);
+  write_trials(writer, *all.front(), ids, runs);
+  if (all.size() == 1) return;
+  writer.open_list("earlier");
+  for (const Trials* earlier : std::span(all).subspan(1)) {
+    writer.open();
+    write_trials(writer, *earlier, ids, runs);
+    writer.close();
+  }
+  writer.close_list();
 }
 
 }  // namespace
@@ -112,7 +154,6 @@ std::string results_text(const Results& results) {
   for (const Identity& spelling : results.spellings)
     json[spellings_key(results.origin)].push_back(identity_json(spelling));
   if (results.capabilities) json["capabilities"] = capabilities_json(*results.capabilities);
-  if (results.max_kernels > 0) json["max_kernels"] = results.max_kernels;
   const auto runs = run_ids(results);
   for (const auto& [run, id] : runs) json["runs"][id] = run_json(run);
   ConfigIds ids(results);
@@ -125,7 +166,7 @@ std::string results_text(const Results& results) {
   writer.open("problems");
   for (const auto& [problem, trials] : results.problems) {
     writer.open(problem);
-    write_trials(writer, trials, ids, runs);
+    write_problem(writer, trials, ids, runs);
     writer.close();
   }
   writer.close();

@@ -79,6 +79,20 @@ class Walk {
 
   [[nodiscard]] std::string variant() const { return routine_.variant(tuned_); }
 
+  /// Takes note of what an entry knows against configurations, before any of its level is offered.
+  void heed(const Selector::Match& match) {
+    const Table& table = *match.table;
+    const bool is_own = match.device_match == DeviceMatch::exact;
+    is_tuned_device_ = is_tuned_device_ || (is_own && match.entry->rows.count > 0);
+    for (size_t i = 0; i < table.local_bytes.size(); ++i) {
+      int64_t& bytes = local_bytes_.try_emplace(table.configs[i], Table::kUnknownBytes).first->second;
+      bytes = std::max(bytes, table.local_bytes[i]);
+    }
+    if (!is_own && !family_.from_spec) return;
+    for (const uint32_t config : table.listed.subspan(match.entry->barred.first, match.entry->barred.count))
+      barred_.emplace_back(match.entry, Config::parse(table.configs[config]));
+  }
+
   bool offer_claims() {
     return std::ranges::any_of(family_.solvers, [&](const Solver* solver) {
       const auto config = solver->claim(device_, problem_);
@@ -90,9 +104,9 @@ class Walk {
     const auto rows = rows_of(match);
     for (const Problem& problem : {tuned_, routine_.packed(tuned_)}) {
       const std::string text = routine_.filed_as(problem);
-      const auto row = std::ranges::lower_bound(rows, text, {}, &ExactRow::problem);
-      if (row != rows.end() && row->problem == text && offer_stored(match, row->config, SizeMatch::exact, "", false))
-        return true;
+      for (const ExactRow& row : std::ranges::equal_range(rows, text, {}, &ExactRow::problem)) {
+        if (offer_stored(match, row.config, SizeMatch::exact, "", false)) return true;
+      }
     }
     return false;
   }
@@ -120,6 +134,7 @@ class Walk {
   }
 
   bool offer_range(const Selector::Match& match, bool extrapolating) {
+    if (match.entry->root == kNoRules) return false;
     const Rule* rule = &match.table->rules[match.entry->root];
     std::vector<std::string> path;
     while (rule->choices.count == 0) {
@@ -132,12 +147,15 @@ class Walk {
       return offer_stored(match, config, SizeMatch::range, why, extrapolating);
     };
     const auto predicted = predictions(match);
-    if (!predicted.empty() && predicted.front().second == kGuess) return offer_fallbacks();
+    if (!predicted.empty() && predicted.front().second == kGuess && offer_fallbacks()) return true;
     const auto listed = match.table->choices.subspan(rule->choices.first, rule->choices.count);
     for (const uint32_t config : listed) {
       const auto own = std::ranges::find(predicted, config, &Prediction::second);
       const bool is_plausible = own == predicted.end() || own->first <= kOverruling * predicted.front().first;
       if (is_plausible && offer_config(config, reason)) return true;
+    }
+    for (const uint32_t config : match.table->listed.subspan(match.entry->spares.first, match.entry->spares.count)) {
+      if (offer_config(config, reason + ", where the rule's kernels do not fit")) return true;
     }
     return std::ranges::any_of(predicted, [&](const Prediction& other) {
       return other.second != kGuess &&
@@ -197,14 +215,43 @@ class Walk {
     // What won elsewhere has to make sense here: a GPU's kernel is valid on a CPU, but slow.
     if (match.device_match != DeviceMatch::exact && solver->parameters(device_, problem_).empty()) return false;
     if (extrapolating && !solver->promising(device_, problem_, config)) return false;
-    return offer({std::move(config), {}, match.device_match, size_match, std::string(match.source), rule});
+    // A user's configuration may have arrays of any size.
+    const bool may_not_fit = family_.from_spec && match.table->local_bytes[index] == Table::kUnknownBytes;
+    if (may_not_fit && match.device_match != DeviceMatch::exact) return false;
+    return offer({std::move(config), {}, match.device_match, size_match, std::string(match.source), rule}, match.entry);
   }
 
-  bool offer(Choice choice) {
-    if (!offered_.insert(choice.config.text()).second) return false;
+  // An entry lists a configuration that it bars only for the sizes at which that passed.
+  [[nodiscard]] bool is_barred(const Choice& choice, const Entry* source) const {
+    return std::ranges::any_of(barred_, [&](const auto& bar) {
+      const Config& config = bar.second;
+      if (bar.first == source || config.kernel != choice.config.kernel) return false;
+      if (config == choice.config) return true;
+      // With another value of a free parameter, it is still the same program.
+      const auto schedule = family_.from_spec ? std::nullopt : family_.schedule(device_, problem_, config);
+      return schedule && std::ranges::is_permutation(schedule->launches, choice.schedule.launches, {}, &Launch::program,
+                                                     &Launch::program);
+    });
+  }
+
+  // A device may grant more local memory than it reports, which only its own results can show.
+  [[nodiscard]] bool has_local_memory_for(const Choice& choice) const {
+    const auto arrays = local_bytes_.find(choice.config.text());
+    const bool ran_here =
+        choice.device_match == DeviceMatch::exact || (choice.size_match == SizeMatch::fallback && is_tuned_device_);
+    if (ran_here || arrays == local_bytes_.end() || arrays->second <= 0) return true;
+    Device rest = device_;
+    rest.local_bytes -= arrays->second;
+    return family_.schedule(rest, problem_, choice.config).has_value();
+  }
+
+  bool offer(Choice choice, const Entry* source = nullptr) {
+    if (offered_.contains(choice.config.text())) return false;
     auto schedule = family_.schedule(device_, problem_, choice.config);
     if (!schedule) return false;
     choice.schedule = std::move(*schedule);
+    if (is_barred(choice, source) || !has_local_memory_for(choice)) return false;
+    offered_.insert(choice.config.text());
     return accept_(choice);
   }
 
@@ -216,6 +263,10 @@ class Walk {
   Sizes sizes_;
   const std::function<bool(Choice&)>& accept_;
   std::set<std::string> offered_;
+  /// Each with the entry that bars it.
+  std::vector<std::pair<const Entry*, Config>> barred_;
+  std::map<std::string_view, int64_t> local_bytes_;
+  bool is_tuned_device_ = false;
 };
 
 }  // namespace
@@ -278,13 +329,14 @@ std::vector<Selector::Match> Selector::matches(const Family& family, const Devic
 void Selector::offer(const Family& family, const Device& device, const Problem& problem,
                      const std::function<bool(Choice&)>& accept) const {
   Walk walk(family, device, problem, accept);
-  if (walk.offer_claims()) return;
   // Rules that were fitted on other compiled sizes know less about these than the family's own guesses do.
   const bool uses_rules = family.routine->specialization(problem).empty();
   std::vector<Match> all;
   // A wider group's table is not even built unless the narrower ones have no answer.
   for (const DeviceMatch level : kDeviceMatches) {
     const std::vector<Match> found = matches_at(level, family, device, problem.precision, walk.variant());
+    for (const Match& match : found) walk.heed(match);
+    if (level == DeviceMatch::exact && walk.offer_claims()) return;
     if (std::ranges::any_of(found, [&](const Match& match) { return walk.offer_exact(match); }) ||
         std::ranges::any_of(found, [&](const Match& match) { return walk.offer_sibling(match); }))
       return;
@@ -306,7 +358,12 @@ Choice Selector::choose(const Family& family, const Device& device, const Proble
     first = std::move(choice);
     return true;
   });
-  if (!first) throw Error("no kernel can solve ", family.routine->tag(problem), " on ", label(device.identity));
+  if (!first) {
+    throw Error("no kernel can solve ", family.routine->tag(problem), " on ", label(device.identity),
+                family.from_spec ? ": each configuration breaks a condition, does not fit the device, failed a check, "
+                                   "or is not known to be right at these sizes. Tune it for them"
+                                 : "");
+  }
   return std::move(*first);
 }
 
@@ -314,13 +371,10 @@ bool is_well_measured(const Entry& entry) { return entry.rows.count >= kManyProb
 
 std::vector<std::string_view> kernel_set(const Table& table, const Entry& entry) {
   std::set<std::string_view> configs;
-  for (std::vector pending = {entry.root}; !pending.empty();) {
-    const Rule& rule = table.rules[pending.back()];
-    pending.pop_back();
-    if (rule.choices.count == 0) pending.insert(pending.end(), {rule.yes, rule.no});
+  table.for_each_rule(entry, [&](const Rule& rule) {
     for (const uint32_t choice : table.choices.subspan(rule.choices.first, rule.choices.count))
       configs.insert(table.configs[choice]);
-  }
+  });
   for (const CostModel& model : table.models.subspan(entry.models.first, entry.models.count)) {
     if (model.in_set) configs.insert(table.configs[model.config]);
   }

@@ -43,6 +43,20 @@ void Store::require_folder() const {
   if (!is_folder) throw Error(utf8(folder_), ": no such database folder");
 }
 
+bool Store::holds_results() const {
+  std::error_code absent;
+  for (std::filesystem::directory_iterator family(folder_, absent); family != end(family); family.increment(absent)) {
+    for (const Precision precision : kPrecisions) {
+      const Path shelf = family->path() / name(precision);
+      if (std::error_code none; !is_directory(shelf, none)) continue;
+      for (const Path& file : files_under(shelf)) {
+        if (file.parent_path().parent_path() == shelf && contains(read_file(file), kResultsFormat)) return true;
+      }
+    }
+  }
+  return false;
+}
+
 std::vector<Path> Store::files() const {
   require_folder();
   std::vector<Path> files = files_under(folder_);

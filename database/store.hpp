@@ -19,6 +19,8 @@ class Store {
   /// Whether a file about this subject lies there, or where the release that wrote it spelt its device.
   [[nodiscard]] bool is_in_place(const Path& file, Subject subject) const;
   void require_folder() const;
+  /// Whether any result file lies in its proper place.
+  [[nodiscard]] bool holds_results() const;
   /// Throws if the folder is missing.
   [[nodiscard]] std::vector<Path> files() const;
   /// The family under which one of those files lies.
@@ -35,8 +37,13 @@ class Store {
   /// Creates the folder if need be, and writes nothing unless every file it touches can be read.
   /// Returns the number of files that changed.
   size_t merge(Database incoming) const;  // NOLINT(modernize-use-nodiscard)
-  /// Loads everything, lets `change` edit it, and writes what differs. Results left without a problem are removed.
-  size_t rewrite(const std::function<void(Database&)>& change) const;  // NOLINT(modernize-use-nodiscard)
+  /// Lets `change` edit the results in each file whose subject is wanted, and writes those that differ back to where
+  /// they lie. A file that is left without a problem is removed. No other file is touched.
+  size_t edit(const std::function<bool(const Subject&)>& wanted,  // NOLINT(modernize-use-nodiscard)
+              const std::function<void(Results&)>& change) const;
+
+  /// Writes each file in today's form and place. One that only a link leads to is copied there, and not removed.
+  size_t repair() const;  // NOLINT(modernize-use-nodiscard)
 
  private:
   /// Held while reading and writing, so that two writers lose nothing.

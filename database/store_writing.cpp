@@ -8,7 +8,7 @@
 namespace hone {
 
 Descriptor Store::lock() const {
-  Descriptor folder = open_folder(folder_);
+  Descriptor folder = open_shared_folder(folder_);
   folder.lock(Descriptor::Lock::exclusive);
   return folder;
 }
@@ -65,19 +65,37 @@ size_t Store::merge(Database incoming) const {
   return changed;
 }
 
-size_t Store::rewrite(const std::function<void(Database&)>& change) const {
+size_t Store::edit(const std::function<bool(const Subject&)>& wanted,
+                   const std::function<void(Results&)>& change) const {
+  const Descriptor held = lock();
+  std::vector<Path> chosen = files();
+  std::erase_if(chosen, [&](const Path& file) { return !wanted(read_head(file).subject); });
+  // Nothing is written unless all can be read. A text is empty for a file to remove.
+  std::vector<std::optional<std::string>> texts(chosen.size());
+  parallel_for(chosen.size(), [&](size_t i) {
+    const Results before = read(chosen[i]);
+    Results after = before;
+    change(after);
+    if (after != before) texts[i] = after.problems.empty() ? "" : results_text(after);
+  });
+  size_t changed = 0;
+  for (size_t i = 0; i < chosen.size(); ++i) {
+    if (const auto& text = texts[i])
+      changed += (text->empty() ? remove(chosen[i]) : write_file(chosen[i], *text)) ? 1 : 0;
+  }
+  return changed;
+}
+
+size_t Store::repair() const {
   const Descriptor held = lock();
   const std::vector<Path> before = files();
-  Database database = read(before);
-  change(database);
-  std::erase_if(database.results(), [](const auto& entry) { return entry.second.problems.empty(); });
-
+  const Database database = read(before);
   size_t changed = write(database);
   // A link may lead to a kept file under another name.
   std::set<Path> kept;
   for (const auto& entry : database.results()) kept.insert(canonical(path_of(entry.first)));
   for (const Path& file : before) {
-    if (!kept.contains(weakly_canonical(file)) && remove(file)) ++changed;
+    if (!kept.contains(weakly_canonical(file)) && lies_in(file.parent_path(), folder_) && remove(file)) ++changed;
   }
   return changed;
 }

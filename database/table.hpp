@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
 #include "core/problem.hpp"
 
@@ -69,13 +70,16 @@ struct CostModel {
   bool in_set;
 };
 
+/// The root of an entry whose measurements say nothing about other sizes.
+inline constexpr uint32_t kNoRules = UINT32_MAX;
+
 /// What is known about one variant of the routine on one device or group of devices.
 struct Entry {
   Precision precision;
   std::string_view variant;
   /// A group leaves the last parts empty.
   std::string_view type, vendor, architecture, name;
-  /// Sorted by problem.
+  /// Sorted by problem. A user's kernel may have several for one, the best first.
   Run rows;
   uint32_t root;
   Run models = {};
@@ -83,6 +87,10 @@ struct Entry {
   std::string_view traits = {};
   /// Whether the user capped the kernel set, so that no guess may join it.
   bool is_capped = false;
+  /// In `listed`: the configurations that failed, and so may come from no other entry and as no guess.
+  Run barred = {};
+  /// Likewise: those of a user's kernel that take over where no choice of the rules fits.
+  Run spares = {};
 
   [[nodiscard]] constexpr auto key() const { return std::tie(precision, variant, type, vendor, architecture, name); }
 };
@@ -99,8 +107,25 @@ struct Table {
   std::span<const std::string_view> configs;
   std::span<const CostModel> models;
   std::span<const Correction> corrections;
+  /// Indices of configurations.
+  std::span<const uint32_t> listed = {};
+  /// For a user's kernel: the local memory that each configuration's own arrays take, or kUnknownBytes.
+  std::span<const int64_t> local_bytes = {};
 
-  /// The rule that has the choices for these sizes.
+  static constexpr int64_t kUnknownBytes = -1;
+
+  /// The rules of an entry, depth first.
+  template <typename Visit>
+  void for_each_rule(const Entry& entry, const Visit& visit) const {
+    for (std::vector pending = {entry.root}; entry.root != kNoRules && !pending.empty();) {
+      const Rule& rule = rules[pending.back()];
+      pending.pop_back();
+      if (rule.choices.count == 0) pending.insert(pending.end(), {rule.yes, rule.no});
+      visit(rule);
+    }
+  }
+
+  /// The rule that has the choices for these sizes, if the entry has rules.
   [[nodiscard]] constexpr const Rule& leaf(const Entry& entry, const Sizes& sizes) const {
     const Rule* rule = &rules[entry.root];
     while (rule->choices.count == 0) rule = &rules[rule->condition.holds(sizes) ? rule->yes : rule->no];

@@ -13,17 +13,27 @@ constexpr double kWorthAnotherKernel = 1.15;
 // Ranking the guesses is slow, and so many problems meet all that matter.
 constexpr size_t kProblemsAskedForGuesses = 24;
 
+// By variant.
+std::map<std::string, std::vector<std::string_view>> wrong_by_variant(const Family& family, const Results& results) {
+  std::map<std::string, std::vector<std::string_view>> wrong;
+  for (const auto& [text, trials] : results.problems) {
+    for (const auto& [config, outcome] : trials.outcomes) {
+      if (outcome.standing == Standing::wrong)
+        wrong[family.routine->variant(family.routine->tuned_as(stored_problem(family, results, text)))].push_back(
+            config);
+    }
+  }
+  return wrong;
+}
+
 }  // namespace
 
-/// The contests of one variant on the devices of one group.
-struct BuiltTable::Evidence {
-  std::vector<const Results*> devices;
-  std::vector<Contest> contests;
-  /// For each contest, its problem and its device.
-  std::vector<Problem> problems;
-  std::vector<Sizes> sizes;
-  std::vector<const Results*> owners;
-};
+void BuiltTable::Evidence::add(const Family& family, Contest contest, const Problem& problem, const Results& owner) {
+  contests.push_back(std::move(contest));
+  problems.push_back(problem);
+  sizes.push_back(family.routine->sizes(problem));
+  owners.push_back(&owner);
+}
 
 bool is_about(const Results& results, const Family& family) {
   return results.origin == (family.from_spec ? Origin::spec() : Origin::own()) && results.subject.family == family.name;
@@ -72,41 +82,69 @@ void BuiltTable::add_group(const Family& family, std::span<const Results* const>
       by_variant[{results, family.routine->variant(problem)}].emplace_back(std::move(contest), problem);
     }
   }
+  std::map<std::string, Entry> entries;
   for (const auto& [variant, devices] : chosen) {
-    if (!fitted.contains({variant, devices})) {
-      Evidence evidence{devices};
-      for (const Results* results : devices) {
-        for (auto& [contest, problem] : by_variant[{results, variant}]) {
-          evidence.contests.push_back(std::move(contest));
-          evidence.problems.push_back(problem);
-          evidence.owners.push_back(results);
-          evidence.sizes.push_back(family.routine->sizes(problem));
-        }
-      }
-      // Every confirmed kernel may have been wrong on another problem.
-      if (evidence.contests.empty()) continue;
-      fitted[{variant, devices}] = fit(family, evidence);
+    if (!family.from_spec && fitted.contains({variant, devices})) {
+      entries[variant] = fitted.at({variant, devices});
+      continue;
     }
-    Entry& entry = entries_.emplace_back(fitted.at({variant, devices}));
+    Evidence evidence{devices};
+    for (const Results* results : devices) {
+      for (auto& [contest, problem] : by_variant[{results, variant}])
+        evidence.add(family, std::move(contest), problem, *results);
+    }
+    if (family.from_spec) {
+      entries[variant] = fit_spec(family, evidence, members);
+    } else if (!evidence.contests.empty()) {
+      // Otherwise every confirmed kernel was wrong on another problem.
+      entries[variant] = fitted[{variant, devices}] = fit(family, evidence);
+    }
+  }
+  if (family.from_spec && entries.empty() && !members.empty()) entries[""] = fit_spec(family, {}, members);
+  // Where one of Hone's own kernels is wrong, the fault is likely to be that one device's driver.
+  if (!family.from_spec && members.size() == 1) {
+    for (const auto& [variant, wrong] : wrong_by_variant(family, *members.front()))
+      entries.try_emplace(variant, Entry{.root = kNoRules}).first->second.barred = add_listed(wrong);
+  }
+
+  for (auto& [variant, entry] : entries) {
+    entry.precision = members.front()->subject.precision;
     entry.variant = kept(variant);
-    entry.type = kept(group.identity.type), entry.vendor = kept(group.identity.vendor);
-    entry.architecture = kept(group.identity.architecture), entry.name = kept(group.identity.name);
+    entry.type = kept(group.identity.type);
+    entry.vendor = kept(group.identity.vendor);
+    entry.architecture = kept(group.identity.architecture);
+    entry.name = kept(group.identity.name);
     entry.traits = kept(group.traits);
+    entries_.push_back(entry);
   }
 }
 
+Run BuiltTable::add_listed(std::span<const std::string_view> configs) {
+  const Run run{static_cast<uint32_t>(listed_.size()), static_cast<uint32_t>(configs.size())};
+  for (const std::string_view config : configs) listed_.push_back(config_index(config));
+  return run;
+}
+
 Entry BuiltTable::fit(const Family& family, const Evidence& evidence) {
-  const auto cap = static_cast<size_t>(evidence.devices.size() == 1 ? evidence.devices.front()->max_kernels : 0);
+  const size_t cap = evidence.cap();
   // Where sizes are compiled in, a small set saves no compilation, and lookup asks no rule.
   const bool shares_programs = family.routine->specialization(evidence.problems.front()).empty();
   const size_t limit = !shares_programs ? 1 : cap > 0 ? cap : kMaxKernelSet;
   const std::vector<std::string_view> kernel_set = covering_set(evidence.contests, limit, Thrift::shipping);
-  const double leniency = !shares_programs ? 0 : cap > 0 ? HUGE_VAL : family.from_spec ? 0 : kWorthAnotherKernel;
-  return {.precision = evidence.problems.front().precision,
-          .rows = add_rows(evidence, kernel_set, leniency),
+  const double leniency = !shares_programs ? 0 : cap > 0 ? HUGE_VAL : kWorthAnotherKernel;
+  return {.rows = add_rows(evidence, kernel_set, leniency),
           .root = add_rules(evidence, kernel_set),
           .models = shares_programs ? add_models(family, evidence, kernel_set) : Run{},
           .is_capped = cap > 0};
+}
+
+size_t BuiltTable::Evidence::cap() const {
+  if (devices.size() != 1 || contests.empty()) return 0;
+  std::map<TuningRun, size_t> problems_of;
+  for (const Contest& contest : contests) ++problems_of[devices.front()->problems.find(contest.problem)->second.run];
+  const auto most = std::max_element(problems_of.rbegin(), problems_of.rend(),
+                                     [](const auto& one, const auto& other) { return one.second < other.second; });
+  return static_cast<size_t>(most->first.max_kernels);
 }
 
 uint32_t BuiltTable::config_index(std::string_view config) {

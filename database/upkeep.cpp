@@ -43,8 +43,41 @@ void check_file(const Store& store, const Path& file, std::span<const Family> fa
     if (results.origin != Origin::own()) return;
     const Family* family = own_family(results, families);
     if (family == nullptr) throw Error("Hone has no family '", subject.family, "'");
-    if (subject.version == family->version) check_own(results, *family);
+    if (subject.version != family->version) {
+      throw Error("is of version ", subject.version, " of ", subject.family, ", and lookup uses only version ",
+                  family->version,
+                  subject.version < family->version ? "; hone db prune drops it" : ". Use a newer Hone");
+    }
+    check_own(results, *family);
   });
+}
+
+// By problem and configuration.
+using Needed = std::map<std::pair<std::string_view, std::string_view>, const Outcome*>;
+
+Needed needed_outcomes(const Results& results) {
+  const std::vector<Contest> all = contests(results);
+  std::set<std::string_view> working;
+  for (const Contest& contest : all) {
+    for (const Contest::Entrant& entrant : contest.entrants) {
+      if (entrant.works) working.insert(entrant.config);
+    }
+  }
+  Needed needed;
+  for (const auto& [problem, trials] : results.problems) {
+    const auto contest = std::ranges::lower_bound(all, problem, {}, &Contest::problem);
+    const bool has_contest = contest != all.end() && contest->problem == problem;
+    for (const auto& [config, outcome] : trials.outcomes) {
+      const bool entered = has_contest && contest->find(config) != nullptr;
+      // Hone's own failures matter only for a configuration that something could select. A spec's bar its default,
+      // and other families' shape the defaults.
+      const bool matters = results.origin == Origin::own()    ? entered && working.contains(config)
+                           : results.origin == Origin::spec() ? entered || !outcome.failure.empty()
+                                                              : entered;
+      if (matters || outcome.standing == Standing::wrong) needed[{problem, config}] = &outcome;
+    }
+  }
+  return needed;
 }
 
 }  // namespace
@@ -58,15 +91,18 @@ size_t add_parameter(Results& results, std::string_view kernel, std::string_view
     return config.text();
   };
   size_t changed = 0;
-  for (auto& problem : results.problems) {
-    Trials& trials = problem.second;
+  results.edit_runs([&](const std::string& /*problem*/, Trials& trials) {
     for (auto& [config, outcome] : std::exchange(trials.outcomes, {})) {
       std::string text = extended(config);
       changed += text != config ? 1 : 0;
       trials.add(std::move(text), std::move(outcome));
     }
-    if (!trials.incumbent.empty()) trials.incumbent = extended(trials.incumbent);
-  }
+    for (const auto& [config, known] : std::exchange(trials.portability, {}))
+      trials.portability[extended(config)] = known;
+    for (std::string* config : {&trials.incumbent, &trials.reference.config}) {
+      if (!config->empty()) *config = extended(*config);
+    }
+  });
   return changed;
 }
 
@@ -75,36 +111,44 @@ size_t prune(Results& results, std::span<const Family> families) {
   // A spec's versions are hashes, which have no order.
   const bool outdated = family != nullptr && (family->from_spec ? results.subject.version != family->version
                                                                 : results.subject.version < family->version);
-  std::set<std::string_view> working;
-  const std::vector<Contest> all = outdated ? std::vector<Contest>{} : contests(results);
-  for (const Contest& contest : all) {
-    for (const Contest::Entrant& entrant : contest.entrants) {
-      if (entrant.works) working.insert(entrant.config);
-    }
-  }
-
-  // Hone's own failures matter only for a configuration that something could select. Other families' shape the
-  // defaults.
-  Results pruned = results;
-  pruned.problems.clear();
+  const Results whole = results;
+  const Needed needed = outdated ? Needed() : needed_outcomes(whole);
   size_t dropped = 0;
-  for (const auto& [problem, trials] : results.problems) {
-    const auto contest = std::ranges::find(all, problem, &Contest::problem);
-    for (const auto& [config, outcome] : trials.outcomes) {
-      const bool entered = contest != all.end() && contest->find(config) != nullptr;
-      if (outdated ||
-          !(outcome.standing == Standing::wrong || (entered && (family == nullptr || working.contains(config))))) {
-        ++dropped;
-        continue;
-      }
-      pruned.problems
-          .try_emplace(problem,
-                       Trials{trials.calls, trials.scores, {}, {}, trials.incumbent, trials.run, trials.spread})
-          .first->second.add(config, outcome);
+  results.edit_runs([&](const std::string& problem, Trials& run) {
+    const Trials& sum = whole.problems.at(problem);
+    const bool was_searched = !run.is_unsearched();
+    dropped += std::erase_if(run.outcomes, [&](const auto& entry) {
+      const auto counted = needed.find({problem, entry.first});
+      if (counted == needed.end()) return true;
+      // A confirmed time may have been replaced by one from a later search, and then both runs are needed.
+      const auto has_it = [&](const Trials& each) {
+        const auto own = each.outcomes.find(entry.first);
+        return own != each.outcomes.end() && own->second == *counted->second;
+      };
+      return !has_it(run) && std::ranges::any_of(sum.each_run(), has_it);
+    });
+    run.portability.clear();
+    for (const auto& [config, known] : sum.portability) {
+      if (run.outcomes.contains(config)) run.portability[config] = known;
     }
-  }
-  results = std::move(pruned);
+    run.progress.clear();
+    if (was_searched && run.is_unsearched() && results.origin.is_library()) run.incumbent.clear();
+  });
   return dropped;
+}
+
+size_t remove_runs(Results& results, const std::function<bool(const TuningRun&)>& is_named) {
+  size_t removed = 0;
+  std::set<std::string> removed_drivers;
+  std::set<std::string> kept_drivers;
+  results.edit_runs([&](const std::string& /*problem*/, Trials& trials) {
+    (is_named(trials.run) ? removed_drivers : kept_drivers).insert(trials.run.driver);
+    if (is_named(trials.run)) removed += std::exchange(trials.outcomes, {}).size();
+  });
+  for (const std::string& driver : removed_drivers) {
+    if (!kept_drivers.contains(driver)) results.drivers.erase(driver);
+  }
+  return removed;
 }
 
 std::vector<Change> changes(const Database& before, const Database& after) {

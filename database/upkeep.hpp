@@ -17,6 +17,9 @@ size_t add_parameter(Results& results, std::string_view kernel, std::string_view
 /// Drops all that selection does not read, and results of a family's old versions. Returns the number of rows dropped.
 size_t prune(Results& results, std::span<const Family> families);
 
+/// Returns the number of rows removed.
+size_t remove_runs(Results& results, const std::function<bool(const TuningRun&)>& is_named);
+
 /// A problem whose winner or best time differs between two databases. A side that lacks it has no configuration.
 struct Change {
   struct Side {

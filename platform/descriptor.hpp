@@ -47,6 +47,8 @@ Descriptor open_for_reading(const Path& path);
 Descriptor open_for_append(const Path& path);
 /// Only for locking it.
 Descriptor open_folder(const Path& path);
+/// The same for a folder that stays, whose lock other users and machines then see too.
+Descriptor open_shared_folder(const Path& path);
 
 /// Why this thread's last call to the system failed.
 std::string system_reason();

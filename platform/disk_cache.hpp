@@ -11,8 +11,11 @@ namespace hone {
 /// Bytes that took long to make. Never fails: what is damaged or cannot be written is simply absent.
 class DiskCache {
  public:
-  /// An empty folder keeps nothing.
-  explicit DiskCache(Path folder) : folder_(std::move(folder)) {}
+  static constexpr uintmax_t kUsualLimit = uintmax_t{1} << 30U;
+
+  /// An empty folder keeps nothing. Past the limit, the entries that were used longest ago are removed.
+  explicit DiskCache(Path folder, uintmax_t limit_bytes = kUsualLimit)
+      : folder_(std::move(folder)), limit_bytes_(limit_bytes) {}
   /// HONE_CACHE, else hone/ in the user's cache folder.
   static DiskCache for_user();
 
@@ -25,6 +28,7 @@ class DiskCache {
   [[nodiscard]] Path file(std::string_view key) const;
 
   Path folder_;
+  uintmax_t limit_bytes_;
 };
 
 }  // namespace hone

@@ -14,6 +14,13 @@ Path user_cache_folder();
 
 Path temporary_folder();
 
+/// Whether the system resets any GPU whose work takes more than two seconds.
+#ifdef _WIN32
+inline constexpr bool kSystemResetsGpus = true;
+#else
+inline constexpr bool kSystemResetsGpus = false;
+#endif
+
 /// The number of processors that this process may use.
 size_t usable_processors();
 

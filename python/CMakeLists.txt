@@ -4,7 +4,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 set(CMAKE_UNITY_BUILD OFF)
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS
-  arrays.cpp call.cpp inference.cpp matrices.cpp matrix_vector.cpp module.cpp transforms.cpp vectors.cpp)
+  arrays.cpp call.cpp in_use.cpp inference.cpp matrices.cpp matrix_vector.cpp module.cpp product.cpp transforms.cpp
+  vectors.cpp)
 target_link_libraries(_native PRIVATE hone hone_runtime)
 
 # With python/ of the build folder on PYTHONPATH, the package works without being installed.

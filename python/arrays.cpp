@@ -9,9 +9,20 @@ namespace {
 constexpr std::array kTypeNames = {"float16", "bfloat16", "float32", "float64", "complex64", "complex128"};
 constexpr std::array<ptrdiff_t, 6> kElementBytes = {2, 2, 4, 8, 8, 16};
 
-std::string shape_text(Shape shape) { return concat('(', join(shape, ", "), shape.size() == 1 ? ",)" : ")"); }
+// The first byte in memory, and the last.
+std::pair<ptrdiff_t, ptrdiff_t> extent(const Array& array) {
+  std::pair<ptrdiff_t, ptrdiff_t> ends(array.offset, array.offset);
+  for (size_t axis = 0; axis < array.rank; ++axis) {
+    const ptrdiff_t reach = array.strides[axis] * (static_cast<ptrdiff_t>(array.sizes[axis]) - 1);
+    (reach < 0 ? ends.first : ends.second) += reach;
+  }
+  const ptrdiff_t bytes = kElementBytes.at(array.type);
+  return {ends.first * bytes, (ends.second + 1) * bytes - 1};
+}
 
 }  // namespace
+
+std::string shape_text(Shape shape) { return concat('(', join(shape, ", "), shape.size() == 1 ? ",)" : ")"); }
 
 const Imports& imports() {
   // Never destroyed, as the interpreter is gone by then.
@@ -58,7 +69,7 @@ Array::Array(nb::handle array, const char* argument_name) : object(nb::borrow(ar
   }
   if (size() == 0) return;
   offset = in_elements(nb::getattr(array, py.offset));
-  const nb::object memory = nb::getattr(array, py.base_data);
+  memory = nb::getattr(array, py.base_data);
   try {
     buffer = handle_of<cl_mem>(memory);
   } catch (const nb::python_error&) {
@@ -78,6 +89,12 @@ void Array::require_rank(size_t least, size_t most) const {
 void Array::require_shape(Shape wanted) const {
   if (!std::ranges::equal(shape(), wanted))
     refuse_value(name, " has the shape ", shape_text(shape()), ", not ", shape_text(wanted));
+}
+
+void Array::require_apart_from(const Array& input) const {
+  if (buffer == nullptr || buffer != input.buffer) return;
+  if (extent(*this).first <= extent(input).second && extent(input).first <= extent(*this).second)
+    refuse_value(name, " overlaps ", input.name);
 }
 
 // BLAS names a vector by its lowest address.

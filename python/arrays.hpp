@@ -26,6 +26,7 @@ template <typename... Parts>
 struct Imports {
   nb::module_ opencl = nb::module_::import_("pyopencl"), arrays = nb::module_::import_("pyopencl.array");
   nb::object array = arrays.attr("Array"), empty = arrays.attr("empty"), queue_type = opencl.attr("CommandQueue");
+  nb::object buffer_type = opencl.attr("Buffer"), context_type = opencl.attr("Context");
   nb::object event = opencl.attr("Event"), event_from_handle = event.attr("from_int_ptr");
   nb::object dtype_of = nb::module_::import_("numpy").attr("dtype");
   /// In the order of hone_precision. NumPy has no bfloat16 of its own.
@@ -35,7 +36,7 @@ struct Imports {
   /// Interned, which halves the cost of asking for them.
   nb::object shape = interned("shape"), strides = interned("strides"), dtype = interned("dtype"),
              base_data = interned("base_data"), offset = interned("offset"), events = interned("events"),
-             queue = interned("queue"), int_ptr = interned("int_ptr");
+             queue = interned("queue"), int_ptr = interned("int_ptr"), hostbuf = interned("hostbuf");
 
  private:
   static nb::object interned(const char* name) { return nb::steal(PyUnicode_InternFromString(name)); }
@@ -55,6 +56,8 @@ bool is_complex(hone_precision type);
 hone_precision real_type(hone_precision type);
 
 using Shape = std::span<const size_t>;
+
+std::string shape_text(Shape shape);
 
 struct Array {
   static constexpr size_t kMaxRank = 8;
@@ -90,7 +93,12 @@ struct Array {
   /// Whether the elements lie without gaps, by these axes from the slowest to the fastest.
   [[nodiscard]] bool is_packed_by(std::initializer_list<size_t> axes) const;
 
+  /// For a call that takes several of the library's, which each see only their part.
+  void require_apart_from(const Array& input) const;
+
   nb::object object;
+  /// What owns the buffer; null if the array is empty.
+  nb::object memory;
   const char* name;
   hone_precision type;
   size_t rank;

@@ -1,5 +1,6 @@
 #include "python/call.hpp"
 
+#include "python/in_use.hpp"
 #include "runtime/opencl.hpp"
 
 namespace hone::python {
@@ -23,7 +24,7 @@ void raise_unless_ok(Status status) {
   if (status.ok()) return;
   if (status.code == HONE_INVALID_ARGUMENT || status.code == HONE_BUFFER_TOO_SMALL) refuse_value(status.message());
   if (status.code == HONE_UNSUPPORTED_PRECISION) refuse_type(status.message());
-  if (status.code != HONE_OUT_OF_MEMORY) throw LibraryError(status.message());
+  if (status.code != HONE_OUT_OF_MEMORY) throw Error(status.message());
   PyErr_SetString(PyExc_MemoryError, status.message());
   throw nb::python_error();
 }
@@ -35,7 +36,7 @@ Array Call::read_any_type(nb::handle array, const char* name) {
     type_ = read.type;
     dtype_ = read.dtype();
   }
-  operands_.push_back({read.object, name, read.buffer, read.offset, false});
+  operands_.push_back({read.object, read.memory, name, read.buffer, false});
   return read;
 }
 
@@ -44,6 +45,12 @@ Array Call::read(nb::handle array, const char* name) {
   if (read.type != type_)
     refuse_type(name, " is ", type_name(read.type), ", but ", operands_.front().name, " is ", type_name(type_));
   return read;
+}
+
+Array Call::read_vector(nb::handle array, const char* name) {
+  Array vector = read(array, name);
+  vector.require_rank(1, 1);
+  return vector;
 }
 
 Array Call::read_matrix(nb::handle array, const char* name) {
@@ -78,18 +85,15 @@ Array Call::result(nb::handle out, Shape shape, Layout layout, nb::handle dtype)
   if (const hone_precision wanted = type_of(dtype, "out"); array.type != wanted)
     refuse_type("out is ", type_name(array.type), ", not ", type_name(wanted));
   array.require_shape(shape);
-  for (const Operand& other : std::span(operands_).first(operands_.size() - 1)) {
-    if (array.buffer != nullptr && other.buffer == array.buffer && other.offset == array.offset)
-      refuse_value("out overlaps ", other.name);
-  }
   operands_.back().is_written = true;
   return array;
 }
 
 std::pair<nb::object, ResultView> Call::new_number(nb::handle dtype) {
   const nb::object array = allocated({}, dtype, Layout::row_major);
-  auto* const buffer = handle_of<cl_mem>(nb::getattr(array, imports().base_data));
-  operands_.push_back({array, "the result", buffer, 0, true});
+  const nb::object memory = nb::getattr(array, imports().base_data);
+  auto* const buffer = handle_of<cl_mem>(memory);
+  operands_.push_back({array, memory, "the result", buffer, true});
   return {array, buffer};
 }
 
@@ -101,6 +105,15 @@ Array Call::in_layout(const Array& matrix, Layout layout) {
   copying.run(HONE_ROUTINE(omatcopy), layout, Transpose::yes, matrix.columns(), matrix.rows(), Number{1},
               matrix.matrix(layout), copy.matrix(layout));
   return read(copy.object, matrix.name);
+}
+
+Array Call::rising(const Array& vector) {
+  if (vector.vector().increment > 0) return vector;
+  Call copying(queue_object_, wait_for_);
+  copying.read(vector.object, vector.name);
+  const Array copy = copying.result(nb::none(), vector.shape());
+  copying.run(HONE_ROUTINE(copy), vector.size(), vector.vector(), copy.vector());
+  return read(copy.object, vector.name);
 }
 
 Number Call::number(std::complex<double> value, const char* name) const {
@@ -158,7 +171,9 @@ void Call::await_events() {
 void Call::announce(cl_event event) {
   const Imports& py = imports();
   const nb::object wrapped = py.event_from_handle(reinterpret_cast<intptr_t>(event), false);
+  std::vector<nb::object> held;
   for (const Operand& operand : operands_) {
+    if (operand.buffer != nullptr && needs_holding(operand.memory)) held.push_back(operand.memory);
     if (!operand.is_written) continue;
     auto events = nb::cast<nb::list>(nb::getattr(operand.array, py.events));
     for (size_t i = events.size(); i-- > 0;) {
@@ -167,6 +182,7 @@ void Call::announce(cl_event event) {
     }
     events.append(wrapped);
   }
+  if (!held.empty()) hold_until(event, std::move(held));
 }
 
 }  // namespace hone::python

@@ -8,11 +8,6 @@
 
 namespace hone::python {
 
-/// Becomes hone.Error.
-struct LibraryError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 /// Turns a failure into the exception that Python's users expect.
 void raise_unless_ok(Status status);
 
@@ -44,7 +39,8 @@ class Call {
   Array read_matrix(nb::handle array, const char* name);
   Array read_square(nb::handle array, const char* name);
   Array written(nb::handle array, const char* name);
-  /// `out`, or if that is None a new array. It must not be one of the arrays that were read.
+  Array read_vector(nb::handle array, const char* name);
+  /// `out`, or if that is None a new array.
   Array result(nb::handle out, Shape shape, Layout layout = Layout::row_major, nb::handle dtype = {});
   Array result(nb::handle out, std::initializer_list<size_t> shape, Layout layout = Layout::row_major) {
     return result(out, Shape(shape.begin(), shape.size()), layout);
@@ -54,6 +50,9 @@ class Call {
 
   /// The matrix itself, or a copy where a routine cannot take it as transposed.
   Array in_layout(const Array& matrix, Layout layout);
+
+  /// The vector itself, or a copy if it does not rise through memory.
+  Array rising(const Array& vector);
 
   [[nodiscard]] hone_precision type() const { return type_; }
   [[nodiscard]] nb::handle dtype() const { return dtype_; }
@@ -92,10 +91,9 @@ class Call {
 
  private:
   struct Operand {
-    nb::object array;
+    nb::object array, memory;
     const char* name;
     cl_mem buffer;
-    size_t offset;
     bool is_written;
   };
 
@@ -126,6 +124,7 @@ void define_matrix_vector_routines(nb::module_& module);
 void define_matrix_routines(nb::module_& module);
 void define_inference(nb::module_& module);
 void define_transforms(nb::module_& module);
+void forget_transform_plans();
 
 inline Triangle triangle_of(bool lower) { return lower ? Triangle::lower : Triangle::upper; }
 inline Diagonal diagonal_of(bool unit) { return unit ? Diagonal::unit : Diagonal::non_unit; }

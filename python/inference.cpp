@@ -52,6 +52,7 @@ nb::object matmul(Object a_given, Object b_given, Object bias_given, Word activa
                   Object out, double alpha, double beta, Object queue, Object wait_for) {
   Call call(queue, wait_for);
   const Array a = call.read(a_given, "a"), b = call.read_any_type(b_given, "b");
+  if (is_complex(a.type) || is_complex(b.type)) refuse_type("matmul takes real types; gemm takes complex ones too");
   const ProductShape shape(a, b);
   const Array c = shape.result(call, out,
                                !dtype.is_none()     ? imports().dtype_of(dtype)
@@ -59,23 +60,27 @@ nb::object matmul(Object a_given, Object b_given, Object bias_given, Word activa
                                : b.type == HONE_F32 ? b.dtype()
                                                     : a.dtype());
   const Layout layout = c.layout();
-  hone_matmul_description description = matmul_description(layout, shape.m, shape.n, shape.k, described(a, layout),
-                                                           described(b, layout), described(c, layout));
-  description.batch = shape.batch;
-  description.math = chosen<hone_math>(math, "math", {"plain", "split", "tf32"});
-  description.epilogue = epilogue_of(call, out, alpha, beta, activation);
+  const auto mode = chosen<hone_math>(math, "math", {"plain", "split", "tf32"});
+  hone_epilogue epilogue = epilogue_of(call, out, alpha, beta, activation);
   if (!bias_given.is_none()) {
-    // It broadcasts as in NumPy.
     const Array bias = bias_for(call, bias_given, c);
-    const bool per_row = bias.rank == 2 && bias.rows() != 1;
+    const bool per_row = bias.rank == 2 && (bias.rows() != 1 || (shape.m == 1 && bias.columns() == 1));
     per_row          ? bias.require_shape({shape.m, 1})
     : bias.rank == 2 ? bias.require_shape({1, shape.n})
                      : bias.require_shape({shape.n});
-    description.epilogue.bias_kind = per_row ? HONE_BIAS_PER_ROW : HONE_BIAS_PER_COLUMN;
-    description.epilogue.bias = {bias.buffer, bias.offset};
+    if (shape.leading.size() > 1) c.require_apart_from(bias);
+    epilogue.bias_kind = per_row ? HONE_BIAS_PER_ROW : HONE_BIAS_PER_COLUMN;
+    epilogue.bias = {bias.buffer, bias.offset};
   }
-  if (c.size() > 0)
+  shape.for_each_batch({a, b, c}, [&](const Batch& batch) {
+    hone_matmul_description description =
+        matmul_description(layout, shape.m, shape.n, shape.k, described(batch.a, layout), described(batch.b, layout),
+                           described(batch.c, layout));
+    description.batch = batch.count;
+    description.math = mode;
+    description.epilogue = epilogue;
     call.submit([&](cl_command_queue on, cl_event* event) { return hone::matmul(description, on, event); });
+  });
   return c.object;
 }
 
@@ -85,6 +90,14 @@ size_t along(const Pair& pair, size_t side) {
 
 bool has_layout(const Array& array, hone_image_layout layout) {
   return layout == HONE_NCHW ? array.is_packed_by({0, 1, 2, 3}) : array.is_packed_by({0, 2, 3, 1});
+}
+
+// With one channel or one pixel an array lies in both layouts, and only the strides of its short axes tell which was
+// meant.
+bool was_transposed_from_nhwc(const Array& array) {
+  const auto size = [&](size_t axis) { return static_cast<ptrdiff_t>(array.sizes.at(axis)); };
+  return array.strides[1] == 1 && array.strides[3] == size(1) && array.strides[2] == size(1) * size(3) &&
+         size(1) * size(2) * size(3) > 1;
 }
 
 nb::object conv(Object images_given, Object weights_given, const Pair& stride, const Pair& padding,
@@ -115,7 +128,9 @@ nb::object conv(Object images_given, Object weights_given, const Pair& stride, c
     return has_layout(images, layout) && has_layout(weights, layout) &&
            (out.is_none() || has_layout(Array(out, "out"), layout));
   };
-  const hone_image_layout layout = all_have(HONE_NCHW) ? HONE_NCHW : HONE_NHWC;
+  const bool means_nhwc =
+      all_have(HONE_NHWC) && (was_transposed_from_nhwc(images) || was_transposed_from_nhwc(weights));
+  const hone_image_layout layout = all_have(HONE_NCHW) && !means_nhwc ? HONE_NCHW : HONE_NHWC;
   if (!out.is_none()) Array(out, "out").require_shape(shape);
   if (!all_have(layout))
     refuse_value("the images, the weights and out must all be contiguous, or all have their channels last");

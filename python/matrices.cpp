@@ -28,9 +28,13 @@ nb::object gemm(Object a_given, Object b_given, bool adjoint_a, bool adjoint_b, 
   const ProductShape shape(a, b, adjoint_a, adjoint_b);
   const Array c = shape.result(call, out);
   const Layout layout = c.layout();
-  const Factor left = factor_of(call, a, layout, adjoint_a), right = factor_of(call, b, layout, adjoint_b);
-  call.run(HONE_ROUTINE(gemm_strided_batched), layout, left.transpose, right.transpose, shape.m, shape.n, shape.k,
-           call.number(alpha, "alpha"), left.view, right.view, call.beta(beta, out), c.matrix(layout), shape.batch);
+  const Number product_factor = call.number(alpha, "alpha"), out_factor = call.beta(beta, out);
+  shape.for_each_batch({a, b, c}, [&](const Batch& batch) {
+    const Factor left = factor_of(call, batch.a, layout, adjoint_a),
+                 right = factor_of(call, batch.b, layout, adjoint_b);
+    call.run(HONE_ROUTINE(gemm_strided_batched), layout, left.transpose, right.transpose, shape.m, shape.n, shape.k,
+             product_factor, left.view, right.view, out_factor, batch.c.matrix(layout), batch.count);
+  });
   return c.object;
 }
 
@@ -52,7 +56,7 @@ void define_symmetric_product(nb::module_& m, const char* name, const char* abou
     Call call(queue, wait_for);
     const Array a = call.read_square(a_given, "a"), b = call.read_matrix(b_given, "b");
     b.require_shape({right ? b.rows() : a.rows(), right ? a.rows() : b.columns()});
-    const Array c = call.result(out, b.shape(), b.layout());
+    const Array c = call.result(out, b.shape());
     const Layout layout = c.layout();
     call.run(routine, layout, side_of(right), triangle_of(lower), c.rows(), c.columns(), call.number(alpha, "alpha"),
              call.in_layout(a, layout).matrix(layout), call.in_layout(b, layout).matrix(layout), call.beta(beta, out),

@@ -1,5 +1,6 @@
 #include <nanobind/stl/filesystem.h>
 
+#include "core/error.hpp"
 #include "platform/path.hpp"
 #include "python/call.hpp"
 
@@ -9,7 +10,7 @@ NB_MODULE(_native, module) {
   imports();
   // What imports() holds is never released, by design.
   nb::set_leak_warnings(false);
-  const nb::exception<LibraryError> error(module, "Error", PyExc_RuntimeError);
+  const nb::exception<Error> error(module, "Error", PyExc_RuntimeError);
   error.attr("__module__") = "hone";
   module.attr("__version__") = hone_version();
   module.def(
@@ -18,6 +19,15 @@ NB_MODULE(_native, module) {
   module.def(
       "set_cache", [](const Path& folder) { raise_unless_ok({hone_set_cache(utf8(folder).c_str())}); },
       nb::arg("folder"), "Moves the cache of compiled kernels. It must come before the first routine.");
+  module.def(
+      "release",
+      [](nb::handle context) {
+        if (!context.is_none() && !nb::isinstance(context, imports().context_type))
+          refuse_type("context is not a pyopencl.Context");
+        forget_transform_plans();
+        hone_release(context.is_none() ? nullptr : handle_of<cl_context>(context));
+      },
+      nb::arg("context") = nb::none(), "Frees the kernels and the scratch memory of a context, or of all.");
   define_vector_routines(module);
   define_matrix_vector_routines(module);
   define_matrix_routines(module);

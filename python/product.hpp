@@ -1,33 +1,27 @@
 #pragma once
 
+#include <functional>
+
 #include "python/call.hpp"
 
 namespace hone::python {
 
-/// The sizes of a @ b, where either may be a batch of matrices.
+/// What one call of the library multiplies: each array is a matrix, or `count` of them at equal distances.
+struct Batch {
+  Array a, b, c;
+  size_t count = 1;
+};
+
+/// The sizes of a @ b, where the axes before a matrix's two broadcast as in NumPy.
 struct ProductShape {
-  size_t batch = 1, m, n, k;
-  bool is_batched;
+  std::vector<size_t> leading;
+  size_t m, n, k;
 
-  ProductShape(const Array& a, const Array& b, bool adjoint_a = false, bool adjoint_b = false)
-      : is_batched(a.rank == 3 || b.rank == 3) {
-    for (const Array* factor : {&a, &b}) {
-      factor->require_rank(2, 3);
-      if (factor->rank == 2 || factor->sizes[0] == 1) continue;
-      if (batch != 1 && batch != factor->sizes[0]) refuse_value("a holds ", batch, " matrices, but b ", b.sizes[0]);
-      batch = factor->sizes[0];
-    }
-    m = adjoint_a ? a.columns() : a.rows();
-    k = adjoint_a ? a.rows() : a.columns();
-    n = adjoint_b ? b.rows() : b.columns();
-    if (const size_t depth = adjoint_b ? b.columns() : b.rows(); depth != k)
-      refuse_value("a is ", m, " x ", k, " and b is ", depth, " x ", n, ", so they cannot be multiplied");
-  }
+  ProductShape(const Array& a, const Array& b, bool adjoint_a = false, bool adjoint_b = false);
 
-  Array result(Call& call, Object out, Object dtype = {}) const {
-    const std::array sizes = {batch, m, n};
-    return call.result(out, Shape(sizes).last(is_batched ? 3 : 2), Layout::row_major, dtype);
-  }
+  Array result(Call& call, Object out, Object dtype = {}) const;
+  /// As few batches as the strides allow.
+  void for_each_batch(const Batch& whole, const std::function<void(const Batch&)>& multiply) const;
 };
 
 }  // namespace hone::python

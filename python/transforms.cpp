@@ -42,10 +42,18 @@ class PlanCache {
     return plans_[key] = made;
   }
 
+  void clear() { plans_.clear(); }
+
  private:
   using Key = std::pair<cl_device_id, std::array<size_t, 16>>;
   std::map<Key, std::shared_ptr<const FftPlan>> plans_;
 };
+
+PlanCache& plans() {
+  // Never destroyed: at exit the driver may already be gone.
+  static auto* const cache = new PlanCache;
+  return *cache;
+}
 
 std::vector<size_t> axes_of(const Axes& given, const Array& x) {
   std::vector<size_t> axes;
@@ -90,7 +98,6 @@ std::vector<Repeat> repeats_of(const Array& x, const Array& y, const std::vector
 struct Transform {
   hone_fft_direction direction;
   bool is_real;
-  PlanCache* plans;
 
   [[nodiscard]] bool reads_reals() const { return is_real && direction == HONE_FFT_FORWARD; }
 
@@ -114,7 +121,8 @@ struct Transform {
     } else if (is_real) {
       const size_t points = std::exchange(last, n.value_or(2 * (last - 1)));
       if (last == 0 || last / 2 + 1 != points)
-        refuse_value(counted(points, "point"), " are not the transform of ", last, " reals; give n");
+        refuse_value("x has ", counted(points, "point"), ", so n has to be ",
+                     points > 1 ? concat(2 * points - 2, " or ") : "", 2 * points - 1, n ? concat(", not ", *n) : "");
     }
     const Object dtype = imports().dtypes.at(result_type(x));
     const Array y = in_place ? x : call.result(out, Shape(shape).first(x.rank), Layout::row_major, dtype);
@@ -131,9 +139,10 @@ struct Transform {
       d.output.strides[i] = stride_of(y, axes[i]);
       if (direction == HONE_FFT_BACKWARD) d.scale /= static_cast<double>(d.lengths[i]);
     }
-    const auto plan = plans->plan(d, call.queue());
+    const auto plan = plans().plan(d, call.queue());
     size_t executions = 1;
     for (const Repeat& repeat : repeats) executions *= repeat.count;
+    if (executions > 1 && !in_place) y.require_apart_from(x);
     for (size_t index = 0; index < executions; ++index) {
       FftView input(x.buffer, x.offset), output(y.buffer, y.offset);
       size_t rest = index;
@@ -150,22 +159,21 @@ struct Transform {
 
 }  // namespace
 
+void forget_transform_plans() { plans().clear(); }
+
 void define_transforms(nb::module_& m) {
-  // Never destroyed: at exit the driver may already be gone.
-  auto* const plans = new PlanCache;
   const auto add = [&](const char* name, const char* about, Transform transform) {
     const auto function = [=](Object x, const Axes& axes, Object out, Object queue, Object wait_for) {
       return transform(x, axes, std::nullopt, out, queue, wait_for);
     };
     define(m, name, about, function, "x"_a, kKeywords, "axes"_a = -1, "out"_a = nb::none());
   };
-  add("fft", "As numpy.fft.fftn, along one to three axes. With out=x it works in place.",
-      {HONE_FFT_FORWARD, false, plans});
-  add("ifft", "The inverse of fft.", {HONE_FFT_BACKWARD, false, plans});
+  add("fft", "As numpy.fft.fftn, along one to three axes. With out=x it works in place.", {HONE_FFT_FORWARD, false});
+  add("ifft", "The inverse of fft.", {HONE_FFT_BACKWARD, false});
   add("rfft", "As numpy.fft.rfftn: n reals along the last of the axes give n // 2 + 1 points.",
-      {HONE_FFT_FORWARD, true, plans});
-  define(m, "irfft", "The inverse of rfft. An odd length n has to be given.", Transform{HONE_FFT_BACKWARD, true, plans},
-         "x"_a, kKeywords, "axes"_a = -1, "n"_a = nb::none(), "out"_a = nb::none());
+      {HONE_FFT_FORWARD, true});
+  define(m, "irfft", "The inverse of rfft. An odd length n has to be given.", Transform{HONE_FFT_BACKWARD, true}, "x"_a,
+         kKeywords, "axes"_a = -1, "n"_a = nb::none(), "out"_a = nb::none());
 }
 
 }  // namespace hone::python

@@ -33,8 +33,8 @@ template <typename Routine>
 auto index_search(Routine routine) {
   return [=](Object x_given, Object queue, Object wait_for) {
     Call call(queue, wait_for);
-    const Array x = call.read(x_given, "x");
-    if (x.size() == 0 || x.vector().increment <= 0) refuse_value("x is empty or runs backwards");
+    const Array x = call.rising(call.read(x_given, "x"));
+    if (x.size() == 0) refuse_value("x is empty");
     const auto result = call.new_number(imports().dtype_of("uint32"));
     call.run(routine, x.size(), x.vector(), result.second);
     return result.first;
@@ -58,7 +58,7 @@ nb::object scal(Complex alpha, Object x_given, Object queue, Object wait_for) {
 
 nb::object copy(Object x_given, Object out, Object queue, Object wait_for) {
   Call call(queue, wait_for);
-  const Array x = call.read(x_given, "x"), y = call.result(out, x.shape());
+  const Array x = call.read_vector(x_given, "x"), y = call.result(out, x.shape());
   call.run(HONE_ROUTINE(copy), x.size(), x.vector(), y.vector());
   return y.object;
 }
@@ -79,7 +79,7 @@ void rot(Object x_given, Object y_given, double cosine, double sine, Object queu
 
 nb::object had(Object x_given, Object y_given, Object out, Complex alpha, Complex beta, Object queue, Object wait_for) {
   Call call(queue, wait_for);
-  const Array x = call.read(x_given, "x"), y = call.read(y_given, "y"), z = call.result(out, x.shape());
+  const Array x = call.read_vector(x_given, "x"), y = call.read(y_given, "y"), z = call.result(out, x.shape());
   y.require_shape(x.shape());
   call.run(HONE_ROUTINE(had), x.size(), call.number(alpha, "alpha"), x.vector(), y.vector(), call.beta(beta, out),
            z.vector());

@@ -189,7 +189,7 @@ void add_failures(Node section, const Sheet& sheet) {
 std::string provenance(const Sheet& sheet) {
   std::set<TuningRun> runs;
   for (const auto& problem : sheet.results->problems) runs.insert(problem.second.run);
-  runs.erase(TuningRun{});
+  std::erase_if(runs, [](const TuningRun& run) { return run.version.empty(); });
   std::string text = counted(sheet.results->problems.size(), "problem");
   if (sheet.gain.count > 0) text += concat(", ", factor_text(sheet.gain.value()), " as fast as before tuning");
   if (runs.empty())

@@ -76,7 +76,9 @@ void add_kernel_maps(Node figures, const Sheet& sheet) {
   // Where each length has its own programs, the table of winners says more than a map of the rules.
   if (axes.size() < 2 || std::ranges::any_of(axes, &Axis::compiled)) return;
   const BuiltTable built(*sheet.family, std::array{sheet.results});
-  for (const Entry& entry : built.table().entries) add_kernel_map(figures, built.table(), entry, axes);
+  for (const Entry& entry : built.table().entries) {
+    if (entry.root != kNoRules) add_kernel_map(figures, built.table(), entry, axes);
+  }
 }
 
 }  // namespace hone::report

@@ -43,7 +43,7 @@ std::string page(const Database& database, std::span<const Family> families) {
   Element html{"html"};
   html.set("lang", "en");
   const Node head = add(&html, "head");
-  add(head, "title", "Hone tuning report");
+  add(head, "title", kTitle);
   add(head, "style", sources::style);
   const Node body = add(&html, "body");
   // The style sheet hides the overview while one of these is the target of the address.
@@ -51,7 +51,7 @@ std::string page(const Database& database, std::span<const Family> families) {
     if (!sheet.id.empty() && sheets.size() > 1) add_details(body, sheet, sheets);
   }
   const Node overview = add(body, "main", {}, {{"id", "overview"}});
-  add(overview, "h1", "Hone tuning report");
+  add(overview, "h1", kTitle);
   add_summary(overview, sheets);
   if (sheets.size() == 1 && !sheets.front().id.empty()) {
     add_details(overview, sheets.front(), sheets);

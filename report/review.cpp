@@ -1,14 +1,18 @@
 #include "report/review.hpp"
 
+#include "database/defaults.hpp"
 #include "database/group_defaults.hpp"
 #include "database/plausibility.hpp"
+#include "database/runs.hpp"
 #include "database/selector.hpp"
 #include "database/shelves.hpp"
+#include "database/upkeep.hpp"
 
 namespace hone::report {
 namespace {
 
 constexpr size_t kMaxListed = 25;
+constexpr double kNotableSlowdown = 1.1;
 
 // A contributor's text stays text, and mentions nobody.
 std::string escaped(std::string_view text) {
@@ -34,7 +38,11 @@ std::string group_name(const Identity& group) {
 class Reviewer {
  public:
   explicit Reviewer(const Contribution& given)
-      : given_(given), shelves_(given.folder), stored_(shelves_.load_like(given.results)) {
+      : given_(given), shelves_(given.folder), stored_(shelves_.load_like(given.results)), merged_(stored_) {
+    for (const auto& [subject, results] : given.results.results()) {
+      const auto old = stored_.results().find(subject);
+      if (old == stored_.results().end() || old->second.origin == results.origin) merged_.add(results);
+    }
     selector_.lay_over(given.folder);
     for (const auto& entry : given.results.results()) devices_.insert(entry.first.device);
     std::ranges::copy(given.errors, std::back_inserter(objections_));
@@ -43,8 +51,11 @@ class Reviewer {
   Review run() && {
     add_runs();
     add_coverage();
+    add_slowdowns();
     add_missing();
     add_doubts();
+    add_wrong_answers();
+    add_library_rows();
     add_defaults();
     std::vector<std::string> names;
     for (const Identity& device : devices_) names.push_back(escaped(label(device)));
@@ -81,18 +92,48 @@ class Reviewer {
   void add_runs() {
     std::map<TuningRun, size_t> runs;
     for (const auto& entry : given_.results.results()) {
-      for (const auto& problem : entry.second.problems) ++runs[problem.second.run];
+      for (const auto& problem : entry.second.problems) {
+        for (const Trials& trials : problem.second.each_run()) {
+          // What differs only in what it measured gets one row.
+          TuningRun run = trials.run;
+          run.digest.clear();
+          ++runs[run];
+        }
+      }
     }
     add_heading("Runs");
     std::vector<std::vector<std::string>> rows = {{"Date", "Hone", "Driver", "Budget", "Problems"}};
     for (const auto& [run, count] : runs)
       rows.push_back({run.date.empty() ? "not recorded" : run.date, run.version, run.driver,
-                      run.date.empty() ? "" : concat(run.budget_seconds, " s"), concat(count)});
+                      run.budget_seconds == 0 ? "" : concat(run.budget_seconds, " s"), concat(count)});
     add_table(rows);
+  }
+
+  // For a family with one configuration for all sizes. A sweep may vary only some of its parameters.
+  [[nodiscard]] double time_of_default(const Subject& subject, const Timing& timing) const {
+    for (const DeviceMatch level : kDeviceMatches) {
+      std::vector<const Results*> members;
+      for (const auto& [other, results] : stored_.results()) {
+        if (other.family == subject.family && other.precision == subject.precision &&
+            group_of(other.device, level) == group_of(subject.device, level))
+          members.push_back(&results);
+      }
+      const auto usual = has_group(subject.device, level) ? best_parameters(members) : std::nullopt;
+      if (!usual) continue;
+      for (const auto& [config, outcome] : timing.trials->outcomes) {
+        const Config tried = Config::parse(config);
+        if (tried.kernel == Config::parse(timing.winner).kernel &&
+            std::ranges::includes(usual->entries(), tried.parameters.entries()))
+          return outcome.microseconds;
+      }
+      break;
+    }
+    return 0;
   }
 
   // The contributor's own time for what the database gives that device today, or else for what ran there before.
   [[nodiscard]] double time_before(const Results& results, const Timing& timing) const {
+    if (!results.origin.is_launched_by_hone() && timing.before == 0) return time_of_default(results.subject, timing);
     const Family* family = describing(results, given_.own);
     if (family == nullptr || results.origin != Origin::own() || !results.capabilities) return timing.before;
     double time = timing.before;
@@ -118,8 +159,10 @@ class Reviewer {
       const std::vector<Contest> all = contests(results);
       for (const Contest& contest : all) {
         const bool is_new = old == stored_.results().end() || !old->second.problems.contains(contest.problem);
-        const auto date = [&](const Results& each) { return each.problems.find(contest.problem)->second.run.date; };
-        ++counts.at(is_new ? 0 : date(results) >= date(old->second) ? 1 : 2);
+        const auto run = [&](const Results& each) { return each.problems.find(contest.problem)->second.run; };
+        const bool is_older = !is_new && (is_older_driver(run(results).driver, run(old->second).driver) ||
+                                          run(results).date < run(merged_.results().at(subject)).date);
+        ++counts.at(is_new ? 0 : is_older ? 2 : 1);
       }
       MeanRatio gain;
       for (const Timing& timing : timings(results, given_.described)) {
@@ -142,6 +185,50 @@ class Reviewer {
       text_ += concat("\nThe winners are **", fixed(whole.value(), 2),
                       " times** as fast as what the device got before, as the geometric mean of ",
                       counted(whole.count, "problem"), ".\n");
+  }
+
+  void add_slowdowns() {
+    std::vector<std::string> lines;
+    for (const Change& change : changes(stored_, merged_)) {
+      const std::string place = concat(subject_name(change.subject), ", ", change.problem, ": ");
+      if (change.after.config.empty()) lines.push_back(place + "would have no winner");
+      if (change.before.microseconds > 0 && change.after.microseconds > kNotableSlowdown * change.before.microseconds)
+        lines.push_back(concat(place, change.after.microseconds, " µs, from ", change.before.microseconds));
+    }
+    if (lines.empty()) return;
+    add_heading("Winners that would get slower");
+    add_list(lines);
+  }
+
+  void add_wrong_answers() {
+    std::vector<std::string> lines;
+    for (const auto& [subject, results] : given_.results.results()) {
+      for (const std::string_view config : wrong_configs(results))
+        lines.push_back(concat(subject_name(subject), ": ", config));
+    }
+    if (lines.empty()) return;
+    add_heading("Wrong answers");
+    add_list(lines);
+  }
+
+  void add_library_rows() {
+    std::vector<std::vector<std::string>> rows = {{"Results", "The device's row"}};
+    for (const auto& [subject, results] : given_.results.results()) {
+      if (!results.origin.is_library()) continue;
+      const auto row_in = [&subject = subject](const Database& database) {
+        const auto own = database.results().find(subject);
+        return own != database.results().end() ? best_parameters(std::array{&own->second}) : std::nullopt;
+      };
+      const std::string_view reason = why_withheld(merged_.results().at(subject));
+      const std::string_view fate = row_in(stored_) == row_in(merged_) ? "Unchanged"
+                                    : row_in(stored_)                  ? "Replaced"
+                                                                       : "New";
+      rows.push_back(
+          {subject_name(subject), concat(fate, reason.empty() ? "" : ". Hone's times are withheld, as ", reason)});
+    }
+    if (rows.size() == 1) return;
+    add_heading("Rows in the library's source");
+    add_table(rows);
   }
 
   // What the device would still have no results for, in the precisions that were tuned at all.
@@ -257,14 +344,24 @@ class Reviewer {
 
   void add_defaults() {
     add_heading("Defaults that would change");
-    const Defaults before = group_defaults(stored_, given_.own);
-    for (const auto& [subject, results] : given_.results.results()) {
-      const auto old = stored_.results().find(subject);
-      if (old == stored_.results().end() || old->second.origin == results.origin) stored_.add(results);
+    Defaults before = group_defaults(stored_, given_.own);
+    Defaults after = group_defaults(merged_, given_.own);
+    std::vector<DefaultChange> groups = changed_groups(before, after);
+    // A library's source keeps the defaults that it has, and gains one only for a new architecture or vendor.
+    std::set<std::string> of_libraries;
+    for (const auto& [subject, results] : merged_.results()) {
+      if (results.origin.is_library()) of_libraries.insert(subject.family);
     }
-    const Defaults after = group_defaults(stored_, given_.own);
-    const std::vector<DefaultChange> groups = changed_groups(before, after);
-    if (groups.empty()) return void(text_ += "None.\n");
+    std::erase_if(groups, [&](const DefaultChange& change) {
+      return of_libraries.contains(change.key.subject.family) &&
+             (!change.before.configs.empty() || change.key.subject.device.vendor.empty());
+    });
+    for (Defaults* defaults : {&before, &after})
+      std::erase_if(*defaults, [&](const auto& entry) { return of_libraries.contains(entry.first.subject.family); });
+    if (groups.empty()) {
+      text_ += "None.\n";
+      return;
+    }
 
     std::map<Identity, KnownDevice> others;
     for (const Precision precision : kPrecisions) {
@@ -281,7 +378,7 @@ class Reviewer {
       std::vector<KnownDevice> known;
       known.reserve(described.size());
       for (const auto& entry : described) known.push_back(entry.second);
-      std::ranges::move(changed_devices(before, after, known, precision, stored_, given_.own),
+      std::ranges::move(changed_devices(before, after, known, precision, merged_, given_.own),
                         std::back_inserter(devices));
     }
     if (devices.empty()) text_ += "None of a device in the database.\n\n";
@@ -294,6 +391,8 @@ class Reviewer {
   Shelves shelves_;
   /// What the database has in the families and precisions of the results.
   Database stored_;
+  /// The same after the merge.
+  Database merged_;
   Selector selector_;
   std::set<Identity> devices_;
   std::vector<std::string> objections_;

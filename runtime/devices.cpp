@@ -1,6 +1,8 @@
 #include "runtime/devices.hpp"
 #include <algorithm>
 
+#include "platform/surroundings.hpp"
+
 namespace hone {
 namespace {
 
@@ -11,6 +13,9 @@ constexpr cl_device_info kAmdBoardName = 0x4038;
 constexpr cl_device_info kNvidiaWarpSize = 0x4003;
 constexpr cl_device_info kAmdWavefrontWidth = 0x4043;
 constexpr cl_device_info kIntelSubGroupSizes = 0x4108;
+constexpr cl_device_info kNvidiaHasWatchdog = 0x4005, kNvidiaBus = 0x4008, kNvidiaSlot = 0x4009, kNvidiaDomain = 0x400A;
+constexpr cl_device_info kAmdTopology = 0x4037, kPciBusInfo = 0x410F;
+constexpr cl_device_info kUuid = 0x106A, kHasLuid = 0x106C, kLuid = 0x106D;
 
 std::string text_info(const cl::Device& device, cl_device_info query) {
   std::string text;
@@ -51,6 +56,45 @@ int64_t simd_width(const cl::Device& device, std::string_view extensions) {
   std::vector<size_t> sizes;
   if (contains(extensions, "cl_intel_required_subgroup_size")) device.getInfo(kIntelSubGroupSizes, &sizes);
   return sizes.empty() ? 0 : static_cast<int64_t>(std::ranges::min(sizes));
+}
+
+template <typename Element, size_t Count>
+std::optional<std::array<Element, Count>> array_info(const cl::Device& device, cl_device_info query) {
+  std::array<Element, Count> values{};
+  const bool is_known = clGetDeviceInfo(device(), query, sizeof values, values.data(), nullptr) == CL_SUCCESS;
+  return is_known && values != decltype(values){} ? std::optional(values) : std::nullopt;
+}
+
+std::set<std::string> hardware_ids(const cl::Device& device, std::string_view extensions) {
+  std::set<std::string> ids;
+  const auto add_address = [&](auto domain, auto bus, auto slot) {
+    ids.insert(concat("pci ", +domain, ' ', +bus, ' ', +slot));
+  };
+  if (contains(extensions, "cl_khr_device_uuid")) {
+    if (const auto uuid = array_info<cl_uchar, 16>(device, kUuid)) ids.insert("uuid " + join(*uuid, " "));
+    const auto luid = array_info<cl_uchar, 8>(device, kLuid);
+    if (luid && number_info<cl_bool>(device, kHasLuid) != 0) ids.insert("luid " + join(*luid, " "));
+  }
+  if (contains(extensions, "cl_khr_pci_bus_info")) {
+    if (const auto address = array_info<cl_uint, 4>(device, kPciBusInfo))
+      add_address((*address)[0], (*address)[1], (*address)[2]);
+  } else if (contains(extensions, "cl_nv_device_attribute_query")) {
+    // The slot's low three bits are the function.
+    add_address(number_info<cl_uint>(device, kNvidiaDomain), number_info<cl_uint>(device, kNvidiaBus),
+                number_info<cl_uint>(device, kNvidiaSlot) / 8);
+  } else if (contains(extensions, "cl_amd_device_attribute_query")) {
+    // It ends with the bus, the device and the function.
+    if (const auto topology = array_info<cl_uchar, 24>(device, kAmdTopology))
+      add_address(0, (*topology)[21], (*topology)[22]);
+  }
+  return ids;
+}
+
+bool has_watchdog(const cl::Device& handle, const Device& device) {
+  if (contains(device.extensions, "cl_nv_device_attribute_query"))
+    return number_info<cl_bool>(handle, kNvidiaHasWatchdog) != 0;
+  // OpenCLOn12 also brings Windows' GPUs to Linux.
+  return !device.is_cpu() && (kSystemResetsGpus || device.reported.vendor == "Microsoft");
 }
 
 }  // namespace
@@ -100,6 +144,8 @@ Device describe(const cl::Device& handle) {
     device.max_image_texels = number_info<size_t>(handle, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE);
   device.cache_bytes = number_info<cl_ulong>(handle, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   device.extensions = extensions;
+  device.hardware_ids = hardware_ids(handle, extensions);
+  device.has_watchdog = has_watchdog(handle, device);
   return device;
 }
 

@@ -9,22 +9,37 @@
 namespace hone {
 namespace {
 
+bool gives_ones(Programs& programs, const ProgramSource& program, int64_t group_size) {
+  std::array<cl_int, kProbeBytes / sizeof(cl_int)> verdicts{};
+  Launcher launcher(programs, cl::CommandQueue(programs.context(), programs.device()));
+  const ReadySchedule ready =
+      launcher.prepare({{{program, "probe", 1, group_size, {Argument::buffer(0)}}}}, Precision::f32);
+  const cl::Buffer buffer = allocate(programs.context(), sizeof verdicts);
+  check(launcher.queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "write a buffer");
+  launcher.enqueue(ready, {{{buffer()}}, {}});
+  check(launcher.queue().enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "read a buffer");
+  return std::ranges::all_of(std::span(verdicts).first(group_size), [](cl_int verdict) { return verdict == 1; });
+}
+
+bool runs_kernels(Programs& programs) {
+  constexpr Source kSimplest{"kernel void probe(global int* verdicts) { *verdicts = 1; }"};
+  try {
+    return gives_ones(programs, {{kSimplest}, ""}, 1);
+  } catch (const OpenClError&) {
+    return false;
+  }
+}
+
 // Empty if the driver could not run it just now, which says nothing about the feature.
 std::optional<bool> verdict_of(Programs& programs, const Probe& probe) {
-  std::array<cl_int, kProbeBytes / sizeof(cl_int)> verdicts{};
   try {
-    Launcher launcher(programs, cl::CommandQueue(programs.context(), programs.device()));
-    const ReadySchedule ready =
-        launcher.prepare({{{probe.program, "probe", 1, probe.group_size, {Argument::buffer(0)}}}}, Precision::f32);
-    const cl::Buffer buffer = allocate(programs.context(), sizeof verdicts);
-    check(launcher.queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "write a buffer");
-    launcher.enqueue(ready, {{{buffer()}}, {}});
-    check(launcher.queue().enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "read a buffer");
+    return gives_ones(programs, probe.program, probe.group_size);
   } catch (const OpenClError& failure) {
-    const bool rejected = failure.status() == CL_BUILD_PROGRAM_FAILURE || failure.status() == CL_INVALID_BUILD_OPTIONS;
-    return rejected ? std::optional(false) : std::nullopt;
+    // Drivers reject a probe with all kinds of status, so the probe is to blame unless the simplest kernel fails too.
+    const bool is_rejected =
+        failure.status() == CL_BUILD_PROGRAM_FAILURE || failure.status() == CL_INVALID_BUILD_OPTIONS;
+    return is_rejected || (!failure.is_out_of_memory() && runs_kernels(programs)) ? std::optional(false) : std::nullopt;
   }
-  return std::ranges::all_of(std::span(verdicts).first(probe.group_size), [](cl_int verdict) { return verdict == 1; });
 }
 
 }  // namespace
@@ -44,7 +59,7 @@ Device probed_device(Programs& programs, std::span<const Probe> probes, std::opt
     const bool is_wanted =
         probe.serves_library(precision) &&
         !std::ranges::all_of(features, [&](std::string_view feature) { return device.has(feature); });
-    if (probe.vendor != device.identity.vendor || !is_wanted || !passes(programs, probe)) continue;
+    if (probe.vendor != device.driver_vendor() || !is_wanted || !passes(programs, probe)) continue;
     for (const std::string_view feature : features) device.features.emplace(feature);
   }
   return device;

@@ -1,5 +1,8 @@
 #include "spec/data.hpp"
 
+#include <cmath>
+#include <cstring>
+
 #include "core/error.hpp"
 #include "spec/defaults.hpp"
 #include "spec/invocation.hpp"
@@ -15,15 +18,6 @@ Scope scope_of_lists(const Spec& spec, const Problem& problem) {
   Scope scope = scope_of(spec, {}, problem);
   for (size_t i = 0; i < spec.parameters.size(); ++i) scope[i] = Value(spec.parameters[i].values);
   return scope;
-}
-
-Path file_for(const Spec& spec, const Fill& fill, const Problem& problem) {
-  std::string path = utf8(fill.file);
-  for (size_t i = 0; i < spec.sizes.size(); ++i) {
-    const std::string mark = concat('{', spec.sizes[i].name, '}');
-    for (size_t at = 0; (at = path.find(mark)) != std::string::npos;) path.replace(at, mark.size(), concat(problem[i]));
-  }
-  return path_from_utf8(path);
 }
 
 ArrayLayout layout_of(const Spec& spec, const Fill& fill, ElementType type, const Problem& problem) {
@@ -53,6 +47,9 @@ void read_elements(const Spec& spec, const Fill& fill, ElementType type, const P
   if (layout.type == type) return void(std::copy_n(stored.begin(), elements.size(), elements.begin()));
   for (size_t i = 0; i < count; ++i) {
     const double value = decode(layout.type, &stored[i * element_bytes(layout.type)]).real();
+    if (!precision_of(type) && std::abs(value) >= kExactIntegers)
+      throw Error(fill.place, ": element ", i,
+                  " is too large to convert exactly. Save the file in the argument's type");
     if (!can_hold(type, value))
       throw Error(fill.place, ": element ", i, " is ", value, ", which its argument cannot hold");
     encode(type, value, &elements[i * element_bytes(type)]);
@@ -66,6 +63,13 @@ void generate_elements(const Spec& spec, const Expression& generator, ElementTyp
   for (size_t i = 0; i < elements.size() / bytes; ++i) {
     scope[spec.index_slot()] = Value(static_cast<int64_t>(i));
     const double value = generator.number(scope);
+    if (const bool is_wide = bytes == sizeof(int64_t) && !precision_of(type);
+        is_wide && std::abs(value) >= kExactIntegers) {
+      const int64_t exact = generator.value(scope).integer();
+      if (exact < 0 && type == ElementType::u64) generator.fail(concat("the result ", exact, " is below 0"));
+      std::memcpy(&elements[i * bytes], &exact, bytes);
+      continue;
+    }
     if (!can_hold(type, std::trunc(value)))
       generator.fail(concat("the result ", value, " does not fit the argument's type"));
     encode(type, value, &elements[i * bytes]);
@@ -83,6 +87,7 @@ void draw_elements(const Fill& fill, ElementType type, std::span<std::byte> elem
                              ? normal(random)
                              : fill.value * 0x1p-53 * static_cast<double>(random() >> 11U);
     encode(type, value, &elements[at]);
+    std::ranges::copy(std::as_bytes(std::span(fill.literal)), &elements[at]);
   }
   for (size_t filled = period; filled < elements.size(); filled *= 2)
     std::copy_n(elements.begin(), std::min(filled, elements.size() - filled), &elements[filled]);
@@ -101,6 +106,15 @@ void check_fill(const Spec& spec, const KernelArgument& argument, const Fill& fi
 }
 
 }  // namespace
+
+Path file_for(const Spec& spec, const Fill& fill, const Problem& problem) {
+  std::string path = utf8(fill.file);
+  for (size_t i = 0; i < spec.sizes.size(); ++i) {
+    const std::string mark = concat('{', spec.sizes[i].name, '}');
+    for (size_t at = 0; (at = path.find(mark)) != std::string::npos;) path.replace(at, mark.size(), concat(problem[i]));
+  }
+  return path_from_utf8(path);
+}
 
 int64_t element_count(const Spec& spec, const KernelArgument& argument, const Problem& problem) {
   if (!argument.amount) return layout_of(spec, argument.fill, argument.type, problem).count;
@@ -121,6 +135,9 @@ void fill_elements(const Spec& spec, const Fill& fill, ElementType type, const P
 }
 
 void check_problem(const Spec& spec, const Problem& problem) {
+  if (std::ranges::none_of(spec.arguments, &KernelArgument::is_checked))
+    throw Error(utf8(spec.file),
+                ": KernelSpecification.Arguments: has no output to check, so a wrong kernel could win");
   const Scope scope = scope_of(spec, default_point(spec, problem), problem);
   if (spec.reference) invocation_of(spec, *spec.reference, scope);
   for (const auto* cost : {&spec.flops, &spec.bytes}) {

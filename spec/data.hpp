@@ -5,6 +5,9 @@
 
 namespace hone::spec {
 
+/// The fill's file, with the problem's sizes in its name.
+Path file_for(const Spec& spec, const Fill& fill, const Problem& problem);
+
 /// Of a buffer. All configurations share it, so in its Size a parameter stands for the list of its values.
 int64_t element_count(const Spec& spec, const KernelArgument& argument, const Problem& problem);
 

@@ -6,13 +6,15 @@
 namespace hone::spec {
 namespace {
 
-constexpr int64_t kThoroughSteps = 1'000'000, kCasualSteps = 20'000, kRepairSteps = 400;
-// An exception takes as long as so many steps.
-constexpr int64_t kStepsOfAnError = 50;
+// In the steps of expressions, so that a costly condition does not make a search any longer.
+constexpr int64_t kThoroughSteps = 30'000'000, kCasualSteps = 600'000, kRepairSteps = 12'000;
+// Trying a value, and an exception, take as long as so many.
+constexpr int64_t kStepsOfATry = 10, kStepsOfAnError = 1500;
 constexpr size_t kScatteredPoints = 8;
 constexpr double kCountedPoints = 100'000;
 
-// Gives the parameters their values one by one, and tests each condition as soon as it has all that it needs.
+// Gives the parameters their values one by one, and tests each condition as soon as it has all that it needs. From a
+// dead end it jumps back to the last parameter that had a part in it.
 class Backtracking {
  public:
   Backtracking(const Spec& spec, const std::optional<Problem>& problem)
@@ -30,34 +32,46 @@ class Backtracking {
 
   std::optional<Point> near(const Point& start, int64_t steps) {
     start_ = point_ = start;
-    steps_left_ = steps;
-    return complete(0) ? std::optional(point_) : std::nullopt;
+    steps_ = 0;
+    most_steps_ = steps;
+    return conflict_from(0) ? std::nullopt : std::optional(point_);
   }
-
+  [[nodiscard]] bool gave_up() const { return steps_ >= most_steps_; }
   [[nodiscard]] const std::string& first_error() const { return first_error_; }
 
  private:
-  bool complete(size_t parameter) {
-    if (parameter == point_.size()) return true;
+  // Empty if the parameters from this one on now have allowed values. Otherwise those that stand in the way.
+  std::optional<Slots> conflict_from(size_t parameter) {
+    if (parameter == point_.size()) return std::nullopt;
     const Value::List& values = spec_.parameters[parameter].values;
-    for (size_t step = 0; step < values.size() && steps_left_-- > 0; ++step) {
+    Slots culprits;
+    for (size_t step = 0; step < values.size() && !gave_up(); ++step) {
       point_[parameter] = static_cast<uint16_t>((start_[parameter] + step) % values.size());
       scope_[parameter] = values[point_[parameter]];
-      if (is_allowed_up_to(parameter) && complete(parameter + 1)) return true;
+      std::optional<Slots> conflict = conflict_at(parameter);
+      if (!conflict) conflict = conflict_from(parameter + 1);
+      if (!conflict || !conflict->test(parameter)) return conflict;
+      culprits |= *conflict;
     }
-    return false;
+    return culprits;
   }
 
-  bool is_allowed_up_to(size_t parameter) {
+  std::optional<Slots> conflict_at(size_t parameter) {
+    steps_ += kStepsOfATry;
+    Slots culprits;
     try {
-      const auto holds = [&](const Expression* condition) { return condition->value(scope_).truth(); };
-      if (!std::ranges::all_of(conditions_by_last_[parameter], holds)) return false;
-      if (has_sizes_ && parameter + 1 == point_.size()) invocation_of(spec_, spec_.tuned, scope_);
-      return true;
+      for (const Expression* condition : conditions_by_last_[parameter]) {
+        culprits = condition->term()->slots;
+        if (!condition->value(scope_, &steps_).truth()) return culprits;
+      }
+      if (!has_sizes_ || parameter + 1 < point_.size()) return std::nullopt;
+      culprits = slots_of_invocation(spec_);
+      invocation_of(spec_, spec_.tuned, scope_);
+      return std::nullopt;
     } catch (const Error& failure) {
       if (first_error_.empty()) first_error_ = failure.what();
-      steps_left_ -= kStepsOfAnError;
-      return false;
+      steps_ += kStepsOfAnError;
+      return culprits;
     }
   }
 
@@ -66,7 +80,7 @@ class Backtracking {
   Scope scope_;
   std::vector<std::vector<const Expression*>> conditions_by_last_;
   Point start_, point_;
-  int64_t steps_left_ = 0;
+  int64_t steps_ = 0, most_steps_ = 0;
   std::string first_error_;
 };
 
@@ -96,19 +110,21 @@ Point default_point(const Spec& spec, const std::optional<Problem>& problem) {
   Backtracking search(spec, problem);
   if (auto point = search.near(declared_defaults(spec), kThoroughSteps)) return std::move(*point);
   if (!search.first_error().empty()) throw Error(search.first_error());
-  throw Error(utf8(spec.file), ": ConfigurationSpace.Conditions: no configuration was found that meets them all");
+  throw Error(utf8(spec.file), ": ConfigurationSpace.Conditions: no configuration was found that meets them all",
+              search.gave_up() ? " before the search gave up. Give the parameters a Default that does" : "");
 }
 
-std::vector<Point> fallback_points(const Spec& spec) {
-  std::vector<Point> points = {default_point(spec, default_problem(spec))};
-  add_new(points, Backtracking(spec, default_problem(spec)).near(Point(spec.parameters.size()), kCasualSteps));
-  return points;
+Point default_point(const Spec& spec) { return default_point(spec, default_problem(spec)); }
+
+std::optional<Point> smallest_point(const Spec& spec, const Problem& problem) {
+  return Backtracking(spec, problem).near(Point(spec.parameters.size()), kCasualSteps);
 }
 
 std::vector<Point> scattered_points(const Spec& spec, const Problem& problem) {
   Backtracking search(spec, problem);
   std::vector<Point> points;
   add_new(points, search.near(declared_defaults(spec), kThoroughSteps));
+  add_new(points, smallest_point(spec, problem));
   const Space space(search_space(spec), nullptr);
   Random random(1);
   for (size_t i = 0; i < kScatteredPoints; ++i) add_new(points, search.near(space.draw(random), kCasualSteps));

@@ -12,8 +12,11 @@ std::optional<Problem> default_problem(const Spec& spec);
 /// Without a problem, conditions on the sizes do not count. Throws if there is none, with the likely cause.
 Point default_point(const Spec& spec, const std::optional<Problem>& problem);
 
-/// What runs untuned, in order: the default, and the smallest values, which fit most devices and sizes.
-std::vector<Point> fallback_points(const Spec& spec);
+/// What runs untuned: that for the default problem.
+Point default_point(const Spec& spec);
+
+/// The allowed configuration with the smallest values, which fit most devices and sizes.
+std::optional<Point> smallest_point(const Spec& spec, const Problem& problem);
 
 /// The default for this problem, and a few others from all over the space.
 std::vector<Point> scattered_points(const Spec& spec, const Problem& problem);

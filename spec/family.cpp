@@ -51,7 +51,7 @@ class SpecRoutine final : public Routine {
                                    double /*effort*/) const override {
     return {};
   }
-  // A user's kernel need not be right at any size but those that it is given.
+  // spec/tuning/other_sizes.cpp checks a user's kernel at those, as a failure there leaves it this size.
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override { return {like}; }
 
   [[nodiscard]] std::vector<Axis> axes() const override {
@@ -76,7 +76,7 @@ class SpecRoutine final : public Routine {
 
 class SpecSolver final : public Solver {
  public:
-  explicit SpecSolver(const Spec& spec) : spec_(spec), source_(spec.tuned.source), fallbacks_(fallback_points(spec)) {}
+  explicit SpecSolver(const Spec& spec) : spec_(spec), source_(spec.tuned.source), usual_(default_point(spec)) {}
 
   [[nodiscard]] std::string_view name() const override { return spec_.name; }
 
@@ -96,33 +96,28 @@ class SpecSolver final : public Solver {
     const auto allowed = point ? allowed_near(spec_, problem, *point) : std::nullopt;
     return allowed ? std::optional(config_at(spec_, *allowed)) : std::nullopt;
   }
-  // The same for every device and problem, so that a generated header can hold them.
+  // The same for every device and problem, so that a generated header can hold it. Its user vouches for no other.
   [[nodiscard]] std::vector<Config> guesses(const Device& /*device*/, const Problem& /*problem*/) const override {
-    return configs_at(fallbacks_);
+    return {config_at(spec_, usual_)};
   }
   [[nodiscard]] std::vector<Config> suggestions(const Device& /*device*/, const Problem& problem) const override {
-    return configs_at(scattered_points(spec_, problem));
-  }
-
-  [[nodiscard]] const Point& usual() const { return fallbacks_.front(); }
-
- private:
-  [[nodiscard]] std::vector<Config> configs_at(const std::vector<Point>& points) const {
     std::vector<Config> configs;
-    configs.reserve(points.size());
-    for (const Point& point : points) configs.push_back(config_at(spec_, point));
+    for (const Point& point : scattered_points(spec_, problem)) configs.push_back(config_at(spec_, point));
     return configs;
   }
 
+  [[nodiscard]] const Point& usual() const { return usual_; }
+
+ private:
   const Spec& spec_;
   Source source_;
-  std::vector<Point> fallbacks_;
+  Point usual_;
 };
 
 std::string fingerprint(const Program& program) {
   std::string text;
   // The names of the files, which the markers have, change nothing.
-  for (const std::string_view line : split(program.source, "\n"))
+  for (const std::string_view line : split(program.written, "\n"))
     text += line.starts_with("#line ") ? "" : concat(line, '\n');
   text += program.options;
   for (const KernelLaunch& launch : program.launches) {
@@ -135,7 +130,7 @@ std::string fingerprint(const Program& program) {
 
 std::string fingerprint(const Fill& fill) {
   return concat(' ', static_cast<int>(fill.kind), ' ', fill.value, ' ', fill.seed, ' ',
-                fill.generator ? fill.generator->text() : utf8(fill.file.filename()));
+                fill.generator ? fill.generator->text() : utf8(fill.file.filename()), fill.literal);
 }
 
 // The parameters' values and the conditions are left out, so that a wider space keeps its results.
@@ -147,7 +142,7 @@ int version_of(const Spec& spec) {
     text += concat('\n', static_cast<int>(argument.memory), ' ', static_cast<int>(argument.type), ' ', argument.lanes,
                    ' ', static_cast<int>(argument.access), ' ', argument.amount ? argument.amount->text() : "", ' ',
                    static_cast<int>(argument.tolerance.method), ' ', argument.tolerance.threshold,
-                   fingerprint(argument.fill), argument.answer ? fingerprint(*argument.answer) : "");
+                   fingerprint(argument.fill), argument.answer ? fingerprint(*argument.answer) : "", argument.literal);
   }
   return kFirstHashedVersion + static_cast<int>(stable_hash(text) % (INT32_MAX - kFirstHashedVersion));
 }

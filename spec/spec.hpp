@@ -45,6 +45,8 @@ struct Fill {
   Path file = {};
   /// For errors.
   std::string place = {};
+  /// The bytes of a constant that `value` cannot stand for.
+  std::string literal = {};
 
   [[nodiscard]] bool is_file() const { return kind == Kind::raw_file || kind == Kind::npy_file; }
 };
@@ -56,12 +58,18 @@ struct Tolerance {
     absolute,  ///< each error
     relative,  ///< each error over its answer
     none,
-    scaled  ///< each error over its answer plus the mean answer, in magnitude
+    scaled,    ///< each error over its answer plus a small answer of its kind, in magnitude
+    all_close  ///< each error, less a share of its answer, as in numpy.allclose
   };
 
   Method method = Method::scaled;
   double threshold = 0;
 };
+
+/// What differences in the order of a sum can explain, as the threshold of Tolerance::Method::scaled.
+constexpr double rounding_allowance(ElementType type) {
+  return type == ElementType::f16 ? 1e-2 : type == ElementType::f32 ? 1e-4 : type == ElementType::f64 ? 1e-10 : 0;
+}
 
 struct KernelArgument {
   enum class Memory : uint8_t { scalar, buffer, local };
@@ -72,12 +80,14 @@ struct KernelArgument {
   ElementType type = ElementType::f32;
   /// The elements in one value of its type: 4 for float4.
   int64_t lanes = 1;
-  /// A scalar's value, or else the number of values. Empty where a file tells that.
+  /// A scalar's value, or else the number of values. Empty where a file or `literal` tells that.
   std::optional<Expression> amount = {};
   Operand::Access access = Operand::Access::read;
   Fill fill = {};
   std::optional<Fill> answer = {};
   Tolerance tolerance = {};
+  /// The bytes of a scalar that is no expression, such as a struct or an infinity.
+  std::string literal = {};
 
   [[nodiscard]] int64_t value_bytes() const { return lanes * static_cast<int64_t>(element_bytes(type)); }
   [[nodiscard]] bool is_checked() const { return tolerance.method != Tolerance::Method::none; }
@@ -97,11 +107,15 @@ struct Program {
   std::string source;
   std::string options;
   std::vector<KernelLaunch> launches;
+  /// The source less what Hone adds to it, on which the version of its results rests.
+  std::string written = {};
 };
 
 struct Macro {
   std::string name;
   Expression value;
+  /// Whether the source defines it, as no build option could carry its text.
+  bool is_in_source = false;
 };
 
 struct Budget {

@@ -14,6 +14,8 @@ constexpr double kHopelessMicroseconds = 50'000;
 // Where the best time is known, a launch gets this long plus so many of those calls, and not the whole timeout.
 constexpr double kPatienceSeconds = 5;
 constexpr double kPatienceCalls = 100;
+// A quarter of the time after which Windows resets a GPU.
+constexpr double kMostWatchedSeconds = 0.5;
 // More than a driver writes for one program.
 constexpr size_t kRoomForCompilers = size_t{4} << 20U;
 
@@ -84,15 +86,20 @@ Lab::Lab(LabOptions options)
       device_(device_from(runner_.start())) {
   if (!device_.is_cpu())
     builds_.shrink_to(static_cast<size_t>(std::max<int64_t>(2, device_.global_bytes / kBytesPerBuilder)));
-  device_.features = builds_.run_probes(options_.target->probes(), device_.identity.vendor, [this] { tick(); });
+  device_.features = builds_.run_probes(options_.target->probes(), device_.driver_vendor(), [this] { tick(); });
 }
 
 void Lab::open_journal(const Path& file, const Database& earlier) {
   logbook_ = std::make_unique<Logbook>(file, *options_.target, device_);
   earlier_seconds_ = logbook_->journal().spent_seconds();
   // A new driver deserves a new chance.
-  for (const auto& [subject, results] : earlier.results()) {
-    if (subject.device == device_.identity && results.drivers == std::set{device_.driver}) earlier_.add(results);
+  for (const auto& entry : earlier.results()) {
+    if (entry.first.device != device_.identity) continue;
+    Results results = entry.second;
+    results.edit_runs([&](const std::string& /*problem*/, Trials& trials) {
+      if (trials.run.driver != device_.driver) trials.outcomes.clear();
+    });
+    earlier_.add(std::move(results));
   }
 }
 
@@ -178,19 +185,32 @@ Json Lab::ask_runner(Task& task, const Json& request, double timeout_seconds) {
   return reply["cause"] == "timeout" && left < timeout_seconds ? out_of_time : reply;
 }
 
+Json Lab::ask(Task& task, std::string_view operation, const std::vector<Config>& configs, const Json& more,
+              double timeout_seconds) {
+  Json json = request(operation, task.family(), task.problem, configs);
+  json.update(more);
+  return ask_runner(task, json, std::min(timeout_seconds, options_.timeout_seconds));
+}
+
 // A request of its own, so that a slow or broken reference is never held against the kernel that comes after it.
 // Fails only for lack of time or memory, and throws if there can be no answers.
 Json Lab::provide_answers(Task& task) {
   const Target::Answers source = options_.target->answers();
   if (source == Target::Answers::from_host) return Json::object();
-  const auto ask = [&](const std::vector<Config>& configs) {
-    return ask_runner(task, request("answers", task.family(), task.problem, configs), options_.timeout_seconds);
+  const auto answers_of = [&](const std::vector<Config>& configs) {
+    Json reply = ask(task, "answers", configs);
+    if (const std::string weakness = is_failure(reply) ? "" : text_member(reply, "weakness"); !weakness.empty()) {
+      throw Error("at ", task.routine().brief(task.problem), ", ", weakness,
+                  ", so a broken kernel would pass. Check the inputs, the tolerance and ",
+                  configs.empty() ? "the reference" : "the default, " + configs.front().text());
+    }
+    return reply;
   };
   const auto is_own_fault = [](const Json& reply) {
     return is_failure(reply) && reply["cause"] != kOutOfTime && reply["cause"] != kOutOfMemory;
   };
   if (source == Target::Answers::from_reference) {
-    Json reply = ask({});
+    Json reply = answers_of({});
     if (!is_own_fault(reply)) return reply;
     throw Error("the reference fails at ", task.routine().brief(task.problem), ": ", text_member(reply, "detail"));
   }
@@ -198,7 +218,7 @@ Json Lab::provide_answers(Task& task) {
   for (std::deque<Config>& trusted = *task.trusted; !trusted.empty(); trusted.pop_front()) {
     const auto known = task.trials->outcomes.find(trusted.front().text());
     if (known != task.trials->outcomes.end() && !known->second.has_time() && !noted_.contains(known->first)) continue;
-    Json reply = ask({trusted.front()});
+    Json reply = answers_of({trusted.front()});
     if (!is_failure(reply) && on_note && noted_.insert(trusted.front().text()).second)
       on_note("there is no reference, so outputs are checked against those of " + trusted.front().text());
     if (!is_own_fault(reply)) return reply;
@@ -224,7 +244,6 @@ void Lab::record_time(Task& task, const Config& config, const Outcome& outcome) 
     task.trials->progress[std::ssize(task.trials->outcomes)] = outcome.microseconds;
 }
 
-// False if the kernel was not the cause, and so nothing is recorded.
 bool Lab::record_failure(Task& task, const Config& config, const Json& reply) {
   const std::string& cause = text_member(reply, "cause");
   if (cause == kOutOfTime || cause == kOutOfMemory) {
@@ -247,6 +266,16 @@ bool Lab::record_failure(Task& task, const Config& config, const Json& reply) {
   return true;
 }
 
+// By how its estimate compares with the leader's, where the family has any.
+bool Lab::could_trip_watchdog(const Task& task, const Config& config) const {
+  if (!device_.has_watchdog) return false;
+  const auto estimate = [&](const Config& each) {
+    return task.family().schedule(device_, task.problem, each).value().estimated_cycles;
+  };
+  const double slowdown = task.leader && estimate(*task.leader) > 0 ? estimate(config) / estimate(*task.leader) : 1;
+  return slowdown * expected_seconds(task) > kMostWatchedSeconds;
+}
+
 std::optional<double> Lab::measure(Task& task, const Config& config) {
   if (task.leader && is_offender(task, *task.leader)) elect_leader(task);
   if (const auto known = task.trials->outcomes.find(config.text()); known != task.trials->outcomes.end()) {
@@ -254,6 +283,7 @@ std::optional<double> Lab::measure(Task& task, const Config& config) {
     return known->second.microseconds;
   }
   if (readiness(task, task.problem, config) != Readiness::ready) return std::nullopt;
+  if (could_trip_watchdog(task, config)) return std::nullopt;
   // It may itself be the default, and fail in giving them.
   if (is_failure(provide_answers(task)) || is_offender(task, config)) return std::nullopt;
   const auto [same, is_new] =

@@ -65,6 +65,12 @@ class Lab {
   void confirm(Task& task, const Config& config, double microseconds);
   /// Finds the fastest configuration that is no offender.
   void elect_leader(Task& task) const;
+  /// Any request of protocol.hpp to the runner, with further keys. Nothing is recorded.
+  Json ask(Task& task, std::string_view operation, const std::vector<Config>& configs,
+           const Json& more = Json::object(), double timeout_seconds = HUGE_VAL);
+  /// False if the kernel was not the cause, and so nothing is recorded.
+  bool record_failure(Task& task, const Config& config, const Json& reply);
+
   /// See Backend::current().
   [[nodiscard]] Config current(const Family& family, const Problem& problem);
 
@@ -91,10 +97,10 @@ class Lab {
   [[nodiscard]] Json request(std::string_view operation, const Family& family, const Problem& problem,
                              const std::vector<Config>& configs) const;
   Json ask_runner(Task& task, const Json& request, double timeout_seconds);
+  [[nodiscard]] bool could_trip_watchdog(const Task& task, const Config& config) const;
   Json provide_answers(Task& task);
   Json run(Task& task, const Json& request, double timeout_seconds);
   void record_time(Task& task, const Config& config, const Outcome& outcome);
-  bool record_failure(Task& task, const Config& config, const Json& reply);
 
   LabOptions options_;
   Stopwatch watch_;

@@ -1,5 +1,10 @@
 #include "tuner/logbook.hpp"
 
+#include <regex>
+
+#include "database/groups.hpp"
+#include "database/runs.hpp"
+
 namespace hone::tuner {
 namespace {
 
@@ -32,6 +37,32 @@ Trials& Logbook::trials_of(const Family& family, Precision precision, const std:
     target_.label_results(results, device_);
   }
   return results.problems[problem];
+}
+
+Database Logbook::as_run(TuningRun run) const {
+  run.version = HONE_VERSION;
+  run.driver = device_.driver;
+  std::string digests;
+  for (const auto& entry : results_.results()) digests += digest_of(entry.second);
+  run.digest = hex(stable_hash(digests) << 32U, 8);
+
+  Database found = results_;
+  for (auto& entry : found.results()) {
+    const Family& family = *std::ranges::find(target_.families(), entry.first.family, &Family::name);
+    entry.second.edit_runs([&](const std::string& problem, Trials& trials) {
+      if (trials.outcomes.empty()) return;
+      trials.run = run;
+      trials.reference = target_.reference(stored_problem(family, entry.second, problem));
+      for (auto& outcome : trials.outcomes) outcome.second.failure = without_folders(outcome.second.failure);
+    });
+  }
+  std::erase_if(found.results(), [](const auto& entry) { return entry.second.problems.empty(); });
+  return found;
+}
+
+std::string without_folders(const std::string& failure) {
+  static const std::regex folders(R"((^|[\s'"(<=])([A-Za-z]:|~)?([/\\][^/\\:'"]+)+[/\\])");
+  return std::regex_replace(failure, folders, "$1");
 }
 
 void Logbook::announce(const Task& task, const Config& config, double seconds) {

@@ -23,6 +23,8 @@ class Logbook {
   void withdraw_announcement() { journal_.withdraw_announcement(); }
   void record(Task& task, const Config& config, const Outcome& outcome, double seconds);
 
+  /// What there is to store, as the work of this run, whose version and driver are filled in.
+  [[nodiscard]] Database as_run(TuningRun run) const;
   [[nodiscard]] const Database& results() const { return results_; }
   [[nodiscard]] const Journal& journal() const { return journal_; }
 
@@ -33,5 +35,8 @@ class Logbook {
   Database results_;
   std::set<std::string> launched_;
 };
+
+/// A compiler's log names files in the user's folders, and results are meant to be shared.
+std::string without_folders(const std::string& failure);
 
 }  // namespace hone::tuner

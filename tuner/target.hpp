@@ -9,6 +9,9 @@
 
 namespace hone::tuner {
 
+class Lab;
+struct Task;
+
 /// Where the search for one problem starts.
 struct StartingPoints {
   /// What runs today, which tuning has to beat.
@@ -51,6 +54,15 @@ class Target {
   /// Where the examiner's answers come from. All but the first need Examiner::provide_answers().
   enum class Answers : uint8_t { from_host, from_reference, from_default };
   [[nodiscard]] virtual Answers answers() const { return Answers::from_host; }
+  /// What verdicts on this problem rest on, besides the family's version.
+  [[nodiscard]] virtual Reference reference(const Problem& /*problem*/) const { return {}; }
+  /// Of earlier results, at least all that still hold.
+  [[nodiscard]] virtual Database valid_part(Database database) const { return database; }
+
+  /// What is left to find out once a stage's tasks are confirmed, and about how long that takes.
+  virtual void conclude(Lab& /*lab*/, std::span<Task> /*tasks*/, double /*deadline*/) const {}
+  [[nodiscard]] virtual double concluding_seconds(const Lab& /*lab*/) const { return 0; }
+
   /// Whether the runner may still have to compile what a builder has built, so that a quick call can take long.
   [[nodiscard]] virtual bool compiles_in_runner() const = 0;
 

@@ -1,7 +1,6 @@
 #include "tuner/tuning.hpp"
 
 #include <algorithm>
-#include <regex>
 
 #include "database/store.hpp"
 #include "tuner/confirmation.hpp"
@@ -14,6 +13,8 @@ namespace {
 constexpr double kLeastBuilds = 10;
 // Tuning a problem takes at least this many calls.
 constexpr double kLeastCalls = 10;
+// Where the system resets the GPU after 2 s, this leaves room for a candidate that is far slower than expected.
+constexpr double kLongestWatchedCall = 0.1;
 // So many configurations of a user's kernel that all fail alike point to a mistake that no search gets around.
 constexpr size_t kFailuresOfABrokenKernel = 24;
 
@@ -41,10 +42,16 @@ std::map<std::string, Part> take_shard(TuningPlan& plan, Part shard) {
   return parts;
 }
 
-// The same for the same device and problems, whatever the budget.
-std::string work_of(const Device& device, const TuningPlan& plan) {
+// The same for the same device, problems and references, whatever the budget.
+std::string work_of(const Target& target, const Device& device, const TuningPlan& plan) {
   std::string work = concat(label(device.identity), device.driver, HONE_VERSION);
-  for (const PlanGroup& group : plan) work += concat(group.family->version, plan_text(group));
+  for (const PlanGroup& group : plan) {
+    work += concat(group.family->version, plan_text(group));
+    for (const PlannedProblem& planned : group.problems) {
+      const Reference reference = target.reference(planned.problem);
+      work += reference.data + reference.config;
+    }
+  }
   return work;
 }
 
@@ -57,15 +64,15 @@ class Tuning {
     for (const std::string& note : notes) observer.note(note);
     if (plan_.empty()) throw Error("none of the problems can run on ", label(lab_.device().identity));
     parts_ = take_shard(plan_, options.shard);
-    earlier_ = Store(options.out).load();
+    earlier_ = target().valid_part(Store(options.out).load());
     for (const auto& [subject, results] : earlier_.results()) {
       for (const auto& [problem, trials] : results.problems) {
         if (trials.winner() != nullptr) tuned_.emplace(subject, problem);
       }
     }
-    journal_ = folder.journal(work_of(lab_.device(), plan_));
+    journal_ = folder.journal(work_of(target(), lab_.device(), plan_));
     lab_.open_journal(journal_, earlier_);
-    if (options.known != nullptr) earlier_.merge(*options.known);
+    if (options.known != nullptr) earlier_.merge(target().valid_part(*options.known));
     if (!options.known_folder.empty()) warm_.lay_over(options.known_folder);
     warm_.lay_over(options.lab.target->families(), earlier_, options.out.string());
     if (const size_t resumed = lab_.logbook().journal().recovered().size(); resumed > 0)
@@ -96,7 +103,7 @@ class Tuning {
       throw;
     }
     Summary summary = summarize();
-    // If all of a user's configurations fail, the mistake may be in an answer file, and must not count against them.
+    // If all of a user's configurations fail, the mistake is likely to be elsewhere, and must not count against them.
     if (!summary.lines.empty() || !is_users()) save();
     remove(journal_);
     return summary;
@@ -108,10 +115,12 @@ class Tuning {
     return options;
   }
 
+  [[nodiscard]] const Target& target() const { return *options_.lab.target; }
+
   void seed(Task& task) {
     const PriorKnowledge prior{*options_.incumbents, earlier_, warm_, std::bind_front(&Lab::current, &lab_)};
     auto [incumbent, seeds] =
-        options_.lab.target->starting_points(task.family(), lab_.device(), task.problem, prior, task.share > 0);
+        target().starting_points(task.family(), lab_.device(), task.problem, prior, task.share > 0);
     task.incumbent = std::move(incumbent);
     task.seeds = std::move(seeds);
     task.was_tuned = tuned_.contains(
@@ -127,15 +136,17 @@ class Tuning {
     }
     const double start = lab_.seconds();
     // A user's default may be far slower than the best, so its time rules no problem out.
-    const double longest_call =
+    double longest_call =
         is_users() ? HUGE_VAL : std::max(options_.budget_seconds / kLeastCalls, options_.lab.timeout_seconds / 100);
+    if (lab_.device().has_watchdog) longest_call = std::min(longest_call, kLongestWatchedCall);
     const double last = std::max(1.05 * options_.budget_seconds, resumed_at_) + options_.overrun_seconds / 2;
     lab_.set_deadline(last + options_.overrun_seconds / 2);
     double search_end = end;
     double next_estimate = 0;
     const auto must_stop = [&] {
       if (lab_.seconds() >= next_estimate) {
-        search_end = end - std::min(confirmation_seconds(lab_, tasks), 0.6 * (end - start));
+        search_end =
+            end - std::min(confirmation_seconds(lab_, tasks) + target().concluding_seconds(lab_), 0.6 * (end - start));
         next_estimate = lab_.seconds() + 0.25;
       }
       return lab_.seconds() >= search_end || has_tried_enough(tasks);
@@ -153,8 +164,9 @@ class Tuning {
     // A user's configuration can take very long to compile, and its confirmation needs no further program.
     if (is_users()) lab_.builds().drop_all();
     confirm(lab_, tasks, {end, last, longest_call});
+    target().conclude(lab_, tasks, last);
     summary_.confirming_seconds += confirming.seconds();
-    lab_.set_context(options_.lab.target->context_after(lab_.logbook().results()));
+    lab_.set_context(target().context_after(lab_.logbook().results()));
     for (const Task& task : tasks) {
       if (task.is_postponed && std::ranges::count(summary_.postponed, task.unit()) == 0)
         summary_.postponed.push_back(task.unit());
@@ -172,7 +184,7 @@ class Tuning {
            });
   }
 
-  [[nodiscard]] bool is_users() const { return options_.lab.target->families().front().from_spec; }
+  [[nodiscard]] bool is_users() const { return target().families().front().from_spec; }
 
   static bool has_rivals(const Task& task) {
     std::set<std::string> kernels;
@@ -223,37 +235,11 @@ class Tuning {
     observer_.progress(progress);
   }
 
-  // This run did not try the known offenders again, and is about to supersede the one that found them.
-  void keep_failures(const Subject& subject, const std::string& problem, Trials& trials) const {
-    const auto results = earlier_.results().find(subject);
-    if (results == earlier_.results().end() || !results->second.problems.contains(problem)) return;
-    const Trials& old = results->second.problems.at(problem);
-    if (!old.run.driver.empty() && old.run.driver != lab_.device().driver) return;
-    for (const auto& [config, outcome] : old.outcomes) {
-      if (outcome.standing == Standing::failed) trials.add(config, outcome);
-    }
-  }
-
   void save() const {
-    Database found = lab_.logbook().results();
-    for (auto& entry : found.results())
-      std::erase_if(entry.second.problems, [](const auto& problem) { return problem.second.outcomes.empty(); });
-    std::erase_if(found.results(), [](const auto& entry) { return entry.second.problems.empty(); });
-    // Shards that divide a problem's configurations must not supersede each other, so they give only the day.
-    const std::string date = !options_.date.empty()
-                                 ? options_.date
-                                 : date_of(std::chrono::system_clock::now()).substr(0, parts_.empty() ? 20 : 10);
-    for (auto& entry : found.results()) {
-      entry.second.max_kernels = options_.max_kernels;
-      for (auto& problem : entry.second.problems) {
-        Trials& trials = problem.second;
-        if (trials.winner() != nullptr)
-          trials.run = {date, HONE_VERSION, lab_.device().driver, options_.budget_seconds};
-        keep_failures(entry.first, problem.first, trials);
-        for (auto& outcome : trials.outcomes) outcome.second.failure = without_folders(outcome.second.failure);
-      }
-    }
-    Store(options_.out).merge(std::move(found));
+    const TuningRun run{.date = options_.date.empty() ? date_of(std::chrono::system_clock::now()) : options_.date,
+                        .budget_seconds = options_.budget_seconds,
+                        .max_kernels = options_.max_kernels};
+    Store(options_.out).merge(lab_.logbook().as_run(run));
   }
 
   // A joint group's problems all get the one configuration that the database will choose for them.
@@ -264,6 +250,12 @@ class Tuning {
         lab_.logbook().results().results().at(lab_.logbook().subject_of(task.family(), task.problem.precision));
     const auto entry = task.trials->outcomes.find(ranked(contests(results)).front());
     return entry != task.trials->outcomes.end() && entry->second.has_time() ? &*entry : nullptr;
+  }
+
+  [[nodiscard]] std::string watchdog_remark() const {
+    return lab_.device().has_watchdog
+               ? concat(". Calls of over ", kLongestWatchedCall, " s are not tuned, as the system would reset this GPU")
+               : "";
   }
 
   Summary summarize() {
@@ -286,8 +278,9 @@ class Tuning {
     summary_.tried_nothing = searched_ == 0 && summary_.unsearched > 0;
     summary_.ample_budget_seconds = ample_budget();
     summary_.total_seconds = watch_.seconds();
-    if (missed > 0 && !summary_.lines.empty())
-      observer_.note(concat(counted(missed, "problem"), " got no result, for lack of time or of a working kernel"));
+    if (missed > 0 && (!summary_.lines.empty() || lab_.device().has_watchdog))
+      observer_.note(concat(counted(missed, "problem"), " got no result, for lack of time or of a working kernel",
+                            watchdog_remark()));
     return summary_;
   }
 
@@ -310,11 +303,6 @@ class Tuning {
 };
 
 }  // namespace
-
-std::string without_folders(const std::string& failure) {
-  static const std::regex folders(R"((^|[\s'"(<=])([A-Za-z]:|~)?([/\\][^/\\:'"]+)+[/\\])");
-  return std::regex_replace(failure, folders, "$1");
-}
 
 Summary tune(const TuneOptions& options, const Observer& observer) {
   const std::string run =

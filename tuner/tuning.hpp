@@ -23,7 +23,7 @@ struct TuneOptions {
   const Selector* incumbents = nullptr;
   /// Further results to start warm from.
   const Database* known = nullptr;
-  /// See Results::max_kernels.
+  /// See TuningRun::max_kernels.
   int64_t max_kernels = 0;
   /// The search ends when each problem has had so many configurations.
   double max_trials = HUGE_VAL;
@@ -82,8 +82,5 @@ Summary tune(const TuneOptions& options, const Observer& observer);
 
 /// Asked of a worker, so that this process stays clear of the drivers.
 std::vector<Device> list_devices(const Path& executable);
-
-/// A compiler's log names files in the user's folders, and results are meant to be shared.
-std::string without_folders(const std::string& failure);
 
 }  // namespace hone::tuner

@@ -23,7 +23,7 @@ std::string failure_of(const Task& task, const std::string& config,
 
 }  // namespace
 
-Device verify(VerifyOptions options, const VerifyObserver& observer) {
+Verification verify(VerifyOptions options, const VerifyObserver& observer) {
   const ScratchFolder folder;
   options.lab.work_folder = folder.path();
   Lab lab(std::move(options.lab));
@@ -55,7 +55,15 @@ Device verify(VerifyOptions options, const VerifyObserver& observer) {
                          : routine.brief(task->problem),
                      text, right ? "" : failure_of(*task, text, checks)});
   }
-  return lab.device();
+  Database failures = lab.logbook().as_run({.date = date_of(std::chrono::system_clock::now())});
+  for (auto& entry : failures.results()) {
+    entry.second.edit_runs([](const std::string& /*problem*/, Trials& trials) {
+      // A timeout may be the load's fault.
+      std::erase_if(trials.outcomes, [](const auto& outcome) { return outcome.second.cause() == "timeout"; });
+    });
+  }
+  std::erase_if(failures.results(), [](const auto& entry) { return entry.second.problems.empty(); });
+  return {lab.device(), std::move(failures)};
 }
 
 }  // namespace hone::tuner

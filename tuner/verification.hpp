@@ -33,7 +33,13 @@ struct VerifyObserver {
   std::function<void(const std::string&)> note;
 };
 
-/// Checks all that the selector can choose on the device against the host, and returns the device.
-Device verify(VerifyOptions options, const VerifyObserver& observer);
+struct Verification {
+  Device device;
+  /// As a run, for the database that offered those configurations.
+  Database failures;
+};
+
+/// Checks all that the selector can choose on the device against the host.
+Verification verify(VerifyOptions options, const VerifyObserver& observer);
 
 }  // namespace hone::tuner

@@ -6,6 +6,7 @@
 
 #include "input/text_file.hpp"
 #include "workload/formats/call_lines.hpp"
+#include "workload/formats/command_table.hpp"
 #include "workload/formats/rocfft_list.hpp"
 #include "workload/formats/shell_script.hpp"
 #include "workload/formats/table.hpp"
@@ -24,7 +25,7 @@ constexpr size_t kMaxKeptLength = 2048;
 class LineReader {
  public:
   LineReader(Findings& findings, std::string_view head)
-      : findings_(findings), tensile_(findings), tables_(findings), transforms_(findings, head) {}
+      : findings_(findings), tensile_(findings), tables_(findings), commands_(findings), transforms_(findings, head) {}
 
   void read(std::string_view line, bool is_unterminated) {
     const std::string_view content = trim(line);
@@ -40,7 +41,7 @@ class LineReader {
   void read_command(std::string_view line, bool is_unterminated) {
     const std::string_view content = trim(line);
     // TunableOp's files begin with the versions that they are valid for.
-    if (content.empty() || content.starts_with("Validator")) return;
+    if (content.empty() || content.starts_with("Validator") || commands_.read(content)) return;
     if (is_unterminated ? read_last_call(content) : read_call(content)) return;
     if (!tensile_.read_line(content) && !tables_.read(line) && !transforms_.read(content))
       throw Skipped{"not a call or a row of sizes"};
@@ -95,6 +96,7 @@ class LineReader {
   ShellScript shell_;
   TensileReader tensile_;
   TableReader tables_;
+  CommandTableReader commands_;
   TransformListReader transforms_;
 };
 

@@ -44,11 +44,21 @@ std::optional<Problem> mixed_problem(const Routine& routine, std::span<const std
 void Record::set(std::string_view key, std::string_view value) {
   if (value.empty()) return;
   entries_.push_back({plain_key(key), std::string(key), std::string(value)});
+  if (entries_.back().key == "computetype" && is_tf32(value)) {
+    entries_.back().used = true;
+    return set("math", "tf32");
+  }
   // To a benchmark, r is the precision. Beside an s, it is the height of a filter.
   if (key.size() > 1 || std::ranges::count(entries_, "s", &Entry::key) == 0) return;
   for (Entry& entry : entries_) {
     if (same_ignoring_case(entry.spelling, "r")) entry.key = "r";
   }
+}
+
+void Record::repeat(int64_t times) {
+  if (times < 0 || static_cast<double>(times) * static_cast<double>(repeats_) > 0x1p53)
+    throw Error("the count ", times, " is outside the range from 0 to 2^53");
+  repeats_ *= times;
 }
 
 // As on a command line, the last one counts.
@@ -206,7 +216,10 @@ void Record::read_problem(const FunctionName& function, Problem problem, const C
 }
 
 Number Record::scalar(std::string_view key, Number otherwise) const {
-  Number value = find(key).empty() ? otherwise : parse_scalar(key, find(key)).value_or(otherwise);
+  const auto given = find(key).empty() ? otherwise : parse_scalar(key, find(key));
+  // Other libraries log NaN for a scalar that lies in device memory.
+  if (!given && dialect_ == Dialect::plain) throw Error(key, " is '", excerpt(find(key)), "', not a finite number");
+  Number value = given.value_or(otherwise);
   const std::string imaginary = concat(key, 'i');
   if (!find(imaginary).empty()) value.imag(parse_scalar(imaginary, find(imaginary)).value_or(0).real());
   return value;

@@ -23,8 +23,10 @@ class Record {
   void set(std::string_view key, std::string_view value);
   /// Notes an option that has no value and no effect.
   void ignore(std::string_view key) { set(key, "true"); }
+  /// Notes an option that the format's reader does not know, although it may be spelt like a field.
+  void leave_out(std::string_view flag) { entries_.push_back({std::string(flag), std::string(flag), ""}); }
   /// Multiplies the record's calls, as the count before a line of `uniq -c` does.
-  void repeat(int64_t times) { repeats_ = times; }
+  void repeat(int64_t times);
 
   /// Throws if the record is not a valid problem, or a Skipped if it is none for Hone.
   void add_to(Workload& workload, const Context& context) const;

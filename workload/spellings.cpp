@@ -88,6 +88,11 @@ std::string type_name(std::string_view text) {
   return precision ? std::string(name(*precision)) : excerpt(word.empty() ? text : word, 24);
 }
 
+bool is_tf32(std::string_view type) {
+  const std::string word = lower(type);
+  return contains(word, "tf32") || contains(word, "xf32") || word.ends_with("32xf");
+}
+
 void assign_field(const Routine& routine, Problem& problem, size_t field, std::string_view text) {
   const Field& known = routine.fields()[field];
   if (!known.labels.empty()) {

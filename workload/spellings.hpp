@@ -17,6 +17,8 @@ bool names_list(std::string_view key, std::span<const Family> families, bool of_
 
 /// Hone's name for a type such as f32_r, double, fp16 or torch.bfloat16, or else the text in lower case.
 std::string type_name(std::string_view text);
+/// Whether a type is f32 that may be multiplied with 10 bits of mantissa, which AMD calls xf32.
+bool is_tf32(std::string_view type);
 
 /// Routine::assign for a label's synonyms, and for numbers as spreadsheets write them.
 void assign_field(const Routine& routine, Problem& problem, size_t field, std::string_view text);

@@ -39,6 +39,12 @@ Checks& Checks::matrix(const Complaints& complaints, Shape shape, const MatrixVi
               (first + real(shape.columns - 1) * real(view.ld) + real(shape.rows)) * element_bytes_);
 }
 
+Checks& Checks::factor(const Complaints& complaints, Shape shape, const MatrixView& view) {
+  if (row_major_) std::swap(shape.rows, shape.columns);
+  return span(complaints, true, view.buffer,
+              (real(view.offset) + real(shape.columns - 1) * real(view.ld) + real(shape.rows)) * element_bytes_);
+}
+
 Checks& Checks::vector(const Complaints& complaints, size_t length, const VectorView& view) {
   return span(
       complaints, view.increment != 0, view.buffer,

@@ -45,6 +45,8 @@ class Checks {
          clblast::Layout layout = clblast::Layout::kColMajor);
 
   Checks& matrix(const Complaints& complaints, Shape shape, const MatrixView& view, size_t batch = 1);
+  /// A matrix whose leading dimension may be anything.
+  Checks& factor(const Complaints& complaints, Shape shape, const MatrixView& view);
   Checks& vector(const Complaints& complaints, size_t length, const VectorView& view);
   Checks& packed(size_t order, const ArrayView& view);
   Checks& result(const ResultView& view, size_t element_bytes, size_t count = 1);

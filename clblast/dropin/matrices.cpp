@@ -1,5 +1,6 @@
 // CLBlast's routines on several matrices.
 #include "clblast/dropin/forwarding.hpp"
+#include "runtime/opencl.hpp"
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 namespace clblast {
@@ -17,6 +18,44 @@ Shape square_of(clblast::Side side, Shape shape) {
   const size_t order = side == clblast::Side::kLeft ? shape.rows : shape.columns;
   return {order, order};
 }
+
+// GemmBatched lets a factor's lines overlap, as those of a sliding window do. BLAS does not, so they are copied apart.
+template <typename Element>
+class SeparateLines {
+ public:
+  SeparateLines(Layout layout, Shape shape, const hone::MatrixList& given, size_t batch, cl_command_queue queue)
+      : matrices(given) {
+    if (layout == Layout::kRowMajor) std::swap(shape.rows, shape.columns);
+    if (given.ld >= shape.rows) return;
+    std::vector<size_t> sources;
+    std::vector<size_t> targets;
+    for (size_t i = 0; i < batch; ++i) {
+      offsets_.push_back(targets.size() * shape.rows);
+      for (size_t line = 0; line < shape.columns; ++line) {
+        sources.push_back(given.offsets[i] + line * given.ld);
+        targets.push_back(targets.size() * shape.rows);
+      }
+    }
+    const size_t bytes = targets.size() * shape.rows * sizeof(Element);
+    copy_ = cl::Buffer(cl::CommandQueue(queue, true).getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, bytes);
+    const cl_uchar zero = 0;
+    clEnqueueFillBuffer(queue, copy_(), &zero, sizeof zero, 0, bytes, 0, nullptr, nullptr);
+    clEnqueueBarrier(queue);
+    const std::vector<hone::Scalar<Element>> ones(targets.size(), 1);
+    status = hone::axpy_batched<Element>(shape.rows, ones.data(), {given.buffer, 1, sources.data()},
+                                         {copy_(), 1, targets.data()}, targets.size(), queue);
+    clEnqueueBarrier(queue);
+    matrices = {copy_(), shape.rows, offsets_.data()};
+  }
+  SeparateLines(const SeparateLines&) = delete;
+
+  hone::MatrixList matrices;
+  hone::Status status = {HONE_SUCCESS};
+
+ private:
+  cl::Buffer copy_;
+  std::vector<size_t> offsets_;
+};
 
 }  // namespace
 
@@ -56,12 +95,20 @@ StatusCode GemmBatched(Layout layout, Transpose transa, Transpose transb, size_t
                        cl_mem a, const size_t* a_offsets, size_t a_ld, cl_mem b, const size_t* b_offsets, size_t b_ld,
                        const T* betas, cl_mem c, const size_t* c_offsets, size_t c_ld, size_t batch, QUEUE) {
   if (batch == 0) return StatusCode::kInvalidBatchCount;
+  const Shape of_a = Shape{m, k}.stored(transa);
+  const Shape of_b = Shape{k, n}.stored(transb);
   return Checks(sizeof(T), {m, n, k}, layout)
-      .matrix(kA, Shape{m, k}.stored(transa), FARTHEST(a))
-      .matrix(kB, Shape{k, n}.stored(transb), FARTHEST(b))
+      .factor(kA, of_a, FARTHEST(a))
+      .factor(kB, of_b, FARTHEST(b))
       .matrix(kC, {m, n}, FARTHEST(c))
-      .SERVE(gemm_batched, T, own(layout), own(transa), own(transb), m, n, k, scalars(alphas, batch).data(),
-             {a, a_ld, a_offsets}, {b, b_ld, b_offsets}, scalars(betas, batch).data(), {c, c_ld, c_offsets}, batch);
+      .then(queue, [&] {
+        const SeparateLines<Element<T>> left(layout, of_a, {a, a_ld, a_offsets}, batch, *queue);
+        const SeparateLines<Element<T>> right(layout, of_b, {b, b_ld, b_offsets}, batch, *queue);
+        if (!left.status.ok() || !right.status.ok()) return left.status.ok() ? right.status : left.status;
+        return hone::gemm_batched<Element<T>>(own(layout), own(transa), own(transb), m, n, k,
+                                              scalars(alphas, batch).data(), left.matrices, right.matrices,
+                                              scalars(betas, batch).data(), {c, c_ld, c_offsets}, batch, *queue, event);
+      });
 }
 
 #define DEFINE_SYMMETRIC_PRODUCT(Name, routine)                                                                   \

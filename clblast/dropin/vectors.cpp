@@ -27,6 +27,25 @@ hone::Status find_index(Search search, size_t n, VectorView x, hone::ResultView 
   return copied.ok() ? search(n, copy(), result, queue, event) : copied;
 }
 
+template <typename Real>
+hone::Status sum_by_parts(Real /*element*/, size_t n, VectorView x, hone::ResultView result, cl_command_queue queue,
+                          cl_event* event) {
+  return hone::sum<Real>(n, x, result, queue, event);
+}
+
+// CLBlast's sum of complex numbers is complex, where Hone's adds both parts up.
+template <typename Real>
+hone::Status sum_by_parts(std::complex<Real> /*element*/, size_t n, VectorView x, hone::ResultView result,
+                          cl_command_queue queue, cl_event* event) {
+  const auto add_up = [&](size_t part, cl_event* done) {
+    return hone::sum<Real>(n, {x.buffer, 2 * x.offset + part, 2 * x.increment},
+                           {result.buffer, 2 * result.offset + part}, queue, done);
+  };
+  const hone::Status status = add_up(0, nullptr);
+  clEnqueueBarrier(queue);
+  return status.ok() ? add_up(1, event) : status;
+}
+
 // CLBlast counts the offset of a real result in complex elements.
 template <typename T>
 hone::ResultView real_result(RESULT) {
@@ -88,7 +107,13 @@ DEFINE_INNER_PRODUCT(Dotc, dotc)
   }
 DEFINE_NORM(Nrm2, nrm2)
 DEFINE_NORM(Asum, asum)
-DEFINE_NORM(Sum, sum)
+
+template <typename T>
+StatusCode Sum(size_t n, RESULT, VECTOR(x), QUEUE) {
+  return Checks(sizeof(T), {n}).vector(kX, n, V(x)).result({result, result_offset}, sizeof(T)).then(queue, [&] {
+    return sum_by_parts(Element<T>(), n, forwards(V(x)), {result, result_offset}, *queue, event);
+  });
+}
 
 #define DEFINE_INDEX_SEARCH(Name, routine)                                                                           \
   template <typename T>                                                                                              \

@@ -25,6 +25,8 @@ class RowMaker {
     const std::array device = {&results};
     const std::string place = label(results.subject) + ": ";
     const auto best = best_parameters(device);
+    if (const std::string_view reason = why_withheld(results); !reason.empty())
+      rows_.notes.push_back(concat(place, "withheld what Hone measured, as ", reason));
     if (!best) return;
     const auto values = unsafe(*best) ? values_for(device) : family_.values_in(*best);
     if (unsafe(*best)) {

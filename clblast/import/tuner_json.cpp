@@ -50,10 +50,14 @@ class Section {
     if (family == "gemm_routine_single_size") family = "gemm_routine";
     Settings problem;
     for (const auto& entry : json.items()) {
-      // Scalars do not change which kernel is best, and releases print them differently.
       const std::string& key = entry.key();
-      if (key.starts_with("arg_") && key != "arg_alpha" && key != "arg_beta")
-        problem.set(key.substr(4), plain_text(entry.value()));
+      if (!key.starts_with("arg_")) continue;
+      const std::string value = plain_text(entry.value());
+      const bool is_scalar = key == "arg_alpha" || key == "arg_beta";
+      if (is_scalar ? contains(lower(value), "nan") : trim(value).empty())
+        throw Error("'", excerpt(key), "' is '", excerpt(value), "', not a number");
+      // Scalars do not change which kernel is best, and releases print them differently.
+      if (!is_scalar) problem.set(key.substr(4), value);
     }
     Results& results = clblast_results(importer, family, parse_precision(plain_text(member(json, "precision"))),
                                        spelling_in(json, importer.hints().device));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "database/runs.hpp"
+
 namespace hone {
 
 Results& Importer::results_for(Subject subject, Origin origin) {
@@ -16,7 +18,7 @@ Results& Importer::results_for(Subject subject, Origin origin) {
 Results& Importer::foreign(std::string_view family, std::string_view device_name) {
   if (!hints_.family.empty()) family = hints_.family;
   if (family.empty()) throw Error("does not name its kernel; give a name with --family");
-  std::string name = slug(family);
+  std::string name = family_name(family);
   const auto has_it = [&](const ExternalLibrary* library) { return library->has_family(name); };
   if (std::ranges::any_of(hints_.libraries, has_it) || std::ranges::count(hints_.reserved_families, name) > 0) {
     const std::string clash = concat("'", name, "' is the name of one of Hone's or another library's families");
@@ -37,6 +39,26 @@ void Importer::add_time(Trials& trials, std::string config, double microseconds)
   } else {
     ++impossible_times_;
   }
+}
+
+void Importer::add_timestamp(std::string_view text) {
+  constexpr size_t kDayBytes = 10, kClockBytes = 8;
+  if (text.size() <= kDayBytes + kClockBytes) return;
+  std::string date = concat(text.substr(0, kDayBytes), 'T', text.substr(kDayBytes + 1, kClockBytes), 'Z');
+  if (date > date_ && is_date(date)) date_ = std::move(date);
+}
+
+Database Importer::take() {
+  for (auto& entry : found_.results()) {
+    Results& results = entry.second;
+    const TuningRun run{.date = date_,
+                        .driver = results.drivers.size() == 1 ? *results.drivers.begin() : "",
+                        .digest = digest_of(results)};
+    results.edit_runs([&](const std::string& /*problem*/, Trials& trials) { trials.run = run; });
+    if (!results.problems.empty()) own_.add(std::move(results));
+  }
+  std::erase_if(own_.results(), [](const auto& entry) { return entry.second.problems.empty(); });
+  return std::move(own_);
 }
 
 void Importer::warn(std::string warning) {

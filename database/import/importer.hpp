@@ -32,7 +32,10 @@ class Importer {
   /// The results of a family that is a user's own. Empty arguments are taken from the hints.
   Results& foreign(std::string_view family, std::string_view device_name);
   Results& results_for(Subject subject, Origin origin);
-  void add(Results results) { found_.add(std::move(results)); }
+  /// Hone's own results, which name their runs.
+  void add(Results results) { own_.add(std::move(results)); }
+  /// Takes note of when something was measured, if the text begins as "2026-03-01 12:00:00" does.
+  void add_timestamp(std::string_view text);
 
   /// Leaves out, and counts, a time that no measurement can have.
   void add_time(Trials& trials, const Config& config, double microseconds) {
@@ -43,11 +46,13 @@ class Importer {
 
   [[nodiscard]] const ImportHints& hints() const { return hints_; }
   [[nodiscard]] std::vector<std::string> warnings() const;
-  Database take() { return std::move(found_); }
+  /// What another tuner measured of a subject becomes one run.
+  Database take();
 
  private:
   const ImportHints& hints_;
-  Database found_;
+  Database found_, own_;
+  std::string date_;
   std::vector<std::string> warnings_;
   size_t impossible_times_ = 0;
 };

@@ -28,6 +28,7 @@ void read_ktt_json(const Json& json, Importer& importer) {
   const Json& head = object_member(json, "Metadata");
   const KttMetadata metadata{optional_text(head, "Device"), optional_text(head, "Platform"),
                              microseconds_per(text_member(head, "TimeUnit"))};
+  importer.add_timestamp(optional_text(head, "Timestamp"));
   for_each_element(json, "Results", [&](const Json& result) {
     Config config{text_member(result, "KernelName"), {}};
     for_each_element(result, "Configuration", [&](const Json& pair) {

@@ -22,6 +22,7 @@ void read_ktt_xml(std::string_view text, Importer& importer) {
   if (!head) throw Error("has no TuningData element with Metadata, as KTT writes it");
   const KttMetadata metadata{head.attribute("Device").value(), head.attribute("Platform").value(),
                              microseconds_per(head.attribute("TimeUnit").value())};
+  importer.add_timestamp(head.attribute("Timestamp").value());
   for (const pugi::xml_node result : root.child("Results").children("KernelResult")) {
     try {
       Config config{result.attribute("KernelName").value(), {}};

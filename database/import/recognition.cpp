@@ -14,6 +14,8 @@ namespace {
 // How much of a file is looked at before it is read whole.
 constexpr size_t kHeadBytes = size_t{1} << 16U;
 
+constexpr std::string_view kGzipMark = "\x1f\x8b";
+
 struct Input {
   Path file;
   /// A folder may also hold notes and logs, which are passed over unless their name says they are results.
@@ -76,14 +78,6 @@ bool read_text(std::string text, bool must_be_results, Importer& importer) {
                              [&](const ExternalLibrary* library) { return library->read_text(text, importer); });
 }
 
-Database without_empty(Database database) {
-  for (auto& entry : database.results()) {
-    std::erase_if(entry.second.problems, [](const auto& problem) { return problem.second.outcomes.empty(); });
-  }
-  std::erase_if(database.results(), [](const auto& entry) { return entry.second.problems.empty(); });
-  return database;
-}
-
 // Collects files' results from several threads.
 class Collector {
  public:
@@ -98,16 +92,33 @@ class Collector {
       size_t archived = 0;
       for_each_archived(input.file, [&](const std::string& name, std::string text) {
         const std::string inner = concat(place, ": ", excerpt(name, 200));
-        guarded(inner, [&] { read(inner, std::move(text), is_named_as_results(name)); });
+        guarded(inner, [&] {
+          if (is_archive(text) || text.starts_with(kGzipMark))
+            throw Error("is packed inside an archive, where it is not read. Unpack the archive, and merge its files");
+          read(inner, std::move(text), is_named_as_results(name));
+        });
         archived += is_named_as_results(name) || name.ends_with(".hpp") ? 1 : 0;
       });
       if (archived == 0 && input.must_be_results) throw Error("the archive holds no results");
     });
   }
 
-  Imported take() { return std::move(imported_); }
+  Imported take() {
+    for (auto& part : parts_) imported_.database.merge(std::move(part.second));
+    return std::move(imported_);
+  }
 
  private:
+  // As in a merge sort, so that many runs on one problem are not added up again for each.
+  void add(Database found) {
+    size_t files = 1;
+    for (; !parts_.empty() && parts_.back().first == files; files *= 2) {
+      found.merge(std::move(parts_.back().second));
+      parts_.pop_back();
+    }
+    parts_.emplace_back(files, std::move(found));
+  }
+
   template <typename Action>
   void guarded(const std::string& place, const Action& action) {
     try {
@@ -126,9 +137,11 @@ class Collector {
       for (const ExternalLibrary* library : hints_.libraries) libraries += concat(", ", library->name());
       throw Error("holds no results of Hone", libraries, ", KTT or Kernel Tuner, nor T4");
     }
-    Database found = without_empty(importer.take());
+    Database found = importer.take();
     const std::lock_guard lock(mutex_);
-    imported_.database.merge(std::move(found));
+    for (const auto& [subject, results] : found.results())
+      require_origin(results, origins_.try_emplace(subject, results.origin).first->second);
+    add(std::move(found));
     for (const std::string& warning : importer.warnings()) imported_.warnings.push_back(concat(place, ": ", warning));
     ++imported_.files;
   }
@@ -136,6 +149,9 @@ class Collector {
   const ImportHints& hints_;
   std::mutex mutex_;
   Imported imported_;
+  std::map<Subject, Origin> origins_;
+  /// Each with its number of files.
+  std::vector<std::pair<size_t, Database>> parts_;
 };
 
 }  // namespace

@@ -42,14 +42,19 @@ class VectorUpdate final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    Operand x = Operand::output("x", p.precision, p[kOffsetX], Strided{p[kN], p[kIncX]}.extent());
+    const auto written = [&](std::string_view name, Index offset, Index increment) {
+      Operand vector = Operand::output(name, p.precision, p[offset], Footprint::vector(p[kN], p[increment]));
+      vector.sharing = Operand::Sharing::same_elements;
+      return vector;
+    };
+    Operand x = written("x", kOffsetX, kIncX);
     if (p[kOperation] == kScal) return {x};
     if (!writes_x(p)) x.access = Operand::Access::read;
-    Operand y = Operand::output("y", p.precision, p[kOffsetY], Strided{p[kN], p[kIncY]}.extent());
+    Operand y = written("y", kOffsetY, kIncY);
     if (!has_z(p)) return {x, y};
     if (p[kOperation] == kRotm) return {x, y, Operand::input("the rotation", p.precision, p[kOffsetZ], kRotmNumbers)};
     y.access = Operand::Access::read;
-    return {x, y, Operand::output("z", p.precision, p[kOffsetZ], Strided{p[kN], p[kIncZ]}.extent())};
+    return {x, y, written("z", kOffsetZ, kIncZ)};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {

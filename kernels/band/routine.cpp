@@ -79,11 +79,15 @@ class BandRoutine final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    const Operand a = Operand::input("A", p.precision, p[kOffsetA], band_of(p).extent());
-    const int64_t extent_of_y = a.extent == 0 ? 0 : Strided{length_of_y(p), p[kIncY]}.extent();
-    if (p[kForm] >= kSolve) return {a, {"x", a.type, Operand::Access::in_place, p[kOffsetY], extent_of_y}};
-    return {a, Operand::input("x", p.precision, p[kOffsetX], Strided{length_of_x(p), p[kIncX]}.extent()),
-            Operand::output("y", p.precision, p[kOffsetY], extent_of_y)};
+    const Operand a = band_of(p).operand(p.precision, p[kOffsetA], Operand::Access::read);
+    Operand y = Operand::output(p[kForm] >= kSolve ? "x" : "y", p.precision, p[kOffsetY],
+                                Footprint::vector(a.extent == 0 ? 0 : length_of_y(p), p[kIncY]));
+    if (p[kForm] >= kSolve) {
+      y.access = Operand::Access::in_place;
+      return {a, y};
+    }
+    if (p[kInPlace] != 0) y.sharing = Operand::Sharing::same_elements;
+    return {a, Operand::input("x", p.precision, p[kOffsetX], Footprint::vector(length_of_x(p), p[kIncX])), y};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {

@@ -40,6 +40,14 @@ int64_t Band::extent() const {
   return m == 0 || n == 0 ? 0 : place(end_row(last) - 1, last) + 1;
 }
 
+Operand Band::operand(Precision precision, int64_t offset, Operand::Access access) const {
+  Operand a{"A", type_of(precision), access, offset, extent()};
+  if (storage == kBanded) a.footprint = {below + above + 1, n, ld};
+  if (storage == kFull)
+    a.footprint = {m, n, ld, 1, 0, unit && below == 0 ? -1 : below, unit && above == 0 ? -1 : above};
+  return a;
+}
+
 double Band::elements() const {
   const auto corner = [](int64_t side) {
     return side > 0 ? static_cast<double>(side) * static_cast<double>(side + 1) / 2 : 0;

@@ -27,6 +27,7 @@ struct Band {
   [[nodiscard]] int64_t place(int64_t row, int64_t column) const;
   [[nodiscard]] int64_t extent() const;
   [[nodiscard]] double elements() const;
+  [[nodiscard]] Operand operand(Precision precision, int64_t offset, Operand::Access access) const;
   /// For the host's references. A is the first operand.
   [[nodiscard]] Number value(const InputReader& input, int64_t row, int64_t column) const;
 

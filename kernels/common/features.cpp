@@ -12,6 +12,23 @@ namespace {
 
 constexpr std::string_view kLocal96 = "local_96k";
 constexpr std::string_view kLocal224 = "local_224k";
+// What a kernel declares beside its tiles, rounded up to their alignment.
+constexpr int64_t kBytesForHandoff = 128;
+
+Probe basics_probe(std::initializer_list<std::string_view> features) {
+  const auto has = [&](std::string_view feature) { return std::ranges::count(features, feature) > 0; };
+  const Settings macros = {{"PROBE_LOCAL_KB", has(kLocal224)  ? 224
+                                              : has(kLocal96) ? 96
+                                                              : 1},
+                           {"PROBE_HANDOFF", has(kHandoff)},
+                           {"PROBE_ASYNC_COPY", has(kAsyncCopy)}};
+  ProgramSource program{{sources::common_types}, build_options(Precision::f32, macros)};
+  if (has(kAsyncCopy)) program.parts.push_back(sources::common_async_copy);
+  if (has(kHandoff)) program.parts.push_back(sources::common_handoff);
+  program.parts.push_back(sources::common_probes);
+  if (has(kRegisterLimit)) program.options += register_limit_option(128);
+  return {join(features, " "), "NVIDIA", std::move(program)};
+}
 
 }  // namespace
 
@@ -33,19 +50,10 @@ std::span<const Probe> probes() {
   static const std::vector<Probe> all = [] {
     using namespace sources;
     std::vector<Probe> list;
-    // Each of these has all that the next has, so a new GPU compiles only the first.
-    const auto add_basics = [&](std::string features, int64_t local_kb, bool copies) {
-      const Settings macros = {{"PROBE_LOCAL_KB", local_kb}, {"PROBE_ASYNC_COPY", copies}};
-      ProgramSource program{{common_types, common_handoff, common_probes},
-                            build_options(Precision::f32, macros) + register_limit_option(128)};
-      if (copies) program.parts.insert(program.parts.begin() + 1, common_async_copy);
-      list.push_back({std::move(features), "NVIDIA", std::move(program)});
-    };
-    add_basics(concat(kRegisterLimit, ' ', kHandoff, ' ', kAsyncCopy, ' ', kLocal96, ' ', kLocal224), 224, true);
-    add_basics(concat(kRegisterLimit, ' ', kHandoff, ' ', kAsyncCopy, ' ', kLocal96), 96, true);
-    add_basics(concat(kRegisterLimit, ' ', kHandoff, ' ', kLocal96), 96, false);
-    add_basics(concat(kRegisterLimit), 1, false);
-
+    // The first spares the newest GPUs the other five, which each ask for one thing, so that lacking it costs no other.
+    list.push_back(basics_probe({kRegisterLimit, kHandoff, kAsyncCopy, kLocal96, kLocal224}));
+    for (const std::string_view feature : {kRegisterLimit, kHandoff, kAsyncCopy, kLocal96, kLocal224})
+      list.push_back(basics_probe({feature}));
     for (const Precision precision : {Precision::f16, Precision::bf16}) {
       const Settings macros = {{"PROBE_WARPGROUP", 1}, {"LOCAL_BYTES", kWarpgroupLocalBytes}};
       list.push_back({concat(warpgroup_feature(precision), ' ', matrix_feature(precision)),
@@ -69,7 +77,8 @@ std::span<const Probe> probes() {
 
 int64_t usable_local_bytes(const Device& device) {
   if (device.has(kLocal224)) return int64_t{224} * 1024;
-  return std::max(device.local_bytes, device.has(kLocal96) ? int64_t{96} * 1024 : 0);
+  if (device.has(kLocal96)) return std::max(device.local_bytes, int64_t{96} * 1024);
+  return device.local_bytes - (device.has(kHandoff) ? kBytesForHandoff : 0);
 }
 
 std::string register_limit_option(int64_t registers) { return concat(" -cl-nv-maxrregcount=", registers); }

@@ -1,8 +1,8 @@
 // Each probe uses a feature the way the kernels do, and writes 1 where the outcome is right.
 
 #if defined(PROBE_LOCAL_KB)
-// The driver reports 48 KB of local memory, yet grants static arrays all that the hardware has. That this compiles at
-// all shows that the option which limits the registers is known.
+// The driver reports 48 KB of local memory, yet some grant static arrays all that the hardware has. That this compiles
+// with the option which limits the registers shows that the driver knows it.
 kernel void probe(global int* verdicts) {
   local int cells[PROBE_LOCAL_KB * 256] __attribute__((aligned(16)));
   const int id = get_local_id(0);
@@ -12,7 +12,9 @@ kernel void probe(global int* verdicts) {
   int right = 1;
 #pragma unroll 1
   for (int i = 31 - id; i < PROBE_LOCAL_KB * 256; i += 32) right &= cells[i] == i;
+#if PROBE_HANDOFF
   DEVICE_FENCE();
+#endif
 #if PROBE_ASYNC_COPY
   local int4* tile = (local int4*)cells;
   verdicts[id] = id + 7;
@@ -46,7 +48,8 @@ kernel void probe(global int* verdicts) {
 }
 
 #elif defined(PROBE_WARPGROUP)
-// The engine loads one line of eight 2s into a box of zeros at the end of local memory, which is multiplied by itself.
+// The engine loads two lines of eight, 2s and 3s, into a box of zeros at the end of local memory, which is multiplied by
+// itself. Before CUDA 12.5 a map's strides count 16 bytes, and the second line then comes from the wrong place.
 kernel __attribute__((reqd_work_group_size(128, 1, 1))) void probe(global int* verdicts) {
   TARGET_HOPPER();
   local uchar memory[LOCAL_BYTES] __attribute__((aligned(128)));
@@ -54,9 +57,9 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void probe(global int* v
   const uint box = ((uint)(size_t)memory + LOCAL_BYTES - BOX_BYTES) / 1024 * 1024;
   global uchar* map = (global uchar*)verdicts + 1024;
   global stored* line = (global stored*)(map + 1024);
-  line[id] = narrow(2);
+  line[id] = narrow(id < 8 ? 2 : id < 16 ? 3 : 5);
   asm volatile("fence.proxy.async;" ::: "memory");
-  if (id < 32) publish_map(map, (local uint*)memory, line, 8, 1, 1, 8, 0, 64, id);
+  if (id < 32) publish_map(map, (local uint*)memory, line, 8, 2, 1, 8, 0, 64, id);
   if (id == 0) INIT_GATE(gate, 1);
   FENCE_FOR_ENGINE();
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -73,7 +76,9 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void probe(global int* v
   WARPGROUP_MULTIPLY(sums, 1, 64, factor_descriptor(box, true), 1, factor_descriptor(box, true), 1)
   WARPGROUP_COMMIT();
   WARPGROUP_AWAIT(sums, 64);
-  verdicts[id] = sums[0] == (id == 0 ? 33 : 1) && sums[31] == 1;
+  // Lanes 0 and 4 hold the first two sums of rows 0 and 1.
+  const float2 corner = id == 0 ? (float2)(33, 49) : id == 4 ? (float2)(49, 73) : (float2)(1, 1);
+  verdicts[id] = sums[0] == corner.x && sums[1] == corner.y && sums[31] == 1;
 }
 
 #endif

@@ -60,9 +60,10 @@ class Reduction final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    const Operand x = Operand::input("x", p.precision, p[kOffsetX], Strided{p[kN], p[kIncX]}.extent());
+    const Operand x = Operand::input("x", p.precision, p[kOffsetX], Footprint::vector(p[kN], p[kIncX]));
     Operand result = Operand::output("the result", p.precision, p[kOffsetResult], 1);
-    if (has_y(p)) return {x, Operand::input("y", p.precision, p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()), result};
+    result.sharing = Operand::Sharing::anything;
+    if (has_y(p)) return {x, Operand::input("y", p.precision, p[kOffsetY], Footprint::vector(p[kN], p[kIncY])), result};
     result.type = finds_index(p) ? ElementType::u32 : type_of(real_precision(p.precision));
     return {x, result};
   }

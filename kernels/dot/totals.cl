@@ -120,7 +120,8 @@ INLINE Total total_of(real size, int index) {
 }
 INLINE Total nothing() { return total_of(-INFINITY, 0); }
 INLINE Total with_element(Total t, number x, number y, int i) {
-  const real measure = OPERATION <= IAMIN || COMPLEX ? size_of(x) : sum_of_parts(x);
+  // Halved, the sum of two parts cannot overflow.
+  const real measure = COMPLEX ? size_of(x / 2) : OPERATION <= IAMIN ? size_of(x) : sum_of_parts(x);
   const real signed_size = OPERATION == IAMIN || OPERATION == IMIN ? -measure : measure;
   const real size = i < 0 ? -INFINITY : i == 0 && isnan(measure) ? INFINITY : signed_size;
   return total_of(size > t.size ? size : t.size, size > t.size ? i : t.index);

@@ -72,6 +72,8 @@ INLINE bool reads_c(Epilogue epilogue) { return !is_zero(epilogue.beta); }
 #if ACTIVATION_GELU || ACTIVATION_SILU
 // Both are x (1 + tanh(u)) / 2, for different u.
 INLINE real activated(real x) {
+  // Both are 0 long before this, where -infinity would give NaN.
+  x = x < -10000 ? -10000 : x;
 #if ACTIVATION_GELU && REAL_BYTES == 8
   const real u = x * (0.7978845608028654 + 0.035677408136300125 * x * x);
 #elif ACTIVATION_GELU

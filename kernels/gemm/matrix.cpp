@@ -143,6 +143,10 @@ class Matrix final : public Solver {
                      {"FILL", g.warp_m * g.warp_n * g.warps_m * g.warps_n >= int64_t{128} * 128 ? 1
                               : g.warp_m * g.warp_n >= 1024                                     ? 2
                                                                                                 : 4}}};
+      // Most GPUs grant 48 KB, where a large tile with shallow panels still beats a small one.
+      const auto fits = [&] { return MatrixShape(config, p.precision).local_bytes() <= usable_local_bytes(device); };
+      if (!fits()) config.parameters.set("DEPTH", MatrixShape(config, p.precision).least_depth());
+      if (!fits()) config.parameters.set("STAGES", 2);
       if (promising(device, p, config)) configs.push_back(std::move(config));
     }
     return configs;

@@ -44,8 +44,12 @@ kernel void gemm_parts(PART_ARGUMENTS(a), PART_ARGUMENTS(b), const int k, const 
   *(global uint8*)(scratch + OWN(target_) + 2 * place) = rounded(values, 19);
 #else
   global ushort* target = scratch + OWN(target_) + place / 64 * 3 * 64 + place % 64;
+  // An infinity goes into the low part, which meets only the other factor's high part, and leaves its sign in its own.
+  const int8 is_infinite = isinf(values);
+  const float8 infinities = select((float8)0, values, is_infinite);
+  values = select(values, copysign((float8)1, values), is_infinite);
   UNROLL for (int part = 2; part >= 0; --part) {
-    const uint8 bits = rounded(values, 16);
+    const uint8 bits = rounded(part == 0 ? values + infinities : values, 16);
     *(global uint4*)(target + 64 * part) = bits.even >> 16 | bits.odd;
     values -= as_float8(bits);
   }

@@ -50,11 +50,6 @@ constexpr std::array<Field, 22> kFields = {{
     {.name = "stride_bias", .kind = Field::Kind::option, .help = "Elements from one bias of a batch to the next"},
 }};
 
-int64_t extent(int64_t line_length, int64_t lines, int64_t ld, int64_t stride, int64_t batch) {
-  if (line_length == 0 || lines == 0 || batch == 0) return 0;
-  return (batch - 1) * stride + matrix_extent(line_length, lines, ld);
-}
-
 // Some rows of op(A) or columns of op(B), each with k contiguous. Parts are kept apart so that the sums vectorise.
 struct Lines {
   std::vector<double> real, imaginary, size;
@@ -137,14 +132,14 @@ class Gemm final : public Routine {
     const Factor a = factor_a(p);
     const Factor b = factor_b(p);
     std::vector all = {Operand::input("A", operand_precision(p, kTypeA), a.offset,
-                                      extent(a.line_length, a.lines, a.ld, a.stride, p[kBatch])),
+                                      Footprint{a.line_length, a.lines, a.ld, p[kBatch], a.stride}),
                        Operand::input("B", operand_precision(p, kTypeB), b.offset,
-                                      extent(b.line_length, b.lines, b.ld, b.stride, p[kBatch])),
+                                      Footprint{b.line_length, b.lines, b.ld, p[kBatch], b.stride}),
                        Operand::output("C", operand_precision(p, kTypeC), p[kOffsetC],
-                                       extent(p[kM], p[kN], p[kLdc], p[kStrideC], p[kBatch]))};
+                                       Footprint{p[kM], p[kN], p[kLdc], p[kBatch], p[kStrideC]})};
     if (p[kBias] != kNoBias) {
       all.push_back(Operand::input("the bias", operand_precision(p, kTypeC), 0,
-                                   extent(p[p[kBias] == kPerRow ? kM : kN], 1, 0, p[kStrideBias], p[kBatch])));
+                                   Footprint{p[p[kBias] == kPerRow ? kM : kN], 1, 0, p[kBatch], p[kStrideBias]}));
     }
     return all;
   }

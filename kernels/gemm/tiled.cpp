@@ -137,12 +137,14 @@ class Tiled final : public Solver {
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
     std::vector<Config> configs;
     const Traits traits(device);
+    // Staging in local memory that is only global memory costs what no estimate sees.
+    const bool is_served = device.is_cpu() || (p[kK] > 0 && !direct_solver().guesses(device, p).empty());
     // Half as many sums as a search would try leave every compiler room.
     for (const Guess& guess : kGuesses) {
       Config config = configured(device, p, guess, prefers_async(device, p));
       const TiledShape s(config, p.precision);
       if (s.sum_registers() <= (traits.registers + 1) / 4 &&
-          (traits.fast_local_memory || s.tile_m() * s.tile_n() <= 1024) && !device.is_cpu() &&
+          (traits.fast_local_memory || s.tile_m() * s.tile_n() <= 1024) && !is_served &&
           (promising(device, p, config) || &guess == &kGuesses.back()))
         configs.push_back(std::move(config));
     }

@@ -27,11 +27,11 @@ class Gemv final : public PackedRoutine {
 
   // By BLAS's rule, an empty matrix leaves y as it is, whatever beta.
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    const int64_t matrix = matrix_extent(p[kM], p[kN], p[kLda]);
-    return {
-        Operand::input("A", p.precision, p[kOffsetA], matrix),
-        Operand::input("x", p.precision, p[kOffsetX], Strided{length_of_x(p), p[kIncX]}.extent()),
-        Operand::output("y", p.precision, p[kOffsetY], matrix == 0 ? 0 : Strided{length_of_y(p), p[kIncY]}.extent())};
+    const Footprint matrix{p[kM], p[kN], p[kLda]};
+    return {Operand::input("A", p.precision, p[kOffsetA], matrix),
+            Operand::input("x", p.precision, p[kOffsetX], Footprint::vector(length_of_x(p), p[kIncX])),
+            Operand::output("y", p.precision, p[kOffsetY],
+                            Footprint::vector(matrix.extent() == 0 ? 0 : length_of_y(p), p[kIncY]))};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {

@@ -26,9 +26,9 @@ class RankOneUpdate final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    return {Operand::input("x", p.precision, p[kOffsetX], Strided{p[kM], p[kIncX]}.extent()),
-            Operand::input("y", p.precision, p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()),
-            Operand::output("A", p.precision, p[kOffsetA], matrix_extent(p[kM], p[kN], p[kLda]))};
+    return {Operand::input("x", p.precision, p[kOffsetX], Footprint::vector(p[kM], p[kIncX])),
+            Operand::input("y", p.precision, p[kOffsetY], Footprint::vector(p[kN], p[kIncY])),
+            Operand::output("A", p.precision, p[kOffsetA], Footprint{p[kM], p[kN], p[kLda]})};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {

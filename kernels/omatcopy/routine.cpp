@@ -32,8 +32,9 @@ class MatrixCopy final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    return {Operand::input("A", p.precision, p[kOffsetA], matrix_extent(p[kM], p[kN], p[kLda])),
-            Operand::output("B", p.precision, p[kOffsetB], matrix_extent(rows_of_b(p), columns_of_b(p), p[kLdb]))};
+    Operand b = Operand::output("B", p.precision, p[kOffsetB], Footprint{rows_of_b(p), columns_of_b(p), p[kLdb]});
+    if (p[kTransA] == kAsIs) b.sharing = Operand::Sharing::same_elements;
+    return {Operand::input("A", p.precision, p[kOffsetA], Footprint{p[kM], p[kN], p[kLda]}), b};
   }
 
   [[nodiscard]] double flops(const Problem& p) const override {

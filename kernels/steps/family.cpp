@@ -9,10 +9,10 @@ namespace {
 // Matrices are n x n, except that the right-hand sides and a batch's matrices have `columns` columns.
 // `form` counts through the cases that a step's arguments tell apart.
 enum Index : size_t { kStep, kN, kColumns, kForm };
-enum Step : int64_t { kExpand, kMerge, kSubstitute, kGather, kScatter };
+enum Step : int64_t { kExpand, kMerge, kSubstitute, kGather, kScatter, kRepair, kWiden, kNarrow };
 
 constexpr std::array<Field, 4> kStepFields = {
-    {{"step", Field::Kind::label, {}, "expand merge substitute gather scatter"},
+    {{"step", Field::Kind::label, {}, "expand merge substitute gather scatter repair widen narrow"},
      {"n", Field::Kind::size},
      {"columns", Field::Kind::size},
      {"form", Field::Kind::layout}}};
@@ -31,13 +31,14 @@ struct Case {
 
   int64_t n, columns, ld;
   bool lower;
-  /// A unit diagonal, or for merge, the second product.
+  /// A unit diagonal; for merge, the second product; for repair, a triangle on the left.
   bool flag;
   Mirror mirror;
 
   [[nodiscard]] bool hermitian() const { return mirror == Mirror::hermitian; }
   [[nodiscard]] bool stores(int64_t i, int64_t j) const { return i == j || (i > j) == lower; }
   [[nodiscard]] Number on_diagonal(Number value) const { return hermitian() ? value.real() : value; }
+  [[nodiscard]] bool is_spoilt(int64_t index) const { return index % ld < n && index % 3 == 0; }
   /// The batch's matrices lie in reverse order.
   [[nodiscard]] int64_t listed_offset(int64_t matrix) const { return (kMatrices - 1 - matrix) * (ld * columns + 1); }
 };
@@ -97,18 +98,61 @@ void expect_moved(const Case& c, bool gathers, const InputReader& input, Expecti
   }
 }
 
+// The product is square, and every third element of it was spoilt.
+void expect_repaired(const Case& c, Number alpha, const InputReader& input, Expecting& expecting) {
+  for (int64_t at = 0; at < c.n * c.n; ++at) {
+    const int64_t i = at % c.n;
+    const int64_t j = at / c.n;
+    expecting.start(j * c.ld + i);
+    if (!c.is_spoilt(j * c.ld + i)) {
+      expecting.add(input(2, j * c.ld + i));
+      continue;
+    }
+    for (int64_t p = 0; p < c.n; ++p) {
+      if (!(c.flag ? c.stores(i, p) : c.stores(p, j))) continue;
+      const Number factor = conjugate_if(c.hermitian(), input(0, c.flag ? p * c.ld + i : j * c.ld + p));
+      expecting.add(alpha * factor * input(1, c.flag ? j * c.ld + p : p * c.ld + i));
+    }
+  }
+}
+
+// The narrow matrix lies by rows.
+void expect_converted(const Case& c, bool widens, const InputReader& input, Expecting& expecting) {
+  for (int64_t line = 0; line < c.n; ++line) {
+    for (int64_t i = 0; i < c.n; ++i) {
+      expecting.start(line * c.ld + i);
+      expecting.add(input(widens ? 0 : 1, i * c.ld + line));
+    }
+  }
+}
+
 class StepRoutine final : public PackedRoutine {
  public:
   StepRoutine() : PackedRoutine("steps", kStepFields) {}
 
+  // Only the 16-bit types are converted.
+  void normalize(Problem& p) const override {
+    if (p[kStep] >= kWiden && sum_precision(p.precision) == p.precision) p[kStep] = kExpand;
+  }
+
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
     const Case c(p);
     const auto operand = [&](bool written, int64_t offset, int64_t extent) {
-      return (written ? Operand::output : Operand::input)("a matrix", p.precision, offset, extent);
+      return Operand{"a matrix", type_of(p.precision), written ? Operand::Access::write : Operand::Access::read, offset,
+                     extent};
     };
     const int64_t square = c.ld * c.n;
     if (p[kStep] == kExpand) return {operand(false, kOffset, square), operand(true, 0, square)};
     if (p[kStep] == kMerge) return {operand(false, 0, square), operand(true, kOffset, square)};
+    if (p[kStep] == kRepair)
+      return {operand(false, 0, square),
+              operand(false, 0, square),
+              {"C", type_of(p.precision), Operand::Access::in_place, kOffset, square}};
+    if (p[kStep] >= kWiden) {
+      Operand wide = operand(p[kStep] == kWiden, 0, square);
+      wide.type = type_of(sum_precision(p.precision));
+      return {operand(p[kStep] == kNarrow, kOffset, square), wide};
+    }
     if (p[kStep] == kSubstitute) {
       return {operand(false, kOffset, square),
               {"B", type_of(p.precision), Operand::Access::in_place, kOffset, c.ld * c.columns}};
@@ -129,7 +173,8 @@ class StepRoutine final : public PackedRoutine {
   [[nodiscard]] bool conditions_inputs(const Problem& /*problem*/) const override { return true; }
   [[nodiscard]] Number conditioned(const Problem& p, size_t operand, int64_t index, Number random) const override {
     const Case c(p);
-    if (operand != 0 || p[kStep] < kSubstitute) return random;
+    if (p[kStep] == kRepair && operand == 2 && c.is_spoilt(index)) return HUGE_VAL;
+    if (operand != 0 || p[kStep] < kSubstitute || p[kStep] > kScatter) return random;
     if (p[kStep] != kSubstitute) return static_cast<double>(c.listed_offset(index));
     return index % (c.ld + 1) == 0 ? 2.0 + random / 2.0 : random / static_cast<double>(c.n);
   }
@@ -141,6 +186,9 @@ class StepRoutine final : public PackedRoutine {
       case kExpand: expect_expanded(Case(p), input, expecting); break;
       case kMerge: expect_merged(Case(p), scalars.beta, input, expecting); break;
       case kSubstitute: expect_solved(Case(p), scalars.alpha, input, expecting); break;
+      case kRepair: expect_repaired(Case(p), scalars.alpha, input, expecting); break;
+      case kWiden:
+      case kNarrow: expect_converted(Case(p), p[kStep] == kWiden, input, expecting); break;
       default: expect_moved(Case(p), p[kStep] == kGather, input, expecting);
     }
     return std::move(expecting).finished();
@@ -172,6 +220,9 @@ class StepSolver final : public Solver {
       case kMerge: return Schedule{{steps.merge(triangle, c.ld, c.flag)}};
       case kGather: return Schedule{{steps.gather(listed)}};
       case kScatter: return Schedule{{steps.scatter(listed)}};
+      case kRepair: return Schedule{{steps.repair({c.n, c.n, c.flag, c.lower, c.hermitian(), {1, c.ld}, c.ld, c.ld})}};
+      case kWiden: return Schedule{{steps.widen({c.n, c.n, {c.ld, 1}}, c.ld)}};
+      case kNarrow: return Schedule{{steps.narrow({c.n, c.n, {c.ld, 1}}, c.ld)}};
       default: break;
     }
     if (c.n > steps.block(c.columns)) return std::nullopt;

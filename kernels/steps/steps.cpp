@@ -64,6 +64,31 @@ Launch Steps::merge(const Triangle& triangle, int64_t product_ld, bool twice) co
            A::beta(), A::buffer(0), A::int64(product_ld), A::buffer(1), A::offset(1), A::int64(triangle.ld)}};
 }
 
+Launch Steps::repair(const TriangularProduct& p) const {
+  return {tile_program(sources::steps_repair),
+          "repair",
+          tiles(p.m, p.n),
+          group_size_,
+          {A::int32(p.m), A::int32(p.n), flag(p.left), flag(p.lower), flag(p.conjugated), A::alpha(), A::buffer(0),
+           A::int64(p.a.down), A::int64(p.a.across), A::buffer(1), A::int64(p.ldb), A::buffer(2), A::offset(2),
+           A::int64(p.ldc)}};
+}
+
+Launch Steps::widen(const View& view, int64_t wide_ld) const {
+  return {tile_program(sources::steps_convert),
+          "widen_matrix",
+          tiles(view.rows, view.columns),
+          group_size_,
+          {A::int32(view.rows), A::int32(view.columns), A::buffer(0), A::offset(0), A::int64(view.strides.down),
+           A::int64(view.strides.across), A::buffer(1), A::int64(wide_ld)}};
+}
+
+Launch Steps::narrow(const View& view, int64_t wide_ld) const {
+  Launch launch = widen(view, wide_ld);
+  launch.kernel = "narrow_matrix";
+  return launch;
+}
+
 int64_t Steps::block(int64_t columns) const { return chains_ && columns == 1 ? kLongestChain : block_; }
 
 Launch Steps::substitute(const System& system) const {

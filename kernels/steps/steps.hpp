@@ -30,6 +30,19 @@ struct System {
   bool conjugated, unit_diagonal;
 };
 
+struct View {
+  int64_t rows, columns;
+  Strides strides;
+};
+
+/// C = alpha op(A) B or alpha B op(A), where op(A) is a triangle with these strides.
+struct TriangularProduct {
+  int64_t m, n;
+  bool left, lower, conjugated;
+  Strides a;
+  int64_t ldb, ldc;
+};
+
 /// The matrices of one operand of a batched GEMM, whose offsets are listed.
 struct Listed {
   int64_t rows, columns, ld, batch;
@@ -43,6 +56,14 @@ class Steps {
   [[nodiscard]] Launch expand(const Triangle& triangle, int64_t full_ld) const;
   /// Operands: the product at offset 0, and the triangle. With `twice`, the product's mirror image is added too.
   [[nodiscard]] Launch merge(const Triangle& triangle, int64_t product_ld, bool twice) const;
+
+  /// Computes those elements of C again that are not finite, from the triangle alone. Operands: A and B at offset 0,
+  /// and C.
+  [[nodiscard]] Launch repair(const TriangularProduct& product) const;
+
+  /// To the precision of sums, and back. Operands: the view's first element, and the wide matrix at offset 0.
+  [[nodiscard]] Launch widen(const View& view, int64_t wide_ld) const;
+  [[nodiscard]] Launch narrow(const View& view, int64_t wide_ld) const;
 
   /// The largest system with so many right-hand sides that substitute() takes.
   [[nodiscard]] int64_t block(int64_t columns) const;

@@ -41,10 +41,10 @@ class SymmetricUpdate final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    std::vector<Operand> all = {Operand::output("A", p.precision, p[kOffsetA], band_of(p).extent()),
-                                Operand::input("x", p.precision, p[kOffsetX], Strided{p[kN], p[kIncX]}.extent())};
+    std::vector<Operand> all = {band_of(p).operand(p.precision, p[kOffsetA], Operand::Access::write),
+                                Operand::input("x", p.precision, p[kOffsetX], Footprint::vector(p[kN], p[kIncX]))};
     if (p[kOperation] == kRankTwo)
-      all.push_back(Operand::input("y", p.precision, p[kOffsetY], Strided{p[kN], p[kIncY]}.extent()));
+      all.push_back(Operand::input("y", p.precision, p[kOffsetY], Footprint::vector(p[kN], p[kIncY])));
     return all;
   }
 

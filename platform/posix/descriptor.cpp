@@ -109,6 +109,8 @@ Descriptor open_folder(const Path& path) {
   return folder;
 }
 
+Descriptor open_shared_folder(const Path& path) { return open_folder(path); }
+
 std::string system_reason() { return std::generic_category().message(errno); }
 
 void warn(std::string_view text) noexcept {

@@ -60,6 +60,7 @@ class Draft {
 };
 
 void remove_abandoned_drafts(const Path& folder) {
+  if (!is_first_visit(folder)) return;
   std::error_code ignored;
   for (std::filesystem::directory_iterator entry(folder, ignored); entry != end(entry); entry.increment(ignored)) {
     const std::string_view path = entry->path().native();

@@ -99,6 +99,12 @@ Descriptor open_folder(const Path& path) {
   return open_for_append(locks / hex(stable_hash(utf8(name))));
 }
 
+// Windows locks only files.
+Descriptor open_shared_folder(const Path& path) {
+  if (!is_directory(path)) throw Error(utf8(path), ": cannot be opened: there is no such folder");
+  return open_for_append(path / ".hone-lock");
+}
+
 std::string system_reason() {
   std::array<wchar_t, 512> text{};
   const DWORD code = ::GetLastError();

@@ -50,6 +50,7 @@ class Draft {
 };
 
 void remove_abandoned_drafts(const Path& folder) {
+  if (!is_first_visit(folder)) return;
   std::error_code ignored;
   const auto long_ago = std::filesystem::file_time_type::clock::now() - kAgeOfAbandonedDraft;
   for (std::filesystem::directory_iterator entry(folder, ignored); entry != end(entry); entry.increment(ignored)) {

@@ -34,14 +34,32 @@ def values_of(parameters: Parameters) -> dict[str, list[object]]:
     return {name: list(dict.fromkeys(map(plain, values))) for name, values in parameters.items()}
 
 
+def judge_of(function: Callable[..., object], names: list[str]) -> tuple[list[str], Callable[[Json], object]]:
+    """The parameters that a restriction needs, and a way to call it with a dictionary of them."""
+    takes = inspect.signature(function).parameters.values()
+    needed = [each for each in takes if each.name in names or each.default is each.empty]
+    if any(each.kind is each.VAR_KEYWORD for each in needed):
+        return names, lambda point: function(**point)
+    if all(each.name in names for each in needed):
+        return [each.name for each in needed], lambda point: function(**point)
+    if len(needed) == 1 and needed[0].kind is not needed[0].VAR_POSITIONAL:
+        return names, function
+    return names, lambda point: function(*point.values())
+
+
+def listed(value: object, name: str) -> list[str]:
+    """Sizes and divisors may be one number or expression, or several."""
+    if callable(value):
+        raise TypeError(f"{name} is a function; give a number, or an expression of the parameters as a string")
+    return [str(each) for each in np.atleast_1d(np.asarray(value, dtype=object))]
+
+
 def condition(restriction: Restriction, parameters: Parameters) -> str:
-    """A function takes the parameters that it names, or else one dictionary of them all."""
+    """A function takes the parameters that it names, or all of them in order, or one dictionary of them all."""
     if isinstance(restriction, str):
         return restriction
     values = values_of(parameters)
-    named = list(inspect.signature(restriction).parameters)
-    takes_dictionary = not set(named) <= set(values)
-    names = list(values) if takes_dictionary else named
+    names, judge = judge_of(restriction, list(values))
     count = math.prod(len(values[name]) for name in names)
     if count > MAX_JUDGED_CONFIGURATIONS:
         raise ValueError(
@@ -49,7 +67,7 @@ def condition(restriction: Restriction, parameters: Parameters) -> str:
         )
     words = [0] * (count // BITS_PER_WORD + 1)
     for place, point in enumerate(itertools.product(*(values[name] for name in names))):
-        if restriction(dict(zip(names, point, strict=True))) if takes_dictionary else restriction(*point):
+        if judge(dict(zip(names, point, strict=True))):
             words[place // BITS_PER_WORD] |= 1 << place % BITS_PER_WORD
     terms = ["0"]
     for name in names:
@@ -87,7 +105,10 @@ def argument(value: object, index: int, folder: Path) -> Json:
             "MemoryType": "Scalar",
             "FillValue": repr(value.item()),
         }
-    raise TypeError(f"{name} is a {type(value).__name__}, not a NumPy array or a real scalar such as numpy.int32(5)")
+    if isinstance(value, np.complexfloating):
+        parts = [repr(float(value.real)), repr(float(value.imag))]
+        return {"Name": name, "Type": type_of(value.dtype, name), "MemoryType": "Scalar", "FillValue": parts}
+    raise TypeError(f"{name} is a {type(value).__name__}, not a NumPy array or a scalar such as numpy.int32(5)")
 
 
 def answers(given: Sequence[object], arguments: Sequence[object], atol: float, folder: Path) -> list[Json]:
@@ -101,8 +122,8 @@ def answers(given: Sequence[object], arguments: Sequence[object], atol: float, f
             raise ValueError(f"answer[{index}] does not have the size of an array at arguments[{index}]")
         alike = np.empty_like(output, order="A")
         alike[...] = np.reshape(np.asarray(expected), output.shape)
-        # numpy.allclose adds this share of an answer to the tolerance.
-        scale = 1e-5 * float(np.abs(alike[np.isfinite(alike)]).max(initial=0)) if alike.dtype.kind in "fc" else 0
-        data = saved(alike, folder / f"answer-{index}.bin")
-        entries.append({"TargetName": f"arguments[{index}]", "ValidationThreshold": atol + scale, **data})
-    return entries
+                data = saved(alike, folder / f"answer-{index}.bin")
+        entries.append(
+            {"TargetName": f"arguments[{index}]", "ValidationMethod": "AllClose", "ValidationThreshold": atol, **data}
+        )
+return entries

@@ -9,12 +9,13 @@ namespace {
 
 class Evaluation {
  public:
-  explicit Evaluation(const Scope& scope) : scope_(scope) {}
+  Evaluation(const Scope& scope, int64_t* work) : scope_(scope), work_(work) {}
 
   Value of(const Term& term) {
     Value value = uncounted(term);
     // Whatever is done with a list takes time in proportion to its length.
     steps_ += value.weight();
+    if (work_ != nullptr) *work_ += term.kind == Term::Kind::constant ? 1 : static_cast<int64_t>(value.weight());
     if (steps_ > kMaxEvaluationSteps) throw Error("it takes more than the limit of ", kMaxEvaluationSteps, " steps");
     return value;
   }
@@ -61,13 +62,14 @@ class Evaluation {
   }
 
   const Scope& scope_;
+  int64_t* work_;
   std::vector<Value> loop_variables_;
   size_t steps_ = 0;
 };
 
 }  // namespace
 
-Value Term::evaluate(const Scope& scope) const { return Evaluation(scope).of(*this); }
+Value Term::evaluate(const Scope& scope, int64_t* work) const { return Evaluation(scope, work).of(*this); }
 
 Expression::Expression(std::string text, const Names& names, std::string place)
     : text_(std::move(text)), place_(std::move(place)) {
@@ -82,9 +84,9 @@ void Expression::fail(std::string_view cause) const {
   throw Error(place_, ": in '", excerpt(text_, 100), "', ", cause);
 }
 
-Value Expression::value(const Scope& scope) const {
+Value Expression::value(const Scope& scope, int64_t* work) const {
   try {
-    return term_->evaluate(scope);
+    return term_->evaluate(scope, work);
   } catch (const Error& failure) {
     fail(failure.what());
   }

@@ -35,7 +35,8 @@ struct Term {
   Slots slots = {};
   size_t depth = 1, size = 1;
 
-  [[nodiscard]] Value evaluate(const Scope& scope) const;
+  /// Adds the steps that it takes to `work`, if that is given.
+  [[nodiscard]] Value evaluate(const Scope& scope, int64_t* work = nullptr) const;
 };
 
 /// What each name stands for.
@@ -53,7 +54,7 @@ class Expression {
  public:
   Expression(std::string text, const Names& names, std::string place);
 
-  [[nodiscard]] Value value(const Scope& scope) const;
+  [[nodiscard]] Value value(const Scope& scope, int64_t* work = nullptr) const;
   [[nodiscard]] double number(const Scope& scope) const;
   /// Rounds up, and throws outside the range from `least` to 2^40.
   [[nodiscard]] int64_t count(const Scope& scope, int64_t least) const;

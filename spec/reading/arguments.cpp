@@ -1,4 +1,5 @@
 #include "core/schedule.hpp"
+#include "spec/reading/literals.hpp"
 #include "spec/reading/reader.hpp"
 
 namespace hone::spec {
@@ -66,7 +67,8 @@ Fill fill_from(const Section& entry, const Reading& reading, ElementType type, b
   const bool is_integer = !precision_of(type);
   if (fill.kind == Fill::Kind::normal && is_integer) fill.kind = Fill::Kind::uniform;
   const double usual = fill.kind == Fill::Kind::constant ? 0 : is_integer ? 100 : 1;
-  fill.value = entry.has("FillValue") ? entry.number("FillValue") : usual;
+  if (fill.kind == Fill::Kind::constant) fill.literal = special_value(entry, type);
+  fill.value = entry.has("FillValue") && fill.literal.empty() ? entry.number("FillValue") : usual;
   if (!can_hold(type, std::floor(fill.value))) entry.fail("FillValue", "is outside the range of its type");
   fill.seed = entry.has("RandomSeed") ? stable_hash(concat(entry.number("RandomSeed"))) : number;
   fill.place = entry.place("DataSource");
@@ -79,16 +81,13 @@ Fill fill_from(const Section& entry, const Reading& reading, ElementType type, b
   return fill;
 }
 
-// What differences in the order of a sum can explain.
-double rounding_allowance(ElementType type) {
-  return type == ElementType::f16 ? 1e-2 : type == ElementType::f32 ? 1e-4 : type == ElementType::f64 ? 1e-10 : 0;
-}
-
 void read_tolerance(const Section& entry, Tolerance& tolerance) {
   if (entry.has("ValidationMethod")) {
-    tolerance = {static_cast<Tolerance::Method>(entry.choice(
-                     "ValidationMethod", "AbsoluteDifference SideBySideComparison SideBySideRelativeComparison None")),
-                 kUsualThreshold};
+    using enum Tolerance::Method;
+    constexpr std::array kMethods = {summed, absolute, relative, none, all_close};
+    constexpr std::string_view kNames =
+        "AbsoluteDifference SideBySideComparison SideBySideRelativeComparison None AllClose";
+    tolerance = {kMethods.at(entry.choice("ValidationMethod", kNames)), kUsualThreshold};
   } else if (entry.has("ValidationThreshold")) {
     tolerance.method = Tolerance::Method::absolute;
   }
@@ -114,13 +113,18 @@ KernelArgument argument_from(const Section& entry, const Reading& reading) {
   KernelArgument argument{entry.has("Name") ? entry.text("Name") : concat("Arguments[", earlier.size(), ']')};
   if (std::ranges::count(earlier, argument.name, &KernelArgument::name) > 0)
     entry.fail("Name", "'", excerpt(argument.name), "' is already taken");
+  if (index_among(entry.text("MemoryType"), "Image Sampler"))
+    entry.fail("MemoryType", "Hone does not pass images or samplers");
   if (index_among(entry.text("MemoryType"), "Symbol")) entry.fail("MemoryType", "Symbol is CUDA's; OpenCL has none");
   argument.memory = static_cast<Memory>(entry.choice("MemoryType", "Scalar Vector Local"));
   argument.tolerance.method = Tolerance::Method::none;
   read_type(entry, argument);
   if (argument.memory == Memory::buffer) {
     read_buffer(entry, reading, argument);
-  } else {
+    return argument;
+  }
+  if (argument.memory == Memory::scalar) argument.literal = scalar_literal(entry, reading, argument);
+  if (argument.literal.empty()) {
     argument.amount = entry.expression(argument.memory == Memory::scalar ? "FillValue" : "Size", reading.names);
   }
   return argument;
@@ -149,8 +153,7 @@ void read_arguments(const Section& kernel, Reading& reading) {
   }
 }
 
-void choose_checked_outputs(const Section& kernel, Reading& reading) {
-  Spec& spec = reading.spec;
+void choose_checked_outputs(Spec& spec) {
   const bool has_answers =
       std::ranges::any_of(spec.arguments, [](const KernelArgument& argument) { return argument.answer.has_value(); });
   for (size_t i = 0; i < spec.arguments.size(); ++i) {
@@ -158,8 +161,6 @@ void choose_checked_outputs(const Section& kernel, Reading& reading) {
     const bool is_computed = spec.reference ? std::ranges::any_of(spec.reference->launches, takes_it) : !has_answers;
     if (!spec.arguments[i].answer && !is_computed) spec.arguments[i].tolerance.method = Tolerance::Method::none;
   }
-  if (std::ranges::none_of(spec.arguments, &KernelArgument::is_checked))
-    spec.notes.push_back(kernel.place("Arguments") + " has no output to check, so a wrong kernel can win");
 }
 
 }  // namespace hone::spec

@@ -1,3 +1,4 @@
+#include "spec/invocation.hpp"
 #include "spec/reading/reader.hpp"
 
 namespace hone::spec {
@@ -50,16 +51,17 @@ void read_grid(const LaunchSection& section, const Reading& reading, KernelLaunc
   }
 }
 
-// Kernel Tuner divides the problem's size by the block's, or by the parameters that GridDivX lists.
+// Kernel Tuner divides the problem's size by the parameters that GridDivX lists, or by the block's if that is given.
 void read_kernel_tuners_grid(const Section& kernel, const Reading& reading, KernelLaunch& launch) {
   launch.group_size = kernel.has("LocalSize") ? LaunchSection(kernel, kernel).extents("LocalSize", reading.names)
                                               : std::vector<Expression>{{"256", {}, ""}, {"1", {}, ""}, {"1", {}, ""}};
   for (size_t i = 0; i < kDimensions.size(); ++i) {
-    if (const std::string block = "block_size_" + lower(kDimensions.at(i)); reading.names.contains(block))
-      launch.group_size[i] = {block, reading.names, kernel.place("LocalSize")};
+    const std::string block = "block_size_" + lower(kDimensions.at(i));
+    if (reading.names.contains(block)) launch.group_size[i] = {block, reading.names, kernel.place("LocalSize")};
+    const bool has_block = reading.names.contains(block) || kernel.has("LocalSize");
     const std::string key = concat("GridDiv", kDimensions.at(i));
     const std::vector<std::string> divisors =
-        kernel.has(key) ? kernel.texts(key) : std::vector{launch.group_size[i].text()};
+        kernel.has(key) ? kernel.texts(key) : std::vector<std::string>{has_block ? launch.group_size[i].text() : "1"};
     for (const std::string& divisor : divisors)
       static_cast<void>(Expression(divisor, reading.names, kernel.place(key)));
     launch.groups.emplace_back(
@@ -124,8 +126,18 @@ Program program_from(const Section& own, const Section& kernel, Reading& reading
   }
   const Section& with_file = section.with("KernelFile");
   const Path file = reading.path_of(with_file.text("KernelFile"));
-  Program program{located(with_file.place("KernelFile"), [&] { return reading.sources.program(file, folders); }),
-                  join(options, " "), launches_from(own, reading, &own != &kernel)};
+  Expanded expanded = located(with_file.place("KernelFile"), [&] { return reading.sources.program(file, folders); });
+  for (const TuningParameter& parameter : reading.spec.parameters) {
+    const auto place = expanded.defines.find(parameter.name);
+    if (&own == &kernel && place != expanded.defines.end()) {
+      throw Error(place->second, ": defines ", parameter.name,
+                  ", so the kernel would never get that parameter's values. "
+                  "Put the line between #ifndef ",
+                  parameter.name, " and #endif");
+    }
+  }
+  Program program{std::move(expanded.source), join(options, " "), launches_from(own, reading, &own != &kernel),
+                  std::move(expanded.written)};
   for (const KernelLaunch& launch : program.launches) {
     // With ##, the preprocessor may put the name together.
     if (!contains(program.source, launch.kernel) && !contains(program.source, "##") && !contains(given, launch.kernel))
@@ -141,7 +153,12 @@ void read_macros(const Section& kernel, Reading& reading) {
     if (std::ranges::count(spec.parameters, name, &TuningParameter::name) > 0 ||
         std::ranges::count(spec.macros, name, &Macro::name) > 0)
       entry.fail("Name", "'", name, "' is already a macro");
-    spec.macros.push_back({name, entry.expression("Value", reading.names)});
+    Macro& macro = spec.macros.emplace_back(Macro{name, entry.expression("Value", reading.names)});
+    const Value constant = macro.value.term()->slots.none() ? macro.value.value({}) : Value();
+    macro.is_in_source = constant.is_string() && !fits_option(constant.string());
+    if (macro.is_in_source &&
+        (constant.string().find_first_of("\r\n") != std::string::npos || constant.string().ends_with('\\')))
+      entry.fail("Value", "is not one line");
   }
   if (!reading.is_kernel_tuners) return;
   spec.macros.push_back({"kernel_tuner", {"1", {}, ""}});
@@ -155,6 +172,18 @@ void read_macros(const Section& kernel, Reading& reading) {
   }
 }
 
+// The macros that build options cannot bring.
+std::string preamble(const Spec& spec) {
+  std::string text;
+  const auto add = [&](const std::string& name, const std::string& value) {
+    if (value != name) text += concat("#undef ", name, "\n#define ", name, ' ', value, '\n');
+  };
+  for (const TuningParameter& parameter : spec.parameters) add(parameter.name, option_name(parameter.name));
+  for (const Macro& macro : spec.macros)
+    add(macro.name, macro.is_in_source ? macro.value.value({}).string() : option_name(macro.name));
+  return text;
+}
+
 }  // namespace
 
 void read_programs(const Section& kernel, Reading& reading) {
@@ -162,6 +191,8 @@ void read_programs(const Section& kernel, Reading& reading) {
   read_macros(kernel, reading);
   if (kernel.has("ReferenceKernel"))
     reading.spec.reference = program_from(kernel.section("ReferenceKernel", kReferenceKeys), kernel, reading);
+  reading.spec.tuned.source.insert(0, preamble(reading.spec));
+  if (reading.spec.reference) reading.spec.reference->source.insert(0, preamble(reading.spec));
 }
 
 }  // namespace hone::spec

@@ -69,13 +69,13 @@ Spec read_spec(const Path& file, Texts texts) {
   read_problem_size(kernel, reading);
   read_arguments(kernel, reading);
   read_programs(kernel, reading);
-  choose_checked_outputs(kernel, reading);
+  choose_checked_outputs(spec);
   if (kernel.has("Flops")) spec.flops = kernel.expression("Flops", reading.names);
   if (kernel.has("Bytes")) spec.bytes = kernel.expression("Bytes", reading.names);
   spec.budget = budget_from(root);
-  spec.name = slug(root.has("Name")           ? root.text("Name")
-                   : kernel.has("KernelName") ? kernel.text("KernelName")
-                                              : spec.tuned.launches.front().kernel);
+  spec.name = family_name(root.has("Name")           ? root.text("Name")
+                          : kernel.has("KernelName") ? kernel.text("KernelName")
+                                                     : spec.tuned.launches.front().kernel);
   spec.texts = reading.sources.texts();
   return std::move(spec);
 }

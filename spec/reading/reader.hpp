@@ -29,6 +29,6 @@ void read_arguments(const Section& kernel, Reading& reading);
 /// Macros, the tuned program and the reference.
 void read_programs(const Section& kernel, Reading& reading);
 /// Leaves a tolerance only on the outputs that have something to be compared with.
-void choose_checked_outputs(const Section& kernel, Reading& reading);
+void choose_checked_outputs(Spec& spec);
 
 }  // namespace hone::spec

@@ -9,11 +9,19 @@ namespace {
 
 constexpr size_t kMaxIncludeDepth = 64;
 
+bool is_directive(std::string_view line, std::string_view directive) {
+  line = trim(line);
+  return line.starts_with('#') && trim(line.substr(1)).starts_with(directive);
+}
+
 // What follows this directive on the line; empty if the line is another.
 std::string_view after_directive(std::string_view line, std::string_view directive) {
-  line = trim(line);
-  if (!line.starts_with('#') || !trim(line.substr(1)).starts_with(directive)) return {};
-  return trim(trim(line.substr(1)).substr(directive.size()));
+  return is_directive(line, directive) ? trim(trim(trim(line).substr(1)).substr(directive.size())) : "";
+}
+
+std::string_view macro_after(std::string_view line, std::string_view directive) {
+  const std::string_view rest = after_directive(line, directive);
+  return rest.substr(0, rest.find_first_of(" \t(/"));
 }
 
 std::string_view included_name(std::string_view line) {
@@ -35,6 +43,15 @@ bool ends_in_comment(std::string_view line, bool in_comment) {
   return in_comment;
 }
 
+bool says_once(std::string_view text) {
+  bool in_comment = false;
+  for (const std::string_view line : split(text, "\n")) {
+    if (!in_comment && macro_after(line, "pragma") == "once") return true;
+    in_comment = ends_in_comment(line, in_comment);
+  }
+  return false;
+}
+
 // So that the compiler's messages name the user's file and line.
 std::string line_marker(const Path& file, size_t line) {
   std::string name = utf8(file.filename());
@@ -46,9 +63,31 @@ std::string line_marker(const Path& file, size_t line) {
 
 struct Sources::Expansion {
   std::span<const Path> folders;
-  std::string text = {};
-  /// Those being read, and those that said #pragma once.
-  std::set<Path> open = {}, finished = {};
+  Expanded result = {};
+  /// Those being read, and those that said #pragma once: anywhere, and outside any #if.
+  std::set<Path> open = {}, once = {}, finished = {};
+  std::map<Path, size_t> numbers = {};
+  /// For each #if that is open, whether it is a real condition rather than an include guard.
+  std::vector<bool> conditions = {};
+  /// Whether this is a further copy of a file that said #pragma once.
+  bool is_repeating = false;
+
+  [[nodiscard]] bool is_conditional() const { return std::ranges::count(conditions, true) > 0; }
+
+  void add(std::string_view text) {
+    result.source += text;
+    if (!is_repeating) result.written += text;
+  }
+
+  void follow(std::string_view line, std::string_view next_line, const Path& file, size_t number) {
+    if (is_directive(line, "if")) {
+      const std::string_view guard = macro_after(line, "ifndef");
+      conditions.push_back(guard.empty() || after_directive(next_line, "define") != guard);
+    }
+    if (is_directive(line, "endif") && !conditions.empty()) conditions.pop_back();
+    if (const std::string_view macro = macro_after(line, "define"); !macro.empty() && !is_conditional())
+      result.defines.try_emplace(std::string(macro), concat(utf8(file), ':', number));
+  }
 };
 
 bool Sources::exists(const Path& file) const {
@@ -70,10 +109,10 @@ const std::string& Sources::text_of(const Path& file) {
   return texts_[utf8(file)] = std::move(text);
 }
 
-std::string Sources::program(const Path& file, std::span<const Path> folders) {
+Expanded Sources::program(const Path& file, std::span<const Path> folders) {
   Expansion expansion{folders};
   expand(file.lexically_normal(), expansion);
-  return std::move(expansion.text);
+  return std::move(expansion.result);
 }
 
 void Sources::expand(const Path& file, Expansion& expansion) {
@@ -84,7 +123,16 @@ void Sources::expand(const Path& file, Expansion& expansion) {
   std::vector<Path> folders = {file.parent_path()};
   folders.insert(folders.end(), expansion.folders.begin(), expansion.folders.end());
 
-  expansion.text += line_marker(file, 1);
+  // Only the compiler knows which branches it takes, so a file that was met in one is repeated, behind a guard.
+  const bool is_guarded = says_once(text_of(file)) && (expansion.is_conditional() || expansion.once.contains(file));
+  const bool was_repeating = expansion.is_repeating;
+  expansion.is_repeating = was_repeating || expansion.once.contains(file);
+  if (is_guarded) {
+    const std::string guard =
+        concat("HONE_ONCE_", expansion.numbers.try_emplace(file, expansion.numbers.size()).first->second);
+    expansion.result.source += concat("#ifndef ", guard, "\n#define ", guard, '\n');
+  }
+  expansion.add(line_marker(file, 1));
   std::string_view rest = text_of(file);
   bool in_comment = false;
   for (size_t number = 1; !rest.empty(); ++number) {
@@ -94,18 +142,22 @@ void Sources::expand(const Path& file, Expansion& expansion) {
     const auto folder = std::ranges::find_if(folders, [&](const Path& each) {
       return !name.empty() && exists((each / path_from_utf8(name)).lexically_normal());
     });
-    const bool is_once = !in_comment && after_directive(line, "pragma") == "once";
+    const bool is_once = !in_comment && macro_after(line, "pragma") == "once";
+    if (!in_comment) expansion.follow(line, rest.substr(0, rest.find('\n')), file, number);
     in_comment = ends_in_comment(line, in_comment);
-    if (is_once) expansion.finished.insert(file);
+    if (is_once) expansion.once.insert(file);
+    if (is_once && !expansion.is_conditional()) expansion.finished.insert(file);
     if (folder != folders.end()) {
       expand((*folder / path_from_utf8(name)).lexically_normal(), expansion);
-      expansion.text += line_marker(file, number + 1) + (in_comment ? "/*" : "");
+      expansion.add(line_marker(file, number + 1) + (in_comment ? "/*" : ""));
     } else {
-      expansion.text.append(is_once ? "" : line).push_back('\n');
+      expansion.add(concat(is_once ? "" : line, '\n'));
     }
-    if (expansion.text.size() > kMaxBytes)
+    if (expansion.result.source.size() > kMaxBytes)
       throw Error(utf8(file), ": with its includes, is larger than the limit of ", kMaxBytes >> 20U, " MB");
   }
+  if (is_guarded) expansion.result.source += "#endif\n";
+  expansion.is_repeating = was_repeating;
   expansion.open.erase(file);
 }
 

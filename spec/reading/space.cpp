@@ -1,5 +1,7 @@
+#include <list>
 #include <set>
 
+#include "spec/invocation.hpp"
 #include "spec/reading/reader.hpp"
 
 namespace hone::spec {
@@ -23,10 +25,9 @@ Value value_from(const Json& json) {
 Value converted(const Value& value, ParameterType type) {
   if (type == ParameterType::real) return Value(value.number());
   if (type == ParameterType::string) {
-    // Drivers split their options in different ways, and only agree where there are none of these.
-    const auto is_unsafe = [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\'' || c == '\\'; };
-    if (std::ranges::any_of(value.string(), is_unsafe))
-      throw Error(value.text(), " has a quote, a backslash or a character beyond ASCII, so it cannot be a macro");
+    if (!fits_option(value.string()))
+      throw Error(value.text(),
+                  " has a quote, a backslash, a comment or a character beyond ASCII, so it cannot be a macro");
     return value;
   }
   if (type == ParameterType::natural && value.integer() < 0) throw Error(value.text(), " is below 0");
@@ -51,21 +52,23 @@ TuningParameter parameter_from(const Section& entry) {
   if (!listed.is_list() || listed.list().empty()) entry.fail("Values", "is ", listed.text(), ", not a list of values");
   const ParameterType type = type_of(entry, listed.list());
   std::set<std::string> seen;
+  std::list<Value> values;
   for (const Value& each : listed.list()) {
     Value value = located(entry.place("Values"), [&] { return converted(each, type); });
-    if (seen.insert(word_for(value)).second) parameter.values.push_back(std::move(value));
+    if (seen.insert(word_for(value)).second) values.push_back(std::move(value));
   }
-  const Value usual = !entry.has("Default") ? parameter.values.front() : located(entry.place("Default"), [&] {
+  const Value usual = !entry.has("Default") ? values.front() : located(entry.place("Default"), [&] {
     return converted(value_from(entry.at("Default")), type);
   });
   if (!seen.contains(word_for(usual))) entry.fail("Default", usual.text(), " is not among the values");
 
   // The search takes neighbouring values to be alike.
-  if (type == ParameterType::real) {
-    std::ranges::sort(parameter.values, {}, &Value::number);
-  } else if (type != ParameterType::string) {
-    std::ranges::sort(parameter.values, {}, &Value::integer);
+  if (type != ParameterType::string) {
+    values.sort([&](const Value& a, const Value& b) {
+      return type == ParameterType::real ? a.number() < b.number() : a.integer() < b.integer();
+    });
   }
+  parameter.values.assign(values.begin(), values.end());
   for (const Value& value : parameter.values) parameter.words.push_back(word_for(value));
   parameter.default_index = std::ranges::find(parameter.words, word_for(usual)) - parameter.words.begin();
   return parameter;

@@ -1,29 +1,36 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "spec/spec.hpp"
 #include "tuner/measure/reference_check.hpp"
 
 namespace hone::spec {
 
-/// The mean magnitude of the finite elements.
-double mean_magnitude(ElementType type, std::span<const std::byte> elements);
-
-/// Judges an output by its tolerance, one stretch after another.
-class Comparison {
+/// What an output has to hold after a call, with its tolerance.
+class Answer {
  public:
-  Comparison(const KernelArgument& output, std::span<const std::byte> answer, double answers_magnitude)
-      : output_(output), answer_(answer), magnitude_(answers_magnitude) {}
+  Answer(const KernelArgument& output, std::vector<std::byte> elements);
 
-  /// `offset` counts bytes. Leaves an earlier fault in the verdict.
-  void judge(size_t offset, std::span<const std::byte> result, tuner::Verdict& verdict);
+  /// `before` is what the output held before the call. Leaves an earlier fault in the verdict.
+  void judge(std::span<const std::byte> result, std::span<const std::byte> before, tuner::Verdict& verdict) const;
+
+  /// Why comparing with it could not tell a working kernel from a broken one; empty if it can.
+  [[nodiscard]] std::string weakness(std::span<const std::byte> before) const;
 
  private:
-  bool is_tolerable(double actual, double expected);
+  [[nodiscard]] double magnitude_near(double expected) const;
+  [[nodiscard]] double allowance(size_t element, double expected) const;
+  [[nodiscard]] bool accepts(std::span<const std::byte> result) const;
 
-  const KernelArgument& output_;
-  std::span<const std::byte> answer_;
-  double magnitude_;
-  double summed_error_ = 0;
+  const KernelArgument* output_;
+  std::vector<std::byte> elements_;
+  /// By an element's exponent: the size of the smaller answers of its kind, which bounds what cancellation can leave.
+  std::vector<double> magnitudes_;
 };
+
+/// Ends the fault of a kernel that left an element as it was.
+inline constexpr std::string_view kUntouched = ", as before the call";
 
 }  // namespace hone::spec

@@ -1,7 +1,10 @@
 #include "spec/tuning/examiner.hpp"
 
+#include <algorithm>
+
 #include "spec/defaults.hpp"
 #include "spec/invocation.hpp"
+#include "spec/tuning/signature.hpp"
 #include "tuner/measure/timing.hpp"
 
 namespace hone::spec {
@@ -35,17 +38,17 @@ SpecExaminer::Setup& SpecExaminer::setup_for(const Problem& problem) {
   return setups_.emplace(problem, std::move(setup)).first->second;
 }
 
-void SpecExaminer::restore(Setup& setup, Coverage coverage) const {
-  for (const GuardedBuffer& buffer : setup.buffers) buffer.restore(setup.is_tainted ? Coverage::whole : coverage);
+void SpecExaminer::restore(Setup& setup) const {
+  for (const GuardedBuffer& buffer : setup.buffers) buffer.restore(setup.is_tainted);
   session_.finish();
   setup.is_tainted = false;
 }
 
-tuner::CheckedRun SpecExaminer::run(Setup& setup, const Runnable& runnable, Coverage coverage) const {
-  restore(setup, coverage);
+tuner::CheckedRun SpecExaminer::run(Setup& setup, const Runnable& runnable) {
+  restore(setup);
   setup.is_tainted = true;
   tuner::CheckedRun outcome{tuner::time_once(tuner::timed(session_, runnable, setup.bindings)), {}};
-  for (const GuardedBuffer& buffer : setup.buffers) buffer.judge(coverage, outcome.verdict);
+  for (const GuardedBuffer& buffer : setup.buffers) buffer.judge(outcome.verdict, room_);
   setup.is_tainted = !outcome.verdict.fault.empty();
   return outcome;
 }
@@ -54,26 +57,42 @@ Runnable SpecExaminer::reference_for(const Problem& problem) {
   const Program& reference = spec_.reference.value();
   const Invocation invocation =
       invocation_of(spec_, reference, scope_of(spec_, default_point(spec_, problem), problem));
-  return [this, ready = launcher_.prepare(schedule_of(spec_, reference, Source(reference.source), invocation),
-                                          problem.precision)](const Bindings& bindings) {
+  const Schedule schedule = schedule_of(spec_, reference, Source(reference.source), invocation);
+  check_signatures(programs_, spec_, reference, schedule);
+  return [this, ready = launcher_.prepare(schedule, problem.precision)](const Bindings& bindings) {
     launcher_.enqueue(ready, bindings);
   };
 }
 
-void SpecExaminer::provide_answers(const Problem& problem, const std::function<Runnable()>& trusted) {
+std::string SpecExaminer::provide_answers(const Problem& problem, const Trusted& trusted) {
   Setup& setup = setup_for(problem);
-  if (!setup.has_answers && (spec_.reference || spec_.is_own_reference())) {
-    const tuner::Verdict verdict =
-        run(setup, spec_.reference ? reference_for(problem) : trusted(), Coverage::whole).verdict;
+  const std::string source = spec_.is_own_reference() ? trusted.config : "";
+  if (setup.answered_by == source) return setup.weakness;
+  setup.answered_by.reset();
+  if (spec_.reference || spec_.is_own_reference()) {
+    for (GuardedBuffer& buffer : setup.buffers) buffer.forget_learnt_answer();
+    const tuner::Verdict verdict = run(setup, spec_.reference ? reference_for(problem) : trusted.prepare()).verdict;
     if (!verdict.fault.empty()) throw Error(verdict.fault);
     for (GuardedBuffer& buffer : setup.buffers) buffer.learn_answer();
   }
-  setup.has_answers = true;
+  setup.answered_by = source;
+
+  // One telling output is enough.
+  setup.weakness.clear();
+  for (const GuardedBuffer& buffer : setup.buffers) {
+    const std::optional<std::string> weakness = buffer.weakness();
+    if (weakness && weakness->empty()) {
+      setup.weakness.clear();
+      break;
+    }
+    if (weakness) setup.weakness += (setup.weakness.empty() ? "" : ", and ") + *weakness;
+  }
+  return setup.weakness;
 }
 
 Bindings SpecExaminer::bind(const Routine& /*routine*/, const Problem& problem) {
   Setup& setup = setup_for(problem);
-  restore(setup, Coverage::sample);
+  restore(setup);
   return setup.bindings;
 }
 
@@ -81,13 +100,16 @@ tuner::CheckedRun SpecExaminer::check_sample(const Routine& /*routine*/, const P
                                              const Runnable& runnable) {
   Setup& setup = setups_.at(problem);
   const bool was_restored_whole = setup.is_tainted;
-  const tuner::CheckedRun first = run(setup, runnable, Coverage::sample);
-  // An earlier kernel may have spoilt what a sample neither restores nor watches.
-  return first.verdict.fault.empty() || was_restored_whole ? first : run(setup, runnable, Coverage::sample);
+  const tuner::CheckedRun first = run(setup, runnable);
+  if (first.verdict.fault.empty() || was_restored_whole) return first;
+  // An earlier kernel may have spoilt an input while it was being timed. If none did, a second try would only give a
+  // kernel with a race another chance.
+  const auto is_spoilt = [&](const GuardedBuffer& buffer) { return buffer.is_spoilt_input(room_); };
+  return std::ranges::any_of(setup.buffers, is_spoilt) ? run(setup, runnable) : first;
 }
 
-tuner::Verdict SpecExaminer::check_whole(const Routine& /*routine*/, const Problem& problem, const Runnable& runnable) {
-  return run(setups_.at(problem), runnable, Coverage::whole).verdict;
+tuner::Verdict SpecExaminer::check_whole(const Routine& routine, const Problem& problem, const Runnable& runnable) {
+  return check_sample(routine, problem, runnable).verdict;
 }
 
 }  // namespace hone::spec

@@ -10,7 +10,6 @@ namespace {
 // A guard zone is a multiple of this, which suits every device's alignment of sub-buffers. A large buffer's has room
 // for a few rows.
 constexpr int64_t kGuardUnit = 64 << 10, kLargestGuard = 4 << 20, kBytesPerGuardByte = 8;
-constexpr size_t kSampledStretches = 16, kStretchBytes = 16 << 10;
 
 // A signalling NaN, which spoils a result that reads it and which any arithmetic changes. Each buffer has its own, so
 // that a copy from one guard zone to another shows too.
@@ -39,79 +38,69 @@ GuardedBuffer::GuardedBuffer(const Session& session, const Spec& spec, const Ker
   }
   fill_elements(spec, argument.fill, argument.type, problem, std::span(image_).subspan(guard_bytes_, data_bytes_));
   if (argument.answer && argument.is_checked()) {
-    answer_.resize(data_bytes_);
-    fill_elements(spec, *argument.answer, argument.type, problem, answer_);
-    answers_magnitude_ = mean_magnitude(argument.type, answer_);
+    std::vector<std::byte> elements(data_bytes_);
+    fill_elements(spec, *argument.answer, argument.type, problem, elements);
+    answer_.emplace(argument, std::move(elements));
   }
+
   const cl_buffer_region region{guard_bytes_, data_bytes_};
   cl_int status = CL_SUCCESS;
   inner_ = outer_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
   check(status, "create a sub-buffer");
-  if (argument.access == Operand::Access::in_place) original_ = allocate(session.context, image_.size());
+  if (argument.access != Operand::Access::read) original_ = allocate(session.context, image_.size());
 }
 
-std::vector<GuardedBuffer::Stretch> GuardedBuffer::data_stretches(Coverage coverage) const {
-  if (coverage == Coverage::whole || data_bytes_ <= 2 * kSampledStretches * kStretchBytes)
-    return {{guard_bytes_, data_bytes_}};
-  // Evenly spaced, with both ends.
-  std::vector<Stretch> stretches;
-  const size_t element = element_bytes(argument_.type);
-  for (size_t i = 0; i < kSampledStretches; ++i)
-    stretches.push_back({guard_bytes_ + (data_bytes_ - kStretchBytes) / element * i / (kSampledStretches - 1) * element,
-                         kStretchBytes});
-  return stretches;
-}
-
-void GuardedBuffer::restore(Coverage coverage) const {
+void GuardedBuffer::restore(bool is_tainted) const {
   const cl::CommandQueue& queue = session_.queue;
-  const auto write = [&](Stretch stretch) {
-    check(queue.enqueueWriteBuffer(outer_, CL_TRUE, stretch.offset, stretch.size, &image_[stretch.offset]),
-          "write a buffer");
-  };
   const bool has_original = original_() != nullptr;
-  if (coverage == Coverage::whole) {
-    write({0, image_.size()});
+  if (is_tainted) {
+    check(queue.enqueueWriteBuffer(outer_, CL_TRUE, 0, image_.size(), image_.data()), "write a buffer");
     if (has_original) check(queue.enqueueCopyBuffer(outer_, original_, 0, 0, image_.size()), "copy a buffer");
   } else if (has_original) {
     check(queue.enqueueCopyBuffer(original_, outer_, 0, 0, image_.size()), "copy a buffer");
-  } else if (argument_.is_checked()) {
-    // An earlier kernel's right answer may still be there.
-    std::ranges::for_each(data_stretches(coverage), write);
   }
 }
 
-std::vector<std::byte> GuardedBuffer::read(Stretch stretch) const {
-  std::vector<std::byte> bytes(stretch.size);
-  check(session_.queue.enqueueReadBuffer(outer_, CL_TRUE, stretch.offset, stretch.size, bytes.data()), "read a buffer");
-  return bytes;
-}
-
-bool GuardedBuffer::is_unchanged(Stretch stretch) const {
-  return std::memcmp(read(stretch).data(), &image_[stretch.offset], stretch.size) == 0;
+std::span<const std::byte> GuardedBuffer::read(std::vector<std::byte>& room) const {
+  room.resize(std::max(room.size(), image_.size()));
+  check(session_.queue.enqueueReadBuffer(outer_, CL_TRUE, 0, image_.size(), room.data()), "read a buffer");
+  return std::span(room).first(image_.size());
 }
 
 void GuardedBuffer::learn_answer() {
   if (!argument_.is_checked() || argument_.answer) return;
-  answer_ = read({guard_bytes_, data_bytes_});
-  answers_magnitude_ = mean_magnitude(argument_.type, answer_);
+  std::vector<std::byte> room;
+  const std::span<const std::byte> data = data_in(read(room));
+  answer_.emplace(argument_, std::vector(data.begin(), data.end()));
 }
 
-void GuardedBuffer::judge(Coverage coverage, tuner::Verdict& verdict) const {
-  const size_t watched = coverage == Coverage::whole ? guard_bytes_ : static_cast<size_t>(kGuardUnit);
-  const bool is_clean_before = is_unchanged({guard_bytes_ - watched, watched});
-  if (!is_clean_before || !is_unchanged({guard_bytes_ + data_bytes_, watched})) {
-    verdict.fault =
-        concat("it wrote ", is_clean_before ? "past the end" : "before the start", " of ", excerpt(argument_.name));
-    verdict.has_strayed = true;
+void GuardedBuffer::forget_learnt_answer() {
+  if (!argument_.answer) answer_.reset();
+}
+
+void GuardedBuffer::judge(tuner::Verdict& verdict, std::vector<std::byte>& room) const {
+  const std::span<const std::byte> now = read(room);
+  const auto is_unchanged = [&](size_t offset, size_t size) {
+    return std::memcmp(&now[offset], &image_[offset], size) == 0;
+  };
+  const bool is_clean_before = is_unchanged(0, guard_bytes_);
+  if (!is_clean_before || !is_unchanged(guard_bytes_ + data_bytes_, guard_bytes_)) {
+    verdict = {.fault = concat("it wrote ", is_clean_before ? "past the end" : "before the start", " of ",
+                               excerpt(argument_.name)),
+               .has_strayed = true};
   }
-  if (!verdict.fault.empty()) return;
-  if (argument_.access == Operand::Access::read && coverage == Coverage::whole &&
-      !is_unchanged({guard_bytes_, data_bytes_}))
-    verdict.fault = concat("it changed ", excerpt(argument_.name), ", which is ReadOnly");
-  if (answer_.empty()) return;
-  Comparison comparison(argument_, answer_, answers_magnitude_);
-  for (const Stretch stretch : data_stretches(coverage))
-    comparison.judge(stretch.offset - guard_bytes_, read(stretch), verdict);
+  if (!verdict.fault.empty() && !verdict.is_rounding) return;
+  if (argument_.access == Operand::Access::read && !is_unchanged(guard_bytes_, data_bytes_))
+    verdict = {.fault = concat("it changed ", excerpt(argument_.name), ", which is ReadOnly")};
+  if (answer_) answer_->judge(data_in(now), data_in(image_), verdict);
+}
+
+bool GuardedBuffer::is_spoilt_input(std::vector<std::byte>& room) const {
+  return argument_.access == Operand::Access::read && std::memcmp(read(room).data(), image_.data(), image_.size()) != 0;
+}
+
+std::optional<std::string> GuardedBuffer::weakness() const {
+  return answer_ ? std::optional(answer_->weakness(data_in(image_))) : std::nullopt;
 }
 
 }  // namespace hone::spec

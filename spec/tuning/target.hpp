@@ -1,5 +1,6 @@
 #pragma once
 
+#include "spec/references.hpp"
 #include "spec/spec.hpp"
 #include "tuner/own_target.hpp"
 
@@ -24,11 +25,20 @@ class SpecTarget final : public tuner::OwnTarget {
   [[nodiscard]] std::unique_ptr<tuner::Examiner> examiner(const Session& session, const Device& device,
                                                           const DiskCache& cache,
                                                           const tuner::Backend& backend) const override;
+  [[nodiscard]] std::unique_ptr<tuner::Backend> open(const Session& session, const Device& device,
+                                                     const DiskCache& cache) const override;
+  [[nodiscard]] Reference reference(const Problem& problem) const override { return references_.of(problem); }
+  [[nodiscard]] Database valid_part(Database database) const override {
+    return references_.valid_part(std::move(database));
+  }
+  void conclude(tuner::Lab& lab, std::span<tuner::Task> tasks, double deadline) const override;
+  [[nodiscard]] double concluding_seconds(const tuner::Lab& lab) const override;
   void label_results(Results& results, const Device& device) const override;
 
  private:
   std::shared_ptr<const Spec> spec_;
   Family family_;
+  References references_;
 };
 
 }  // namespace hone::spec

@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "database/selector.hpp"
 #include "kernels/catalogue.hpp"
+#include "kernels/common/features.hpp"
 #include "kernels/instructions/instructions.hpp"
 #include "kernels/steps/family.hpp"
 #include "kernels/steps/steps.hpp"
@@ -69,12 +70,26 @@ void add_instruction(Found& found, Device device, const kernels::Instruction& in
   add(found, instruction.precision, gemm.schedule(device, problem, config).value());
 }
 
-Found programs_for(const Device& device, std::string_view instruction) {
+Found instruction_programs(const Device& device, std::string_view instruction) {
   Found found;
   for (const kernels::Instruction& each : kernels::instructions()) {
     if (each.name == instruction) add_instruction(found, device, each);
   }
-  if (!instruction.empty()) return found;
+  return found;
+}
+
+// Each is named after the features that it shows.
+Found library_probes(const Device& device) {
+  Found found;
+  for (const Probe& probe : kernels::probes()) {
+    if (probe.vendor == device.identity.vendor && !probe.tuner_only)
+      found.emplace(join(split(probe.features), "+"), probe.program);
+  }
+  return found;
+}
+
+Found untuned_programs(const Device& device) {
+  Found found;
   for (const Precision precision : kPrecisions) {
     if (!device.supports(precision)) continue;
     add_untuned(found, device, kernels::steps::family(), precision);
@@ -89,13 +104,22 @@ Found programs_for(const Device& device, std::string_view instruction) {
 }  // namespace
 }  // namespace hone::test
 
-// Arguments: the folder, AMD or Intel, whether it has f64, and optionally a matrix instruction.
+// Arguments: the folder, the vendor, whether it has f64, and `probes`, `instruction NAME` or `untuned FEATURE...`.
 int main(int argc, char** argv) try {
   using namespace hone;
   const std::vector<std::string> words(argv + 1, argv + argc);
-  Device device = words.at(1) == "Intel" ? test::made_up_intel_gpu() : test::made_up_gpu();
+  const std::string &vendor = words.at(1), &wanted = words.at(3);
+  Device device = vendor == "Intel"    ? test::made_up_intel_gpu()
+                  : vendor == "NVIDIA" ? test::made_up_nvidia_gpu()
+                                       : test::made_up_gpu();
   device.has_fp64 = words.at(2) == "f64";
-  for (const auto& [name, program] : test::programs_for(device, words.size() > 3 ? words[3] : ""))
+  device.features = {words.begin() + 4, words.end()};
+  // No results are shipped for it.
+  if (vendor == "NVIDIA") device.identity.architecture = "SM8.9";
+  const test::Found found = wanted == "probes"        ? test::library_probes(device)
+                            : wanted == "instruction" ? test::instruction_programs(device, words.at(4))
+                                                      : test::untuned_programs(device);
+  for (const auto& [name, program] : found)
     write_file(Path(words[0]) / (name + ".cl"), concat("// ", program.options, '\n', program.text()));
   return 0;
 } catch (const std::exception& failure) {

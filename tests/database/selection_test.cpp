@@ -99,7 +99,7 @@ TEST_CASE("the cost model corrects the rules where time follows the waves of wor
     for (const auto& kernel : kernels) problems[problem].emplace_back(kernel, time(gemm_problem(problem), kernel));
   }
   Results results = gemm_results(device.identity, problems);
-  results.max_kernels = 2;
+  for (auto& problem : results.problems) problem.second.run.max_kernels = 2;
   const auto worst_slowdown = [&] {
     const Selector selector = selector_of({results});
     double worst = 1;

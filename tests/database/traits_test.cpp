@@ -14,7 +14,7 @@ namespace {
 Selector selector_with(const Device& measured, const std::map<std::string, Times>& problems, int64_t max_kernels = 0) {
   Results results = gemm_results(measured.identity, problems);
   results.capabilities = Capabilities::of(measured);
-  results.max_kernels = max_kernels;
+  for (auto& problem : results.problems) problem.second.run.max_kernels = max_kernels;
   Database database;
   database.add(std::move(results));
   Selector selector;

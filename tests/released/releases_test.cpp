@@ -8,12 +8,12 @@ namespace hone::test {
 namespace {
 
 struct ReleaseBox : Sandbox {
-  /// Calls `check` with each release copied to release/.
+  /// Calls `check` with each release that has the file, copied to release/.
   template <typename Check>
-  void for_each_release(const Check& check) const {
+  void for_each_release(const Path& file, const Check& check) const {
     size_t releases = 0;
     for (const auto& entry : std::filesystem::directory_iterator(Path(HONE_SOURCE_DIR) / "tests/released")) {
-      if (!entry.is_directory()) continue;
+      if (!exists(entry.path() / file)) continue;
       INFO(entry.path().filename().string());
       ok(concat("rm -rf *; cp -r '", entry.path().string(), "' release"));
       check();
@@ -38,7 +38,7 @@ struct ReleaseBox : Sandbox {
 }  // namespace
 
 TEST_CASE_FIXTURE(ReleaseBox, "a release's programs run on today's library, with its headers and with today's") {
-  for_each_release([&] {
+  for_each_release("client.c", [&] {
     for (const char* headers : {"release/include", "$SOURCE/blas/include"}) {
       const std::string rest =
           concat(" -Wall -Werror -I", headers, " -L$BUILD/lib -lhone -lOpenCL; LD_LIBRARY_PATH=$BUILD/lib ./a.out");
@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(ReleaseBox, "a release's programs run on today's library, with
 }
 
 TEST_CASE_FIXTURE(ReleaseBox, "a release's symbols are still exported") {
-  for_each_release([&] {
+  for_each_release("libhone.symbols", [&] {
     for (const std::string library : {"libhone", "libhone_clblast"}) {
       if (library != "libhone" && !exists(Path(HONE_BINARY_DIR) / "lib" / (library + ".so"))) continue;
       CHECK(ok(concat("export LC_ALL=C; nm -D --defined-only --just-symbols $BUILD/lib/", library,
@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(ReleaseBox, "a release's symbols are still exported") {
 }
 
 TEST_CASE_FIXTURE(ReleaseBox, "a release's flags are still accepted") {
-  for_each_release([&] {
+  for_each_release("flags.txt", [&] {
     const std::string lines = released("flags.txt");
     for (const std::string_view line : split(lines, "\n")) {
       const std::string command(line.substr(0, line.find(':')));
@@ -76,7 +76,7 @@ TEST_CASE_FIXTURE(ReleaseBox, "a release's flags are still accepted") {
 }
 
 TEST_CASE_FIXTURE(ReleaseBox, "a release's results and databases open whole, and merge") {
-  for_each_release([&] {
+  for_each_release("database", [&] {
     for (const std::string folder : {"results", "database"}) {
       check_same_rows("hone db show --all --db release/" + folder, folder + ".out");
       ok("hone db check --db release/" + folder);
@@ -89,8 +89,17 @@ TEST_CASE_FIXTURE(ReleaseBox, "a release's results and databases open whole, and
   });
 }
 
+TEST_CASE_FIXTURE(ReleaseBox, "a release's spec still finds its results, at the sizes that were tuned") {
+  for_each_release("spec", [&] {
+    const auto lookup = [&](std::string_view sizes) {
+      return parse_json(ok(concat("hone lookup --json --spec release/spec/rows.json --db release/database --device EPYC ", sizes)));
+    };
+    CHECK(lookup("")["size_match"] == "exact");
+  });
+}
+
 TEST_CASE_FIXTURE(ReleaseBox, "a release's plans, suites and logs are read as before") {
-  for_each_release([&] {
+  for_each_release("plan.json", [&] {
     check_same_rows("hone problems release/calls.log", "calls.log.out");
     check_same_rows("hone problems --suite release/suites.json:mine", "suites.json.out");
     const tuner::TuningPlan plan = tuner::read_plan(path() / "release/plan.json", kernels::catalogue());

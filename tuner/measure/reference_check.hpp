@@ -24,6 +24,8 @@ struct Verdict {
   std::string fault;
   /// Whether it wrote outside its buffers, and so may have damaged anything.
   bool has_strayed = false;
+  /// Whether it only misses a tolerance that is tighter than rounding errors can be.
+  bool is_rounding = false;
 
   void judge(const ExpectedValue& expected, Number actual, ElementType type, const Rigour& rigour);
 };

@@ -30,6 +30,8 @@ class Backend {
   /// For a target whose parameters are global: puts a prepared candidate's back in force. True if that changed any.
   virtual bool activate(const Candidate& /*candidate*/) { return false; }
   [[nodiscard]] virtual Rigour rigour(Precision precision) const = 0;
+  /// What its kernels take for arrays of their own, where a schedule does not know.
+  virtual int64_t local_bytes(const Candidate& /*candidate*/) { return 0; }
   /// What the target runs without tuning, if only it knows.
   virtual std::optional<Config> current(const Family& /*family*/, Precision /*precision*/) { return std::nullopt; }
 };

@@ -23,7 +23,9 @@ Json device_json(const Device& device) {
                {"has_local_memory", device.has_local_memory},
                {"max_image_texels", device.max_image_texels},
                {"cache_bytes", device.cache_bytes},
-               {"extensions", device.extensions}});
+               {"extensions", device.extensions},
+               {"hardware_ids", device.hardware_ids},
+               {"has_watchdog", device.has_watchdog}});
   return json;
 }
 
@@ -46,7 +48,9 @@ Device device_from(const Json& json) {
           member(json, "has_local_memory"),
           count_member(json, "max_image_texels"),
           count_member(json, "cache_bytes"),
-          text_member(json, "extensions")};
+          text_member(json, "extensions"),
+          member(json, "hardware_ids"),
+          member(json, "has_watchdog")};
 }
 
 Json problem_json(const Family& family, const Problem& problem) {

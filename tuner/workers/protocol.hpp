@@ -3,6 +3,7 @@
 //   build    compiles a program  time   verifies a sample of the result and times the call
 //   check    verifies it all     race   times rivals      current  names a library's present parameters
 //   answers  runs a user's reference, unless the worker still has its results
+//   local_bytes  tells how much local memory a user's kernel declares
 // A reply that reports a failure has "cause" and "detail", and "healthy" if the worker can go on.
 #pragma once
 

@@ -41,9 +41,11 @@ class OpenedDevice {
     if (operation == "check") return check_whole(candidates.at(0));
     if (operation == "race") return race_all(candidates, request);
     if (operation == "answers") {
-      examiner_->provide_answers(problem, [&] { return backend_->prepare(candidates.at(0)); });
-      return Json::object();
+      const Examiner::Trusted trusted{candidates.empty() ? "" : candidates.front().config.text(),
+                                      [&] { return backend_->prepare(candidates.at(0)); }};
+      return {{"weakness", examiner_->provide_answers(problem, trusted)}};
     }
+    if (operation == "local_bytes") return {{"bytes", backend_->local_bytes(candidates.at(0))}};
     backend_->build(candidates.at(0), request["launch"]);
     if (request.value("rehearse", false)) backend_->rehearse(candidates.at(0), request["launch"]);
     return Json::object();
@@ -62,6 +64,7 @@ class OpenedDevice {
     // A CPU's kernels share their memory with this process.
     return {{"cause", kWrongAnswer},
             {"detail", concat("at ", candidate.family->routine->brief(candidate.problem), ", ", verdict.fault)},
+            {"rounding", verdict.is_rounding},
             {"healthy", !verdict.has_strayed || !device_.is_cpu()}};
   }
 

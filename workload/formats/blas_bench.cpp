@@ -51,7 +51,6 @@ std::optional<Record> blas_bench_call(const CallLine& line) {
     if (values.empty() && (flag == "-m" || flag == "-n" || flag == "-k" || is_function(flag)))
       throw Error(flag, " has no value");
     values.empty() ? record.ignore(flag) : record.set(flag, values.front());
-    if (flag == "--compute_type" && !values.empty() && values.front() == "xf32_r") record.set("math", "tf32");
   }
   return record;
 }

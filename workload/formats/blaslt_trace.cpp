@@ -77,7 +77,7 @@ std::optional<Record> blaslt_trace_call(const CallLine& line) {
       record.set("epilogue", epilogue);
     }
   }
-  if (compute.find("computetype").ends_with("TF32")) record.set("math", "tf32");
+  if (is_tf32(compute.find("computetype"))) record.set("math", "tf32");
   for (const std::string_view word : line.words) {
     if (word.starts_with("alpha=") || word.starts_with("beta=")) {
       // A scalar in device memory is logged as its address.

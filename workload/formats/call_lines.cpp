@@ -27,8 +27,6 @@ std::optional<Record> logged_call(std::string_view line) {
                               tunable_op_call, Reader{profile_call}}) {
     std::optional<Record> record = reader(call);
     if (!record) continue;
-    if (count && (*count < 0 || *count > int64_t{1} << 53U))
-      throw Error("the count ", *count, " is outside the range from 0 to 2^53");
     record->repeat(count.value_or(1));
     return record;
   }

@@ -38,25 +38,51 @@ constexpr std::array<DriverFlag, 21> kDriverFlags = {{
 }};
 
 bool names_driver(std::string_view word) {
-  word = trim(word, "\"'");
+  word = trim(word, "\"':");
   return word.ends_with("MIOpenDriver") || word.ends_with("MIOpenDriver.exe");
+}
+
+// The driver's first argument, which lists of problems give without the program.
+auto find_command(std::span<const std::string_view> words) {
+  if (const auto program = std::ranges::find_if(words, names_driver); program != words.end()) return program + 1;
+  const bool is_bare =
+      words.size() > 2 && words[0].starts_with("conv") &&
+      std::ranges::any_of(words, [](std::string_view word) { return word == "-H" || word == "--in_h"; });
+  return is_bare ? words.begin() : words.end();
+}
+
+// MIOpen logs the same command for each direction and for a search, and says which it is before the command.
+void require_forward_call(std::span<const std::string_view> prefix) {
+  for (const std::string_view word : prefix) {
+    if (names_driver(word)) continue;
+    if (contains(word, "Find")) throw Skipped{"a search for a kernel, not a call"};
+    if (contains(word, "Backward")) throw Skipped{"a backward convolution"};
+  }
 }
 
 }  // namespace
 
 std::optional<Record> miopen_driver_call(const CallLine& line) {
-  const auto program = std::ranges::find_if(line.words, names_driver);
-  if (line.words.end() - program < 2) return std::nullopt;
-  const std::string_view command = program[1];
+  const auto first = find_command(line.words);
+  if (first == line.words.end()) return std::nullopt;
+  const std::string_view command = *first;
   if (!command.starts_with("conv")) throw Skipped{concat("Hone has no family for ", excerpt(command, 30))};
 
+  require_forward_call({line.words.begin(), first});
+
+  Record record;
   std::map<std::string_view, std::string_view> values;
   for (const DriverFlag& flag : kDriverFlags) values[flag.name] = flag.default_value;
-  for (const auto& [given, words] : bench_options({program + 2, line.words.end()})) {
-    for (const DriverFlag& flag : kDriverFlags) {
-      if (given != flag.letter && given != flag.name) continue;
-      if (words.empty()) throw Error(given, " has no value");
-      values[flag.name] = words.front();
+  for (const auto& option : bench_options({first + 1, line.words.end()})) {
+    const std::string_view given = option.first;
+    const auto* flag = std::ranges::find_if(
+        kDriverFlags, [&](const DriverFlag& known) { return given == known.letter || given == known.name; });
+    if (flag == kDriverFlags.end()) {
+      record.leave_out(given);
+    } else if (option.second.empty()) {
+      throw Error(given, " has no value");
+    } else {
+      values[flag->name] = option.second.front();
     }
   }
   // The directions are bits, and 0 stands for all of them.
@@ -68,7 +94,6 @@ std::optional<Record> miopen_driver_call(const CallLine& line) {
   if (values["--pad_mode"] != "default") throw Skipped{"a padding mode, where Hone needs -p and -q"};
   if (values["--tensor_vect"] != "0") throw Skipped{"a tiled layout, which Hone lacks"};
 
-  Record record;
   record.set("function", "conv");
   const std::string_view type = command.substr(4);
   record.set("precision", type.empty() ? "f32" : type == "bfp16" ? "bf16" : type);

@@ -11,6 +11,12 @@ bool has_digit(std::string_view text) { return text.find_first_of("0123456789") 
 
 bool is_number(const std::string& cell) { return parse_number(cell).has_value(); }
 
+bool is_spreadsheet_error(const std::string& cell) {
+  constexpr std::array<std::string_view, 9> kErrors = {"#REF!", "#N/A",   "#VALUE!", "#DIV/0!", "#NAME?",
+                                                       "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"};
+  return std::ranges::count(kErrors, cell) > 0;
+}
+
 size_t count_columns(const CsvRow& keys, const Field& field) {
   return std::ranges::count_if(keys, [&](const std::string& key) { return names_field(key, field); });
 }
@@ -120,6 +126,10 @@ bool TableReader::read(std::string_view line) {
   const auto first = std::ranges::find_if_not(cells, &std::string::empty);
   if (first == cells.end()) return true;
   if (std::ranges::count(kSummaryWords, lower(trim(*first, ": "))) > 0) throw Skipped{"a total"};
+  for (size_t i = 0; i < std::min(cells.size(), header_.size()); ++i) {
+    if (header_[i].is_size && is_spreadsheet_error(cells[i]))
+      throw Error(header_[i].spelling, " is '", cells[i], "', not a whole number from 0 up");
+  }
   if (!has_digit(line) || is_prose(cells)) return false;
   const auto last = std::find_if(cells.rbegin(), cells.rend(), [](const std::string& cell) { return !cell.empty(); });
   if (const auto used = static_cast<size_t>(cells.rend() - last); used > header_.size())
@@ -143,12 +153,14 @@ bool TableReader::read(std::string_view line) {
 
 void TableReader::read_comment(std::string_view line) {
   const CsvRow cells = header_.empty() ? CsvRow() : csv_cells(line, separator_);
-  if (std::ranges::none_of(cells, is_number)) {
+  if (std::ranges::none_of(cells, is_number) && std::ranges::none_of(cells, is_spreadsheet_error)) {
     // Under a header, it takes a column named # to begin another table.
     const bool names_column = line.size() > 1 && std::ranges::count(kCsvSeparators, line[1]) > 0;
     if (names_column || header_.empty()) take_header(names_column ? line : line.substr(1), true);
   } else if (cells.size() == header_.size()) {
-    if (header_.front().is_size || !has_digit(line.substr(1, 1))) throw Skipped{"commented out"};
+    const bool is_row =
+        is_spreadsheet_error(cells.front()) || (!header_.front().is_size && has_digit(line.substr(1, 1)));
+    if (!is_row) throw Skipped{"commented out"};
     read(line);
   }
 }

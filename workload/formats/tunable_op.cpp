@@ -17,8 +17,10 @@ std::optional<Record> tunable_op_call(const CallLine& line) {
     throw Error("'", excerpt(line.text), "' has no signature such as tn_48_80_24");
   Record record(Record::Dialect::profile);
   record.set("function", "gemm_strided_batched");
-  const std::string_view type = cells[0].substr(mark + kMark.size());
-  record.set("precision", type.substr(0, type.rfind('_')));
+  const std::string_view suffix = cells[0].substr(mark + kMark.size());
+  const std::string_view type = suffix.substr(0, suffix.rfind('_'));
+  record.set("precision", is_tf32(type) ? "f32" : type);
+  if (is_tf32(type)) record.set("math", "tf32");
   record.set("transa", parts[0].substr(0, 1));
   record.set("transb", parts[0].substr(1));
   const auto take = [&](size_t first, std::initializer_list<std::string_view> keys) {

@@ -200,7 +200,7 @@ HONE_API hone_status hone_dhad(size_t n, double alpha, cl_mem x, size_t x_offset
 HONE_API hone_status hone_chad(size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_float2 beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* z = alpha x y + beta z, element by element */
 HONE_API hone_status hone_zhad(size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_double2 beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* z = alpha x y + beta z, element by element */
 
-/* axpy_batched: The arrays are on the host. No element of y may belong to two of the vectors. */
+/* axpy_batched: The arrays are on the host. Vectors of y that share an element are refused. */
 HONE_API hone_status hone_haxpy_batched(size_t n, const float* alphas, cl_mem x, const size_t* x_offsets, ptrdiff_t incx, cl_mem y, const size_t* y_offsets, ptrdiff_t incy, size_t batch, cl_command_queue queue, cl_event* event); /* axpy for `batch` pairs of vectors with their own scalars and offsets */
 HONE_API hone_status hone_baxpy_batched(size_t n, const float* alphas, cl_mem x, const size_t* x_offsets, ptrdiff_t incx, cl_mem y, const size_t* y_offsets, ptrdiff_t incy, size_t batch, cl_command_queue queue, cl_event* event); /* axpy for `batch` pairs of vectors with their own scalars and offsets */
 HONE_API hone_status hone_saxpy_batched(size_t n, const float* alphas, cl_mem x, const size_t* x_offsets, ptrdiff_t incx, cl_mem y, const size_t* y_offsets, ptrdiff_t incy, size_t batch, cl_command_queue queue, cl_event* event); /* axpy for `batch` pairs of vectors with their own scalars and offsets */
@@ -547,7 +547,7 @@ typedef struct hone_queueing {
 typedef enum hone_math {
   HONE_MATH_DEFAULT = 0, /* as the variable HONE_MATH says, else plain */
   HONE_MATH_PLAIN = 1,
-  HONE_MATH_SPLIT = 2, /* on the matrix units, at f32's accuracy; an infinite input gives NaNs */
+  HONE_MATH_SPLIT = 2, /* on the matrix units, at f32's accuracy */
   HONE_MATH_TF32 = 3   /* on the matrix units, with inputs rounded to 11 bits */
 } hone_math;
 
@@ -650,6 +650,9 @@ HONE_API hone_status hone_spec_open(const char* file, const char* database, hone
  * as long as the spec. */
 HONE_API hone_status hone_spec_lookup(hone_spec spec, cl_device_id device, const size_t* sizes, size_t size_count,
                                       hone_tuned* tuned);
+
+/* For clSetKernelArg: a scalar that no double can hold, such as a struct. The bytes live as long as the spec. */
+HONE_API hone_status hone_spec_argument(hone_spec spec, size_t index, const void** bytes, size_t* size);
 
 /* NULL is ignored. */
 HONE_API void hone_spec_close(hone_spec spec);

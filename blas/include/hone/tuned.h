@@ -31,7 +31,8 @@ typedef struct hone_tuned {
   hone_launch launches[16];
   /* The value of each tuning parameter, in the spec's order. For a string, its place in the list of values. */
   double parameters[64];
-  /* For each argument, in the spec's order: a scalar's value, the bytes of local memory, or 0 for a buffer. */
+  /* For each argument, in the spec's order: a scalar's value, the bytes of local memory, or 0 for a buffer.
+   * NaN for a scalar that no double can hold, whose bytes are in NAME_argument_INDEX and from hone_spec_argument(). */
   double arguments[64];
   /* 0 if no measurement applied, so that this is a default. */
   int is_tuned;

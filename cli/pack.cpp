@@ -1,0 +1,75 @@
+#include "cli/pack.hpp"
+
+#include <cstdio>
+
+#include "cli/commands.hpp"
+#include "cli/importing.hpp"
+#include "database/results_json.hpp"
+#include "database/store.hpp"
+#include "input/archive.hpp"
+#include "platform/files.hpp"
+
+namespace hone::cli {
+namespace {
+
+bool holds_only_results(const Path& archive) {
+  size_t results = 0;
+  size_t others = 0;
+  for_each_archived(archive, [&](const std::string& name, const std::string& content) {
+    ++(name.ends_with(".json") && contains(content, kResultsFormat) ? results : others);
+  });
+  return results > 0 && others == 0;
+}
+
+int run_pack(const Arguments& arguments) {
+  pack(arguments.path("db"), arguments.path("out"), [&](const Results& results) {
+    const bool is_users = results.origin == Origin::spec() || results.origin == Origin::foreign();
+    return is_selected(results.subject, arguments) && (arguments.has("family") || !is_users);
+  });
+  return 0;
+}
+
+}  // namespace
+
+void require_packable(const Path& archive) {
+  static_cast<void>(zipped({}));
+  require_replaceable(archive, [&](const std::string& content) {
+    return is_archive(content) && located(utf8(archive), [&] { return holds_only_results(archive); });
+  });
+}
+
+void pack(const Path& folder, const Path& archive, const std::function<bool(const Results&)>& is_offered) {
+  require_packable(archive);
+  std::vector<Path> offered;
+  std::set<std::string> left_out;
+  for (const Path& file : Store(folder).files()) {
+    if (const Results head = Store::read_head(file); is_offered(head)) {
+      offered.push_back(file);
+    } else {
+      left_out.insert(head.subject.family);
+    }
+  }
+  Database database = Store::read(offered);
+  std::map<std::string, std::string> files;
+  for (auto& [subject, results] : database.results()) {
+    results.edit_runs([](const std::string& /*problem*/, Trials& trials) {
+      for (auto& entry : trials.outcomes) entry.second.failure = std::string(entry.second.cause());
+    });
+    files[Store({}).path_of(subject).generic_string()] = results_text(results);
+  }
+  if (!left_out.empty())
+    note(concat("left out of the pack: results of ", join(left_out, ", "), ". hone db pack takes any that you name"));
+  if (files.empty()) throw Error(utf8(folder), ": has no such results to pack");
+  write_file(archive, zipped(files));
+  std::puts(
+      concat("Packed ", counted(files.size(), "file"), " into ", utf8(archive), ", which is ready to post.").c_str());
+}
+
+Command pack_command() {
+  return {"pack", "Put results into one zip file, to post. Your own kernels go in only if --family names them",
+          "hone db pack --db results --out results.zip",
+          Options{kDatabaseOption, {"--out", "FILE", "The zip file", Option::Kind::required}} + filter_options(),
+          run_pack};
+}
+
+}  // namespace hone::cli
