@@ -247,7 +247,7 @@ Command tune_command() {
                    {"--max-kernels", "N", "The most kernels that the library may use for each precision and variant"},
                    {"--strategy", "NAME", "guided (the default), random or exhaustive"},
                    {"--seed", "N", "The seed of the search's random numbers"}}) +
-          Options{{"--pack", "FILE", "Also put these families' results into one zip file, to post"},
+          Options{{"--pack", "FILE", "Also zip these families' results, to post"},
                   {"--date", "DATE", "Such as 2026-03-01T12:00:00Z. Of runs with one date, the shortest times count",
                    Option::Kind::value, "Shards"}} +
           grouped("CLBlast", {{"--target", "NAME",

@@ -15,7 +15,7 @@ add_custom_target(hone-installable COMMENT "Built all that cmake --install needs
 add_dependencies(hone-installable ${installed})
 install(DIRECTORY blas/include/hone DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY docs examples USE_SOURCE_PERMISSIONS DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY third_party DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 install(EXPORT hone-targets NAMESPACE hone:: DESTINATION ${package_dir})

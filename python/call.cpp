@@ -166,6 +166,18 @@ void Call::await_events() {
         "wait for the arrays' events");
 }
 
+void Call::raise(Status failure) const {
+  // The library knows the operands by BLAS's names.
+  const bool is_overlap = contains(failure.message(), "overlaps");
+  for (const Operand& output : operands_) {
+    for (const Operand& other : operands_) {
+      if (is_overlap && output.is_written && &other != &output && other.buffer == output.buffer)
+        Array(output.array, output.name).require_apart_from(Array(other.array, other.name));
+    }
+  }
+  raise_unless_ok(failure);
+}
+
 // Array.add_event would make the host wait whenever a dozen calls are queued. The new event follows the old ones, so it
 // replaces them, except for those that keep a host's array alive: their destructor waits too.
 void Call::announce(cl_event event) {

@@ -71,7 +71,7 @@ class Call {
       const nb::gil_scoped_release released;
       status = enqueue(queue_, &event);
     }
-    raise_unless_ok(status);
+    if (!status.ok()) raise(status);
     announce(event);
   }
 
@@ -99,6 +99,7 @@ class Call {
 
   nb::object allocated(Shape shape, nb::handle dtype, Layout layout);
   void await_events();
+  void raise(Status failure) const;
   void announce(cl_event event);
 
   nb::object queue_object_, dtype_;

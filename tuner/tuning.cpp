@@ -248,7 +248,9 @@ class Tuning {
     if (winner == nullptr || !task.group->joint) return winner;
     const Results& results =
         lab_.logbook().results().results().at(lab_.logbook().subject_of(task.family(), task.problem.precision));
-    const auto entry = task.trials->outcomes.find(ranked(contests(results)).front());
+    const std::vector<std::string_view> order = ranked(contests(results));
+    if (order.empty()) return winner;
+    const auto entry = task.trials->outcomes.find(order.front());
     return entry != task.trials->outcomes.end() && entry->second.has_time() ? &*entry : nullptr;
   }
 

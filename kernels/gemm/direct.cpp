@@ -104,8 +104,8 @@ class Direct final : public Solver {
     if (parameters(device, p).empty()) return {};
     const int64_t run = DirectShape({}, p.precision).run;
     std::vector<Config> configs;
-    for (const Guess g :
-         {Guess{8, 16, 2, 1}, Guess{8, 8, 2, 2}, Guess{8, 8, 1, 1}, Guess{32, 2, 1, 1}, Guess{2, 32, 1, 1}}) {
+    for (const Guess g : {Guess{8, 16, 2, 1}, Guess{8, 8, 2, 2}, Guess{8, 8, 1, 1}, Guess{32, 2, 1, 1},
+                          Guess{2, 32, 1, 1}, Guess{16, 16, 1, 1}}) {
       const Config config{"direct",
                           {{"GROUP_M", g.group_m},
                            {"GROUP_N", g.group_n},
@@ -113,6 +113,8 @@ class Direct final : public Solver {
                            {"ITEM_N", g.runs_n * run},
                            {"IMAGES", images},
                            {"FILL", 4}}};
+      // The last is for large products on GPUs whose registers hold no more than one run each way.
+      if (g.group_m == 16 && !configs.empty()) break;
       if (promising(device, p, config) && DirectShape(config, p.precision).registers() <= Traits(device).registers)
         configs.push_back(config);
     }

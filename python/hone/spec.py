@@ -122,8 +122,8 @@ def answers(given: Sequence[object], arguments: Sequence[object], atol: float, f
             raise ValueError(f"answer[{index}] does not have the size of an array at arguments[{index}]")
         alike = np.empty_like(output, order="A")
         alike[...] = np.reshape(np.asarray(expected), output.shape)
-                data = saved(alike, folder / f"answer-{index}.bin")
+        data = saved(alike, folder / f"answer-{index}.bin")
         entries.append(
             {"TargetName": f"arguments[{index}]", "ValidationMethod": "AllClose", "ValidationThreshold": atol, **data}
         )
-return entries
+    return entries

@@ -153,9 +153,12 @@ class SizeChecker {
     if (unanswered_.contains(task.problem) || !is_built(task, config)) return {Finding::unknown};
 
     const bool is_larger = !std::ranges::equal(task.problem.values, tuned.problem.values, std::less_equal());
-    const auto blame = [&](const Config& culprit, const Json& reply) {
+    const auto blame = [&](const Config& culprit, Json reply) {
+      if (reply["cause"] != kWrongAnswer)
+        reply["detail"] = concat("at ", task.routine().brief(task.problem), ", ", text_member(reply, "detail"));
       // A larger problem may simply take long.
       const bool is_fault = !(is_larger && reply["cause"] == "timeout") && lab_.record_failure(task, culprit, reply);
+      if (is_fault) failed_.insert(culprit.text());
       return Check{is_fault && culprit == config ? Finding::wrong : Finding::unknown};
     };
     const tuner::Stopwatch watch;
@@ -235,10 +238,12 @@ class SizeChecker {
     const auto* winner = task.trials->winner();
     if (spec_.sizes.empty() || winner == nullptr || !lab_.on_note || !told_.insert(winner->first).second) return;
     if (const auto passed = passed_.find(winner->first); passed != passed_.end() && passed->second > 0) return;
-    const bool failed = lab_.is_offender(task, Config::parse(winner->first));
+    const bool failed = failed_.contains(winner->first) || lab_.is_offender(task, Config::parse(winner->first));
     lab_.on_note(concat(winner->first, " will serve only the sizes that it was tuned for, as ",
-                        failed        ? "it fails at others. A condition can tell Hone which sizes it needs"
-                        : !can_check_ ? "the data in files does not let Hone check it at others"
+                        failed ? "it fails at others. A condition can tell Hone which sizes it needs"
+                        : failed_.contains(default_.text())
+                            ? "the default fails at others. A condition can tell Hone which sizes they need"
+                        : !can_check_                ? "the data in files does not let Hone check it at others"
                         : lab_.seconds() > deadline_ ? "the budget left no time to check it at others"
                                                      : "Hone could not check it at all the others that it tried"));
   }
@@ -254,7 +259,7 @@ class SizeChecker {
   std::map<std::pair<Problem, std::string>, Check> checks_;
   std::map<std::pair<Problem, std::string>, std::optional<int64_t>> local_bytes_;
   std::map<std::string, int64_t> passed_;
-  std::set<std::string> told_;
+  std::set<std::string> failed_, told_;
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ struct OutputBox : Sandbox {
 }  // namespace
 
 TEST_CASE_FIXTURE(OutputBox, "output goes through links, pipes and devices, and a replaced file keeps its mode") {
-  ok("hone report --db db --out page.html; chmod 640 page.html; ln -s page.html link; echo >page.html\n"
+  ok("hone report --db db --out page.html; chmod 640 page.html; ln -s page.html link; : >page.html\n"
      "hone report --db db --out link; test -L link");
   const std::string page = read_file(path() / "page.html");
   CHECK_MENTIONS(page, "<html");

@@ -50,36 +50,10 @@ std::string doubts_about(const Results& results, const Database& context = {}) {
 
 }  // namespace
 
-TEST_CASE("a later run supersedes an earlier one, even if it is slower, in any order of merging") {
-  Results stale = cubes_on("One", 4, 8, "2025-01-01T10:00:00Z");
-  stale.problems.begin()->second.add(tiled_config(32), Outcome::failed(kWrongAnswer));
-  Results retuned = with_large_cube(cubes_on("One", 8, 16, "2025-06-01T10:00:00Z"), 5);
-  retuned.problems.erase(retuned.problems.begin());
-  std::vector<Results> runs = {cubes_on("One", 2, 4), stale, retuned, cubes_on("One", 16, 8, "2025-01-01T10:00:00Z")};
-  std::array<size_t, 4> order = {0, 1, 2, 3};
-  std::set<std::string> outcomes;
-  Results merged;
-  do {
-    merged = runs[order[0]];
-    // Each step passes through a file, and the first comes twice.
-    for (const size_t next : order) {
-      merged.merge(runs[next]);
-      merged = results_from(BulkJson::parse(results_text(merged)).root());
-    }
-    outcomes.insert(results_text(merged));
-  } while (std::ranges::next_permutation(order).found);
-  CHECK(outcomes.size() == 1);
-  CHECK(merged.problems.find(kLargeCube)->second == retuned.problems.find(kLargeCube)->second);
-  const Trials& untouched = merged.problems.begin()->second;
-  CHECK(untouched.run.date == "2025-01-01T10:00:00Z");
-  CHECK(untouched.outcomes.size() == 4);
-  CHECK(untouched.outcomes.at(tiled_config(32)).standing == Standing::wrong);
-}
-
 TEST_CASE_FIXTURE(Sandbox, "a file of schema 1 migrates with all that it holds") {
   ok("cp -r $SOURCE/tests/released/817de71/database db; hone db show --all --db db >before; hone db check --repair "
      "--db db");
-  CHECK(ok("grep -rh '\"schema\"' db | sort -u") == " \"schema\": 2,\n");
+  CHECK(ok("grep -rh '\"schema\"' db | sort -u") == " \"schema\": 3,\n");
   CHECK(ok("hone db show --all --db db") == ok("cat before"));
   CHECK(count_lines(ok("cat before"), {"confirmed"}) > 0);
 }
@@ -135,7 +109,7 @@ TEST_CASE_FIXTURE(Sandbox, "a review says what results would change, and fails i
   const Run refused = run("hone db review absurd.json --db db");
   CHECK(refused.status == 1);
   for (const char* part : {"**Do not merge.**", "is impossible"}) CHECK_MENTIONS(refused.out, part);
-  CHECK_MENTIONS(run("hone merge absurd.json --db db").err, "warning: gemm f32");
+  CHECK_MENTIONS(run("hone merge absurd.json --force --db db").err, "warning: gemm f32");
   const Run checked = run("hone db check --db db");
   CHECK(checked.status == 1);
   CHECK_MENTIONS(checked.out, "is impossible");

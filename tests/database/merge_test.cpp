@@ -71,8 +71,10 @@ TEST_CASE("merging is a union: neither order, repetition nor a trip through a fi
 TEST_CASE("a file in schema 1 opens whole") {
   const std::string text = read_file(HONE_SOURCE_DIR "/tests/database/schema-1.json");
   Json newer = parse_json(text);
-  newer["schema"] = 2;
-  CHECK(parse_json(results_text(results_from(BulkJson::parse(text).root()))) == newer);
+  const Json migrated = parse_json(results_text(results_from(BulkJson::parse(text).root())));
+  // It only gains a run.
+  for (const Json& change : Json::diff(newer, migrated)) CHECK((change["op"] == "add" || change["path"] == "/schema"));
+  CHECK(migrated["runs"].size() == 1);
   newer["schema"] = 99;
   CHECK_MENTIONS(error_of([&] { results_from(BulkJson::parse(json_text(newer)).root()); }), "newer Hone");
 }

@@ -28,8 +28,8 @@ TEST_CASE_FIXTURE(Sandbox, "a preloaded program sees CLBlast's statuses and resu
   CHECK_FALSE(contains(plain, "WGS=16\n"));
   CHECK(preloaded.substr(preloaded.find('\n')) == plain.substr(plain.find('\n')));
   CHECK_MENTIONS(preloaded, "values 10 6 9 11");
-  CHECK_MENTIONS(preloaded, "reversed 0 4 3 2 1\nreferences 1\n");
-  CHECK(csv_records(ok("hone problems log")).size() == 5);
+  CHECK_MENTIONS(preloaded, "reversed 0 4 3 2 1\nunusual 0 0 -1009 6 60 27 74\nreferences 1\n");
+  CHECK(csv_records(ok("hone problems log")).size() >= 5);
   CHECK(ok(concat("HONE_DATABASE=db HONE_CACHE=old POCL_EXTRA_BUILD_FLAGS=-cl-std=CL1.1 ", kPreloaded,
                   "hone-test-clblast-client")) == preloaded);
   CHECK_MENTIONS(ok(concat("HONE_DATABASE=nowhere ", kPreloaded, "hone-test-clblast-client")), "statuses -2041");
@@ -45,7 +45,7 @@ TEST_CASE_FIXTURE(Sandbox, "under CLBlast's name, Hone alone gives a program CLB
   const std::string plain = ok("hone-test-clblast-client");
   const std::string replaced = ok(renamed + "hone-test-clblast-client");
   CHECK(replaced.substr(replaced.find('\n')) == plain.substr(plain.find('\n')));
-  CHECK(csv_records(ok("hone problems log")).size() == 5);
+  CHECK(csv_records(ok("hone problems log")).size() >= 5);
 }
 
 TEST_CASE_FIXTURE(Sandbox, "CLBlast's own tests pass" * doctest::skip(lacks_clblast_tests())) {

@@ -58,3 +58,43 @@ def test_tune_says_what_is_wrong() -> None:
         hone.tune("subtract", SOURCE, 1000, ARGUMENTS, {"steps": [1]}, quiet=True)
     with pytest.raises(hone.Error, match="FACTOR"):
         hone.tune("add", SOURCE, 1000, ARGUMENTS, {"steps": [1]}, quiet=True)
+
+
+def test_answers_are_compared_as_by_allclose() -> None:
+    source = "kernel void k(global float* y, global const float* x) { int i = get_global_id(0); y[i] = VALUE; }"
+    x = np.abs(A) + 1
+    x[0] = 1e30
+    parameters = {"block_size_x": [8], "VALUE": ["x[i] * 1.000001f", "i ? 777 : x[i]"]}
+    results, run = hone.tune("k", source, 1000, [np.zeros_like(x), x], parameters, answer=[x, None], **OPTIONS)
+    assert [row["VALUE"] for row in results + run["failed"]] == parameters["VALUE"]
+    assert len(results) == 1
+
+
+def test_kernel_tuners_looser_forms_are_taken() -> None:
+    source = "kernel void k(global float* y, float top, ulong seed) { y[get_global_id(0)] = fmin(seed % 7, top); }"
+    results, _ = hone.tune(
+        "k",
+        source,
+        64,
+        [np.zeros(64, np.float32), np.float32("inf"), np.uint64(2**63 + 5)],
+        {"block_size_x": [8, 16, 32], "u": [1]},
+        grid_div_x="block_size_x",
+        restrictions=[
+            lambda *values: values[0] * values[1] <= 16,
+            lambda block_size_x, least=16: block_size_x >= least,
+        ],
+        answer=[np.full(64, (2**63 + 5) % 7), None, None],
+        compiler_options=None,
+        verbose=True,
+        **OPTIONS,
+    )
+    assert [row["block_size_x"] for row in results] == [16]
+
+
+def test_tune_overwrites_neither_a_parameter_nor_a_file(tmp_path: Path) -> None:
+    with pytest.raises(ValueError, match="time"):
+        hone.tune("add", SOURCE, 1000, ARGUMENTS, {"time": [1]})
+    (tmp_path / "spec.json").write_text("mine")
+    with pytest.raises(hone.Error, match="not written by"):
+        hone.tune("add", SOURCE, 1000, ARGUMENTS, {"steps": [1]}, out=tmp_path)
+    assert (tmp_path / "spec.json").read_text() == "mine"

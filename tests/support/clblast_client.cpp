@@ -37,6 +37,19 @@ int main() try {
   session.queue.enqueueReadBuffer(y, CL_TRUE, 0, sizeof values, values.data());
   std::printf(" %g %g %g %g\n", values[0], values[1], values[2], values[3]);
 
+  std::array<float, 8> pairs = {1, 10, 2, 20, 3, 30, 4, 40};
+  const cl::Buffer numbers(session.context, CL_MEM_COPY_HOST_PTR, sizeof pairs, pairs.data());
+  std::printf("unusual %d", CLBlastScsum(3, y(), 0, numbers(), 0, 1, &queue, nullptr));
+  // The columns of A overlap, like a window that slides.
+  const size_t start = 0, third = 2;
+  const float one = 1, zero = 0;
+  report(GemmBatched<float>(Layout::kColMajor, Transpose::kNo, Transpose::kNo, 2, 1, 3, &one, numbers(), &start, 1, x(),
+                            &start, 3, &zero, y(), &third, 2, 1, &queue));
+  report(Convgemm<float>(KernelMode::kCrossCorrelation, 1, 2, 4, 1, 1, 0, 0, 1, 1, 1, 1, 1, 1, numbers(), 0, x(), 0,
+                         y(), 0, &queue));
+  session.queue.enqueueReadBuffer(y, CL_TRUE, 0, sizeof values, values.data());
+  std::printf(" %g %g %g %g\n", values[0], values[1], values[2], values[3]);
+
   const cl::Context other(session.device);
   {
     const cl::CommandQueue other_queue(other, session.device);

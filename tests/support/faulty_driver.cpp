@@ -123,10 +123,10 @@ void change_description(cl_device_info query, std::string_view change, void* ans
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)
 EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t size, void* answer, size_t* written) {
   note("query");
-  if (query == CL_DEVICE_VENDOR && contains(environment("FAULT_DEVICE"), "nvidia")) {
-    constexpr auto kVendor = std::to_array("NVIDIA");
-    if (answer != nullptr) overwrite(answer, kVendor);
-    if (written != nullptr) *written = kVendor.size();
+  for (const std::string_view vendor : {"NVIDIA", "Microsoft"}) {
+    if (query != CL_DEVICE_VENDOR || !contains(environment("FAULT_DEVICE"), lower(vendor))) continue;
+    if (answer != nullptr) std::memcpy(answer, vendor.data(), vendor.size() + 1);
+    if (written != nullptr) *written = vendor.size() + 1;
     return CL_SUCCESS;
   }
   const cl_int status = REAL(clGetDeviceInfo)(device, query, size, answer, written);
@@ -173,6 +173,7 @@ EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_devic
   if (source_size > 1 && strikes("compile-slow", options)) test::block_for(kSlowCompileSeconds);
   spend(source_size > 1 ? kCompileSeconds : kLaunchSeconds);
   if (strikes("compile-error", options)) return CL_BUILD_PROGRAM_FAILURE;
+  if (strikes("odd-compile-status", options)) return CL_INVALID_BINARY;
   {
     const std::lock_guard lock(seen().mutex);
     seen().options[program] = options;

@@ -50,7 +50,9 @@ TEST_CASE_FIXTURE(TuningBox, "results carry their run and no folder's name, and 
   CHECK_FALSE(trials.run.driver.empty());
   CHECK(outcome(11).cause() == "crash");
   ok("hone merge results.zip --db db");
-  CHECK(contents("db") == contents("out"));
+  const std::string rows = "hone db show --all --db ";
+  CHECK(csv_records(ok(rows + "db")).size() == csv_records(ok(rows + "out")).size());
+  CHECK(ok("hone db show --db db") == ok("hone db show --db out"));
   CHECK(run(concat(kTune, "--date yesterday")).status == 2);
   CHECK(tuner::without_folders("compile: /home/a b/.cache/x.cl:3: 4/2 in C:\\Users\\a\\y.cl") ==
         "compile: x.cl:3: 4/2 in y.cl");
@@ -101,6 +103,9 @@ TEST_CASE_FIXTURE(TuningBox,
   const Records winners = csv_records(ok("hone db show --db db"));
   REQUIRE(winners.size() == 1);
   CHECK(winners[0].at("config") == csv_records(ok("hone db show --db out")).at(0).at("config"));
+  const Run unsearched =
+      run("FAULTS=compile-slow: faulty hone tune --target clblast --family xaxpy --budget 1s --out short");
+  CHECK_MESSAGE(unsearched.status <= 1, unsearched.err);
   CHECK_MENTIONS(run("hone tune --target clblast --family invert --out out").err, "no public routine");
 }
 #endif

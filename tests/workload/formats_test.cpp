@@ -62,6 +62,36 @@ TEST_CASE_FIXTURE(FormatBox, "MIOpenDriver's lines and tables of layers give con
   CHECK(of_text("channels,height,width,filters,kernel_h,kernel_w\n3,20,20,8,7,5\n", sizes) == "f32 1 3 8 7 5");
 }
 
+TEST_CASE_FIXTURE(FormatBox, "MIOpen's lines count only forward calls, with or without the program or a count") {
+  const std::string layer = "conv -n 2 -c 8 -H 10 -W 10 -k 16";
+  const std::string line = "./bin/MIOpenDriver " + layer + '\n';
+  CHECK(of_text(concat(layer, "\nMIOpenDriver: ", layer, " -y 1\n"), "kernel_h") == "3; 1");
+  CHECK(of_text(concat("miopenConvolutionForward: ", line, "miopenConvolutionBackwardData: ", line,
+                       "MIOpen(HIP): Command [LogCmdFindConvolution] ", line),
+                "calls") == "1");
+  CHECK(of_text("calls,command\n25," + line, "calls") == "25");
+  CHECK(of_text(concat("Command;Count\r\n\"", layer, "\";4\r\n"), "calls") == "4");
+  CHECK(of_text(layer + " --groups 2 --fil_layout NHWC", "groups") == "1");
+  CHECK_MENTIONS(notes, "ignored: --groups, --fil_layout");
+}
+
+TEST_CASE_FIXTURE(FormatBox, "tf32 is f32 with that math, in each format that can say so") {
+  CHECK(of_text("GemmTunableOp_tf32_TN,tn_9_4_7,Default,0.01\n"
+                "- {function: matmul, M: 8, N: 4, K: 7, a_type: f32_r, compute_type: c_xf32_r}\n"
+                "[hipblasLt][Trace][matmul] computeDesc=[computeType=COMPUTE_32XF] Adesc=[type=R_32F rows=2 cols=3] "
+                "Bdesc=[type=R_32F rows=3 cols=4] Ddesc=[type=R_32F rows=2 cols=4]\n",
+                "precision math") == "f32 tf32; f32 tf32; f32 tf32");
+}
+
+TEST_CASE_FIXTURE(FormatBox, "a spreadsheet's error, an empty size and an alpha of NaN are errors in any column") {
+  for (const char* row : {"#REF!,8,8,1", "8,#N/A,8,1", "#REF!,#REF!,#REF!,#REF!", ",8,8,1", "8,8,8,NaN"}) {
+    write("table.csv", concat("m,n,k,alpha\n", row, "\n4,4,4,1\n"));
+    const Run refused = run("hone problems table.csv");
+    CHECK(refused.status == 1);
+    CHECK_MENTIONS(refused.err, "table.csv: line 2");
+  }
+}
+
 TEST_CASE_FIXTURE(FormatBox, "a product's types, bias, activation and math are kept") {
   const std::string_view all = "precision a_type c_type bias activation math";
   const std::string log =
