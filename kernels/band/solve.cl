@@ -5,7 +5,8 @@
 #define INDEX(p) (forward ? (p) : n - 1 - (p))
 #define X(p) x[INDEX(p) * incx]
 
-STREAMING band_solve(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), const int transposed) {
+// Later rows need the solution so far as it was before rounding to 16 bits.
+STREAMING band_solve(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), const int transposed, global number* unrounded) {
   local number block[BLOCK][BLOCK + 1], shares[SHARES][BLOCK], solved[BLOCK];
   const bool forward = (above == 0) != transposed;
   const int reach = below + above, id = get_local_id(0);
@@ -20,7 +21,7 @@ STREAMING band_solve(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), const int transposed) 
       const int i = INDEX(transposed ? q : p), j = INDEX(transposed ? p : q);
       const number element = ELEMENT(i, j);
       if (q < start) {
-        sum = multiply_add(element, widen(X(q)), sum);
+        sum = multiply_add(element, unrounded[q], sum);
       } else {
         block[row][q - start] = element;
       }
@@ -35,7 +36,7 @@ STREAMING band_solve(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), const int transposed) 
       barrier(CLK_LOCAL_MEM_FENCE);
       if (solves && row > column && row - column <= reach) rest = multiply_add(-solved[column], block[row][column], rest);
     }
-    if (solves) X(p) = narrow(rest);
+    if (solves) X(p) = narrow(unrounded[p] = rest);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   }
 }

@@ -114,8 +114,9 @@ class Substitution final : public Solver {
     return Schedule{{{band_program(p.precision, {sources::steps_system, sources::band_solve},
                                    {{"GROUP_SIZE", group_size}, {"BLOCK", block}}),
                       "band_solve", 1, group_size,
-                      with(band_of(p).arguments(),
-                           {A::buffer(1), A::offset(1), A::int64(p[kIncY]), A::int32(p[kForm] == kSolveTransposed)})}}};
+                      with(band_of(p).arguments(), {A::buffer(1), A::offset(1), A::int64(p[kIncY]),
+                                                    A::int32(p[kForm] == kSolveTransposed), A::scratch()})}},
+                    band_of(p).n * sum_bytes(p)};
   }
 
   // A system cannot be checked on the tuner's random data.

@@ -130,9 +130,10 @@ class StepRoutine final : public PackedRoutine {
  public:
   StepRoutine() : PackedRoutine("steps", kStepFields) {}
 
-  // Only the 16-bit types are converted.
+  // Only the 16-bit types are converted, and they are solved in f32.
   void normalize(Problem& p) const override {
-    if (p[kStep] >= kWiden && sum_precision(p.precision) == p.precision) p[kStep] = kExpand;
+    const bool is_narrow = sum_precision(p.precision) != p.precision;
+    if (is_narrow ? p[kStep] == kSubstitute : p[kStep] >= kWiden) p[kStep] = kExpand;
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {

@@ -52,6 +52,10 @@ TEST_CASE_FIXTURE(Sandbox, "bench prints one CSV, or hipblas-bench's layout, and
                  "hipblas-Gflops,hipblas-GB/s,hipblas-us,\nf32_r,N,N,30,20,10,2,128,128,0,128,");
 }
 
+TEST_CASE_FIXTURE(Sandbox, "16-bit banded systems are solved without rounding between blocks") {
+  CHECK(count_lines(ok("hone verify --family band --precision f16"), {"solve", ",ok"}) == 2);
+}
+
 TEST_CASE_FIXTURE(Sandbox, "bench and verify fail on a kernel that gives wrong answers") {
   CHECK_MENTIONS(run("FAULTS=wrong:gemm faulty hone bench -m 30 -n 20 -k 10 --verify").err, "wrong answer");
   const std::string verify = " faulty hone verify --no-builtin --precision f32";

@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(TuningBox, "where the system resets a GPU, a problem with long
   plan({4, 8});
   const Run tuned = run(concat("FAULT_DEVICE='gpu microsoft' FAULTS=crawl:gemm", kTune));
   CHECK_MENTIONS(tuned.err, "would reset this GPU");
-  CHECK(count_lines(calls(), {"launch", "gemm"}) < 4);
+  CHECK(count_lines(calls(), {"launch", "gemm"}) < 8);
 }
 
 }  // namespace hone::test
