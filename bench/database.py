@@ -91,7 +91,7 @@ def main() -> None:
     run(
         "cc",
         source,
-        f"-I{ROOT}/blas/include",
+        f"-I{ROOT}/library/include",
         f"-L{library}",
         f"-Wl,-rpath,{library}",
         "-lhone",

@@ -6,7 +6,7 @@
 #include "database/results.hpp"
 #include "tuner/measure/timing.hpp"
 #include "tuner/measure/workbench.hpp"
-#include "workload/workload.hpp"
+#include "tuner/workload/workload.hpp"
 
 namespace hone::bench {
 

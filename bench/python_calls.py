@@ -48,7 +48,7 @@ def main() -> None:
     objects: list[Any] = [queue, a.base_data, b.base_data, c.base_data]
     handles = [ctypes.c_void_p(each.int_ptr) for each in objects]
     with tempfile.TemporaryDirectory() as folder:
-        command = ["cc", "-O2", "-shared", "-fPIC", f"-I{ROOT}/blas/include", "-xc", "-", "-o", f"{folder}/loops.so"]
+        command = ["cc", "-O2", "-shared", "-fPIC", f"-I{ROOT}/library/include", "-xc", "-", "-o", f"{folder}/loops.so"]
         subprocess.run([*command, f"-L{ROOT}/build/lib", "-lhone", "-lOpenCL"], input=C_LOOPS, text=True, check=True)
         loops = ctypes.CDLL(f"{folder}/loops.so")
 

@@ -5,7 +5,7 @@
 
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
-#include "platform/scratch_folder.hpp"
+#include "core/platform/scratch_folder.hpp"
 
 namespace hone::bench {
 namespace {

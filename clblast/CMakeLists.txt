@@ -1,8 +1,4 @@
-# What the drop-in shares with the tools.
-hone_component(clblast_tables SOURCES families.cpp overrides.cpp USES hone_lookup)
-if(HONE_LIBRARY_ONLY)
-  return()
-endif()
+hone_component(clblast_tables SOURCES families.cpp USES hone_lookup)
 
 hone_component(clblast_files
   SOURCES header_layout.cpp library.cpp emit/headers.cpp emit/json.cpp emit/rows.cpp import/header.cpp

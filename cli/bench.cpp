@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <deque>
 
-#include "blas/built_in.hpp"
-#include "blas/submission.hpp"
 #include "clblast/tuning/baseline.hpp"
 #include "cli/bench_spec.hpp"
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
 #include "kernels/catalogue.hpp"
+#include "library/built_in.hpp"
+#include "library/submission.hpp"
 #include "runtime/devices.hpp"
 #include "tuner/measure/timing.hpp"
 #include "tuner/measure/workbench.hpp"
@@ -171,22 +171,21 @@ int run_bench(const Arguments& arguments) {
 }  // namespace
 
 Command bench_command() {
-  return {
-      "bench", "Time problems through the library, and print CSV",
-      "hone bench --problems calls.log --db db --baseline built-in --verify",
-      Options{kTrailingFilesOption,
-              kDeviceOption,
-              kSpecOption,
-              kSizeOption,
-              {"--verify", "", "Compare the results with the host's", Option::Kind::flag},
-              {"-v", "0|1", "The same, as hipblas-bench spells it"},
-              {"--baseline,--compare", "DIR", "Also time this database, built-in, none (untuned kernels) or clblast"},
-              {"--format", "NAME", "csv or hipblas"},
-              {"--junit", "FILE", "Write a test case for each problem"},
-              {"--iters,-i", "N", "Timed calls, of which the median counts. Default: 3 to 41, by their length"},
-              {"--cold_iters,-j", "N", "Calls before those. Default: 2"}} +
-          database_options() + workload_options(),
-      run_bench};
+  return {"bench", "Time problems through the library, and print CSV",
+          "hone bench --problems calls.log --db db --baseline built-in --verify",
+          Options{kFilesOption,
+                  kDeviceOption,
+                  kSpecOption,
+                  kSizeOption,
+                  {"--verify", "", "Compare the results with the host's", Option::Kind::flag},
+                  {"-v", "0|1", "The same, as hipblas-bench spells it"},
+                  {"--baseline", "DIR", "Also time this database, built-in, none (untuned kernels) or clblast"},
+                  {"--format", "NAME", "csv or hipblas"},
+                  {"--junit", "FILE", "Write a test case for each problem"},
+                  {"--iters,-i", "N", "Timed calls, of which the median counts. Default: 3 to 41, by their length"},
+                  {"--cold_iters,-j", "N", "Calls before those. Default: 2"}} +
+              database_options() + workload_options(),
+          run_bench};
 }
 
 }  // namespace hone::cli

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "report/markup.hpp"
+#include "database/report/markup.hpp"
 
 namespace hone::cli {
 namespace {

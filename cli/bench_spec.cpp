@@ -1,7 +1,7 @@
 #include "cli/bench_spec.hpp"
 
-#include "spec/defaults.hpp"
-#include "spec/invocation.hpp"
+#include "kernels/spec/defaults.hpp"
+#include "kernels/spec/invocation.hpp"
 
 namespace hone::cli {
 

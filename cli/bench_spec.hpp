@@ -2,8 +2,8 @@
 
 #include "cli/bench_output.hpp"
 #include "cli/spec_options.hpp"
-#include "spec/tuning/examiner.hpp"
 #include "tuner/measure/timing.hpp"
+#include "tuner/spec/examiner.hpp"
 
 namespace hone::cli {
 

@@ -7,7 +7,7 @@
 
 #include "cli/targets.hpp"
 #include "core/error.hpp"
-#include "platform/own_process.hpp"
+#include "core/platform/own_process.hpp"
 #include "tuner/workers/worker.hpp"
 
 namespace hone::cli {
@@ -19,28 +19,7 @@ std::string first_name(const Option& option) { return std::string(split(option.n
 
 std::string dashed(std::string_view key) { return concat(key.size() == 1 ? "-" : "--", key); }
 
-bool is_positional(const Option& option) {
-  return !option.names.starts_with('-') && option.kind != Option::Kind::trailing_files;
-}
-
-// In `--precision f16 f32 calls.log`, the parser has given all three words to the option.
-void move_trailing_files(const Command& command, Arguments::Values& values) {
-  const auto files = std::ranges::find(command.options, Option::Kind::trailing_files, &Option::kind);
-  const auto is_file = [](const std::string& word) {
-    std::error_code absent;
-    return std::filesystem::is_regular_file(path_from_utf8(word), absent) ||
-           (word.find_first_of("./") != std::string::npos && !contains(word, ":"));
-  };
-  for (const Option& option : command.options) {
-    const auto words = values.find(option.key());
-    if (files == command.options.end() || option.kind != Option::Kind::list || words == values.end() ||
-        option.placeholder == files->placeholder)
-      continue;
-    const auto first = std::find_if(words->second.begin() + 1, words->second.end(), is_file);
-    for (auto word = first; word != words->second.end(); ++word) values[first_name(*files)].push_back(*word);
-    words->second.erase(first, words->second.end());
-  }
-}
+bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
 
 void declare(CLI::App& app, const Command& command, bool shows_all) {
   using enum Option::Kind;
@@ -56,10 +35,10 @@ void declare(CLI::App& app, const Command& command, bool shows_all) {
     if (!option.group.empty()) added->group(shows_all ? std::string(option.group) : "");
     if (option.kind == required || option.kind == required_list) added->required();
     // In `--precision f32 FILE`, the file is no second precision.
-    if (option.kind == list || option.kind == required_list || option.kind == trailing_files)
-      added->expected(1, -1)
-          ->allow_extra_args(is_positional(option) || std::ranges::none_of(command.options, is_positional))
-          ->take_all();
+    const bool takes_following_words =
+        option.kind == words || is_positional(option) || std::ranges::none_of(command.options, is_positional);
+    if (option.kind == list || option.kind == required_list || option.kind == words)
+      added->expected(1, -1)->allow_extra_args(takes_following_words)->take_all();
   }
   for (const Command& subcommand : command.subcommands) {
     declare(*app.add_subcommand(std::string(subcommand.name), std::string(subcommand.about)), subcommand, shows_all);
@@ -81,7 +60,6 @@ int run_parsed(const CLI::App& app, const Command& command) {
     const CLI::Option* parsed = app.get_option(first_name(option));
     if (parsed->count() > 0) values[std::string(option.key())] = parsed->results();
   }
-  move_trailing_files(command, values);
   return command.run(Arguments(std::move(values)));
 }
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/path.hpp"
+#include "core/platform/path.hpp"
 
 namespace hone::cli {
 
@@ -21,9 +21,9 @@ struct Option {
     required,
     list,
     required_list,
-    flag,
-    /// A positional list beside options that take several words. A file's name ends such an option's list.
-    trailing_files
+    /// A list that takes all the words after it, even where the command takes files.
+    words,
+    flag
   };
 
   /// Separated by commas. The first, less its dashes, is the key; one without dashes is positional.

@@ -18,6 +18,12 @@ void write(const codegen::Output& output, const Path& folder, const Arguments& a
   std::puts(concat(counted(output.write(folder), "file"), " changed in ", folder.string(), '.').c_str());
 }
 
+codegen::Output own_headers(const Path& database, const codegen::FamilyFilter& wanted) {
+  codegen::Output output = codegen::standalone_headers(Store(database), kernels::catalogue(), wanted);
+  codegen::add_table_headers(output, database, kernels::catalogue(), DiskCache({}), {wanted});
+  return output;
+}
+
 int emit_spec(const Arguments& arguments, const spec::SpecTarget& target) {
   constexpr std::array<std::string_view, 2> kSpecFormats = {"hone", "t4"};
   const bool is_t4 = arguments.choice("format", kSpecFormats) == "t4";
@@ -55,7 +61,7 @@ int run_emit(const Arguments& arguments) {
     std::erase_if(database.results(), [&](const auto& entry) { return wanted && !wanted(entry.first.family); });
     return database;
   };
-  const codegen::Output output = format == "hone" ? codegen::hone_headers(store, kernels::catalogue(), true, wanted)
+  const codegen::Output output = format == "hone"      ? own_headers(arguments.path("db"), wanted)
                                  : format == "clblast" ? codegen::clblast_headers(store, wanted)
                                  : format == "t4"      ? codegen::t4_files(selected())
                                                        : codegen::clblast_json(selected());

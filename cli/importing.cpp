@@ -23,8 +23,7 @@ ImportHints hints_from(const Arguments& arguments) {
   } catch (const Error& failure) {
     throw UsageError("--problem: ", failure.what());
   }
-  // Users' kernels had the names of later families first.
-  hints.reserved_families = {"gemm", "axpy", "dot", "gemv", "ger", "omatcopy", "fft"};
+  hints.own_families = kernels::catalogue();
   hints.libraries = libraries();
   return hints;
 }
@@ -50,7 +49,7 @@ void print_warnings(std::span<const std::string> warnings) {
 Options import_options() {
   return {{"--family", "NAME", "This and the options below supply what a file does not say"},
           {"--precision", "P", ""},
-          {"--device-name,--device", "NAME", ""},
+          {"--device-name", "NAME", ""},
           {"--vendor", "NAME", ""},
           {"--architecture", "NAME", ""},
           {"--device-type", "TYPE", "gpu, cpu or accelerator"},

@@ -4,10 +4,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/importing.hpp"
+#include "core/input/archive.hpp"
+#include "core/platform/files.hpp"
 #include "database/results_json.hpp"
 #include "database/store.hpp"
-#include "input/archive.hpp"
-#include "platform/files.hpp"
 
 namespace hone::cli {
 namespace {

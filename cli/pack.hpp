@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include "core/platform/path.hpp"
 #include "database/results.hpp"
-#include "platform/path.hpp"
 
 namespace hone::cli {
 

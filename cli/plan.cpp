@@ -102,7 +102,7 @@ int run_plan(const Arguments& arguments) {
 Command plan_command() {
   return {"plan", "Write editable tuning plans for a workload, with scripts that tune, time and verify it",
           "hone plan --problems calls.log --out plan",
-          Options{{"files", "FILE", "Logs, tables or folders of them", Option::Kind::list},
+          Options{kFilesOption,
                   {"--out", "DIR", "Where to write", Option::Kind::required},
                   {"--force", "", "Replace the plans that are there", Option::Kind::flag},
                   kDeviceOption} +

@@ -6,9 +6,9 @@
 
 #include "core/error.hpp"
 #include "kernels/catalogue.hpp"
-#include "workload/generators.hpp"
-#include "workload/reader.hpp"
-#include "workload/record.hpp"
+#include "tuner/workload/generators.hpp"
+#include "tuner/workload/reader.hpp"
+#include "tuner/workload/record.hpp"
 
 namespace hone::cli {
 namespace {

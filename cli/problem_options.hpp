@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "workload/workload.hpp"
+#include "tuner/workload/workload.hpp"
 
 namespace hone::cli {
 

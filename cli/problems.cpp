@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
-#include "workload/generators.hpp"
+#include "tuner/workload/generators.hpp"
 
 namespace hone::cli {
 namespace {
@@ -27,12 +27,10 @@ int run_problems(const Arguments& arguments) {
 }  // namespace
 
 Command problems_command() {
-  return {"problems", "Print the distinct problems of logs, tables or suites as CSV",
-          "hone problems calls.log --suite llm",
-          Options{{"files", "FILE", "Logs, tables or folders of them", Option::Kind::list},
-                  {"--list-suites", "", "Name the shipped suites", Option::Kind::flag}} +
-              workload_options(),
-          run_problems};
+  return {
+      "problems", "Print the distinct problems of logs, tables or suites as CSV", "hone problems calls.log --suite llm",
+      Options{kFilesOption, {"--list-suites", "", "Name the shipped suites", Option::Kind::flag}} + workload_options(),
+      run_problems};
 }
 
 }  // namespace hone::cli

@@ -6,9 +6,9 @@
 #include "cli/commands.hpp"
 #include "cli/tables.hpp"
 #include "cli/targets.hpp"
+#include "core/input/text_file.hpp"
 #include "core/json.hpp"
 #include "database/import/recognition.hpp"
-#include "input/text_file.hpp"
 #include "tuner/search/strategy.hpp"
 
 namespace hone::cli {

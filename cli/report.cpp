@@ -3,9 +3,9 @@
 #include "cli/shared_options.hpp"
 #include "cli/spec_options.hpp"
 #include "cli/targets.hpp"
+#include "database/report/page.hpp"
 #include "database/store.hpp"
 #include "kernels/catalogue.hpp"
-#include "report/page.hpp"
 
 namespace hone::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/review.hpp"
+#include "database/report/review.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/importing.hpp"

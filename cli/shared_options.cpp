@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "blas/built_in.hpp"
-#include "blas/decomposition.hpp"
 #include "cli/targets.hpp"
+#include "core/platform/parallel.hpp"
 #include "kernels/catalogue.hpp"
-#include "platform/parallel.hpp"
-#include "workload/generators.hpp"
-#include "workload/record.hpp"
+#include "library/built_in.hpp"
+#include "library/decomposition.hpp"
+#include "tuner/workload/generators.hpp"
+#include "tuner/workload/record.hpp"
 
 namespace hone::cli {
 namespace {

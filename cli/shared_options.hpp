@@ -2,10 +2,10 @@
 
 #include "cli/command.hpp"
 #include "cli/problem_options.hpp"
+#include "core/platform/own_process.hpp"
 #include "database/selector.hpp"
-#include "platform/own_process.hpp"
 #include "tuner/lab.hpp"
-#include "workload/workload.hpp"
+#include "tuner/workload/workload.hpp"
 
 /// Options that several subcommands have, each beside the function that reads it.
 namespace hone::cli {
@@ -15,8 +15,7 @@ inline constexpr Option kDeviceOption{"--device", "DEVICE",
 inline constexpr Option kFamilyOption{"--family", "F", "The kernel families, such as gemm", Option::Kind::list};
 inline constexpr Option kPrecisionOption{"--precision,-r", "P", "Any of f16 bf16 f32 f64 c32 c64", Option::Kind::list};
 
-inline constexpr Option kTrailingFilesOption{"files", "FILE", "Logs, tables or folders of them",
-                                             Option::Kind::trailing_files};
+inline constexpr Option kFilesOption{"files", "FILE", "Logs, tables or folders of them", Option::Kind::list};
 
 std::vector<Precision> precisions_from(const Arguments& arguments);
 /// Those named, or else all.

@@ -3,7 +3,7 @@
 #include "cli/problem_options.hpp"
 #include "database/store.hpp"
 #include "kernels/catalogue.hpp"
-#include "spec/data.hpp"
+#include "kernels/spec/data.hpp"
 
 namespace hone::cli {
 namespace {

@@ -3,14 +3,14 @@
 
 #include "cli/command.hpp"
 #include "database/selector.hpp"
-#include "spec/tuning/target.hpp"
-#include "workload/workload.hpp"
+#include "tuner/spec/target.hpp"
+#include "tuner/workload/workload.hpp"
 
 namespace hone::cli {
 
 inline constexpr Option kSpecOption{"--spec", "FILE", "Your own kernel, described in T1"};
 inline constexpr Option kSizeOption{"--size", "NAME=N", "The spec's sizes, as in nx=1024,4096 ny=512",
-                                    Option::Kind::list};
+                                    Option::Kind::words};
 
 /// Null without --spec. Prints the spec's notes.
 std::unique_ptr<spec::SpecTarget> spec_from(const Arguments& arguments);

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "input/csv.hpp"
-#include "workload/workload.hpp"
+#include "core/input/csv.hpp"
+#include "tuner/workload/workload.hpp"
 
 namespace hone::cli {
 

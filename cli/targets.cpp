@@ -5,7 +5,7 @@
 #include "kernels/catalogue.hpp"
 #include "kernels/common/features.hpp"
 #include "kernels/steps/family.hpp"
-#include "spec/tuning/target.hpp"
+#include "tuner/spec/target.hpp"
 
 namespace hone::cli {
 

@@ -11,7 +11,7 @@
 #include "cli/targets.hpp"
 #include "cli/tune_display.hpp"
 #include "kernels/catalogue.hpp"
-#include "spec/defaults.hpp"
+#include "kernels/spec/defaults.hpp"
 #include "tuner/search/strategy.hpp"
 
 namespace hone::cli {
@@ -235,7 +235,7 @@ Command tune_command() {
   return {
       "tune", "Find the fastest kernels for some problems on a device",
       "hone tune --suite llm --precision f16 --budget 90s --out results",
-      Options{kTrailingFilesOption,
+      Options{kFilesOption,
               {"--out", "DIR", "Where results go. A stopped run resumes", required},
               {"--budget", "TIME", "Such as 90s or 5m. Default: 60s"},
               {"--device", "DEVICE", "An index, part of a name, or all"},

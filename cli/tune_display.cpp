@@ -4,7 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/tables.hpp"
-#include "platform/own_process.hpp"
+#include "core/platform/own_process.hpp"
 
 namespace hone::cli {
 namespace {

@@ -40,7 +40,7 @@ Command warm_command() {
   std::erase_if(workers, [](const Option& option) { return option.names == "--cache"; });
   return {"warm", "Compile ahead of time what a workload or a precision needs, so that no first call stalls",
           "hone warm --problems calls.log",
-          Options{kTrailingFilesOption, kDeviceOption} + database_options() + workload_options() + workers, run_warm};
+          Options{kFilesOption, kDeviceOption} + database_options() + workload_options() + workers, run_warm};
 }
 
 }  // namespace hone::cli

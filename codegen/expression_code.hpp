@@ -1,6 +1,6 @@
 #pragma once
 
-#include "spec/spec.hpp"
+#include "kernels/spec/spec.hpp"
 
 namespace hone::codegen {
 

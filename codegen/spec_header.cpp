@@ -5,8 +5,8 @@
 #include "codegen/expression_code.hpp"
 #include "codegen/sources.hpp"
 #include "database/table_builder.hpp"
-#include "spec/defaults.hpp"
-#include "spec/invocation.hpp"
+#include "kernels/spec/defaults.hpp"
+#include "kernels/spec/invocation.hpp"
 
 namespace hone::codegen {
 namespace {
@@ -123,9 +123,9 @@ class SpecHeader {
     return concat(kGeneratedMark, ": the tuned kernel ", spec_.name, ". Do not edit.\n//\n//   ", signature(),
                   ";\n//\n// returns CL_SUCCESS, or CL_INVALID_VALUE if no configuration is known to be right for the "
                   "sizes and to fit.\n",
-                  "#ifndef ", guard, "\n#define ", guard, "\n\n", sources::blas_include_hone_tuned_c, '\n',
-                  sources::core_device_name_c, '\n', sources::spec_lookup_c, '\n', parameters_code(), literals_code(),
-                  describe_code(), lookup_code(), "\n#endif\n");
+                  "#ifndef ", guard, "\n#define ", guard, "\n\n", sources::tuned_c, '\n', sources::core_device_name_c,
+                  '\n', sources::spec_lookup_c, '\n', parameters_code(), literals_code(), describe_code(),
+                  lookup_code(), "\n#endif\n");
   }
 
  private:

@@ -3,7 +3,7 @@
 #define HONE_SPEC_LOOKUP_V2
 
 #ifndef HONE_TUNED_V1
-#include "blas/include/hone/tuned.h"
+#include "codegen/tuned.h"
 #include "core/device_name.h"
 #endif
 #include <math.h>

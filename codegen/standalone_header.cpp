@@ -4,9 +4,10 @@
 #include "codegen/cpp_text.hpp"
 #include "codegen/emit.hpp"
 #include "codegen/sources.hpp"
+#include "core/error.hpp"
+#include "core/platform/parallel.hpp"
 #include "core/text.hpp"
 #include "database/defaults.hpp"
-#include "platform/parallel.hpp"
 
 namespace hone::codegen {
 namespace {
@@ -83,8 +84,6 @@ std::string row_code(const StandaloneRow& row, const std::set<std::string>& axes
       ",\n");
 }
 
-}  // namespace
-
 std::string standalone_header(const Database& family) {
   const std::vector<StandaloneRow> rows = all_rows(family);
   std::set<std::string> axes;
@@ -119,6 +118,27 @@ std::string standalone_header(const Database& family) {
       ",\n                         const std::array<long long, ", axes.size(),
       ">& sizes = {}) {\n  return hone::standalone::find(kRows, device, precision, sizes);\n}\n\n}  // namespace ",
       space, '\n');
+}
+
+}  // namespace
+
+Output standalone_headers(const Store& store, std::span<const Family> families, const FamilyFilter& wanted) {
+  Output output{.mark = kGeneratedMark};
+  store.for_each_family([&](const Database& database) {
+    const std::string& name = database.results().begin()->first.family;
+    if (wanted && !wanted(name)) return;
+    if (name == "tables") throw Error("the family 'tables' would overwrite tables.hpp");
+    Database others;
+    for (const auto& entry : database.results()) {
+      if (!entry.second.origin.is_launched_by_hone()) others.add(entry.second);
+    }
+    if (!others.empty()) {
+      output.files[name + ".hpp"] = standalone_header(others);
+    } else if (std::ranges::count(families, name, &Family::name) == 0) {
+      output.notes.push_back(concat("leaving out ", name, ", whose header needs --spec"));
+    }
+  });
+  return output;
 }
 
 }  // namespace hone::codegen

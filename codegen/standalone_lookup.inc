@@ -43,8 +43,8 @@ inline bool applies(Match match, const Device& stored, const Device& asked) {
   const auto agrees = [&](Match level, std::string_view left, std::string_view right) {
     return left == right || (level != match && (left.empty() || right.empty()));
   };
-  return agrees(Match::device, stored.name, group.name) && agrees(Match::architecture, stored.architecture, group.architecture) &&
-         (match == Match::device || (agrees(Match::vendor, stored.vendor, group.vendor.substr(0, stored.vendor.size())) &&
+  return agrees(Match::exact, stored.name, group.name) && agrees(Match::architecture, stored.architecture, group.architecture) &&
+         (match == Match::exact || (agrees(Match::vendor, stored.vendor, group.vendor.substr(0, stored.vendor.size())) &&
                                      agrees(Match::type, stored.type, group.type)));
 }
 

@@ -10,7 +10,7 @@
 namespace hone {
 
 /// The groups that a device belongs to, narrowest first.
-enum class DeviceMatch : unsigned char { exact, device = exact, architecture, vendor, type, global, none };
+enum class DeviceMatch : unsigned char { exact, architecture, vendor, type, global, none };
 
 inline constexpr std::array kDeviceMatches = {DeviceMatch::exact, DeviceMatch::architecture, DeviceMatch::vendor,
                                               DeviceMatch::type, DeviceMatch::global};

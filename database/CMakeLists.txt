@@ -2,9 +2,9 @@
 # parser in hone_database.
 hone_component(lookup
   SOURCES bulk_json.cpp cost_model.cpp defaults.cpp embedded_tables.cpp folder_tables.cpp groups.cpp packing.cpp
-          ranking.cpp results.cpp results_json.cpp rules.cpp runs.cpp selector.cpp shelves.cpp spec_table.cpp store.cpp
-          table_builder.cpp
-  USES hone_platform)
+          ranking.cpp results.cpp results_json.cpp rules.cpp runs.cpp selector.cpp shelves.cpp spec_references.cpp
+          spec_table.cpp store.cpp table_builder.cpp
+  USES hone_spec)
 add_library(hone_plain_json OBJECT bulk_json_plain.cpp)
 target_link_libraries(hone_plain_json PRIVATE hone_core)
 if(HONE_LIBRARY_ONLY)
@@ -23,3 +23,5 @@ hone_component(database
 hone_optional_source(hone_database pugixml::pugixml import/ktt_xml.cpp import/no_ktt_xml.cpp)
 target_link_libraries(hone_database INTERFACE $<TARGET_OBJECTS:hone_fast_json>)
 add_dependencies(hone_database hone_fast_json)
+
+add_subdirectory(report)

@@ -16,7 +16,7 @@ class EmbeddedTables final : public TableSource {
     const EmbeddedShelf* shelf = shelf_of(family.name, precision);
     if (shelf == nullptr || family.from_spec) return {};
     const std::lock_guard lock(mutex_);
-    if (!opened_.contains(shelf)) opened_.try_emplace(shelf, join(shelf->pieces, ""), family.name, precision);
+    if (!opened_.contains(shelf)) opened_.try_emplace(shelf, join(shelf->chunks, ""), family.name, precision);
     const PackedTables& packed = opened_.at(shelf);
     std::map<Group, const Table*> found;
     for (size_t i = 0; const Group& each : packed.groups()) {
@@ -32,7 +32,7 @@ class EmbeddedTables final : public TableSource {
   [[nodiscard]] std::vector<KnownDevice> devices(Precision precision) const override {
     const EmbeddedShelf* shelf = shelf_of("", precision);
     std::vector<KnownDevice> all;
-    for (const Json& device : shelf != nullptr ? parse_json(join(shelf->pieces, "")) : Json::array()) {
+    for (const Json& device : shelf != nullptr ? parse_json(join(shelf->chunks, "")) : Json::array()) {
       all.push_back({identity_from(device), {}});
       if (device.contains("capabilities")) all.back().capabilities = capabilities_from(device["capabilities"]);
     }

@@ -12,7 +12,7 @@ struct EmbeddedShelf {
   std::string_view family;
   Precision precision;
   /// Compilers limit the length of one string.
-  std::span<const std::string_view> pieces;
+  std::span<const std::string_view> chunks;
 };
 
 std::shared_ptr<const TableSource> embedded_tables(std::span<const EmbeddedShelf> shelves);

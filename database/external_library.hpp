@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/platform/files.hpp"
 #include "database/bulk_json.hpp"
-#include "platform/files.hpp"
 
 namespace hone {
 

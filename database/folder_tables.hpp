@@ -2,10 +2,10 @@
 
 #include <memory>
 
+#include "core/platform/disk_cache.hpp"
 #include "database/packing.hpp"
 #include "database/shelves.hpp"
 #include "database/table_source.hpp"
-#include "platform/disk_cache.hpp"
 
 namespace hone {
 

@@ -1,9 +1,9 @@
 #include "database/group_defaults.hpp"
 
+#include "core/platform/parallel.hpp"
 #include "core/traits.hpp"
 #include "database/defaults.hpp"
 #include "database/selector.hpp"
-#include "platform/parallel.hpp"
 
 namespace hone {
 namespace {

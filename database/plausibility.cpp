@@ -1,8 +1,8 @@
 #include "database/plausibility.hpp"
 
+#include "core/platform/parallel.hpp"
 #include "database/ranking.hpp"
 #include "database/size_tree.hpp"
-#include "platform/parallel.hpp"
 
 namespace hone {
 namespace {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "core/family.hpp"
+#include "core/platform/disk_cache.hpp"
 #include "database/table_builder.hpp"
 #include "database/table_source.hpp"
-#include "platform/disk_cache.hpp"
 
 namespace hone {
 

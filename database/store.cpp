@@ -2,8 +2,8 @@
 
 #include <fstream>
 
+#include "core/platform/parallel.hpp"
 #include "database/results_json.hpp"
-#include "platform/parallel.hpp"
 
 namespace hone {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "core/platform/files.hpp"
 #include "database/results.hpp"
-#include "platform/files.hpp"
 
 namespace hone {
 

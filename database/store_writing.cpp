@@ -1,9 +1,9 @@
 // The part of a Store that changes the folder, which the libraries do without.
 #include <atomic>
 
+#include "core/platform/parallel.hpp"
 #include "database/results_json.hpp"
 #include "database/store.hpp"
-#include "platform/parallel.hpp"
 
 namespace hone {
 

@@ -1,7 +1,7 @@
 #include "runtime/devices.hpp"
 #include <algorithm>
 
-#include "platform/surroundings.hpp"
+#include "core/platform/surroundings.hpp"
 
 namespace hone {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "platform/shared_library.hpp"
+#include "core/platform/shared_library.hpp"
 #include "runtime/opencl.hpp"
 
 namespace hone {

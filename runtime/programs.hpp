@@ -3,8 +3,8 @@
 #include <mutex>
 
 #include "core/device.hpp"
+#include "core/platform/disk_cache.hpp"
 #include "core/schedule.hpp"
-#include "platform/disk_cache.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/shared_cache.hpp"
 

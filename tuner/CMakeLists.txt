@@ -1,3 +1,5 @@
+add_subdirectory(workload)
+
 hone_component(search
   SOURCES search/gaussian_process.cpp search/guided.cpp search/replay.cpp search/sampler.cpp search/strategy.cpp
   USES hone_input)
@@ -14,3 +16,8 @@ hone_component(tuner
           selection.cpp tuning.cpp verification.cpp warming.cpp work_folder.cpp
           workers/builders.cpp workers/process.cpp workers/protocol.cpp workers/worker.cpp
   USES hone_processes hone_search hone_measure hone_database hone_workload)
+
+hone_component(spec_tuning
+  SOURCES spec/comparison.cpp spec/examiner.cpp spec/guarded_buffer.cpp spec/other_sizes.cpp spec/signature.cpp
+          spec/size_checks.cpp spec/target.cpp
+  USES hone_tuner)

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "core/platform/files.hpp"
 #include "database/results.hpp"
-#include "platform/files.hpp"
 
 namespace hone::tuner {
 

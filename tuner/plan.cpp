@@ -5,7 +5,7 @@
 
 #include "core/text.hpp"
 #include "tuner/measure/workbench.hpp"
-#include "workload/clusters.hpp"
+#include "tuner/workload/clusters.hpp"
 
 namespace hone::tuner {
 namespace {

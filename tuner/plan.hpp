@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "platform/files.hpp"
-#include "workload/workload.hpp"
+#include "core/platform/files.hpp"
+#include "tuner/workload/workload.hpp"
 
 namespace hone::tuner {
 

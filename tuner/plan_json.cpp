@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/input/text_file.hpp"
 #include "core/json.hpp"
-#include "input/text_file.hpp"
 #include "tuner/plan.hpp"
 
 namespace hone::tuner {

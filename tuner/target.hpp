@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "core/platform/disk_cache.hpp"
 #include "database/selector.hpp"
-#include "platform/disk_cache.hpp"
 #include "tuner/measure/host_examiner.hpp"
 #include "tuner/workers/backend.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "platform/scratch_folder.hpp"
+#include "core/platform/scratch_folder.hpp"
 #include "tuner/selection.hpp"
 
 namespace hone::tuner {

@@ -1,7 +1,7 @@
 #include "tuner/warming.hpp"
 
-#include "platform/disk_cache.hpp"
-#include "platform/scratch_folder.hpp"
+#include "core/platform/disk_cache.hpp"
+#include "core/platform/scratch_folder.hpp"
 #include "tuner/selection.hpp"
 
 namespace hone::tuner {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platform/files.hpp"
+#include "core/platform/files.hpp"
 
 namespace hone::tuner {
 

@@ -1,6 +1,5 @@
-add_library(hone_clblast_routines OBJECT
-  c_functions.cpp caches.cpp checks.cpp convolution.cpp matrices.cpp matrix_vector.cpp vectors.cpp)
-# Only CLBlast's headers: the library itself is opened if there are parameters to give it.
+add_library(hone_clblast_routines OBJECT c_functions.cpp caches.cpp checks.cpp templates.cpp)
+# Only CLBlast's headers: Hone computes everything.
 target_include_directories(hone_clblast_routines SYSTEM PUBLIC ${HONE_CLBLAST_INCLUDE_DIR})
 target_link_libraries(hone_clblast_routines PUBLIC hone hone_runtime)
 set_target_properties(hone_clblast_routines PROPERTIES CXX_VISIBILITY_PRESET default)
@@ -22,9 +21,7 @@ endif()
 if(TARGET hone_peer_clblast AND LINUX AND NOT HONE_LOAD_OPENCL)
   add_library(hone_clblast SHARED real_clblast.cpp)
   add_library(hone::clblast ALIAS hone_clblast)
-  target_link_libraries(hone_clblast PRIVATE hone_clblast_routines hone_clblast_tables hone_plain_json)
+  target_link_libraries(hone_clblast PRIVATE hone_clblast_routines)
   hone_shared_library(hone_clblast)
   set_target_properties(hone_clblast PROPERTIES INSTALL_RPATH "$ORIGIN" EXPORT_NAME clblast CXX_VISIBILITY_PRESET default)
-  set_source_files_properties(real_clblast.cpp PROPERTIES OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/generated/tables/stamp)
-  add_dependencies(hone_clblast hone_engine)
 endif()

@@ -3,6 +3,7 @@
 #include <clblast_c.h>
 
 #include "clblast/dropin/checks.hpp"
+#include "clblast/dropin/real_clblast.hpp"
 #include "runtime/devices.hpp"
 
 namespace {

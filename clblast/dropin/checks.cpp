@@ -2,61 +2,59 @@
 
 #include <algorithm>
 
-#include "platform/descriptor.hpp"
+#include "core/platform/descriptor.hpp"
 
 namespace hone::dropin {
-namespace {
-
-constexpr Complaints kScalar = {StatusCode::kInvalidVectorScalar, {}, StatusCode::kInsufficientMemoryScalar};
-
-// Spans are computed in doubles, which no argument can overflow.
-double real(size_t value) { return static_cast<double>(value); }
-
-}  // namespace
 
 Checks::Checks(size_t element_bytes, std::initializer_list<size_t> sizes, clblast::Layout layout)
-    : element_bytes_(real(element_bytes)), row_major_(layout == clblast::Layout::kRowMajor) {
-  if (std::min(sizes) == 0) status_ = StatusCode::kInvalidDimension;
+    : element_bytes_(real(element_bytes)), layout_(layout) {
+  if (std::ranges::count(sizes, 0) > 0) status_ = StatusCode::kInvalidDimension;
 }
 
-Checks& Checks::span(const Complaints& complaints, bool step_is_valid, cl_mem buffer, double bytes) {
+Checks& Checks::span(const StatusCodes& codes, bool step_is_valid, cl_mem buffer, double bytes) {
   if (status_ != StatusCode::kSuccess) return *this;
   size_t size = 0;
   if (!step_is_valid) {
-    status_ = complaints.step;
+    status_ = codes.step;
   } else if (clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, nullptr) != CL_SUCCESS) {
-    status_ = complaints.buffer;
+    status_ = codes.buffer;
   } else if (real(size) < bytes) {
-    status_ = complaints.memory;
+    status_ = codes.memory;
   }
   return *this;
 }
 
-Checks& Checks::matrix(const Complaints& complaints, Shape shape, const MatrixView& view, size_t batch) {
-  if (row_major_) std::swap(shape.rows, shape.columns);
+double Checks::bytes_of(Shape shape, const MatrixView& view, size_t batch) const {
+  const Shape stored = shape.in_layout(layout_);
   const double first = real(view.offset) + real(batch - 1) * real(view.stride);
-  return span(complaints, view.ld >= shape.rows, view.buffer,
-              (first + real(shape.columns - 1) * real(view.ld) + real(shape.rows)) * element_bytes_);
+  return (first + real(stored.columns - 1) * real(view.ld) + real(stored.rows)) * element_bytes_;
 }
 
-Checks& Checks::factor(const Complaints& complaints, Shape shape, const MatrixView& view) {
-  if (row_major_) std::swap(shape.rows, shape.columns);
-  return span(complaints, true, view.buffer,
-              (real(view.offset) + real(shape.columns - 1) * real(view.ld) + real(shape.rows)) * element_bytes_);
+Checks& Checks::operand(const StatusCodes& codes, Shape shape, const MatrixView& view, size_t batch) {
+  return span(codes, view.ld >= shape.in_layout(layout_).rows, view.buffer, bytes_of(shape, view, batch));
 }
 
-Checks& Checks::vector(const Complaints& complaints, size_t length, const VectorView& view) {
-  return span(
-      complaints, view.increment != 0, view.buffer,
-      (real(view.offset) + real(length - 1) * std::abs(static_cast<double>(view.increment)) + 1) * element_bytes_);
+Checks& Checks::operand(const StatusCodes& codes, Shape shape, const MatrixList& list, size_t batch) {
+  const MatrixView farthest(list.buffer, list.ld, *std::max_element(list.offsets, list.offsets + batch));
+  if (codes.step == kC.step) return operand(codes, shape, farthest);
+  return span(codes, true, list.buffer, bytes_of(shape, farthest, 1));
 }
 
-Checks& Checks::packed(size_t order, const ArrayView& view) {
-  return span(kA, true, view.buffer, (real(view.offset) + real(order) * (real(order) + 1) / 2) * element_bytes_);
+Checks& Checks::operand(const StatusCodes& codes, size_t length, const VectorView& view) {
+  const double last = real(view.offset) + real(length - 1) * std::abs(static_cast<double>(view.increment));
+  return span(codes, view.increment != 0, view.buffer, (last + 1) * element_bytes_);
 }
 
-Checks& Checks::result(const ResultView& view, size_t element_bytes, size_t count) {
-  return span(kScalar, true, view.buffer, (real(view.offset) + real(count)) * real(element_bytes));
+Checks& Checks::operand(const StatusCodes& codes, size_t length, const Vectors& vectors) {
+  return operand(codes, length, vectors.farthest());
+}
+
+Checks& Checks::operand(const StatusCodes& codes, double elements, const ArrayView& view) {
+  return span(codes, true, view.buffer, (real(view.offset) + elements) * element_bytes_);
+}
+
+Checks& Checks::index(const ResultView& view) {
+  return span(kScalar, true, view.buffer, (real(view.offset) + 1) * sizeof(cl_uint));
 }
 
 StatusCode translated(Status status) {

@@ -4,36 +4,28 @@
 
 #include <initializer_list>
 
-#include "clblast/dropin/real_clblast.hpp"
-#include "hone/hone.hpp"
+#include "clblast/dropin/arguments.hpp"
+#include "clblast/dropin/shapes.hpp"
 
 namespace hone::dropin {
 
 using clblast::StatusCode;
 
 /// What CLBlast returns if an operand's buffer is invalid, its step is, or the buffer is too small.
-struct Complaints {
+struct StatusCodes {
   StatusCode buffer, step, memory;
 };
-inline constexpr Complaints kA = {StatusCode::kInvalidMatrixA, StatusCode::kInvalidLeadDimA,
-                                  StatusCode::kInsufficientMemoryA};
-inline constexpr Complaints kB = {StatusCode::kInvalidMatrixB, StatusCode::kInvalidLeadDimB,
-                                  StatusCode::kInsufficientMemoryB};
-inline constexpr Complaints kC = {StatusCode::kInvalidMatrixC, StatusCode::kInvalidLeadDimC,
-                                  StatusCode::kInsufficientMemoryC};
-inline constexpr Complaints kX = {StatusCode::kInvalidVectorX, StatusCode::kInvalidIncrementX,
-                                  StatusCode::kInsufficientMemoryX};
-inline constexpr Complaints kY = {StatusCode::kInvalidVectorY, StatusCode::kInvalidIncrementY,
-                                  StatusCode::kInsufficientMemoryY};
-
-/// A matrix's rows and columns, before any transposition that the routine applies.
-struct Shape {
-  size_t rows, columns;
-
-  [[nodiscard]] Shape stored(clblast::Transpose op) const {
-    return op == clblast::Transpose::kNo ? *this : Shape{columns, rows};
-  }
-};
+inline constexpr StatusCodes kA = {StatusCode::kInvalidMatrixA, StatusCode::kInvalidLeadDimA,
+                                   StatusCode::kInsufficientMemoryA};
+inline constexpr StatusCodes kB = {StatusCode::kInvalidMatrixB, StatusCode::kInvalidLeadDimB,
+                                   StatusCode::kInsufficientMemoryB};
+inline constexpr StatusCodes kC = {StatusCode::kInvalidMatrixC, StatusCode::kInvalidLeadDimC,
+                                   StatusCode::kInsufficientMemoryC};
+inline constexpr StatusCodes kX = {StatusCode::kInvalidVectorX, StatusCode::kInvalidIncrementX,
+                                   StatusCode::kInsufficientMemoryX};
+inline constexpr StatusCodes kY = {StatusCode::kInvalidVectorY, StatusCode::kInvalidIncrementY,
+                                   StatusCode::kInsufficientMemoryY};
+inline constexpr StatusCodes kScalar = {StatusCode::kInvalidVectorScalar, {}, StatusCode::kInsufficientMemoryScalar};
 
 /// Prints the reason of a failure that CLBlast has no code for.
 StatusCode translated(Status status);
@@ -44,27 +36,28 @@ class Checks {
   Checks(size_t element_bytes, std::initializer_list<size_t> sizes,
          clblast::Layout layout = clblast::Layout::kColMajor);
 
-  Checks& matrix(const Complaints& complaints, Shape shape, const MatrixView& view, size_t batch = 1);
-  /// A matrix whose leading dimension may be anything.
-  Checks& factor(const Complaints& complaints, Shape shape, const MatrixView& view);
-  Checks& vector(const Complaints& complaints, size_t length, const VectorView& view);
-  Checks& packed(size_t order, const ArrayView& view);
-  Checks& result(const ResultView& view, size_t element_bytes, size_t count = 1);
+  Checks& operand(const StatusCodes& codes, Shape shape, const MatrixView& view, size_t batch = 1);
+  /// Only C's leading dimension has to hold a line.
+  Checks& operand(const StatusCodes& codes, Shape shape, const MatrixList& list, size_t batch);
+  Checks& operand(const StatusCodes& codes, size_t length, const VectorView& view);
+  Checks& operand(const StatusCodes& codes, size_t length, const Vectors& vectors);
+  Checks& operand(const StatusCodes& codes, double elements, const ArrayView& view);
+  Checks& index(const ResultView& view);
 
   /// Makes the call if no check has failed.
   template <typename Call>
   [[nodiscard]] StatusCode then(const cl_command_queue* queue, const Call& call) const {
     if (status_ != StatusCode::kSuccess) return status_;
     if (queue == nullptr || *queue == nullptr) return StatusCode::kInvalidCommandQueue;
-    give_clblast_parameters(*queue);
     return translated(call());
   }
 
  private:
-  Checks& span(const Complaints& complaints, bool step_is_valid, cl_mem buffer, double bytes);
+  Checks& span(const StatusCodes& codes, bool step_is_valid, cl_mem buffer, double bytes);
+  [[nodiscard]] double bytes_of(Shape shape, const MatrixView& view, size_t batch) const;
 
   double element_bytes_;
-  bool row_major_;
+  clblast::Layout layout_;
   StatusCode status_ = StatusCode::kSuccess;
 };
 

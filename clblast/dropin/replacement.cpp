@@ -1,13 +1,14 @@
 // The rest of CLBlast's API, for the library that has CLBlast's name. Hone's kernels have neither CLBlast's parameters
 // nor a use for its temporary buffer.
+#include <clblast.h>
 #include <clblast_c.h>
 
+#include <complex>
 #include <map>
 #include <mutex>
 
-#include "clblast/dropin/forwarding.hpp"
+#include "clblast/dropin/real_clblast.hpp"
 
-void hone::dropin::give_clblast_parameters(cl_command_queue /*queue*/) noexcept {}
 void* hone::dropin::find_in_clblast(const char* /*mangled_name*/) { return nullptr; }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, readability-named-parameter)
@@ -52,6 +53,12 @@ StatusCode GemmTempBufferSize(Layout, Transpose, Transpose, NINE_SIZES, cl_comma
   bytes = 0;
   return StatusCode::kSuccess;
 }
+
+#define INSTANTIATE(Name, Type) template decltype(Name<Type>) Name<Type>;
+#define FOR_ALL(Name)        \
+  INSTANTIATE(Name, cl_half) \
+  INSTANTIATE(Name, float)   \
+  INSTANTIATE(Name, double) INSTANTIATE(Name, std::complex<float>) INSTANTIATE(Name, std::complex<double>)
 
 // clang-format off
 FOR_ALL(GemmTempBufferSize)

@@ -13,7 +13,4 @@ Output clblast_tree_update(const Store& store, const Path& tree, const FamilyFil
 /// Files as CLBlast's tuners write them, for its database.py, from the times that have at least this standing.
 Output clblast_json(const Database& database, Standing least = Standing::timed);
 
-/// The parameters that libhone_clblast gives CLBlast.
-std::string clblast_overrides_header(const Store& store, const DeviceFilter& wanted);
-
 }  // namespace hone::codegen

@@ -7,7 +7,7 @@
 #include "clblast/header_layout.hpp"
 #include "codegen/cpp_text.hpp"
 #include "core/error.hpp"
-#include "platform/parallel.hpp"
+#include "core/platform/parallel.hpp"
 
 namespace hone::codegen {
 namespace {

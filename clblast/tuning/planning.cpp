@@ -7,7 +7,7 @@
 #include "clblast/tuning/spaces.hpp"
 #include "core/error.hpp"
 #include "kernels/gemm/routine.hpp"
-#include "workload/clusters.hpp"
+#include "tuner/workload/clusters.hpp"
 
 namespace hone::tuner::clblast {
 namespace {

@@ -20,7 +20,8 @@ Results& Importer::foreign(std::string_view family, std::string_view device_name
   if (family.empty()) throw Error("does not name its kernel; give a name with --family");
   std::string name = family_name(family);
   const auto has_it = [&](const ExternalLibrary* library) { return library->has_family(name); };
-  if (std::ranges::any_of(hints_.libraries, has_it) || std::ranges::count(hints_.reserved_families, name) > 0) {
+  if (std::ranges::any_of(hints_.libraries, has_it) ||
+      std::ranges::count(hints_.own_families, name, &Family::name) > 0) {
     const std::string clash = concat("'", name, "' is the name of one of Hone's or another library's families");
     if (!hints_.family.empty()) throw Error(clash, "; give another with --family");
     name += "_foreign";

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/family.hpp"
 #include "core/json.hpp"
 #include "core/settings.hpp"
 #include "database/bulk_json.hpp"
@@ -19,7 +20,7 @@ struct ImportHints {
   Identity device;
   Settings problem;
   /// Names that a foreign family may not take.
-  std::vector<std::string> reserved_families;
+  std::span<const Family> own_families;
   /// Whose files are read too.
   std::vector<const ExternalLibrary*> libraries = {};
 };

@@ -1,6 +1,6 @@
 // Takes the place of ktt_xml.cpp where pugixml is missing.
+#include "core/input/missing_library.hpp"
 #include "database/import/importer.hpp"
-#include "input/missing_library.hpp"
 
 namespace hone {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <mutex>
 
+#include "core/input/archive.hpp"
+#include "core/input/text_file.hpp"
+#include "core/platform/parallel.hpp"
 #include "database/results_json.hpp"
-#include "input/archive.hpp"
-#include "input/text_file.hpp"
-#include "platform/parallel.hpp"
 
 namespace hone {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "core/platform/files.hpp"
 #include "database/import/importer.hpp"
-#include "platform/files.hpp"
 
 namespace hone {
 

@@ -1,5 +1,5 @@
+#include "core/platform/files.hpp"
 #include "database/results_json.hpp"
-#include "platform/files.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/support.hpp"
 

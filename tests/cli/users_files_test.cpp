@@ -1,8 +1,8 @@
 // A command changes and sends only what it was asked to.
+#include "core/input/archive.hpp"
+#include "core/platform/disk_cache.hpp"
 #include "database/results_json.hpp"
 #include "database/store.hpp"
-#include "input/archive.hpp"
-#include "platform/disk_cache.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/support.hpp"
 

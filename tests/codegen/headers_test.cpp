@@ -48,14 +48,24 @@ TEST_CASE_FIXTURE(
     write(concat("in/", i, ".json"), results_text(gemm_results({"gpu", "AMD", "", kAwkwardNames.at(i)},
                                                                {{"m=8 n=8 k=8", {{tiled_config(4), 1}}}})));
   }
-  write("main.cpp",
-        "#include <iostream>\n#include \"out/tables.hpp\"\nint main() { for (auto& entry : "
-        "hone::generated::kTables[0].entries) std::cout << entry.name << '\\n'; }");
-  const std::string names =
+  write("main.cpp", R"(#include <iostream>
+#include "out/tables.hpp"
+int main() {
+  for (auto& table : hone::generated::kTables)
+    for (auto chunk : table.chunks) std::cout << (table.family == "gemm" ? chunk : "");
+})");
+  const std::string bytes =
       ok("hone merge in --db db; hone emit --db db --out out; c++ -std=c++20 -Wall -Werror -I$SOURCE main.cpp -o main; "
          "./main");
-  for (const std::string& name : kAwkwardNames) CHECK_MENTIONS(names, name + '\n');
+  for (const std::string& name : kAwkwardNames) CHECK_MENTIONS(bytes, name);
+  CHECK(count_lines(read_file(path() / "out/gemm.hpp"), {"//   ", tiled_config(4)}) == kAwkwardNames.size());
   CHECK_MENTIONS(ok("hone emit --db db --out out"), "0 files changed");
+}
+
+TEST_CASE_FIXTURE(HeaderBox, "hone emit writes the very headers that the build compiles") {
+  ok("hone emit --db '" HONE_DATABASE_DIR "' --out out");
+  for (const char* file : {"tables.hpp", "gemm.hpp", "fft.hpp", "axpy.hpp"})
+    CHECK(read_file(path() / "out" / file) == read_file(Path(HONE_BINARY_DIR "/generated/tables") / file));
 }
 
 TEST_CASE_FIXTURE(HeaderBox, "CLBlast's headers read back with each awkward name, and with defaults at every level") {

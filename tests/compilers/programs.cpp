@@ -1,7 +1,6 @@
 // Writes out every program that an untuned GPU of one kind can be given, for scripts/other-compilers.
 #include <iostream>
 
-#include "blas/built_in.hpp"
 #include "core/error.hpp"
 #include "database/selector.hpp"
 #include "kernels/catalogue.hpp"
@@ -9,6 +8,7 @@
 #include "kernels/instructions/instructions.hpp"
 #include "kernels/steps/family.hpp"
 #include "kernels/steps/steps.hpp"
+#include "library/built_in.hpp"
 #include "tests/support/devices.hpp"
 
 namespace hone::test {

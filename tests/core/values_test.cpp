@@ -1,7 +1,7 @@
 #include <cmath>
 
+#include "core/input/text_file.hpp"
 #include "core/json.hpp"
-#include "input/text_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace hone::test {

@@ -172,9 +172,11 @@ TEST_CASE_FIXTURE(Sandbox, "a build can take only some vendors' results") {
   CHECK(count_lines(ok("cat only/*.hpp"), {"H100"}) == 0);
 }
 
-TEST_CASE_FIXTURE(Sandbox, "a user's kernel may have the name of a later family") {
-  ok("hone merge $SOURCE/tests/fuzz/seeds/results/ktt.json --family conv --device-name H100 --db db; cp -r "
-     "$SOURCE/database/data/conv db");
+TEST_CASE_FIXTURE(Sandbox, "a user's stored kernel may have the name of a later family") {
+  Results mine{{"conv", 1, Precision::f32, {"", "", "", "H100"}}, Origin::foreign()};
+  mine.problems["n=8"].add("mine BLOCK=4", Outcome::timed(1));
+  Store(path() / "db").merge(database_with({mine}));
+  ok("cp -r $SOURCE/database/data/conv db");
   CHECK(count_lines(ok("hone db check --db db; hone db list --db db"), {"conv,f32", "foreign"}) == 1);
   CHECK(parse_json(
             ok("hone lookup --json --db db --device 'H100 80GB' --family conv --channels 64 --height 80 --width 80 "

@@ -1,8 +1,8 @@
 // Other tuners' files: what may be concluded from them, and what is refused.
+#include "core/input/archive.hpp"
 #include "core/json.hpp"
 #include "database/results_json.hpp"
 #include "database/store.hpp"
-#include "input/archive.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/support.hpp"
 
@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(ImportBox, "kernels whose names are not ASCII stay apart") {
 TEST_CASE_FIXTURE(ImportBox, "an observer's values are no parameters, and an empty time is a failure") {
   write("list.json", R"([{"bx": 1, "time": 2, "nvml_power": 151.5, "GFLOP/s": 10.25, "compile_time": 3},
                          {"bx": 2, "time": "", "nvml_power": 140.5, "GFLOP/s": 11.5, "compile_time": 3}])");
-  ok("hone merge list.json --family blur --device A100 --precision f32 --db db");
+  ok("hone merge list.json --family blur --device-name A100 --precision f32 --db db");
   const Records found = rows("--all");
   REQUIRE(found.size() == 2);
   CHECK(found[0].at("config") == "blur bx=1");

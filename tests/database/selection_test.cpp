@@ -1,5 +1,5 @@
-#include "blas/built_in.hpp"
 #include "clblast/library.hpp"
+#include "library/built_in.hpp"
 
 #include "database/selector.hpp"
 #include "database/upkeep.hpp"

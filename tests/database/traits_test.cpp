@@ -1,10 +1,10 @@
 // What one device's results do for another.
 #include "core/traits.hpp"
 
-#include "blas/built_in.hpp"
 #include "database/selector.hpp"
 #include "database/store.hpp"
 #include "kernels/catalogue.hpp"
+#include "library/built_in.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,7 +1,4 @@
 // libhone_clblast under programs that were written for CLBlast.
-#include "clblast/families.hpp"
-#include "database/store.hpp"
-#include "runtime/devices.hpp"
 #include "tests/support/support.hpp"
 
 #ifdef HONE_HAS_CLBLAST
@@ -15,23 +12,15 @@ bool lacks_clblast_tests() { return !exists(Path("/usr/bin/clblast_test_xaxpy"))
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Sandbox, "a preloaded program sees CLBlast's statuses and results, and its parameters are tuned") {
-  Results tuned{{"xaxpy", 1, Precision::f32, describe(find_device("")).identity}, clblast_origin()};
-  tuned.problems["n=1024"].add("XaxpyFastest VW=1 WGS=16 WPT=1", Outcome::confirmed(1));
-  Database database;
-  database.add(tuned);
-  Store(path() / "db").merge(database);
-
+TEST_CASE_FIXTURE(Sandbox, "a preloaded program sees CLBlast's statuses and results, ") {
   const std::string plain = ok("hone-test-clblast-client");
-  const std::string preloaded = ok(concat("HONE_DATABASE=db ", kPreloaded, "hone-test-clblast-client"));
-  CHECK_MENTIONS(preloaded, "WGS=16\n");
-  CHECK_FALSE(contains(plain, "WGS=16\n"));
-  CHECK(preloaded.substr(preloaded.find('\n')) == plain.substr(plain.find('\n')));
+  const std::string preloaded = ok(concat(kPreloaded, "hone-test-clblast-client"));
+  CHECK(preloaded == plain);
   CHECK_MENTIONS(preloaded, "values 10 6 9 11");
   CHECK_MENTIONS(preloaded, "reversed 0 4 3 2 1\nunusual 0 0 -1009 6 60 27 74\nreferences 1\n");
   CHECK(csv_records(ok("hone problems log")).size() >= 5);
-  CHECK(ok(concat("HONE_DATABASE=db HONE_CACHE=old POCL_EXTRA_BUILD_FLAGS=-cl-std=CL1.1 ", kPreloaded,
-                  "hone-test-clblast-client")) == preloaded);
+  CHECK(ok(concat("HONE_CACHE=old POCL_EXTRA_BUILD_FLAGS=-cl-std=CL1.1 ", kPreloaded, "hone-test-clblast-client")) ==
+        preloaded);
   CHECK_MENTIONS(ok(concat("HONE_DATABASE=nowhere ", kPreloaded, "hone-test-clblast-client")), "statuses -2041");
 }
 

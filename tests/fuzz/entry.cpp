@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "core/error.hpp"
-#include "platform/scratch_folder.hpp"
+#include "core/platform/scratch_folder.hpp"
 #include "tests/fuzz/readers.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)

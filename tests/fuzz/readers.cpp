@@ -2,26 +2,26 @@
 
 #include <algorithm>
 
-#include "blas/decomposition.hpp"
 #include "clblast/emit/emit.hpp"
 #include "clblast/header_layout.hpp"
 #include "clblast/library.hpp"
 #include "database/import/recognition.hpp"
+#include "database/report/page.hpp"
 #include "database/results_json.hpp"
 #include "database/selector.hpp"
 #include "database/upkeep.hpp"
 #include "kernels/catalogue.hpp"
-#include "report/page.hpp"
-#include "spec/data.hpp"
-#include "spec/defaults.hpp"
-#include "spec/family.hpp"
-#include "spec/npy.hpp"
+#include "kernels/spec/data.hpp"
+#include "kernels/spec/defaults.hpp"
+#include "kernels/spec/family.hpp"
+#include "kernels/spec/npy.hpp"
+#include "library/decomposition.hpp"
 #include "tests/support/devices.hpp"
 #include "tuner/journal.hpp"
 #include "tuner/plan.hpp"
 #include "tuner/search/replay.hpp"
-#include "workload/generators.hpp"
-#include "workload/reader.hpp"
+#include "tuner/workload/generators.hpp"
+#include "tuner/workload/reader.hpp"
 
 namespace hone::test {
 namespace {
@@ -97,7 +97,7 @@ void read_results(const Path& file) {
   const Store store(file.parent_path() / "db");
   remove_all(file.parent_path() / "db");
   store.merge(imported.database);
-  may_refuse([&] { codegen::hone_headers(store, kernels::catalogue(), true); });
+  may_refuse([&] { codegen::standalone_headers(store, kernels::catalogue(), {}); });
   may_refuse([&] {
     for (const auto& [path, text] : codegen::clblast_headers(store).files) {
       if (contains(text, "DatabaseEntry") && contains(text, "Params{")) ClblastLayout::parse(text);

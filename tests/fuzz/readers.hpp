@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "platform/files.hpp"
+#include "core/platform/files.hpp"
 
 namespace hone::test {
 

@@ -3,8 +3,8 @@
 // OpenCL's headers come first, in the version that Hone uses.
 #include <clblast_c.h>
 
-#include "platform/path.hpp"
-#include "platform/shared_library.hpp"
+#include "core/platform/path.hpp"
+#include "core/platform/shared_library.hpp"
 
 namespace hone::test {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/shared_library.hpp"
+#include "core/platform/shared_library.hpp"
 
 extern "C" [[gnu::visibility("default")]] int posix_spawn(pid_t* id, const char* path,
                                                           const posix_spawn_file_actions_t* actions,

@@ -3,9 +3,9 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/platform/files.hpp"
+#include "core/platform/scratch_folder.hpp"
 #include "hone/hone.hpp"
-#include "platform/files.hpp"
-#include "platform/scratch_folder.hpp"
 #include "tests/platforms/device_data.hpp"
 
 namespace hone::test {

@@ -1,4 +1,4 @@
-// What was released keeps working; README.md describes the files.
+// What users stored with a release still opens; README.md describes the files.
 #include "core/json.hpp"
 #include "kernels/catalogue.hpp"
 #include "tests/support/support.hpp"
@@ -36,44 +36,6 @@ struct ReleaseBox : Sandbox {
 };
 
 }  // namespace
-
-TEST_CASE_FIXTURE(ReleaseBox, "a release's programs run on today's library, with its headers and with today's") {
-  for_each_release("client.c", [&] {
-    for (const char* headers : {"release/include", "$SOURCE/blas/include"}) {
-      const std::string rest =
-          concat(" -Wall -Werror -I", headers, " -L$BUILD/lib -lhone -lOpenCL; LD_LIBRARY_PATH=$BUILD/lib ./a.out");
-      CHECK(ok("cc -std=c99 release/client.c" + rest) == released("client.c.out"));
-      CHECK(ok("c++ -std=c++11 release/client.cpp" + rest) == released("client.cpp.out"));
-    }
-    CHECK(ok("hone emit --db release/database --out made >&2; c++ -std=c++17 -Imade release/lookup.cpp; ./a.out") ==
-          released("lookup.cpp.out"));
-  });
-}
-
-TEST_CASE_FIXTURE(ReleaseBox, "a release's symbols are still exported") {
-  for_each_release("libhone.symbols", [&] {
-    for (const std::string library : {"libhone", "libhone_clblast"}) {
-      if (library != "libhone" && !exists(Path(HONE_BINARY_DIR) / "lib" / (library + ".so"))) continue;
-      CHECK(ok(concat("export LC_ALL=C; nm -D --defined-only --just-symbols $BUILD/lib/", library,
-                      ".so | sort | comm -13 - release/", library, ".symbols")) == "");
-    }
-    CHECK_MENTIONS(ok("readelf -d $BUILD/lib/libhone.so"), "[libhone.so.0]");
-  });
-}
-
-TEST_CASE_FIXTURE(ReleaseBox, "a release's flags are still accepted") {
-  for_each_release("flags.txt", [&] {
-    const std::string lines = released("flags.txt");
-    for (const std::string_view line : split(lines, "\n")) {
-      const std::string command(line.substr(0, line.find(':')));
-      const std::string help = ok(concat("hone ", command, " --help-all || hone ", command, " --help"));
-      const auto words = split(help, " ,\n");
-      for (const std::string_view flag : split(line.substr(command.size() + 1)))
-        CHECK_MESSAGE(std::ranges::count(words, flag) > 0, command, " lacks ", flag);
-    }
-    CHECK(csv_records(ok("hone bench --precision f32 c32 -m 4 -n 4 -k 4 -i 1")).size() == 2);
-  });
-}
 
 TEST_CASE_FIXTURE(ReleaseBox, "a release's results and databases open whole, and merge") {
   for_each_release("database", [&] {

@@ -1,7 +1,7 @@
 // GPUs that no test has at hand, as their drivers describe them.
-#include "blas/built_in.hpp"
 #include "database/selector.hpp"
 #include "kernels/common/features.hpp"
+#include "library/built_in.hpp"
 #include "tests/tuner/tuning_box.hpp"
 
 namespace hone::test {

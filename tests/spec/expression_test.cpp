@@ -1,4 +1,4 @@
-#include "spec/expression/expression.hpp"
+#include "kernels/spec/expression/expression.hpp"
 
 #include "tests/spec/random_expressions.hpp"
 #include "tests/support/support.hpp"

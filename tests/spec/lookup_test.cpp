@@ -1,7 +1,7 @@
 #include "codegen/expression_code.hpp"
 #include "database/store.hpp"
+#include "kernels/spec/family.hpp"
 #include "runtime/devices.hpp"
-#include "spec/family.hpp"
 #include "tests/spec/random_expressions.hpp"
 #include "tests/spec/specs.hpp"
 
@@ -60,7 +60,7 @@ TEST_CASE_FIXTURE(SpecBox, "the generated header is C and C++, and answers as li
     database.add(made_up_results(family, ever_nearer[i], i));
     Store(path() / "db").merge(std::move(database));
     ok(concat("hone emit --spec scale.json --db db --out .;", i % 2 == 0 ? "cc -std=c99" : "c++ -std=c++11 -x c++",
-              kStrict, "-I$SOURCE/blas/include $SOURCE/tests/spec/same_lookup.c -L$BUILD/lib -lhone -lOpenCL"));
+              kStrict, "-I$SOURCE/library/include $SOURCE/tests/spec/same_lookup.c -L$BUILD/lib -lhone -lOpenCL"));
     for (const char* device : {"", "gpu nvidia group=16 local=4096"}) {
       const std::string counts = ok(concat("LD_LIBRARY_PATH=$BUILD/lib FAULT_DEVICE='", device, "' faulty ./a.out"));
       CHECK_MESSAGE(!counts.starts_with("0 "), counts);

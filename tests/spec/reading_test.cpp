@@ -1,6 +1,6 @@
-#include "spec/data.hpp"
-#include "spec/defaults.hpp"
-#include "spec/family.hpp"
+#include "kernels/spec/data.hpp"
+#include "kernels/spec/defaults.hpp"
+#include "kernels/spec/family.hpp"
 #include "tests/spec/specs.hpp"
 
 namespace hone::test {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/json.hpp"
-#include "spec/spec.hpp"
+#include "kernels/spec/spec.hpp"
 #include "tests/support/support.hpp"
 
 namespace hone::test {

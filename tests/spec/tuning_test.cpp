@@ -134,7 +134,7 @@ TEST_CASE_FIXTURE(SpecTuningBox, "shards merge, every command takes a spec, and 
   CHECK_MENTIONS(run("FAULTS=launch-crash:VARIANT=11 faulty hone verify" + with).out, "5000,scale VARIANT=11,crash");
   CHECK_MENTIONS(ok(concat("hone report --out page", with, "; cat page")), "2 winners");
   ok(concat("hone emit --format t4 --out t4", with,
-            "; hone merge t4/*/*/*/*/n-64-* --family again --device card --db back"));
+            "; hone merge t4/*/*/*/*/n-64-* --family again --device-name card --db back"));
   CHECK_MENTIONS(ok("hone db show --db back"), "VARIANT=11");
   CHECK_MENTIONS(run("hone emit --db out --out all").err, "leaving out scale, whose header needs --spec");
 

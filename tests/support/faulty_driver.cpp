@@ -20,8 +20,8 @@
 #include <mutex>
 #include <set>
 
+#include "core/platform/files.hpp"
 #include "core/text.hpp"
-#include "platform/files.hpp"
 #include "tests/support/virtual_clock.hpp"
 
 #define REAL(function) reinterpret_cast<decltype(&(function))>(::dlsym(RTLD_NEXT, #function))

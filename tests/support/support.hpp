@@ -7,10 +7,10 @@
 
 #include "core/error.hpp"
 #include "core/family.hpp"
+#include "core/input/csv.hpp"
+#include "core/platform/files.hpp"
+#include "core/platform/scratch_folder.hpp"
 #include "database/results.hpp"
-#include "input/csv.hpp"
-#include "platform/files.hpp"
-#include "platform/scratch_folder.hpp"
 #include "tests/support/devices.hpp"
 
 template <>

@@ -1,7 +1,7 @@
 #include "kernels/catalogue.hpp"
 #include "tests/support/support.hpp"
-#include "workload/generators.hpp"
-#include "workload/reader.hpp"
+#include "tuner/workload/generators.hpp"
+#include "tuner/workload/reader.hpp"
 
 namespace hone::test {
 namespace {

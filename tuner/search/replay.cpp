@@ -7,9 +7,9 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "input/csv.hpp"
-#include "input/text_file.hpp"
-#include "platform/parallel.hpp"
+#include "core/input/csv.hpp"
+#include "core/input/text_file.hpp"
+#include "core/platform/parallel.hpp"
 #include "tuner/search/strategy.hpp"
 
 namespace hone::tuner {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/platform/files.hpp"
 #include "core/space.hpp"
-#include "platform/files.hpp"
 
 namespace hone::tuner {
 

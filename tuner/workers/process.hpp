@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "core/json.hpp"
-#include "platform/child_process.hpp"
-#include "platform/files.hpp"
+#include "core/platform/child_process.hpp"
+#include "core/platform/files.hpp"
 
 namespace hone::tuner {
 

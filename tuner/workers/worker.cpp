@@ -1,7 +1,7 @@
 #include "tuner/workers/worker.hpp"
 
-#include "platform/child_process.hpp"
-#include "platform/own_process.hpp"
+#include "core/platform/child_process.hpp"
+#include "core/platform/own_process.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/probing.hpp"
 #include "tuner/measure/timing.hpp"

@@ -1,0 +1,13 @@
+# Fails if a file in one of the folders LAYERS includes one from a later folder.
+set(later ${LAYERS} bench examples tests)
+foreach(layer IN LISTS LAYERS)
+  list(POP_FRONT later)
+  list(JOIN later "|" forbidden)
+  file(GLOB_RECURSE files RELATIVE ${CMAKE_SOURCE_DIR} ${layer}/*.cpp ${layer}/*.hpp ${layer}/*.h ${layer}/*.inc)
+  foreach(file IN LISTS files)
+    file(STRINGS ${file} includes REGEX "^#include [\"<](${forbidden})/")
+    if(includes)
+      message(SEND_ERROR "${file} may include only from ${layer}/ and the folders before it, but has: ${includes}")
+    endif()
+  endforeach()
+endforeach()

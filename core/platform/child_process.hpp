@@ -1,0 +1,62 @@
+// A child process and its parent, who exchange bytes over a private connection.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+
+#include "core/platform/descriptor.hpp"
+
+namespace hone {
+
+/// The parent's side. The child has no standard streams, does not see Ctrl-C, and is killed when this is destroyed.
+class ChildProcess {
+ public:
+  struct Ending {
+    /// Such as "Segmentation fault"; empty if the child called exit().
+    std::string fault;
+    int exit_status = 0;
+    /// Killed from outside: by a person, or by the system when memory is short.
+    bool killed = false;
+  };
+
+  /// `variables` are added to this process's environment. Throws if the child cannot be started.
+  ChildProcess(const Path& executable, const std::string& argument,
+               const std::map<std::string, std::string>& variables);
+  ChildProcess(const ChildProcess&) = delete;
+  ~ChildProcess() { stop(); }
+
+  /// If the child is dead, the next receive() shows it.
+  void send(std::string_view bytes) const;
+  /// What arrives within the time, which may be nothing. No value once the child is gone.
+  [[nodiscard]] std::optional<std::string> receive(std::chrono::milliseconds patience) const;
+  /// Kills what is left of the child and of its own children.
+  Ending stop();
+
+ private:
+#ifdef _WIN32
+  Descriptor process_, job_;
+#else
+  int id_ = 0;
+#endif
+  Descriptor requests_, replies_;
+};
+
+/// The child's side. From now on the process ends when its parent does, even if it hangs.
+class ParentConnection {
+ public:
+  /// Empty unless a ChildProcess started this process.
+  static std::optional<ParentConnection> open();
+
+  /// Waits for bytes. Both end the process if the parent is gone.
+  [[nodiscard]] std::string receive() const;
+  void send(std::string_view bytes) const;
+
+ private:
+  ParentConnection(Descriptor requests, Descriptor replies)
+      : requests_(std::move(requests)), replies_(std::move(replies)) {}
+
+  Descriptor requests_, replies_;
+};
+
+}  // namespace hone

@@ -1,0 +1,153 @@
+#include "kernels/spec/data.hpp"
+
+#include <cmath>
+#include <cstring>
+
+#include "core/error.hpp"
+#include "kernels/spec/defaults.hpp"
+#include "kernels/spec/invocation.hpp"
+#include "kernels/spec/npy.hpp"
+
+namespace hone::spec {
+namespace {
+
+// Random data repeats after this many elements, a prime.
+constexpr size_t kRandomPeriod = 1'000'003;
+
+Scope scope_of_lists(const Spec& spec, const Problem& problem) {
+  Scope scope = scope_of(spec, {}, problem);
+  for (size_t i = 0; i < spec.parameters.size(); ++i) scope[i] = Value(spec.parameters[i].values);
+  return scope;
+}
+
+ArrayLayout layout_of(const Spec& spec, const Fill& fill, ElementType type, const Problem& problem) {
+  const Path file = file_for(spec, fill, problem);
+  return located(fill.place, [&] {
+    std::error_code failure;
+    const size_t bytes = file_size(file, failure);
+    if (failure) throw Error(utf8(file), ": cannot be read: ", failure.message());
+    if (bytes > kMaxFileBytes) throw Error(utf8(file), ": is larger than the limit of 1 GiB");
+    const ArrayLayout layout = fill.kind == Fill::Kind::npy_file
+                                   ? npy_layout(file)
+                                   : ArrayLayout{type, 0, static_cast<int64_t>(bytes / element_bytes(type))};
+    if (layout.count <= 0) throw Error(utf8(file), ": has no elements");
+    if (layout.offset > bytes || std::cmp_greater(layout.count, (bytes - layout.offset) / element_bytes(layout.type)))
+      throw Error(utf8(file), ": is cut off");
+    return layout;
+  });
+}
+
+void read_elements(const Spec& spec, const Fill& fill, ElementType type, const Problem& problem,
+                   std::span<std::byte> elements) {
+  const ArrayLayout layout = layout_of(spec, fill, type, problem);
+  const std::string content = read_file(file_for(spec, fill, problem));
+  const auto stored = std::as_bytes(std::span(content)).subspan(std::min(layout.offset, content.size()));
+  const size_t count = elements.size() / element_bytes(type);
+  if (stored.size() < count * element_bytes(layout.type)) throw Error(fill.place, ": the file has become shorter");
+  if (layout.type == type) return void(std::copy_n(stored.begin(), elements.size(), elements.begin()));
+  for (size_t i = 0; i < count; ++i) {
+    const double value = decode(layout.type, &stored[i * element_bytes(layout.type)]).real();
+    if (!precision_of(type) && std::abs(value) >= kExactIntegers)
+      throw Error(fill.place, ": element ", i,
+                  " is too large to convert exactly. Save the file in the argument's type");
+    if (!can_hold(type, value))
+      throw Error(fill.place, ": element ", i, " is ", value, ", which its argument cannot hold");
+    encode(type, value, &elements[i * element_bytes(type)]);
+  }
+}
+
+void generate_elements(const Spec& spec, const Expression& generator, ElementType type, const Problem& problem,
+                       std::span<std::byte> elements) {
+  Scope scope = scope_of_lists(spec, problem);
+  const size_t bytes = element_bytes(type);
+  for (size_t i = 0; i < elements.size() / bytes; ++i) {
+    scope[spec.index_slot()] = Value(static_cast<int64_t>(i));
+    const double value = generator.number(scope);
+    if (const bool is_wide = bytes == sizeof(int64_t) && !precision_of(type);
+        is_wide && std::abs(value) >= kExactIntegers) {
+      const int64_t exact = generator.value(scope).integer();
+      if (exact < 0 && type == ElementType::u64) generator.fail(concat("the result ", exact, " is below 0"));
+      std::memcpy(&elements[i * bytes], &exact, bytes);
+      continue;
+    }
+    if (!can_hold(type, std::trunc(value)))
+      generator.fail(concat("the result ", value, " does not fit the argument's type"));
+    encode(type, value, &elements[i * bytes]);
+  }
+}
+
+void draw_elements(const Fill& fill, ElementType type, std::span<std::byte> elements) {
+  const size_t bytes = element_bytes(type);
+  const size_t period = std::min(elements.size(), bytes * (fill.kind == Fill::Kind::constant ? 1 : kRandomPeriod));
+  Random random(fill.seed);
+  std::normal_distribution<double> normal;
+  for (size_t at = 0; at < period; at += bytes) {
+    const double value = fill.kind == Fill::Kind::constant ? fill.value
+                         : fill.kind == Fill::Kind::normal
+                             ? normal(random)
+                             : fill.value * 0x1p-53 * static_cast<double>(random() >> 11U);
+    encode(type, value, &elements[at]);
+    std::ranges::copy(std::as_bytes(std::span(fill.literal)), &elements[at]);
+  }
+  for (size_t filled = period; filled < elements.size(); filled *= 2)
+    std::copy_n(elements.begin(), std::min(filled, elements.size() - filled), &elements[filled]);
+}
+
+void check_fill(const Spec& spec, const KernelArgument& argument, const Fill& fill, const Problem& problem) {
+  const int64_t count = element_count(spec, argument, problem);
+  if (fill.is_file()) {
+    if (const int64_t stored = layout_of(spec, fill, argument.type, problem).count; stored != count)
+      throw Error(fill.place, ": ", utf8(file_for(spec, fill, problem)), " has ", stored, " elements, and '",
+                  excerpt(argument.name), "' has ", count);
+    return;
+  }
+  std::array<std::byte, sizeof(Number)> first{};
+  fill_elements(spec, fill, argument.type, problem, std::span(first).first(element_bytes(argument.type)));
+}
+
+}  // namespace
+
+Path file_for(const Spec& spec, const Fill& fill, const Problem& problem) {
+  std::string path = utf8(fill.file);
+  for (size_t i = 0; i < spec.sizes.size(); ++i) {
+    const std::string mark = concat('{', spec.sizes[i].name, '}');
+    for (size_t at = 0; (at = path.find(mark)) != std::string::npos;) path.replace(at, mark.size(), concat(problem[i]));
+  }
+  return path_from_utf8(path);
+}
+
+int64_t element_count(const Spec& spec, const KernelArgument& argument, const Problem& problem) {
+  if (!argument.amount) return layout_of(spec, argument.fill, argument.type, problem).count;
+  try {
+    return argument.lanes * argument.amount->count(scope_of_lists(spec, problem), 1);
+  } catch (const Error& failure) {
+    if ((argument.amount->term()->slots << (kMaxSlots - spec.parameters.size())).none()) throw;
+    throw Error(failure.what(),
+                ". All configurations share a buffer, so here a parameter is the list of its values, as in max(TILE)");
+  }
+}
+
+void fill_elements(const Spec& spec, const Fill& fill, ElementType type, const Problem& problem,
+                   std::span<std::byte> elements) {
+  if (fill.is_file()) return read_elements(spec, fill, type, problem, elements);
+  if (fill.generator) return generate_elements(spec, *fill.generator, type, problem, elements);
+  draw_elements(fill, type, elements);
+}
+
+void check_problem(const Spec& spec, const Problem& problem) {
+  if (std::ranges::none_of(spec.arguments, &KernelArgument::is_checked))
+    throw Error(utf8(spec.file),
+                ": KernelSpecification.Arguments: has no output to check, so a wrong kernel could win");
+  const Scope scope = scope_of(spec, default_point(spec, problem), problem);
+  if (spec.reference) invocation_of(spec, *spec.reference, scope);
+  for (const auto* cost : {&spec.flops, &spec.bytes}) {
+    if (*cost && (*cost)->number(scope) < 0) (*cost)->fail("the result is below 0");
+  }
+  for (const KernelArgument& argument : spec.arguments) {
+    if (argument.memory != KernelArgument::Memory::buffer) continue;
+    check_fill(spec, argument, argument.fill, problem);
+    if (argument.answer) check_fill(spec, argument, *argument.answer, problem);
+  }
+}
+
+}  // namespace hone::spec

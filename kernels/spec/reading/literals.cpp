@@ -1,0 +1,95 @@
+#include "kernels/spec/reading/literals.hpp"
+
+#include <charconv>
+#include <cmath>
+
+#include "core/platform/files.hpp"
+#include "kernels/spec/invocation.hpp"
+#include "kernels/spec/npy.hpp"
+
+namespace hone::spec {
+namespace {
+
+std::string encoded(ElementType type, double value) {
+  std::string bytes(element_bytes(type), '\0');
+  encode(type, value, reinterpret_cast<std::byte*>(bytes.data()));
+  return bytes;
+}
+
+template <typename Integer>
+std::string wide_integer(std::string_view text) {
+  Integer value = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (failure != std::errc() || end != text.data() + text.size() ||
+      std::abs(static_cast<double>(value)) < kExactIntegers)
+    return {};
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+std::string special_value(std::string_view text, ElementType type) {
+  if (type == ElementType::i64) return wide_integer<int64_t>(text);
+  if (type == ElementType::u64) return wide_integer<uint64_t>(text);
+  const auto word = index_among(text, "inf infinity -inf -infinity nan");
+  if (!word || !precision_of(type)) return {};
+  return encoded(type, std::array{HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL, std::nan("")}.at(*word));
+}
+
+std::string from_file(const Section& entry, const Reading& reading, const KernelArgument& argument) {
+  const Path file = reading.path_of(entry.text("DataSource"));
+  return located(entry.place("DataSource"), [&] {
+    std::string bytes = read_file(file);
+    if (lower(utf8(file)).ends_with(".npy")) {
+      const ArrayLayout layout = npy_layout(file);
+      if (layout.type != argument.type) throw Error(utf8(file), ": is not of the argument's type");
+      bytes.erase(0, layout.offset);
+    }
+    if (std::ssize(bytes) != argument.value_bytes())
+      throw Error(utf8(file), ": has ", counted(bytes.size(), "byte"), ", and the argument has ",
+                  argument.value_bytes());
+    return bytes;
+  });
+}
+
+// The texts of a list's elements, or of a constant expression's one value. Empty where it depends on anything.
+std::vector<std::string> constant_texts(const Section& entry, const Reading& reading) {
+  if (entry.at("FillValue").is_array()) return entry.texts("FillValue");
+  const Expression expression = entry.expression("FillValue", reading.names);
+  if (expression.term()->slots.any()) return {};
+  const Value value = expression.value({});
+  std::vector<std::string> texts;
+  for (const Value& lane : value.is_list() ? value.list() : Value::List{value}) texts.push_back(lane.text());
+  return texts;
+}
+
+std::string in_each_lane(std::string_view element, const KernelArgument& argument) {
+  return join(std::vector(static_cast<size_t>(argument.lanes), element), "");
+}
+
+}  // namespace
+
+std::string special_value(const Section& entry, ElementType type) {
+  return entry.has("FillValue") ? special_value(trim(plain_text(entry.at("FillValue"))), type) : "";
+}
+
+std::string scalar_literal(const Section& entry, const Reading& reading, const KernelArgument& argument) {
+  const bool says_constant = entry.has("FillType") && same_ignoring_case(entry.text("FillType"), "Constant");
+  if (entry.has("DataSource") && !says_constant) return from_file(entry, reading, argument);
+  if (const std::string special = special_value(entry, argument.type); !special.empty())
+    return in_each_lane(special, argument);
+
+  const std::vector<std::string> texts = constant_texts(entry, reading);
+  if (texts.size() < 2) return texts.empty() ? "" : in_each_lane(special_value(texts.front(), argument.type), argument);
+  if (std::ssize(texts) != argument.lanes)
+    entry.fail("FillValue", "has ", texts.size(), " values, and the type has ", argument.lanes);
+  std::string bytes;
+  for (const std::string& text : texts) {
+    const std::string special = special_value(text, argument.type);
+    const auto number = parse_number(text);
+    if (special.empty() && (!number || !can_hold(argument.type, *number)))
+      entry.fail("FillValue", "'", excerpt(text), "' does not fit the argument's type");
+    bytes += special.empty() ? encoded(argument.type, number.value_or(0)) : special;
+  }
+  return bytes;
+}
+
+}  // namespace hone::spec

@@ -1,0 +1,175 @@
+// The calls of the C API that take a description: hone_matmul and hone_conv.
+#include "library/api.hpp"
+#include "library/convolution.hpp"
+#include "library/routines.hpp"
+#include "library/submission.hpp"
+
+namespace hone::blas {
+namespace {
+
+template <typename Given>
+const Given& required(const Given* given, std::string_view name) {
+  if (given == nullptr) refuse(name, " is NULL");
+  return *given;
+}
+
+Precision real_type(hone_precision given) {
+  const Precision precision = kPrecisions.at(enumerator(given, HONE_F16, kPrecisions.size(), "hone_precision"));
+  if (is_complex(precision))
+    throw StatusError(HONE_UNSUPPORTED_PRECISION, concat(name(precision), " is not a real type"));
+  return precision;
+}
+
+CallExtras extras_of(const hone_queueing& queueing) {
+  if (queueing.wait_count > 0 && queueing.wait_list == nullptr) refuse("the wait list is NULL");
+  return {{queueing.wait_list, queueing.wait_count},
+          queueing.workspace != nullptr ? std::optional(queueing.workspace) : std::nullopt};
+}
+
+// A size query allocates nothing.
+constexpr CallExtras kWithoutScratch = {.scratch = cl_mem{}};
+
+kernels::gemm::Activation activation_of(const hone_epilogue& epilogue) {
+  return kernels::gemm::Activation{enumerator(epilogue.activation, HONE_NO_ACTIVATION, 4, "hone_activation")};
+}
+
+// The description as a column-major product.
+class Matmul {
+ public:
+  explicit Matmul(const hone_matmul_description& given)
+      : given_(given), row_major_(is_row_major(given.layout)), matrices_{&given.a, &given.b, &given.c} {
+    if (row_major_) std::swap(matrices_[0], matrices_[1]);
+    if (given.batch == 0) refuse("the batch is 0");
+    if (transposed(given.c)) refuse("C cannot be transposed");
+    const std::array types = {real_type(given.a.type), real_type(given.b.type), real_type(given.c.type)};
+    precision_ = types[types[0] == types[1] ? 0 : 2];
+    const auto is_short = [](Precision type) { return element_bytes(type) == 2; };
+    const bool mixes_well =
+        types[2] == Precision::f32 &&
+        (types[0] == types[1] ? is_short(types[0])
+                              : std::ranges::count(types, Precision::f32) == 2 && std::ranges::any_of(types, is_short));
+    if (std::ranges::count(types, precision_) < 3 && !mixes_well) {
+      throw StatusError(HONE_UNSUPPORTED_PRECISION, concat("there is no product of ", name(types[0]), " and ",
+                                                           name(types[1]), " into ", name(types[2])));
+    }
+  }
+
+  [[nodiscard]] Precision precision() const { return precision_; }
+  [[nodiscard]] bool is_swapped() const { return row_major_; }
+
+  [[nodiscard]] Problem problem(const Call& call) const {
+    using namespace kernels::gemm;
+    const hone_epilogue& epilogue = given_.epilogue;
+    Problem p{precision_,
+              {transposed(*matrices_[0]) ? kTransposed : kAsIs, transposed(*matrices_[1]) ? kTransposed : kAsIs,
+               checked_size(given_.m, "m"), checked_size(given_.n, "n"), checked_size(given_.k, "k"),
+               checked_size(given_.batch, "batch")}};
+    if (row_major_) std::swap(p[kM], p[kN]);
+    for (size_t i = 0; i < matrices_.size(); ++i) {
+      const hone_matrix& operand = *matrices_.at(i);
+      const Matrix placed = matrix(operand.buffer, operand.offset, operand.ld, operand.stride);
+      p[kLda + i] = placed.ld > 0 ? placed.ld : Problem::kUnset;
+      p[kStrideA + i] = placed.stride;
+      p[kOffsetA + i] = phase(placed);
+      p[kTypeA + i] = real_type(operand.type) == precision_ ? 0 : type_value(real_type(operand.type));
+    }
+    const int64_t bias = enumerator(epilogue.bias_kind, HONE_NO_BIAS, 3, "hone_bias that a product can have");
+    p[kBias] = bias == kNoBias || !row_major_ ? bias : kPerRow + kPerColumn - bias;
+    p[kStrideBias] = checked(given_.bias_stride, "a stride");
+    p[kActivation] = activation_of(epilogue);
+    const int64_t math = enumerator(given_.math, HONE_MATH_DEFAULT, 4, "hone_math");
+    p[kMath] = math == HONE_MATH_DEFAULT ? call.math() : math - HONE_MATH_PLAIN;
+    // As in BLAS, the factors are then not read.
+    if (epilogue.alpha == 0) p[kK] = 0;
+    return p;
+  }
+
+  void add_to(Call& call) const {
+    const hone_epilogue& epilogue = given_.epilogue;
+    const auto placed = [&](size_t i) { return vector(matrices_.at(i)->buffer, matrices_.at(i)->offset); };
+    call.add(product_family(), problem(call), {given_.k == 0 ? 0 : epilogue.alpha, epilogue.beta},
+             locations(placed(0), placed(1), placed(2), vector(epilogue.bias.buffer, epilogue.bias.offset)));
+  }
+
+ private:
+  static bool transposed(const hone_matrix& operand) { return operand.transposed != 0; }
+
+  const hone_matmul_description& given_;
+  bool row_major_;
+  std::array<const hone_matrix*, 3> matrices_;
+  Precision precision_;
+};
+
+Convolution convolution_of(const hone_conv_description& given) {
+  const auto array = [](const hone_array& each) { return vector(each.buffer, each.offset); };
+  const hone_bias bias = given.epilogue.bias_kind;
+  if (bias != HONE_NO_BIAS && bias != HONE_BIAS_PER_FILTER)
+    refuse(static_cast<int>(bias), " is not a hone_bias that a convolution can have");
+  const kernels::Windows windows = windows_from(&given.windows);
+  for (const kernels::Windows::Slide& slide : windows.along) {
+    if (slide.dilation * (slide.kernel - 1) >= slide.image + 2 * slide.padding)
+      refuse("the filters are larger than the padded images");
+  }
+  return {windows,
+          checked_size(given.filters, "filters"),
+          checked_size(given.batch, "batch"),
+          array(given.images),
+          array(given.weights),
+          array(given.result),
+          enumerator(given.layout, HONE_NCHW, 2, "hone_image_layout") == 1,
+          checked_size(given.groups, "groups"),
+          bias == HONE_NO_BIAS ? std::nullopt : std::optional(array(given.epilogue.bias)),
+          activation_of(given.epilogue)};
+}
+
+}  // namespace
+}  // namespace hone::blas
+
+hone_status hone_matmul(const hone_matmul_description* description, const hone_queueing* queueing, cl_event* event) {
+  using namespace hone;
+  return guarded([&] {
+    const blas::Matmul product(blas::required(description, "the description"));
+    const CallExtras extras = blas::extras_of(blas::required(queueing, "the queueing"));
+    Submission(process_engine(), queueing->queue, product.precision(), extras)
+        .run([&](Call& call) { blas::explaining_layout(product.is_swapped(), [&] { product.add_to(call); }); }, event);
+  });
+}
+
+hone_status hone_matmul_workspace(const hone_matmul_description* description, cl_command_queue queue, size_t* bytes) {
+  using namespace hone;
+  return guarded([&] {
+    const blas::Matmul product(blas::required(description, "the description"));
+    if (bytes == nullptr) blas::refuse("the place for the size is NULL");
+    Submission call(process_engine(), queue, product.precision(), blas::kWithoutScratch);
+    blas::explaining_layout(product.is_swapped(),
+                            [&] { *bytes = call.scratch_bytes(blas::product_family(), product.problem(call)); });
+  });
+}
+
+hone_status hone_conv(const hone_conv_description* description, const hone_queueing* queueing, cl_event* event) {
+  using namespace hone;
+  return guarded([&] {
+    const blas::Convolution layer = blas::convolution_of(blas::required(description, "the description"));
+    const CallExtras extras = blas::extras_of(blas::required(queueing, "the queueing"));
+    Submission(process_engine(), queueing->queue, blas::real_type(description->precision), extras)
+        .run(
+            [&](Call& call) {
+              blas::convolve(call, layer, {description->epilogue.alpha, description->epilogue.beta});
+            },
+            event);
+  });
+}
+
+hone_status hone_conv_workspace(const hone_conv_description* description, cl_command_queue queue, size_t* bytes) {
+  using namespace hone;
+  return guarded([&] {
+    const blas::Convolution layer = blas::convolution_of(blas::required(description, "the description"));
+    if (bytes == nullptr) blas::refuse("the place for the size is NULL");
+    Submission call(process_engine(), queue, blas::real_type(description->precision), blas::kWithoutScratch);
+    size_t most = 0;
+    layer.for_each_part(call.precision(), [&](const Problem& part, int64_t /*first*/) {
+      most = std::max(most, call.scratch_bytes(blas::convolution_family(), part));
+    });
+    *bytes = most;
+  });
+}

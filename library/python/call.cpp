@@ -1,0 +1,200 @@
+#include "library/python/call.hpp"
+
+#include "library/python/in_use.hpp"
+#include "runtime/opencl.hpp"
+
+namespace hone::python {
+namespace {
+
+template <typename Value, typename Ask, typename Handle>
+Value fact(Ask ask, Handle handle, cl_uint name) {
+  Value value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): OpenCL's handles are pointers
+  check(ask(handle, name, sizeof value, &value, nullptr), "ask about a queue, a buffer or an event");
+  return value;
+}
+
+bool is_complete(cl_event event) {
+  return fact<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) == CL_COMPLETE;
+}
+
+}  // namespace
+
+void raise_unless_ok(Status status) {
+  if (status.ok()) return;
+  if (status.code == HONE_INVALID_ARGUMENT || status.code == HONE_BUFFER_TOO_SMALL) refuse_value(status.message());
+  if (status.code == HONE_UNSUPPORTED_PRECISION) refuse_type(status.message());
+  if (status.code != HONE_OUT_OF_MEMORY) throw Error(status.message());
+  PyErr_SetString(PyExc_MemoryError, status.message());
+  throw nb::python_error();
+}
+
+Array Call::read_any_type(nb::handle array, const char* name) {
+  Array read(array, name);
+  if (operands_.empty()) {
+    operands_.reserve(4);
+    type_ = read.type;
+    dtype_ = read.dtype();
+  }
+  operands_.push_back({read.object, read.memory, name, read.buffer, false});
+  return read;
+}
+
+Array Call::read(nb::handle array, const char* name) {
+  Array read = read_any_type(array, name);
+  if (read.type != type_)
+    refuse_type(name, " is ", type_name(read.type), ", but ", operands_.front().name, " is ", type_name(type_));
+  return read;
+}
+
+Array Call::read_vector(nb::handle array, const char* name) {
+  Array vector = read(array, name);
+  vector.require_rank(1, 1);
+  return vector;
+}
+
+Array Call::read_matrix(nb::handle array, const char* name) {
+  Array matrix = read(array, name);
+  matrix.require_rank(2, 2);
+  return matrix;
+}
+
+Array Call::read_square(nb::handle array, const char* name) {
+  Array matrix = read_matrix(array, name);
+  matrix.require_shape({matrix.rows(), matrix.rows()});
+  return matrix;
+}
+
+Array Call::written(nb::handle array, const char* name) {
+  Array operand = read(array, name);
+  operands_.back().is_written = true;
+  return operand;
+}
+
+nb::object Call::allocated(Shape shape, nb::handle dtype, Layout layout) {
+  queue();
+  nb::list sizes;
+  for (const size_t size : shape) sizes.append(size);
+  return imports().empty(queue_object_, nb::tuple(sizes), dtype, layout == Layout::row_major ? "C" : "F",
+                         operands_.front().array.attr("allocator"));
+}
+
+Array Call::result(nb::handle out, Shape shape, Layout layout, nb::handle dtype) {
+  if (!dtype.is_valid()) dtype = dtype_;
+  Array array = read_any_type(out.is_none() ? allocated(shape, dtype, layout) : out, "out");
+  if (const hone_precision wanted = type_of(dtype, "out"); array.type != wanted)
+    refuse_type("out is ", type_name(array.type), ", not ", type_name(wanted));
+  array.require_shape(shape);
+  operands_.back().is_written = true;
+  return array;
+}
+
+std::pair<nb::object, ResultView> Call::new_number(nb::handle dtype) {
+  const nb::object array = allocated({}, dtype, Layout::row_major);
+  const nb::object memory = nb::getattr(array, imports().base_data);
+  auto* const buffer = handle_of<cl_mem>(memory);
+  operands_.push_back({array, memory, "the result", buffer, true});
+  return {array, buffer};
+}
+
+Array Call::in_layout(const Array& matrix, Layout layout) {
+  if (matrix.lies_in(layout)) return matrix;
+  Call copying(queue_object_, wait_for_);
+  copying.read(matrix.object, matrix.name);
+  const Array copy = copying.result(nb::none(), matrix.shape(), layout);
+  copying.run<routines::Omatcopy>(layout, Transpose::yes, matrix.columns(), matrix.rows(), Number{1},
+                                  matrix.matrix(layout), copy.matrix(layout));
+  return read(copy.object, matrix.name);
+}
+
+Array Call::rising(const Array& vector) {
+  if (vector.vector().increment > 0) return vector;
+  Call copying(queue_object_, wait_for_);
+  copying.read(vector.object, vector.name);
+  const Array copy = copying.result(nb::none(), vector.shape());
+  copying.run<routines::Copy>(vector.size(), vector.vector(), copy.vector());
+  return read(copy.object, vector.name);
+}
+
+Number Call::number(std::complex<double> value, const char* name) const {
+  if (value.imag() != 0 && !is_complex(type_)) refuse_type(name, " is complex, but the arrays are ", type_name(type_));
+  return {value};
+}
+
+Number Call::beta(std::complex<double> value, nb::handle out) const {
+  if (value != 0.0 && out.is_none()) refuse_value("beta multiplies out, which was not given");
+  return number(value, "beta");
+}
+
+cl_command_queue Call::queue() {
+  if (queue_ != nullptr) return queue_;
+  for (const Operand& operand : operands_) {
+    if (queue_object_.is_none()) queue_object_ = nb::getattr(operand.array, imports().queue);
+  }
+  if (queue_object_.is_none()) refuse_value("no array has a queue; give one as queue=");
+  if (!nb::isinstance(queue_object_, imports().queue_type)) refuse_type("queue is not a pyopencl.CommandQueue");
+  return queue_ = handle_of<cl_command_queue>(queue_object_);
+}
+
+void Call::await_events() {
+  auto* const context = fact<cl_context>(clGetCommandQueueInfo, queue(), CL_QUEUE_CONTEXT);
+  const bool keeps_order = (fact<cl_command_queue_properties>(clGetCommandQueueInfo, queue_, CL_QUEUE_PROPERTIES) &
+                            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  std::vector<cl_event> pending;
+  // wait_for may be a generator, whose events would not last.
+  std::vector<nb::object> held;
+  const auto await = [&](nb::handle events) {
+    for (const nb::handle each : events) {
+      if (!nb::isinstance(each, imports().event)) refuse_type("wait_for holds something other than a pyopencl.Event");
+      auto* const event = handle_of<cl_event>(each);
+      auto* const origin = fact<cl_command_queue>(clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE);
+      if ((origin == queue_ && keeps_order) || is_complete(event)) continue;
+      // Only a flush promises that the other queue ever gets to it.
+      if (origin != nullptr && origin != queue_) check(clFlush(origin), "flush a queue");
+      pending.push_back(event);
+      held.push_back(nb::borrow(each));
+    }
+  };
+  for (const Operand& operand : operands_) {
+    if (operand.buffer != nullptr && fact<cl_context>(clGetMemObjectInfo, operand.buffer, CL_MEM_CONTEXT) != context)
+      refuse_value(operand.name, " belongs to another context than the queue");
+    await(nb::getattr(operand.array, imports().events));
+  }
+  if (!wait_for_.is_none()) await(wait_for_);
+  if (pending.empty()) return;
+  check(clEnqueueBarrierWithWaitList(queue_, static_cast<cl_uint>(pending.size()), pending.data(), nullptr),
+        "wait for the arrays' events");
+}
+
+void Call::raise(Status failure) const {
+  // The library knows the operands by BLAS's names.
+  const bool is_overlap = contains(failure.message(), "overlaps");
+  for (const Operand& output : operands_) {
+    for (const Operand& other : operands_) {
+      if (is_overlap && output.is_written && &other != &output && other.buffer == output.buffer)
+        Array(output.array, output.name).require_apart_from(Array(other.array, other.name));
+    }
+  }
+  raise_unless_ok(failure);
+}
+
+// Array.add_event would make the host wait whenever a dozen calls are queued. The new event follows the old ones, so it
+// replaces them, except for those that keep a host's array alive: their destructor waits too.
+void Call::announce(cl_event event) {
+  const Imports& py = imports();
+  const nb::object wrapped = py.event_from_handle(reinterpret_cast<intptr_t>(event), false);
+  std::vector<nb::object> held;
+  for (const Operand& operand : operands_) {
+    if (operand.buffer != nullptr && needs_holding(operand.memory)) held.push_back(operand.memory);
+    if (!operand.is_written) continue;
+    auto events = nb::cast<nb::list>(nb::getattr(operand.array, py.events));
+    for (size_t i = events.size(); i-- > 0;) {
+      const nb::object old = events[i];
+      if (old.type().is(py.event) || is_complete(handle_of<cl_event>(old))) nb::del(events[i]);
+    }
+    events.append(wrapped);
+  }
+  if (!held.empty()) hold_until(event, std::move(held));
+}
+
+}  // namespace hone::python

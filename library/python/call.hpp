@@ -1,0 +1,134 @@
+#pragma once
+
+#include <nanobind/stl/complex.h>
+
+#include <vector>
+
+#include "library/python/arrays.hpp"
+
+namespace hone::python {
+
+/// Turns a failure into the exception that Python's users expect.
+void raise_unless_ok(Status status);
+
+/// A scalar that turns into whatever type a routine takes.
+struct Number {
+  std::complex<double> value;
+
+  // NOLINTBEGIN(google-explicit-constructor)
+  operator float() const { return static_cast<float>(value.real()); }
+  operator double() const { return value.real(); }
+  operator std::complex<float>() const { return std::complex<float>(value); }
+  operator std::complex<double>() const { return value; }
+  // NOLINTEND(google-explicit-constructor)
+};
+
+using Object = nb::handle;
+using Complex = std::complex<double>;
+
+/// hone.hpp's templates as types, for Call::run.
+namespace routines {
+#include "library/python/routines.inc"
+}  // namespace routines
+
+/// One call from Python: its queue, the events that it waits for, and the arrays that get its own event.
+class Call {
+ public:
+  /// Without a queue it takes that of the first array that has one.
+  Call(nb::handle queue, nb::handle wait_for) : queue_object_(nb::borrow(queue)), wait_for_(wait_for) {}
+
+  /// The first array gives the call its type, which the others must have.
+  Array read(nb::handle array, const char* name);
+  Array read_any_type(nb::handle array, const char* name);
+  Array read_matrix(nb::handle array, const char* name);
+  Array read_square(nb::handle array, const char* name);
+  Array written(nb::handle array, const char* name);
+  Array read_vector(nb::handle array, const char* name);
+  /// `out`, or if that is None a new array.
+  Array result(nb::handle out, Shape shape, Layout layout = Layout::row_major, nb::handle dtype = {});
+  Array result(nb::handle out, std::initializer_list<size_t> shape, Layout layout = Layout::row_major) {
+    return result(out, Shape(shape.begin(), shape.size()), layout);
+  }
+  /// A new array of any dtype, and its buffer.
+  std::pair<nb::object, ResultView> new_number(nb::handle dtype);
+
+  /// The matrix itself, or a copy where a routine cannot take it as transposed.
+  Array in_layout(const Array& matrix, Layout layout);
+
+  /// The vector itself, or a copy if it does not rise through memory.
+  Array rising(const Array& vector);
+
+  [[nodiscard]] hone_precision type() const { return type_; }
+  [[nodiscard]] nb::handle dtype() const { return dtype_; }
+  [[nodiscard]] Number number(std::complex<double> value, const char* name) const;
+  /// Refuses a factor for a result that does not exist yet.
+  [[nodiscard]] Number beta(std::complex<double> value, nb::handle out) const;
+  cl_command_queue queue();
+
+  /// Calls `enqueue(queue, event)` without the GIL, after the arrays' events.
+  template <typename Enqueue>
+  void submit(const Enqueue& enqueue) {
+    await_events();
+    cl_event event = nullptr;
+    Status status{};
+    {
+      const nb::gil_scoped_release released;
+      status = enqueue(queue_, &event);
+    }
+    if (!status.ok()) raise(status);
+    announce(event);
+  }
+
+  template <typename Routine, typename... Arguments>
+  void run(const Arguments&... arguments) {
+    submit([&](cl_command_queue queue, cl_event* event) {
+      switch (type_) {
+        case HONE_F16: return Routine::template call<Half>(arguments..., queue, event);
+        case HONE_BF16: return Routine::template call<BFloat16>(arguments..., queue, event);
+        case HONE_F32: return Routine::template call<float>(arguments..., queue, event);
+        case HONE_F64: return Routine::template call<double>(arguments..., queue, event);
+        case HONE_C32: return Routine::template call<std::complex<float>>(arguments..., queue, event);
+        default: return Routine::template call<std::complex<double>>(arguments..., queue, event);
+      }
+    });
+  }
+
+ private:
+  struct Operand {
+    nb::object array, memory;
+    const char* name;
+    cl_mem buffer;
+    bool is_written;
+  };
+
+  nb::object allocated(Shape shape, nb::handle dtype, Layout layout);
+  void await_events();
+  void raise(Status failure) const;
+  void announce(cl_event event);
+
+  nb::object queue_object_, dtype_;
+  nb::handle wait_for_;
+  cl_command_queue queue_ = nullptr;
+  hone_precision type_ = HONE_F32;
+  std::vector<Operand> operands_;
+};
+
+/// Adds a function whose last arguments are the keywords `queue` and `wait_for`.
+template <typename Function, typename... Arguments>
+void define(nb::module_& module, const char* name, const char* about, Function function,
+            const Arguments&... arguments) {
+  module.def(name, function, arguments..., nb::arg("queue") = nb::none(), nb::arg("wait_for") = nb::none(), about);
+}
+
+inline constexpr nb::kw_only kKeywords;
+
+void define_routines(nb::module_& module);
+void define_inference(nb::module_& module);
+void define_transforms(nb::module_& module);
+void forget_transform_plans();
+
+inline Triangle triangle_of(bool lower) { return lower ? Triangle::lower : Triangle::upper; }
+inline Diagonal diagonal_of(bool unit) { return unit ? Diagonal::unit : Diagonal::non_unit; }
+inline Transpose adjoint_if(bool adjoint) { return adjoint ? Transpose::conjugate : Transpose::no; }
+
+}  // namespace hone::python

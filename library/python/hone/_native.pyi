@@ -1,0 +1,515 @@
+import os
+from collections.abc import Iterable, Sequence
+from typing import Literal, TypeAlias
+
+from numpy.typing import DTypeLike
+from pyopencl import CommandQueue, Context, Event
+from pyopencl.array import Array
+
+_Queue: TypeAlias = CommandQueue | None
+_Events: TypeAlias = Iterable[Event] | None
+_Pair: TypeAlias = int | tuple[int, int]
+_Activation: TypeAlias = Literal["relu", "gelu", "silu"] | None
+
+__version__: str
+
+class Error(RuntimeError): ...
+
+def set_database(folder: str | os.PathLike[str]) -> None: ...
+def release(context: Context | None = None) -> None: ...
+def set_cache(folder: str | os.PathLike[str]) -> None: ...
+def matmul(
+    a: Array,
+    b: Array,
+    *,
+    bias: Array | None = None,
+    activation: _Activation = None,
+    dtype: DTypeLike | None = None,
+    math: Literal["plain", "split", "tf32"] | None = None,
+    out: Array | None = None,
+    alpha: float = 1.0,
+    beta: float = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def conv(
+    images: Array,
+    weights: Array,
+    *,
+    stride: _Pair = 1,
+    padding: _Pair = 0,
+    dilation: _Pair = 1,
+    groups: int = 1,
+    bias: Array | None = None,
+    activation: _Activation = None,
+    out: Array | None = None,
+    alpha: float = 1.0,
+    beta: float = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def fft(
+    x: Array,
+    *,
+    axes: int | Sequence[int] = -1,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def irfft(
+    x: Array,
+    *,
+    axes: int | Sequence[int] = -1,
+    n: int | None = None,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+
+# These take the same arguments as another.
+ifft = fft
+rfft = fft
+
+# scripts/generate-api writes what follows from library/routines.toml.
+def axpy(
+    x: Array,
+    y: Array,
+    *,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def scal(
+    alpha: complex,
+    x: Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def copy(
+    x: Array,
+    *,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def swap(
+    x: Array,
+    y: Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> None: ...
+def dot(
+    x: Array,
+    y: Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def dotc(
+    x: Array,
+    y: Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def nrm2(
+    x: Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def asum(
+    x: Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def iamax(
+    x: Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def iamin(
+    x: Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def had(
+    x: Array,
+    y: Array,
+    *,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def rot(
+    x: Array,
+    y: Array,
+    cosine: float,
+    sine: float,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> None: ...
+def gemv(
+    a: Array,
+    x: Array,
+    *,
+    adjoint: bool = False,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def ger(
+    x: Array,
+    y: Array,
+    a: Array,
+    *,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def gerc(
+    x: Array,
+    y: Array,
+    a: Array,
+    *,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def trsv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    unit: bool = False,
+    adjoint: bool = False,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def gbmv(
+    a: Array,
+    x: Array,
+    below: int,
+    *,
+    rows: int | None = None,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def symv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def sbmv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def spmv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def hemv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def hbmv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def hpmv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def trmv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    unit: bool = False,
+    adjoint: bool = False,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def tbmv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    unit: bool = False,
+    adjoint: bool = False,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def tpmv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    unit: bool = False,
+    adjoint: bool = False,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def tbsv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    unit: bool = False,
+    adjoint: bool = False,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def tpsv(
+    a: Array,
+    x: Array,
+    *,
+    lower: bool = False,
+    unit: bool = False,
+    adjoint: bool = False,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def syr(
+    x: Array,
+    a: Array,
+    *,
+    lower: bool = False,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def spr(
+    x: Array,
+    a: Array,
+    *,
+    lower: bool = False,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def syr2(
+    x: Array,
+    y: Array,
+    a: Array,
+    *,
+    lower: bool = False,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def spr2(
+    x: Array,
+    y: Array,
+    a: Array,
+    *,
+    lower: bool = False,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def her(
+    x: Array,
+    a: Array,
+    *,
+    lower: bool = False,
+    alpha: float = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def hpr(
+    x: Array,
+    a: Array,
+    *,
+    lower: bool = False,
+    alpha: float = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def her2(
+    x: Array,
+    y: Array,
+    a: Array,
+    *,
+    lower: bool = False,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def hpr2(
+    x: Array,
+    y: Array,
+    a: Array,
+    *,
+    lower: bool = False,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def omatcopy(
+    a: Array,
+    *,
+    adjoint: bool = False,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def gemm(
+    a: Array,
+    b: Array,
+    *,
+    adjoint_a: bool = False,
+    adjoint_b: bool = False,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def symm(
+    a: Array,
+    b: Array,
+    *,
+    right: bool = False,
+    lower: bool = False,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def hemm(
+    a: Array,
+    b: Array,
+    *,
+    right: bool = False,
+    lower: bool = False,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def syrk(
+    a: Array,
+    out: Array,
+    *,
+    lower: bool = False,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def herk(
+    a: Array,
+    out: Array,
+    *,
+    lower: bool = False,
+    alpha: float = 1.0,
+    beta: float = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def syr2k(
+    a: Array,
+    b: Array,
+    out: Array,
+    *,
+    lower: bool = False,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def her2k(
+    a: Array,
+    b: Array,
+    out: Array,
+    *,
+    lower: bool = False,
+    alpha: complex = 1.0,
+    beta: float = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def trmm(
+    a: Array,
+    b: Array,
+    *,
+    right: bool = False,
+    lower: bool = False,
+    unit: bool = False,
+    adjoint: bool = False,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def trsm(
+    a: Array,
+    b: Array,
+    *,
+    right: bool = False,
+    lower: bool = False,
+    unit: bool = False,
+    adjoint: bool = False,
+    alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+
+# The generated part ends here.

@@ -1,0 +1,118 @@
+#include "tuner/spec/signature.hpp"
+
+#include <algorithm>
+
+namespace hone::spec {
+namespace {
+
+using Memory = KernelArgument::Memory;
+
+cl::Kernel kernel_of(Programs& programs, const ProgramSource& source, std::string_view name) {
+  cl_int status = CL_SUCCESS;
+  cl::Kernel kernel(*programs.get(source), std::string(name).c_str(), &status);
+  check(status, concat("find the kernel ", name));
+  return kernel;
+}
+
+struct Declared {
+  std::string name, type;
+  Memory memory;
+};
+
+// Empty if the driver does not say.
+std::optional<Declared> declared(const cl::Kernel& kernel, cl_uint index) {
+  Declared found;
+  cl_kernel_arg_address_qualifier space = 0;
+  if (kernel.getArgInfo(index, CL_KERNEL_ARG_TYPE_NAME, &found.type) != CL_SUCCESS ||
+      kernel.getArgInfo(index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, &space) != CL_SUCCESS)
+    return std::nullopt;
+  kernel.getArgInfo(index, CL_KERNEL_ARG_NAME, &found.name);
+  for (std::string* text : {&found.name, &found.type}) text->resize(std::min(text->find('\0'), text->size()));
+  found.memory = space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? Memory::scalar
+                 : space == CL_KERNEL_ARG_ADDRESS_LOCAL ? Memory::local
+                                                        : Memory::buffer;
+  return found;
+}
+
+// Of a built-in type, a vector of it or a pointer to either. The sign makes no difference to the bytes.
+std::optional<ElementType> element_type(std::string_view type) {
+  using enum ElementType;
+  static const std::map<std::string_view, ElementType> kKnown = {
+      {"char", i8}, {"short", i16}, {"int", i32}, {"long", i64}, {"half", f16}, {"float", f32}, {"double", f64}};
+  if (type.starts_with('u')) type.remove_prefix(type.starts_with("unsigned ") ? type.find(' ') + 1 : 1);
+  const auto known = kKnown.find(type.substr(0, type.find_last_not_of("0123456789* ") + 1));
+  return known != kKnown.end() ? std::optional(known->second) : std::nullopt;
+}
+
+// Empty if the argument suits the declaration, as far as that shows.
+std::string mismatch(const Declared& wanted, const KernelArgument& given) {
+  if (wanted.type.starts_with("image") || wanted.type == "sampler_t") return "Hone does not pass images or samplers";
+  constexpr std::array kMemories = {"a Scalar", "a Vector", "Local"};
+  if (wanted.memory != given.memory) return concat("the spec's is ", kMemories.at(static_cast<size_t>(given.memory)));
+  const auto type = element_type(wanted.type);
+  const bool is_bytes = given.type == ElementType::u8 && given.lanes > 1;
+  if (!type || is_bytes || given.memory == Memory::local || *type == given.type) return {};
+  // A buffer may well hold packed values, but hardly floats for doubles.
+  const auto is_wide_real = [](ElementType each) { return each == ElementType::f32 || each == ElementType::f64; };
+  const bool differs = given.memory == Memory::buffer ? is_wide_real(*type) && is_wide_real(given.type)
+                                                      : precision_of(*type) || precision_of(given.type) ||
+                                                            element_bytes(*type) != element_bytes(given.type);
+  if (!differs) return {};
+  return concat("the spec's is ", precision_of(given.type) ? "a real" : "an integer", " of ",
+                8 * element_bytes(given.type), " bits");
+}
+
+void check_signature(cl::Kernel kernel, const Spec& spec, const KernelLaunch& launch) {
+  const cl_uint needed = kernel.getInfo<CL_KERNEL_NUM_ARGS>();
+  const size_t given = launch.arguments.size();
+  if (needed != given) {
+    const auto missing = given < needed ? declared(kernel, static_cast<cl_uint>(given)) : std::nullopt;
+    throw Error(launch.kernel, " needs ", counted(needed, "argument"), ", and ", given, given == 1 ? " is" : " are",
+                " given", missing ? concat(": the first that is missing is ", missing->type, ' ', missing->name) : "");
+  }
+  for (cl_uint i = 0; i < needed; ++i) {
+    const KernelArgument& argument = spec.arguments[launch.arguments[i]];
+    const auto wanted = declared(kernel, i);
+    std::string fault = wanted ? mismatch(*wanted, argument) : "";
+    const std::array<std::byte, sizeof Argument::bytes> zeros{};
+    if (fault.empty() && argument.memory == Memory::scalar &&
+        kernel.setArg(i, static_cast<size_t>(argument.value_bytes()), zeros.data()) != CL_SUCCESS)
+      fault = concat("it does not take the spec's ", counted(argument.value_bytes(), "byte"));
+    if (fault.empty()) continue;
+    throw Error(excerpt(argument.name), " does not suit ", launch.kernel, ": the kernel declares ",
+                wanted ? concat(wanted->type, ' ', wanted->name) : "another type", ", and ", fault);
+  }
+}
+
+}  // namespace
+
+void check_signatures(Programs& programs, const Spec& spec, const Program& program, const Schedule& schedule) {
+  bool lacks_types = false;
+  for (size_t i = 0; i < schedule.launches.size(); ++i) {
+    const cl::Kernel kernel = kernel_of(programs, schedule.launches[i].program, schedule.launches[i].kernel);
+    check_signature(kernel, spec, program.launches[i]);
+    lacks_types = lacks_types || (!program.launches[i].arguments.empty() && !declared(kernel, 0));
+  }
+  // Some drivers tell types only for a program that they have just compiled with an option. One such has to do.
+  std::string key = "signatures " + program.source;
+  for (const KernelArgument& argument : spec.arguments)
+    key += concat(' ', static_cast<int>(argument.memory), ' ', static_cast<int>(argument.type), ' ', argument.lanes);
+  if (!lacks_types || programs.cache().find(key)) return;
+  Programs uncached(programs.context(), programs.device(), DiskCache({}));
+  ProgramSource source = schedule.launches.front().program;
+  source.options += " -cl-kernel-arg-info";
+  for (const KernelLaunch& launch : program.launches)
+    check_signature(kernel_of(uncached, source, launch.kernel), spec, launch);
+  programs.cache().keep(key, "checked");
+}
+
+int64_t static_local_bytes(Programs& programs, const Schedule& schedule) {
+  cl_ulong most = 0;
+  for (const Launch& launch : schedule.launches) {
+    const cl::Kernel kernel = kernel_of(programs, launch.program, launch.kernel);
+    most = std::max(most, kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(programs.device()));
+  }
+  return static_cast<int64_t>(most);
+}
+
+}  // namespace hone::spec

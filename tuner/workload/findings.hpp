@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/error.hpp"
+#include "tuner/workload/record.hpp"
+
+namespace hone::workload {
+
+/// What one file yields: its problems, and why lines were skipped.
+class Findings {
+ public:
+  explicit Findings(const Context& reading_context) : context(reading_context) {}
+
+  /// Runs `action`, which reads one line. Notes a Skipped, and names the line in an Error.
+  template <typename Action>
+  void at_line(size_t line, const Action& action) {
+    try {
+      action();
+    } catch (const Skipped& skipped) {
+      skip(skipped.reason, line);
+    } catch (const Error& failure) {
+      throw Error("line ", line, ": ", failure.what());
+    }
+  }
+
+  void add(const Record& record) { record.add_to(workload, context); }
+
+  /// Empty if no line was skipped.
+  [[nodiscard]] std::string skipped_lines() const;
+
+  const Context& context;
+  Workload workload;
+
+ private:
+  struct Lines {
+    size_t count, first;
+  };
+
+  void skip(const std::string& reason, size_t line);
+
+  std::map<std::string, Lines> skipped_;
+};
+
+}  // namespace hone::workload

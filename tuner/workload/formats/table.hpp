@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/input/csv.hpp"
+#include "tuner/workload/findings.hpp"
+
+namespace hone::workload {
+
+/// Reads tables with named columns. A header may come anywhere and may repeat, as in hipblas-bench's output.
+class TableReader {
+ public:
+  explicit TableReader(Findings& findings) : findings_(findings) {}
+
+  /// False if the line is neither a header nor a row under one.
+  bool read(std::string_view line);
+  /// A line that begins with #, which may yet be a header such as "#,m,n,k" or a row such as "#1 qkv,64,64,64".
+  void read_comment(std::string_view line);
+
+ private:
+  struct Column {
+    std::string spelling, key;
+    bool is_size;
+  };
+
+  bool take_header(std::string_view line, bool needs_all_sizes);
+  [[nodiscard]] bool is_prose(const CsvRow& cells) const;
+
+  Findings& findings_;
+  std::vector<Column> header_;
+  char separator_ = ',';
+};
+
+}  // namespace hone::workload

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/platform/files.hpp"
+#include "tuner/workload/workload.hpp"
+
+namespace hone::workload {
+
+/// Adds the problems of a file, or of every file in a folder, whatever their format.
+/// Returns notes on the lines that were skipped and the columns and options that were ignored,
+/// and throws if there is no problem at all.
+std::vector<std::string> read_problems(const Path& path, const Context& context, Workload& workload);
+
+}  // namespace hone::workload
