@@ -32,6 +32,15 @@ const Solver* Family::find_solver(std::string_view kernel) const {
   return solver != solvers.end() ? *solver : nullptr;
 }
 
+bool Family::is_searched(const Solver& solver, const Device& device, const Problem& problem) const {
+  const auto outranks = [&](const Precedence& rule) {
+    return rule.among == Precedence::Among::searches && rule.loser == solver.name() &&
+           find_solver(rule.winner)->applies(device, problem);
+  };
+  return solver.applies(device, problem) && std::ranges::none_of(precedence, outranks) &&
+         !solver.parameters(device, problem).empty();
+}
+
 std::optional<Schedule> Family::schedule(const Device& device, const Problem& problem, const Config& config) const {
   const Solver* solver = find_solver(config.kernel);
   if (solver == nullptr || !device.supports(problem.precision)) return std::nullopt;
@@ -40,7 +49,15 @@ std::optional<Schedule> Family::schedule(const Device& device, const Problem& pr
 
 std::vector<Config> Family::fallbacks(const Device& device, const Problem& problem) const {
   std::vector<Config> configs = gathered(*this, &Solver::guesses, device, problem);
-  if (!configs.empty()) rank(*this, device, problem, std::span(configs).first(configs.size() - 1));
+  if (configs.empty()) return configs;
+  Config last = std::move(configs.back());
+  configs.pop_back();
+  for (const Precedence& rule : precedence) {
+    if (rule.among == Precedence::Among::guesses && std::ranges::count(configs, rule.winner, &Config::kernel) > 0)
+      std::erase_if(configs, [&](const Config& config) { return config.kernel == rule.loser; });
+  }
+  rank(*this, device, problem, configs);
+  configs.push_back(std::move(last));
   return configs;
 }
 

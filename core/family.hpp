@@ -26,7 +26,11 @@ class Solver {
   [[nodiscard]] virtual std::optional<Schedule> schedule(const Device& device, const Problem& problem,
                                                          const Config& config) const = 0;
 
-  /// The values to search for this problem; empty where the kernel is not worth tuning.
+  /// Whether the kernel is meant for such a device and problem. Only there is it searched, or taken over from another
+  /// device: a GPU's kernel is valid on a CPU, but slow.
+  [[nodiscard]] virtual bool applies(const Device& /*device*/, const Problem& /*problem*/) const { return true; }
+
+  /// The values to search, where it applies.
   [[nodiscard]] virtual std::vector<Parameter> parameters(const Device& device, const Problem& problem) const = 0;
 
   /// Narrows the search: false for a configuration that may be valid but has no chance of winning.
@@ -47,11 +51,17 @@ class Solver {
   [[nodiscard]] virtual std::vector<Config> suggestions(const Device& /*device*/, const Problem& /*problem*/) const {
     return {};
   }
+};
 
-  /// A configuration that goes before all measurements, as it uses an option that they were taken without.
-  [[nodiscard]] virtual std::optional<Config> claim(const Device& /*device*/, const Problem& /*problem*/) const {
-    return std::nullopt;
-  }
+/// One kernel of a family makes another needless.
+struct Precedence {
+  enum class Among : uint8_t {
+    searches,  ///< wherever the winner applies
+    guesses    ///< wherever it has a guess; the family's last guess always stays
+  };
+
+  std::string_view winner, loser;
+  Among among;
 };
 
 /// The kernels that compete to serve one routine.
@@ -61,12 +71,15 @@ struct Family {
   int version = 1;
   const Routine* routine = nullptr;
   std::vector<const Solver*> solvers;
+  std::vector<Precedence> precedence = {};
   /// For a family that was loaded at run time: whatever its name, routine, solvers and sources live in.
   std::shared_ptr<const void> storage = {};
   /// Whether it is a user's kernel from a spec. Its guesses are then mere defaults, which any measurement outranks.
   bool from_spec = false;
 
   [[nodiscard]] const Solver* find_solver(std::string_view kernel) const;
+  /// Whether it applies, has parameters, and no other takes precedence.
+  [[nodiscard]] bool is_searched(const Solver& solver, const Device& device, const Problem& problem) const;
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& problem,
                                                  const Config& config) const;
   /// The solvers' guesses, best first: by their estimates where they have any. The last is valid on any device.

@@ -141,10 +141,20 @@ Problem Routine::packed(Problem problem) const {
   return problem;
 }
 
-std::string Routine::variant(const Problem& problem) const {
+std::string Routine::labels(const Problem& problem) const {
   std::string text;
   for (size_t field = 0; field < fields().size(); ++field) {
     if (fields()[field].kind == Field::Kind::label) text += value_text(problem, field);
+  }
+  return text;
+}
+
+std::string Routine::variant(const Problem& problem) const {
+  std::string text = labels(problem);
+  for (size_t field = 0; field < fields().size(); ++field) {
+    const Field& known = fields()[field];
+    if (known.kind == Field::Kind::option && !known.labels.empty() && problem[field] != default_value(problem, field))
+      text += concat('_', known.name, '_', value_text(problem, field));
   }
   return text;
 }
@@ -167,7 +177,7 @@ std::vector<Axis> Routine::axes() const {
 
 std::string Routine::tag(const Problem& problem) const {
   std::string text = concat(name(), '_', hone::name(problem.precision));
-  if (const std::string labels = variant(problem); !labels.empty()) text += '_' + labels;
+  if (const std::string joined = labels(problem); !joined.empty()) text += '_' + joined;
   for (size_t field = 0; field < fields().size(); ++field) {
     const Field& known = fields()[field];
     if (known.kind == Field::Kind::size ||
@@ -188,7 +198,7 @@ std::string Routine::brief(const Problem& problem) const {
       shown.push_back(problem[field]);
     }
   }
-  return std::string(trim(concat(variant(problem), ' ', join(shown, "x"))));
+  return std::string(trim(concat(labels(problem), ' ', join(shown, "x"))));
 }
 
 Sizes Routine::sizes(const Problem& problem) const {

@@ -131,6 +131,8 @@ class Routine {
   }
   /// Small problems that are tuned as `like` is, with awkward sizes, offsets and strides.
   [[nodiscard]] virtual std::vector<Problem> ragged(const Problem& like) const = 0;
+  /// The fields of a few problems that between them set every option.
+  [[nodiscard]] virtual std::vector<std::string_view> option_samples(Precision /*precision*/) const { return {}; }
   /// Problems of the same variant, which between them reach every guess.
   [[nodiscard]] virtual std::vector<Problem> of_all_sizes(const Problem& like) const;
 
@@ -157,7 +159,9 @@ class Routine {
   [[nodiscard]] Problem packed(Problem problem) const;
   [[nodiscard]] Problem without_options(Problem problem) const;
   /// The labels run together, such as "NT".
-  [[nodiscard]] virtual std::string variant(const Problem& problem) const;
+  [[nodiscard]] virtual std::string labels(const Problem& problem) const;
+  /// Those, and the options that are set, such as "NT_bias_row". Each variant has programs of its own.
+  [[nodiscard]] std::string variant(const Problem& problem) const;
   /// The sizes that are compiled in, such as "nx64_ny1"; empty for most routines.
   [[nodiscard]] std::string specialization(const Problem& problem) const;
   /// What range rules decide on: by default the size fields. A routine with more than four derives its own from them,

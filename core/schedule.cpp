@@ -52,16 +52,6 @@ int64_t Schedule::reserve_scratch(int64_t bytes) {
   return start;
 }
 
-void Schedule::swap_operands(int64_t one, int64_t other) {
-  for (Launch& launch : launches) {
-    for (Argument& argument : launch.arguments) {
-      const bool is_operand = argument.kind == Argument::Kind::buffer || argument.kind == Argument::Kind::offset;
-      if (is_operand && (argument.value == one || argument.value == other))
-        argument.value = one + other - argument.value;
-    }
-  }
-}
-
 void Schedule::move_to_scratch(int64_t operand, int64_t offset) {
   for (Launch& launch : launches) {
     std::ranges::replace(launch.arguments, Argument::buffer(operand), Argument::scratch());

@@ -119,7 +119,6 @@ struct Schedule {
   int64_t reserve_scratch(int64_t bytes);
   /// Lets the launches so far find an operand in scratch memory, so many elements in.
   void move_to_scratch(int64_t operand, int64_t offset);
-  void swap_operands(int64_t one, int64_t other);
 
   bool operator==(const Schedule&) const = default;
 };

@@ -25,6 +25,9 @@ constexpr double kGuessMargin = 1.05, kWideGuessMargin = 1.2;
 // Each place in the set costs a share of the time, and a few cycles, which decide among the shortest calls.
 constexpr double kShareOfRank = 0.002, kCyclesOfRank = 60;
 
+// A guess that only an option allows has to promise this much, as the plain results beat the plain guess.
+constexpr double kLeastOptionGain = 1.15;
+
 // A cost model knows when the guess is better, however few the measurements.
 bool reaches_far(const Entry& entry) { return is_well_measured(entry) || entry.models.count > 0; }
 
@@ -78,6 +81,7 @@ class Walk {
         accept_(accept) {}
 
   [[nodiscard]] std::string variant() const { return routine_.variant(tuned_); }
+  [[nodiscard]] std::string plain_variant() const { return routine_.variant(routine_.without_options(tuned_)); }
 
   /// Takes note of what an entry knows against configurations, before any of its level is offered.
   void heed(const Selector::Match& match) {
@@ -93,17 +97,21 @@ class Walk {
       barred_.emplace_back(match.entry, Config::parse(table.configs[config]));
   }
 
-  bool offer_claims() {
-    return std::ranges::any_of(family_.solvers, [&](const Solver* solver) {
-      const auto config = solver->claim(device_, problem_);
-      return config && offer({*config, {}, DeviceMatch::none, SizeMatch::fallback, "fallback", ""});
+  /// Results of the plain variant know nothing of a kernel that only an option allows.
+  bool offer_guess_for_options() {
+    const std::vector<Config> guesses = family_.fallbacks(device_, problem_);
+    const auto plain = std::ranges::find_if(guesses, [&](const Config& guess) {
+      return family_.find_solver(guess.kernel)->applies(device_, routine_.without_options(problem_));
     });
+    return plain != guesses.begin() && plain != guesses.end() &&
+           kLeastOptionGain * estimate(guesses.front()) < estimate(*plain) && offer_guess(guesses.front());
   }
 
   bool offer_exact(const Selector::Match& match) {
     const auto rows = rows_of(match);
     for (const Problem& problem : {tuned_, routine_.packed(tuned_)}) {
-      const std::string text = routine_.filed_as(problem);
+      const bool is_plain = match.entry->variant != variant();
+      const std::string text = routine_.filed_as(is_plain ? routine_.without_options(problem) : problem);
       for (const ExactRow& row : std::ranges::equal_range(rows, text, {}, &ExactRow::problem)) {
         if (offer_stored(match, row.config, SizeMatch::exact, "", false)) return true;
       }
@@ -164,15 +172,18 @@ class Walk {
   }
 
   bool offer_fallbacks() {
-    return std::ranges::any_of(family_.fallbacks(device_, problem_), [&](const Config& config) {
-      return offer({config, {}, DeviceMatch::none, SizeMatch::fallback, "fallback", ""});
-    });
+    return std::ranges::any_of(family_.fallbacks(device_, problem_),
+                               [&](const Config& guess) { return offer_guess(guess); });
   }
 
  private:
   /// A time, and the index of a configuration or kGuess.
   using Prediction = std::pair<double, uint32_t>;
   static constexpr uint32_t kGuess = UINT32_MAX;
+
+  bool offer_guess(const Config& guess) {
+    return offer({guess, {}, DeviceMatch::none, SizeMatch::fallback, "fallback", ""});
+  }
 
   [[nodiscard]] double estimate(const Config& config) const {
     const auto schedule = family_.schedule(device_, problem_, config);
@@ -212,8 +223,7 @@ class Walk {
     Config config = Config::parse(match.table->configs[index]);
     const Solver* solver = family_.find_solver(config.kernel);
     if (solver == nullptr) return false;
-    // What won elsewhere has to make sense here: a GPU's kernel is valid on a CPU, but slow.
-    if (match.device_match != DeviceMatch::exact && solver->parameters(device_, problem_).empty()) return false;
+    if (match.device_match != DeviceMatch::exact && !family_.is_searched(*solver, device_, problem_)) return false;
     if (extrapolating && !solver->promising(device_, problem_, config)) return false;
     // A user's configuration may have arrays of any size.
     const bool may_not_fit = family_.from_spec && match.table->local_bytes[index] == Table::kUnknownBytes;
@@ -332,18 +342,23 @@ void Selector::offer(const Family& family, const Device& device, const Problem& 
   // Rules that were fitted on other compiled sizes know less about these than the family's own guesses do.
   const bool uses_rules = family.routine->specialization(problem).empty();
   std::vector<Match> all;
+  const auto offer_results = [&](const std::vector<Match>& found) {
+    std::ranges::copy(found, std::back_inserter(all));
+    return std::ranges::any_of(found, [&](const Match& match) { return walk.offer_exact(match); }) ||
+           std::ranges::any_of(found, [&](const Match& match) { return walk.offer_sibling(match); }) ||
+           std::ranges::any_of(found, [&](const Match& match) {
+             return uses_rules && walk.within_reach(match) && walk.offer_range(match, false);
+           });
+  };
+  const bool has_options = walk.variant() != walk.plain_variant();
   // A wider group's table is not even built unless the narrower ones have no answer.
   for (const DeviceMatch level : kDeviceMatches) {
-    const std::vector<Match> found = matches_at(level, family, device, problem.precision, walk.variant());
-    for (const Match& match : found) walk.heed(match);
-    if (level == DeviceMatch::exact && walk.offer_claims()) return;
-    if (std::ranges::any_of(found, [&](const Match& match) { return walk.offer_exact(match); }) ||
-        std::ranges::any_of(found, [&](const Match& match) { return walk.offer_sibling(match); }))
-      return;
-    for (const Match& match : found) {
-      if (uses_rules && walk.within_reach(match) && walk.offer_range(match, false)) return;
-      all.push_back(match);
-    }
+    const auto own = matches_at(level, family, device, problem.precision, walk.variant());
+    const auto plain =
+        has_options ? matches_at(level, family, device, problem.precision, walk.plain_variant()) : std::vector<Match>();
+    for (const Match& match : own) walk.heed(match);
+    for (const Match& match : plain) walk.heed(match);
+    if (offer_results(own) || (!plain.empty() && walk.offer_guess_for_options()) || offer_results(plain)) return;
   }
   for (const Match& match : all) {
     if (uses_rules && reaches_far(*match.entry) && walk.offer_range(match, true)) return;

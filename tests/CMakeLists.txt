@@ -51,7 +51,8 @@ file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(hone-tests support/main.cpp support/support.cpp support/samples.cpp ${tests})
 target_link_libraries(hone-tests PRIVATE hone_fuzzed hone_engine hone hone_peer_openblas PkgConfig::HONE_FFTW
   hone_test_settings hone_doctest pugixml::pugixml)
-hone_embed(hone-tests tests/sources.hpp hone::test::sources kernels/emulated_nvidia.cl kernels/emulated_instructions.cl)
+hone_embed(hone-tests tests/sources.hpp hone::test::sources kernels/emulated_nvidia.cl kernels/emulated_instructions.cl
+           kernels/plain_view.cl)
 
 # One ctest entry for each file.
 foreach(file IN LISTS tests)
@@ -63,7 +64,7 @@ endforeach()
 
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
 set(unoptimized POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
-set_tests_properties(kernels/conv kernels/epilogue kernels/handoff tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
+set_tests_properties(kernels/conv kernels/view kernels/epilogue kernels/handoff tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
 # These also run the form of a kernel that was compiled for the disk cache, instead of a second one for each launch size.
 set_tests_properties(blas/bands blas/descriptions blas/fft blas/gemm blas/refusals blas/routines blas/rules blas/vectors blas/windows
   cli/commands dropin/preload spec/tuning tuner/runs tuner/surroundings

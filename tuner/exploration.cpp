@@ -146,7 +146,7 @@ class Explorer {
     };
     for (auto [kernel, parameters] : task.group->spaces) {
       const Solver& solver = *task.family().find_solver(kernel);
-      if (task.group->narrow && solver.parameters(lab_.device(), task.problem).empty()) continue;
+      if (task.group->narrow && !task.family().is_searched(solver, lab_.device(), task.problem)) continue;
       std::erase_if(parameters, [](const Parameter& parameter) { return !parameter.compiled; });
       KernelSearch& search = goal.searches.emplace_back(solver, task.problem, std::move(parameters), allows);
       search.strategy =

@@ -39,8 +39,9 @@ void narrow_to_representatives(const Device& device, PlanGroup& group) {
     group.problems[i].share = to_significant_digits(shares[i], 3);
     if (shares[i] == 0) continue;
     for (const Solver* solver : group.family->solvers) {
-      const std::vector<Parameter> parameters = solver->parameters(device, group.problems[i].problem);
-      if (!parameters.empty()) widen(group.spaces[std::string(solver->name())], parameters);
+      const Problem& problem = group.problems[i].problem;
+      if (group.family->is_searched(*solver, device, problem))
+        widen(group.spaces[std::string(solver->name())], solver->parameters(device, problem));
     }
   }
 }

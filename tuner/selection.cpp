@@ -10,6 +10,8 @@ std::set<Problem> distinct_problems(const Selector& selector, const Device& devi
                                     Precision precision) {
   const Routine& routine = *family.routine;
   std::set<Problem> problems;
+  for (const std::string_view fields : routine.option_samples(precision))
+    problems.insert(routine.parse(precision, Settings::parse(fields)));
   for (const Problem& variant : routine.variants(precision, 64)) {
     if (routine.specialization(variant).empty()) {
       problems.insert(variant);
@@ -32,7 +34,8 @@ std::set<Problem> distinct_problems(const Selector& selector, const Device& devi
 std::set<std::string> selectable(const Selector& selector, const Device& device, const Task& task, Reach reach,
                                  std::set<std::string>& sources) {
   const Family& family = task.family();
-  if (!task.routine().specialization(task.problem).empty()) {
+  if (!task.routine().specialization(task.problem).empty() ||
+      task.routine().without_options(task.problem) != task.problem) {
     const Choice choice = selector.choose(family, device, task.problem);
     sources.insert(choice.source);
     return {choice.config.text()};
@@ -49,7 +52,7 @@ std::set<std::string> selectable(const Selector& selector, const Device& device,
       const auto fits = [&](const Problem& problem) {
         return family.schedule(device, problem, config) &&
                (match.device_match == DeviceMatch::exact ||
-                !family.find_solver(config.kernel)->parameters(device, problem).empty());
+                family.is_searched(*family.find_solver(config.kernel), device, problem));
       };
       if (!std::ranges::any_of(problems, fits)) continue;
       configs.emplace(text);

@@ -31,7 +31,7 @@ template <typename Element>
   const auto offset = [&](size_t i) { return static_cast<size_t>(bindings.operands.at(i).offset); };
   const auto alpha = element_from<Element>(bindings.scalars.alpha);
   const auto layout = Layout::kColMajor;
-  const std::string label = routine.variant(p);
+  const std::string label = routine.labels(p);
   const auto transpose = label == "N" ? Transpose::kNo : label == "T" ? Transpose::kYes : Transpose::kConjugate;
 
 #define VECTOR(i, increment) buffer(i), offset(i), at(increment)

@@ -244,7 +244,7 @@ class Reviewer {
       std::set<std::string> lacking;
       for (const Problem& variant : family.routine->variants(precision, 64)) {
         const auto is_searched = [&](const Solver* solver) {
-          return !solver->parameters(KnownDevice{device, {}}.as_device(), variant).empty();
+          return family.is_searched(*solver, KnownDevice{device, {}}.as_device(), variant);
         };
         if (std::ranges::any_of(family.solvers, is_searched))
           lacking.insert(family.routine->variant(family.routine->tuned_as(variant)));

@@ -50,8 +50,10 @@ class Tiles final : public Solver {
                     scratch_bytes};
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    return is_product(p) ? BandTiles::parameters(device) : std::vector<Parameter>();
+  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override { return is_product(p); }
+
+  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
+    return BandTiles::parameters(device);
   }
 
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
@@ -90,8 +92,10 @@ class Rows final : public Solver {
     return schedule;
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    return is_product(p) ? std::vector{group_size_parameter(device)} : std::vector<Parameter>();
+  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override { return is_product(p); }
+
+  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
+    return {group_size_parameter(device)};
   }
 
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
@@ -118,6 +122,8 @@ class Substitution final : public Solver {
                                                     A::int32(p[kForm] == kSolveTransposed), A::scratch()})}},
                     band_of(p).n * sum_bytes(p)};
   }
+
+  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override { return !is_product(p); }
 
   // A system cannot be checked on the tuner's random data.
   [[nodiscard]] std::vector<Parameter> parameters(const Device& /*device*/, const Problem& /*problem*/) const override {

@@ -17,7 +17,7 @@ inline constexpr int64_t kWarpgroupLocalBytes = int64_t{226} * 1024;
 
 /// The feature of having matrix instructions for this precision.
 std::string_view matrix_feature(Precision precision);
-/// That of having Hopper's warp-group instructions and copy engine.
+/// That of having Hopper's warp-group instructions and TMA.
 std::string_view warpgroup_feature(Precision precision);
 
 std::span<const Probe> probes();

@@ -33,12 +33,12 @@ INLINE int await_count(volatile global int* counter, int count) {
   return seen;
 }
 
-// A letter is a word and its tag in one store, so it needs no fence, which makes it several times quicker than a count.
-INLINE void post_letter(volatile global ulong* box, uint word, uint tag) { *box = upsample(tag, word); }
-INLINE uint await_letter(volatile global ulong* box, uint tag) {
-  ulong letter = *box;
-  for (int tries = 0; letter >> 32 != tag; letter = *box) {
+// Each word arrives with a tag in one store, so no fence is needed. That is several times quicker than a count.
+INLINE void post_tagged(volatile global ulong* box, uint word, uint tag) { *box = upsample(tag, word); }
+INLINE uint await_tagged(volatile global ulong* box, uint tag) {
+  ulong tagged = *box;
+  for (int tries = 0; tagged >> 32 != tag; tagged = *box) {
     if (++tries == MOST_TRIES) ABANDON();
   }
-  return (uint)letter;
+  return (uint)tagged;
 }

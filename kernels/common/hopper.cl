@@ -1,11 +1,11 @@
-// The instructions of NVIDIA's Hopper: the copy engine with its tensor maps and barriers, and warp-group products.
+// The instructions of NVIDIA's Hopper: TMA with its tensor maps and mbarriers, and warp-group products.
 // Addresses in local memory are plain numbers here. For f16 and bf16.
 
 // At the start of a kernel's body, this makes the driver compile for sm_90a.
 #define TARGET_HOPPER() asm volatile(".target sm_90a\n")
-#define FENCE_FOR_ENGINE() asm volatile("fence.proxy.async.shared::cta;" ::: "memory")
+#define FENCE_FOR_TMA() asm volatile("fence.proxy.async.shared::cta;" ::: "memory")
 
-// The engine moves boxes of lines that are 64 elements long, and swizzles their 16-byte chunks within 8 lines.
+// TMA moves boxes of lines that are 64 elements long, and swizzles their 16-byte chunks within 8 lines.
 #define LINE_BYTES 128
 #define BOX_BYTES (64 * LINE_BYTES)
 #define MAP_BYTES 128
@@ -45,28 +45,28 @@ INLINE void publish_map(global uchar* map, local uint* draft, const global store
 }
 #define ACQUIRE_MAP(map) asm volatile("fence.proxy.tensormap::generic.acquire.gpu [%0], 128;" ::"l"((ulong)(map)) : "memory")
 
-// A gate is an mbarrier. It opens once it has had its arrivals and the bytes that they announced, and then starts over
+// An mbarrier opens once it has had its arrivals and the bytes that they announced, and then starts over
 // with the other parity.
-#define INIT_GATE(gate, arrivals) asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(gate), "r"(arrivals) : "memory")
-#define ARRIVE(gate) asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(gate) : "memory")
-#define ARRIVE_WITH_BYTES(gate, bytes) \
-  asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(gate), "r"(bytes) : "memory")
+#define INIT_MBARRIER(mbarrier, arrivals) asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(mbarrier), "r"(arrivals) : "memory")
+#define ARRIVE(mbarrier) asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(mbarrier) : "memory")
+#define ARRIVE_WITH_BYTES(mbarrier, bytes) \
+  asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(mbarrier), "r"(bytes) : "memory")
 // Arrives once this work-item's asynchronous copies so far have landed.
-#define ARRIVE_AFTER_COPIES(gate) asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(gate) : "memory")
+#define ARRIVE_AFTER_COPIES(mbarrier) asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(mbarrier) : "memory")
 
 // A wait of seconds can only be a fault, which then ends the kernel rather than hang the device.
-INLINE void await_gate(uint gate, uint parity) {
+INLINE void await_mbarrier(uint mbarrier, uint parity) {
   asm volatile(
       "{ .reg .pred p; .reg .u32 tries;\n"
       "mbarrier.try_wait.parity.shared::cta.b64 p, [%0], %1; @p bra OPEN; mov.u32 tries, 0;\n"
       "AGAIN: mbarrier.try_wait.parity.shared::cta.b64 p, [%0], %1; @p bra OPEN;\n"
       "add.u32 tries, tries, 1; setp.lt.u32 p, tries, 20000000; @p bra AGAIN; trap;\n"
-      "OPEN: }" ::"r"(gate), "r"(parity) : "memory");
+      "OPEN: }" ::"r"(mbarrier), "r"(parity) : "memory");
 }
 
-#define LOAD_BOX(target, map, x, y, z, gate)                                                                          \
+#define LOAD_BOX(target, map, x, y, z, mbarrier)                                                                          \
   asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.tile.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], [%5];" :: \
-               "r"(target), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z), "r"(gate) : "memory")
+               "r"(target), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z), "r"(mbarrier) : "memory")
 
 #define STORE_BOX(source, map, x, y, z)                                                                                \
   asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.tile.bulk_group [%1, {%2, %3, %4}], [%0]; cp.async.bulk.commit_group;" :: \

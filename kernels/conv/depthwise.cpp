@@ -101,12 +101,7 @@ class Depthwise final : public Solver {
       macros.set(concat("UNIT_", side), s.unit(i));
     }
 
-    // To the epilogue, each image's result is a matrix.
-    Problem result;
-    result[gemm::kLdc] = layer.channels_last ? layer.filters() : layer.windows.count();
-    result[gemm::kStrideC] = layer.filters() * layer.windows.count();
-    const gemm::Bias bias = p[kBias] == 0 ? gemm::kNoBias : layer.channels_last ? gemm::kPerRow : gemm::kPerColumn;
-    result[gemm::kBias] = bias;
+    const gemm::Result result = result_of(p);
     const Pitches pitches = layer.image_pitches();
     std::vector<A> arguments = {A::int32x4({p[kHeight], p[kWidth], p[kPadding], p[kPadding + 1]}),
                                 A::int32x4({pitches.image, pitches.row, pitches.column, pitches.channel}),
@@ -124,18 +119,20 @@ class Depthwise final : public Solver {
                                 A::offset(0),
                                 A::buffer(1),
                                 A::offset(1)};
-    std::ranges::copy(gemm::result_arguments(result), std::back_inserter(arguments));
+    std::ranges::copy(result.arguments(), std::back_inserter(arguments));
     using namespace sources;
-    ProgramSource program{
-        {common_types, common_divisor, gemm_operands, gemm_tiles, gemm_epilogue, conv_depthwise},
-        build_options(p.precision, macros) + gemm::epilogue_options(bias, gemm::Activation{p[kActivation]})};
+    ProgramSource program{{common_types, common_divisor, gemm_operands, gemm_tiles, gemm_epilogue, conv_depthwise},
+                          build_options(p.precision, macros) + result.options(p.precision)};
     return Schedule{.launches = {{std::move(program), "conv_depthwise", ceil_div(s.items(), group_size), group_size,
                                   std::move(arguments)}},
                     .estimated_cycles = s.cycles(device, routine().bytes(p))};
   }
 
+  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override {
+    return has_few_channels(Layer(p));
+  }
+
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    if (!has_few_channels(Layer(p))) return {};
     return {{"ROWS", {1, 2, 4, 7, 8}},
             {"COLUMNS", {1, 2, 4, 8}},
             {"FILTERS", up_to(static_cast<int64_t>(16 / element_bytes(p.precision)), {1, 2, 4, 8})},

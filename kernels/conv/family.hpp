@@ -2,6 +2,7 @@
 
 #include "core/family.hpp"
 #include "kernels/conv/windows.hpp"
+#include "kernels/gemm/epilogue.hpp"
 
 namespace hone::kernels::conv {
 
@@ -58,16 +59,12 @@ struct Layer {
   [[nodiscard]] int64_t taps() const { return windows.along[0].kernel * windows.along[1].kernel; }
 };
 
+/// To the epilogue, each image's result is a matrix.
+gemm::Result result_of(const Problem& problem);
+
 const Routine& routine();
 const Solver& depthwise_solver();
-/// One for each of GEMM's kernels.
-std::vector<const Solver*> implicit_solvers();
-
-inline Family family() {
-  std::vector<const Solver*> solvers = implicit_solvers();
-  solvers.insert(solvers.begin(), &depthwise_solver());
-  // Imported results are of version 1, so those of a user's kernel of this name keep their own files.
-  return {"conv", 2, &routine(), solvers};
-}
+/// That solver, and one for each of GEMM's kernels.
+Family family();
 
 }  // namespace hone::kernels::conv

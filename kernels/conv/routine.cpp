@@ -88,7 +88,10 @@ class Convolution final : public Routine {
     check_layout(*this, p);
   }
 
-  [[nodiscard]] Problem tuned_as(const Problem& p) const override { return without_options(p); }
+  [[nodiscard]] std::vector<std::string_view> option_samples(Precision /*precision*/) const override {
+    return {
+        "batch=8 channels=64 height=28 width=28 filters=64 kernel_h=3 kernel_w=3 flipped=yes bias=yes activation=relu"};
+  }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
     const Layer layer(p);
@@ -125,7 +128,7 @@ class Convolution final : public Routine {
   }
 
   [[nodiscard]] std::string brief(const Problem& p) const override {
-    std::string text = concat(variant(p), ' ', p[kBatch], 'x', p[kChannels], 'x', p[kHeight], 'x', p[kWidth], " by ",
+    std::string text = concat(labels(p), ' ', p[kBatch], 'x', p[kChannels], 'x', p[kHeight], 'x', p[kWidth], " by ",
                               p[kFilters], 'x', p[kKernel], 'x', p[kKernel + 1]);
     for (const auto& [field, word] : {std::pair{kPadding, " pad "}, {kStride, " stride "}, {kDilation, " dilation "}}) {
       if (p[field] != p[field + 1]) {

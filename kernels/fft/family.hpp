@@ -49,6 +49,12 @@ const Routine& routine();
 const Solver& stockham_solver();
 const Solver& serial_solver();
 
-inline Family family() { return {"fft", 1, &routine(), {&stockham_solver(), &serial_solver()}}; }
+inline Family family() {
+  return {"fft",
+          1,
+          &routine(),
+          {&stockham_solver(), &serial_solver()},
+          {{"stockham", "serial", Precedence::Among::searches}}};
+}
 
 }  // namespace hone::kernels::fft

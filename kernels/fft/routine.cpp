@@ -250,12 +250,12 @@ class Transform final : public Routine {
     return std::string(name == "rank" || name == "dimension" ? size_class(p).substr(0, 1) : "");
   }
 
-  [[nodiscard]] std::string variant(const Problem& p) const override {
+  [[nodiscard]] std::string labels(const Problem& p) const override {
     return concat(value_text(p, kDirection), p[kReal] != 0 ? "_real" : "_complex", p[kInPlace] != 0 ? "_in-place" : "");
   }
 
   [[nodiscard]] std::string brief(const Problem& p) const override {
-    return concat(variant(p), ' ', lengths_text(p), p[kBatch] != 1 ? concat(" batch ", p[kBatch]) : "");
+    return concat(labels(p), ' ', lengths_text(p), p[kBatch] != 1 ? concat(" batch ", p[kBatch]) : "");
   }
 
   [[nodiscard]] std::string list_tag(const Problem& p, std::string_view origin) const override {

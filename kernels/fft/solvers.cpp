@@ -97,8 +97,9 @@ class Stockham final : public PassSolver {
  public:
   [[nodiscard]] std::string_view name() const override { return "stockham"; }
 
+  [[nodiscard]] bool applies(const Device& device, const Problem& p) const override { return suits(device, p); }
+
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    if (!suits(device, p)) return {};
     std::vector<Parameter> parameters = factor_parameters(p, {8, 10, 12, 16, 20, 25, 32});
     std::vector<int64_t> group_sizes = {usual_group_size(device, p)};
     for (const int64_t size : {32, 64, 128, 192, 256, 384, 512, 1024}) {
@@ -262,8 +263,7 @@ class Serial final : public PassSolver {
  public:
   [[nodiscard]] std::string_view name() const override { return "serial"; }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    if (!stockham_solver().parameters(device, p).empty()) return {};
+  [[nodiscard]] std::vector<Parameter> parameters(const Device& /*device*/, const Problem& p) const override {
     std::vector<Parameter> parameters = factor_parameters(p, {4, 6, 8, 10, 16});
     parameters.insert(parameters.end(), {{"LANES", {1, 4, 8, 16}}, {"LOCAL_KB", {32, 128, 512}}});
     return parameters;

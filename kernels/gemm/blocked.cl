@@ -52,8 +52,8 @@ INLINE void pack_a(local wide* UNALIASED strip, const global stored_A* UNALIASED
   }
 }
 
-// B's elements are broadcast one by one, so its strip keeps the order that B has.
-#define B_AT(p, plane, j) (B_ALONG_K ? ((plane)*COLUMNS + (j)) * DEPTH + (p) : ((p)*PLANES + (plane)) * COLUMNS + (j))
+// B's elements are broadcast one by one, so its strip keeps the order that B has. A view's lies along k.
+#define B_AT(p, plane, j) (B_ALONG_K || B_VIEWED ? ((plane)*COLUMNS + (j)) * DEPTH + (p) : ((p)*PLANES + (plane)) * COLUMNS + (j))
 
 // Columns beyond the edge repeat the last one, and are not stored.
 INLINE void pack_b(local real* UNALIASED strip, const global stored_B* UNALIASED source, long ld, int count, int depth) {
@@ -73,62 +73,27 @@ INLINE void pack_b(local real* UNALIASED strip, const global stored_B* UNALIASED
 #endif
 }
 
-#if A_GATHERED
-#if REAL_BYTES == 8
-#define MASK JOIN(convert_long, WIDTH)
-#else
-#define MASK
-#endif
+#if HAS_VIEW && !VIEW_PACKS
+INLINE real element_at(View view, Line line, int k) {
+  union {
+    ViewVector whole;
+    stored part;
+  } value;
+  value.whole = load_vector(view, line, step_at(view, k, true));
+  return widen(value.part);
+}
 
-// As pack_a(), for windows across k. Most vectors of them are neighbours in the image, and so are one masked load.
-INLINE void gather_a(local wide* UNALIASED strip, const global stored* UNALIASED images, Windows windows, uint channels,
-                     int first_window, int last_window, int first_k, int depth) {
-  typedef JOIN(uint, WIDTH) Places;
-  const uint end = quotient(quotient(last_window, windows.by_width), windows.by_height) * windows.pitches.x + channels * windows.pitches.w;
-  for (int v = 0; v < VECTORS; ++v) {
-    uint offsets[WIDTH], ys[WIDTH], xs[WIDTH];
-    bool adjacent = true;
-    for (int i = 0; i < WIDTH; ++i) {
-      const Spot window = window_at(windows, min(first_window + v * WIDTH + i, last_window));
-      offsets[i] = window.offset, ys[i] = window.y, xs[i] = window.x;
-      adjacent &= offsets[i] == offsets[0] + i;
-    }
-    const Places y = JOIN(vload, WIDTH)(0, ys), x = JOIN(vload, WIDTH)(0, xs);
-    for (int p = 0; p < depth; ++p) {
-      const Spot tap = tap_at(windows, first_k + p, true);
-      const JOIN(int, WIDTH) inside = (y + tap.y < windows.frame.x) & (x + tap.x < windows.frame.y);
-      const uint first = offsets[0] + tap.offset;
-      WideParts values;
-      if (adjacent && (long)first + WIDTH <= end) {
-        values.whole = load_wide(images + first);
-      } else {
-        UNROLL for (int i = 0; i < WIDTH; ++i)
-          values.part[i] = ys[i] + tap.y < windows.frame.x && xs[i] + tap.x < windows.frame.y ? widen(images[offsets[i] + tap.offset]) : 0;
-      }
-      strip[p * VECTORS + v] = select((wide)(0), values.whole, MASK(inside));
-    }
+// WIDTH lines of a view, each k in one vector and `pitch` after the one before. Beyond `last_line`, that one repeats.
+INLINE void pack_across(local wide* target, int pitch, View view, int first_line, int last_line, int first_k, int depth) {
+  for (int i = 0; i < WIDTH; ++i) {
+    const Line line = line_at(view, min(first_line + i, last_line));
+    for (int p = 0; p < depth; ++p) ((local real*)(target + p * pitch))[i] = element_at(view, line, first_k + p);
   }
 }
-#elif B_GATHERED
-// As pack_b(), for windows along k, where the channels of each pixel are neighbours.
-INLINE void gather_b(local real* UNALIASED strip, const global stored* UNALIASED images, Windows windows, int first_window,
-                     int last_window, int first_k, int depth) {
-  const uint channels = windows.by_inner.x;
-  for (int j = 0; j < COLUMNS; ++j) {
-    const Spot window = window_at(windows, min(first_window + j, last_window));
-    for (int p = 0, channel = first_k % channels; p < depth; channel = 0) {
-      const Spot tap = tap_at(windows, first_k + p, true);
-      const int count = min((int)channels - channel, depth - p);
-      const global stored* pixel = images + PIXEL_INDEX(window, tap);
-      local real* target = strip + B_AT(p, 0, j);
-      if (IN_IMAGE(window, tap)) {
-        for (int e = 0; e < count; ++e) target[e] = widen(pixel[e]);
-      } else {
-        for (int e = 0; e < count; ++e) target[e] = 0;
-      }
-      p += count;
-    }
-  }
+
+// One line, with k contiguous.
+INLINE void pack_along(local real* target, View view, Line line, int first_k, int depth) {
+  for (int p = 0; p < depth; ++p) target[p] = element_at(view, line, first_k + p);
 }
 #endif
 
@@ -181,28 +146,30 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
   local wide a_strips[ROW_TILES][DEPTH * PLANES * VECTORS];
   local real b_strip[DEPTH * PLANES * COLUMNS];
   local wide tiles[COLUMN_TILES][ROW_TILES][TILE_VECTORS];
-  DECLARE_WINDOWS
 
-  const Piece piece = PIECE(get_group_id(0), block_m, block_n);
-  const int rows = min(block_m, m - piece.row), columns = min(block_n, n - piece.column);
+  const WorkTile work = WORK_TILE(get_group_id(0), block_m, block_n);
+  const int rows = min(block_m, m - work.row), columns = min(block_n, n - work.column);
   const long a_step = A_ALONG_K ? 1 : lda, a_line = A_ALONG_K ? lda : 1;
   const long b_step = B_ALONG_K ? 1 : ldb, b_line = B_ALONG_K ? ldb : 1;
-  a += ORIGIN(A, a, piece.row);
-  b += ORIGIN(B, b, piece.column);
+  const View view = VIEW_OF(work);
+  a += ORIGIN(A, a, work.row);
+  b += ORIGIN(B, b, work.column);
 
   // One pass even if k is 0, which sets the sums to zero.
-  for (int p = 0; p == 0 || p < piece.depth; p += DEPTH) {
-    const int depth = min(DEPTH, piece.depth - p);
+  for (int p = 0; p == 0 || p < work.depth; p += DEPTH) {
+    const int depth = min(DEPTH, work.depth - p);
     for (int i = 0; i * ROWS < rows; ++i) {
-#if A_GATHERED
-      gather_a(a_strips[i], a, windows, lda, piece.row + i * ROWS, m - 1, piece.first_k + p, depth);
+#if A_VIEWED
+      for (int v = 0; v < VECTORS; ++v)
+        pack_across(a_strips[i] + v, VECTORS, view, work.row + i * ROWS + v * WIDTH, m - 1, work.first_k + p, depth);
 #else
       pack_a(a_strips[i], a + p * a_step + i * ROWS * a_line, lda, min(ROWS, rows - i * ROWS), depth);
 #endif
     }
     for (int j = 0; j * COLUMNS < columns; ++j) {
-#if B_GATHERED
-      gather_b(b_strip, b, windows, piece.column + j * COLUMNS, n - 1, piece.first_k + p, depth);
+#if B_VIEWED
+      for (int column = 0; column < COLUMNS; ++column)
+        pack_along(b_strip + B_AT(0, 0, column), view, TILE_LINE(j * COLUMNS + column), work.first_k + p, depth);
 #else
       pack_b(b_strip, b + p * b_step + j * COLUMNS * b_line, ldb, min(COLUMNS, columns - j * COLUMNS), depth);
 #endif
@@ -210,12 +177,12 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
     }
   }
 
-  DECLARE_EPILOGUE(piece)
+  DECLARE_EPILOGUE(work)
   for (int j = 0; j < columns; ++j) {
     for (int i = 0; i * ROWS < rows; ++i) {
       const local real* sums = (const local real*)tiles[j / COLUMNS][i] + j % COLUMNS * PLANES * ROWS;
       const int count = min(ROWS, rows - i * ROWS);
-      if (piece.slot < 0) {
+      if (work.slot < 0) {
         store_column(at(epilogue, i * ROWS, j), sums, count);
       } else {
         global number* target = SLOT(block_m, block_n) + j * slot_pitch(m, block_m) + i * ROWS;

@@ -13,42 +13,34 @@ constexpr int64_t kMaxPartialBytes = int64_t{256} << 20U;
 constexpr int64_t kReductionSums = 1024;
 // The model is rough, so a split has to promise this much.
 constexpr double kLeastSplitGain = 1.04;
-// A core with fewer groups than it needs still takes this share of the time that it would with all of them.
+// A compute unit with fewer groups than it needs still takes this share of the time that it would with all of them.
 constexpr double kUnderfilledShare = 0.6;
-// Where tiles are dealt unevenly, the busiest core has this much of one beyond its due.
+// Where tiles are dealt unevenly, assume that the busiest compute unit runs 0.6 of a tile more than the mean.
 constexpr double kUnevenShare = 0.6;
-constexpr double kGpuLaunchCycles = 3000, kCpuLaunchCycles = 30'000;
-// What the host spends on a launch, in a GPU's cycles.
-constexpr double kEnqueueCycles = 12'000;
-// A fence and an atomic, and then one round of loads for every so many bytes of slots.
-constexpr double kHandoffCycles = 2000, kRoundCycles = 600, kRoundBytes = 12'000;
-// What one core writes or streams in a cycle.
-constexpr double kStreamedBytes = 20;
-
-// Of two things that go on at once. The shorter still counts a little, which also breaks ties.
-double longer_of(double one, double other) {
-  return std::sqrt(std::sqrt(one * one * one * one + other * other * other * other));
-}
 
 class Estimator {
  public:
-  Estimator(const Device& device, const Problem& p, const TileShape& tile, int64_t fill)
-      : device_(device), tile_(tile), k_(std::max<int64_t>(p[kK], 1)), cores_(Traits(device).cores) {
-    const auto bytes = static_cast<double>(element_bytes(p.precision));
-    streaming_cycles_ = launch_cycles(device, routine().bytes(p));
+  Estimator(const Device& device, const Product& p, const TileWork& tile, int64_t fill)
+      : device_(device),
+        machine_(machine_of(device)),
+        tile_(tile),
+        k_(std::max<int64_t>(p.k, 1)),
+        cores_(Traits(device).cores) {
+    const auto bytes = static_cast<double>(p.stored_bytes());
+    streaming_cycles_ = launch_cycles(device, p.bytes());
 
-    const auto rows = static_cast<double>(std::min(tile.m, p[kM]));
-    const auto columns = static_cast<double>(std::min(tile.n, p[kN]));
+    const auto rows = static_cast<double>(std::min(tile.m, p.m));
+    const auto columns = static_cast<double>(std::min(tile.n, p.n));
     const double multiplying =
-        static_cast<double>(tile.m * tile.n) * (is_complex(p.precision) ? 4 : 1) / tile.multiply_adds;
-    const double reading = (rows + columns) * bytes / tile.bytes;
+        static_cast<double>(tile.m * tile.n) * (is_complex(p.precision) ? 4 : 1) / tile.multiply_adds(machine_);
+    const double reading = (rows + columns) * bytes / tile.loaded_bytes(machine_);
+    const LoadCost& loads = machine_.*tile.loads;
     // The two overlap, but not wholly.
     busy_pass_ = static_cast<double>(tile.depth) * std::hypot(multiplying, reading);
     lone_pass_ = std::max(
-        {kUnderfilledShare * static_cast<double>(fill) * busy_pass_, slowdown_with(1) * busy_pass_, tile.pass_cycles});
-    group_cycles_ = tile.start_cycles + rows * columns * bytes / kStreamedBytes;
-    slot_bytes_ =
-        static_cast<double>(slot_size(p, tile)) * static_cast<double>(element_bytes(sum_precision(p.precision)));
+        {kUnderfilledShare * static_cast<double>(fill) * busy_pass_, slowdown_with(1) * busy_pass_, loads.pass_cycles});
+    group_cycles_ = loads.start_cycles + rows * columns * bytes / machine_.streamed_bytes;
+    slot_bytes_ = static_cast<double>(slot_size(p, tile) * p.sum_bytes());
   }
 
   [[nodiscard]] int64_t cores() const { return cores_; }
@@ -58,25 +50,26 @@ class Estimator {
     Division d{whole_tiles, split_tiles, ceil_div(k_, slice_k), slice_k};
     const int64_t whole_waves = ceil_div(whole_tiles, cores_);
     const int64_t split_waves = ceil_div(split_tiles * d.slices, cores_);
-    // The passes of the longest group, and of all groups on the busiest core.
+    // The passes of the longest group, and of all groups on the busiest compute unit.
     const int64_t steps = ceil_div(whole_tiles > 0 ? k_ : slice_k, tile_.depth);
     const int64_t load = whole_waves * ceil_div(k_, tile_.depth) + split_waves * (slice_k / tile_.depth);
-    // Beside slices, a whole tile at first shares its core with all the groups that fit, and then has it alone.
+    // Beside slices, a whole tile at first shares its compute unit with all the groups that fit, and then has it alone.
     const double crowd = whole_tiles > 0 && split_tiles > 0 ? 2 * static_cast<double>(tile_.least_fill.value_or(0)) : 0;
     const double pass = std::max(lone_pass_, kUnderfilledShare * crowd * busy_pass_);
-    // While cores have room for more groups, the device does not deal the whole tiles evenly.
+    // While compute units have room for more groups, the device does not deal the whole tiles evenly.
     const double surplus = static_cast<double>(whole_waves) < crowd ? kUnevenShare * static_cast<double>(steps) : 0;
     const double computing =
         std::max((static_cast<double>(load) + surplus) * busy_pass_ * slowdown_with(whole_waves + split_waves),
                  static_cast<double>(steps) * pass) +
         static_cast<double>(whole_waves + split_waves) * group_cycles_ + launch_cycles(device_, 0);
-    d.cycles = tile_.setup_cycles + longer_of(computing, streaming_cycles_);
+    d.cycles = (machine_.*tile_.loads).setup_cycles + longer_of(computing, streaming_cycles_);
     if (split_tiles == 0) return d;
     const double apart = d.cycles + launch_cycles(device_, 2.25 * partial_bytes(d));
-    const double here =
-        d.cycles + kHandoffCycles + launch_cycles(device_, 1.25 * partial_bytes(d)) - launch_cycles(device_, 0) +
-        kRoundCycles * static_cast<double>(std::max<int64_t>(d.slices, 4)) * std::max(slot_bytes_ / kRoundBytes, 0.125);
-    d.reduces_apart = !tile_.hands_off || split_tiles * tile_.counters > kCounters ||
+    const double here = d.cycles + machine_.handoff_cycles + launch_cycles(device_, 1.25 * partial_bytes(d)) -
+                        launch_cycles(device_, 0) +
+                        machine_.round_cycles * static_cast<double>(std::max<int64_t>(d.slices, 4)) *
+                            std::max(slot_bytes_ / machine_.round_bytes, 0.125);
+    d.reduces_apart = tile_.counters == 0 || split_tiles * tile_.counters > kCounters ||
                       call_cycles(device_, 2, apart) < call_cycles(device_, 1, here);
     d.cycles = d.reduces_apart ? apart : here;
     return d;
@@ -89,7 +82,7 @@ class Estimator {
   }
 
  private:
-  // Few groups on a core leave some of its latency uncovered.
+  // Few groups on a compute unit leave some of its latency uncovered.
   [[nodiscard]] double slowdown_with(int64_t groups) const {
     const double idle =
         kUnderfilledShare * static_cast<double>(tile_.least_fill.value_or(0)) / static_cast<double>(groups);
@@ -97,21 +90,21 @@ class Estimator {
   }
 
   const Device& device_;
-  const TileShape& tile_;
+  const Machine& machine_;
+  const TileWork& tile_;
   int64_t k_, cores_;
   double busy_pass_, lone_pass_, group_cycles_, slot_bytes_, streaming_cycles_;
 };
 
 }  // namespace
 
-Division divide(const Device& device, const Problem& p, const TileShape& tile, int64_t fill) {
-  const int64_t tiles = ceil_div(p[kM], tile.m) * ceil_div(p[kN], tile.n) * p[kBatch];
+Division divide(const Device& device, const Product& p, const TileWork& tile, int64_t fill) {
+  const int64_t tiles = ceil_div(p.m, tile.m) * ceil_div(p.n, tile.n) * p.batch;
   const Estimator estimator(device, p, tile, fill);
   Division best = estimator.of(tiles, 0, 1);
-  const auto sum_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
-  if (fill == 0 || p[kK] < kMinSplitK || device.local_bytes < kReductionSums * sum_bytes) return best;
+  if (fill == 0 || p.k < kMinSplitK || device.local_bytes < kReductionSums * p.sum_bytes()) return best;
 
-  if (p[kShortcut] == kEveryStage) {
+  if (p.shortcut == kEveryStage) {
     best = estimator.of(0, tiles, 2);
     best.reduces_apart = true;
     return best;
@@ -130,25 +123,16 @@ Division divide(const Device& device, const Problem& p, const TileShape& tile, i
   // Either all tiles are split, or those of the last wave.
   for (const int64_t split : {tiles, tiles % cores}) {
     if (split == 0) continue;
-    const auto slices_for = [&](int64_t waves) { return std::min(waves * cores / split, p[kK] / kMinSliceK); };
-    // Fewer slices leave cores idle, but are quicker to add up.
+    const auto slices_for = [&](int64_t waves) { return std::min(waves * cores / split, p.k / kMinSliceK); };
+    // Fewer slices leave compute units idle, but are quicker to add up.
     for (int64_t slices = 2; slices < slices_for(1); slices *= 2) consider(split, slices);
     for (int64_t waves = 1; waves <= std::max<int64_t>(2 * fill, 4); ++waves) consider(split, slices_for(waves));
   }
   return best;
 }
 
-int64_t slot_size(const Problem& p, const TileShape& tile) {
-  return round_up(std::min(p[kM], tile.m), 4) * std::min(p[kN], tile.n);
-}
-
-double launch_cycles(const Device& device, double bytes) {
-  return (device.is_cpu() ? kCpuLaunchCycles : kGpuLaunchCycles) +
-         bytes / kStreamedBytes / static_cast<double>(Traits(device).cores);
-}
-
-double call_cycles(const Device& device, size_t launches, double device_cycles) {
-  return longer_of(device_cycles, device.is_cpu() ? 0 : kEnqueueCycles * static_cast<double>(launches));
+int64_t slot_size(const Product& p, const TileWork& tile) {
+  return round_up(std::min(p.m, tile.m), 4) * std::min(p.n, tile.n);
 }
 
 }  // namespace hone::kernels::gemm

@@ -50,13 +50,13 @@ INLINE Epilogue at(Epilogue epilogue, int row, int column) {
   return epilogue;
 }
 
-// Declares `epilogue`, at the corner of a Piece or a Corner.
+// Declares `epilogue`, at the corner of a WorkTile or a Corner.
 #define DECLARE_EPILOGUE(tile)                                                                                           \
   const Epilogue of_matrix = {alpha, beta, c + offset_c + tile.batch * stride_c, ldc BIAS_OF(tile.batch) FOLD_VALUES}; \
   const Epilogue epilogue = at(of_matrix, tile.row, tile.column);
 
-// Whether runs of so many rows are aligned, and lie wholly inside or outside C. A fold keeps them so.
-#define C_IS_ALIGNED(batch, run) (((offset_c + (batch)*stride_c) | ldc | m) % (run) == 0)
+// Whether vectors of so many rows are aligned, and lie wholly inside or outside C. A fold keeps them so.
+#define C_IS_ALIGNED(batch, width) (((offset_c + (batch)*stride_c) | ldc | m) % (width) == 0)
 
 INLINE global stored_C* element_of(Epilogue epilogue) {
 #if FOLDED

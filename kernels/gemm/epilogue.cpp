@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "kernels/common/divisor.hpp"
+
 namespace hone::kernels::gemm {
 namespace {
 
@@ -10,10 +12,19 @@ constexpr double kRoughTanh = 256;
 
 }  // namespace
 
-std::string epilogue_options(Bias bias, Activation activation) {
+std::vector<Argument> Result::arguments() const {
+  using A = Argument;
+  std::vector all = {A::buffer(2), A::offset(2), A::int32(ld), A::int64(stride)};
+  if (bias != kNoBias) all.insert(all.end(), {A::buffer(3), A::offset(3), A::int64(bias_stride)});
+  if (image_stride != 0) all.insert(all.end(), {divisor_argument(ld), A::int64(image_stride - ld)});
+  return all;
+}
+
+std::string Result::options(Precision kernel) const {
   constexpr std::array biases = {"", " -DBIAS_PER_ROW", " -DBIAS_PER_COLUMN"};
   constexpr std::array activations = {"", " -DACTIVATION_RELU", " -DACTIVATION_GELU", " -DACTIVATION_SILU"};
-  return concat(biases.at(bias), activations.at(activation));
+  return concat(biases.at(bias), activations.at(activation), type != kernel ? " -DFLOAT_C" : "",
+                image_stride != 0 ? " -DFOLDED" : "");
 }
 
 ExpectedValue activated(ExpectedValue sum, Activation activation, Precision precision) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/routine.hpp"
+#include "core/schedule.hpp"
 
 namespace hone::kernels::gemm {
 
@@ -15,8 +16,21 @@ inline constexpr Field kActivationField = {.name = "activation",
                                            .synonyms = "swish=silu",
                                            .aliases = "activation_type"};
 
-/// The compiler options that select them.
-std::string epilogue_options(Bias bias, Activation activation);
+/// How sums become C, which is the call's third operand. The fourth is any bias.
+struct Result {
+  Precision type;
+  int64_t ld, stride;
+  Bias bias = kNoBias;
+  int64_t bias_stride = 0;
+  Activation activation = kIdentity;
+  /// If not 0, C is folded as epilogue.cl describes, and its images are this far apart.
+  int64_t image_stride = 0;
+
+  /// Its C_ARGUMENTS.
+  [[nodiscard]] std::vector<Argument> arguments() const;
+  /// The compiler options that select it, in a kernel of this precision.
+  [[nodiscard]] std::string options(Precision kernel) const;
+};
 
 /// The host reference, for a result that is stored in this precision.
 ExpectedValue activated(ExpectedValue sum, Activation activation, Precision precision);

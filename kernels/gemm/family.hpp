@@ -1,26 +1,47 @@
 #pragma once
 
-#include "core/family.hpp"
-#include "kernels/gemm/routine.hpp"
+#include <deque>
+
+#include "kernels/gemm/kernel.hpp"
 
 namespace hone::kernels::gemm {
 
-const Solver& blocked_solver();
-const Solver& unpacked_solver();
-const Solver& thin_solver();
-const Solver& matrix_solver();
-const Solver& tiled_solver();
-const Solver& direct_solver();
-const Solver& warpgroup_solver();
-const Solver& parts_solver();
+const Kernel& blocked_kernel();
+const Kernel& unpacked_kernel();
+const Kernel& thin_kernel();
+const Kernel& warpgroup_kernel();
+const Kernel& parts_kernel();
+const Kernel& matrix_kernel();
+const Kernel& direct_kernel();
+const Kernel& tiled_kernel();
 /// One for each matrix instruction.
-std::vector<const Solver*> staged_solvers();
+std::vector<const Kernel*> staged_kernels();
 
-inline Family family() {
-  std::vector<const Solver*> solvers = staged_solvers();
-  solvers.insert(solvers.end(), {&blocked_solver(), &unpacked_solver(), &thin_solver(), &warpgroup_solver(),
-                                 &parts_solver(), &matrix_solver(), &direct_solver(), &tiled_solver()});
-  return {"gemm", 1, &routine(), solvers};
+inline std::vector<const Kernel*> kernels() {
+  std::vector<const Kernel*> all = staged_kernels();
+  all.insert(all.end(), {&blocked_kernel(), &unpacked_kernel(), &thin_kernel(), &warpgroup_kernel(), &parts_kernel(),
+                         &matrix_kernel(), &direct_kernel(), &tiled_kernel()});
+  return all;
 }
+
+/// A family that has a solver of this kind for each of those.
+template <typename Kind>
+Family family_on_kernels(std::string_view name, int version, const Routine& routine) {
+  static const std::vector<const Kernel*> all = kernels();
+  static const std::deque<Kind> solvers = [] {
+    std::deque<Kind> made;
+    for (const Kernel* kernel : all) made.emplace_back(*kernel);
+    return made;
+  }();
+  using enum Precedence::Among;
+  Family family{name, version, &routine, {}};
+  for (const Kind& solver : solvers) family.solvers.push_back(&solver);
+  // Staging in local memory that is only global memory costs what no estimate sees.
+  family.precedence = {{"blocked", "tiled", searches}, {"matrix", "tiled", searches}, {"direct", "tiled", guesses}};
+  for (const Kernel* staged : staged_kernels()) family.precedence.push_back({"matrix", staged->name(), searches});
+  return family;
+}
+
+inline Family family() { return family_on_kernels<ProductSolver>("gemm", 1, routine()); }
 
 }  // namespace hone::kernels::gemm

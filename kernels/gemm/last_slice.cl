@@ -5,16 +5,16 @@
 #define HANDOFF_ARGUMENTS , global int *counters, const int slices_here
 #define DECLARE_HANDOFF local int arrivals;
 #define FINISH_SLICE(tile_m, tile_n)                                                                                          \
-  if (piece.slot >= 0 && slices_here > 0 && take_number(counters + piece.slot % split_tiles, &arrivals) == slices_here - 1) { \
-    counters[piece.slot % split_tiles] = 0;                                                                                   \
+  if (work.slot >= 0 && slices_here > 0 && take_number(counters + work.slot % split_tiles, &arrivals) == slices_here - 1) { \
+    counters[work.slot % split_tiles] = 0;                                                                                   \
     ADD_SLOTS(tile_m, tile_n, 0, tile_n, get_local_id(0), get_local_size(0))                                                  \
   }
 // `helpers` work-items add up `count` of the tile's columns, from `start` on.
 #define ADD_SLOTS(tile_m, tile_n, start, count, helper, helpers)                                                         \
   const int size = slot_size(m, n, tile_m, tile_n), slot_rows = slot_pitch(m, tile_m);                                   \
-  add_slots((const volatile global Quad*)(partial + piece.slot % split_tiles * size + (start)*slot_rows),                \
-            min(count, n - piece.column - (start)) * slot_rows / 4, split_tiles * size / 4, slices_here, slot_rows,      \
-            min(m - piece.row, tile_m), at(epilogue, 0, start), helper, helpers);
+  add_slots((const volatile global Quad*)(partial + work.slot % split_tiles * size + (start)*slot_rows),                \
+            min(count, n - work.column - (start)) * slot_rows / 4, split_tiles * size / 4, slices_here, slot_rows,      \
+            min(m - work.row, tile_m), at(epilogue, 0, start), helper, helpers);
 
 // The loads that a work-item has under way at once.
 #ifndef QUADS_AT_ONCE

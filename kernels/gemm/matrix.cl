@@ -17,7 +17,7 @@
 #define SLAB_PITCH (WARP_M + 8)
 
 // Runs `action` on a slab of 16 columns of a warp's sums, `length` rows at a time.
-#define FOR_EACH_SLAB_RUN(length, action)                                          \
+#define FOR_EACH_SLAB_VECTOR(length, action)                                          \
   for (int pass = 0; pass < WARP_M / 2 / (length); ++pass) {                       \
     const uint index = (32 * pass + lane) * (length);                              \
     const int row = index % WARP_M, column = index / WARP_M;                       \
@@ -28,13 +28,13 @@
   }
 
 INLINE void store_partial_slab(const local number* slab, global number* first, int pitch, int rows, int columns, uint lane) {
-  UNROLL FOR_EACH_SLAB_RUN(16 / NUMBER_BYTES, *(global bytes16*)(first + column * pitch + row) = *(const local bytes16*)sum)
+  UNROLL FOR_EACH_SLAB_VECTOR(16 / NUMBER_BYTES, *(global bytes16*)(first + column * pitch + row) = *(const local bytes16*)sum)
 }
 
-#define C_RUN (16 / C_BYTES)
+#define C_VECTOR (16 / C_BYTES)
 #define FINISHED(row, sum, old) finished(at(epilogue, row, 0), sum, old)
 
-INLINE void store_run(Epilogue epilogue, const local number* sums) {
+INLINE void store_vector(Epilogue epilogue, const local number* sums) {
   global bytes16* target = (global bytes16*)element_of(epilogue);
   const uint4 old = reads_c(epilogue) ? *target : (uint4)(0);
 #if C_BYTES == 2
@@ -44,8 +44,8 @@ INLINE void store_run(Epilogue epilogue, const local number* sums) {
   *target = (uint4)(FINISHED_PAIR(0, low.lo, old.x), FINISHED_PAIR(2, low.hi, old.y), FINISHED_PAIR(4, high.lo, old.z),
                     FINISHED_PAIR(6, high.hi, old.w));
 #elif C_BYTES == 4
-  const float4 run = *(const local float4*)sums, kept = as_float4(old);
-  *target = as_uint4((float4)(FINISHED(0, run.x, kept.x), FINISHED(1, run.y, kept.y), FINISHED(2, run.z, kept.z), FINISHED(3, run.w, kept.w)));
+  const float4 quad = *(const local float4*)sums, kept = as_float4(old);
+  *target = as_uint4((float4)(FINISHED(0, quad.x, kept.x), FINISHED(1, quad.y, kept.y), FINISHED(2, quad.z, kept.z), FINISHED(3, quad.w, kept.w)));
 #elif COMPLEX
   *target = as_uint4(finished(epilogue, *sums, as_double2(old)));
 #else
@@ -56,16 +56,16 @@ INLINE void store_run(Epilogue epilogue, const local number* sums) {
 
 INLINE void store_slab(const local number* slab, Epilogue epilogue, int rows, int columns, bool aligned, uint lane) {
   if (aligned) {
-    UNROLL FOR_EACH_SLAB_RUN(C_RUN, store_run(at(epilogue, row, column), sum))
+    UNROLL FOR_EACH_SLAB_VECTOR(C_VECTOR, store_vector(at(epilogue, row, column), sum))
   } else {
 #pragma unroll 4
-    FOR_EACH_SLAB_RUN(1, store_element(at(epilogue, row, column), *sum))
+    FOR_EACH_SLAB_VECTOR(1, store_element(at(epilogue, row, column), *sum))
   }
 }
 
-#define COPY_PANELS(stage, copy, a_source, b_source, depth, share, shares)                     \
-  FORM(COPY_SHARE, A)(A, copy, memory + (stage), a_source, lda, a_width, depth, share, shares) \
-  FORM(COPY_SHARE, B)(B, copy, memory + (stage) + PANEL_BYTES(A), b_source, ldb, b_width, depth, share, shares)
+#define COPY_PANELS(stage, is_ragged, ahead, depth, share, shares)            \
+  COPY_SHARE(A, a, memory + (stage), is_ragged, ahead, depth, share, shares) \
+  COPY_SHARE(B, b, memory + (stage) + PANEL_BYTES(A), is_ragged, ahead, depth, share, shares)
 
 #define READ_BLOCKS(step, stage)                                                                                 \
   UNROLL for (int j = 0; j < WARP_N / 16; ++j) {                                                                 \
@@ -80,24 +80,26 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
   local uchar memory[LOCAL_BYTES] __attribute__((aligned(128)));
 
   const uint id = get_local_id(0), lane = id % 32, warp = id / 32;
-  const Piece piece = PIECE(get_group_id(0), A_TILE, B_TILE);
+  const WorkTile work = WORK_TILE(get_group_id(0), A_TILE, B_TILE);
   const uint warp_row = warp % WARPS_M * WARP_M, warp_column = warp / WARPS_M * WARP_N;
-  const int a_width = m - piece.row, b_width = n - piece.column;
+  const int a_width = m - work.row, b_width = n - work.column;
   const uint a_first = FIRST_BLOCK(A, warp_row, false), b_first = FIRST_BLOCK(B, warp_column, true);
 
-  DECLARE_WINDOWS
-  FORM(OPEN_PANELS, A)(A, a, piece.row)
-  FORM(OPEN_PANELS, B)(B, b, piece.column)
+  const View view = VIEW_OF(work);
+  int next_k = work.first_k;
+  OPEN_PANELS(A, a, work.row)
+  OPEN_PANELS(B, b, work.column)
 
-  const int full_panels = max(piece.depth - 1, 0) / DEPTH;
-  const int last_k = full_panels * DEPTH, last_depth = piece.depth - last_k;
-  COPY_PANELS(0, COPY_RAGGED, a_next + last_k * a_step, b_next + last_k * b_step, last_depth, 0, 1)
+  const int full_panels = max(work.depth - 1, 0) / DEPTH;
+  const int last_k = full_panels * DEPTH, last_depth = work.depth - last_k;
+  COPY_PANELS(0, true, last_k, last_depth, 0, 1)
   ASYNC_COMMIT();
   UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
-    COPY_PANELS(stage * STAGE_BYTES, COPY_FULL, a_next, b_next, stage <= full_panels, 0, 1)
+    COPY_PANELS(stage * STAGE_BYTES, false, 0, stage <= full_panels, 0, 1)
     ASYNC_COMMIT();
     a_next += DEPTH * a_step;
     b_next += DEPTH * b_step;
+    next_k += DEPTH;
   }
 
   real sums[WARP_N / 16][WARP_M / 8][4 + 4 * COMPLEX];
@@ -124,7 +126,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
         ready = ready == (STAGES - 1) * STAGE_BYTES ? 0 : ready + STAGE_BYTES;
       }
       READ_BLOCKS((step + 1) % STEPS, ready)
-      COPY_PANELS(vacant, COPY_FULL, a_next, b_next, more, step, WAITS_FOR_COPIES ? 1 : STEPS - 1)
+      COPY_PANELS(vacant, false, 0, more, step, WAITS_FOR_COPIES ? 1 : STEPS - 1)
       UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
         UNROLL for (int turn = 0; turn < WARP_M / 8; ++turn) {
           const int i = j % 2 ? WARP_M / 8 - 1 - turn : turn;
@@ -134,13 +136,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
     }
     a_next += DEPTH * a_step;
     b_next += DEPTH * b_step;
+    next_k += DEPTH;
   }
 
   // The panels are done with, so each warp takes a slab of that memory for its sums.
   barrier(CLK_LOCAL_MEM_FENCE);
   local number* slab = (local number*)memory + warp * 16 * SLAB_PITCH;
-  DECLARE_EPILOGUE(piece)
-  const int row = piece.row + warp_row;
+  DECLARE_EPILOGUE(work)
+  const int row = work.row + warp_row;
   UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
     UNROLL for (int i = 0; i < WARP_M / 8; ++i) {
       UNROLL for (int h = 0; h < 2; ++h) {
@@ -149,12 +152,12 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
       }
     }
     SYNC_WARP();
-    const int column = piece.column + warp_column + 16 * j;
-    if (piece.slot >= 0) {
+    const int column = work.column + warp_column + 16 * j;
+    if (work.slot >= 0) {
       const int pitch = slot_pitch(m, A_TILE);
       store_partial_slab(slab, SLOT(A_TILE, B_TILE) + (warp_column + 16 * j) * pitch + warp_row, pitch, m - row, n - column, lane);
     } else {
-      store_slab(slab, at(epilogue, warp_row, warp_column + 16 * j), m - row, n - column, C_IS_ALIGNED(piece.batch, C_RUN), lane);
+      store_slab(slab, at(epilogue, warp_row, warp_column + 16 * j), m - row, n - column, C_IS_ALIGNED(work.batch, C_VECTOR), lane);
     }
     SYNC_WARP();
   }

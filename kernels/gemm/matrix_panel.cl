@@ -4,8 +4,8 @@
 // 16-byte chunks. Chunk c of line l is stored at c ^ SWIZZLE(l), so that the lines that a warp reads
 // together fall into different banks without any padding.
 
-#define RUN (16 / STORED_BYTES)
-#define CHUNKS(X) ((X##_ALONG_K ? DEPTH : X##_TILE) / RUN)
+#define CHUNK (16 / STORED_BYTES)
+#define CHUNKS(X) ((X##_ALONG_K ? DEPTH : X##_TILE) / CHUNK)
 #define LINES(X) (X##_ALONG_K ? X##_TILE : DEPTH)
 #define PANEL_BYTES(X) (X##_TILE * DEPTH * STORED_BYTES)
 
@@ -22,18 +22,14 @@
 #define LINE_STEP(X) (GROUP_SIZE / CHUNKS(X))
 #define COPIES(X) ((LINES(X) + LINE_STEP(X) - 1) / LINE_STEP(X))
 #define MY_LINE(X) (id / CHUNKS(X))
-#define MY_PLACE(X) (id % CHUNKS(X) * RUN)
+#define MY_PLACE(X) (id % CHUNKS(X) * CHUNK)
 
-// As in tiled_panel.cl. A gathered factor lies along k, and is aligned.
-#define OPEN_PANELS_0(X, x, start)               \
-  const long x##_step = X##_ALONG_K ? 1 : ld##x; \
-  const global stored* x##_next = x + ORIGIN(X, x, start) + (long)MY_LINE(X) * ld##x + MY_PLACE(X);
-#define OPEN_PANELS_1(X, x, start)                                \
-  const int x##_step = 1;                                         \
-  int x##_next = piece.first_k + MY_PLACE(X);                     \
-  const global stored* restrict images = x + ORIGIN(X, x, start); \
-  Spot my_windows[COPIES(X)];                                     \
-  UNROLL for (int i = 0; i < COPIES(X); ++i) my_windows[i] = TILE_WINDOW(MY_LINE(X) + i * LINE_STEP(X));
+// As in tiled_panel.cl. A viewed factor lies along k, and is aligned.
+#define OPEN_PANELS(X, x, start)                                                                        \
+  const long x##_step = X##_ALONG_K ? 1 : ld##x;                                                        \
+  const global stored* x##_next = x + ORIGIN(X, x, start) + (long)MY_LINE(X) * ld##x + MY_PLACE(X);     \
+  Line x##_lines[COPIES(X)];                                                                            \
+  UNROLL for (int i = 0; i < (X##_VIEWED ? COPIES(X) : 0); ++i) x##_lines[i] = TILE_LINE(MY_LINE(X) + i * LINE_STEP(X));
 
 // A chunk is copied whole if its operand is aligned. Otherwise each element is copied alone, and `count` says how many
 // lie before the edge. No asynchronous copy is as short as 16 bits, so those elements pass through registers.
@@ -52,35 +48,28 @@ INLINE bytes16 gathered(const global stored* source, int count) {
 #define COPY_CHUNK(copy, target, source, count, wanted) *(local bytes16*)(target) = gathered(source, (wanted) ? (count) : 0)
 #endif
 
-// For a full panel, `depth` says whether there is one. For the ragged panel it is the depth, beyond which come zeros.
-#define COPY_FULL(X, target, source, width, depth) \
-  COPY_CHUNK(ASYNC_COPY_IF, target, source, X##_ALONG_K ? RUN : (width)-place, (!X##_ALONG_K || line < (width)) && (depth))
-#define COPY_RAGGED(X, target, source, width, depth) \
-  COPY_CHUNK(ASYNC_COPY_OR_ZERO, target, source, (X##_ALONG_K ? depth : width) - place, line < (X##_ALONG_K ? width : depth))
-
-#define GATHER_CHUNK(target, source, exists)                                              \
-  const Spot tap = tap_at(windows, source, exists);                                       \
-  ASYNC_COPY_OR_ZERO(16, target, images + PIXEL_INDEX(my_windows[i], tap), IN_IMAGE(my_windows[i], tap))
-#define GATHERED_COPY_FULL(target, source, depth) \
-  if (depth) {                                    \
-    GATHER_CHUNK(target, source, true);           \
+// Issues share `share` of `shares` of this work-item's copies, for the panel that begins so far `ahead` of the next one.
+// If that is ragged, zeros come beyond its `depth`. Otherwise `depth` only says whether there is a panel.
+#define COPY_SHARE(X, x, panel, is_ragged, ahead, depth, share, shares)                                                  \
+  UNROLL for (int i = 0; i < COPIES(X); ++i) {                                                                           \
+    const int line = MY_LINE(X) + i * LINE_STEP(X), place = MY_PLACE(X);                                                 \
+    if (i * (shares) / COPIES(X) != (share) || (LINES(X) % LINE_STEP(X) != 0 && line >= LINES(X))) continue;             \
+    const uint offset = CHUNK_OFFSET(X, MY_LINE(X) + i * LINE_STEP(X) % 8, id % CHUNKS(X)) +                             \
+                        i * LINE_STEP(X) / 8 * 8 * CHUNKS(X) * 16;                                                       \
+    if (X##_VIEWED) {                                                                                                    \
+      const Step step_in_k = step_at(view, next_k + (ahead) + place, !(is_ragged) || place < (depth));                   \
+      if ((is_ragged) || (depth)) copy_vector((panel) + offset, view, x##_lines[i], step_in_k);                          \
+      continue;                                                                                                          \
+    }                                                                                                                    \
+    const global stored* source = line_address(x##_next + (ahead)*x##_step, ld##x, i * LINE_STEP(X) * STORED_BYTES);     \
+    if (is_ragged) {                                                                                                     \
+      COPY_CHUNK(ASYNC_COPY_OR_ZERO, (panel) + offset, source, (X##_ALONG_K ? depth : x##_width) - place,                \
+                 line < (X##_ALONG_K ? x##_width : depth));                                                              \
+    } else {                                                                                                             \
+      COPY_CHUNK(ASYNC_COPY_IF, (panel) + offset, source, X##_ALONG_K ? CHUNK : x##_width - place,                         \
+                 (!X##_ALONG_K || line < x##_width) && (depth));                                                         \
+    }                                                                                                                    \
   }
-#define GATHERED_COPY_RAGGED(target, source, depth) GATHER_CHUNK(target, source, place < (depth))
-
-// Runs `action` for share `share` of `shares` of this work-item's copies.
-#define FOR_EACH_COPY(X, share, shares, action)                                                     \
-  UNROLL for (int i = 0; i < COPIES(X); ++i) {                                                      \
-    const int line = MY_LINE(X) + i * LINE_STEP(X), place = MY_PLACE(X);                            \
-    if (i * (shares) / COPIES(X) == (share) && (LINES(X) % LINE_STEP(X) == 0 || line < LINES(X))) { \
-      const uint target = CHUNK_OFFSET(X, MY_LINE(X) + i * LINE_STEP(X) % 8, id % CHUNKS(X)) +      \
-                          i * LINE_STEP(X) / 8 * 8 * CHUNKS(X) * 16;                                \
-      action;                                                                                       \
-    }                                                                                               \
-  }
-#define COPY_SHARE_0(X, copy, panel, source, ld, width, depth, share, shares) \
-  FOR_EACH_COPY(X, share, shares, copy(X, (panel) + target, line_address(source, ld, i * LINE_STEP(X) * STORED_BYTES), width, depth))
-#define COPY_SHARE_1(X, copy, panel, source, ld, width, depth, share, shares) \
-  FOR_EACH_COPY(X, share, shares, GATHERED_##copy((panel) + target, source, depth))
 
 // The byte offset from which this lane reads the block at depth 0 that starts `start` into the tile.
 // The two factors of the instruction want their quarters in different orders.

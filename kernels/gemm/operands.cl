@@ -1,5 +1,5 @@
 // The types of A, B and C. They are `stored`, except that an f32 kernel may read one 16-bit factor (SHORT_A or
-// SHORT_B), and a 16-bit kernel may write floats (FLOAT_C). ELEMENTS_X begins the names of the types for its runs.
+// SHORT_B), and a 16-bit kernel may write floats (FLOAT_C). ELEMENTS_X begins the names of the types for its vectors.
 
 #if SHORT_A
 typedef ushort stored_A;

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "kernels/common/reference.hpp"
+#include "kernels/gemm/product.hpp"
 
 namespace hone::kernels::gemm {
 namespace {
@@ -54,12 +55,12 @@ constexpr std::array<Field, 22> kFields = {{
 struct Lines {
   std::vector<double> real, imaginary, size;
 
-  Lines(const Factor& factor, size_t operand, const InputReader& input, int64_t matrix,
-        const std::vector<int64_t>& indices, int64_t k) {
+  Lines(const Factor& factor, const InputReader& input, int64_t matrix, const std::vector<int64_t>& indices,
+        int64_t k) {
     for (const int64_t i : indices) {
       for (int64_t p = 0; p < k; ++p) {
         const int64_t within = factor.along_k ? i * factor.ld + p : p * factor.ld + i;
-        const Number value = input(operand, matrix * factor.stride + within);
+        const Number value = input(static_cast<size_t>(factor.operand), matrix * factor.stride + within);
         real.push_back(value.real());
         imaginary.push_back(factor.conjugated ? -value.imag() : value.imag());
         size.push_back(std::abs(value.real()) + std::abs(value.imag()));
@@ -93,11 +94,11 @@ class Gemm final : public Routine {
       case kN:
       case kK: return Problem::kUnset;
       case kBatch: return 1;
-      case kLda: return std::max<int64_t>(1, factor_a(p).line_length);
-      case kLdb: return std::max<int64_t>(1, factor_b(p).line_length);
+      case kLda: return std::max<int64_t>(1, product_of(p).a.line_length);
+      case kLdb: return std::max<int64_t>(1, product_of(p).b.line_length);
       case kLdc: return std::max<int64_t>(1, p[kM]);
-      case kStrideA: return matrix(p[kLda], factor_a(p).lines);
-      case kStrideB: return matrix(p[kLdb], factor_b(p).lines);
+      case kStrideA: return matrix(p[kLda], product_of(p).a.lines);
+      case kStrideB: return matrix(p[kLdb], product_of(p).b.lines);
       case kStrideC: return matrix(p[kLdc], p[kN]);
       default: return 0;
     }
@@ -119,9 +120,20 @@ class Gemm final : public Routine {
   }
 
   [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
-    Problem p = without_options(problem);
+    Problem p = problem;
+    p[kStrideBias] = 0;
     drop_conjugation(p);
     return p;
+  }
+
+  [[nodiscard]] std::vector<std::string_view> option_samples(Precision precision) const override {
+    if (is_complex(precision)) return {};
+    if (precision == Precision::f32) {
+      return {"m=512 n=512 k=512 bias=column activation=silu", "m=512 n=512 k=512 a_type=f16",
+              "m=512 n=512 k=512 b_type=bf16", "m=2048 n=2048 k=2048 math=split", "m=2048 n=2048 k=2048 math=tf32"};
+    }
+    if (precision == Precision::f64) return {"m=512 n=512 k=512 bias=row activation=relu"};
+    return {"m=1024 n=1024 k=1024 bias=row activation=gelu", "m=1024 n=1024 k=1024 c_type=f32"};
   }
 
   [[nodiscard]] Precision probed_precision(const Problem& p) const override {
@@ -129,8 +141,8 @@ class Gemm final : public Routine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    const Factor a = factor_a(p);
-    const Factor b = factor_b(p);
+    const Factor a = product_of(p).a;
+    const Factor b = product_of(p).b;
     std::vector all = {Operand::input("A", operand_precision(p, kTypeA), a.offset,
                                       Footprint{a.line_length, a.lines, a.ld, p[kBatch], a.stride}),
                        Operand::input("B", operand_precision(p, kTypeB), b.offset,
@@ -144,18 +156,8 @@ class Gemm final : public Routine {
     return all;
   }
 
-  [[nodiscard]] double flops(const Problem& p) const override {
-    return (is_complex(p.precision) ? 8 : 2) * volume(p, {kM, kN, kK, kBatch});
-  }
-
-  [[nodiscard]] double bytes(const Problem& p) const override {
-    const auto bytes_of = [&](Index type, Index rows, Index columns) {
-      return static_cast<double>(element_bytes(operand_precision(p, type))) * volume(p, {rows, columns, kBatch});
-    };
-    // Windows overlap, so each adds about one pixel's channels.
-    return bytes_of(kTypeA, kM, p[kGathered] == kGatheredA ? kLda : kK) +
-           bytes_of(kTypeB, kN, p[kGathered] == kGatheredB ? kLdb : kK) + bytes_of(kTypeC, kM, kN);
-  }
+  [[nodiscard]] double flops(const Problem& p) const override { return product_of(p).flops(); }
+  [[nodiscard]] double bytes(const Problem& p) const override { return product_of(p).bytes(); }
 
   [[nodiscard]] std::string_view size_class(const Problem& p) const override {
     const double area = volume(p, {kM, kN});
@@ -182,8 +184,8 @@ class Gemm final : public Routine {
     const auto rows = spread(p[kM], expectation.complete ? p[kM] : lines);
     const auto columns = spread(p[kN], expectation.complete ? p[kN] : 3);
     for (const int64_t matrix : spread(p[kBatch], expectation.complete ? p[kBatch] : 3)) {
-      const Lines a(factor_a(p), 0, input, matrix, rows, p[kK]);
-      const Lines b(factor_b(p), 1, input, matrix, columns, p[kK]);
+      const Lines a(product_of(p).a, input, matrix, rows, p[kK]);
+      const Lines b(product_of(p).b, input, matrix, columns, p[kK]);
       for (size_t j = 0; j < columns.size(); ++j) {
         for (size_t i = 0; i < rows.size(); ++i) {
           const ExpectedValue sum = inner_product(a, i, b, j, static_cast<size_t>(p[kK]));
@@ -210,7 +212,7 @@ class Gemm final : public Routine {
   // Zeroes the triangle that the shortcut skips.
   [[nodiscard]] Number conditioned(const Problem& p, size_t operand, int64_t index, Number random) const override {
     if (p[kShortcut] < kLowerA || operand != (p[kShortcut] < kLowerB ? 0 : 1)) return random;
-    const Factor factor = operand == 0 ? factor_a(p) : factor_b(p);
+    const Factor factor = operand == 0 ? product_of(p).a : product_of(p).b;
     const int64_t k = factor.along_k ? index % factor.ld : index / factor.ld;
     const int64_t other = factor.along_k ? index / factor.ld : index % factor.ld;
     return (p[kShortcut] == kLowerA || p[kShortcut] == kUpperB ? k > other : k < other) ? 0 : random;
@@ -230,7 +232,11 @@ class Gemm final : public Routine {
           Shape{263, 263, 9, 1, 1, kUpperC}, Shape{263, 9, 263, 1, 1, kLowerA}, Shape{264, 8, 264, 1, 8, kUpperA},
           Shape{8, 264, 264, 1, 8, kLowerB}, Shape{9, 263, 263, 1, 1, kUpperB}}) {
       Problem p = like;
-      p[kM] = shape.m, p[kN] = shape.n, p[kK] = shape.k, p[kBatch] = shape.batch, p[kShortcut] = shape.shortcut;
+      p[kM] = shape.m;
+      p[kN] = shape.n;
+      p[kK] = shape.k;
+      p[kBatch] = shape.batch;
+      p[kShortcut] = shape.shortcut;
       for (size_t field = kLda; field <= kStrideC; ++field) p[field] = default_value(p, field) + shape.slack;
       for (const Index offset : {kOffsetA, kOffsetB, kOffsetC}) p[offset] = 64 + shape.slack;
       p[kStrideBias] = shape.slack;
@@ -277,32 +283,6 @@ class Gemm final : public Routine {
 
 Precision operand_precision(const Problem& p, Index type) {
   return p[type] > 0 ? static_cast<Precision>(p[type] - 1) : p.precision;
-}
-
-Factor factor_a(const Problem& p) {
-  const bool along_k = p[kTransA] != kAsIs;
-  return {along_k,
-          p[kTransA] == kConjugated,
-          p[along_k ? kK : kM],
-          p[along_k ? kM : kK],
-          p[kLda],
-          p[kBatch] > 1 ? p[kStrideA] : 0,
-          p[kOffsetA],
-          static_cast<int64_t>(element_bytes(operand_precision(p, kTypeA))),
-          p[kGathered] == kGatheredA};
-}
-
-Factor factor_b(const Problem& p) {
-  const bool along_k = p[kTransB] == kAsIs;
-  return {along_k,
-          p[kTransB] == kConjugated,
-          p[along_k ? kK : kN],
-          p[along_k ? kN : kK],
-          p[kLdb],
-          p[kBatch] > 1 ? p[kStrideB] : 0,
-          p[kOffsetB],
-          static_cast<int64_t>(element_bytes(operand_precision(p, kTypeB))),
-          p[kGathered] == kGatheredB};
 }
 
 const Routine& routine() {

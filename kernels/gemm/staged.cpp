@@ -1,6 +1,4 @@
 // Describes staged.cl, once for each matrix instruction.
-#include <deque>
-
 #include "core/traits.hpp"
 #include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
@@ -12,141 +10,123 @@
 namespace hone::kernels::gemm {
 namespace {
 
-struct StagedShape {
-  const Instruction& unit;
-  int64_t waves_m, waves_n, wave_m, wave_n, depth, stages, stored_bytes;
+struct Staged {
+  int64_t waves_m, waves_n, wave_m, wave_n, depth, stages, fill;
+  std::string_view instruction_name;
 
-  StagedShape(const Config& config, const Instruction& instruction)
-      : unit(instruction),
-        waves_m(config["WAVES_M"]),
-        waves_n(config["WAVES_N"]),
-        wave_m(config["WAVE_M"]),
-        wave_n(config["WAVE_N"]),
-        depth(config["DEPTH"]),
-        stages(config["STAGES"]),
-        stored_bytes(static_cast<int64_t>(element_bytes(unit.precision))) {}
-
-  [[nodiscard]] bool valid(const Device& device) const {
-    const auto blocks = [](int64_t extent, int64_t block) {
-      return power_of_two_up_to(extent, 128) && extent >= block;
-    };
-    return power_of_two_up_to(waves_m, 16) && power_of_two_up_to(waves_n, 16) && blocks(wave_m, unit.right) &&
-           blocks(wave_n, unit.left) && blocks(depth, std::max(unit.depth, run())) && within(stages, 1, 2) &&
-           std::min(tile_m(), tile_n()) >= 2 * run() && local_elements() * stored_bytes <= usable_local_bytes(device);
+  static constexpr bool kTakesViews = true;
+  static constexpr std::array<Named<Staged>, 7> names() {
+    return {{{"WAVES_M", &Staged::waves_m},
+             {"WAVES_N", &Staged::waves_n},
+             {"WAVE_M", &Staged::wave_m},
+             {"WAVE_N", &Staged::wave_n},
+             {"DEPTH", &Staged::depth},
+             {"STAGES", &Staged::stages},
+             {"FILL", &Staged::fill}}};
   }
-  [[nodiscard]] int64_t run() const { return 16 / stored_bytes; }
-  [[nodiscard]] int64_t group_size() const { return unit.wave * waves_m * waves_n; }
-  [[nodiscard]] int64_t tile_m() const { return waves_m * wave_m; }
-  [[nodiscard]] int64_t tile_n() const { return waves_n * wave_n; }
-  [[nodiscard]] int64_t local_elements() const { return stages * (tile_m() + tile_n()) * (depth + run()); }
-  [[nodiscard]] int64_t sum_registers() const { return wave_m * wave_n / unit.wave * (stored_bytes == 8 ? 2 : 1); }
-  [[nodiscard]] int64_t staging_registers() const {
-    return (tile_m() + tile_n()) * depth * stored_bytes / 4 / group_size();
-  }
-  [[nodiscard]] TileShape tile() const {
-    const auto products = static_cast<double>(wave_m * wave_n);
-    return {
-        tile_m(), tile_n(),
-        depth,    (stored_bytes == 2 ? 1000 : 128) * products / (products + 16 * static_cast<double>(wave_m + wave_n)),
-        40,       550};
-  }
-};
 
-class Staged final : public Solver {
- public:
-  explicit Staged(std::string_view name) : name_(name) {}
+  [[nodiscard]] bool applies(const Device& device, const Product& p) const {
+    return instruction(p) != nullptr && device.has(instruction(p)->feature());
+  }
 
-  [[nodiscard]] std::string_view name() const override { return name_; }
+  static std::vector<Choices<Staged>> choices(const Device& device, const Product& p) {
+    return {{&Staged::waves_m, {1, 2, 4, 8}},       {&Staged::waves_n, {1, 2, 4, 8}},
+            {&Staged::wave_m, {8, 16, 32, 64}},     {&Staged::wave_n, {8, 16, 32, 64}},
+            {&Staged::depth, {8, 16, 32, 64}},      {&Staged::stages, {1, 2}},
+            {&Staged::fill, fill_values(device, p)}};
+  }
 
   // The library never runs these probes, so this asks for no feature. It meets such a configuration only among the
-  // device's own results, as no other device's is used where parameters() is empty.
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const Instruction* unit = instruction(p.precision);
-    if (unit == nullptr || unit->vendor != device.identity.vendor || p[kK] == 0) return std::nullopt;
-    const StagedShape s(config, *unit);
-    if (!s.valid(device)) return std::nullopt;
-    const Settings macros = unit->with_shape({{"WAVES_M", s.waves_m},
-                                              {"WAVES_N", s.waves_n},
-                                              {"WAVE_M", s.wave_m},
-                                              {"WAVE_N", s.wave_n},
-                                              {"DEPTH", s.depth},
-                                              {"STAGES", s.stages},
-                                              {"LOCAL_ELEMENTS", s.local_elements()}});
+  // device's own results, as no other device's is used where a kernel does not apply.
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Product& p) const {
+    if (!valid(device, p) || instruction(p)->vendor != device.identity.vendor || p.k == 0) return std::nullopt;
     return schedule_tiles(
-        device, p, config,
-        {tile_program(p, {unit->layout, sources::instructions_fragments, sources::gemm_staged}, macros), "gemm_staged",
-         s.group_size(), s.tile(), copies_for_runs(p, s.run(), s.run())});
+        device, p,
+        {.name = "gemm_staged",
+         .sources = {instruction(p)->layout, sources::instructions_fragments, sources::gemm_staged},
+         .macros = instruction(p)->with_shape(macros_of(*this, {{"LOCAL_ELEMENTS", local_elements(p)}})),
+         .group_size = group_size(p),
+         .work = {.m = tile_m(),
+                  .n = tile_n(),
+                  .depth = depth,
+                  .arithmetic = p.stored_bytes() == 2 ? &Machine::staged_16_bits : &Machine::staged_wider,
+                  .loads = &Machine::staged_panels,
+                  .item_m = wave_m,
+                  .item_n = wave_n},
+         .fill = fill,
+         .copies = copies_for_vectors(p, chunk(p), chunk(p))});
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    const Instruction* unit = instruction(p.precision);
-    if (unit == nullptr || !device.has(unit->feature()) || !matrix_solver().parameters(device, p).empty()) return {};
-    return {{"WAVES_M", {1, 2, 4, 8}},   {"WAVES_N", {1, 2, 4, 8}},  {"WAVE_M", {8, 16, 32, 64}},
-            {"WAVE_N", {8, 16, 32, 64}}, {"DEPTH", {8, 16, 32, 64}}, {"STAGES", {1, 2}},
-            fill_parameter(device, p)};
-  }
-
-  [[nodiscard]] bool promising(const Device& device, const Problem& p, const Config& config) const override {
-    const Instruction* unit = instruction(p.precision);
-    if (unit == nullptr) return false;
-    const StagedShape s(config, *unit);
-    if (!s.valid(device)) return false;
+  [[nodiscard]] bool promising(const Device& device, const Product& p) const {
+    if (!valid(device, p)) return false;
     const int64_t registers = Traits(device).registers;
-    const int64_t needed = s.sum_registers() + s.staging_registers();
-    return s.sum_registers() <= (registers + 1) / 2 && needed <= registers * 5 / 8 + 1 &&
-           within(s.group_size(), 32, 512) && (needed + 40) * s.group_size() <= 65536 &&
-           s.depth * s.stored_bytes >= 64 && tile_suits(device, p, s.tile_m(), s.tile_n());
+    const int64_t sums = wave_m * wave_n / instruction(p)->wave * (p.stored_bytes() == 8 ? 2 : 1);
+    const int64_t needed = sums + (tile_m() + tile_n()) * depth * p.stored_bytes() / 4 / group_size(p);
+    return sums <= (registers + 1) / 2 && needed <= registers * 5 / 8 + 1 && within(group_size(p), 32, 512) &&
+           (needed + 40) * group_size(p) <= 65536 && depth * p.stored_bytes() >= 64 &&
+           tile_suits(device, p, tile_m(), tile_n());
   }
 
-  [[nodiscard]] std::vector<Config> guesses(const Device& /*device*/, const Problem& /*problem*/) const override {
-    return {};
-  }
+  static std::vector<Staged> guesses(const Device& /*device*/, const Product& /*p*/) { return {}; }
 
-  [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& p) const override {
-    struct Guess {
-      int64_t waves_m, waves_n, wave_m, wave_n;
-    };
-    if (parameters(device, p).empty()) return {};
-    std::vector<Config> configs;
-    for (const Guess g : {Guess{2, 2, 64, 64}, Guess{2, 4, 64, 32}, Guess{2, 2, 32, 32}, Guess{4, 8, 32, 16},
-                          Guess{4, 4, 16, 16}, Guess{2, 2, 16, 16}}) {
-      const Config config{std::string(name_),
-                          {{"WAVES_M", g.waves_m},
-                           {"WAVES_N", g.waves_n},
-                           {"WAVE_M", g.wave_m},
-                           {"WAVE_N", g.wave_n},
-                           {"DEPTH", element_bytes(p.precision) == 2 ? 32 : 16},
-                           {"STAGES", 2},
-                           {"FILL", 2}}};
-      if (promising(device, p, config)) configs.push_back(config);
+  [[nodiscard]] std::vector<Staged> suggestions(const Device& device, const Product& p) const {
+    if (!applies(device, p)) return {};
+    std::vector<Staged> all = {{2, 2, 64, 64}, {2, 4, 64, 32}, {2, 2, 32, 32},
+                               {4, 8, 32, 16}, {4, 4, 16, 16}, {2, 2, 16, 16}};
+    for (Staged& guess : all) {
+      guess.depth = p.stored_bytes() == 2 ? 32 : 16;
+      guess.stages = guess.fill = 2;
+      guess.instruction_name = instruction_name;
     }
-    return configs;
+    return promising_among(all, device, p);
   }
 
  private:
-  [[nodiscard]] const Instruction* instruction(Precision precision) const {
-    const auto found = std::ranges::find_if(
-        instructions(), [&](const Instruction& each) { return each.name == name_ && each.precision == precision; });
+  /// The elements in 16 bytes.
+  static int64_t chunk(const Product& p) { return 16 / p.stored_bytes(); }
+
+  /// Null if it lacks the precision.
+  [[nodiscard]] const Instruction* instruction(const Product& p) const {
+    const auto found = std::ranges::find_if(instructions(), [&](const Instruction& each) {
+      return each.name == instruction_name && each.precision == p.precision;
+    });
     return found != instructions().end() ? &*found : nullptr;
   }
 
-  std::string_view name_;
+  [[nodiscard]] int64_t group_size(const Product& p) const { return instruction(p)->wave * waves_m * waves_n; }
+  [[nodiscard]] int64_t tile_m() const { return waves_m * wave_m; }
+  [[nodiscard]] int64_t tile_n() const { return waves_n * wave_n; }
+  [[nodiscard]] int64_t local_elements(const Product& p) const {
+    return stages * (tile_m() + tile_n()) * (depth + chunk(p));
+  }
+
+  [[nodiscard]] bool valid(const Device& device, const Product& p) const {
+    const auto blocks = [](int64_t extent, int64_t block) {
+      return power_of_two_up_to(extent, 128) && extent >= block;
+    };
+    const Instruction* unit = instruction(p);
+    return unit != nullptr && power_of_two_up_to(waves_m, 16) && power_of_two_up_to(waves_n, 16) &&
+           blocks(wave_m, unit->right) && blocks(wave_n, unit->left) &&
+           blocks(depth, std::max(unit->depth, chunk(p))) && within(stages, 1, 2) &&
+           std::min(tile_m(), tile_n()) >= 2 * chunk(p) &&
+           local_elements(p) * p.stored_bytes() <= usable_local_bytes(device);
+  }
 };
 
 }  // namespace
 
-std::vector<const Solver*> staged_solvers() {
-  static const std::deque<Staged> all = [] {
-    std::deque<Staged> solvers;
+std::vector<const Kernel*> staged_kernels() {
+  static const std::deque<KernelOf<Staged>> all = [] {
+    std::deque<KernelOf<Staged>> made;
     for (const Instruction& each : instructions()) {
-      if (solvers.empty() || solvers.back().name() != each.name) solvers.emplace_back(each.name);
+      if (made.empty() || made.back().name() != each.name)
+        made.emplace_back(each.name, Staged{.instruction_name = each.name});
     }
-    return solvers;
+    return made;
   }();
-  std::vector<const Solver*> pointers;
+  std::vector<const Kernel*> pointers;
   pointers.reserve(all.size());
-  for (const Staged& solver : all) pointers.push_back(&solver);
+  for (const Kernel& kernel : all) pointers.push_back(&kernel);
   return pointers;
 }
 

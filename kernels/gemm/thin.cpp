@@ -1,6 +1,8 @@
 // Describes thin.cl.
 #include <bit>
+
 #include "core/traits.hpp"
+#include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/gemm/family.hpp"
 #include "kernels/gemm/tiling.hpp"
@@ -9,118 +11,105 @@
 namespace hone::kernels::gemm {
 namespace {
 
-// With a longer short side, reuse through local memory pays.
-constexpr int64_t kLongestShortSide = 16;
+struct Thin {
+  int64_t group_size, lanes, lines, columns, fill;
 
-int64_t short_side(const Problem& p) { return std::min(p[kM], p[kN]); }
-int64_t widest_run(const Problem& p) { return static_cast<int64_t>(16 / element_bytes(p.precision)); }
-
-// The runs in flight take four registers each.
-int64_t lines_for(const Device& device, const Problem& p) {
-  return Traits(device).registers > 128 || element_bytes(p.precision) == 4 ? 4 : 2;
-}
-
-struct ThinShape {
-  int64_t group_size, lanes, lines, columns, run;
-  bool swapped;
-  Factor wide, slim;
-
-  ThinShape(const Config& config, const Problem& p)
-      : group_size(config["GROUP_SIZE"]),
-        lanes(config["LANES"]),
-        lines(config["LINES"]),
-        columns(config["COLUMNS"]),
-        run(widest_run(p)),
-        swapped(p[kN] > p[kM]),
-        wide(swapped ? factor_b(p) : factor_a(p)),
-        slim(swapped ? factor_a(p) : factor_b(p)) {
-    if (!wide.aligned(run) || (wide.along_k && slim.along_k && !slim.aligned(run))) run = 1;
+  static constexpr bool kTakesViews = false;
+  static constexpr std::array<Named<Thin>, 5> names() {
+    return {{{"GROUP_SIZE", &Thin::group_size},
+             {"LANES", &Thin::lanes},
+             {"LINES", &Thin::lines},
+             {"COLUMNS", &Thin::columns},
+             {"FILL", &Thin::fill}}};
   }
 
+  static bool applies(const Device& device, const Product& p) {
+    return !device.is_cpu() && short_side(p) <= kLongestShortSide;
+  }
+
+  static std::vector<Choices<Thin>> choices(const Device& device, const Product& p) {
+    return {{&Thin::group_size, {64, 128, 256, 512}},
+            {&Thin::lanes, {4, 8, 16, 32, 64, 128, 256}},
+            {&Thin::lines, {1, 2, 4, 8}},
+            {&Thin::columns, up_to(2 * short_side(p) - 1, {1, 2, 4, 8, 16})},
+            {&Thin::fill, fill_values(device, p)}};
+  }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Product& p) const {
+    if (!valid() || short_side(p) > kLongestShortSide) return std::nullopt;
+    const int64_t width = load_width(p);
+    const int64_t group_k = wide(p).along_k ? lanes : group_size / lanes;
+    const int64_t tile = group_size / group_k * item_rows(p);
+    if (group_k * (columns * tile + 1) * p.sum_bytes() + 32 > device.local_bytes) return std::nullopt;
+    return schedule_tiles(device, p,
+                          {.name = "gemm_thin",
+                           .sources = {sources::gemm_last_slice, sources::gemm_thin},
+                           .macros = macros_of(*this, {{"VECTOR", width},
+                                                       {"WIDE_VECTOR_BYTES", width * wide(p).bytes()},
+                                                       {"SLIM_VECTOR_BYTES", width * slim(p).bytes()},
+                                                       {"SWAPPED", is_swapped(p)}}),
+                           .group_size = group_size,
+                           .work = {.m = is_swapped(p) ? columns : tile,
+                                    .n = is_swapped(p) ? tile : columns,
+                                    .depth = group_k * (wide(p).along_k ? width : lines),
+                                    .arithmetic = &Machine::fma_on_few_columns,
+                                    .loads = width > 1 ? &Machine::thin_vectors : &Machine::thin_elements,
+                                    .item_m = item_rows(p),
+                                    .counters = 1},
+                           .fill = fill});
+  }
+
+  [[nodiscard]] bool promising(const Device& /*device*/, const Product& p) const {
+    return valid() && columns < 2 * short_side(p) && 2 * columns >= short_side(p) && columns * item_rows(p) <= 64 &&
+           columns * lines <= 64;
+  }
+
+  static std::vector<Thin> guesses(const Device& device, const Product& p) {
+    if (device.is_cpu() || short_side(p) > 4) return {};
+    // The vectors in flight take four registers each.
+    const int64_t in_flight = Traits(device).registers > 128 || p.stored_bytes() == 4 ? 4 : 2;
+    return {{.group_size = 128,
+             .lanes = 32,
+             .lines = in_flight,
+             .columns = short_side(p) == 3 ? 4 : short_side(p),
+             .fill = 8}};
+  }
+
+  static std::vector<Thin> suggestions(const Device& device, const Product& p) {
+    if (!applies(device, p)) return {};
+    const auto side = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(short_side(p))));
+    std::vector<Thin> all;
+    for (const int64_t along : {8, 32, 128})
+      all.push_back({.group_size = 256, .lanes = along, .lines = side > 4 ? 2 : 4, .columns = side, .fill = 4});
+    return all;
+  }
+
+ private:
+  // With a longer short side, reuse through local memory pays.
+  static constexpr int64_t kLongestShortSide = 16;
+
+  static int64_t short_side(const Product& p) { return std::min(p.m, p.n); }
+  static bool is_swapped(const Product& p) { return p.n > p.m; }
+  static const Factor& wide(const Product& p) { return is_swapped(p) ? p.b : p.a; }
+  static const Factor& slim(const Product& p) { return is_swapped(p) ? p.a : p.b; }
+  static int64_t load_width(const Product& p) {
+    const int64_t widest = 16 / p.stored_bytes();
+    const bool reads_slim_vectors = wide(p).along_k && slim(p).along_k;
+    return wide(p).aligned(widest) && (!reads_slim_vectors || slim(p).aligned(widest)) ? widest : 1;
+  }
+
+  [[nodiscard]] int64_t item_rows(const Product& p) const { return wide(p).along_k ? lines : load_width(p); }
   [[nodiscard]] bool valid() const {
     return power_of_two_up_to(group_size, 1024) && power_of_two_up_to(lanes, group_size) &&
            power_of_two_up_to(lines, 16) && within(columns, 1, kLongestShortSide);
-  }
-
-  [[nodiscard]] int64_t group_k() const { return wide.along_k ? lanes : group_size / lanes; }
-  [[nodiscard]] int64_t item_rows() const { return wide.along_k ? lines : run; }
-  [[nodiscard]] int64_t tile() const { return group_size / group_k() * item_rows(); }
-  [[nodiscard]] int64_t depth() const { return group_k() * (wide.along_k ? run : lines); }
-};
-
-class Thin final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "thin"; }
-
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const ThinShape s(config, p);
-    if (!s.valid() || short_side(p) > kLongestShortSide || p[kGathered] != kNeither) return std::nullopt;
-    const auto number_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
-    if (s.group_k() * (s.columns * s.tile() + 1) * number_bytes + 32 > device.local_bytes) return std::nullopt;
-    const Settings macros = {{"GROUP_SIZE", s.group_size},
-                             {"LANES", s.lanes},
-                             {"LINES", s.lines},
-                             {"COLUMNS", s.columns},
-                             {"RUN", s.run},
-                             {"WIDE_RUN_BYTES", s.run * s.wide.element_bytes},
-                             {"SLIM_RUN_BYTES", s.run * s.slim.element_bytes},
-                             {"SWAPPED", s.swapped}};
-    ProgramSource program = tile_program(p, {sources::gemm_last_slice, sources::gemm_thin}, macros);
-    // Each multiply-add needs a share of a load from the slim operand.
-    const double pace = 64.0 * static_cast<double>(s.item_rows()) / static_cast<double>(s.item_rows() + 2);
-    const TileShape tile{s.swapped ? s.columns : s.tile(),
-                         s.swapped ? s.tile() : s.columns,
-                         s.depth(),
-                         pace,
-                         s.run > 1 ? 40.0 : 30.0,
-                         500};
-    return schedule_tiles(device, p, config, {std::move(program), "gemm_thin", s.group_size, tile});
-  }
-
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    if (device.is_cpu() || short_side(p) > kLongestShortSide) return {};
-    return {{"GROUP_SIZE", {64, 128, 256, 512}},
-            {"LANES", {4, 8, 16, 32, 64, 128, 256}},
-            {"LINES", {1, 2, 4, 8}},
-            {"COLUMNS", up_to(2 * short_side(p) - 1, {1, 2, 4, 8, 16})},
-            fill_parameter(device, p)};
-  }
-
-  [[nodiscard]] bool promising(const Device& /*device*/, const Problem& p, const Config& config) const override {
-    const ThinShape s(config, p);
-    return s.valid() && s.columns < 2 * short_side(p) && 2 * s.columns >= short_side(p) &&
-           s.columns * s.item_rows() <= 64 && s.columns * s.lines <= 64;
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
-    if (device.is_cpu() || short_side(p) > 4) return {};
-    return {{"thin",
-             {{"GROUP_SIZE", 128},
-              {"LANES", 32},
-              {"LINES", lines_for(device, p)},
-              {"COLUMNS", short_side(p) == 3 ? 4 : short_side(p)},
-              {"FILL", 8}}}};
-  }
-
-  [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& p) const override {
-    std::vector<Config> configs;
-    const auto columns = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(short_side(p))));
-    for (const int64_t lanes : {8, 32, 128}) {
-      const Config config{
-          "thin",
-          {{"GROUP_SIZE", 256}, {"LANES", lanes}, {"LINES", columns > 4 ? 2 : 4}, {"COLUMNS", columns}, {"FILL", 4}}};
-      if (!parameters(device, p).empty()) configs.push_back(config);
-    }
-    return configs;
   }
 };
 
 }  // namespace
 
-const Solver& thin_solver() {
-  static const Thin solver;
-  return solver;
+const Kernel& thin_kernel() {
+  static const KernelOf<Thin> kernel("thin");
+  return kernel;
 }
 
 }  // namespace hone::kernels::gemm

@@ -28,11 +28,11 @@ typedef union {
   number part[VECTOR_N];
 } VectorN;
 
-typedef JOIN(ELEMENTS_C, C_RUN_BYTES) C_Whole;
+typedef JOIN(ELEMENTS_C, C_STORE_BYTES) C_Whole;
 typedef union {
   C_Whole whole;
   stored_C part[VECTOR_M];
-} C_Run;
+} C_Vector;
 
 // The panels point at this work-item's first row and first column.
 INLINE void multiply_panels(number sums[ITEM_N][ITEM_M], const local number* a_panel, const local number* b_panel) {
@@ -76,9 +76,9 @@ INLINE void store_partial(number sums[ITEM_N][ITEM_M], global number* first, int
 
 INLINE void store_vectors(number sums[ITEM_N][ITEM_M], Epilogue epilogue, int rows, int columns) {
   FOR_EACH_VECTOR(global C_Whole* target = (global C_Whole*)element_of(at(epilogue, row, column));
-                  C_Run run; run.whole = reads_c(epilogue) ? *target : (C_Whole)(0);
-                  FOR_EACH_PART run.part[e] = narrow_C(finished(at(epilogue, row + e, column), sums[j][i + e], widen_C(run.part[e])));
-                  *target = run.whole)
+                  C_Vector vector; vector.whole = reads_c(epilogue) ? *target : (C_Whole)(0);
+                  FOR_EACH_PART vector.part[e] = narrow_C(finished(at(epilogue, row + e, column), sums[j][i + e], widen_C(vector.part[e])));
+                  *target = vector.whole)
 }
 
 // Where C is not aligned, one column of each work-item at a time passes through local memory, so that neighbouring
@@ -113,17 +113,18 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   local number b_panels[STAGES * B_PANEL] __attribute__((aligned(16)));
 
   const uint id = get_local_id(0);
-  const Piece piece = PIECE(get_group_id(0), A_TILE, B_TILE);
+  const WorkTile work = WORK_TILE(get_group_id(0), A_TILE, B_TILE);
   const int my_row = (id % LANES_M + id / (LANES_M * GROUP_N) * LANES_M) * VECTOR_M;
   const int my_column = id / LANES_M % GROUP_N * VECTOR_N;
-  const int a_width = m - piece.row, b_width = n - piece.column;
+  const int a_width = m - work.row, b_width = n - work.column;
 
-  DECLARE_WINDOWS
-  FORM(OPEN_PANELS, A)(A, a, piece.row)
-  FORM(OPEN_PANELS, B)(B, b, piece.column)
+  const View view = VIEW_OF(work);
+  int next_k = work.first_k;
+  OPEN_PANELS(A, a, work.row)
+  OPEN_PANELS(B, b, work.column)
 
-  const int full_panels = max(piece.depth - 1, 0) / DEPTH;
-  const int last_k = full_panels * DEPTH, last_depth = piece.depth - last_k;
+  const int full_panels = max(work.depth - 1, 0) / DEPTH;
+  const int last_k = full_panels * DEPTH, last_depth = work.depth - last_k;
 
   number sums[ITEM_N][ITEM_M];
   UNROLL for (int j = 0; j < ITEM_N; ++j) {
@@ -131,14 +132,15 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   }
 
 #if ASYNC
-#define COPY_NEXT_PANELS(stage)                                            \
-  FORM(COPY_PANEL, A)(A, a_panels + (stage)*A_PANEL, a_next, lda, a_width) \
-  FORM(COPY_PANEL, B)(B, b_panels + (stage)*B_PANEL, b_next, ldb, b_width) \
-  a_next += DEPTH * a_step;                                                \
-  b_next += DEPTH * b_step;
+#define COPY_NEXT_PANELS(stage)                  \
+  COPY_PANEL(A, a, a_panels + (stage)*A_PANEL) \
+  COPY_PANEL(B, b, b_panels + (stage)*B_PANEL) \
+  a_next += DEPTH * a_step;                    \
+  b_next += DEPTH * b_step;                    \
+  next_k += DEPTH;
 
-  FORM(COPY_RAGGED_PANEL, A)(A, a_panels, a_next + last_k * a_step, lda, a_width, last_depth)
-  FORM(COPY_RAGGED_PANEL, B)(B, b_panels, b_next + last_k * b_step, ldb, b_width, last_depth)
+  COPY_RAGGED_PANEL(A, a, a_panels, last_k, last_depth)
+  COPY_RAGGED_PANEL(B, b, b_panels, last_k, last_depth)
   ASYNC_COMMIT();
   UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
     if (stage <= full_panels) {
@@ -160,33 +162,34 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
     ready = ready == STAGES - 1 ? 0 : ready + 1;
   }
 #else
-  A_Run a_runs[A_ACROSS * A_ALONG];
-  B_Run b_runs[B_ACROSS * B_ALONG];
-  FORM(FETCH_PANEL, A)(A, a_runs, a_next + last_k * a_step, lda, a_width, last_depth)
-  FORM(FETCH_PANEL, B)(B, b_runs, b_next + last_k * b_step, ldb, b_width, last_depth)
+  A_Vector a_vectors[A_ACROSS * A_ALONG];
+  B_Vector b_vectors[B_ACROSS * B_ALONG];
+  FETCH_PANEL(A, a, last_k, last_depth)
+  FETCH_PANEL(B, b, last_k, last_depth)
 #pragma unroll 1
   for (int left = full_panels; left >= 0; --left) {
     const int stage = left % STAGES;
     if (STAGES == 1) barrier(CLK_LOCAL_MEM_FENCE);
-    PUT_PANEL(A, a_panels + stage * A_PANEL, a_runs)
-    PUT_PANEL(B, b_panels + stage * B_PANEL, b_runs)
+    PUT_PANEL(A, a_panels + stage * A_PANEL, a_vectors)
+    PUT_PANEL(B, b_panels + stage * B_PANEL, b_vectors)
     barrier(CLK_LOCAL_MEM_FENCE);
     // After the last panel nothing lies in the depth, so nothing is read.
     const int next_depth = left > 0 ? DEPTH : 0;
-    FORM(FETCH_PANEL, A)(A, a_runs, a_next, lda, a_width, next_depth)
-    FORM(FETCH_PANEL, B)(B, b_runs, b_next, ldb, b_width, next_depth)
+    FETCH_PANEL(A, a, 0, next_depth)
+    FETCH_PANEL(B, b, 0, next_depth)
     a_next += DEPTH * a_step;
     b_next += DEPTH * b_step;
+    next_k += DEPTH;
     multiply_panels(sums, a_panels + stage * A_PANEL + my_row, b_panels + stage * B_PANEL + my_column);
   }
 #endif
 
-  DECLARE_EPILOGUE(piece)
+  DECLARE_EPILOGUE(work)
   const int rows = a_width - my_row, columns = b_width - my_column;
-  if (piece.slot >= 0) {
+  if (work.slot >= 0) {
     const int pitch = slot_pitch(m, A_TILE);
     store_partial(sums, SLOT(A_TILE, B_TILE) + my_column * pitch + my_row, pitch, rows, columns);
-  } else if (C_IS_ALIGNED(piece.batch, VECTOR_M)) {
+  } else if (C_IS_ALIGNED(work.batch, VECTOR_M)) {
     store_vectors(sums, at(epilogue, my_row, my_column), rows, columns);
   } else {
 #if EXCHANGES

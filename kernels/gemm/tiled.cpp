@@ -1,5 +1,4 @@
 // Describes tiled.cl.
-#include <bit>
 #include <numeric>
 
 #include "core/traits.hpp"
@@ -12,31 +11,138 @@
 namespace hone::kernels::gemm {
 namespace {
 
-int64_t along_k_operands(const Problem& p) { return (factor_a(p).along_k ? 1 : 0) + (factor_b(p).along_k ? 1 : 0); }
+struct Tiled {
+  int64_t group_m, group_n, item_m, item_n, depth, stages, async, vector, lanes_m, registers, fill;
 
-struct TiledShape {
-  int64_t group_m, group_n, item_m, item_n, depth, stages, async, vector, lanes_m, registers;
-  int64_t stored_bytes, number_bytes;
+  static constexpr bool kTakesViews = true;
+  static constexpr std::array<Named<Tiled>, 11> names() {
+    return {{{"GROUP_M", &Tiled::group_m},
+             {"GROUP_N", &Tiled::group_n},
+             {"ITEM_M", &Tiled::item_m},
+             {"ITEM_N", &Tiled::item_n},
+             {"DEPTH", &Tiled::depth},
+             {"STAGES", &Tiled::stages},
+             {"ASYNC", &Tiled::async},
+             {"VECTOR", &Tiled::vector},
+             {"LANES_M", &Tiled::lanes_m},
+             {"REGISTERS", &Tiled::registers},
+             {"FILL", &Tiled::fill}}};
+  }
 
-  TiledShape(const Config& config, Precision precision)
-      : group_m(config["GROUP_M"]),
-        group_n(config["GROUP_N"]),
-        item_m(config["ITEM_M"]),
-        item_n(config["ITEM_N"]),
-        depth(config["DEPTH"]),
-        stages(config["STAGES"]),
-        async(config["ASYNC"]),
-        vector(config["VECTOR"]),
-        lanes_m(config["LANES_M"]),
-        registers(config["REGISTERS"]),
-        stored_bytes(static_cast<int64_t>(element_bytes(precision))),
-        number_bytes(static_cast<int64_t>(element_bytes(sum_precision(precision)))) {}
+  static bool applies(const Device& /*device*/, const Product& /*p*/) { return true; }
 
-  [[nodiscard]] bool valid(const Device& device) const {
-    const bool staging = async == 1 ? within(stages, 2, 8) && device.has(kAsyncCopy) && stored_bytes == number_bytes
-                                    : async == 0 && within(stages, 1, 2);
+  static std::vector<Choices<Tiled>> choices(const Device& device, const Product& p) {
+    const bool can_async = can_copy_async(device, p);
+    return {
+        {&Tiled::group_m, up_to(std::max<int64_t>(2 * p.m - 1, 16), {1, 2, 4, 8, 16, 32, 64})},
+        {&Tiled::group_n, up_to(std::max<int64_t>(2 * p.n - 1, 8), {1, 2, 4, 8, 16, 32})},
+        {&Tiled::item_m, up_to(2 * p.m - 1, {1, 2, 4, 8, 12, 16})},
+        {&Tiled::item_n, up_to(2 * p.n - 1, {1, 2, 4, 6, 8, 12, 16})},
+        {&Tiled::depth, up_to(std::max<int64_t>(2 * p.k - 1, 8), {4, 8, 16, 32, 64})},
+        {&Tiled::stages, up_to(can_async ? 4 : 2, {1, 2, 3, 4})},
+        {&Tiled::async, up_to(can_async ? 1 : 0, {0, 1})},
+        {&Tiled::vector, device.has(kAsyncCopy) ? std::vector{widest_vector(p)} : up_to(widest_vector(p), {1, 2, 4})},
+        {&Tiled::lanes_m, {1, 2, 4, 8, 16, 32}},
+        {&Tiled::registers, up_to(device.has(kRegisterLimit) ? 255 : 0, {0, 128, 168, 255})},
+        {&Tiled::fill, fill_values(device, p)}};
+  }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Product& p) const {
+    if (!valid(device, p)) return std::nullopt;
+    const int64_t panel_bytes = depth * (pitch(p, p.a, tile_m()) + pitch(p, p.b, tile_n())) * p.sum_bytes();
+    if (stages * panel_bytes + 32 > usable_local_bytes(device)) return std::nullopt;
+    // Both operands fall back to single elements together, so a configuration is at most two programs.
+    if (p.a.aligned(load_width(p.a, tile_m())) && p.b.aligned(load_width(p.b, tile_n())))
+      return scheduled(device, p, true);
+    // Or they are first copied to aligned memory, if that pays.
+    return quicker(p, scheduled(device, p, false), scheduled(device, p, true));
+  }
+
+  [[nodiscard]] bool promising(const Device& device, const Product& p) const {
+    if (!valid(device, p)) return false;
+    const int64_t sums = sum_registers(p);
+    // A device that allows only tiny groups or tiles has to make do with them.
+    if (device.max_group_size < 64 || device.local_bytes < 8192) return sums <= 64 && depth <= 16;
+    const int64_t copies = (tile_m() + tile_n()) * depth / group_size();
+    const int64_t needed = sums + (item_m + item_n + (async == 1 ? 0 : copies)) * p.sum_bytes() / 4;
+    const bool limit_matters = registers == 0 || (needed + 16 <= registers && needed * 5 >= registers * 2);
+    const Traits traits(device);
+    const bool wavefront_is_compact =
+        lanes_m >= std::min<int64_t>(4, group_m) && lanes_m * group_n >= std::min<int64_t>(traits.simd_width, 32);
+    return within(group_size(), std::max<int64_t>(traits.simd_width, 32), 512) && sums <= (traits.registers + 1) / 2 &&
+           needed <= traits.registers * 13 / 16 + 1 && std::max(needed + 16, registers) * group_size() <= 65536 &&
+           limit_matters && wavefront_is_compact && copies <= 64 && sums * depth <= 2048 &&
+           tile_suits(device, p, tile_m(), tile_n());
+  }
+
+  static std::vector<Tiled> guesses(const Device& device, const Product& p) {
+    constexpr std::array<Tiled, 13> kShapes = {{{16, 16, 8, 8, 16},
+                                                {16, 8, 8, 8, 16},
+                                                {8, 16, 8, 4, 16},
+                                                {32, 4, 4, 8, 16},
+                                                {4, 32, 8, 4, 16},
+                                                {16, 16, 4, 4, 16},
+                                                {8, 8, 4, 4, 16},
+                                                {32, 4, 4, 4, 32},
+                                                {4, 32, 4, 4, 32},
+                                                {32, 4, 2, 4, 32},
+                                                {4, 32, 4, 2, 32},
+                                                {16, 16, 2, 2, 32},
+                                                {8, 8, 2, 2, 16}}};
+    std::vector<Tiled> all;
+    const Traits traits(device);
+    // Half as many sums as a search would try leave every compiler room.
+    for (const Tiled& shape : kShapes) {
+      const Tiled guess = shape.completed(device, p, prefers_async(device, p));
+      if (!device.is_cpu() && guess.sum_registers(p) <= (traits.registers + 1) / 4 &&
+          (traits.fast_local_memory || guess.tile_m() * guess.tile_n() <= 1024) &&
+          (guess.promising(device, p) || &shape == &kShapes.back()))
+        all.push_back(guess);
+    }
+    all.push_back(
+        {.group_m = 1, .group_n = 1, .item_m = 2, .item_n = 2, .depth = 4, .stages = 1, .vector = 1, .lanes_m = 1});
+    return all;
+  }
+
+  static std::vector<Tiled> suggestions(const Device& device, const Product& p) {
+    constexpr std::array<Tiled, 12> kShapes = {{{16, 16, 16, 8, 8},
+                                                {16, 16, 16, 8, 16},
+                                                {16, 8, 8, 16, 16},
+                                                {16, 16, 8, 8, 8},
+                                                {16, 8, 8, 8, 8},
+                                                {8, 16, 8, 8, 16},
+                                                {16, 8, 8, 12, 16},
+                                                {8, 16, 12, 8, 16},
+                                                {8, 8, 8, 8, 16},
+                                                {32, 4, 4, 12, 16},
+                                                {4, 32, 12, 4, 16},
+                                                {32, 2, 2, 4, 32}}};
+    std::vector<Tiled> all;
+    for (Tiled shape : kShapes) {
+      if (shape.sum_registers(p) > 64 && device.has(kRegisterLimit)) shape.registers = 255;
+      all.push_back(shape.completed(device, p, prefers_async(device, p)));
+      if (prefers_async(device, p) && factors_along_k(p) > 0) all.push_back(shape.completed(device, p, false));
+    }
+    return promising_among(all, device, p);
+  }
+
+ private:
+  static int64_t factors_along_k(const Product& p) { return (p.a.along_k ? 1 : 0) + (p.b.along_k ? 1 : 0); }
+  static int64_t widest_vector(const Product& p) { return 16 / p.sum_bytes(); }
+  // An asynchronous copy cannot convert.
+  static bool can_copy_async(const Device& device, const Product& p) {
+    return device.has(kAsyncCopy) && p.stored_bytes() == p.sum_bytes();
+  }
+  // Nor can it transpose a vector, so it takes an operand along k an element at a time.
+  static bool prefers_async(const Device& device, const Product& p) {
+    return can_copy_async(device, p) && (factors_along_k(p) < 2 || widest_vector(p) == 1);
+  }
+
+  [[nodiscard]] bool valid(const Device& device, const Product& p) const {
+    const bool staging =
+        async == 1 ? within(stages, 2, 8) && can_copy_async(device, p) : async == 0 && within(stages, 1, 2);
     return staging && power_of_two_up_to(group_m, 256) && power_of_two_up_to(group_n, 256) && within(item_m, 1, 16) &&
-           within(item_n, 1, 16) && power_of_two_up_to(depth, 128) && power_of_two_up_to(vector, 16 / number_bytes) &&
+           within(item_n, 1, 16) && power_of_two_up_to(depth, 128) && power_of_two_up_to(vector, widest_vector(p)) &&
            power_of_two_up_to(lanes_m, group_m) &&
            (registers == 0 || (within(registers, 32, 255) && device.has(kRegisterLimit)));
   }
@@ -45,253 +151,91 @@ struct TiledShape {
   [[nodiscard]] int64_t tile_m() const { return group_m * item_m; }
   [[nodiscard]] int64_t tile_n() const { return group_n * item_n; }
   /// The 32-bit registers that a work-item's sums take.
-  [[nodiscard]] int64_t sum_registers() const { return item_m * item_n * number_bytes / 4; }
-
-  /// Larger register tiles read less local memory for each multiply-add.
-  [[nodiscard]] TileShape tile(const Problem& p, bool aligned) const {
-    const auto products = static_cast<double>(item_m * item_n);
-    const double pace = 128 * products / (products + 1.5 * static_cast<double>(item_m + item_n) + 4);
-    // Each operand that is copied an element at a time costs instructions and cache bandwidth.
-    const double slow_copies = !aligned ? 2 : static_cast<double>(async * along_k_operands(p));
-    return {tile_m(),
-            tile_n(),
-            depth,
-            pace * (1 - 0.045 * slow_copies),
-            52 / (1 + slow_copies / 2),
-            async == 1 ? 300.0 : 550.0};
-  }
+  [[nodiscard]] int64_t sum_registers(const Product& p) const { return item_m * item_n * p.sum_bytes() / 4; }
 
   /// Padding keeps vectors aligned, and moves each row of a transposed panel to other banks.
-  [[nodiscard]] int64_t pitch(const Factor& factor, int64_t tile) const {
-    if (!factor.along_k) return tile;
-    const int64_t unit = 16 / number_bytes;
-    return tile < unit ? tile : round_up(tile, 2 * unit) + unit;
+  static int64_t pitch(const Product& p, const Factor& factor, int64_t tile) {
+    const int64_t unit = widest_vector(p);
+    return !factor.along_k || tile < unit ? tile : round_up(tile, 2 * unit) + unit;
   }
 
-  /// The widest run that the configuration can copy, if the operand is aligned.
-  [[nodiscard]] int64_t run(const Factor& factor, int64_t tile) const {
+  /// The widest vector that the configuration can copy, if the operand is aligned.
+  [[nodiscard]] int64_t load_width(const Factor& factor, int64_t tile) const {
     if (factor.along_k) return async == 1 ? 1 : std::min(vector, depth);
-    return factor.gathered ? 1 : std::gcd(vector, tile);
-  }
-};
-
-class Tiled final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "tiled"; }
-
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const TiledShape s(config, p.precision);
-    if (!s.valid(device)) return std::nullopt;
-    const Factor a = factor_a(p);
-    const Factor b = factor_b(p);
-    const int64_t a_pitch = s.pitch(a, s.tile_m());
-    const int64_t b_pitch = s.pitch(b, s.tile_n());
-    if (s.stages * s.depth * (a_pitch + b_pitch) * s.number_bytes + 32 > usable_local_bytes(device))
-      return std::nullopt;
-
-    // Both operands fall back to single elements together, so a configuration is at most two programs.
-    const bool aligned = a.aligned(s.run(a, s.tile_m())) && b.aligned(s.run(b, s.tile_n()));
-    // Or they are first copied to aligned memory, if that pays.
-    if (aligned) return scheduled(device, p, config, true);
-    return quicker(p, scheduled(device, p, config, false), scheduled(device, p, config, true));
+    return factor.viewed ? 1 : std::gcd(vector, tile);
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    if (device.is_cpu() && !blocked_solver().guesses(device, p).empty()) return {};
-    // Matrix instructions win wherever a device has them.
-    if (!matrix_solver().parameters(device, p).empty()) return {};
-    const int64_t widest = widest_vector(p);
-    const bool async = can_copy_async(device, p);
-
-    return {{"GROUP_M", up_to(std::max<int64_t>(2 * p[kM] - 1, 16), {1, 2, 4, 8, 16, 32, 64})},
-            {"GROUP_N", up_to(std::max<int64_t>(2 * p[kN] - 1, 8), {1, 2, 4, 8, 16, 32})},
-            {"ITEM_M", up_to(2 * p[kM] - 1, {1, 2, 4, 8, 12, 16})},
-            {"ITEM_N", up_to(2 * p[kN] - 1, {1, 2, 4, 6, 8, 12, 16})},
-            {"DEPTH", up_to(std::max<int64_t>(2 * p[kK] - 1, 8), {4, 8, 16, 32, 64})},
-            {"STAGES", up_to(async ? 4 : 2, {1, 2, 3, 4})},
-            {"ASYNC", up_to(async ? 1 : 0, {0, 1})},
-            {"VECTOR", device.has(kAsyncCopy) ? std::vector{widest} : up_to(widest, {1, 2, 4})},
-            {"LANES_M", {1, 2, 4, 8, 16, 32}},
-            {"REGISTERS", up_to(device.has(kRegisterLimit) ? 255 : 0, {0, 128, 168, 255})},
-            fill_parameter(device, p)};
-  }
-
-  [[nodiscard]] bool promising(const Device& device, const Problem& p, const Config& config) const override {
-    const TiledShape s(config, p.precision);
-    if (!s.valid(device)) return false;
-    // A device that allows only tiny groups or tiles has to make do with them.
-    if (device.max_group_size < 64 || device.local_bytes < 8192) return s.sum_registers() <= 64 && s.depth <= 16;
-    const int64_t copies = (s.tile_m() + s.tile_n()) * s.depth / s.group_size();
-    const int64_t needed = s.sum_registers() + (s.item_m + s.item_n + (s.async == 1 ? 0 : copies)) * s.number_bytes / 4;
-    const bool limit_matters = s.registers == 0 || (needed + 16 <= s.registers && needed * 5 >= s.registers * 2);
-    const Traits traits(device);
-    const bool wavefront_is_compact = s.lanes_m >= std::min<int64_t>(4, s.group_m) &&
-                                      s.lanes_m * s.group_n >= std::min<int64_t>(traits.simd_width, 32);
-    return within(s.group_size(), std::max<int64_t>(traits.simd_width, 32), 512) &&
-           s.sum_registers() <= (traits.registers + 1) / 2 && needed <= traits.registers * 13 / 16 + 1 &&
-           std::max(needed + 16, s.registers) * s.group_size() <= 65536 && limit_matters && wavefront_is_compact &&
-           copies <= 64 && s.sum_registers() * s.depth <= 2048 && tile_suits(device, p, s.tile_m(), s.tile_n());
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
-    std::vector<Config> configs;
-    const Traits traits(device);
-    // Staging in local memory that is only global memory costs what no estimate sees.
-    const bool is_served = device.is_cpu() || (p[kK] > 0 && !direct_solver().guesses(device, p).empty());
-    // Half as many sums as a search would try leave every compiler room.
-    for (const Guess& guess : kGuesses) {
-      Config config = configured(device, p, guess, prefers_async(device, p));
-      const TiledShape s(config, p.precision);
-      if (s.sum_registers() <= (traits.registers + 1) / 4 &&
-          (traits.fast_local_memory || s.tile_m() * s.tile_n() <= 1024) && !is_served &&
-          (promising(device, p, config) || &guess == &kGuesses.back()))
-        configs.push_back(std::move(config));
-    }
-    configs.push_back({"tiled",
-                       {{"GROUP_M", 1},
-                        {"GROUP_N", 1},
-                        {"ITEM_M", 2},
-                        {"ITEM_N", 2},
-                        {"DEPTH", 4},
-                        {"STAGES", 1},
-                        {"ASYNC", 0},
-                        {"VECTOR", 1},
-                        {"LANES_M", 1},
-                        {"REGISTERS", 0},
-                        {"FILL", 0}}});
-    return configs;
-  }
-
-  [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& p) const override {
-    std::vector<Config> configs;
-    const auto add = [&](const Guess& guess, bool async) {
-      Config config = configured(device, p, guess, async);
-      if (TiledShape(config, p.precision).sum_registers() > 64 && device.has(kRegisterLimit))
-        config.parameters.set("REGISTERS", 255);
-      if (promising(device, p, config)) configs.push_back(std::move(config));
-    };
-    for (const Guess& guess : kSuggestions) {
-      add(guess, prefers_async(device, p));
-      if (prefers_async(device, p) && along_k_operands(p) > 0) add(guess, false);
-    }
-    return configs;
-  }
-
- private:
-  struct Guess {
-    int64_t group_m, group_n, item_m, item_n, depth;
-  };
-  static constexpr std::array<Guess, 13> kGuesses = {{{16, 16, 8, 8, 16},
-                                                      {16, 8, 8, 8, 16},
-                                                      {8, 16, 8, 4, 16},
-                                                      {32, 4, 4, 8, 16},
-                                                      {4, 32, 8, 4, 16},
-                                                      {16, 16, 4, 4, 16},
-                                                      {8, 8, 4, 4, 16},
-                                                      {32, 4, 4, 4, 32},
-                                                      {4, 32, 4, 4, 32},
-                                                      {32, 4, 2, 4, 32},
-                                                      {4, 32, 4, 2, 32},
-                                                      {16, 16, 2, 2, 32},
-                                                      {8, 8, 2, 2, 16}}};
-  static constexpr std::array<Guess, 12> kSuggestions = {{{16, 16, 16, 8, 8},
-                                                          {16, 16, 16, 8, 16},
-                                                          {16, 8, 8, 16, 16},
-                                                          {16, 16, 8, 8, 8},
-                                                          {16, 8, 8, 8, 8},
-                                                          {8, 16, 8, 8, 16},
-                                                          {16, 8, 8, 12, 16},
-                                                          {8, 16, 12, 8, 16},
-                                                          {8, 8, 8, 8, 16},
-                                                          {32, 4, 4, 12, 16},
-                                                          {4, 32, 12, 4, 16},
-                                                          {32, 2, 2, 4, 32}}};
-
-  static std::optional<Schedule> scheduled(const Device& device, const Problem& p, const Config& config, bool aligned) {
-    const TiledShape s(config, p.precision);
-    const Factor a = factor_a(p);
-    const Factor b = factor_b(p);
-    const int64_t a_run = aligned ? s.run(a, s.tile_m()) : 1;
-    const int64_t b_run = aligned ? s.run(b, s.tile_n()) : 1;
-    const Copies copies = copies_for_runs(p, a_run, b_run, s.async == 0);
-    const auto c_bytes = static_cast<int64_t>(element_bytes(operand_precision(p, kTypeC)));
-    const int64_t vector_m = std::gcd(s.vector, s.item_m);
-    const int64_t vector_n = std::gcd(s.vector, s.item_n);
-
-    const Settings macros = {{"GROUP_M", s.group_m},
-                             {"GROUP_N", s.group_n},
-                             {"ITEM_M", s.item_m},
-                             {"ITEM_N", s.item_n},
-                             {"DEPTH", s.depth},
-                             {"STAGES", s.stages},
-                             {"ASYNC", s.async},
-                             {"LANES_M", s.lanes_m},
-                             {"A_PITCH", s.pitch(a, s.tile_m())},
-                             {"B_PITCH", s.pitch(b, s.tile_n())},
-                             {"A_RUN", a_run},
-                             {"B_RUN", b_run},
-                             {"A_RUN_BYTES", a_run * (copies[0] ? s.stored_bytes : a.element_bytes)},
-                             {"B_RUN_BYTES", b_run * (copies[1] ? s.stored_bytes : b.element_bytes)},
-                             {"C_RUN_BYTES", vector_m * c_bytes},
-                             {"VECTOR_M", vector_m},
-                             {"VECTOR_N", vector_n},
-                             {"VECTOR_M_BYTES", vector_m * s.number_bytes},
-                             {"VECTOR_N_BYTES", vector_n * s.number_bytes}};
+  [[nodiscard]] std::optional<Schedule> scheduled(const Device& device, const Product& p, bool aligned) const {
+    const int64_t a_width = aligned ? load_width(p.a, tile_m()) : 1;
+    const int64_t b_width = aligned ? load_width(p.b, tile_n()) : 1;
+    const Copies copies = copies_for_vectors(p, a_width, b_width, async == 0);
+    const int64_t a_bytes = a_width * (copies[0] ? p.stored_bytes() : p.a.bytes());
+    const int64_t b_bytes = b_width * (copies[1] ? p.stored_bytes() : p.b.bytes());
+    const int64_t vector_m = std::gcd(vector, item_m);
+    const int64_t vector_n = std::gcd(vector, item_n);
+    Settings macros = macros_of(*this, {{"A_PITCH", pitch(p, p.a, tile_m())},
+                                        {"B_PITCH", pitch(p, p.b, tile_n())},
+                                        {"A_LOAD", a_width},
+                                        {"B_LOAD", b_width},
+                                        {"A_LOAD_BYTES", a_bytes},
+                                        {"B_LOAD_BYTES", b_bytes},
+                                        {"C_STORE_BYTES", vector_m * static_cast<int64_t>(element_bytes(p.c.type))},
+                                        {"VECTOR_M", vector_m},
+                                        {"VECTOR_N", vector_n},
+                                        {"VECTOR_M_BYTES", vector_m * p.sum_bytes()},
+                                        {"VECTOR_N_BYTES", vector_n * p.sum_bytes()}});
+    // Values that come to the same widths share a program.
+    macros.erase("VECTOR");
     using namespace sources;
-    ProgramSource program = tile_program(p, {gemm_last_slice, gemm_tiled_panel, gemm_tiled}, macros);
-    if (s.async == 1) program.parts.insert(program.parts.begin() + 1, common_async_copy);
-    if (s.registers != 0) program.options += register_limit_option(s.registers);
-    return schedule_tiles(device, p, config,
-                          {std::move(program), "gemm_tiled", s.group_size(), s.tile(p, aligned), copies});
+    return schedule_tiles(device, p,
+                          {.name = "gemm_tiled",
+                           .support = async == 1 ? std::vector{common_async_copy} : std::vector<Source>(),
+                           .sources = {gemm_last_slice, gemm_tiled_panel, gemm_tiled},
+                           .macros = std::move(macros),
+                           .group_size = group_size(),
+                           .work = {.m = tile_m(),
+                                    .n = tile_n(),
+                                    .depth = depth,
+                                    .arithmetic = &Machine::fma_from_local,
+                                    .loads = async == 1 ? &Machine::async_transposing : &Machine::through_registers,
+                                    .item_m = item_m,
+                                    .item_n = item_n,
+                                    .scalar_copies = aligned ? async * factors_along_k(p) : 2,
+                                    .counters = 1},
+                           .fill = fill,
+                           .copies = copies,
+                           .view_bytes = p.a.viewed ? a_bytes : b_bytes,
+                           .registers = registers});
   }
 
-  static Config configured(const Device& device, const Problem& p, const Guess& g, bool async) {
+  /// From a shape that has only the sizes of its group and its items, and a depth.
+  [[nodiscard]] Tiled completed(const Device& device, const Product& p, bool is_async) const {
+    Tiled guess = *this;
     // Wider elements take more registers on their way into local memory.
-    int64_t depth = async ? std::max<int64_t>(g.depth, 16) : std::max<int64_t>(8, g.depth * widest_vector(p) / 4);
+    guess.depth = is_async ? std::max<int64_t>(depth, 16) : std::max<int64_t>(8, depth * widest_vector(p) / 4);
     // Two padded stages have to fit.
-    const int64_t line_bytes = 2 * (g.group_m * g.item_m + g.group_n * g.item_n + 8) * 16 / widest_vector(p);
-    const bool is_cramped = depth * line_bytes >= usable_local_bytes(device);
+    const bool is_cramped = guess.depth * 2 * (tile_m() + tile_n() + 8) * p.sum_bytes() >= usable_local_bytes(device);
     // AMD's compiler keeps an address for each unaligned load, and would spill those of a deeper panel.
-    const bool spills_on_amd = device.identity.vendor == "AMD" && g.item_m * g.item_n >= 64 && depth > 8;
+    const bool spills_on_amd = device.identity.vendor == "AMD" && item_m * item_n >= 64 && guess.depth > 8;
     // A narrow tile has few work-items to hold its next panels, and Intel's have few registers.
-    const bool spills_on_intel = device.identity.vendor == "Intel" && g.group_m != g.group_n && g.depth > 16;
-    if (is_cramped || spills_on_amd || spills_on_intel) depth /= 2;
-    // A convolution's windows take registers too.
-    if (device.identity.vendor == "Intel" && p[kGathered] != kNeither) depth = std::min(depth, 2 * widest_vector(p));
-    return {"tiled",
-            {{"GROUP_M", g.group_m},
-             {"GROUP_N", g.group_n},
-             {"ITEM_M", g.item_m},
-             {"ITEM_N", g.item_n},
-             {"DEPTH", depth},
-             {"STAGES", async ? 3 : 2},
-             {"ASYNC", async},
-             {"VECTOR", widest_vector(p)},
-             {"LANES_M", std::min(g.group_m, std::max<int64_t>(8, 32 / g.group_n))},
-             {"REGISTERS", 0},
-             {"FILL", g.item_m * g.item_n >= 64 ? 2 : 4}}};
-  }
-
-  static int64_t widest_vector(const Problem& p) {
-    return static_cast<int64_t>(16 / element_bytes(sum_precision(p.precision)));
-  }
-
-  // An asynchronous copy cannot transpose a run, so it takes an operand along k an element at a time.
-  static bool prefers_async(const Device& device, const Problem& p) {
-    return can_copy_async(device, p) && (along_k_operands(p) < 2 || widest_vector(p) == 1);
-  }
-  // Nor can it convert.
-  static bool can_copy_async(const Device& device, const Problem& p) {
-    return device.has(kAsyncCopy) && sum_precision(p.precision) == p.precision;
+    const bool spills_on_intel = device.identity.vendor == "Intel" && group_m != group_n && depth > 16;
+    if (is_cramped || spills_on_amd || spills_on_intel) guess.depth /= 2;
+    // A view's lines take registers too.
+    if (device.identity.vendor == "Intel" && p.view) guess.depth = std::min(guess.depth, 2 * widest_vector(p));
+    guess.stages = is_async ? 3 : 2;
+    guess.async = is_async ? 1 : 0;
+    guess.vector = widest_vector(p);
+    guess.lanes_m = std::min(group_m, std::max<int64_t>(8, 32 / group_n));
+    guess.fill = item_m * item_n >= 64 ? 2 : 4;
+    return guess;
   }
 };
 
 }  // namespace
 
-const Solver& tiled_solver() {
-  static const Tiled solver;
-  return solver;
+const Kernel& tiled_kernel() {
+  static const KernelOf<Tiled> kernel("tiled");
+  return kernel;
 }
 
 }  // namespace hone::kernels::gemm

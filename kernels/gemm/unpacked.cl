@@ -62,18 +62,18 @@ INLINE void add_across_k(local real (*sums)[TILE], const global BroadElement* br
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_unpacked(GEMM_ARGUMENTS) {
   local real sums[COLUMNS][TILE] __attribute__((aligned(64))), slim[COLUMNS][DEPTH] __attribute__((aligned(64)));
-  const Piece piece = PIECE(get_group_id(0), TILE_M, TILE_N);
-  const int rows = min(TILE, BROAD(m - piece.row, n - piece.column));
-  const int columns = min(COLUMNS, SLIM(m - piece.row, n - piece.column));
+  const WorkTile work = WORK_TILE(get_group_id(0), TILE_M, TILE_N);
+  const int rows = min(TILE, BROAD(m - work.row, n - work.column));
+  const int columns = min(COLUMNS, SLIM(m - work.row, n - work.column));
   const long broad_ld = BROAD(lda, ldb), slim_ld = SLIM(lda, ldb);
-  a += ORIGIN(A, a, piece.row);
-  b += ORIGIN(B, b, piece.column);
+  a += ORIGIN(A, a, work.row);
+  b += ORIGIN(B, b, work.column);
 
   for (int j = 0; j < COLUMNS; ++j) {
     for (int i = 0; i < (rows + LINES - 1) / LINES * LINES; ++i) sums[j][i] = 0;
   }
-  for (long p = 0; p < piece.depth; p += DEPTH) {
-    const int depth = min((long)DEPTH, piece.depth - p);
+  for (long p = 0; p < work.depth; p += DEPTH) {
+    const int depth = min((long)DEPTH, work.depth - p);
     for (int j = 0; j < COLUMNS; ++j) {
       const long line = min(j, columns - 1);
       for (int q = 0; q < depth; ++q)
@@ -86,10 +86,10 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_unpacked(GEMM_AR
 #endif
   }
 
-  DECLARE_EPILOGUE(piece)
+  DECLARE_EPILOGUE(work)
   for (int j = 0; j < columns; ++j) {
     for (int i = 0; i < rows; ++i) {
-      if (piece.slot >= 0) {
+      if (work.slot >= 0) {
         SLOT(TILE_M, TILE_N)[SLIM(i, j) * slot_pitch(m, TILE_M) + BROAD(i, j)] = sums[j][i];
       } else {
         store_element(at(epilogue, BROAD(i, j), SLIM(i, j)), sums[j][i]);

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "core/traits.hpp"
+#include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/gemm/family.hpp"
 #include "kernels/gemm/tiling.hpp"
@@ -10,70 +11,79 @@
 namespace hone::kernels::gemm {
 namespace {
 
-class Unpacked final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "unpacked"; }
+struct Unpacked {
+  int64_t tile, columns, lines, fill;
 
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const int64_t tile = config["TILE"];
-    const int64_t columns = config["COLUMNS"];
-    const int64_t width = vector_width(device, p.precision);
-    if (!applies(device, p) || p[kGathered] != kNeither || !power_of_two_up_to(tile, 4096) || tile < 16 ||
-        !within(columns, 1, kMostColumns) || !power_of_two_up_to(config["LINES"], 8) ||
-        columns * (tile + kDepth) * static_cast<int64_t>(element_bytes(sum_precision(p.precision))) + 256 >
-            device.local_bytes)
+  static constexpr bool kTakesViews = false;
+  static constexpr std::array<Named<Unpacked>, 4> names() {
+    return {{{"TILE", &Unpacked::tile},
+             {"COLUMNS", &Unpacked::columns},
+             {"LINES", &Unpacked::lines},
+             {"FILL", &Unpacked::fill}}};
+  }
+
+  static bool applies(const Device& device, const Product& p) {
+    return device.is_cpu() && !is_complex(p.precision) && std::min(p.m, p.n) <= 2 * kMostColumns;
+  }
+
+  static std::vector<Choices<Unpacked>> choices(const Device& device, const Product& p) {
+    return {{&Unpacked::tile, {64, 256, 1024, 4096}},
+            {&Unpacked::columns, {columns_for(p)}},
+            {&Unpacked::lines, {2, 4, 8}},
+            {&Unpacked::fill, fill_values(device, p)}};
+  }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Product& p) const {
+    if (!applies(device, p) || !power_of_two_up_to(tile, 4096) || tile < 16 || !within(columns, 1, kMostColumns) ||
+        !power_of_two_up_to(lines, 8) || columns * (tile + kDepth) * p.sum_bytes() + 256 > device.local_bytes)
       return std::nullopt;
-    const bool swapped = p[kN] > p[kM];
-    const Settings macros = {{"WIDTH", width},           {"TILE", tile},    {"COLUMNS", columns},
-                             {"LINES", config["LINES"]}, {"DEPTH", kDepth}, {"SWAPPED", swapped}};
+    const bool swapped = p.n > p.m;
+    const int64_t width = vector_width(device, p.precision);
     // Only the lines that reach into C are computed.
-    const int64_t lines = std::max(p[kM], p[kN]);
-    const double pace =
-        static_cast<double>(width * round_up(lines, tile)) / static_cast<double>(std::max<int64_t>(lines, 1));
-    return schedule_tiles(device, p, config,
-                          {tile_program(p, {sources::common_wide, sources::gemm_unpacked}, macros),
-                           "gemm_unpacked",
-                           1,
-                           {swapped ? columns : tile, swapped ? tile : columns, 16, pace, kStreamedBytes, 0}});
+    const int64_t long_side = std::max({p.m, p.n, int64_t{1}});
+    return schedule_tiles(
+        device, p,
+        {.name = "gemm_unpacked",
+         .support = {sources::common_wide},
+         .sources = {sources::gemm_unpacked},
+         .macros = macros_of(*this, {{"WIDTH", width}, {"DEPTH", kDepth}, {"SWAPPED", swapped}}),
+         .group_size = 1,
+         .work = {.m = swapped ? columns : tile,
+                  .n = swapped ? tile : columns,
+                  .depth = 16,
+                  .arithmetic = &Machine::streamed_vectors,
+                  .loads = &Machine::streaming,
+                  .scale = static_cast<double>(width * round_up(long_side, tile)) / static_cast<double>(long_side)},
+         .fill = fill});
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    if (!applies(device, p)) return {};
-    return {{"TILE", {64, 256, 1024, 4096}},
-            {"COLUMNS", {columns_for(p)}},
-            {"LINES", {2, 4, 8}},
-            fill_parameter(device, p)};
-  }
+  static bool promising(const Device& /*device*/, const Product& /*p*/) { return true; }
 
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+  static std::vector<Unpacked> guesses(const Device& device, const Product& p) {
     if (!applies(device, p)) return {};
     // Across k, the tile is the length of each stream from memory.
-    const bool along_k = (p[kN] > p[kM] ? factor_b(p) : factor_a(p)).along_k;
-    return {{"unpacked",
-             {{"TILE", along_k ? 64 : 1024},
-              {"COLUMNS", columns_for(p)},
-              {"LINES", along_k && columns_for(p) > 4 ? 2 : 4},
-              {"FILL", 1}}}};
+    const bool along_k = (p.n > p.m ? p.b : p.a).along_k;
+    return {{.tile = along_k ? 64 : 1024,
+             .columns = columns_for(p),
+             .lines = along_k && columns_for(p) > 4 ? 2 : 4,
+             .fill = 1}};
   }
+
+  static std::vector<Unpacked> suggestions(const Device& /*device*/, const Product& /*p*/) { return {}; }
 
  private:
   static constexpr int64_t kMostColumns = 8, kDepth = 1024;
-  static constexpr double kStreamedBytes = 12;
 
-  static bool applies(const Device& device, const Problem& p) {
-    return device.is_cpu() && !is_complex(p.precision) && std::min(p[kM], p[kN]) <= 2 * kMostColumns;
-  }
-  static int64_t columns_for(const Problem& p) {
-    return std::min(kMostColumns, static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::min(p[kM], p[kN])))));
+  static int64_t columns_for(const Product& p) {
+    return std::min(kMostColumns, static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::min(p.m, p.n)))));
   }
 };
 
 }  // namespace
 
-const Solver& unpacked_solver() {
-  static const Unpacked solver;
-  return solver;
+const Kernel& unpacked_kernel() {
+  static const KernelOf<Unpacked> kernel("unpacked");
+  return kernel;
 }
 
 }  // namespace hone::kernels::gemm

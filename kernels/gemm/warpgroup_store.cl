@@ -1,8 +1,7 @@
 // How a warp of warpgroup.cl stores its 16 columns of a tile. They leave through its slabs in local memory. Where C has
-// 16 bits, is aligned and is not read, the engine takes them from there while the next tile is under way.
+// 16 bits, is aligned and is not read, TMA takes them from there while the next tile is under way.
 
 #define SLAB_BYTES (16 * LINE_BYTES)
-#define SUM_COUNT (TILE_M / 2)
 #define BIAS_WORDS (TILE_M / 64)
 
 #if HANDOFF
@@ -20,7 +19,7 @@ INLINE int take_warp_number(volatile global int* counter, uint lane) {
 }
 #endif
 
-// What the engine cannot take passes through a slab as floats, 32 rows at a time, so that lanes store neighbours.
+// What TMA cannot take passes through a slab as floats, 32 rows at a time, so that lanes store neighbours.
 INLINE uint slab_place(uint row, uint column) { return 32 * column + (row ^ column % 4 * 8); }
 
 INLINE void put_part(local float* slab, const float sums[SUM_COUNT], int part, uint lane) {
@@ -59,6 +58,23 @@ INLINE void store_result(const local float* slab, Epilogue epilogue, int rows, i
   }
 }
 
+// For a slice's sums, which go to `slot`, and for any C.
+INLINE void store_through_slab(const float sums[SUM_COUNT], local float* slab, Epilogue epilogue, bool is_slice,
+                               global float* slot, int pitch, int rows, int columns, uint lane) {
+  if (lane == 0) AWAIT_STORES(0);
+#pragma unroll 1
+  for (int row = 0; row < min(rows, TILE_M); row += 32) {
+    SYNC_WARP();
+    put_part(slab, sums, row / 32, lane);
+    SYNC_WARP();
+    if (is_slice) {
+      store_partial(slab, slot + row, pitch, rows - row, columns, lane);
+    } else {
+      store_result(slab, at(epilogue, row, 0), rows - row, columns, lane);
+    }
+  }
+}
+
 #if FLOAT_C
 // Four lanes' pairs fill a sector of memory, so floats need no slab.
 INLINE void store_pairs(const float sums[SUM_COUNT], Epilogue epilogue, int rows, int columns, int lane) {
@@ -85,7 +101,7 @@ INLINE void load_biases(uint biases[BIAS_WORDS], const global stored* bias, int 
 #endif
 }
 
-// Puts 64 rows into a slab, as the engine wants them.
+// Puts 64 rows into a slab, as TMA wants them.
 INLINE void put_box(uint slab, const float sums[SUM_COUNT], int box, float alpha, const uint biases[BIAS_WORDS], uint lane) {
   UNROLL for (int block = 0; block < 4; ++block) {
     uint words[4];
@@ -105,5 +121,36 @@ INLINE void put_box(uint slab, const float sums[SUM_COUNT], int box, float alpha
     }
     STORE_BLOCK(slab + lane % 16 * LINE_BYTES + ((2 * block + lane / 16) ^ lane % 8) * 16, words);
   }
+}
+
+// A box must not reach into the next image.
+INLINE bool fits_boxes(Epilogue epilogue, int rows) {
+#if FOLDED
+  return epilogue.ldc % 64 == 0 ||
+         quotient(epilogue.row, epilogue.by_image) == quotient(epilogue.row + min(rows, TILE_M) - 1, epilogue.by_image);
+#else
+  return true;
+#endif
+}
+
+// Hands the sums to TMA, through the warp's slabs in turn. Returns the next turn.
+INLINE uint store_boxes(const float sums[SUM_COUNT], const uint biases[BIAS_WORDS], Epilogue epilogue, WorkTile work, int column,
+                        const global uchar* map, uint slabs, uint turn, uint lane) {
+  UNROLL for (int box = 0; box < A_BOXES; ++box) {
+    const uint slab = slabs + turn++ % SLABS * SLAB_BYTES;
+    if (lane == 0) AWAIT_STORES(SLABS - 1);
+    SYNC_WARP();
+    put_box(slab, sums, box, epilogue.alpha, biases, lane);
+    FENCE_FOR_TMA();
+    SYNC_WARP();
+#if FOLDED
+    uint matrix = work.row + 64 * box;
+    const uint row = take_digit(&matrix, epilogue.by_image);
+#else
+    const uint matrix = work.batch, row = work.row + 64 * box;
+#endif
+    if (lane == 0) STORE_BOX(slab, map, row, column, matrix);
+  }
+  return turn;
 }
 #endif

@@ -30,8 +30,10 @@ class Copy final : public Solver {
     return Schedule{{{std::move(program), "copy", groups, s.group_size, copy_arguments(p)}}};
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    return p[kTransA] == kAsIs ? panel_parameters(device) : std::vector<Parameter>{};
+  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override { return p[kTransA] == kAsIs; }
+
+  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
+    return panel_parameters(device);
   }
 
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
@@ -70,8 +72,9 @@ class Transpose final : public Solver {
           std::move(arguments)}}};
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    if (p[kTransA] == kAsIs) return {};
+  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override { return p[kTransA] != kAsIs; }
+
+  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
     return {group_size_parameter(device),
             {"TILE_M", {16, 32, 64, 128}},
             {"TILE_N", {16, 32, 64, 128}},

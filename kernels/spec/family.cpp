@@ -160,7 +160,12 @@ struct FamilyParts {
 
 Family family_of(std::shared_ptr<const Spec> spec) {
   const auto parts = std::make_shared<const FamilyParts>(std::move(spec));
-  return {parts->spec->name, version_of(*parts->spec), &parts->routine, {&parts->solver}, parts, true};
+  return {.name = parts->spec->name,
+          .version = version_of(*parts->spec),
+          .routine = &parts->routine,
+          .solvers = {&parts->solver},
+          .storage = parts,
+          .from_spec = true};
 }
 
 }  // namespace hone::spec

@@ -1,7 +1,7 @@
 // Forward substitution for one right-hand side of any length, in a single launch. A group owns SIDE rows. It takes the
 // blocks of x out of them as earlier groups publish those, with the next block of T already in registers, and then
 // solves its own triangle. Groups get their rows in the order in which they start, so none waits for one that has yet
-// to start. The block just before its own is the one that it really waits for, and that comes by letter.
+// to start. The block just before its own is the one that it really waits for, and its words arrive tagged.
 
 #define SIDE 64
 #define QUARTERS 4
@@ -48,7 +48,7 @@ kernel __attribute__((reqd_work_group_size(SIDE * QUARTERS, 1, 1))) void substit
       known[id] = widen(x[(SIDE * block + id) * b_down]);
     } else if (id < SIDE) {
       Words value;
-      UNROLL for (int w = 0; w < WORDS; ++w) value.word[w] = await_letter(boxes + w * SIDE, own);
+      UNROLL for (int w = 0; w < WORDS; ++w) value.word[w] = await_tagged(boxes + w * SIDE, own);
       known[id] = value.whole;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -94,7 +94,7 @@ kernel __attribute__((reqd_work_group_size(SIDE * QUARTERS, 1, 1))) void substit
   if (id < SIDE) {
     Words value;
     value.whole = widen(narrow(mine));
-    UNROLL for (int w = 0; w < WORDS; ++w) post_letter(boxes + w * SIDE, is_last ? 0 : value.word[w], is_last ? 0 : own + 1);
+    UNROLL for (int w = 0; w < WORDS; ++w) post_tagged(boxes + w * SIDE, is_last ? 0 : value.word[w], is_last ? 0 : own + 1);
     if (id < rows) x[(SIDE * own + id) * b_down] = narrow(mine);
   }
   barrier(CLK_GLOBAL_MEM_FENCE);

@@ -61,7 +61,7 @@ class Doubling final : public kernels::PackedRoutine, public Solver {
 
 Family doubling_family(bool derives_axes) {
   const auto loaded = std::make_shared<Doubling>(derives_axes);
-  return {loaded->name(), 1, loaded.get(), {loaded.get()}, loaded};
+  return {loaded->name(), 1, loaded.get(), {loaded.get()}, {}, loaded};
 }
 
 TEST_CASE("a catalogue keeps a family that was made at run time, which is selected and runs") {

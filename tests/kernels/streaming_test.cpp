@@ -18,7 +18,7 @@ void sample(std::string_view name, std::string_view shape) {
     Problem typical = routine.parse(kPrecisions.at((turn + turn / 6) % kPrecisions.size()), Settings::parse(shape));
     typical[0] = static_cast<int64_t>(i % operations);
     for (const Solver* solver : family.solvers) {
-      const bool is_tuned = !solver->parameters(device, typical).empty();
+      const bool is_tuned = family.is_searched(*solver, device, typical);
       if (!is_tuned && solver->guesses(device, typical).empty()) continue;
       const Config config =
           is_tuned ? bench.any_config(*solver, device, typical, i) : solver->guesses(device, typical).front();

@@ -14,7 +14,7 @@ struct SpecTuningBox : SpecBox {
   [[nodiscard]] Outcome outcome(int variant) const { return trials().outcomes.at(concat("scale VARIANT=", variant)); }
 };
 
-Json with_reference(Json spec) {
+Json with_reference_kernel(Json spec) {
   spec["KernelSpecification"]["ReferenceKernel"] = plain_reference();
   return spec;
 }
@@ -23,7 +23,7 @@ Json with_reference(Json spec) {
 
 TEST_CASE_FIXTURE(SpecTuningBox, "variants that crash, hang, stray or are fast but wrong leave the right winner") {
   // So many elements that a sample does not see them all.
-  save(with_reference(scale_spec("[2, 3, 4, 5, 6, 7, 8, 9, 0, 1]")));
+  save(with_reference_kernel(scale_spec("[2, 3, 4, 5, 6, 7, 8, 9, 0, 1]")));
   const Run tuned = run(
       concat("FAULTS=launch-hang:VARIANT=9,slow:scale,quick:VARIANT=1,quick:VARIANT=2,quick:VARIANT=3,quick:VARIANT=6",
              kTune, "-n 300000"));
@@ -83,7 +83,7 @@ TEST_CASE_FIXTURE(SpecTuningBox, "answers come from generators and files, and a 
 }
 
 TEST_CASE_FIXTURE(SpecTuningBox, "several launches make one call, and a reference that fails stops the run") {
-  Json spec = with_reference(scale_spec("[1, 2]"));
+  Json spec = with_reference_kernel(scale_spec("[1, 2]"));
   Json& kernel = spec["KernelSpecification"];
   kernel["Launches"] = {{{"KernelName", "plain"}}, {{"Arguments", {"y", "x", "n"}}}};
   kernel["ReferenceKernel"]["Launches"] = {Json::object(), Json::object()};
@@ -114,7 +114,7 @@ TEST_CASE_FIXTURE(SpecTuningBox,
 }
 
 TEST_CASE_FIXTURE(SpecTuningBox, "shards merge, every command takes a spec, and an edit makes its results stale") {
-  save(with_reference(scale_spec("[0, 1, 10, 11]")));
+  save(with_reference_kernel(scale_spec("[0, 1, 10, 11]")));
   write("sizes.csv", "\xef\xbb\xbfSizes to tune\r\n\r\nN;calls\r\n64;1\r\n5000;9\r\n");
   for (const char* shard : {"0", "1"})
     ok(concat("FAULTS=slow:scale,quick:VARIANT=11 faulty hone tune --spec scale.json sizes.csv --budget 5m --shard ",

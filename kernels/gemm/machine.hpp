@@ -1,0 +1,81 @@
+// What work costs. Kernels say what they do, and these numbers turn that into cycles.
+#pragma once
+
+#include "core/device.hpp"
+
+namespace hone::kernels::gemm {
+
+/// A compute unit's multiply-adds in a cycle are `peak` x sums / (sums + per_operand x operands + per_step), for the
+/// sums that a work-item or warp holds and the operands that it reads for each k.
+struct ArithmeticCost {
+  double peak, per_operand = 0, per_step = 0;
+};
+
+/// One way for A and B to reach a compute unit.
+struct LoadCost {
+  /// From the cache, in a cycle.
+  double bytes;
+  /// The fewest cycles that a pass through the main loop takes.
+  double pass_cycles = 300;
+  /// The share of the arithmetic's pace that is left.
+  double pace = 1;
+  /// Of each tile, and of the launch before its first tile.
+  double start_cycles = 300, setup_cycles = 0;
+};
+
+struct Machine {
+  /// What a launch takes on the device, and on the host.
+  double launch_cycles, enqueue_cycles;
+  /// What one compute unit writes or streams in a cycle.
+  double streamed_bytes;
+  /// Adding up slices within a launch: a fence and an atomic, then a round of loads for every so many bytes of slots.
+  double handoff_cycles, round_cycles, round_bytes;
+  /// For each operand that is copied an element at a time: the share of the pace that it takes, and the cache traffic
+  /// that it adds.
+  double scalar_copy_pace, scalar_copy_bytes;
+
+  ArithmeticCost fma_from_local, fma_from_global, fma_on_few_columns;
+  /// By NVIDIA's instructions with ldmatrix, by any vendor's on plain loads, and by Hopper's.
+  ArithmeticCost mma_16_bits, mma_64_bits, staged_16_bits, staged_wider, wgmma, wgmma_on_64_rows;
+  /// For each lane of a CPU's vectors.
+  ArithmeticCost packed_vectors, streamed_vectors;
+
+  LoadCost async_transposing, through_registers, staged_panels, from_global, thin_vectors, thin_elements;
+  LoadCost async_chunks, async_elements, gathered_shorts, tma, packing, streaming;
+};
+
+const Machine& machine_of(const Device& device);
+
+/// What a kernel does for one tile of C.
+struct TileWork {
+  int64_t m, n;
+  /// The k of one pass through its main loop.
+  int64_t depth;
+  ArithmeticCost Machine::*arithmetic;
+  LoadCost Machine::*loads;
+  /// The sums of one work-item or warp.
+  int64_t item_m = 1, item_n = 1;
+  /// The product's multiply-adds for each one of the machine's, as with vectors or where one takes several.
+  double scale = 1;
+  /// How many operands it copies an element at a time.
+  int64_t scalar_copies = 0;
+  /// With fewer groups than this, a compute unit is partly idle. Empty to tell it from the size of a group.
+  std::optional<int64_t> least_fill = {};
+  /// The counters that a tile takes for the kernel to add up its own slices, as in last_slice.cl; 0 if it cannot.
+  int64_t counters = 0;
+
+  /// In a cycle of a busy compute unit.
+  [[nodiscard]] double multiply_adds(const Machine& machine) const;
+  [[nodiscard]] double loaded_bytes(const Machine& machine) const;
+};
+
+/// What a further launch costs that moves this many bytes.
+double launch_cycles(const Device& device, double bytes);
+
+/// Of two things that go on at once. The shorter still counts a little, which also breaks ties.
+double longer_of(double one, double other);
+
+/// What a queued call costs: the device's time, or the host's for enqueuing it.
+double call_cycles(const Device& device, size_t launches, double device_cycles);
+
+}  // namespace hone::kernels::gemm
