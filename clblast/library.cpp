@@ -23,8 +23,14 @@ class Clblast final : public ExternalLibrary {
   }
 
   bool read_json(const BulkValue& json, Importer& importer) const override {
-    if (json.find("kernel_family") != nullptr) return read_clblast_tuner_file(json, importer), true;
-    if (json.find("sections") != nullptr) return read_clblast_database(json, importer), true;
+    if (json.find("kernel_family") != nullptr) {
+      read_clblast_tuner_file(json, importer);
+      return true;
+    }
+    if (json.find("sections") != nullptr) {
+      read_clblast_database(json, importer);
+      return true;
+    }
     return false;
   }
 

@@ -62,7 +62,11 @@ void print_hipblas(const BenchResult& result) {
 
 void BenchPrinter::print(const BenchResult& result) {
   if (result.microseconds.empty()) return;
-  style_.hipblas ? print_hipblas(result) : print_own(result);
+  if (style_.hipblas) {
+    print_hipblas(result);
+  } else {
+    print_own(result);
+  }
 }
 
 void BenchPrinter::print_own(const BenchResult& result) {

@@ -6,8 +6,8 @@
 #include "cli/spec_options.hpp"
 #include "cli/tables.hpp"
 #include "cli/targets.hpp"
+#include "database/folder_index.hpp"
 #include "database/group_defaults.hpp"
-#include "database/shelves.hpp"
 #include "database/upkeep.hpp"
 #include "kernels/catalogue.hpp"
 
@@ -76,9 +76,9 @@ int show(const Arguments& arguments) {
   if (!arguments.has("all")) {
     print_header({"problem", "us", "config", "standing"});
     for (const auto& [subject, results] : database.results()) {
-      for (const Contest& contest : contests(results)) {
-        const Trials& trials = results.problems.find(contest.problem)->second;
-        print_row(subject, cells(contest.problem, contest.winner(), trials.outcomes.find(contest.winner())->second));
+      for (const Ranking& ranking : rankings_of(results)) {
+        const Trials& trials = results.problems.find(ranking.problem)->second;
+        print_row(subject, cells(ranking.problem, ranking.winner(), trials.outcomes.find(ranking.winner())->second));
       }
     }
     return 0;
@@ -152,11 +152,11 @@ int diff(const Arguments& arguments) {
   return 0;
 }
 
-std::vector<Doubt> doubts_in(const Shelves& shelves) {
+std::vector<Doubt> doubts_in(const FolderIndex& index) {
   std::vector<Doubt> all;
-  for (const std::string& family : shelves.families()) {
+  for (const std::string& family : index.families()) {
     for (const Precision precision : kPrecisions)
-      std::ranges::move(doubts(shelves.load(family, precision), {}, described_families()), std::back_inserter(all));
+      std::ranges::move(doubts(index.load(family, precision), {}, described_families()), std::back_inserter(all));
   }
   return all;
 }
@@ -166,7 +166,7 @@ int check(const Arguments& arguments) {
   if (arguments.has("repair")) note(concat("rewrote ", counted(store.repair(), "file")));
   std::vector<std::string> found = faults(store, kernels::catalogue(), libraries());
   if (found.empty()) {
-    std::vector<Doubt> all = doubts_in(Shelves(arguments.path("db")));
+    std::vector<Doubt> all = doubts_in(FolderIndex(arguments.path("db")));
     for (const Doubt& doubt : all) {
       if (doubt.kind == Doubt::Kind::impossible) found.push_back(doubt.text());
     }

@@ -3,7 +3,7 @@
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
 #include "database/defaults.hpp"
-#include "database/shelves.hpp"
+#include "database/folder_index.hpp"
 #include "kernels/catalogue.hpp"
 
 namespace hone::cli {
@@ -75,7 +75,8 @@ bool names_other_family(const Arguments& arguments) {
 int look_up_default(const Arguments& arguments) {
   std::vector<Path> folders = database_folders(arguments);
   const std::string family = family_name(arguments.words("family").front());
-  if (std::ranges::none_of(folders, [&](const Path& folder) { return Shelves(folder).families().contains(family); })) {
+  if (std::ranges::none_of(folders,
+                           [&](const Path& folder) { return FolderIndex(folder).families().contains(family); })) {
     try {
       static_cast<void>(families_from(arguments));
     } catch (const UsageError& failure) {
@@ -90,7 +91,7 @@ int look_up_default(const Arguments& arguments) {
   std::ranges::reverse(folders);
   std::vector<Database> databases;
   for (const Path& folder : folders)
-    keep_problems(databases.emplace_back(Shelves(folder).load(family, subject.precision)), arguments);
+    keep_problems(databases.emplace_back(FolderIndex(folder).load(family, subject.precision)), arguments);
   for (const DeviceMatch level : kDeviceMatches) {
     const Identity group = group_of(subject.device, level);
     if (!has_group(subject.device, level)) continue;

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/importing.hpp"
 #include "cli/targets.hpp"
-#include "database/shelves.hpp"
+#include "database/folder_index.hpp"
 
 namespace hone::cli {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 // A damaged file of another device does not stand in the way of a merge; hone db check reports it.
 Database context_for(const Database& incoming, const Path& folder) {
   try {
-    return Shelves(folder).load_like(incoming);
+    return FolderIndex(folder).load_like(incoming);
   } catch (const Error&) {
     return {};
   }

@@ -117,7 +117,8 @@ std::vector<std::vector<TuneOptions>> rounds_for_all_devices(const TuneOptions& 
         std::ranges::count(distinct, devices[i].identity, [&](size_t other) { return devices[other].identity; }));
     own.shard = {options.shard.index * equals + met[devices[i].identity]++, options.shard.count * equals};
     if (!devices[i].is_cpu()) own.lab.builders = std::max<size_t>(1, options.lab.builders / gpus);
-    (devices[i].is_cpu() ? rounds.emplace_back() : rounds.front()).push_back(std::move(own));
+    auto& round = devices[i].is_cpu() ? rounds.emplace_back() : rounds.front();
+    round.push_back(std::move(own));
   }
   return rounds;
 }

@@ -32,10 +32,10 @@ std::vector<StandaloneRow> rows_of(Precision precision, const Identity& identity
   std::vector<StandaloneRow> rows = {{group.match, precision, identity, {}, *overall}};
   const Results& device = *group.members.front();
   if (group.match != DeviceMatch::exact || device.problems.size() == 1) return rows;
-  for (const Contest& contest : contests(device)) {
-    if (!contest.problem.empty())
-      rows.push_back({group.match, precision, identity, Settings::parse(contest.problem),
-                      Config::parse(contest.winner()).parameters});
+  for (const Ranking& ranking : rankings_of(device)) {
+    if (!ranking.problem.empty())
+      rows.push_back({group.match, precision, identity, Settings::parse(ranking.problem),
+                      Config::parse(ranking.winner()).parameters});
   }
   return rows;
 }

@@ -40,14 +40,14 @@ std::string contents_of(const Table& table, const Identity& device, Precision pr
   return lines;
 }
 
-void pack(Packed& packed, const Shelves& stored, const DiskCache& cache, const DeviceFilter& wanted) {
-  std::vector<Shelves::File> files = stored.files(packed.family->name, packed.precision);
-  std::erase_if(files, [&](const Shelves::File& file) {
+void pack(Packed& packed, const FolderIndex& stored, const DiskCache& cache, const DeviceFilter& wanted) {
+  std::vector<FolderIndex::File> files = stored.files(packed.family->name, packed.precision);
+  std::erase_if(files, [&](const FolderIndex::File& file) {
     return !serves(file.head, *packed.family) || (wanted && !wanted(file.head.subject.device));
   });
   if (files.empty()) return;
-  for (const Shelves::File& file : files) packed.devices[file.head.subject.device] = file.head.capabilities;
-  ShelfTables tables(*packed.family, packed.precision, std::move(files), cache, true);
+  for (const FolderIndex::File& file : files) packed.devices[file.head.subject.device] = file.head.capabilities;
+  FamilyTables tables(*packed.family, packed.precision, std::move(files), cache, true);
   std::map<std::vector<size_t>, std::vector<Group>> sharing;
   for (const auto& [group, members] : tables.groups()) {
     sharing[members].push_back(group);
@@ -101,7 +101,7 @@ std::string header_of(std::string_view comments, std::string_view includes, std:
 
 void add_table_headers(Output& output, const Path& database, std::span<const Family> families, const DiskCache& cache,
                        const Selection& selection) {
-  const Shelves stored(absolute(database));
+  const FolderIndex stored(absolute(database));
   std::vector<Packed> all;
   for (const Family& family : families) {
     if (selection.family && !selection.family(family.name)) continue;
@@ -133,7 +133,7 @@ void add_table_headers(Output& output, const Path& database, std::span<const Fam
     list += list_entry("", precision);
   }
   output.files["tables.hpp"] =
-      header_of("", includes, concat(code, "inline constexpr EmbeddedShelf kTables[] = {\n", list, "};\n\n"));
+      header_of("", includes, concat(code, "inline constexpr EmbeddedBytes kTables[] = {\n", list, "};\n\n"));
 }
 
 }  // namespace hone::codegen

@@ -46,6 +46,18 @@ Argument Argument::scalar(ElementType type, Number value) {
   return argument;
 }
 
+std::string Schedule::name() const {
+  std::string text;
+  for (const Launch& launch : launches) {
+    text += concat(launch.kernel, launch.program.options, ' ', launch.groups.text(), ' ', launch.group_size.text());
+    for (const Argument& argument : launch.arguments) {
+      text += concat(' ', static_cast<int>(argument.kind), ' ', argument.value, ' ');
+      for (const std::byte byte : argument.bytes) text += static_cast<char>(byte);
+    }
+  }
+  return hex(stable_hash(text) << 32U, 8);
+}
+
 int64_t Schedule::reserve_scratch(int64_t bytes) {
   const int64_t start = round_up(scratch_bytes, kScratchAlignment);
   scratch_bytes = start + bytes;

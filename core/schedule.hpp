@@ -115,6 +115,8 @@ struct Schedule {
   /// A rough time from the device's traits alone, by which guesses are ranked; 0 if there is none.
   double estimated_cycles = 0;
 
+  /// A short name for its kernels, options, grids and arguments. The text of the kernels is not part of it.
+  [[nodiscard]] std::string name() const;
   /// Adds room to the scratch memory, and returns where it begins.
   int64_t reserve_scratch(int64_t bytes);
   /// Lets the launches so far find an operand in scratch memory, so many elements in.

@@ -2,7 +2,7 @@
 # parser in hone_database.
 hone_component(lookup
   SOURCES bulk_json.cpp cost_model.cpp defaults.cpp embedded_tables.cpp folder_tables.cpp groups.cpp packing.cpp
-          ranking.cpp results.cpp results_json.cpp rules.cpp runs.cpp selector.cpp shelves.cpp spec_references.cpp
+          ranking.cpp results.cpp results_json.cpp rules.cpp runs.cpp selector.cpp folder_index.cpp spec_references.cpp
           spec_table.cpp store.cpp table_builder.cpp
   USES hone_spec)
 add_library(hone_plain_json OBJECT bulk_json_plain.cpp)
@@ -17,7 +17,8 @@ target_link_libraries(hone_fast_json PRIVATE hone_core hone_rapidjson)
 set_target_properties(hone_fast_json PROPERTIES UNITY_BUILD OFF)
 
 hone_component(database
-  SOURCES group_defaults.cpp plausibility.cpp results_text.cpp size_tree.cpp store_writing.cpp timings.cpp upkeep.cpp
+  SOURCES drift.cpp group_defaults.cpp plausibility.cpp results_text.cpp size_tree.cpp store_writing.cpp timings.cpp
+          upkeep.cpp
           import/importer.cpp import/kernel_tuner.cpp import/ktt.cpp import/recognition.cpp
   USES hone_lookup hone_input)
 hone_optional_source(hone_database pugixml::pugixml import/ktt_xml.cpp import/no_ktt_xml.cpp)

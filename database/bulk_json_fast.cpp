@@ -40,21 +40,45 @@ struct Events : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Events> {
 
   BulkJson& json;
 
-  bool Null() { return json.add_null(), true; }
-  bool Bool(bool value) { return json.add_boolean(value), true; }
-  bool String(const char* text, size_t length, bool /*copy*/) { return json.add_string({text, length}), true; }
+  bool Null() {
+    json.add_null();
+    return true;
+  }
+  bool Bool(bool value) {
+    json.add_boolean(value);
+    return true;
+  }
+  bool String(const char* text, size_t length, bool /*copy*/) {
+    json.add_string({text, length});
+    return true;
+  }
   bool StartObject() { return json.open(true); }
   bool StartArray() { return json.open(false); }
-  bool EndObject(size_t /*size*/) { return json.close(), true; }
-  bool EndArray(size_t /*size*/) { return json.close(), true; }
+  bool EndObject(size_t /*size*/) {
+    json.close();
+    return true;
+  }
+  bool EndArray(size_t /*size*/) {
+    json.close();
+    return true;
+  }
 
   // RapidJSON's exact conversion of numbers leaves its tables at extreme exponents, so it hands over their text.
   bool RawNumber(const char* digits, size_t length, bool /*copy*/) {
     const std::string_view text(digits, length);
-    if (const auto whole = parse_integer(text)) return json.add_integer(*whole), true;
-    if (const auto number = parse_number(text)) return json.add_real(*number), true;
+    if (const auto whole = parse_integer(text)) {
+      json.add_integer(*whole);
+      return true;
+    }
+    if (const auto number = parse_number(text)) {
+      json.add_real(*number);
+      return true;
+    }
     // Of the numbers out of range, those too small are 0.
-    if (contains(lower(text), "e-")) return json.add_real(0), true;
+    if (contains(lower(text), "e-")) {
+      json.add_real(0);
+      return true;
+    }
     // NaN or Infinity
     if (text.find_first_of("NI") == std::string_view::npos) return false;
     json.add_null();
@@ -71,8 +95,11 @@ BulkJson BulkJson::parse(const std::string& text) {
   Events events(json);
   rapidjson::Reader reader;
   rapidjson::StringStream stream(text.c_str() + (text.starts_with("\xef\xbb\xbf") ? 3 : 0));
-  is_plain_ascii(text) ? reader.Parse<kFlags>(stream, events)
-                       : reader.Parse<kFlags | rapidjson::kParseValidateEncodingFlag>(stream, events);
+  if (is_plain_ascii(text)) {
+    reader.Parse<kFlags>(stream, events);
+  } else {
+    reader.Parse<kFlags | rapidjson::kParseValidateEncodingFlag>(stream, events);
+  }
   if (!reader.HasParseError()) return json;
   // That parser names the line and the cause.
   check_json_syntax(text);

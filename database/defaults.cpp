@@ -7,9 +7,9 @@ namespace {
 
 std::optional<Settings> best_of_kernel(std::span<const Results* const> devices, std::string_view kernel,
                                        const Acceptable& acceptable) {
-  std::vector<Contest> all;
+  std::vector<Ranking> all;
   for (const Results* results : devices) {
-    for (Contest& contest : contests(*results, kernel)) all.push_back(std::move(contest));
+    for (Ranking& ranking : rankings_of(*results, kernel)) all.push_back(std::move(ranking));
   }
   for (const std::string_view config : ranked(all)) {
     Settings parameters = Config::parse(config).parameters;
@@ -46,8 +46,8 @@ std::optional<Settings> best_parameters(std::span<const Results* const> devices,
 }
 
 std::string_view why_withheld(const Results& results) {
-  for (const Contest& contest : contests(results)) {
-    if (results.problems.find(contest.problem)->second.has_standing(contest.winner(), Standing::confirmed)) return {};
+  for (const Ranking& ranking : rankings_of(results)) {
+    if (results.problems.find(ranking.problem)->second.has_standing(ranking.winner(), Standing::confirmed)) return {};
   }
   bool has_runs = false;
   bool has_confirmed = false;
@@ -66,8 +66,8 @@ std::string_view why_withheld(const Results& results) {
 }
 
 bool has_measurements(const Results& results) {
-  return std::ranges::any_of(contests(results), [&](const Contest& contest) {
-    return results.problems.find(contest.problem)->second.outcomes.find(contest.winner())->second.has_time();
+  return std::ranges::any_of(rankings_of(results), [&](const Ranking& ranking) {
+    return results.problems.find(ranking.problem)->second.outcomes.find(ranking.winner())->second.has_time();
   });
 }
 

@@ -9,15 +9,15 @@ namespace {
 
 class EmbeddedTables final : public TableSource {
  public:
-  explicit EmbeddedTables(std::span<const EmbeddedShelf> shelves) : shelves_(shelves) {}
+  explicit EmbeddedTables(std::span<const EmbeddedBytes> entries) : entries_(entries) {}
 
   [[nodiscard]] std::vector<const Table*> find(const Family& family, Precision precision, const Identity& group,
                                                const Device& device) const override {
-    const EmbeddedShelf* shelf = shelf_of(family.name, precision);
-    if (shelf == nullptr || family.from_spec) return {};
+    const EmbeddedBytes* embedded = entry_of(family.name, precision);
+    if (embedded == nullptr || family.from_spec) return {};
     const std::lock_guard lock(mutex_);
-    if (!opened_.contains(shelf)) opened_.try_emplace(shelf, join(shelf->chunks, ""), family.name, precision);
-    const PackedTables& packed = opened_.at(shelf);
+    if (!opened_.contains(embedded)) opened_.try_emplace(embedded, join(embedded->chunks, ""), family.name, precision);
+    const PackedTables& packed = opened_.at(embedded);
     std::map<Group, const Table*> found;
     for (size_t i = 0; const Group& each : packed.groups()) {
       if (each.identity == group && has_traits(device, each.traits)) found[each] = &packed.table(i, each);
@@ -30,9 +30,9 @@ class EmbeddedTables final : public TableSource {
   }
 
   [[nodiscard]] std::vector<KnownDevice> devices(Precision precision) const override {
-    const EmbeddedShelf* shelf = shelf_of("", precision);
+    const EmbeddedBytes* embedded = entry_of("", precision);
     std::vector<KnownDevice> all;
-    for (const Json& device : shelf != nullptr ? parse_json(join(shelf->chunks, "")) : Json::array()) {
+    for (const Json& device : embedded != nullptr ? parse_json(join(embedded->chunks, "")) : Json::array()) {
       all.push_back({identity_from(device), {}});
       if (device.contains("capabilities")) all.back().capabilities = capabilities_from(device["capabilities"]);
     }
@@ -40,21 +40,21 @@ class EmbeddedTables final : public TableSource {
   }
 
  private:
-  [[nodiscard]] const EmbeddedShelf* shelf_of(std::string_view family, Precision precision) const {
-    const auto shelf = std::ranges::find_if(
-        shelves_, [&](const EmbeddedShelf& each) { return each.family == family && each.precision == precision; });
-    return shelf != shelves_.end() ? &*shelf : nullptr;
+  [[nodiscard]] const EmbeddedBytes* entry_of(std::string_view family, Precision precision) const {
+    const auto embedded = std::ranges::find_if(
+        entries_, [&](const EmbeddedBytes& each) { return each.family == family && each.precision == precision; });
+    return embedded != entries_.end() ? &*embedded : nullptr;
   }
 
-  std::span<const EmbeddedShelf> shelves_;
+  std::span<const EmbeddedBytes> entries_;
   mutable std::mutex mutex_;
-  mutable std::map<const EmbeddedShelf*, PackedTables> opened_;
+  mutable std::map<const EmbeddedBytes*, PackedTables> opened_;
 };
 
 }  // namespace
 
-std::shared_ptr<const TableSource> embedded_tables(std::span<const EmbeddedShelf> shelves) {
-  return std::make_shared<EmbeddedTables>(shelves);
+std::shared_ptr<const TableSource> embedded_tables(std::span<const EmbeddedBytes> entries) {
+  return std::make_shared<EmbeddedTables>(entries);
 }
 
 }  // namespace hone

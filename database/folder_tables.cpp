@@ -21,7 +21,7 @@ class FolderTables final : public TableSource {
  public:
   // The program may change its working folder before a lookup.
   FolderTables(const Path& folder, DiskCache cache, std::string prefix)
-      : shelves_(absolute(folder)), cache_(std::move(cache)), prefix_(std::move(prefix)) {}
+      : index_(absolute(folder)), cache_(std::move(cache)), prefix_(std::move(prefix)) {}
 
   [[nodiscard]] std::vector<const Table*> find(const Family& family, Precision precision, const Identity& group,
                                                const Device& device) const override {
@@ -29,12 +29,12 @@ class FolderTables final : public TableSource {
     return blaming_database(prefix_, [&] {
       const std::tuple key(std::string(family.name), family.version, precision);
       if (!known_.contains(key))
-        known_.try_emplace(key, family, precision, shelves_.files(family.name, precision), cache_, false);
-      ShelfTables& shelf = known_.at(key);
+        known_.try_emplace(key, family, precision, index_.files(family.name, precision), cache_, false);
+      FamilyTables& own = known_.at(key);
       std::vector<const Table*> tables;
-      for (const auto& entry : shelf.groups()) {
+      for (const auto& entry : own.groups()) {
         if (entry.first.identity == group && has_traits(device, entry.first.traits))
-          tables.push_back(&shelf.table(entry.first));
+          tables.push_back(&own.table(entry.first));
       }
       return tables;
     });
@@ -43,28 +43,29 @@ class FolderTables final : public TableSource {
   [[nodiscard]] std::vector<KnownDevice> devices(Precision precision) const override {
     return blaming_database(prefix_, [&] {
       std::vector<KnownDevice> all;
-      for (const std::string& family : shelves_.families()) {
-        for (const Shelves::File& file : shelves_.files(family, precision)) all.push_back(KnownDevice::of(file.head));
+      for (const std::string& family : index_.families()) {
+        for (const FolderIndex::File& file : index_.files(family, precision)) all.push_back(KnownDevice::of(file.head));
       }
       return all;
     });
   }
 
  private:
-  Shelves shelves_;
+  FolderIndex index_;
   DiskCache cache_;
   std::string prefix_;
   mutable std::mutex mutex_;
-  mutable std::map<std::tuple<std::string, int, Precision>, ShelfTables> known_;
+  mutable std::map<std::tuple<std::string, int, Precision>, FamilyTables> known_;
 };
 
 }  // namespace
 
-ShelfTables::ShelfTables(const Family& family, Precision precision, std::vector<Shelves::File> files, DiskCache cache,
-                         bool keeps_results)
+FamilyTables::FamilyTables(const Family& family, Precision precision, std::vector<FolderIndex::File> files,
+                           DiskCache cache, bool keeps_results)
     : family_(family), precision_(precision), cache_(std::move(cache)), keeps_results_(keeps_results) {
-  std::ranges::stable_sort(files, {}, [](const Shelves::File& file) -> const Subject& { return file.head.subject; });
-  for (Shelves::File& file : files) {
+  std::ranges::stable_sort(files, {},
+                           [](const FolderIndex::File& file) -> const Subject& { return file.head.subject; });
+  for (FolderIndex::File& file : files) {
     if (!serves(file.head, family)) continue;
     file.head.problems.clear();
     if (members_.empty() || members_.back().head.subject != file.head.subject) members_.push_back({{}, file.head});
@@ -77,7 +78,7 @@ ShelfTables::ShelfTables(const Family& family, Precision precision, std::vector<
   groups_ = groups_among(heads);
 }
 
-std::shared_ptr<const Results> ShelfTables::results_of(Member& member) const {
+std::shared_ptr<const Results> FamilyTables::results_of(Member& member) const {
   if (member.results) return member.results;
   auto results = std::make_shared<Results>(member.head);
   for (const Path& file : member.files) results->merge(Store::read(file));
@@ -85,7 +86,7 @@ std::shared_ptr<const Results> ShelfTables::results_of(Member& member) const {
   return results;
 }
 
-std::string ShelfTables::packed(const std::vector<size_t>& members) {
+std::string FamilyTables::packed(const std::vector<size_t>& members) {
   std::string key = concat("tables ", HONE_VERSION, ' ', kPackingVersion, ' ', family_.name, ' ', family_.version);
   // A file can change and keep its size and time, as in Nix's store or a container's layers.
   size_t contents = 0;
@@ -122,7 +123,7 @@ std::string ShelfTables::packed(const std::vector<size_t>& members) {
   return packer.bytes();
 }
 
-const Table& ShelfTables::table(const Group& group) {
+const Table& FamilyTables::table(const Group& group) {
   const std::vector<size_t>& members = groups_.at(group);
   if (!tables_.contains(members)) tables_.try_emplace(members, packed(members), family_.name, precision_);
   return tables_.at(members).table(0, group);

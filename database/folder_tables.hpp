@@ -3,19 +3,19 @@
 #include <memory>
 
 #include "core/platform/disk_cache.hpp"
+#include "database/folder_index.hpp"
 #include "database/packing.hpp"
-#include "database/shelves.hpp"
 #include "database/table_source.hpp"
 
 namespace hone {
 
 /// The tables of one family and precision in a database folder. Each is built once, and then comes from the disk cache
 /// until one of its members' files changes.
-class ShelfTables {
+class FamilyTables {
  public:
   /// With `keeps_results`, no file is read twice, which takes the memory for all of them.
-  ShelfTables(const Family& family, Precision precision, std::vector<Shelves::File> files, DiskCache cache,
-              bool keeps_results);
+  FamilyTables(const Family& family, Precision precision, std::vector<FolderIndex::File> files, DiskCache cache,
+               bool keeps_results);
 
   /// With the members of each, which are equal for groups that have the same table.
   [[nodiscard]] const std::map<Group, std::vector<size_t>>& groups() const { return groups_; }

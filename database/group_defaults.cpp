@@ -59,20 +59,20 @@ Default default_for(const Defaults& defaults, DefaultKey key, const Device& devi
 }  // namespace
 
 Defaults group_defaults(const Database& database, std::span<const Family> families) {
-  std::map<Subject, std::vector<const Results*>> shelves;
+  std::map<Subject, std::vector<const Results*>> by_family;
   for (const auto& [subject, results] : database.results()) {
     if (results.origin != Origin::own() || serving(results, families) != nullptr)
-      shelves[{subject.family, subject.version, subject.precision, {}}].push_back(&results);
+      by_family[{subject.family, subject.version, subject.precision, {}}].push_back(&results);
   }
   // Groups with the same members are worked out once.
   std::map<std::vector<const Results*>, std::vector<Group>> sharing;
-  for (const auto& shelf : shelves) {
+  for (const auto& alike : by_family) {
     std::map<Group, std::vector<const Results*>> groups;
-    const bool is_own = shelf.second.front()->origin == Origin::own();
-    for (const auto& [group, places] : groups_among(shelf.second)) {
+    const bool is_own = alike.second.front()->origin == Origin::own();
+    for (const auto& [group, places] : groups_among(alike.second)) {
       // Only Hone's own lookup knows traits.
       std::vector<const Results*>& members = groups[{group.identity, is_own ? group.traits : ""}];
-      for (const size_t place : places) members.push_back(shelf.second[place]);
+      for (const size_t place : places) members.push_back(alike.second[place]);
     }
     for (const auto& [group, members] : groups) {
       if (group.identity.name.empty()) sharing[members].push_back(group);

@@ -1,6 +1,7 @@
 #include "database/plausibility.hpp"
 
 #include "core/platform/parallel.hpp"
+#include "database/drift.hpp"
 #include "database/ranking.hpp"
 #include "database/size_tree.hpp"
 
@@ -261,6 +262,11 @@ std::vector<Doubt> doubts(const Database& results, const Database& context, std:
     const Family* family = describing(*all[i].results, families);
     const bool is_compiled = family != nullptr && std::ranges::any_of(family->routine->fields(), &Field::compiled);
     found[i] = Judge(all[i], alike.at(kind_of(all[i])), is_compiled ? kOutOfLineIfCompiled : kOutOfLine).run();
+    const Results& own = *all[i].results;
+    if (family == nullptr || own.origin != Origin::own() || own.subject.version != family->version) return;
+    for (const std::string& problem : drifted_problems(own, *family))
+      found[i].push_back({Doubt::Kind::drifted, own.subject, problem,
+                          "this Hone launches its winner differently than it was timed; tune it again"});
   });
   std::vector<Doubt> joined;
   for (std::vector<Doubt>& each : found) std::ranges::move(each, std::back_inserter(joined));

@@ -7,7 +7,7 @@ namespace hone {
 
 struct Doubt {
   /// The gravest first. One of the first two would make a wrong winner, and the others only lose a little speed.
-  enum class Kind : uint8_t { impossible, too_fast, too_slow, noisy };
+  enum class Kind : uint8_t { impossible, too_fast, too_slow, noisy, drifted };
 
   Kind kind;
   Subject subject;

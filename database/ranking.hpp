@@ -12,7 +12,7 @@ namespace hone {
 
 /// The configurations measured on one problem and device, as slowdowns against the best of them.
 /// Only such ratios are ever compared across problems and devices. Its text belongs to the Results.
-struct Contest {
+struct Ranking {
   struct Entrant {
     std::string_view config;
     double slowdown;
@@ -20,7 +20,7 @@ struct Contest {
   };
 
   std::string_view problem;
-  /// The contests of one Results weigh 1 together: by calls times time if calls are known, else equally.
+  /// The rankings of one Results weigh 1 together: by calls times time if calls are known, else equally.
   double weight = 1;
   double best_microseconds = 0;
   /// In the order of their text.
@@ -39,17 +39,17 @@ struct Contest {
 std::set<std::string_view> wrong_configs(const Results& results);
 
 /// In the order of their problems. Of Hone's own times, only confirmed ones count. Another tuner's count where Hone has
-/// none or overlooked its winner, and rows without times come last. A kernel's name limits the contests to that kernel.
-std::vector<Contest> contests(const Results& results, std::string_view kernel = {});
+/// none or overlooked its winner, and rows without times come last. A kernel's name limits the rankings to that kernel.
+std::vector<Ranking> rankings_of(const Results& results, std::string_view kernel = {});
 
 /// The configurations that work somewhere, by their weighted geometric-mean slowdown, least first.
-std::vector<std::string_view> ranked(std::span<const Contest> contests);
+std::vector<std::string_view> ranked(std::span<const Ranking> rankings);
 
 /// What a further configuration has to gain: anything, or enough beyond noise to be worth the user's compilation.
 enum class Thrift : uint8_t { searching, shipping };
 
 /// At most `limit` configurations that between them lose least, most useful first.
-std::vector<std::string_view> covering_set(std::span<const Contest> contests, size_t limit, Thrift thrift);
+std::vector<std::string_view> covering_set(std::span<const Ranking> rankings, size_t limit, Thrift thrift);
 
 /// How many configurations the range rules of one precision and variant may use. Each may cost the user a compilation.
 inline constexpr size_t kMaxKernelSet = 16;

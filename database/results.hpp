@@ -118,6 +118,8 @@ struct Trials {
   Reference reference = {};
   /// By the configuration's text.
   std::map<std::string, Portability, std::less<>> portability = {};
+  /// Of one run: Schedule::name() of what its winner launched, by the configuration's text.
+  std::map<std::string, std::string, std::less<>> schedules = {};
   /// The runs that these trials add up, oldest first. Empty if there is only one.
   std::vector<Trials> runs = {};
 

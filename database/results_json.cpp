@@ -89,6 +89,10 @@ class TrialsReader {
     }
     trials.reference.data = optional_text(json, "reference_data");
     if (json.contains("reference_config")) trials.reference.config = config(text_member(json, "reference_config"));
+    if (json.contains("schedules")) {
+      for (const auto& entry : object_member(json, "schedules").items())
+        trials.schedules[config(entry.key())] = plain_text(entry.value());
+    }
     if (json.contains("portability")) {
       for (const auto& entry : object_member(json, "portability").items()) {
         trials.portability[config(entry.key())] = {count_member(entry.value(), "other_sizes"),

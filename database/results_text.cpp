@@ -63,7 +63,10 @@ void write_times(BulkWriter& writer, std::string_view key, TimedRows times) {
   if (times.empty()) return;
   std::ranges::sort(times);
   writer.open(key);
-  for (const auto& [row, time] : times) writer.text(row->id), writer.number(time);
+  for (const auto& [row, time] : times) {
+    writer.text(row->id);
+    writer.number(time);
+  }
   writer.close();
 }
 
@@ -109,6 +112,8 @@ void write_trials(BulkWriter& writer, const Trials& trials, ConfigIds& ids,
       json["portability"][row.id] = {{"other_sizes", known->second.other_sizes},
                                      {"local_bytes", known->second.local_bytes}};
     }
+    if (const auto known = trials.schedules.find(config); known != trials.schedules.end())
+      json["schedules"][row.id] = known->second;
     if (outcome.has_time()) {
       (outcome.standing == Standing::timed ? timed : confirmed).emplace_back(&row, outcome.microseconds);
     } else if (outcome.standing == Standing::recorded) {

@@ -48,6 +48,7 @@ void unite(Trials& trials, Trials copy) {
   trials.calls = std::max(trials.calls, copy.calls);
   trials.spread = std::max(trials.spread, copy.spread);
   trials.scores = trials.scores || copy.scores;
+  for (const auto& [config, name] : copy.schedules) trials.schedules[config] = std::max(trials.schedules[config], name);
   add_portability(trials, copy);
   add_outcomes(trials, std::move(copy.outcomes));
   if (richness(copy) <= richness(trials)) return;

@@ -47,20 +47,20 @@ Entry BuiltTable::fit_spec(const Family& family, const Evidence& evidence, std::
   Entry entry{.rows = {static_cast<uint32_t>(rows_.size())}, .root = kNoRules, .is_capped = evidence.cap() > 0};
 
   Evidence general{evidence.devices};
-  std::map<std::string_view, std::pair<Sizes, std::vector<Contest>>> by_problem;
-  for (size_t i = 0; i < evidence.contests.size(); ++i) {
-    Contest contest = evidence.contests[i];
-    by_problem[contest.problem].first = evidence.sizes[i];
-    by_problem[contest.problem].second.push_back(contest);
-    std::erase_if(contest.entrants, [&](const auto& entrant) { return !record.general.contains(entrant.config); });
-    if (!contest.entrants.empty()) general.add(family, std::move(contest), evidence.problems[i], *evidence.owners[i]);
+  std::map<std::string_view, std::pair<Sizes, std::vector<Ranking>>> by_problem;
+  for (size_t i = 0; i < evidence.rankings.size(); ++i) {
+    Ranking ranking = evidence.rankings[i];
+    by_problem[ranking.problem].first = evidence.sizes[i];
+    by_problem[ranking.problem].second.push_back(ranking);
+    std::erase_if(ranking.entrants, [&](const auto& entrant) { return !record.general.contains(entrant.config); });
+    if (!ranking.entrants.empty()) general.add(family, std::move(ranking), evidence.problems[i], *evidence.owners[i]);
   }
 
   std::vector<std::string_view> kernel_set;
-  if (!general.contests.empty()) {
-    kernel_set = covering_set(general.contests, entry.is_capped ? evidence.cap() : kMaxKernelSet, Thrift::shipping);
+  if (!general.rankings.empty()) {
+    kernel_set = covering_set(general.rankings, entry.is_capped ? evidence.cap() : kMaxKernelSet, Thrift::shipping);
     entry.root = add_rules(general, kernel_set);
-    entry.spares = add_listed(ranked(general.contests));
+    entry.spares = add_listed(ranked(general.rankings));
   }
 
   // A winner may not fit another device, so all that passed at a size are listed for it.

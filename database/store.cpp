@@ -47,10 +47,10 @@ bool Store::holds_results() const {
   std::error_code absent;
   for (std::filesystem::directory_iterator family(folder_, absent); family != end(family); family.increment(absent)) {
     for (const Precision precision : kPrecisions) {
-      const Path shelf = family->path() / name(precision);
-      if (std::error_code none; !is_directory(shelf, none)) continue;
-      for (const Path& file : files_under(shelf)) {
-        if (file.parent_path().parent_path() == shelf && contains(read_file(file), kResultsFormat)) return true;
+      const Path subfolder = family->path() / name(precision);
+      if (std::error_code none; !is_directory(subfolder, none)) continue;
+      for (const Path& file : files_under(subfolder)) {
+        if (file.parent_path().parent_path() == subfolder && contains(read_file(file), kResultsFormat)) return true;
       }
     }
   }

@@ -28,8 +28,8 @@ std::map<std::string, std::vector<std::string_view>> wrong_by_variant(const Fami
 
 }  // namespace
 
-void BuiltTable::Evidence::add(const Family& family, Contest contest, const Problem& problem, const Results& owner) {
-  contests.push_back(std::move(contest));
+void BuiltTable::Evidence::add(const Family& family, Ranking ranking, const Problem& problem, const Results& owner) {
+  rankings.push_back(std::move(ranking));
   problems.push_back(problem);
   sizes.push_back(family.routine->sizes(problem));
   owners.push_back(&owner);
@@ -72,14 +72,14 @@ void BuiltTable::add_group(const Family& family, std::span<const Results* const>
   for (const auto& [variant, devices] : chosen) {
     if (!fitted.contains({variant, devices})) needed.insert(devices.begin(), devices.end());
   }
-  std::map<std::pair<const Results*, std::string>, std::vector<std::pair<Contest, Problem>>> by_variant;
+  std::map<std::pair<const Results*, std::string>, std::vector<std::pair<Ranking, Problem>>> by_variant;
   for (const Results* results : needed) {
-    const std::vector<Contest> all = contests(*results);
-    for (Contest contest : all) {
-      const Problem problem = stored_problem(family, *results, contest.problem);
+    const std::vector<Ranking> all = rankings_of(*results);
+    for (Ranking ranking : all) {
+      const Problem problem = stored_problem(family, *results, ranking.problem);
       // Rules also serve the rare problems, so call counts decide only half of the weight.
-      contest.weight = (contest.weight + 1 / static_cast<double>(all.size())) / 2;
-      by_variant[{results, family.routine->variant(problem)}].emplace_back(std::move(contest), problem);
+      ranking.weight = (ranking.weight + 1 / static_cast<double>(all.size())) / 2;
+      by_variant[{results, family.routine->variant(problem)}].emplace_back(std::move(ranking), problem);
     }
   }
   std::map<std::string, Entry> entries;
@@ -90,12 +90,12 @@ void BuiltTable::add_group(const Family& family, std::span<const Results* const>
     }
     Evidence evidence{devices};
     for (const Results* results : devices) {
-      for (auto& [contest, problem] : by_variant[{results, variant}])
-        evidence.add(family, std::move(contest), problem, *results);
+      for (auto& [ranking, problem] : by_variant[{results, variant}])
+        evidence.add(family, std::move(ranking), problem, *results);
     }
     if (family.from_spec) {
       entries[variant] = fit_spec(family, evidence, members);
-    } else if (!evidence.contests.empty()) {
+    } else if (!evidence.rankings.empty()) {
       // Otherwise every confirmed kernel was wrong on another problem.
       entries[variant] = fitted[{variant, devices}] = fit(family, evidence);
     }
@@ -130,7 +130,7 @@ Entry BuiltTable::fit(const Family& family, const Evidence& evidence) {
   // Where sizes are compiled in, a small set saves no compilation, and lookup asks no rule.
   const bool shares_programs = family.routine->specialization(evidence.problems.front()).empty();
   const size_t limit = !shares_programs ? 1 : cap > 0 ? cap : kMaxKernelSet;
-  const std::vector<std::string_view> kernel_set = covering_set(evidence.contests, limit, Thrift::shipping);
+  const std::vector<std::string_view> kernel_set = covering_set(evidence.rankings, limit, Thrift::shipping);
   const double leniency = !shares_programs ? 0 : cap > 0 ? HUGE_VAL : kWorthAnotherKernel;
   return {.rows = add_rows(evidence, kernel_set, leniency),
           .root = add_rules(evidence, kernel_set),
@@ -139,9 +139,9 @@ Entry BuiltTable::fit(const Family& family, const Evidence& evidence) {
 }
 
 size_t BuiltTable::Evidence::cap() const {
-  if (devices.size() != 1 || contests.empty()) return 0;
+  if (devices.size() != 1 || rankings.empty()) return 0;
   std::map<TuningRun, size_t> problems_of;
-  for (const Contest& contest : contests) ++problems_of[devices.front()->problems.find(contest.problem)->second.run];
+  for (const Ranking& ranking : rankings) ++problems_of[devices.front()->problems.find(ranking.problem)->second.run];
   const auto most = std::max_element(problems_of.rbegin(), problems_of.rend(),
                                      [](const auto& one, const auto& other) { return one.second < other.second; });
   return static_cast<size_t>(most->first.max_kernels);
@@ -154,21 +154,21 @@ uint32_t BuiltTable::config_index(std::string_view config) {
 }
 
 Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, double leniency) {
-  std::map<std::string_view, std::pair<Sizes, std::vector<Contest>>> by_problem;
-  for (size_t i = 0; i < evidence.contests.size(); ++i) {
-    auto& [sizes, same] = by_problem[evidence.contests[i].problem];
+  std::map<std::string_view, std::pair<Sizes, std::vector<Ranking>>> by_problem;
+  for (size_t i = 0; i < evidence.rankings.size(); ++i) {
+    auto& [sizes, same] = by_problem[evidence.rankings[i].problem];
     sizes = evidence.sizes[i];
-    same.push_back(evidence.contests[i]);
+    same.push_back(evidence.rankings[i]);
   }
   const Run run{static_cast<uint32_t>(rows_.size()), static_cast<uint32_t>(by_problem.size())};
   for (const auto& [problem, measured] : by_problem) {
     std::string_view config = ranked(measured.second).front();
-    const Contest& contest = measured.second.front();
+    const Ranking& ranking = measured.second.front();
     const auto member =
-        std::ranges::min(kernel_set, {}, [&](std::string_view other) { return contest.slowdown(other); });
-    const Contest::Entrant* entrant = contest.find(member);
+        std::ranges::min(kernel_set, {}, [&](std::string_view other) { return ranking.slowdown(other); });
+    const Ranking::Entrant* entrant = ranking.find(member);
     if (measured.second.size() == 1 && entrant != nullptr && entrant->works &&
-        entrant->slowdown < leniency * contest.noise())
+        entrant->slowdown < leniency * ranking.noise())
       config = member;
     rows_.push_back({kept(problem), measured.first, config_index(config)});
   }
@@ -177,14 +177,14 @@ Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string
 
 uint32_t BuiltTable::add_rules(const Evidence& evidence, const std::vector<std::string_view>& kernel_set) {
   double total_weight = 0;
-  for (const Contest& contest : evidence.contests) total_weight += contest.weight;
+  for (const Ranking& ranking : evidence.rankings) total_weight += ranking.weight;
   std::vector<Example> examples;
-  for (size_t i = 0; i < evidence.contests.size(); ++i) {
-    const Contest& contest = evidence.contests[i];
+  for (size_t i = 0; i < evidence.rankings.size(); ++i) {
+    const Ranking& ranking = evidence.rankings[i];
     Example example{
-        evidence.sizes[i], contest.weight / total_weight * static_cast<double>(evidence.contests.size()), {}};
+        evidence.sizes[i], ranking.weight / total_weight * static_cast<double>(evidence.rankings.size()), {}};
     for (const std::string_view config : kernel_set)
-      example.slowdowns.push_back(contest.find(config) != nullptr ? contest.slowdown(config) : 0);
+      example.slowdowns.push_back(ranking.find(config) != nullptr ? ranking.slowdown(config) : 0);
     examples.push_back(std::move(example));
   }
 
@@ -212,18 +212,18 @@ Run BuiltTable::add_models(const Family& family, const Evidence& evidence,
   if (!owner->capabilities) return run;
   const Device device = owner->capabilities->as_device(owner->subject.device);
   std::vector<std::string_view> modelled = kernel_set;
-  for (size_t i = 0; i < evidence.contests.size(); i += 1 + evidence.contests.size() / kProblemsAskedForGuesses) {
+  for (size_t i = 0; i < evidence.rankings.size(); i += 1 + evidence.rankings.size() / kProblemsAskedForGuesses) {
     const std::vector<Config> guesses = family.fallbacks(device, evidence.problems[i]);
-    const Contest::Entrant* guess = guesses.empty() ? nullptr : evidence.contests[i].find(guesses.front().text());
+    const Ranking::Entrant* guess = guesses.empty() ? nullptr : evidence.rankings[i].find(guesses.front().text());
     if (guess != nullptr && std::ranges::count(modelled, guess->config) == 0) modelled.push_back(guess->config);
   }
   // In the order of the rows.
   std::map<std::string_view, Ratios> by_problem;
   for (const std::string_view text : modelled) {
     const Config config = Config::parse(text);
-    for (size_t i = 0; i < evidence.contests.size(); ++i) {
-      Ratios& ratios = by_problem[evidence.contests[i].problem];
-      const Contest::Entrant* entrant = evidence.contests[i].find(text);
+    for (size_t i = 0; i < evidence.rankings.size(); ++i) {
+      Ratios& ratios = by_problem[evidence.rankings[i].problem];
+      const Ranking::Entrant* entrant = evidence.rankings[i].find(text);
       if (evidence.owners[i] != owner || entrant == nullptr || !entrant->works) continue;
       const auto schedule = family.schedule(device, evidence.problems[i], config);
       if (schedule && schedule->estimated_cycles > 0) ratios[text] = entrant->slowdown / schedule->estimated_cycles;

@@ -26,16 +26,16 @@ class BuiltTable {
   }
 
  private:
-  /// The contests of one variant on the devices of one group.
+  /// The rankings of one variant on the devices of one group.
   struct Evidence {
     std::vector<const Results*> devices;
-    std::vector<Contest> contests;
-    /// For each contest, its problem and its device.
+    std::vector<Ranking> rankings;
+    /// For each ranking, its problem and its device.
     std::vector<Problem> problems;
     std::vector<Sizes> sizes;
     std::vector<const Results*> owners;
 
-    void add(const Family& family, Contest contest, const Problem& problem, const Results& owner);
+    void add(const Family& family, Ranking ranking, const Problem& problem, const Results& owner);
     /// On a single device, the max_kernels of the run that tuned most of the problems: a run caps only its own work.
     [[nodiscard]] size_t cap() const;
   };

@@ -37,12 +37,12 @@ const Family* describing(const Results& results, std::span<const Family> familie
 std::vector<Timing> timings(const Results& results, std::span<const Family> families) {
   const Family* family = describing(results, families);
   std::vector<Timing> all;
-  for (const Contest& contest : contests(results)) {
-    const Trials& trials = results.problems.find(contest.problem)->second;
-    const Outcome& best = trials.outcomes.find(contest.winner())->second;
+  for (const Ranking& ranking : rankings_of(results)) {
+    const Trials& trials = results.problems.find(ranking.problem)->second;
+    const Outcome& best = trials.outcomes.find(ranking.winner())->second;
     if (trials.scores || !best.has_time()) continue;
-    Timing& timing = all.emplace_back(Timing{contest.problem, contest.winner(), &trials, best.microseconds});
-    timing.name = contest.problem.empty() ? "the one problem" : contest.problem;
+    Timing& timing = all.emplace_back(Timing{ranking.problem, ranking.winner(), &trials, best.microseconds});
+    timing.name = ranking.problem.empty() ? "the one problem" : ranking.problem;
     if (const auto before = trials.outcomes.find(trials.incumbent); before != trials.outcomes.end())
       timing.before = before->second.microseconds;
     if (family != nullptr) describe(timing, *family->routine, results.subject.precision);

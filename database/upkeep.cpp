@@ -56,19 +56,19 @@ void check_file(const Store& store, const Path& file, std::span<const Family> fa
 using Needed = std::map<std::pair<std::string_view, std::string_view>, const Outcome*>;
 
 Needed needed_outcomes(const Results& results) {
-  const std::vector<Contest> all = contests(results);
+  const std::vector<Ranking> all = rankings_of(results);
   std::set<std::string_view> working;
-  for (const Contest& contest : all) {
-    for (const Contest::Entrant& entrant : contest.entrants) {
+  for (const Ranking& ranking : all) {
+    for (const Ranking::Entrant& entrant : ranking.entrants) {
       if (entrant.works) working.insert(entrant.config);
     }
   }
   Needed needed;
   for (const auto& [problem, trials] : results.problems) {
-    const auto contest = std::ranges::lower_bound(all, problem, {}, &Contest::problem);
-    const bool has_contest = contest != all.end() && contest->problem == problem;
+    const auto ranking = std::ranges::lower_bound(all, problem, {}, &Ranking::problem);
+    const bool has_ranking = ranking != all.end() && ranking->problem == problem;
     for (const auto& [config, outcome] : trials.outcomes) {
-      const bool entered = has_contest && contest->find(config) != nullptr;
+      const bool entered = has_ranking && ranking->find(config) != nullptr;
       // Hone's own failures matter only for a configuration that something could select. A spec's bar its default,
       // and other families' shape the defaults.
       const bool matters = results.origin == Origin::own()    ? entered && working.contains(config)
@@ -155,10 +155,10 @@ std::vector<Change> changes(const Database& before, const Database& after) {
   std::map<std::pair<Subject, std::string>, Change> all;
   for (const auto& [database, side] : {std::pair{&before, &Change::before}, std::pair{&after, &Change::after}}) {
     for (const auto& [subject, results] : database->results()) {
-      for (const Contest& contest : contests(results)) {
-        const std::string problem(contest.problem);
+      for (const Ranking& ranking : rankings_of(results)) {
+        const std::string problem(ranking.problem);
         Change& change = all.try_emplace({subject, problem}, Change{subject, problem, {}, {}}).first->second;
-        const std::string winner(contest.winner());
+        const std::string winner(ranking.winner());
         change.*side = {winner, results.problems.at(problem).outcomes.at(winner).microseconds};
       }
     }

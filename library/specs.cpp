@@ -1,5 +1,5 @@
 // The C API's lookup for a user's own kernel.
-#include "database/shelves.hpp"
+#include "database/folder_index.hpp"
 #include "database/spec_references.hpp"
 #include "kernels/spec/family.hpp"
 #include "kernels/spec/invocation.hpp"
@@ -28,7 +28,7 @@ std::unique_ptr<hone_spec_s> opened_spec(const Path& file, const Path& database)
       std::make_unique<hone_spec_s>(hone_spec_s{read, spec::family_of(read), Selector(), read->tuned.source.c_str()});
   if (database.empty()) return opened;
   try {
-    const Database stored = Shelves(database).load(read->name, read->precision());
+    const Database stored = FolderIndex(database).load(read->name, read->precision());
     opened->selector.lay_over({&opened->family, 1}, spec::References(read, opened->family).valid_part(stored),
                               utf8(database));
   } catch (const Error& failure) {

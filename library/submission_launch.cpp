@@ -81,8 +81,10 @@ void Submission::launch_all(Progress& progress, bool has_copies, cl_event* done)
     for (size_t launch = 0; launch < launches; ++launch) {
       const bool is_last = &queued == &all.back() && launch + 1 == launches && copies_left == 0;
       state_->launcher.enqueue(*queued.schedule, launch, operands, queued.scalars, {ordered, is_last ? done : nullptr});
-      if (const UsedBuffer* written = is_last ? nullptr : written_by(queued, launch))
-        (written->copy() != nullptr ? progress.copy_is_in_use : progress.data_is_written) = true;
+      if (const UsedBuffer* written = is_last ? nullptr : written_by(queued, launch)) {
+        progress.copy_is_in_use |= written->copy() != nullptr;
+        progress.data_is_written |= written->copy() == nullptr;
+      }
     }
   }
   progress.current = nullptr;

@@ -76,7 +76,7 @@ class Confirmer {
   Confirmer(Lab& lab, std::span<Task> tasks, const Deadlines& deadlines) : lab_(lab), deadlines_(deadlines) {
     for (Task& task : tasks) {
       if (task.is_postponed || lab.expected_seconds(task) > deadlines.longest_call_seconds) continue;
-      units_[task.group->joint ? task.group->name() : task.unit()].tasks.push_back(&task);
+      units_[task.pool()].tasks.push_back(&task);
       order_.push_back(&task);
     }
     // Searched problems first, and of those the ones that give most for their time.
@@ -103,7 +103,7 @@ class Confirmer {
     Configs pool;
   };
 
-  Unit& unit_of(const Task& task) { return units_.at(task.group->joint ? task.group->name() : task.unit()); }
+  Unit& unit_of(const Task& task) { return units_.at(task.pool()); }
 
   // A configuration stands for all values of its free parameter that give the same schedule here. Recording those,
   // which takes no launch, lets the pool have the value that also serves other sizes.
@@ -135,7 +135,7 @@ class Confirmer {
           trials.add(text, Outcome::timed(outcome.microseconds));
       }
     }
-    for (const std::string_view text : covering_set(contests(searched), kPoolSize, Thrift::searching))
+    for (const std::string_view text : covering_set(rankings_of(searched), kPoolSize, Thrift::searching))
       unit.pool.push_back(Config::parse(text));
   }
 
@@ -242,15 +242,14 @@ void confirm(Lab& lab, std::span<Task> tasks, const Deadlines& deadlines) { Conf
 double confirmation_seconds(const Lab& lab, std::span<const Task> tasks) {
   std::map<std::string, double> searched;
   for (const Task& task : tasks)
-    searched[task.group->joint ? task.group->name() : task.unit()] +=
-        task.share > 0 && !task.group->joint && !task.is_postponed ? 1 : 0;
+    searched[task.pool()] += task.share > 0 && !task.group->joint && !task.is_postponed ? 1 : 0;
   const auto compiled = static_cast<double>(lab.builds().finished());
   const auto pool_of = [&](double count) { return std::min({count, double{kPoolSize}, compiled / 4}); };
 
   double seconds = 0;
   for (const Task& task : tasks) {
     if (task.is_postponed) continue;
-    const double pool = pool_of(searched[task.group->joint ? task.group->name() : task.unit()]);
+    const double pool = pool_of(searched[task.pool()]);
     const double call = lab.expected_seconds(task);
     seconds += pool * (kOverheadSeconds + 2 * call) +
                std::max(task.share > 0 ? race_seconds(lab, task) * (needs_long_turns(lab, task) ? 2 : 0.5) : 0.008,

@@ -139,7 +139,7 @@ class Explorer {
   void open(Goal& goal) {
     Task& task = goal.first();
     goal.unit = task.unit();
-    const auto listed = options_.parts.find(task.group->joint ? task.group->name() : goal.unit);
+    const auto listed = options_.parts.find(task.pool());
     const Part part = listed != options_.parts.end() ? listed->second : Part{};
     const auto allows = [this, &goal, part](const Config& config) {
       return (part.count == 1 || (stable_hash(config.text()) >> 16U) % part.count == part.index) && suits(goal, config);

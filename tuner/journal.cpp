@@ -68,8 +68,8 @@ void Journal::recover(const std::string& text) {
 }
 
 void Journal::append(const std::string& line) {
-  if (file_.write(line + '\n')) return void(bytes_ += line.size() + 1);
-  throw Error(path_.string(), ": cannot be written: ", system_reason());
+  if (!file_.write(line + '\n')) throw Error(path_.string(), ": cannot be written: ", system_reason());
+  bytes_ += line.size() + 1;
 }
 
 void Journal::announce_first_launch(const Entry& entry, double seconds) {

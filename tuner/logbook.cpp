@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include "database/drift.hpp"
 #include "database/groups.hpp"
 #include "database/runs.hpp"
 
@@ -55,6 +56,7 @@ Database Logbook::as_run(TuningRun run) const {
       trials.reference = target_.reference(stored_problem(family, entry.second, problem));
       for (auto& outcome : trials.outcomes) outcome.second.failure = without_folders(outcome.second.failure);
     });
+    name_schedules(entry.second, family);
   }
   std::erase_if(found.results(), [](const auto& entry) { return entry.second.problems.empty(); });
   return found;

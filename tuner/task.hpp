@@ -42,6 +42,9 @@ struct Task {
                   sizes.empty() ? "" : " ", sizes);
   }
 
+  /// Tasks with the same pool choose among the same configurations: those of a unit, or of a joint group.
+  [[nodiscard]] std::string pool() const { return group->joint ? group->name() : unit(); }
+
   /// The parameter of a kernel that can change without compiling, if it has one.
   [[nodiscard]] const Parameter* free_parameter(std::string_view kernel) const {
     const auto space = group->spaces.find(kernel);

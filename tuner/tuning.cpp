@@ -19,7 +19,7 @@ constexpr double kLongestWatchedCall = 0.1;
 constexpr size_t kFailuresOfABrokenKernel = 24;
 
 std::string unit_name(const PlanGroup& group) {
-  return group.joint ? group.name() : Task{&group, group.problems.front().problem, 0, nullptr}.unit();
+  return Task{&group, group.problems.front().problem, 0, nullptr}.pool();
 }
 
 // Shards take whole units, heaviest first. Where there are more shards than units, they divide a unit's configurations.
@@ -248,7 +248,7 @@ class Tuning {
     if (winner == nullptr || !task.group->joint) return winner;
     const Results& results =
         lab_.logbook().results().results().at(lab_.logbook().subject_of(task.family(), task.problem.precision));
-    const std::vector<std::string_view> order = ranked(contests(results));
+    const std::vector<std::string_view> order = ranked(rankings_of(results));
     if (order.empty()) return winner;
     const auto entry = task.trials->outcomes.find(order.front());
     return entry != task.trials->outcomes.end() && entry->second.has_time() ? &*entry : nullptr;

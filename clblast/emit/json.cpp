@@ -33,32 +33,32 @@ struct Timings {
 };
 
 // The threshold's "time" is a score: the mean slowdown over all problems, less 1.
-Timings scored(const std::vector<Contest>& all, Settings arguments) {
+Timings scored(const std::vector<Ranking>& all, Settings arguments) {
   Timings timings{std::move(arguments), {}};
   for (const std::string_view config : ranked(all)) {
     double logarithm = 0;
-    for (const Contest& contest : all) logarithm += contest.weight * std::log(contest.slowdown(config));
+    for (const Ranking& ranking : all) logarithm += ranking.weight * std::log(ranking.slowdown(config));
     timings.times[config] = std::max(std::expm1(logarithm), 1e-3);
   }
   return timings;
 }
 
 // A file holds one problem: the standard one if that was measured, else the one that weighs most.
-Timings timed(const std::vector<Contest>& all, const Settings& standard) {
-  const auto with_sizes_of = [&](const Contest& contest) {
-    const Settings problem = Settings::parse(contest.problem);
+Timings timed(const std::vector<Ranking>& all, const Settings& standard) {
+  const auto with_sizes_of = [&](const Ranking& ranking) {
+    const Settings problem = Settings::parse(ranking.problem);
     Settings arguments = standard;
     for (const auto& [name, value] : problem.entries()) {
       if (standard.find(name) != nullptr) arguments.set(name, value);
     }
     return arguments;
   };
-  const Contest& contest = *std::ranges::max_element(
-      all, {}, [&](const Contest& c) { return std::pair(with_sizes_of(c) == standard, c.weight); });
-  Timings timings{with_sizes_of(contest), {}};
-  for (const Contest::Entrant& entrant : contest.entrants) {
+  const Ranking& ranking = *std::ranges::max_element(
+      all, {}, [&](const Ranking& c) { return std::pair(with_sizes_of(c) == standard, c.weight); });
+  Timings timings{with_sizes_of(ranking), {}};
+  for (const Ranking::Entrant& entrant : ranking.entrants) {
     if (entrant.works)
-      timings.times[entrant.config] = to_significant_digits(entrant.slowdown * contest.best_microseconds / 1e3, 6);
+      timings.times[entrant.config] = to_significant_digits(entrant.slowdown * ranking.best_microseconds / 1e3, 6);
   }
   return timings;
 }
@@ -122,10 +122,10 @@ Output clblast_json(const Database& database, Standing least) {
     if (family == nullptr || results.spellings.empty()) continue;
     const auto add = [&](std::string_view name, std::string_view kernel, std::string_view only) {
       // Hone tunes both of xdot's kernels under the first one's name.
-      std::vector<Contest> all = contests(results, kernel);
-      if (all.empty()) all = contests(results);
-      std::erase_if(all, [&](const Contest& contest) {
-        const auto& winner = *results.problems.find(contest.problem)->second.outcomes.find(contest.winner());
+      std::vector<Ranking> all = rankings_of(results, kernel);
+      if (all.empty()) all = rankings_of(results);
+      std::erase_if(all, [&](const Ranking& ranking) {
+        const auto& winner = *results.problems.find(ranking.problem)->second.outcomes.find(ranking.winner());
         return winner.second.standing > least ||
                (!only.empty() && Config::parse(winner.first).parameters.find(only) == nullptr);
       });

@@ -155,7 +155,11 @@ void read_clblast_tuner_file(const BulkValue& bulk, Importer& importer) {
   Assignments parameters;
   for_each_listed(bulk, "results", [&](const BulkValue& result) {
     parameters.clear();
-    result.is_array() ? read_pair(result, json, parameters, section) : read_object(result, kernel, parameters, section);
+    if (result.is_array()) {
+      read_pair(result, json, parameters, section);
+    } else {
+      read_object(result, kernel, parameters, section);
+    }
   });
 }
 

@@ -50,7 +50,11 @@ std::vector<Path> files_under(const Path& path) {
       if (utf8(entry->path().filename()).starts_with('.')) continue;
       std::error_code broken;
       if (entry->is_directory(broken)) {
-        entry->is_symlink() ? pending.push_back(entry->path()) : pending.push_front(entry->path());
+        if (entry->is_symlink()) {
+          pending.push_back(entry->path());
+        } else {
+          pending.push_front(entry->path());
+        }
       } else if (broken || entry->is_regular_file()) {
         files.push_back(entry->path());
       }

@@ -73,7 +73,10 @@ bool read_text(std::string text, bool must_be_results, Importer& importer) {
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   const std::string_view start = trim(text).substr(0, 1);
   if (start == "{" || (start == "[" && must_be_results)) return read_json(std::move(text), importer);
-  if (start == "<" && (must_be_results || contains(text, "<TuningData"))) return read_ktt_xml(text, importer), true;
+  if (start == "<" && (must_be_results || contains(text, "<TuningData"))) {
+    read_ktt_xml(text, importer);
+    return true;
+  }
   return std::ranges::any_of(importer.hints().libraries,
                              [&](const ExternalLibrary* library) { return library->read_text(text, importer); });
 }

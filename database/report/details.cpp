@@ -162,8 +162,8 @@ void add_winners(Node section, const Sheet& sheet) {
                     std::string(timing->winner)});
   }
   // Scores, and rows that were read from headers, have winners without times.
-  for (const Contest& contest : sheet.timings.empty() ? contests(*sheet.results) : std::vector<Contest>())
-    rows.push_back({std::string(contest.problem), "", "", "", std::string(contest.winner())});
+  for (const Ranking& ranking : sheet.timings.empty() ? rankings_of(*sheet.results) : std::vector<Ranking>())
+    rows.push_back({std::string(ranking.problem), "", "", "", std::string(ranking.winner())});
   if (rows.size() == 1) return;
   Node table = add(section, "details");
   if (rows.size() <= kMostOpenRows + 1) table->set("open", "");

@@ -67,9 +67,10 @@ void add_gained(Node cards, std::span<const Sheet> sheets) {
     whole = {whole.log_sum + own.log_sum, whole.count + own.count};
     if (own.count > 0) order.emplace_back(own.value(), &sheet);
   }
-  if (whole.count == 0)
-    return void(
-        add_card(cards, "What it gained", "Unknown", "The results have nothing to compare their winners with."));
+  if (whole.count == 0) {
+    add_card(cards, "What it gained", "Unknown", "The results have nothing to compare their winners with.");
+    return;
+  }
   const Node card = add_card(cards, "What it gained", factor_text(whole.value()),
                              concat("Over ", knows_before ? "what ran before each tuning" : "the median configuration",
                                     ", as the geometric mean of ", counted(whole.count, "problem"),

@@ -1,11 +1,11 @@
 #include "database/report/review.hpp"
 
 #include "database/defaults.hpp"
+#include "database/folder_index.hpp"
 #include "database/group_defaults.hpp"
 #include "database/plausibility.hpp"
 #include "database/runs.hpp"
 #include "database/selector.hpp"
-#include "database/shelves.hpp"
 #include "database/upkeep.hpp"
 
 namespace hone::report {
@@ -38,7 +38,7 @@ std::string group_name(const Identity& group) {
 class Reviewer {
  public:
   explicit Reviewer(const Contribution& given)
-      : given_(given), shelves_(given.folder), stored_(shelves_.load_like(given.results)), merged_(stored_) {
+      : given_(given), index_(given.folder), stored_(index_.load_like(given.results)), merged_(stored_) {
     for (const auto& [subject, results] : given.results.results()) {
       const auto old = stored_.results().find(subject);
       if (old == stored_.results().end() || old->second.origin == results.origin) merged_.add(results);
@@ -156,10 +156,10 @@ class Reviewer {
     for (const auto& [subject, results] : given_.results.results()) {
       const auto old = stored_.results().find(subject);
       std::array<size_t, 3> counts{};
-      const std::vector<Contest> all = contests(results);
-      for (const Contest& contest : all) {
-        const bool is_new = old == stored_.results().end() || !old->second.problems.contains(contest.problem);
-        const auto run = [&](const Results& each) { return each.problems.find(contest.problem)->second.run; };
+      const std::vector<Ranking> all = rankings_of(results);
+      for (const Ranking& ranking : all) {
+        const bool is_new = old == stored_.results().end() || !old->second.problems.contains(ranking.problem);
+        const auto run = [&](const Results& each) { return each.problems.find(ranking.problem)->second.run; };
         const bool is_older = !is_new && (is_older_driver(run(results).driver, run(old->second).driver) ||
                                           run(results).date < run(merged_.results().at(subject)).date);
         ++counts.at(is_new ? 0 : is_older ? 2 : 1);
@@ -238,7 +238,7 @@ class Reviewer {
       if (family.routine->precision_for(precision) != precision) continue;
       const Subject subject{std::string(family.name), family.version, precision, device};
       Database known;
-      for (const Shelves::File& file : shelves_.files(family.name, precision)) {
+      for (const FolderIndex::File& file : index_.files(family.name, precision)) {
         if (file.head.subject == subject) known.add(Store::read(file.path));
       }
       std::set<std::string> lacking;
@@ -280,7 +280,7 @@ class Reviewer {
       }
       if (!others.empty()) lines.push_back(concat(prefix, "nothing here is in ", join(others, ", ")));
     }
-    for (const std::string& family : tuned.empty() ? shelves_.families() : std::set<std::string>()) {
+    for (const std::string& family : tuned.empty() ? index_.families() : std::set<std::string>()) {
       const auto has_it = [&](const auto& entry) { return entry.first.family == family; };
       if (std::ranges::count(given_.own, family, &Family::name) == 0 &&
           std::ranges::none_of(given_.results.results(), has_it))
@@ -388,7 +388,7 @@ class Reviewer {
   }
 
   const Contribution& given_;
-  Shelves shelves_;
+  FolderIndex index_;
   /// What the database has in the families and precisions of the results.
   Database stored_;
   /// The same after the merge.

@@ -90,7 +90,8 @@ class Convolution final : public Routine {
 
   [[nodiscard]] std::vector<std::string_view> option_samples(Precision /*precision*/) const override {
     return {
-        "batch=8 channels=64 height=28 width=28 filters=64 kernel_h=3 kernel_w=3 flipped=yes bias=yes activation=relu"};
+        "batch=8 channels=64 height=28 width=28 filters=64 kernel_h=3 kernel_w=3 flipped=yes bias=filter "
+        "activation=relu"};
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {

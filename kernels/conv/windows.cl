@@ -51,7 +51,9 @@ INLINE bool in_image(View view, Line window, Step tap) {
 INLINE const global stored* pixel_at(View view, Line window, Step tap) { return view.images + (window.offset + tap.offset); }
 
 INLINE ViewVector load_vector(View view, Line window, Step tap) {
-  return in_image(view, window, tap) ? *(const global ViewVector*)pixel_at(view, window, tap) : (ViewVector)(0);
+  // With the address worked out first, the load needs no branch.
+  const global ViewVector* pixel = (const global ViewVector*)pixel_at(view, window, tap);
+  return in_image(view, window, tap) ? *pixel : (ViewVector)(0);
 }
 
 #ifdef ASYNC_COMMIT

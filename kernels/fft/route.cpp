@@ -157,8 +157,10 @@ class Router {
       pass.filters = convolves && i + 1 == lengths.size();
       pass.chirps_out = convolves && i + 1 == count;
       const bool is_real = sweep.from.form == Form::real || sweep.to.form == Form::real;
-      if (reach_.can_skip && is_real && tiles_slices && !convolves && count == 2)
-        ((i == 0) == (sweep.from.form == Form::real) ? pass.skips_points : pass.skips_slices) = true;
+      if (reach_.can_skip && is_real && tiles_slices && !convolves && count == 2) {
+        pass.skips_points = (i == 0) == (sweep.from.form == Form::real);
+        pass.skips_slices = !pass.skips_points;
+      }
       const bool output_is_free = !convolves && sweep.to.form == Form::complex && from.buffer != sweep.to.buffer;
       if (i + 1 == count || (i + 2 == count && output_is_free)) {
         pass.to = sweep.to;

@@ -44,7 +44,10 @@ void read_elements(const Spec& spec, const Fill& fill, ElementType type, const P
   const auto stored = std::as_bytes(std::span(content)).subspan(std::min(layout.offset, content.size()));
   const size_t count = elements.size() / element_bytes(type);
   if (stored.size() < count * element_bytes(layout.type)) throw Error(fill.place, ": the file has become shorter");
-  if (layout.type == type) return void(std::copy_n(stored.begin(), elements.size(), elements.begin()));
+  if (layout.type == type) {
+    std::copy_n(stored.begin(), elements.size(), elements.begin());
+    return;
+  }
   for (size_t i = 0; i < count; ++i) {
     const double value = decode(layout.type, &stored[i * element_bytes(layout.type)]).real();
     if (!precision_of(type) && std::abs(value) >= kExactIntegers)

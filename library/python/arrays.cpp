@@ -14,7 +14,8 @@ std::pair<ptrdiff_t, ptrdiff_t> extent(const Array& array) {
   std::pair<ptrdiff_t, ptrdiff_t> ends(array.offset, array.offset);
   for (size_t axis = 0; axis < array.rank; ++axis) {
     const ptrdiff_t reach = array.strides[axis] * (static_cast<ptrdiff_t>(array.sizes[axis]) - 1);
-    (reach < 0 ? ends.first : ends.second) += reach;
+    ends.first += std::min<ptrdiff_t>(reach, 0);
+    ends.second += std::max<ptrdiff_t>(reach, 0);
   }
   const ptrdiff_t bytes = kElementBytes.at(array.type);
   return {ends.first * bytes, (ends.second + 1) * bytes - 1};

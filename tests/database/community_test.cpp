@@ -1,4 +1,5 @@
 // What keeps a database of many people's results sound: dates, plausibility, reviews and lookups of absent devices.
+#include "database/drift.hpp"
 #include "database/plausibility.hpp"
 #include "database/results_json.hpp"
 #include "database/selector.hpp"
@@ -85,6 +86,19 @@ TEST_CASE("a time is doubted by the device's peak, by its neighbours and by simi
   Results noisy = cubes_on("One", 4, 8, "2999-01-01");
   noisy.problems.begin()->second.spread = 0.4;
   for (const char* reason : {"varied by 40%", "is dated 2999-01-01"}) CHECK_MENTIONS(doubts_about(noisy), reason);
+}
+
+TEST_CASE_FIXTURE(Sandbox, "a winner that is launched differently than it was timed has drifted") {
+  Results results = cubes_on("One", 4, 8);
+  results.capabilities = Capabilities::of(made_up_gpu());
+  name_schedules(results, gemm_family());
+  CHECK(drifted_problems(results, gemm_family()).empty());
+  Store(path() / "same").merge(database_with({results}));
+  CHECK(count_lines(ok("hone db check --db same 2>&1"), {"differently"}) == 0);
+
+  results.problems.begin()->second.schedules.begin()->second = "00000000";
+  Store(path() / "other").merge(database_with({results}));
+  CHECK(count_lines(ok("hone db check --db other 2>&1"), {"launches its winner differently"}) == 1);
 }
 
 TEST_CASE_FIXTURE(Sandbox, "a review says what results would change, and fails if they should not be merged") {

@@ -180,7 +180,7 @@ TEST_CASE("published results of other tuners are read" * doctest::skip(lacks_sha
   for (const Path& file : files_under(shared_data("tuners"))) {
     const Imported imported = import_results(std::array{file}, {"kernel", Precision::f32, {"", "", "", "A100"}});
     REQUIRE(join(imported.errors, "\n") == "");
-    const std::vector<Contest> all = contests(imported.database.results().begin()->second);
+    const std::vector<Ranking> all = rankings_of(imported.database.results().begin()->second);
     REQUIRE(all.size() == 1);
     if (contains(file.string(), "a100")) CHECK(all[0].best_microseconds == doctest::Approx(553.6));
   }

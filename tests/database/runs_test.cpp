@@ -22,7 +22,7 @@ Results run_of(const std::string& date, const std::map<int, double>& by_depth, c
 std::string winner_after(std::initializer_list<Results> runs) {
   Results merged = *runs.begin();
   for (const Results& results : runs) merged.merge(results);
-  return std::string(contests(merged).at(0).winner());
+  return std::string(rankings_of(merged).at(0).winner());
 }
 
 Results random_run(Random& random, size_t number, size_t drivers) {

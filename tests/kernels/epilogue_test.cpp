@@ -71,7 +71,7 @@ TEST_CASE("the epilogue and mixed types on NVIDIA's instructions") {
 }
 
 TEST_CASE("a float is the exact sum of its three parts, and TF32 keeps it to 11 bits") {
-  constexpr size_t kDepth = 70, kPadded = 128;
+  constexpr size_t kDepth = 262, kPadded = 320;
   Random random(2);
   std::vector<float> a(3 * kDepth);
   for (float& value : a)

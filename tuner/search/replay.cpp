@@ -81,8 +81,13 @@ LandscapeTable read_table(const Path& path) {
   TextFile file(path);
   LandscapeTable table;
   while (const auto line = file.next_line()) {
-    located(concat("line ", file.line_number()),
-            [&] { table.names.empty() ? table.take_header(*line) : table.take_row(*line); });
+    located(concat("line ", file.line_number()), [&] {
+      if (table.names.empty()) {
+        table.take_header(*line);
+      } else {
+        table.take_row(*line);
+      }
+    });
   }
   if (table.names.empty()) throw Error("has no header with parameters and a time_ms column");
   return table;

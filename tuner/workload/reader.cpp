@@ -54,8 +54,10 @@ class LineReader {
       const auto record = logged_call(line);
       if (!record) return false;
       note_logger(*record, line);
-      if (lines_.size() > kSpareLines + 2 * findings_.workload.items().size() || line.size() > kMaxKeptLength)
-        return findings_.add(*record), true;
+      if (lines_.size() > kSpareLines + 2 * findings_.workload.items().size() || line.size() > kMaxKeptLength) {
+        findings_.add(*record);
+        return true;
+      }
       Workload own;
       record->add_to(own, findings_.context);
       findings_.workload.mention(own);

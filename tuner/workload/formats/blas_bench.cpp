@@ -50,7 +50,11 @@ std::optional<Record> blas_bench_call(const CallLine& line) {
     if (flag == "--yaml") throw Skipped{"runs a YAML file, which has to be named itself"};
     if (values.empty() && (flag == "-m" || flag == "-n" || flag == "-k" || is_function(flag)))
       throw Error(flag, " has no value");
-    values.empty() ? record.ignore(flag) : record.set(flag, values.front());
+    if (values.empty()) {
+      record.ignore(flag);
+    } else {
+      record.set(flag, values.front());
+    }
   }
   return record;
 }

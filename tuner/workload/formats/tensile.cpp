@@ -145,11 +145,18 @@ bool TensileReader::take_sizes(std::string_view key, const YamlNode& value) {
   if (const std::string operation = type_value("operationtype");
       name == "conv" || (!operation.empty() && operation != "gemm"))
     throw Skipped{"a convolution or tensor contraction"};
-  if (name == "exact") return add_exact(value), true;
+  if (name == "exact") {
+    add_exact(value);
+    return true;
+  }
   size_t empty = 0;
   for (const Numbers& sizes : expand_range(value, is_batched() ? 4 : 3)) {
     const bool has_zero = std::count(sizes.begin(), sizes.end() - 4, 0) > 0;
-    has_zero ? void(++empty) : add(sizes, Record(Record::Dialect::profile));
+    if (has_zero) {
+      ++empty;
+    } else {
+      add(sizes, Record(Record::Dialect::profile));
+    }
   }
   if (empty > 0) throw Skipped{"a size is 0"};
   return true;

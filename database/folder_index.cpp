@@ -1,4 +1,4 @@
-#include "database/shelves.hpp"
+#include "database/folder_index.hpp"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 namespace hone {
 namespace {
 
-void add_heads(std::vector<Shelves::File>& files, const Path& path) {
+void add_heads(std::vector<FolderIndex::File>& files, const Path& path) {
   for (Path& file : files_under(path)) {
     if (file.extension() != ".json") continue;
     Results head = Store::read_head(file);
@@ -29,7 +29,7 @@ std::vector<Path> visible_entries(const Path& folder) {
 
 }  // namespace
 
-Shelves::Shelves(const Path& folder) : folder_(folder) {
+FolderIndex::FolderIndex(const Path& folder) : folder_(folder) {
   Store(folder).require_folder();
   std::error_code absent;
   for (const Path& entry : visible_entries(folder)) {
@@ -45,16 +45,16 @@ Shelves::Shelves(const Path& folder) : folder_(folder) {
   }
 }
 
-std::set<std::string> Shelves::families() const {
+std::set<std::string> FolderIndex::families() const {
   std::set<std::string> all = family_folders_;
   for (const File& stray : strays_) all.insert(stray.head.subject.family);
   return all;
 }
 
-std::vector<Shelves::File> Shelves::files(std::string_view family, Precision precision) const {
+std::vector<FolderIndex::File> FolderIndex::files(std::string_view family, Precision precision) const {
   std::vector<File> files;
-  const Path shelf = folder_ / family / name(precision);
-  if (std::error_code absent; is_directory(shelf, absent)) add_heads(files, shelf);
+  const Path subfolder = folder_ / family / name(precision);
+  if (std::error_code absent; is_directory(subfolder, absent)) add_heads(files, subfolder);
   const auto belongs = [&](const File& file) {
     return file.head.subject.family == family && file.head.subject.precision == precision;
   };
@@ -66,13 +66,13 @@ std::vector<Shelves::File> Shelves::files(std::string_view family, Precision pre
   return files;
 }
 
-Database Shelves::load(std::string_view family, Precision precision) const {
+Database FolderIndex::load(std::string_view family, Precision precision) const {
   std::vector<Path> paths;
   for (File& file : files(family, precision)) paths.push_back(std::move(file.path));
   return Store::read(paths);
 }
 
-Database Shelves::load_like(const Database& others) const {
+Database FolderIndex::load_like(const Database& others) const {
   std::set<std::pair<std::string_view, Precision>> wanted;
   for (const auto& entry : others.results()) wanted.emplace(entry.first.family, entry.first.precision);
   Database database;

@@ -5,7 +5,7 @@
 namespace hone {
 
 /// Finds the files of a database by family and precision, without reading or even listing the others.
-class Shelves {
+class FolderIndex {
  public:
   struct File {
     Path path;
@@ -14,7 +14,7 @@ class Shelves {
   };
 
   /// Throws if the folder is missing.
-  explicit Shelves(const Path& folder);
+  explicit FolderIndex(const Path& folder);
 
   [[nodiscard]] std::set<std::string> families() const;
   [[nodiscard]] std::vector<File> files(std::string_view family, Precision precision) const;
