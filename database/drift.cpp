@@ -19,8 +19,9 @@ std::string schedule_name(const Results& results, const Family& family, const st
 void name_schedules(Results& results, const Family& family) {
   if (results.origin != Origin::own()) return;
   results.edit_runs([&](const std::string& problem, Trials& run) {
-    if (const auto* winner = run.winner())
-      run.schedules[winner->first] = schedule_name(results, family, problem, winner->first);
+    const auto* winner = run.winner();
+    const std::string name = winner != nullptr ? schedule_name(results, family, problem, winner->first) : "";
+    if (!name.empty()) run.schedules[winner->first] = name;
   });
 }
 

@@ -30,9 +30,9 @@ double units_of(const Results& results) {
 struct Peak {
   double flops, bytes;
 
-  explicit Peak(const Results& results) {
+  Peak(const Results& results, Precision precision) {
     const Identity& device = results.subject.device;
-    const bool is_short = element_bytes(results.subject.precision) == 2;
+    const bool is_short = element_bytes(precision) == 2;
     // For each compute unit and cycle. Some phones report their whole GPU as one or two units.
     const double flops_in_unit = device.type == "cpu"        ? (is_short ? 2048 : 128)
                                  : device.vendor == "NVIDIA" ? (is_short ? 16384 : 384)
@@ -154,7 +154,7 @@ class Judge {
   }
 
   bool exceeds_peak(const Timing& timing) {
-    const Peak peak(*own_.results);
+    const Peak peak(*own_.results, timing.computed_in.value_or(subject().precision));
     const bool by_flops = timing.flops > peak.flops * timing.microseconds;
     if (!by_flops && timing.bytes <= peak.bytes * timing.microseconds) return false;
     const double work = by_flops ? timing.flops : timing.bytes;

@@ -15,6 +15,8 @@ struct Timing {
   double before = 0;
   /// The rest is known only where a family describes the problem.
   double flops = 0, bytes = 0;
+  /// The precision of the arithmetic, if an option makes it another than the results'.
+  std::optional<Precision> computed_in = {};
   Sizes sizes = {};
   std::string variant = {};
   /// For people.
@@ -32,7 +34,10 @@ struct MeanRatio {
   double log_sum = 0;
   size_t count = 0;
 
-  void add(double ratio) { log_sum += std::log(ratio), ++count; }
+  void add(double ratio) {
+    log_sum += std::log(ratio);
+    ++count;
+  }
   [[nodiscard]] double value() const { return count > 0 ? std::exp(log_sum / static_cast<double>(count)) : 1; }
 };
 

@@ -85,9 +85,8 @@ kernel __attribute__((reqd_work_group_size(128 * CONSUMERS + PRODUCERS, 1, 1))) 
       continue;
     }
 #endif
-    const int pitch = slot_pitch(m, TILE_M);
-    store_through_slab(sums, (local float*)(ring.memory + slabs), at(epilogue, 0, in_tile), work.slot >= 0,
-                       SLOT(TILE_M, TILE_N) + in_tile * pitch, pitch, rows, columns, lane);
+    store_through_slab(sums, (local float*)(ring.memory + slabs), epilogue, in_tile, work.slot >= 0, SLOT(TILE_M, TILE_N),
+                       slot_pitch(m, TILE_M), rows, columns, lane);
 #if HANDOFF
     global int* counter = counters + work.slot % max(split_tiles, 1) * 4 * CONSUMERS + warp;
     if (work.slot >= 0 && slices_here > 0 && take_warp_number(counter, lane) == slices_here - 1) {

@@ -59,8 +59,8 @@ INLINE void store_result(const local float* slab, Epilogue epilogue, int rows, i
 }
 
 // For a slice's sums, which go to `slot`, and for any C.
-INLINE void store_through_slab(const float sums[SUM_COUNT], local float* slab, Epilogue epilogue, bool is_slice,
-                               global float* slot, int pitch, int rows, int columns, uint lane) {
+INLINE void store_through_slab(const float sums[SUM_COUNT], local float* slab, Epilogue epilogue, int first_column,
+                               bool is_slice, global float* slot, int pitch, int rows, int columns, uint lane) {
   if (lane == 0) AWAIT_STORES(0);
 #pragma unroll 1
   for (int row = 0; row < min(rows, TILE_M); row += 32) {
@@ -68,9 +68,9 @@ INLINE void store_through_slab(const float sums[SUM_COUNT], local float* slab, E
     put_part(slab, sums, row / 32, lane);
     SYNC_WARP();
     if (is_slice) {
-      store_partial(slab, slot + row, pitch, rows - row, columns, lane);
+      store_partial(slab, slot + first_column * pitch + row, pitch, rows - row, columns, lane);
     } else {
-      store_result(slab, at(epilogue, row, 0), rows - row, columns, lane);
+      store_result(slab, at(epilogue, row, first_column), rows - row, columns, lane);
     }
   }
 }

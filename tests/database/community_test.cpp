@@ -88,6 +88,18 @@ TEST_CASE("a time is doubted by the device's peak, by its neighbours and by simi
   for (const char* reason : {"varied by 40%", "is dated 2999-01-01"}) CHECK_MENTIONS(doubts_about(noisy), reason);
 }
 
+TEST_CASE("an f32 product on the matrix units is judged by their peak") {
+  const auto doubted = [](const char* math) {
+    const Identity device = made_up_nvidia_gpu().identity;
+    Results results = gemm_results(device, {{concat("m=4096 n=4096 k=4096 math=", math), {{tiled_config(4), 400}}}});
+    results.capabilities = Capabilities::of(made_up_nvidia_gpu());
+    results.capabilities->compute_units = 132;
+    return doubts_about(results);
+  };
+  CHECK_MENTIONS(doubted("plain"), "is impossible");
+  CHECK(doubted("tf32") == "");
+}
+
 TEST_CASE_FIXTURE(Sandbox, "a winner that is launched differently than it was timed has drifted") {
   Results results = cubes_on("One", 4, 8);
   results.capabilities = Capabilities::of(made_up_gpu());

@@ -131,9 +131,32 @@ TEST_CASE("a vector kernel reads single elements where a size or an offset is no
   const auto options = [&](const char* problem) {
     return selector.choose(gemm_family(), made_up_gpu(), gemm_problem(problem)).schedule.launches.at(0).program.options;
   };
-  CHECK_MENTIONS(options("m=64 n=64 k=256"), "-DA_RUN=4");
+  CHECK_MENTIONS(options("m=64 n=64 k=256"), "-DA_LOAD=4");
   for (const char* problem : {"m=64 n=64 k=256 offset_a=1", "m=64 n=64 k=256 lda=65", "m=63 n=64 k=256"})
-    CHECK_MENTIONS(options(problem), "-DA_RUN=1");
+    CHECK_MENTIONS(options(problem), "-DA_LOAD=1");
+}
+
+TEST_CASE("a problem with options gets its own results, and without any those of the plain problem") {
+  const Selector selector =
+      selector_of({gemm_results(made_up_gpu().identity, {{"m=64 n=64 k=64", {{tiled_config(4), 1}}},
+                                                         {"m=64 n=64 k=64 bias=row", {{tiled_config(8), 1}}}})});
+  const auto outcome = [&](const char* problem) {
+    const Choice choice = selector.choose(gemm_family(), made_up_gpu(), gemm_problem(problem));
+    return concat(name(choice.size_match), ' ', choice.config["DEPTH"]);
+  };
+  CHECK(outcome("m=64 n=64 k=64") == "exact 4");
+  CHECK(outcome("m=64 n=64 k=64 bias=row") == "exact 8");
+  CHECK(outcome("m=64 n=64 k=72 bias=row") == "range 8");
+  CHECK(outcome("m=64 n=64 k=64 activation=relu") == "exact 4");
+}
+
+TEST_CASE("plain results do not hide a kernel that only an option allows") {
+  const Device device = made_up_nvidia_gpu();
+  const Selector selector =
+      selector_of({gemm_results(device.identity, {{"m=2048 n=2048 k=2048", {{tiled_config(4), 1}}}})});
+  CHECK(selector.choose(gemm_family(), device, gemm_problem("m=2048 n=2048 k=2048 math=tf32")).config.kernel ==
+        "parts");
+  CHECK(selector.choose(gemm_family(), device, gemm_problem("m=2048 n=2048 k=2048")).config.kernel == "tiled");
 }
 
 TEST_CASE("pruning changes no choice") {
