@@ -112,8 +112,9 @@ class Walk {
     for (const Problem& problem : {tuned_, routine_.packed(tuned_)}) {
       const bool is_plain = match.entry->variant != variant();
       const std::string text = routine_.filed_as(is_plain ? routine_.without_options(problem) : problem);
-      for (const ExactRow& row : std::ranges::equal_range(rows, text, {}, &ExactRow::problem)) {
-        if (offer_stored(match, row.config, SizeMatch::exact, "", false)) return true;
+      for (auto row = std::ranges::lower_bound(rows, text, {}, &ExactRow::problem);
+           row != rows.end() && row->problem == text; ++row) {
+        if (offer_stored(match, row->config, SizeMatch::exact, "", false)) return true;
       }
     }
     return false;

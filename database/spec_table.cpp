@@ -67,7 +67,8 @@ Entry BuiltTable::fit_spec(const Family& family, const Evidence& evidence, std::
   for (const auto& [problem, measured] : by_problem) {
     std::vector<std::string_view> configs = ranked(measured.second);
     if (entry.is_capped)
-      std::ranges::stable_partition(configs, [&](auto config) { return std::ranges::count(kernel_set, config) > 0; });
+      std::stable_partition(configs.begin(), configs.end(),
+                            [&](auto config) { return std::ranges::count(kernel_set, config) > 0; });
     for (const std::string_view config : configs) {
       if (!record.failed_at[problem].contains(config))
         rows_.push_back({kept(problem), measured.first, config_index(config)});

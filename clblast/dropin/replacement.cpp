@@ -54,6 +54,7 @@ StatusCode GemmTempBufferSize(Layout, Transpose, Transpose, NINE_SIZES, cl_comma
   return StatusCode::kSuccess;
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): they are a template and a type
 #define INSTANTIATE(Name, Type) template decltype(Name<Type>) Name<Type>;
 #define FOR_ALL(Name)        \
   INSTANTIATE(Name, cl_half) \

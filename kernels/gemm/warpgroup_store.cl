@@ -49,11 +49,14 @@ INLINE void store_result(const local float* slab, Epilogue epilogue, int rows, i
   for (int start = 0; start < min(columns, 16); start += 8) {
     const Epilogue mine = at(epilogue, lane, start);
     stored_C old[8];
-    UNROLL for (int j = 0; j < 8; ++j) old[j] = reads_c(mine) && start + j < columns ? *element_of(at(mine, 0, j)) : 0;
-    UNROLL for (int j = 0; j < 8; ++j) {
+    // Running pointers spare each element a 64-bit multiplication.
+    const global stored_C* source = element_of(mine);
+    UNROLL for (int j = 0; j < 8; ++j, source += mine.ldc) old[j] = reads_c(mine) && start + j < columns ? *source : 0;
+    global stored_C* target = element_of(mine);
+    UNROLL for (int j = 0; j < 8; ++j, target += mine.ldc) {
       const Epilogue own = at(mine, 0, min(j, columns - start - 1));
       const stored_C value = narrow_C(finished(own, slab[slab_place(lane, start + j)], widen_C(old[j])));
-      if (start + j < columns) *element_of(at(mine, 0, j)) = value;
+      if (start + j < columns) *target = value;
     }
   }
 }

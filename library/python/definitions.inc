@@ -10,7 +10,7 @@
       forms::copy<routines::Copy>, "x"_a, kKeywords, "out"_a = nb::none());
 
   define(m, "swap", "Exchanges the elements of x and y.",
-      forms::swap<routines::Swap>, "x"_a, "y"_a, kKeywords);
+      forms::update_both<routines::Swap>, "x"_a, "y"_a, kKeywords);
 
   define(m, "dot", "The sum of x[i] y[i].",
       forms::inner_product<routines::Dot>, "x"_a, "y"_a, kKeywords);

@@ -100,7 +100,7 @@ tuner::CheckedRun SpecExaminer::check_sample(const Routine& /*routine*/, const P
                                              const Runnable& runnable) {
   Setup& setup = setups_.at(problem);
   const bool was_restored_whole = setup.is_tainted;
-  const tuner::CheckedRun first = run(setup, runnable);
+  tuner::CheckedRun first = run(setup, runnable);
   if (first.verdict.fault.empty() || was_restored_whole) return first;
   // An earlier kernel may have spoilt an input while it was being timed. If none did, a second try would only give a
   // kernel with a race another chance.

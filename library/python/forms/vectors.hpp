@@ -61,7 +61,7 @@ nb::object copy(Object x_given, Object out, Object queue, Object wait_for) {
 }
 
 template <typename Routine>
-void swap(Object x_given, Object y_given, Object queue, Object wait_for) {
+void update_both(Object x_given, Object y_given, Object queue, Object wait_for) {
   Call call(queue, wait_for);
   const Array x = call.written(x_given, "x"), y = call.written(y_given, "y");
   y.require_shape(x.shape());
