@@ -10,7 +10,7 @@ namespace hone {
 using CsvRow = std::vector<std::string>;
 
 /// What spreadsheets put between cells.
-inline constexpr std::array kCsvSeparators = {',', ';', '\t'};
+inline constexpr std::array<char, 3> kCsvSeparators = {',', ';', '\t'};
 
 /// The cells of one line, without quotes and surrounding blanks.
 CsvRow csv_cells(std::string_view line, char separator);
