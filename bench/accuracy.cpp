@@ -77,7 +77,7 @@ int run(const Arguments& arguments) {
   print_csv({"inputs", "plain", "split", "tf32"});
   for (const std::string_view kind : {"signed", "positive", "scattered", "opposed"}) {
     print_row(kind, drawn(kind, size), [&](const auto& result, const Factors& factors) {
-      return concat(to_significant_digits(error_of(result, factors, size), 2));
+      return formatted("{}", to_significant_digits(error_of(result, factors, size), 2));
     });
   }
   // One element of A is special. This shows a result that it reaches, and how many others are not finite.
@@ -85,10 +85,10 @@ int run(const Arguments& arguments) {
   for (const float special : {Limits::infinity(), Limits::quiet_NaN(), Limits::max()}) {
     Factors factors = drawn("positive", size);
     factors.a[1] = special;
-    print_row(concat("one ", special), std::move(factors), [&](const auto& result, const Factors& /*factors*/) {
+    print_row(formatted("one {}", special), std::move(factors), [&](const auto& result, const Factors& /*factors*/) {
       size_t others = 0;
       for (size_t i = 0; i < result.size(); ++i) others += i % size != 0 && !std::isfinite(result[i]) ? 1 : 0;
-      return concat(result[0], " and ", others, " others");
+      return formatted("{} and {} others", result[0], others);
     });
   }
   return 0;

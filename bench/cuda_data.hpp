@@ -7,7 +7,7 @@
 namespace hone::bench {
 
 inline void expect_success(int status, std::string_view action) {
-  if (status != 0) throw Error("CUDA failed to ", action, ": status ", status);
+  if (status != 0) throw Error("CUDA failed to {}: status {}", action, status);
 }
 
 /// The test data that the OpenCL libraries get, in CUDA's memory.

@@ -56,7 +56,7 @@ Library cublas_library(std::span<const float> data) {
        {"trmm", sized([=](int n) { return cublasStrmm(h, kLeft, kLower, kN, kUnit, n, n, &kOne, a, n, b, n, c, n); })},
        {"trsm", sized([=](int n) { return cublasStrsm(h, kLeft, kLower, kN, kUnit, n, n, &kOne, a, n, c, n); })}},
       [owner] {
-        if (const int status = cudaDeviceSynchronize()) throw Error("CUDA failed to finish: status ", status);
+        if (const int status = cudaDeviceSynchronize()) throw Error("CUDA failed to finish: status {}", status);
       }};
 }
 

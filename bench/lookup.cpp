@@ -13,17 +13,19 @@ constexpr size_t kRounds = 400;
 
 int run(const cli::Arguments& arguments) {
   const Session session(find_device(arguments.text("device")));
-  const tuner::Timed look_up_all = [&](size_t times) {
-    for (size_t i = 0; i < times * kProblems * kRounds; ++i) {
-      const size_t m = 1024 + 8 * (i * 37 % kProblems);
-      if (hone_gemm_kernel(HONE_F32, HONE_COLUMN_MAJOR, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, m, 1024, 1024, 1,
-                           session.queue(), nullptr, 0) != HONE_SUCCESS)
-        throw Error(hone_last_error());
-    }
-  };
+  const tuner::Timed look_up_all = tuner::timed(
+      [&] {
+        for (size_t i = 0; i < kProblems * kRounds; ++i) {
+          const size_t m = 1024 + 8 * (i * 37 % kProblems);
+          if (hone_gemm_kernel(HONE_F32, HONE_COLUMN_MAJOR, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, m, 1024, 1024, 1,
+                               session.queue(), nullptr, 0) != HONE_SUCCESS)
+            throw Error(hone_last_error());
+        }
+      },
+      [] {});
   look_up_all(1);
-  const double nanoseconds = 1e3 * tuner::race(std::array{look_up_all}, {}).front() / (kProblems * kRounds);
-  std::puts(concat(cli::figure(nanoseconds, 3), " ns for a cached lookup among ", kProblems, " problems").c_str());
+  const double nanoseconds = 1e3 * tuner::race(std::array{look_up_all}, {}).medians.front() / (kProblems * kRounds);
+  std::puts(formatted("{} ns for a cached lookup among {} problems", cli::figure(nanoseconds, 3), kProblems).c_str());
   return 0;
 }
 

@@ -36,7 +36,7 @@ inline double median_microseconds(const Device& device, const tuner::Timed& call
   if (device.is_cpu()) std::this_thread::sleep_for(std::chrono::milliseconds(200));
   const tuner::Stopwatch warming;
   while (warming.seconds() < 0.01) call(1);
-  return tuner::race(std::array{call}, {device.is_cpu() ? 0.3 : 0.02, 5, 201}).front();
+  return tuner::race(std::array{call}, {device.is_cpu() ? 0.3 : 0.02, 5, 201}).medians.front();
 }
 
 /// The first elements of the test data that the OpenCL libraries get for an operand.

@@ -31,11 +31,9 @@ Peer clblast_peer(const Stage& stage, const Database& tuned) {
     const std::shared_ptr<void> restorer(nullptr, [apply](void*) { apply(&Override::shipped); });
     const Bindings bindings = stage.workbench.bind(item.routine(), item.problem);
     if (tuner::clblast::call(item.routine(), item.problem, bindings, stage.session.queue()) != 0) return {};
-    return tuner::timed(
-        [stage, &item, bindings, restorer] {
-          check(tuner::clblast::call(item.routine(), item.problem, bindings, stage.session.queue()), "call CLBlast");
-        },
-        [stage] { stage.session.finish(); });
+    return stage.workbench.timed(item.routine(), item.problem, [stage, &item, restorer](const Bindings& rotated) {
+      check(tuner::clblast::call(item.routine(), item.problem, rotated, stage.session.queue()), "call CLBlast");
+    });
   };
 }
 

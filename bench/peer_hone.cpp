@@ -96,9 +96,9 @@ Peer hone_peer(const Stage& stage) {
     if (stage.verifies) {
       const auto checked = stage.workbench.run_checked(item.routine(), item.problem, {}, runnable,
                                                        tuner::Rigour::of_hone(item.problem.precision), 1e6);
-      if (!checked.verdict.fault.empty()) throw Error(item.tag(), ": wrong answer: ", checked.verdict.fault);
+      if (!checked.verdict.fault.empty()) throw Error("{}: wrong answer: {}", item.tag(), checked.verdict.fault);
     }
-    return tuner::timed(stage.session, runnable, stage.workbench.bind(item.routine(), item.problem));
+    return stage.workbench.timed(item.routine(), item.problem, runnable);
   };
 }
 

@@ -7,18 +7,18 @@ namespace hone::bench {
 
 tuner::Timed checked_on_own_data(const Stage& stage, const workload::Item& item, std::string_view library,
                                  const Runnable& runnable) {
-  const auto own = std::make_shared<tuner::Workbench>(stage.session, stage.device.global_bytes);
+  const auto own = std::make_shared<tuner::Workbench>(stage.session, stage.device);
   const tuner::Verdict verdict =
       own->run_checked(item.routine(), item.problem, {}, runnable, tuner::Rigour::of_hone(item.problem.precision), 1e6)
           .verdict;
   // The test data is not Hermitian, and only Hone says what a backward real transform then gives.
   const Transform t(item);
   if (!verdict.fault.empty() && (library == "Hone" || !t.is_real || t.is_forward)) {
-    cli::note(concat(library, " is wrong at ", item.tag(), ": ", verdict.fault));
+    cli::note(formatted("{} is wrong at {}: {}", library, item.tag(), verdict.fault));
     return {};
   }
   return [own, call = tuner::timed(stage.session, runnable, own->bind(item.routine(), item.problem))](size_t calls) {
-    call(calls);
+    return call(calls);
   };
 }
 

@@ -63,9 +63,10 @@ void summarize(const std::vector<Entrant>& entrants) {
     for (const auto& [type, ratios] : entrant.ratios) {
       double log_sum = 0;
       for (const double ratio : ratios) log_sum += std::log(ratio);
-      note(concat(type, ": the speed of ", entrants.front().name, " over ", entrant.name, " is ",
-                  figure(std::exp(log_sum / static_cast<double>(ratios.size())), 3), " as the geometric mean of ",
-                  counted(ratios.size(), "problem"), ", and ", figure(std::ranges::min(ratios), 3), " at least"));
+      note(formatted("{}: the speed of {} over {} is {} as the geometric mean of {}, and {} at least", type,
+                     entrants.front().name, entrant.name,
+                     figure(std::exp(log_sum / static_cast<double>(ratios.size())), 3),
+                     counted(ratios.size(), "problem"), figure(std::ranges::min(ratios), 3)));
     }
   }
 }
@@ -82,9 +83,9 @@ int time_first_calls(const Stage& stage, const std::vector<Entrant>& entrants,
       if (const tuner::Timed call = entrant.peer(item)) call(1);
       times.push_back(watch.seconds());
     }
-    print_csv({entrant.name, concat(times.size()), figure(std::accumulate(times.begin(), times.end(), 0.0), 3),
+    print_csv({entrant.name, formatted("{}", times.size()), figure(std::accumulate(times.begin(), times.end(), 0.0), 3),
                figure(times.empty() ? 0 : std::ranges::max(times), 3),
-               concat(std::ranges::count_if(times, [](double time) { return time > kStallSeconds; }))});
+               formatted("{}", std::ranges::count_if(times, [](double time) { return time > kStallSeconds; }))});
   }
   return 0;
 }
@@ -92,9 +93,9 @@ int time_first_calls(const Stage& stage, const std::vector<Entrant>& entrants,
 int run(const Arguments& arguments) {
   const Session session(find_device(arguments.text("device")));
   const Device device = describe(session.device);
-  tuner::Workbench workbench(session, device.global_bytes);
+  tuner::Workbench workbench(session, device);
   const Stage stage{session, device, workbench, !arguments.has("first-calls")};
-  std::vector<std::string> notes = {concat("on ", label(device.identity), ", ", device.driver)};
+  std::vector<std::string> notes = {formatted("on {}, {}", label(device.identity), device.driver)};
   const Family* gemm = &kernels::catalogue().named("gemm");
   const Family* fft = &kernels::catalogue().named("fft");
   const Family* conv = &kernels::catalogue().named("conv");
@@ -112,8 +113,8 @@ int run(const Arguments& arguments) {
 
   CsvRow header = {"family", "precision", "problem", entrants.front().name + "_gflops"};
   for (const std::string_view way : kWays) {
-    for (const Entrant& entrant : entrants) header.push_back(concat(entrant.name, way, "_us"));
-    for (size_t i = 1; i < entrants.size(); ++i) header.push_back(concat("over_", entrants[i].name, way));
+    for (const Entrant& entrant : entrants) header.push_back(formatted("{}{}_us", entrant.name, way));
+    for (size_t i = 1; i < entrants.size(); ++i) header.push_back(formatted("over_{}{}", entrants[i].name, way));
   }
   print_csv(header);
   for (const workload::Item& item : items) {

@@ -53,7 +53,7 @@ double microseconds(const Device& device, const Library& library, std::string_vi
   const auto known = library.routines.find(routine);
   if (known == library.routines.end()) return std::nan("");
   if (const int status = known->second(n); status != 0) {
-    note(concat(library.name, ' ', routine, ' ', n, " failed with status ", status));
+    note(formatted("{} {} {} failed with status {}", library.name, routine, n, status));
     return std::nan("");
   }
   return median_microseconds(device, tuner::timed([&] { known->second(n); }, library.finish));
@@ -95,12 +95,12 @@ int run(const Arguments& arguments) {
 #endif
   std::erase_if(libraries, [](const Library& library) { return library.routines.empty(); });
   const double bandwidth = copy_bandwidth(session, device, buffers, libraries, data.size());
-  note(concat("on ", label(device.identity), ", ", device.driver, ", which copies at ", figure(1e-3 * bandwidth),
-              " GB/s"));
+  note(
+      formatted("on {}, {}, which copies at {} GB/s", label(device.identity), device.driver, figure(1e-3 * bandwidth)));
 
   CsvRow header = {"routine", "n", "share_of_copy_bandwidth", "hone_us"};
   for (const Library& peer : std::span(libraries).subspan(1))
-    header.insert(header.end(), {concat(peer.name, "_us"), concat("over_", peer.name)});
+    header.insert(header.end(), {formatted("{}_us", peer.name), formatted("over_{}", peer.name)});
   print_csv(header);
   const std::vector<std::string> wanted = arguments.words("routines");
   for (const Case& each : kCases) {
@@ -108,7 +108,7 @@ int run(const Arguments& arguments) {
     for (const size_t n : sizes.at(static_cast<size_t>(each.kind))) {
       const double own = microseconds(device, libraries.front(), each.routine, n);
       const double bytes = each.transfers * static_cast<double>(sizeof(float) * (each.kind == vector ? n : n * n));
-      CsvRow row = {std::string(each.routine), concat(n), bytes > 0 ? figure(bytes / own / bandwidth, 3) : "",
+      CsvRow row = {std::string(each.routine), formatted("{}", n), bytes > 0 ? figure(bytes / own / bandwidth, 3) : "",
                     figure(own)};
       for (const Library& peer : std::span(libraries).subspan(1)) {
         const double time = microseconds(device, peer, each.routine, n);

@@ -21,7 +21,7 @@ struct Trial {
 Trial prepare(tuner::Lab& lab, const Selector& selector, const tuner::PlanGroup& group, const Problem& problem) {
   const Family& family = *group.family;
   const auto matches = selector.matches(family, lab.device(), problem.precision, family.routine->variant(problem));
-  if (matches.empty()) throw Error("the database has no kernel set for ", family.routine->tag(problem));
+  if (matches.empty()) throw Error("the database has no kernel set for {}", family.routine->tag(problem));
   Trial trial{lab.make_task(group, {problem}), selector.choose(family, lab.device(), problem), {}};
   trial.rivals = {trial.choice.config};
   for (const std::string_view text : kernel_set(*matches.front().table, *matches.front().entry)) {
@@ -35,7 +35,7 @@ double share_of_best(tuner::Lab& lab, Trial& trial) {
   tuner::Task& task = trial.task;
   std::erase_if(trial.rivals, [&](const Config& config) { return !lab.measure(task, config); });
   if (trial.rivals.empty() || trial.rivals.front() != trial.choice.config)
-    throw Error(trial.choice.config.text(), " fails on ", task.routine().tag(task.problem));
+    throw Error("{} fails on {}", trial.choice.config.text(), task.routine().tag(task.problem));
   const auto time_of = [&](const Config& config) { return task.trials->outcomes.at(config.text()).microseconds; };
   std::erase_if(trial.rivals, [&](const Config& config) {
     return config != trial.choice.config && time_of(config) > 1.5 * task.best_microseconds;
@@ -76,9 +76,8 @@ int run(const Arguments& arguments) {
     log_sum += std::log(share);
     least = std::min(least, share);
   }
-  note(concat("over ", counted(trials.size(), "problem"), " the share is ",
-              figure(std::exp(log_sum / static_cast<double>(trials.size())), 3), " as a geometric mean, and ",
-              figure(least, 3), " at least"));
+  note(formatted("over {} the share is {} as a geometric mean, and {} at least", counted(trials.size(), "problem"),
+                 figure(std::exp(log_sum / static_cast<double>(trials.size())), 3), figure(least, 3)));
   return 0;
 }
 

@@ -33,7 +33,8 @@ constexpr std::array<ClblastFamily, 16> kClblastFamilies = {{
 
 std::string ClblastFamily::entry_name() const {
   std::string joined;
-  for (const std::string_view word : split(name, "_")) joined += concat(upper(word.substr(0, 1)), word.substr(1));
+  for (const std::string_view word : split(name, "_"))
+    joined += formatted("{}{}", upper(word.substr(0, 1)), word.substr(1));
   return joined;
 }
 

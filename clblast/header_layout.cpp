@@ -24,7 +24,7 @@ class Scanner {
 
   /// Returns the place of the character.
   size_t expect(char wanted) {
-    if (peek() != wanted) fail(concat('\'', wanted, '\''));
+    if (peek() != wanted) fail(formatted("'{}'", wanted));
     return at_++;
   }
 
@@ -40,7 +40,7 @@ class Scanner {
     // CLBlast 1.1 wrote its GEMM threshold as a cube, such as 384*384*384.
     const std::string_view text = word();
     const std::string_view side = text.substr(0, text.find('*'));
-    const auto value = parse_integer(text == concat(side, '*', side, '*', side) ? side : text);
+    const auto value = parse_integer(text == formatted("{}*{}*{}", side, side, side) ? side : text);
     if (!value || *value < 0) fail("a whole number");
     return *value;
   }
@@ -77,7 +77,7 @@ class Scanner {
 
   [[noreturn]] void fail(std::string_view wanted) const {
     const auto line = std::ranges::count(text_.substr(0, at_), '\n') + 1;
-    throw Error("line ", line, ": expected ", wanted,
+    throw Error("line {}: expected {}{}", line, wanted,
                 at_ < text_.size() ? " at '" + excerpt(text_.substr(at_, 20)) + "'" : ", but the file ends");
   }
 
@@ -125,7 +125,7 @@ Precision scan_precision(Scanner& scanner) {
   const std::string_view word = scanner.word();
   for (const Precision precision : kPrecisions) {
     const int number = clblast_number(precision);
-    if (number != 0 && word == concat("Precision::k", clblast_precision_name(number))) return precision;
+    if (number != 0 && word == formatted("Precision::k{}", clblast_precision_name(number))) return precision;
   }
   scanner.fail("a precision");
 }

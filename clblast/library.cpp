@@ -49,7 +49,7 @@ const ExternalLibrary& clblast_library() {
 }
 
 Results& clblast_results(Importer& importer, std::string_view family, Precision precision, const Identity& spelling) {
-  if (find_clblast_family(family) == nullptr) throw Error("CLBlast has no family '", excerpt(family), "'");
+  if (find_clblast_family(family) == nullptr) throw Error("CLBlast has no family '{}'", excerpt(family));
   Results& results = importer.results_for({std::string(family), 1, precision, normalized(spelling)}, clblast_origin());
   results.spellings.insert(spelling);
   return results;

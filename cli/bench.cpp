@@ -33,12 +33,12 @@ class Bench {
   Bench(const Arguments& arguments, const spec::SpecTarget* spec, bool verifies)
       : session_(find_device(arguments.text("device"))),
         device_(describe(session_.device)),
-        workbench_(session_, device_.global_bytes),
+        workbench_(session_, device_),
         verifies_(verifies),
         against_clblast_(arguments.text("baseline") == "clblast"),
         warm_ups_(arguments.integer("cold_iters", 2, 0, 1'000'000)) {
     if (spec != nullptr) {
-      spec_entrants_.emplace(arguments, *spec, session_, device_);
+      spec_entrants_.emplace(arguments, *spec);
     } else {
       start_engines(arguments);
     }
@@ -54,7 +54,8 @@ class Bench {
     std::vector<std::string> reasons;
     result.skipped = tuner::runnable_items(device_, std::array{item}, reasons).empty();
     try {
-      result.skipped ? void(result.failure = reasons.front()) : measure(result);
+      if (result.skipped) throw Error(reasons.front());
+      measure(result);
     } catch (const Error& failure) {
       result.failure = failure.what();
     }
@@ -86,7 +87,7 @@ class Bench {
                              .verdict;
       }
       submission().kernel(*item.family, item.problem);
-      calls.emplace_back(tuner::timed(session_, runnable, workbench_.bind(item.routine(), item.problem, item.scalars)));
+      calls.emplace_back(workbench_.timed(item.routine(), item.problem, runnable, item.scalars));
       warm_up(calls.back());
       // The driver may have refused the first choice.
       result.kernels.emplace_back(submission().kernel(*item.family, item.problem));
@@ -100,7 +101,7 @@ class Bench {
         spec_entrants_ ? spec_entrants_->calls_for(result, verifies_) : library_calls(result);
     for (size_t i = 0; spec_entrants_ && i < calls.size(); ++i) warm_up(calls[i]);
     if (result.verdict && !result.verdict->fault.empty()) result.failure = "wrong answer: " + result.verdict->fault;
-    result.microseconds = tuner::race(calls, rules_);
+    result.microseconds = tuner::race(calls, rules_).medians;
     for (size_t i = 0; i < calls.size(); ++i) {
       const bool is_long = result.microseconds[i] > kLongCallMicroseconds || rules_.max_rounds == 1;
       result.queued_microseconds.push_back(is_long ? result.microseconds[i] : tuner::queued_time(calls[i]));
@@ -109,7 +110,7 @@ class Bench {
 
   // A call that takes seconds is warm after one.
   void warm_up(const tuner::Timed& call) const {
-    for (int64_t i = 0; i < warm_ups_ && tuner::time_once(call) < 1e6; ++i) continue;
+    for (int64_t i = 0; i < warm_ups_ && call(1) < 1e6; ++i) continue;
   }
 
   void add_clblast([[maybe_unused]] BenchResult& result, [[maybe_unused]] std::vector<tuner::Timed>& calls) {
@@ -117,11 +118,11 @@ class Bench {
     const workload::Item& item = result.item;
     // CLBlast has no transforms.
     if (item.family->name == "fft") return;
-    const auto enqueue = [this, &item, bindings = workbench_.bind(item.routine(), item.problem, item.scalars)] {
+    const auto enqueue = [this, &item](const Bindings& bindings) {
       return tuner::clblast::call_as_baseline(item.routine(), item.problem, bindings, session_.queue());
     };
-    if (!enqueue()) return;
-    warm_up(calls.emplace_back(tuner::timed(enqueue, [this] { session_.finish(); })));
+    if (!enqueue(workbench_.bind(item.routine(), item.problem, item.scalars))) return;
+    warm_up(calls.emplace_back(workbench_.timed(item.routine(), item.problem, enqueue, item.scalars)));
     result.kernels.emplace_back("CLBlast");
 #endif
   }
@@ -156,14 +157,14 @@ int run_bench(const Arguments& arguments) {
     const BenchResult& result = results.emplace_back(bench.run(item));
     printer.print(result);
     if (result.skipped || result.failure.empty()) continue;
-    note(concat(item.tag(), ": ", result.failure));
+    note(formatted("{}: {}", item.tag(), result.failure));
     status = kFailed;
   }
   std::vector<std::string> notes;
   const bool ran = !tuner::runnable_items(bench.device(), items, notes).empty();
   std::ranges::for_each(notes, note);
   if (arguments.has("junit")) write_file(arguments.path("junit"), junit_xml(results, bench.device().identity));
-  if (!ran) throw Error("none of the problems can run on ", label(bench.device().identity));
+  if (!ran) throw Error("none of the problems can run on {}", label(bench.device().identity));
   if (style.compares && status == 0) note(comparison_text(results));
   return status;
 }

@@ -20,13 +20,13 @@ void print_hipblas(const BenchResult& result) {
   const workload::Item& item = result.item;
   const bool complex = is_complex(item.problem.precision);
   const auto scalar = [&](Number value) {
-    return complex ? concat("'(", general(value.real()), ':', general(value.imag()), ")'") : general(value.real());
+    return complex ? formatted("'({:g}:{:g})'", value.real(), value.imag()) : formatted("{:g}", value.real());
   };
   const auto field = [&](std::string_view name) {
     const auto index = item.routine().find_field(name);
     return index ? item.routine().value_text(item.problem, *index) : "";
   };
-  const std::string type = complex ? concat('f', item.type().substr(1), "_c") : item.type() + "_r";
+  const std::string type = complex ? formatted("f{}_c", item.type().substr(1)) : item.type() + "_r";
   std::vector<std::pair<std::string_view, std::string>> arguments = {{"a_type", type},
                                                                      {"transA", field("transa")},
                                                                      {"transB", field("transb")},
@@ -44,18 +44,18 @@ void print_hipblas(const BenchResult& result) {
   std::string names;
   std::string values;
   for (const auto& [name, value] : arguments) {
-    names += value.empty() ? "" : concat(name, ',');
+    names += value.empty() ? "" : formatted("{},", name);
     values += value.empty() ? "" : value + ',';
   }
   names += "hipblas-Gflops,hipblas-GB/s,hipblas-us,";
   for (const double value : {gflops(result), gbps(result), result.microseconds.front()})
-    values += general(value) + ", ";
+    values += formatted("{:g}", value) + ", ";
   if (result.verdict) {
     names += "norm_error_host_ptr,norm_error_device_ptr,";
     // Scalars are always on the host; -1 stands for "not available".
-    values += general(result.verdict->error) + ", -1, ";
+    values += formatted("{:g}", result.verdict->error) + ", -1, ";
   }
-  std::puts(concat(names, '\n', values).c_str());
+  std::puts(formatted("{}\n{}", names, values).c_str());
 }
 
 }  // namespace
@@ -80,7 +80,7 @@ void BenchPrinter::print_own(const BenchResult& result) {
   add("gflops", gflops(result) > 0 ? figure(gflops(result), 5) : "");
   add("gbps", figure(gbps(result), 5));
   add("kernel", result.kernels.front());
-  if (style_.verifies) add("error", scientific(result.verdict.value_or(tuner::Verdict{}).error, 2));
+  if (style_.verifies) add("error", formatted("{:.2e}", result.verdict.value_or(tuner::Verdict{}).error));
   if (style_.compares) {
     const bool has_baseline = result.microseconds.size() > 1;
     add("baseline_us", has_baseline ? figure(result.microseconds.back(), 5) : "");
@@ -107,9 +107,10 @@ std::string comparison_text(std::span<const BenchResult> results) {
     ++count;
   }
   if (count == 0) return "the baseline has none of these routines in this precision";
-  return concat("all calls take ", figure(after / 1000), " ms, and ", figure(before / 1000),
-                " ms with the baseline: ", fixed(before / after, 2), "x as fast weighted by calls, ",
-                fixed(std::exp(log_sum / count), 2), "x as a geometric mean");
+  return formatted(
+      "all calls take {} ms, and {} ms with the baseline: {:.2f}x as fast weighted by calls, {:.2f}x as a geometric "
+      "mean",
+      figure(after / 1000), figure(before / 1000), before / after, std::exp(log_sum / count));
 }
 
 std::string junit_xml(std::span<const BenchResult> results, const Identity& device) {
@@ -118,19 +119,19 @@ std::string junit_xml(std::span<const BenchResult> results, const Identity& devi
   report::Element suites{"testsuites"};
   const report::Node suite = add(&suites, "testsuite", {},
                                  {{"name", "hone bench on " + label(device)},
-                                  {"tests", concat(results.size())},
-                                  {"failures", concat(failures)},
-                                  {"skipped", concat(std::ranges::count_if(results, &BenchResult::skipped))}});
+                                  {"tests", formatted("{}", results.size())},
+                                  {"failures", formatted("{}", failures)},
+                                  {"skipped", formatted("{}", std::ranges::count_if(results, &BenchResult::skipped))}});
   for (const BenchResult& result : results) {
     const report::Node test =
         add(suite, "testcase", {},
-            {{"classname", concat(result.item.family->name, '.', result.item.type())},
+            {{"classname", formatted("{}.{}", result.item.family->name, result.item.type())},
              {"name", result.item.tag()},
              {"time", figure(result.microseconds.empty() ? 0 : 1e-6 * result.microseconds.front())}});
     if (!result.failure.empty()) add(test, result.skipped ? "skipped" : "failure", {}, {{"message", result.failure}});
     if (!result.kernels.empty()) add(test, "system-out", result.kernels.front());
   }
-  return concat("<?xml version=\"1.0\"?>\n", suites.markup(), '\n');
+  return formatted("<?xml version=\"1.0\"?>\n{}\n", suites.markup());
 }
 
 }  // namespace hone::cli

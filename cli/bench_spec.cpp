@@ -5,14 +5,8 @@
 
 namespace hone::cli {
 
-SpecEntrants::SpecEntrants(const Arguments& arguments, const spec::SpecTarget& target, const Session& session,
-                           const Device& device)
-    : target_(target),
-      session_(session),
-      device_(device),
-      cache_(DiskCache::for_user()),
-      backend_(target.open(session, device, cache_)),
-      examiner_(session, device, cache_, target.spec()) {
+SpecEntrants::SpecEntrants(const Arguments& arguments, const spec::SpecTarget& target)
+    : target_(target), backend_(target.open(arguments.text("device"), DiskCache::for_user())) {
   selectors_.push_back(spec_selector(arguments, target));
   const std::string baseline = arguments.text("baseline");
   if (baseline == "clblast")
@@ -23,28 +17,24 @@ SpecEntrants::SpecEntrants(const Arguments& arguments, const spec::SpecTarget& t
 }
 
 std::vector<tuner::Timed> SpecEntrants::calls_for(BenchResult& result, bool verifies) {
-  const Routine& routine = result.item.routine();
   const Problem& problem = result.item.problem;
-  const auto prepared = [&](const Config& config) {
-    return backend_->prepare({&target_.family(), problem, config, {}});
+  const auto candidate = [&](Config config) {
+    return tuner::Candidate{&target_.family(), &backend_->device(), problem, std::move(config)};
   };
   std::vector<tuner::Timed> calls;
   for (const Selector& selector : selectors_) {
-    const Config config = selector.choose(target_.family(), device_, problem).config;
-    const Runnable runnable = prepared(config);
+    const tuner::Candidate chosen = candidate(selector.choose(target_.family(), backend_->device(), problem).config);
     if (verifies && calls.empty()) {
-      const auto prepare_default = [&] {
-        const Config usual = spec::config_at(target_.spec(), spec::default_point(target_.spec(), problem));
-        note("there is no reference, so outputs are checked against those of " + usual.text());
-        return prepared(usual);
-      };
-      if (const std::string weakness = examiner_.provide_answers(problem, {"default", prepare_default});
-          !weakness.empty())
-        throw Error("it cannot be verified, as ", weakness);
-      result.verdict = examiner_.check_whole(routine, problem, runnable);
+      const tuner::Candidate usual =
+          candidate(spec::config_at(target_.spec(), spec::default_point(target_.spec(), problem)));
+      if (target_.spec().is_own_reference())
+        note("there is no reference, so outputs are checked against those of " + usual.config.text());
+      if (const std::string weakness = backend_->provide_answers(problem, &usual); !weakness.empty())
+        throw Error("it cannot be verified, as {}", weakness);
+      result.verdict = backend_->check_whole(chosen);
     }
-    calls.push_back(tuner::timed(session_, runnable, examiner_.bind(routine, problem)));
-    result.kernels.push_back(config.text());
+    calls.push_back(backend_->timed(chosen));
+    result.kernels.push_back(chosen.config.text());
   }
   return calls;
 }

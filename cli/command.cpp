@@ -17,13 +17,13 @@ constexpr double kMaxSeconds = 30 * 86400;
 
 std::string first_name(const Option& option) { return std::string(split(option.names, ",").front()); }
 
-std::string dashed(std::string_view key) { return concat(key.size() == 1 ? "-" : "--", key); }
+std::string dashed(std::string_view key) { return formatted("{}{}", key.size() == 1 ? "-" : "--", key); }
 
 bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
 
 void declare(CLI::App& app, const Command& command, bool shows_all) {
   using enum Option::Kind;
-  app.footer(concat("Example:\n  ", command.example));
+  app.footer(formatted("Example:\n  {}", command.example));
   if (std::ranges::any_of(command.options, [](const Option& option) { return !option.group.empty(); }))
     app.set_help_all_flag("--help-all", "Also show -m, -n, -k and the rarer options");
   for (const Option& option : command.options) {
@@ -87,7 +87,7 @@ std::vector<std::string> Arguments::list(std::string_view key) const {
 
 std::string Arguments::text(std::string_view key, std::string_view otherwise) const {
   if (!has(key)) return std::string(otherwise);
-  if (list(key).back().empty()) throw UsageError(dashed(key), " is empty");
+  if (list(key).back().empty()) throw UsageError("{} is empty", dashed(key));
   return list(key).back();
 }
 
@@ -105,7 +105,7 @@ int64_t Arguments::integer(std::string_view key, int64_t otherwise, int64_t low,
   if (!has(key)) return otherwise;
   const auto value = parse_integer(text(key));
   if (value && *value >= low && *value <= high) return *value;
-  throw UsageError(dashed(key), " is '", excerpt(text(key)), "', not a whole number from ", low, " to ", high);
+  throw UsageError("{} is '{}', not a whole number from {} to {}", dashed(key), excerpt(text(key)), low, high);
 }
 
 double Arguments::seconds(std::string_view key, double otherwise) const {
@@ -119,13 +119,13 @@ double Arguments::seconds(std::string_view key, double otherwise) const {
   }
   const double number = parse_number(value).value_or(0);
   if (number > 0 && number <= kMaxSeconds) return number;
-  throw UsageError(dashed(key), " is '", excerpt(text(key)), "', not a time such as 90s, 5m or 1h, up to 30 days");
+  throw UsageError("{} is '{}', not a time such as 90s, 5m or 1h, up to 30 days", dashed(key), excerpt(text(key)));
 }
 
 std::string Arguments::choice(std::string_view key, std::span<const std::string_view> allowed) const {
   std::string word = lower(text(key, allowed.front()));
   if (std::ranges::count(allowed, word) > 0) return word;
-  throw UsageError(dashed(key), " is '", excerpt(word), "': use ", join(allowed, ", "));
+  throw UsageError("{} is '{}': use {}", dashed(key), excerpt(word), join(allowed, ", "));
 }
 
 int run_program(const Command& program, int argc, char** argv) {
@@ -144,6 +144,6 @@ int run_program(const Command& program, int argc, char** argv) {
   }
 }
 
-void note(std::string_view text) { std::fputs(concat("hone: ", text, '\n').c_str(), stderr); }
+void note(std::string_view text) { std::fputs(formatted("hone: {}\n", text).c_str(), stderr); }
 
 }  // namespace hone::cli

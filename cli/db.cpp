@@ -39,9 +39,9 @@ int list_subjects(const Arguments& arguments) {
         for (const auto& outcome : run.outcomes) ++counts[outcome.second.standing];
       }
     }
-    print_row(subject, {std::string(results.origin.name), concat(results.problems.size()),
-                        concat(counts[Standing::confirmed] + counts[Standing::timed]),
-                        concat(counts[Standing::failed] + counts[Standing::wrong])});
+    print_row(subject, {std::string(results.origin.name), formatted("{}", results.problems.size()),
+                        formatted("{}", counts[Standing::confirmed] + counts[Standing::timed]),
+                        formatted("{}", counts[Standing::failed] + counts[Standing::wrong])});
   }
   return 0;
 }
@@ -58,9 +58,9 @@ int list_runs(const Arguments& arguments) {
       }
     }
     for (const auto& [run, count] : counts) {
-      print_row(subject,
-                {run.name(), run.date, run.version, run.driver,
-                 run.budget_seconds > 0 ? concat(run.budget_seconds) : "", concat(count.first), concat(count.second)});
+      print_row(subject, {run.name(), run.date, run.version, run.driver,
+                          run.budget_seconds > 0 ? formatted("{}", run.budget_seconds) : "",
+                          formatted("{}", count.first), formatted("{}", count.second)});
     }
   }
   return 0;
@@ -68,10 +68,10 @@ int list_runs(const Arguments& arguments) {
 
 int show(const Arguments& arguments) {
   const Database database = selected(arguments.path("db"), arguments);
-  if (database.empty()) throw Error(arguments.text("db"), ": has no such results");
+  if (database.empty()) throw Error("{}: has no such results", arguments.text("db"));
   const auto cells = [](std::string_view problem, std::string_view config, const Outcome& outcome) {
-    return CsvRow{std::string(problem), outcome.has_time() ? concat(outcome.microseconds) : "", std::string(config),
-                  outcome.failure.empty() ? std::string(name(outcome.standing)) : outcome.failure};
+    return CsvRow{std::string(problem), outcome.has_time() ? formatted("{}", outcome.microseconds) : "",
+                  std::string(config), outcome.failure.empty() ? std::string(name(outcome.standing)) : outcome.failure};
   };
   if (!arguments.has("all")) {
     print_header({"problem", "us", "config", "standing"});
@@ -129,7 +129,9 @@ int diff(const Arguments& arguments) {
   Database after = selected(arguments.path("after"), arguments);
   const std::vector<Change> all = changes(before, after);
   print_header({"problem", "change", "before_us", "after_us", "speedup", "before_config", "after_config"});
-  const auto time = [](const Change::Side& side) { return side.microseconds > 0 ? concat(side.microseconds) : ""; };
+  const auto time = [](const Change::Side& side) {
+    return side.microseconds > 0 ? formatted("{}", side.microseconds) : "";
+  };
   for (const Change& change : all) {
     const bool timed = change.before.microseconds > 0 && change.after.microseconds > 0;
     print_row(change.subject, {change.problem,
@@ -144,11 +146,12 @@ int diff(const Arguments& arguments) {
   const std::vector<DefaultChange> defaults =
       arguments.has("device") ? std::vector<DefaultChange>() : default_changes(std::move(before), std::move(after));
   for (const DefaultChange& change : defaults) {
-    print_row(change.key.subject, {std::string(trim(concat(change.key.variant, ' ', change.key.traits))), "default", "",
-                                   "", "", join(change.before.configs, "; "), join(change.after.configs, "; ")});
+    print_row(change.key.subject,
+              {std::string(trim(formatted("{} {}", change.key.variant, change.key.traits))), "default", "", "", "",
+               join(change.before.configs, "; "), join(change.after.configs, "; ")});
   }
-  note(concat(counted(all.size(), "problem"), " with another winner or time, and ",
-              counted(defaults.size(), "changed default")));
+  note(formatted("{} with another winner or time, and {}", counted(all.size(), "problem"),
+                 counted(defaults.size(), "changed default")));
   return 0;
 }
 
@@ -163,7 +166,7 @@ std::vector<Doubt> doubts_in(const FolderIndex& index) {
 
 int check(const Arguments& arguments) {
   const Store store(arguments.path("db"));
-  if (arguments.has("repair")) note(concat("rewrote ", counted(store.repair(), "file")));
+  if (arguments.has("repair")) note(formatted("rewrote {}", counted(store.repair(), "file")));
   std::vector<std::string> found = faults(store, kernels::catalogue(), libraries());
   if (found.empty()) {
     std::vector<Doubt> all = doubts_in(FolderIndex(arguments.path("db")));
@@ -174,7 +177,7 @@ int check(const Arguments& arguments) {
     warn_of(all);
   }
   for (const std::string& fault : found) std::puts(fault.c_str());
-  note(concat(counted(found.size(), "fault"), " in ", counted(store.files().size(), "file")));
+  note(formatted("{} in {}", counted(found.size(), "fault"), counted(store.files().size(), "file")));
   return found.empty() ? 0 : kFailed;
 }
 

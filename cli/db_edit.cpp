@@ -29,7 +29,7 @@ struct Edited {
   size_t rows, files;
 
   void print(std::string_view verb) const {
-    std::puts(concat(verb, ' ', counted(rows, "row"), " in ", counted(files, "file"), '.').c_str());
+    std::puts(formatted("{} {} in {}.", verb, counted(rows, "row"), counted(files, "file")).c_str());
   }
 };
 
@@ -42,22 +42,22 @@ Edited edit_rows(const Arguments& arguments, const SubjectFilter& wanted, const 
 
 SubjectFilter selection(const Arguments& arguments) {
   if (selected_subjects(arguments).empty() && !Store(arguments.path("db")).files().empty())
-    throw Error(arguments.text("db"), ": has no such results");
+    throw Error("{}: has no such results", arguments.text("db"));
   return [&arguments](const Subject& subject) { return is_selected(subject, arguments); };
 }
 
 // Whole words, so that a slip such as "1" does not remove an H100.
 Identity device_to_remove(const Arguments& arguments) {
-  const std::string words = concat('-', slug(normalized({"", "", "", arguments.text("device")}).name), '-');
+  const std::string words = formatted("-{}-", slug(normalized({"", "", "", arguments.text("device")}).name));
   std::set<Identity> devices;
   for (const Subject& subject : selected_subjects(arguments)) {
-    if (contains(concat('-', slug(label(subject.device)), '-'), words) ||
+    if (contains(formatted("-{}-", slug(label(subject.device))), words) ||
         same_ignoring_case(subject.device.name, arguments.text("device")))
       devices.insert(subject.device);
   }
   if (const auto device = named_device(devices, arguments.text("device"))) return *device;
-  throw Error(arguments.text("db"), ": has no such results of a device named '", excerpt(arguments.text("device")),
-              "'");
+  throw Error("{}: has no such results of a device named '{}'", arguments.text("db"),
+              excerpt(arguments.text("device")));
 }
 
 // Runs as the user names them: by name or date, or by the files that brought them.
@@ -74,7 +74,7 @@ class NamedRuns {
     }
     names_.erase("");
     const Imported imported = import_results(files, {.libraries = libraries()});
-    if (!imported.errors.empty()) throw Error(imported.errors.front(), ". Give the name that hone db runs prints");
+    if (!imported.errors.empty()) throw Error("{}. Give the name that hone db runs prints", imported.errors.front());
     for (const auto& [subject, results] : imported.database.results()) {
       for (const auto& problem : results.problems) {
         for (const Trials& trials : problem.second.each_run()) brought_.emplace(subject, trials.run);
@@ -103,10 +103,10 @@ int run_remove(const Arguments& arguments) {
                        [&](const TuningRun& run) { return !arguments.has("run") || named.has(results.subject, run); });
   });
   if (!arguments.has("run")) {
-    std::puts(concat("Removed ", counted(edited.files, "file"), " of ", label(device), '.').c_str());
+    std::puts(formatted("Removed {} of {}.", counted(edited.files, "file"), label(device)).c_str());
     return 0;
   }
-  if (edited.rows == 0) throw Error(arguments.text("db"), ": has no such run; hone db runs lists them");
+  if (edited.rows == 0) throw Error("{}: has no such run; hone db runs lists them", arguments.text("db"));
   edited.print("Removed");
   return 0;
 }

@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 4> kFormats = {"hone", "clblast", "clblas
 void write(const codegen::Output& output, const Path& folder, const Arguments& arguments) {
   output.keep_out_of(arguments.path("db"), folder);
   std::ranges::for_each(output.notes, note);
-  std::puts(concat(counted(output.write(folder), "file"), " changed in ", folder.string(), '.').c_str());
+  std::puts(formatted("{} changed in {}.", counted(output.write(folder), "file"), folder.string()).c_str());
 }
 
 codegen::Output own_headers(const Path& database, const codegen::FamilyFilter& wanted) {
@@ -30,7 +30,7 @@ int emit_spec(const Arguments& arguments, const spec::SpecTarget& target) {
   if (!arguments.has("out")) throw UsageError("give --out DIR");
   const Database database = current_results(arguments.path("db"), target);
   if (database.empty())
-    throw Error(arguments.text("db"), ": has no results for this version of ", target.family().name);
+    throw Error("{}: has no results for this version of {}", arguments.text("db"), target.family().name);
   write(is_t4 ? codegen::t4_files(database) : codegen::spec_header(target.spec(), target.family(), database),
         arguments.path("out"), arguments);
   return 0;
@@ -49,7 +49,7 @@ int run_emit(const Arguments& arguments) {
     const std::vector<std::string> names = arguments.words("family");
     for (const std::string& name : names) {
       if (kernels::catalogue().find(name) == nullptr && !is_directory(arguments.path("db") / family_name(name)))
-        throw Error(arguments.text("db"), ": has no family '", excerpt(name), "'");
+        throw Error("{}: has no family '{}'", arguments.text("db"), excerpt(name));
     }
     wanted = [names](std::string_view family) { return std::ranges::count(names, family, family_name) > 0; };
   }
@@ -67,9 +67,10 @@ int run_emit(const Arguments& arguments) {
                                                        : codegen::clblast_json(selected());
   if (output.files.empty()) {
     std::ranges::for_each(output.notes, note);
-    throw Error(arguments.text("db"), format == "t4"     ? ": has no measured times"
-                                      : format == "hone" ? ": has nothing to generate for these families"
-                                                         : ": has no measured times of CLBlast's families");
+    throw Error("{}{}", arguments.text("db"),
+                format == "t4"     ? ": has no measured times"
+                : format == "hone" ? ": has nothing to generate for these families"
+                                   : ": has no measured times of CLBlast's families");
   }
   write(output, arguments.path("out"), arguments);
   return 0;

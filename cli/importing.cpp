@@ -21,7 +21,7 @@ ImportHints hints_from(const Arguments& arguments) {
   try {
     hints.problem = Settings::parse(arguments.text("problem"));
   } catch (const Error& failure) {
-    throw UsageError("--problem: ", failure.what());
+    throw UsageError("--problem: {}", failure.what());
   }
   hints.own_families = kernels::catalogue();
   hints.libraries = libraries();
@@ -41,7 +41,7 @@ void print_warnings(std::span<const std::string> warnings) {
   for (const std::string& warning : warnings.first(std::min(warnings.size(), kMaxWarningsShown)))
     note("warning: " + warning);
   if (warnings.size() > kMaxWarningsShown)
-    note(concat("and ", counted(warnings.size() - kMaxWarningsShown, "more warning")));
+    note(formatted("and {}", counted(warnings.size() - kMaxWarningsShown, "more warning")));
 }
 
 }  // namespace

@@ -45,18 +45,18 @@ Json choice_json(const workload::Item& item, const Device& device, const Choice&
 
 std::string choice_text(const workload::Item& item, const Device& device, const Choice& choice) {
   std::vector<CsvRow> rows = {
-      {"problem", concat(item.family->name, ' ', item.type(), ' ', item.routine().describe(item.problem).text())},
+      {"problem", formatted("{} {} {}", item.family->name, item.type(), item.routine().describe(item.problem).text())},
       {"device", label(device.identity)},
       {"config", choice.config.text()},
       {"source", choice.source},
       {"device match", device_reason(choice.device_match)},
-      {"size match", concat(name(choice.size_match), ": ", size_reason(choice))}};
-  if (item.family->from_spec)
+      {"size match", formatted("{}: {}", name(choice.size_match), size_reason(choice))}};
+  if (item.family->is_from_spec())
     rows.push_back({"options", std::string(trim(choice.schedule.launches.front().program.options))});
   for (const Launch& launch : choice.schedule.launches)
-    rows.push_back({"launch", concat(launch.kernel, ", ", launch.groups.text(),
-                                     launch.groups == Extent() ? " group of " : " groups of ", launch.group_size.text(),
-                                     launch.detail.empty() ? "" : "; ", launch.detail)});
+    rows.push_back({"launch", formatted("{}, {}{}{}{}{}", launch.kernel, launch.groups.text(),
+                                        launch.groups == Extent() ? " group of " : " groups of ",
+                                        launch.group_size.text(), launch.detail.empty() ? "" : "; ", launch.detail)});
   return aligned_table(rows, "ll");
 }
 
@@ -91,7 +91,7 @@ int run_lookup(const Arguments& arguments) {
       spec ? spec_problems(arguments, *spec) : workload_from(arguments, "", families_from(arguments));
   if (items.size() > 1) throw UsageError("lookup explains one problem in one precision");
   const workload::Item& item = items.front();
-  if (!item.foreign_type.empty()) throw Error("Hone has no kernels for the type ", item.foreign_type);
+  if (!item.foreign_type.empty()) throw Error("Hone has no kernels for the type {}", item.foreign_type);
   const Selector selector = spec ? spec_selector(arguments, *spec) : selector_from(arguments);
   const Device device = device_to_explain(arguments, selector, spec ? spec->probes() : kernels::probes(), item);
   const Choice choice = selector.choose(*item.family, device, item.problem);
@@ -111,7 +111,7 @@ std::string device_reason(DeviceMatch match) {
                                   "from other devices of its type",
                                   "from devices of all kinds",
                                   "nothing that was tuned applies"};
-  return concat(name(match), ": ", reasons.at(static_cast<size_t>(match)));
+  return formatted("{}: {}", name(match), reasons.at(static_cast<size_t>(match)));
 }
 
 std::optional<cl::Device> present_device(const Arguments& arguments) {
@@ -127,7 +127,7 @@ std::optional<cl::Device> present_device(const Arguments& arguments) {
 void refuse_device(const Arguments& arguments) {
   note("no device in the database has that name; hone db list shows them");
   find_device(arguments.text("device"));
-  throw Error("no device matches '", excerpt(arguments.text("device")), "'");
+  throw Error("no device matches '{}'", excerpt(arguments.text("device")));
 }
 
 Command lookup_command() {

@@ -41,7 +41,7 @@ void keep_problems(Database& database, const Arguments& arguments) {
 void print_default(const Arguments& arguments, const Subject& subject, const Settings& parameters, DeviceMatch match,
                    const Path& source) {
   if (!arguments.has("json")) {
-    std::fputs(aligned_table({{"problem", concat(subject.family, ' ', name(subject.precision))},
+    std::fputs(aligned_table({{"problem", formatted("{} {}", subject.family, name(subject.precision))},
                               {"device", label(subject.device)},
                               {"config", parameters.text()},
                               {"source", source.string()},
@@ -80,7 +80,7 @@ int look_up_default(const Arguments& arguments) {
     try {
       static_cast<void>(families_from(arguments));
     } catch (const UsageError& failure) {
-      throw UsageError(failure.what(), ". Any other has to be in the database that --db names");
+      throw UsageError("{}. Any other has to be in the database that --db names", failure.what());
     }
   }
   const std::vector<Precision> precisions = precisions_from(arguments);
@@ -104,7 +104,7 @@ int look_up_default(const Arguments& arguments) {
         return print_default(arguments, subject, *best, level, folders[i]), 0;
     }
   }
-  throw Error("there are no ", name(subject.precision), " results of ", family,
+  throw Error("there are no {} results of {}{}", name(subject.precision), family,
               arguments.has("size") ? " with these sizes" : "");
 }
 

@@ -18,17 +18,17 @@ Database context_for(const Database& incoming, const Path& folder) {
 int run_merge(const Arguments& arguments) {
   Imported imported = imported_from(arguments);
   if (!imported.errors.empty() && !arguments.has("keep-going")) {
-    throw Error("nothing was merged, as ", counted(imported.errors.size(), "file"),
-                " could not be read. --keep-going merges the others");
+    throw Error("nothing was merged, as {} could not be read. --keep-going merges the others",
+                counted(imported.errors.size(), "file"));
   }
-  if (imported.database.empty()) throw Error("there are no results in ", join(arguments.list("inputs"), ", "));
+  if (imported.database.empty()) throw Error("there are no results in {}", join(arguments.list("inputs"), ", "));
   const std::vector<Doubt> doubted =
       doubts(imported.database, context_for(imported.database, arguments.path("db")), described_families());
   warn_of(doubted);
   if (const auto impossible = std::ranges::count(doubted, Doubt::Kind::impossible, &Doubt::kind);
       impossible > 0 && !arguments.has("force")) {
-    throw Error("nothing was merged, as ", impossible, impossible == 1 ? " time or date" : " times or dates",
-                " cannot be true. Check the clock and tune again, or give --force");
+    throw Error("nothing was merged, as {}{} cannot be true. Check the clock and tune again, or give --force",
+                impossible, impossible == 1 ? " time or date" : " times or dates");
   }
 
   std::set<std::string> families;
@@ -38,9 +38,9 @@ int run_merge(const Arguments& arguments) {
     devices.insert(entry.first.device);
   }
   const size_t changed = Store(arguments.path("db")).merge(std::move(imported.database));
-  std::puts(concat("Merged ", counted(imported.files, "file"), " with results of ", families.size(),
-                   families.size() == 1 ? " family" : " families", " on ", counted(devices.size(), "device"), "; ",
-                   counted(changed, "file"), " changed in ", arguments.text("db"), '.')
+  std::puts(formatted("Merged {} with results of {}{} on {}; {} changed in {}.", counted(imported.files, "file"),
+                      families.size(), families.size() == 1 ? " family" : " families",
+                      counted(devices.size(), "device"), counted(changed, "file"), arguments.text("db"))
                 .c_str());
   return imported.errors.empty() ? 0 : kFailed;
 }

@@ -58,11 +58,11 @@ void pack(const Path& folder, const Path& archive, const std::function<bool(cons
     files[Store({}).path_of(subject).generic_string()] = results_text(results);
   }
   if (!left_out.empty())
-    note(concat("left out of the pack: results of ", join(left_out, ", "), ". hone db pack takes any that you name"));
-  if (files.empty()) throw Error(utf8(folder), ": has no such results to pack");
+    note(formatted("left out of the pack: results of {}. hone db pack takes any that you name", join(left_out, ", ")));
+  if (files.empty()) throw Error("{}: has no such results to pack", utf8(folder));
   write_file(archive, zipped(files));
   std::puts(
-      concat("Packed ", counted(files.size(), "file"), " into ", utf8(archive), ", which is ready to post.").c_str());
+      formatted("Packed {} into {}, which is ready to post.", counted(files.size(), "file"), utf8(archive)).c_str());
 }
 
 Command pack_command() {

@@ -13,7 +13,7 @@
 namespace hone::cli {
 namespace {
 
-std::string flag_for(std::string_view name) { return concat(name.size() == 1 ? "-" : "--", name); }
+std::string flag_for(std::string_view name) { return formatted("{}{}", name.size() == 1 ? "-" : "--", name); }
 
 template <typename Predicate>
 bool any_field(const Predicate& holds) {
@@ -33,9 +33,9 @@ std::string label_help(std::string_view name) {
     const auto field = family.routine->find_field(name);
     const std::string_view labels = field ? family.routine->fields()[*field].labels : "";
     if (!labels.empty() && first_users.try_emplace(labels, family.name).second)
-      each += concat(each.empty() ? "" : "; ", labels, " (", family.name, ')');
+      each += formatted("{}{} ({})", each.empty() ? "" : "; ", labels, family.name);
   }
-  return first_users.empty() ? "" : concat(": ", first_users.size() == 1 ? first_users.begin()->first : each);
+  return first_users.empty() ? "" : formatted(": {}", first_users.size() == 1 ? first_users.begin()->first : each);
 }
 
 // Each field is listed under the first family that has it.
@@ -48,7 +48,7 @@ class FieldOptions {
         if (taken_.contains(field.name) && field.kind != Field::Kind::layout) shared.push_back(flag_for(field.name));
       }
       const std::string_view heading =
-          kept(concat("One problem of ", family.name, shared.empty() ? "" : ", with ", join(shared, " ")));
+          kept(formatted("One problem of {}{}{}", family.name, shared.empty() ? "" : ", with ", join(shared, " ")));
       for (const Field& field : family.routine->fields()) add(field, heading);
     }
   }
@@ -62,7 +62,7 @@ class FieldOptions {
     using enum Option::Kind;
     if (!field.list.empty() && taken_.insert(field.list).second) {
       options.push_back({kept(flag_for(field.list)), "N,...",
-                         kept(concat("As a list that ends with ", flag_for(field.name))), value, heading});
+                         kept(formatted("As a list that ends with {}", flag_for(field.name))), value, heading});
     }
     if (!taken_.insert(field.name).second) return;
     std::string names = flag_for(field.name);
@@ -72,7 +72,7 @@ class FieldOptions {
         names += ',' + flag_for(alias);
     }
     options.push_back({kept(names), field.labels.empty() ? "N" : "WORD",
-                       kept(concat(field.help, label_help(field.name))), value, heading});
+                       kept(formatted("{}{}", field.help, label_help(field.name))), value, heading});
   }
 
   /// Options only refer to their text.

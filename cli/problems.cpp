@@ -19,7 +19,7 @@ int run_problems(const Arguments& arguments) {
     if (!item.foreign_type.empty()) ++foreign[item.foreign_type];
   }
   for (const auto& [type, count] : foreign)
-    note(concat("Hone has no kernels for the type ", type, ", so ", counted(count, "problem"), " will not be tuned"));
+    note(formatted("Hone has no kernels for the type {}, so {} will not be tuned", type, counted(count, "problem")));
   std::fputs(problems_csv(items).c_str(), stdout);
   return 0;
 }

@@ -24,7 +24,7 @@ tuner::Landscape landscape_in(const Path& file) {
   if (!imported.errors.empty()) throw Error(imported.errors.front());
   const auto& all = imported.database.results();
   if (all.size() != 1 || all.begin()->second.problems.size() != 1)
-    throw Error(file.string(), ": does not hold the results of exactly one problem on one device");
+    throw Error("{}: does not hold the results of exactly one problem on one device", file.string());
   std::vector<tuner::Landscape::Sample> samples;
   for (const auto& [config, outcome] : all.begin()->second.problems.begin()->second.outcomes)
     samples.push_back({Config::parse(config).parameters,
@@ -56,10 +56,10 @@ int run_replay(const Arguments& arguments) {
                         2)
                   .c_str());
   } else {
-    std::puts(concat(strategy, " search, ", options.evaluations, " of ",
-                     counted(landscape.times.size(), "configuration"), ", ", counted(options.seeds, "seed"),
-                     ": mean_fraction ", figure(mean, 3), ", worst ", figure(std::ranges::min(result.fractions), 3),
-                     ", thinking ", figure(result.thinking_ms_per_trial, 2), " ms a trial")
+    std::puts(formatted("{} search, {} of {}, {}: mean_fraction {}, worst {}, thinking {} ms a trial", strategy,
+                        options.evaluations, counted(landscape.times.size(), "configuration"),
+                        counted(options.seeds, "seed"), figure(mean, 3), figure(std::ranges::min(result.fractions), 3),
+                        figure(result.thinking_ms_per_trial, 2))
                   .c_str());
   }
   return 0;

@@ -11,7 +11,7 @@ namespace hone::cli {
 namespace {
 
 int run_report(const Arguments& arguments) {
-  require_replaceable(arguments.path("out"), concat("<title>", report::kTitle));
+  require_replaceable(arguments.path("out"), formatted("<title>{}", report::kTitle));
   const auto spec = spec_from(arguments);
   std::vector<Family> families = described_families();
   if (spec) families.push_back(spec->family());

@@ -11,7 +11,7 @@ namespace {
 int run_review(const Arguments& arguments) {
   const Imported imported = imported_from(arguments);
   if (imported.database.empty() && imported.errors.empty())
-    throw Error("there are no results in ", join(arguments.list("inputs"), ", "));
+    throw Error("there are no results in {}", join(arguments.list("inputs"), ", "));
   const report::Review review = report::review(
       {imported.database, imported.errors, arguments.path("db"), kernels::catalogue(), described_families()});
   std::fputs(review.markdown.c_str(), stdout);

@@ -20,8 +20,8 @@ constexpr int64_t kDefaultMaxJobs = 16;
 template <typename Predicate>
 void keep_only(std::vector<workload::Item>& items, std::string_view kind, Predicate wanted) {
   const size_t dropped = std::erase_if(items, std::not_fn(wanted));
-  if (items.empty()) throw Error("none of the problems is of that ", kind);
-  if (dropped > 0) note(concat("leaving out ", counted(dropped, "problem"), " of another ", kind));
+  if (items.empty()) throw Error("none of the problems is of that {}", kind);
+  if (dropped > 0) note(formatted("leaving out {} of another {}", counted(dropped, "problem"), kind));
 }
 
 }  // namespace
@@ -97,7 +97,7 @@ std::vector<workload::Item> workload_from(const Arguments& arguments, std::strin
   const auto is_alike = [&](const workload::Item& item) { return item.family == items.front().family; };
   if (!context.precisions.empty() && std::ranges::all_of(context.precisions, is_lacking) &&
       std::ranges::all_of(items, is_alike))
-    throw UsageError(items.front().family->name, " has no kernels for ", name(context.precisions.front()));
+    throw UsageError("{} has no kernels for {}", items.front().family->name, name(context.precisions.front()));
   keep_only(items, "precision", [&](const workload::Item& item) {
     const auto serves = [&](Precision wanted) {
       return item.routine().precision_for(wanted) == item.problem.precision;
@@ -115,7 +115,7 @@ void refuse_to_overwrite_input(const Path& file, const Arguments& arguments) {
       const Path input = path_from_utf8(key == "suite" ? value.substr(0, value.rfind(':')) : value);
       for (const Path& each : exists(input, absent) ? files_under(input) : std::vector<Path>()) {
         if (equivalent(each, file, absent) && (key != "db" || each.extension() == ".json"))
-          throw Error(file.string(), ": is an input of this command, so it is not overwritten");
+          throw Error("{}: is an input of this command, so it is not overwritten", file.string());
       }
     }
   }

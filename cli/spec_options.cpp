@@ -21,7 +21,7 @@ std::optional<size_t> size_named(const spec::Spec& spec, std::string_view name) 
 [[noreturn]] void refuse_size(const spec::Spec& spec, std::string_view word) {
   std::vector<std::string> forms;
   for (const spec::ProblemSize& size : spec.sizes) forms.push_back(size.name + "=N");
-  throw UsageError("'", excerpt(word), "' is not a size of ", spec.file.string(),
+  throw UsageError("'{}' is not a size of {}{}{}", excerpt(word), spec.file.string(),
                    forms.empty() ? ", which has none" : ". Give --size ", join(forms, " "));
 }
 
@@ -50,14 +50,14 @@ void add_combinations(const SizeLists& lists, const spec::SpecTarget& target, wo
   try {
     for (const auto& [size, values] : lists) {
       if (problems.size() * values.size() > kMaxSizeCombinations)
-        throw Error("there are more than the limit of ", kMaxSizeCombinations, " combinations");
+        throw Error("there are more than the limit of {} combinations", kMaxSizeCombinations);
       for (const Problem& fewer : std::exchange(problems, {})) {
         for (const std::string& value : values) routine.assign(problems.emplace_back(fewer), size, value);
       }
     }
     for (const Problem& problem : problems) workload.add({&target.family(), routine.completed(problem)});
   } catch (const Error& failure) {
-    throw UsageError("--size: ", failure.what());
+    throw UsageError("--size: {}", failure.what());
   }
 }
 
@@ -69,7 +69,7 @@ std::unique_ptr<spec::SpecTarget> spec_from(const Arguments& arguments) {
     return nullptr;
   }
   for (const std::string_view key : {"family", "precision", "target", "plan", "clblast-json", "tree"}) {
-    if (arguments.has(key)) throw UsageError("--", key, " does not go with --spec");
+    if (arguments.has(key)) throw UsageError("--{} does not go with --spec", key);
   }
   auto target = std::make_unique<spec::SpecTarget>(spec::read_spec(arguments.path("spec")));
   std::ranges::for_each(target->spec().notes, note);
@@ -90,8 +90,8 @@ std::vector<workload::Item> spec_problems(const Arguments& arguments, const spec
     return workload.items();
   }
   if (target.spec().sizes.empty())
-    throw UsageError(target.spec().file.string(),
-                     " has no Sizes, so it has only one problem and takes no list of them");
+    throw UsageError("{} has no Sizes, so it has only one problem and takes no list of them",
+                     target.spec().file.string());
   // Beside a list, a flag fills in what the list leaves out.
   workload::Context context{target.families(), &target.family(), {target.spec().precision()}};
   for (const auto& [size, values] : sizes) {
@@ -110,7 +110,7 @@ std::vector<workload::Item> runnable_spec_problems(const Arguments& arguments, c
       spec::check_problem(target.spec(), item.problem);
     } catch (const Error& failure) {
       const std::string sizes = item.routine().describe(item.problem).text();
-      throw Error(failure.what(), sizes.empty() ? "" : concat(" (for ", sizes, ')'));
+      throw Error("{}{}", failure.what(), sizes.empty() ? "" : formatted(" (for {})", sizes));
     }
   }
   return items;
@@ -126,8 +126,9 @@ Database current_results(const Path& folder, const spec::SpecTarget& target) {
   database = target.valid_part(std::move(database));
   for (const auto& entry : database.results()) stale.erase(label(entry.first.device));
   if (!stale.empty()) {
-    note(concat(folder.string(), ": the results of ", family.name, " on ", join(stale, ", "),
-                " are stale, as the kernel or its reference has changed since. Tune it again"));
+    note(formatted(
+        "{}: the results of {} on {} are stale, as the kernel or its reference has changed since. Tune it again",
+        folder.string(), family.name, join(stale, ", ")));
   }
   return database;
 }

@@ -19,8 +19,8 @@ std::string aligned_table(const std::vector<CsvRow>& rows, std::string_view alig
   for (const CsvRow& row : rows) {
     std::string line;
     for (size_t i = 0; i < row.size(); ++i) {
-      line +=
-          padded(alignment[i] == 'r' ? std::string(widths[i] - row[i].size(), ' ') + row[i] : row[i], widths[i] + 2);
+      line += formatted("{:<{}}", alignment[i] == 'r' ? std::string(widths[i] - row[i].size(), ' ') + row[i] : row[i],
+                        widths[i] + 2);
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
@@ -30,7 +30,7 @@ std::string aligned_table(const std::vector<CsvRow>& rows, std::string_view alig
 std::string figure(double value, int digits) {
   if (!std::isfinite(value)) return "";
   const int whole_digits = value == 0 ? digits : static_cast<int>(std::floor(std::log10(std::abs(value)))) + 1;
-  return fixed(value, std::clamp(digits - whole_digits, 0, 12));
+  return formatted("{:.{}f}", value, std::clamp(digits - whole_digits, 0, 12));
 }
 
 ProblemColumns::ProblemColumns(std::span<const workload::Item> items) {
@@ -61,9 +61,10 @@ CsvRow ProblemColumns::cells(const workload::Item& item) const {
     row.push_back(field ? item.routine().value_text(item.problem, *field) : "");
   }
   for (const Number scalar : {item.scalars.alpha, item.scalars.beta}) {
-    row.push_back(scalar.imag() == 0 ? concat(scalar.real()) : concat('(', scalar.real(), ':', scalar.imag(), ')'));
+    row.push_back(scalar.imag() == 0 ? formatted("{}", scalar.real())
+                                     : formatted("({}:{})", scalar.real(), scalar.imag()));
   }
-  row.push_back(concat(item.calls));
+  row.push_back(formatted("{}", item.calls));
   return row;
 }
 

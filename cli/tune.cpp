@@ -31,7 +31,7 @@ tuner::Part shard_from(const Arguments& arguments) {
   const int64_t index = parse_integer(text.substr(0, slash)).value_or(-1);
   const int64_t count = parse_integer(text.substr(slash + 1)).value_or(0);
   if (count < 1 || count > kMaxShards || index < 0 || index > count)
-    throw UsageError("--shard is '", excerpt(text), "', not I/N such as 2/4");
+    throw UsageError("--shard is '{}', not I/N such as 2/4", excerpt(text));
   return {static_cast<size_t>(index % count), static_cast<size_t>(count)};
 }
 
@@ -103,7 +103,7 @@ std::vector<std::vector<TuneOptions>> rounds_for_all_devices(const TuneOptions& 
     if (twin == distinct.end()) {
       distinct.push_back(i);
     } else {
-      note(concat("leaving out device ", i, ", which is device ", *twin, " through ", devices[i].platform));
+      note(formatted("leaving out device {}, which is device {} through {}", i, *twin, devices[i].platform));
     }
   }
   const auto gpus =
@@ -112,7 +112,7 @@ std::vector<std::vector<TuneOptions>> rounds_for_all_devices(const TuneOptions& 
   std::map<Identity, size_t> met;
   for (const size_t i : distinct) {
     TuneOptions own = options;
-    own.lab.device = concat(i);
+    own.lab.device = formatted("{}", i);
     const auto equals = static_cast<size_t>(
         std::ranges::count(distinct, devices[i].identity, [&](size_t other) { return devices[other].identity; }));
     own.shard = {options.shard.index * equals + met[devices[i].identity]++, options.shard.count * equals};
@@ -129,7 +129,7 @@ int tune_side_by_side(const std::vector<TuneOptions>& round, std::vector<tuner::
   runs.reserve(round.size());
   for (const TuneOptions& options : round) {
     runs.push_back(std::async(std::launch::async, [&] {
-      TuneDisplay display(round.size() > 1 ? concat("device ", options.lab.device, ": ") : "");
+      TuneDisplay display(round.size() > 1 ? formatted("device {}: ", options.lab.device) : "");
       return tuner::tune(options, display.observer());
     }));
   }
@@ -159,12 +159,12 @@ bool was_tuned(const tuner::Target* target, const std::vector<tuner::Summary>& s
 
 void suggest_next(const Arguments& arguments, const TuneOptions& options) {
   if (arguments.has("spec")) {
-    std::puts(concat("Next: hone emit --spec ", shell_word(arguments.text("spec")), " --db ",
-                     shell_word(options.out.string()), " --out .")
+    std::puts(formatted("Next: hone emit --spec {} --db {} --out .", shell_word(arguments.text("spec")),
+                        shell_word(options.out.string()))
                   .c_str());
     return;
   }
-  const std::string merge = concat("Next: hone merge ", shell_word(options.out.string()), " --db db");
+  const std::string merge = formatted("Next: hone merge {} --db db", shell_word(options.out.string()));
   std::puts((merge + (options.lab.target == targets().front()
                           ? ", then run your program with HONE_DATABASE=db"
                           : " && hone emit --db db --format clblast --tree PATH/TO/CLBlast"))
@@ -195,7 +195,7 @@ int run_tune(const Arguments& arguments) {
   try {
     if (arguments.has("date")) check_date(options.date);
   } catch (const Error& failure) {
-    throw UsageError("--date: ", failure.what());
+    throw UsageError("--date: {}", failure.what());
   }
   // Equal devices share the work, and so one date.
   if (options.date.empty() && lower(options.lab.device) == "all" && options.shard.count == 1)

@@ -16,9 +16,9 @@ constexpr double kQuietSeconds = 5;
 
 std::string budget_advice(const tuner::Summary& summary) {
   if (summary.unsearched == 0) return "";
-  return concat("The budget was too short to time any other kernel",
-                summary.tried_nothing ? ", so nothing was gained" : " on " + counted(summary.unsearched, "problem"),
-                ". Run it again with --budget ", summary.ample_budget_seconds, "s or more.\n");
+  return formatted("The budget was too short to time any other kernel{}. Run it again with --budget {}s or more.\n",
+                   summary.tried_nothing ? ", so nothing was gained" : " on " + counted(summary.unsearched, "problem"),
+                   summary.ample_budget_seconds);
 }
 
 std::string gain_text(const tuner::Summary& summary) {
@@ -34,8 +34,8 @@ std::string gain_text(const tuner::Summary& summary) {
     after += static_cast<double>(line.calls) * line.after_microseconds;
   }
   if (compared == 0) return "";
-  return concat("Speed-up: ", fixed(std::exp(log_sum / compared), 2), "x as a geometric mean",
-                after > 0 ? concat(", ", fixed(before / after, 2), "x weighted by calls") : "", ".\n");
+  return formatted("Speed-up: {:.2f}x as a geometric mean{}.\n", std::exp(log_sum / compared),
+                   after > 0 ? formatted(", {:.2f}x weighted by calls", before / after) : "");
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ void TuneDisplay::clear_bar() {
 
 void TuneDisplay::show_line(std::string_view text) {
   clear_bar();
-  note(concat(prefix_, text));
+  note(formatted("{}{}", prefix_, text));
 }
 
 void TuneDisplay::show(const tuner::Progress& progress) {
@@ -66,18 +66,19 @@ void TuneDisplay::show(const tuner::Progress& progress) {
   const bool has_best = progress.best_gflops > 0 || progress.best_gbps > 0;
   const std::string rate =
       progress.best_gflops > 0 ? figure(progress.best_gflops, 3) + " GFLOP/s" : figure(progress.best_gbps, 3) + " GB/s";
-  const std::string best = has_best ? concat("best ", rate, ", ", fixed(progress.speedup, 2), 'x') : "no best yet";
+  const std::string best = has_best ? formatted("best {}, {:.2f}x", rate, progress.speedup) : "no best yet";
   const std::string state =
-      concat(fixed((1 - done) * progress.budget_seconds, 0), " s left, ", best, ", ", progress.compiled, " built",
-             progress.failed > 0 ? concat(", ", progress.failed, " rejected") : "", ", ", progress.phase);
+      formatted("{:.0f} s left, {}, {} built{}, {}", (1 - done) * progress.budget_seconds, best, progress.compiled,
+                progress.failed > 0 ? formatted(", {} rejected", progress.failed) : "", progress.phase);
   if (has_bar_) {
     const auto filled = static_cast<size_t>(done * kBarWidth);
-    const std::string line = concat('[', std::string(filled, '#'), std::string(kBarWidth - filled, '-'), "] ", state);
-    std::fputs(concat('\r', line.substr(0, terminal_width().value_or(kBarWidth) - 1), "\033[K").c_str(), stderr);
+    const std::string line =
+        formatted("[{}{}] {}", std::string(filled, '#'), std::string(kBarWidth - filled, '-'), state);
+    std::fputs(formatted("\r{}{}", line.substr(0, terminal_width().value_or(kBarWidth) - 1), "\033[K").c_str(), stderr);
     bar_shown_ = true;
   } else if (progress.seconds >= next_line_ && (has_best || progress.seconds >= kQuietSeconds)) {
     next_line_ = progress.seconds + (done == 1 ? 4 : 1) * std::clamp(progress.budget_seconds / 10, 1.0, 60.0);
-    show_line(concat(fixed(100 * done, 0), "%: ", state));
+    show_line(formatted("{:.0f}%: {}", 100 * done, state));
   }
 }
 
@@ -89,26 +90,26 @@ std::string summary_text(const tuner::Summary& summary) {
     const bool worked = line.before_microseconds < HUGE_VAL;
     rows.push_back({line.family, std::string(name(line.precision)), line.problem,
                     worked ? figure(line.before_microseconds) : "failed", figure(line.after_microseconds),
-                    worked ? fixed(line.before_microseconds / line.after_microseconds, 2) + 'x' : "",
+                    worked ? formatted("{:.2f}", line.before_microseconds / line.after_microseconds) + 'x' : "",
                     figure(1e-3 * (has_flops ? line.flops : line.bytes) / line.after_microseconds), line.config});
   }
   const tuner::LabStatistics& counts = summary.statistics;
   std::vector<std::string> failures;
-  for (const auto& [cause, count] : counts.failures) failures.push_back(concat(count, ' ', cause));
+  for (const auto& [cause, count] : counts.failures) failures.push_back(formatted("{} {}", count, cause));
   const double choosing = summary.total_seconds - summary.starting_seconds - summary.search_waiting_seconds -
                           summary.search_running_seconds - summary.confirming_seconds;
-  return concat(label(summary.device.identity), '\n', aligned_table(rows, "lllrrrrl"),
-                summary.tried_nothing ? "" : gain_text(summary), "Time: ", fixed(summary.total_seconds, 1),
-                " s, of which ", fixed(summary.starting_seconds, 1), " starting, ",
-                fixed(summary.search_waiting_seconds, 1), " waiting for compilers, ",
-                fixed(summary.search_running_seconds, 1), " timing, ", fixed(std::max(choosing, 0.0), 1),
-                " choosing and ", fixed(summary.confirming_seconds, 1), " confirming.\n",
-                "Work: ", counted(summary.compiled, "program"), " built by ", counted(summary.builders, "worker"), ", ",
-                counted(counts.timed, "measurement"), failures.empty() ? "" : ", rejected: ", join(failures, ", "),
-                ".\n", budget_advice(summary),
-                summary.postponed.empty() ? ""
-                                          : concat("Left for lack of time: ", join(summary.postponed, ", "),
-                                                   ". The same command takes these first when you run it again.\n"));
+  return formatted(
+      "{}\n{}{}Time: {:.1f} s, of which {:.1f} starting, {:.1f} waiting for compilers, {:.1f} timing, {:.1f} choosing "
+      "and {:.1f} confirming.\nWork: {} built by {}, {}{}{}.\n{}{}",
+      label(summary.device.identity), aligned_table(rows, "lllrrrrl"), summary.tried_nothing ? "" : gain_text(summary),
+      summary.total_seconds, summary.starting_seconds, summary.search_waiting_seconds, summary.search_running_seconds,
+      std::max(choosing, 0.0), summary.confirming_seconds, counted(summary.compiled, "program"),
+      counted(summary.builders, "worker"), counted(counts.timed, "measurement"),
+      failures.empty() ? "" : ", rejected: ", join(failures, ", "), budget_advice(summary),
+      summary.postponed.empty()
+          ? ""
+          : formatted("Left for lack of time: {}. The same command takes these first when you run it again.\n",
+                      join(summary.postponed, ", ")));
 }
 
 }  // namespace hone::cli

@@ -16,9 +16,8 @@ constexpr double kSecondsBetweenReports = 10;
 
 void check_database_applies(const Arguments& arguments, const Device& device, const std::set<std::string>& sources) {
   if (!arguments.has("db") || sources.contains(arguments.path("db").string())) return;
-  const std::string finding =
-      concat("nothing in ", arguments.text("db"), " applies: it has no results for these kernels that ",
-             label(device.identity), " can use");
+  const std::string finding = formatted("nothing in {} applies: it has no results for these kernels that {} can use",
+                                        arguments.text("db"), label(device.identity));
   if (arguments.has("no-builtin")) throw Error(finding);
   note(finding);
 }
@@ -52,7 +51,7 @@ void record(Database failures, const Arguments& arguments) {
     return;
   }
   Store(folder).merge(std::move(failures));
-  note(concat("recorded the failures in ", utf8(folder), ", so that lookup avoids them"));
+  note(formatted("recorded the failures in {}, so that lookup avoids them", utf8(folder)));
 }
 
 int run_verify(const Arguments& arguments) {
@@ -83,12 +82,13 @@ int run_verify(const Arguments& arguments) {
   const auto progress = [&](size_t done, size_t all) {
     if (since_report.seconds() < kSecondsBetweenReports) return;
     since_report = {};
-    note(concat("checked ", done, " of ", counted(all, "configuration")));
+    note(formatted("checked {} of {}", done, counted(all, "configuration")));
   };
   try {
     auto [device, failures] =
         tuner::verify(options, {std::bind_front(check_database_applies, arguments), progress, report, note});
-    note(concat(checked - failed, " of ", counted(checked, "configuration"), " are right on ", label(device.identity)));
+    note(formatted("{} of {} are right on {}", checked - failed, counted(checked, "configuration"),
+                   label(device.identity)));
     record(std::move(failures), arguments);
   } catch (const tuner::Interrupted&) {
     throw Error("interrupted");

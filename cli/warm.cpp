@@ -25,8 +25,8 @@ int run_warm(const Arguments& arguments) {
   try {
     const tuner::Warmed warmed = tuner::warm(options, items);
     std::ranges::for_each(warmed.notes, note);
-    note(concat(counted(warmed.programs, "program"), " ready for ", label(warmed.device.identity), " after ",
-                fixed(watch.seconds(), 1), " s"));
+    note(formatted("{} ready for {} after {:.1f} s", counted(warmed.programs, "program"), label(warmed.device.identity),
+                   watch.seconds()));
   } catch (const tuner::Interrupted&) {
     throw Error("interrupted");
   }

@@ -2,8 +2,7 @@
 hone_component(table_code SOURCES cpp_text.cpp output.cpp table_headers.cpp USES hone_lookup)
 if(NOT HONE_GENERATOR AND NOT CMAKE_CROSSCOMPILING)
   hone_program(hone-generate generate_main.cpp)
-  target_link_libraries(hone-generate PRIVATE hone_table_code hone_kernels
-                                              $<IF:$<BOOL:${HONE_LIBRARY_ONLY}>,hone_plain_json,hone_fast_json>)
+  target_link_libraries(hone-generate PRIVATE hone_table_code hone_kernels)
 endif()
 if(HONE_LIBRARY_ONLY)
   return()

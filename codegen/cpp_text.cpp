@@ -13,7 +13,7 @@ std::string literal(std::string_view text) {
       code += {'\\', c};
     } else if (c < ' ' || c > '~') {
       const auto byte = static_cast<unsigned char>(c);
-      code += concat('\\', byte / 64, byte / 8 % 8, byte % 8);
+      code += formatted("\\{}{}{}", byte / 64, byte / 8 % 8, byte % 8);
     } else {
       code += c;
     }

@@ -20,7 +20,7 @@ std::string identifier(std::string_view text);
 /// An initialiser list, such as {1, 2}.
 template <typename... Parts>
 std::string braced(const Parts&... parts) {
-  return concat('{', join(std::array<std::string, sizeof...(Parts)>{concat(parts)...}, ", "), '}');
+  return '{' + join(std::array{formatted("{}", parts)...}, ", ") + '}';
 }
 
 }  // namespace hone::codegen

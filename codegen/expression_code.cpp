@@ -56,7 +56,7 @@ std::string filled_in(std::string_view pattern, std::span<const std::string> ope
   std::string code;
   for (size_t at = 0; at < pattern.size(); ++at)
     code += pattern[at] == '$' ? operands[pattern[++at] - '0'] : std::string(1, pattern[at]);
-  if (code.size() > kMaxCodeBytes) throw Error("its C is longer than the limit of ", kMaxCodeBytes, " bytes");
+  if (code.size() > kMaxCodeBytes) throw Error("its C is longer than the limit of {} bytes", kMaxCodeBytes);
   return code;
 }
 
@@ -73,7 +73,7 @@ class Translation {
   [[nodiscard]] std::string of(const Term& term) const {
     if (!spec_.depends_on_sizes(term)) return constant(term);
     switch (term.kind) {
-      case Term::Kind::slot: return concat("size[", term.index - spec_.size_slot(0), ']');
+      case Term::Kind::slot: return formatted("size[{}]", term.index - spec_.size_slot(0));
       case Term::Kind::both: return filled_in("($0 != 0 ? $1 : 0)", operands_of(term));
       case Term::Kind::either: return filled_in("($0 != 0 ? $0 : $1)", operands_of(term));
       case Term::Kind::choice: return filled_in("($0 != 0 ? $1 : $2)", operands_of(term));
@@ -138,7 +138,7 @@ class Translation {
 
 std::string number_code(double value) {
   const std::string digits = spec::Value(value).text();
-  return value < 0 ? concat('(', digits, ')') : digits;
+  return value < 0 ? formatted("({})", digits) : digits;
 }
 
 std::string expression_code(const spec::Spec& spec, const spec::Expression& expression, const spec::Scope& scope) {

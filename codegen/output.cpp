@@ -8,7 +8,7 @@ namespace hone::codegen {
 void Output::keep_out_of(const Path& database, const Path& folder) const {
   const auto json = std::ranges::find_if(files, [](const auto& file) { return file.first.extension() == ".json"; });
   if (json != files.end() && (lies_in(folder / json->first, database) || Store(folder).holds_results()))
-    throw Error(utf8(folder), ": these files would land in a database, and break it. Choose another folder");
+    throw Error("{}: these files would land in a database, and break it. Choose another folder", utf8(folder));
 }
 
 size_t Output::write(const Path& folder) const {

@@ -25,10 +25,10 @@ class ConfigCode {
     for (const Expression& condition : spec.conditions) add_condition(condition);
     add_options();
     for (size_t i = 0; i < point.size(); ++i)
-      add("a->tuned->parameters[", i, "] = ", number_code(spec.parameters[i].number_at(point[i])));
+      add("a->tuned->parameters[{}] = {}", i, number_code(spec.parameters[i].number_at(point[i])));
     for (size_t i = 0; i < spec.arguments.size(); ++i) {
       if (spec.arguments[i].memory != KernelArgument::Memory::buffer)
-        add("a->tuned->arguments[", i, "] = ", argument_code(spec.arguments[i]));
+        add("a->tuned->arguments[{}] = {}", i, argument_code(spec.arguments[i]));
     }
     for (const spec::KernelLaunch& launch : spec.tuned.launches) add_launch(launch);
   }
@@ -36,9 +36,9 @@ class ConfigCode {
   std::string text;
 
  private:
-  template <typename... Parts>
-  void add(const Parts&... parts) {
-    text += concat("      ", parts..., ";\n");
+  template <typename... Values>
+  void add(fmt::format_string<const Values&...> pattern, const Values&... values) {
+    text += "      " + formatted(pattern, values...) + ";\n";
   }
 
   [[nodiscard]] std::string code(const Expression& expression) const {
@@ -46,33 +46,33 @@ class ConfigCode {
   }
 
   [[nodiscard]] std::string count_code(const Expression& expression, int64_t most) const {
-    return concat("hone_whole(a, hone_ceil(", code(expression), "), 1, ", number_code(static_cast<double>(most) + 1),
-                  ')');
+    return formatted("hone_whole(a, hone_ceil({}), 1, {})", code(expression),
+                     number_code(static_cast<double>(most) + 1));
   }
 
   [[nodiscard]] std::string argument_code(const KernelArgument& argument) const {
     if (!argument.literal.empty()) {
       const double number = spec::number_for_literal(argument);
       if (std::isfinite(number)) return number_code(number);
-      return concat("strtod(\"", std::isnan(number) ? "nan" : number < 0 ? "-inf" : "inf", "\", NULL)");
+      return formatted("strtod(\"{}\", NULL)", std::isnan(number) ? "nan" : number < 0 ? "-inf" : "inf");
     }
     const Expression& amount = argument.amount.value();
     if (argument.memory == KernelArgument::Memory::local)
-      return concat(count_code(amount, Expression::kMaxCount), " * ", argument.value_bytes());
+      return formatted("{} * {}", count_code(amount, Expression::kMaxCount), argument.value_bytes());
     if (precision_of(argument.type)) return code(amount);
     const auto [least, end] = integer_range(argument.type);
-    return concat("hone_whole(a, ", code(amount), ", ", number_code(std::max(least, 1 - spec::kExactIntegers)), ", ",
-                  number_code(std::min(end, spec::kExactIntegers)), ')');
+    return formatted("hone_whole(a, {}, {}, {})", code(amount), number_code(std::max(least, 1 - spec::kExactIntegers)),
+                     number_code(std::min(end, spec::kExactIntegers)));
   }
 
   // One on the parameters alone may have held when the results were measured, and no longer.
   void add_condition(const Expression& condition) {
-    if (const std::string holds = code(condition); holds != number_code(1)) add("hone_require(a, ", holds, " != 0, 0)");
+    if (const std::string holds = code(condition); holds != number_code(1)) add("hone_require(a, {} != 0, 0)", holds);
   }
 
   void add_text(std::string_view option) {
     for (; !option.empty(); option.remove_prefix(std::min(option.size(), kLongestLiteral)))
-      add("hone_add_option(a, ", literal(option.substr(0, kLongestLiteral)), ')');
+      add("hone_add_option(a, {})", literal(option.substr(0, kLongestLiteral)));
   }
 
   void add_options() {
@@ -85,22 +85,22 @@ class ConfigCode {
       options += spec::macro_option(macro.name, varies ? spec::Value(std::string()) : macro.value.value(scope_));
       if (!varies) continue;
       add_text(std::exchange(options, {}));
-      add("hone_add_number(a, ", code(macro.value), ')');
+      add("hone_add_number(a, {})", code(macro.value));
     }
     add_text(options);
   }
 
   void add_launch(const spec::KernelLaunch& launch) {
     for (size_t i = 0; i < launch.groups.size(); ++i) {
-      add("grid[", i, "] = ", count_code(launch.groups[i], Expression::kMaxCount));
-      add("grid[", launch.groups.size() + i, "] = ", count_code(launch.group_size[i], spec::kMaxGroupSide));
+      add("grid[{}] = {}", i, count_code(launch.groups[i], Expression::kMaxCount));
+      add("grid[{}] = {}", launch.groups.size() + i, count_code(launch.group_size[i], spec::kMaxGroupSide));
     }
     std::string local_bytes = "0";
     for (const size_t argument : launch.arguments) {
       if (spec_.arguments[argument].memory == KernelArgument::Memory::local)
-        local_bytes += concat(" + a->tuned->arguments[", argument, ']');
+        local_bytes += formatted(" + a->tuned->arguments[{}]", argument);
     }
-    add("hone_add_launch(a, ", literal(launch.kernel), ", grid, ", local_bytes, ')');
+    add("hone_add_launch(a, {}, grid, {})", literal(launch.kernel), local_bytes);
   }
 
   const Spec& spec_;
@@ -119,13 +119,13 @@ class SpecHeader {
                         table.configs.begin()) {}
 
   [[nodiscard]] std::string text() const {
-    const std::string guard = concat("HONE_TUNED_", upper(prefix_), "_H");
-    return concat(kGeneratedMark, ": the tuned kernel ", spec_.name, ". Do not edit.\n//\n//   ", signature(),
-                  ";\n//\n// returns CL_SUCCESS, or CL_INVALID_VALUE if no configuration is known to be right for the "
-                  "sizes and to fit.\n",
-                  "#ifndef ", guard, "\n#define ", guard, "\n\n", sources::tuned_c, '\n', sources::core_device_name_c,
-                  '\n', sources::spec_lookup_c, '\n', parameters_code(), literals_code(), describe_code(),
-                  lookup_code(), "\n#endif\n");
+    const std::string guard = formatted("HONE_TUNED_{}_H", upper(prefix_));
+    return formatted(
+        "{}: the tuned kernel {}. Do not edit.\n//\n//   {};\n//\n// returns CL_SUCCESS, or CL_INVALID_VALUE if no "
+        "configuration is known to be right for the sizes and to fit.\n#ifndef {}\n#define "
+        "{}\n\n{}\n{}\n{}\n{}{}{}{}\n#endif\n",
+        kGeneratedMark, spec_.name, signature(), guard, guard, sources::tuned_c, sources::core_device_name_c,
+        sources::spec_lookup_c, parameters_code(), literals_code(), describe_code(), lookup_code());
   }
 
  private:
@@ -136,15 +136,15 @@ class SpecHeader {
 
   [[nodiscard]] std::string signature() const {
     std::string sizes;
-    for (const spec::ProblemSize& size : spec_.sizes) sizes += concat("size_t size_", size.name, ", ");
-    return concat("cl_int ", prefix_, "_lookup(cl_device_id device, ", sizes, "hone_tuned* tuned)");
+    for (const spec::ProblemSize& size : spec_.sizes) sizes += formatted("size_t size_{}, ", size.name);
+    return formatted("cl_int {}_lookup(cl_device_id device, {}hone_tuned* tuned)", prefix_, sizes);
   }
 
   [[nodiscard]] std::string parameters_code() const {
     std::vector<std::string> names;
     for (const spec::TuningParameter& parameter : spec_.parameters)
-      names.push_back(concat(upper(prefix_), '_', parameter.name));
-    return concat("// Indices into hone_tuned's parameters.\nenum { ", join(names, ", "), " };\n\n");
+      names.push_back(formatted("{}_{}", upper(prefix_), parameter.name));
+    return formatted("// Indices into hone_tuned's parameters.\nenum {{ {} }};\n\n", join(names, ", "));
   }
 
   [[nodiscard]] std::string literals_code() const {
@@ -154,8 +154,8 @@ class SpecHeader {
       if (literal.empty()) continue;
       const std::vector<unsigned> bytes(reinterpret_cast<const unsigned char*>(literal.data()),
                                         reinterpret_cast<const unsigned char*>(literal.data() + literal.size()));
-      code += concat("// For clSetKernelArg.\nstatic const unsigned char ", prefix_, "_argument_", i,
-                     "[] = ", braced(join(bytes, ", ")), ";\n\n");
+      code += formatted("// For clSetKernelArg.\nstatic const unsigned char {}_argument_{}[] = {};\n\n", prefix_, i,
+                        braced(join(bytes, ", ")));
     }
     return code;
   }
@@ -163,25 +163,26 @@ class SpecHeader {
   [[nodiscard]] std::string describe_code() const {
     std::string cases;
     const auto add = [&](size_t number, const Point& point) {
-      cases += concat("    case ", number, ":\n", ConfigCode(spec_, point).text, "      break;\n");
+      cases += formatted("    case {}:\n{}      break;\n", number, ConfigCode(spec_, point).text);
     };
     if (default_number_ == table_.configs.size()) add(default_number_, default_);
     for (uint32_t i = 0; i < table_.configs.size(); ++i) {
       const Config config = Config::parse(table_.configs[i]);
       if (const auto point = spec::point_of(spec_, config); point && config.kernel == spec_.name) add(i, *point);
     }
-    return concat("static inline void ", prefix_, "_describe(int config, hone_attempt* a) {\n",
-                  "  const double* size = a->sizes;\n  double grid[6];\n  (void)size;\n  switch (config) {\n", cases,
-                  "    default: a->failed = 1;\n  }\n}\n\n");
+    return formatted(
+        "static inline void {}_describe(int config, hone_attempt* a) {{\n  const double* size = a->sizes;\n  double "
+        "grid[6];\n  (void)size;\n  switch (config) {{\n{}    default: a->failed = 1;\n  }}\n}}\n\n",
+        prefix_, cases);
   }
 
   // C has no empty arrays, so each ends with an element that is not used.
   template <typename Range, typename Code>
   static std::string array_code(std::string_view declaration, const Range& elements, const Code& code,
                                 std::string_view last) {
-    std::string text = concat("  static ", declaration, "[] = {\n");
-    for (const auto& element : elements) text += concat("      ", code(element), ",\n");
-    return concat(text, "      ", last, "};\n");
+    std::string text = formatted("  static {}[] = {{\n", declaration);
+    for (const auto& element : elements) text += formatted("      {},\n", code(element));
+    return formatted("{}      {}}};\n", text, last);
   }
 
   [[nodiscard]] std::string source_code() const {
@@ -213,20 +214,21 @@ class SpecHeader {
            array_code("const hone_rule rules", table_.rules, rule_code, "{{0}, 0, 0, 0, 0, 0, 0}") +
            array_code("const int choices", table_.choices, std::identity(), "0") +
            array_code("const int listed", table_.listed, std::identity(), "0") +
-           array_code("const double local_bytes", table_.local_bytes, std::identity(), concat(Table::kUnknownBytes));
+           array_code("const double local_bytes", table_.local_bytes, std::identity(),
+                      formatted("{}", Table::kUnknownBytes));
   }
 
   [[nodiscard]] std::string lookup_code() const {
     std::vector<std::string> sizes;
     for (const spec::ProblemSize& size : spec_.sizes) sizes.push_back("(double)size_" + size.name);
-    return concat("static inline ", signature(), " {\n", source_code(), tables_code(),
-                  "  static const hone_table table = ",
-                  braced("entries", table_.entries.size(), "rows", "rules", "choices", "listed", "local_bytes",
-                         default_number_, needs_fp64(spec_.precision()) ? 1 : 0, prefix_ + "_describe"),
-                  ";\n  const double sizes[HONE_MAX_SIZES] = {", sizes.empty() ? "0" : join(sizes, ", "),
-                  "};\n  const cl_int status = hone_choose(&table, device, sizes, tuned);\n",
-                  "  tuned->sources = sources;\n  tuned->source_count = sizeof sources / sizeof *sources - 1;\n  "
-                  "return status;\n}\n");
+    return formatted(
+        "static inline {} {{\n{}{}  static const hone_table table = {};\n  const double sizes[HONE_MAX_SIZES] = "
+        "{{{}}};\n  const cl_int status = hone_choose(&table, device, sizes, tuned);\n  tuned->sources = sources;\n  "
+        "tuned->source_count = sizeof sources / sizeof *sources - 1;\n  return status;\n}}\n",
+        signature(), source_code(), tables_code(),
+        braced("entries", table_.entries.size(), "rows", "rules", "choices", "listed", "local_bytes", default_number_,
+               needs_fp64(spec_.precision()) ? 1 : 0, prefix_ + "_describe"),
+        sizes.empty() ? "0" : join(sizes, ", "));
   }
 
   const Spec& spec_;

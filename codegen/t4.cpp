@@ -47,7 +47,7 @@ Output t4_files(const Database& database) {
       // A slug may be cut short, so the hash keeps problems apart.
       const Path file =
           Store({}).path_of(subject).replace_extension() /
-          concat(problem.empty() ? "results" : slug(problem), '-', hex(stable_hash(problem) << 32U, 8), ".json");
+          formatted("{}-{}.json", problem.empty() ? "results" : slug(problem), hex(stable_hash(problem) << 32U, 8));
       output.files[file] =
           json_text({{"schema_version", "1.0.0"}, {"metadata", metadata}, {"results", list}}, 1) + '\n';
     }

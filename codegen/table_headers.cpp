@@ -33,9 +33,9 @@ std::string contents_of(const Table& table, const Identity& device, Precision pr
       for (const uint32_t choice : table.choices.subspan(rule.choices.first, rule.choices.count))
         kernels.insert(table.configs[choice]);
     });
-    lines += concat("//\n// ", literal(label(device)), ", ", name(precision), ' ', literal(entry.variant), ", from ",
-                    counted(entry.rows.count, "problem"), ":\n");
-    for (const std::string_view kernel : kernels) lines += concat("//   ", literal(kernel), '\n');
+    lines += formatted("//\n// {}, {} {}, from {}:\n", literal(label(device)), name(precision), literal(entry.variant),
+                       counted(entry.rows.count, "problem"));
+    for (const std::string_view kernel : kernels) lines += formatted("//   {}\n", literal(kernel));
   }
   return lines;
 }
@@ -75,26 +75,26 @@ std::string devices_json(std::span<const Packed> all_packed, Precision precision
 }
 
 std::string array_name(std::string_view family, Precision precision) {
-  return concat("kPacked_", family.empty() ? "devices" : family, '_', name(precision));
+  return formatted("kPacked_{}_{}", family.empty() ? "devices" : family, name(precision));
 }
 
 std::string array_code(std::string_view family, Precision precision, std::string_view bytes) {
-  std::string code = concat("inline constexpr std::string_view ", array_name(family, precision), "[] = {\n");
+  std::string code = formatted("inline constexpr std::string_view {}[] = {{\n", array_name(family, precision));
   for (size_t at = 0; at < bytes.size(); at += kChunkBytes) {
     const std::string_view chunk = bytes.substr(at, kChunkBytes);
-    code += concat("    ", braced(literal(chunk), chunk.size()), ",\n");
+    code += formatted("    {},\n", braced(literal(chunk), chunk.size()));
   }
   return code + "};\n\n";
 }
 
 std::string list_entry(std::string_view family, Precision precision) {
-  return concat("    ", braced(literal(family), concat("Precision::", name(precision)), array_name(family, precision)),
-                ",\n");
+  return formatted("    {},\n",
+                   braced(literal(family), formatted("Precision::{}", name(precision)), array_name(family, precision)));
 }
 
 std::string header_of(std::string_view comments, std::string_view includes, std::string_view code) {
-  return concat(kGeneratedMark, ". Do not edit.\n", comments, "#pragma once\n\n", includes,
-                "\nnamespace hone::generated {\n\n", code, "}\n");
+  return formatted("{}. Do not edit.\n{}#pragma once\n\n{}\nnamespace hone::generated {{\n\n{}}}\n", kGeneratedMark,
+                   comments, includes, code);
 }
 
 }  // namespace
@@ -122,9 +122,10 @@ void add_table_headers(Output& output, const Path& database, std::span<const Fam
       list += list_entry(family, packed.precision);
     }
     // A user's stored family may have had the name first, and keeps its header.
-    const std::string file = concat(family, output.files.contains(concat(family, ".hpp")) ? ".table.hpp" : ".hpp");
+    const std::string file =
+        formatted("{}{}", family, output.files.contains(formatted("{}.hpp", family)) ? ".table.hpp" : ".hpp");
     output.files[file] = header_of(contents, "#include <string_view>\n", code);
-    includes += concat("#include \"", file, "\"\n");
+    includes += formatted("#include \"{}\"\n", file);
   }
   if (selection.family) return;
   std::string code;
@@ -133,7 +134,7 @@ void add_table_headers(Output& output, const Path& database, std::span<const Fam
     list += list_entry("", precision);
   }
   output.files["tables.hpp"] =
-      header_of("", includes, concat(code, "inline constexpr EmbeddedBytes kTables[] = {\n", list, "};\n\n"));
+      header_of("", includes, formatted("{}inline constexpr EmbeddedBytes kTables[] = {{\n{}}};\n\n", code, list));
 }
 
 }  // namespace hone::codegen

@@ -6,9 +6,9 @@ namespace hone {
 
 Catalogue::Catalogue(std::vector<Family> families) : families_(std::move(families)) {
   for (const Family& family : families_) {
-    if (find(family.name) != &family) throw Error("two families are named '", excerpt(family.name), "'");
+    if (find(family.name) != &family) throw Error("two families are named '{}'", excerpt(family.name));
     if (const size_t axes = family.routine->axes().size(); axes > Sizes().size())
-      throw Error(family.name, " has ", axes, " axes, and range rules decide on at most ", Sizes().size());
+      throw Error("{} has {} axes, and range rules decide on at most {}", family.name, axes, Sizes().size());
   }
 }
 
@@ -29,7 +29,7 @@ const Family& Catalogue::named(std::string_view name) const {
   std::vector<std::string_view> names;
   names.reserve(families_.size());
   for (const Family& family : families_) names.push_back(family.name);
-  throw UsageError("unknown family '", excerpt(name), "': Hone has kernels for ", join(names, ", "));
+  throw UsageError("unknown family '{}': Hone has kernels for {}", excerpt(name), join(names, ", "));
 }
 
 }  // namespace hone

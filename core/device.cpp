@@ -15,7 +15,7 @@ Identity normalized(const Identity& raw) {
   // CLBlast has two words for a type that it does not know.
   if (identity.type == "default" || identity.type == "all") identity.type.clear();
   if (!identity.type.empty() && identity.type != "gpu" && identity.type != "cpu" && identity.type != "accelerator")
-    throw Error("the device type '", excerpt(raw.type), "' is not gpu, cpu or accelerator");
+    throw Error("the device type '{}' is not gpu, cpu or accelerator", excerpt(raw.type));
   const std::array texts = {&identity.vendor, &identity.architecture, &identity.name};
   const size_t room = raw.vendor.size() + raw.architecture.size() + raw.name.size() + size_t{2} * HONE_NAME_GROWTH;
   for (std::string* text : texts) text->resize(room);
@@ -27,8 +27,8 @@ Identity normalized(const Identity& raw) {
 
 std::string label(const Identity& identity) {
   std::string text = identity.name;
-  if (!contains(lower(text), lower(identity.vendor))) text = concat(identity.vendor, ' ', text);
-  if (!contains(text, identity.architecture)) text += concat(" (", identity.architecture, ')');
+  if (!contains(lower(text), lower(identity.vendor))) text = formatted("{} {}", identity.vendor, text);
+  if (!contains(text, identity.architecture)) text += formatted(" ({})", identity.architecture);
   return text;
 }
 
@@ -50,7 +50,7 @@ std::optional<Identity> named_device(std::set<Identity> devices, std::string_vie
   std::vector<std::string> labels;
   labels.reserve(devices.size());
   for (const Identity& device : devices) labels.push_back(label(device));
-  throw Error("'", excerpt(text), "' could be any of: ", join(labels, "; "), ". Give one of these in full");
+  throw Error("'{}' could be any of: {}. Give one of these in full", excerpt(text), join(labels, "; "));
 }
 
 bool is_same_hardware(const Device& one, const Device& other) {
@@ -71,8 +71,8 @@ size_t choose_device(std::span<const Device> devices, std::string_view selector)
   if (chosen != devices.end()) return static_cast<size_t>(chosen - devices.begin());
   if (selector.empty()) return 0;
   std::string present;
-  for (size_t i = 0; i < devices.size(); ++i) present += concat("\n  ", i, ": ", label(devices[i].identity));
-  throw Error("no device matches '", excerpt(selector), "'. These are present:", present);
+  for (size_t i = 0; i < devices.size(); ++i) present += formatted("\n  {}: {}", i, label(devices[i].identity));
+  throw Error("no device matches '{}'. These are present:{}", excerpt(selector), present);
 }
 
 }  // namespace hone

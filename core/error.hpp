@@ -9,8 +9,10 @@ namespace hone {
 /// A failure whose message is written for the user.
 class Error : public std::runtime_error {
  public:
-  template <typename... Parts>
-  explicit Error(std::string_view first, const Parts&... rest) : std::runtime_error(concat(first, rest...)) {}
+  explicit Error(std::string_view message) : std::runtime_error(std::string(message)) {}
+  template <typename First, typename... Rest>
+  Error(fmt::format_string<const First&, const Rest&...> pattern, const First& first, const Rest&... rest)
+      : std::runtime_error(formatted(pattern, first, rest...)) {}
 };
 
 /// The request itself is wrong, rather than a file or a device.
@@ -25,7 +27,7 @@ auto located(std::string_view place, Action&& action) {
   try {
     return action();
   } catch (const std::exception& failure) {
-    throw Error(place, ": ", failure.what());
+    throw Error("{}: {}", place, failure.what());
   }
 }
 

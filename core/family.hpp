@@ -64,6 +64,16 @@ struct Precedence {
   Among among;
 };
 
+/// What the tuner and lookup may assume about a family's kernels. The defaults are those of Hone's own.
+struct Policy {
+  /// Whether a valid configuration is right at any size. If not, it serves only where its checks vouch for it.
+  bool holds_at_any_size = true;
+  /// Whether the guesses work and are not far from the best, and every kernel compiles in seconds.
+  bool is_well_behaved = true;
+  /// Whether one configuration has to serve all problems of a group, as in a library that keeps one for each device.
+  bool is_joint = false;
+};
+
 /// The kernels that compete to serve one routine.
 struct Family {
   std::string_view name;
@@ -72,11 +82,12 @@ struct Family {
   const Routine* routine = nullptr;
   std::vector<const Solver*> solvers;
   std::vector<Precedence> precedence = {};
-  /// For a family that was loaded at run time: whatever its name, routine, solvers and sources live in.
+  /// For a family that was loaded from a spec: whatever its name, routine, solvers and sources live in.
   std::shared_ptr<const void> storage = {};
-  /// Whether it is a user's kernel from a spec. Its guesses are then mere defaults, which any measurement outranks.
-  bool from_spec = false;
+  Policy policy = {};
 
+  /// Whether it is a user's kernel. Its version is then a hash of the spec, and has no order.
+  [[nodiscard]] bool is_from_spec() const { return storage != nullptr; }
   [[nodiscard]] const Solver* find_solver(std::string_view kernel) const;
   /// Whether it applies, has parameters, and no other takes precedence.
   [[nodiscard]] bool is_searched(const Solver& solver, const Device& device, const Problem& problem) const;

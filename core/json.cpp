@@ -25,7 +25,7 @@ void check_depth(std::string_view text) {
   int depth = 0;
   for_each_outside_strings(text, [&](size_t at) {
     depth += text[at] == '[' || text[at] == '{' ? 1 : text[at] == ']' || text[at] == '}' ? -1 : 0;
-    if (depth > kMaxJsonDepth) throw Error("byte ", at, ": nested deeper than the limit of ", kMaxJsonDepth);
+    if (depth > kMaxJsonDepth) throw Error("byte {}: nested deeper than the limit of {}", at, kMaxJsonDepth);
   });
 }
 
@@ -35,14 +35,14 @@ Json parsed(std::string_view text, const Json::parser_callback_t& keeps) {
   } catch (const Json::exception& failure) {
     const std::string_view message = failure.what();
     const bool cut_off = contains(message, "unexpected end of input") || contains(message, "missing closing quote");
-    throw Error(cut_off ? "the JSON is cut off: " : "not valid JSON: ",
+    throw Error("{}{}", cut_off ? "the JSON is cut off: " : "not valid JSON: ",
                 excerpt(message.substr(message.find(' ')), 200));
   }
 }
 
 const Json& typed_member(const Json& object, std::string_view key, bool (Json::*is)() const, std::string_view type) {
   const Json& value = member(object, key);
-  if (!(value.*is)()) throw Error("'", excerpt(key), "' is ", excerpt(json_text(value)), ", not ", type);
+  if (!(value.*is)()) throw Error("'{}' is {}, not {}", excerpt(key), excerpt(json_text(value)), type);
   return value;
 }
 
@@ -53,7 +53,7 @@ void check_json_size(std::string_view text) {
   if (text.size() / 2 <= limit || static_cast<size_t>(std::ranges::count(text, ',')) <= limit) return;
   size_t values = 0;
   for_each_outside_strings(text, [&](size_t at) { values += text[at] == ',' ? 1 : 0; });
-  if (values > limit) throw Error("has ", values, " values, more than the limit of ", limit, " for JSON of its size");
+  if (values > limit) throw Error("has {} values, more than the limit of {} for JSON of its size", values, limit);
 }
 
 void check_json_syntax(std::string_view text) {
@@ -73,7 +73,7 @@ std::string json_text(const Json& json, int indent) {
 
 const Json& member(const Json& object, std::string_view key) {
   const auto value = object.find(std::string(key));
-  if (value == object.end()) throw Error("'", excerpt(key), "' is missing");
+  if (value == object.end()) throw Error("'{}' is missing", excerpt(key));
   return *value;
 }
 
@@ -96,7 +96,7 @@ double number_member(const Json& object, std::string_view key) {
 int64_t count_member(const Json& object, std::string_view key) {
   const double value = number_member(object, key);
   if (value < 0 || value > 0x1p53 || value != std::floor(value)) {
-    throw Error("'", excerpt(key), "' is ", value, ", not a whole number from 0 to 2^53");
+    throw Error("'{}' is {}, not a whole number from 0 to 2^53", excerpt(key), value);
   }
   return static_cast<int64_t>(value);
 }
@@ -107,7 +107,7 @@ std::string plain_text(const Json& value) {
 }
 
 Json typed_json(const std::string& text) {
-  if (const auto integer = parse_integer(text); integer && concat(*integer) == text) return *integer;
+  if (const auto integer = parse_integer(text); integer && formatted("{}", *integer) == text) return *integer;
   const auto real = parse_number(text);
   return real && json_text(*real) == text ? Json(*real) : Json(text);
 }

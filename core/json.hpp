@@ -48,7 +48,7 @@ void for_each_element(const Json& object, std::string_view key, Action&& action)
     try {
       action(element);
     } catch (const std::exception& failure) {
-      throw Error(key, '[', index, "]: ", failure.what());
+      throw Error("{}[{}]: {}", key, index, failure.what());
     }
     ++index;
   }

@@ -86,7 +86,7 @@ std::optional<Precision> find_precision(std::string_view text) {
 
 Precision parse_precision(std::string_view text) {
   if (const auto precision = find_precision(text)) return *precision;
-  throw UsageError("unknown precision '", excerpt(text), "': use f16, bf16, f32, f64, c32 or c64");
+  throw UsageError("unknown precision '{}': use f16, bf16, f32, f64, c32 or c64", excerpt(text));
 }
 
 void encode(Precision precision, Number value, std::byte* element) {

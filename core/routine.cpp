@@ -38,7 +38,7 @@ void Routine::assign(Problem& problem, size_t field, std::string_view text) cons
     const auto value = parse_integer(text);
     const bool may_be_negative = known.role == Field::Role::increment;
     if (!value || (*value < 0 && !may_be_negative)) {
-      throw Error(known.name, " is '", excerpt(text), "', not a whole number", may_be_negative ? "" : " from 0 up");
+      throw Error("{} is '{}', not a whole number{}", known.name, excerpt(text), may_be_negative ? "" : " from 0 up");
     }
     problem[field] = *value;
     return;
@@ -50,7 +50,7 @@ void Routine::assign(Problem& problem, size_t field, std::string_view text) cons
       return;
     }
   }
-  throw Error(known.name, " is '", excerpt(text), "', not one of ", join(labels, ", "));
+  throw Error("{} is '{}', not one of {}", known.name, excerpt(text), join(labels, ", "));
 }
 
 Problem Routine::completed(Problem problem) const {
@@ -58,9 +58,9 @@ Problem Routine::completed(Problem problem) const {
   for (size_t field = 0; field < all.size(); ++field) {
     int64_t& value = problem[field];
     if (value == Problem::kUnset) value = default_value(problem, field);
-    if (value == Problem::kUnset) throw Error(all[field].name, " is missing");
+    if (value == Problem::kUnset) throw Error("{} is missing", all[field].name);
     if (all[field].kind == Field::Kind::size && (value < 0 || value > kMaxSize)) {
-      throw Error(all[field].name, " is ", value, ", outside the range from 0 to ", kMaxSize);
+      throw Error("{} is {}, outside the range from 0 to {}", all[field].name, value, kMaxSize);
     }
   }
   normalize(problem);
@@ -71,7 +71,7 @@ Problem Routine::parse(Precision precision, const Settings& settings) const {
   Problem problem = blank(precision);
   for (const auto& [key, value] : settings.entries()) {
     const auto field = find_field(key);
-    if (!field) throw Error(name(), " has no argument '", excerpt(key), "'");
+    if (!field) throw Error("{} has no argument '{}'", name(), excerpt(key));
     assign(problem, *field, value);
   }
   return completed(problem);
@@ -154,7 +154,7 @@ std::string Routine::variant(const Problem& problem) const {
   for (size_t field = 0; field < fields().size(); ++field) {
     const Field& known = fields()[field];
     if (known.kind == Field::Kind::option && !known.labels.empty() && problem[field] != default_value(problem, field))
-      text += concat('_', known.name, '_', value_text(problem, field));
+      text += formatted("_{}_{}", known.name, value_text(problem, field));
   }
   return text;
 }
@@ -162,7 +162,8 @@ std::string Routine::variant(const Problem& problem) const {
 std::string Routine::specialization(const Problem& problem) const {
   std::string text;
   for (size_t field = 0; field < fields().size(); ++field) {
-    if (fields()[field].compiled) text += concat(text.empty() ? "" : "_", fields()[field].name, problem[field]);
+    if (fields()[field].compiled)
+      text += formatted("{}{}{}", text.empty() ? "" : "_", fields()[field].name, problem[field]);
   }
   return text;
 }
@@ -176,15 +177,15 @@ std::vector<Axis> Routine::axes() const {
 }
 
 std::string Routine::tag(const Problem& problem) const {
-  std::string text = concat(name(), '_', hone::name(problem.precision));
+  std::string text = formatted("{}_{}", name(), hone::name(problem.precision));
   if (const std::string joined = labels(problem); !joined.empty()) text += '_' + joined;
   for (size_t field = 0; field < fields().size(); ++field) {
     const Field& known = fields()[field];
     if (known.kind == Field::Kind::size ||
         (known.kind == Field::Kind::layout && problem[field] != default_value(problem, field))) {
-      text += concat('_', known.name, problem[field]);
+      text += formatted("_{}{}", known.name, problem[field]);
     } else if (known.kind == Field::Kind::option && problem[field] != default_value(problem, field)) {
-      text += concat('_', known.name, '_', value_text(problem, field));
+      text += formatted("_{}_{}", known.name, value_text(problem, field));
     }
   }
   return text;
@@ -198,7 +199,7 @@ std::string Routine::brief(const Problem& problem) const {
       shown.push_back(problem[field]);
     }
   }
-  return std::string(trim(concat(labels(problem), ' ', join(shown, "x"))));
+  return std::string(trim(formatted("{} {}", labels(problem), join(shown, "x"))));
 }
 
 Sizes Routine::sizes(const Problem& problem) const {

@@ -114,6 +114,8 @@ class Routine {
   [[nodiscard]] virtual std::vector<Operand> operands(const Problem& problem) const = 0;
   [[nodiscard]] virtual double flops(const Problem& problem) const = 0;
   [[nodiscard]] virtual double bytes(const Problem& problem) const = 0;
+  /// The operand that an application would not have in the cache, such as a layer's weights.
+  [[nodiscard]] virtual std::optional<size_t> cold_operand(const Problem& /*problem*/) const { return std::nullopt; }
   /// Whether there is nothing to time.
   [[nodiscard]] virtual bool is_empty(const Problem& problem) const { return flops(problem) == 0; }
   [[nodiscard]] virtual std::string_view size_class(const Problem& /*problem*/) const { return "all"; }

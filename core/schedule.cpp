@@ -49,9 +49,10 @@ Argument Argument::scalar(ElementType type, Number value) {
 std::string Schedule::name() const {
   std::string text;
   for (const Launch& launch : launches) {
-    text += concat(launch.kernel, launch.program.options, ' ', launch.groups.text(), ' ', launch.group_size.text());
+    text +=
+        formatted("{}{} {} {}", launch.kernel, launch.program.options, launch.groups.text(), launch.group_size.text());
     for (const Argument& argument : launch.arguments) {
-      text += concat(' ', static_cast<int>(argument.kind), ' ', argument.value, ' ');
+      text += formatted(" {} {} ", static_cast<int>(argument.kind), argument.value);
       for (const std::byte byte : argument.bytes) text += static_cast<char>(byte);
     }
   }
@@ -62,13 +63,6 @@ int64_t Schedule::reserve_scratch(int64_t bytes) {
   const int64_t start = round_up(scratch_bytes, kScratchAlignment);
   scratch_bytes = start + bytes;
   return start;
-}
-
-void Schedule::move_to_scratch(int64_t operand, int64_t offset) {
-  for (Launch& launch : launches) {
-    std::ranges::replace(launch.arguments, Argument::buffer(operand), Argument::scratch());
-    std::ranges::replace(launch.arguments, Argument::offset(operand), Argument::int64(offset));
-  }
 }
 
 }  // namespace hone

@@ -119,8 +119,6 @@ struct Schedule {
   [[nodiscard]] std::string name() const;
   /// Adds room to the scratch memory, and returns where it begins.
   int64_t reserve_scratch(int64_t bytes);
-  /// Lets the launches so far find an operand in scratch memory, so many elements in.
-  void move_to_scratch(int64_t operand, int64_t offset);
 
   bool operator==(const Schedule&) const = default;
 };

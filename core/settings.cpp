@@ -28,7 +28,7 @@ std::string unescaped(std::string_view word) {
     if (byte == '%') {
       const char* digits = word.data() + i + 1;
       if (i + 2 >= word.size() || std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) {
-        throw Error("'", excerpt(word), "' has a % without two hexadecimal digits");
+        throw Error("'{}' has a % without two hexadecimal digits", excerpt(word));
       }
       i += 2;
     }
@@ -49,7 +49,7 @@ Settings Settings::parse(std::string_view text) {
   settings.entries_.reserve(words.size());
   for (const std::string_view word : words) {
     const size_t equals = word.find('=');
-    if (equals == std::string_view::npos || equals == 0) throw Error("'", excerpt(word), "' is not NAME=VALUE");
+    if (equals == std::string_view::npos || equals == 0) throw Error("'{}' is not NAME=VALUE", excerpt(word));
     settings.set(unescaped(word.substr(0, equals)), unescaped(word.substr(equals + 1)));
   }
   return settings;
@@ -97,7 +97,7 @@ std::string Settings::text() const {
 Config Config::parse(std::string_view text) {
   text = trim(text);
   const std::string_view kernel = text.substr(0, text.find(' '));
-  if (kernel.empty() || contains(kernel, "=")) throw Error("'", excerpt(text), "' does not begin with a kernel's name");
+  if (kernel.empty() || contains(kernel, "=")) throw Error("'{}' does not begin with a kernel's name", excerpt(text));
   return {unescaped(kernel), Settings::parse(text.substr(kernel.size()))};
 }
 

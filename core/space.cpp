@@ -10,7 +10,7 @@ Space::Space(std::vector<Parameter> parameters, Constraint allowed, Repair repai
     : parameters_(std::move(parameters)), allowed_(std::move(allowed)), repair_(std::move(repair)) {
   for (const Parameter& parameter : parameters_) {
     if (parameter.values.empty() || parameter.values.size() > kMaxValues) {
-      throw Error("parameter ", excerpt(parameter.name), " needs from 1 to ", kMaxValues, " values");
+      throw Error("parameter {} needs from 1 to {} values", excerpt(parameter.name), kMaxValues);
     }
   }
 }

@@ -33,13 +33,6 @@ std::optional<double> parse_whole(std::string_view text) {
 }
 #endif
 
-std::string formatted(double value, std::chars_format format, int precision) {
-  // The largest double has 309 digits.
-  std::string text(320 + static_cast<size_t>(precision), ' ');
-  text.resize(std::to_chars(text.data(), text.data() + text.size(), value, format, precision).ptr - text.data());
-  return text;
-}
-
 }  // namespace
 
 std::string number_text(double value) {
@@ -47,13 +40,9 @@ std::string number_text(double value) {
   return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
 }
 
-std::string fixed(double value, int decimals) { return formatted(value, std::chars_format::fixed, decimals); }
-std::string scientific(double value, int decimals) { return formatted(value, std::chars_format::scientific, decimals); }
-std::string general(double value, int digits) { return formatted(value, std::chars_format::general, digits); }
-
-std::string padded(std::string text, size_t width) {
-  text.resize(std::max(text.size(), width), ' ');
-  return text;
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
 }
 
 std::string_view trim(std::string_view text, std::string_view unwanted) {
@@ -121,7 +110,7 @@ std::string slug(std::string_view text) {
 std::string family_name(std::string_view text) {
   constexpr size_t kHashDigits = 8, kLongestStem = 64;
   if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return slug(text);
-  return concat(slug(text.substr(0, kLongestStem)), '-', hex(stable_hash(lower(text)) << 32U, kHashDigits));
+  return formatted("{}-{}", slug(text.substr(0, kLongestStem)), hex(stable_hash(lower(text)) << 32U, kHashDigits));
 }
 
 std::optional<int64_t> parse_integer(std::string_view text) { return parse_whole<int64_t>(text); }
@@ -132,10 +121,12 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 double to_significant_digits(double value, int digits) {
-  return parse_number(scientific(value, digits - 1)).value_or(value);
+  return parse_number(formatted("{:.{}e}", value, digits - 1)).value_or(value);
 }
 
-std::string counted(size_t count, std::string_view noun) { return concat(count, ' ', noun, count == 1 ? "" : "s"); }
+std::string counted(size_t count, std::string_view noun) {
+  return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
 
 std::string hex(uint64_t value, size_t digits) {
   std::string text(digits, '0');

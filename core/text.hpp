@@ -1,50 +1,38 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace hone {
 
-/// The shortest text that reads back as the same number, whatever the locale.
+std::string vformatted(fmt::string_view pattern, fmt::format_args values);
+
+/// fmt::format, with fmt's code compiled in one file only.
+template <typename... Values>
+std::string formatted(fmt::format_string<const Values&...> pattern, const Values&... values) {
+  return vformatted(pattern, fmt::make_format_args(values...));
+}
+
+/// The shortest text that reads back as the same number. The same in every release, so it may be stored.
 std::string number_text(double value);
-/// As printf's %.*f, %.*e and %.*g.
-std::string fixed(double value, int decimals);
-std::string scientific(double value, int decimals);
-std::string general(double value, int digits = 6);
-/// Adds blanks on the right, up to the width.
-std::string padded(std::string text, size_t width);
-
-template <typename Part>
-void append(std::string& text, const Part& part) {
-  if constexpr (std::is_floating_point_v<Part>) {
-    text += number_text(part);
-  } else if constexpr (std::is_integral_v<Part> && !std::is_same_v<Part, char>) {
-    text += std::to_string(part);
-  } else {
-    text += part;
-  }
-}
-
-/// Joins text and numbers.
-template <typename... Parts>
-std::string concat(const Parts&... parts) {
-  std::string text;
-  (append(text, parts), ...);
-  return text;
-}
 
 template <typename Range>
 std::string join(const Range& parts, std::string_view separator) {
   std::string text;
-  bool first = true;
-  for (const auto& part : parts) {
-    if (!first) text += separator;
-    append(text, part);
-    first = false;
+  for (std::string_view before; const auto& part : parts) {
+    text += std::exchange(before, separator);
+    if constexpr (std::is_convertible_v<decltype(part), std::string_view>) {
+      text += part;
+    } else {
+      text += formatted("{}", part);
+    }
   }
   return text;
 }
@@ -52,6 +40,7 @@ std::string join(const Range& parts, std::string_view separator) {
 inline constexpr std::string_view kBlanks = " \t\r\n";
 
 std::string_view trim(std::string_view text, std::string_view unwanted = kBlanks);
+std::string_view without_byte_order_mark(std::string_view text);
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 bool same_ignoring_case(std::string_view left, std::string_view right);

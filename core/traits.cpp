@@ -51,17 +51,17 @@ int64_t vector_width(const Device& device, Precision precision) {
 }
 
 std::string trait_words(const Device& device) {
-  if (device.is_cpu()) return device.vector_bytes > 0 ? concat("cpu vector=", device.vector_bytes) : "cpu";
+  if (device.is_cpu()) return device.vector_bytes > 0 ? formatted("cpu vector={}", device.vector_bytes) : "cpu";
   const Traits traits(device);
-  return concat("simd=", traits.simd_width, " registers=", traits.registers,
-                " local=", traits.fast_local_memory ? "fast" : "slow", device.features.empty() ? "" : " ",
-                join(device.features, " "));
+  return formatted("simd={} registers={} local={}{}{}", traits.simd_width, traits.registers,
+                   traits.fast_local_memory ? "fast" : "slow", device.features.empty() ? "" : " ",
+                   join(device.features, " "));
 }
 
 bool has_traits(const Device& device, std::string_view words) {
   const std::string own = ' ' + trait_words(device) + ' ';
   return std::ranges::all_of(split(words),
-                             [&](std::string_view word) { return contains(own, concat(' ', word, ' ')); });
+                             [&](std::string_view word) { return contains(own, formatted(" {} ", word)); });
 }
 
 }  // namespace hone

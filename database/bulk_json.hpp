@@ -81,13 +81,12 @@ class BulkValue {
 /// A parsed text.
 class BulkJson {
  public:
-  /// Throws the same errors as parse_json(). The tools define this with a faster parser than libhone's, which also
-  /// reads Python's NaN and Infinity, as null.
+  /// Throws the same errors as parse_json(). It also reads Python's NaN and Infinity, as null.
   static BulkJson parse(const std::string& text);
 
   [[nodiscard]] const BulkValue& root() const { return values_.front(); }
 
-  /// For parsers, which add the values in order.
+  /// For the parser, which adds the values in order.
   explicit BulkJson(const std::string& text);
   BulkJson(BulkJson&&) = default;
   void add_null() { values_.emplace_back(); }
@@ -123,21 +122,27 @@ class BulkJson {
   std::vector<size_t> open_;
 };
 
-/// Prints one value on each line. Only the tools define it.
+/// Prints one value on each line.
 class BulkWriter {
  public:
   BulkWriter();
   ~BulkWriter();
 
   void open();
-  void open(std::string_view key) { text(key), open(); }
+  void open(std::string_view key) {
+    text(key);
+    open();
+  }
   void close();
   void open_list(std::string_view key);
   void close_list();
   /// A key or a value, which must be valid UTF-8.
   void text(std::string_view value);
   void number(double value);
-  void member(std::string_view key, const Json& value) { text(key), write(value); }
+  void member(std::string_view key, const Json& value) {
+    text(key);
+    write(value);
+  }
   [[nodiscard]] std::string printed() const;
 
  private:

@@ -14,7 +14,7 @@ class EmbeddedTables final : public TableSource {
   [[nodiscard]] std::vector<const Table*> find(const Family& family, Precision precision, const Identity& group,
                                                const Device& device) const override {
     const EmbeddedBytes* embedded = entry_of(family.name, precision);
-    if (embedded == nullptr || family.from_spec) return {};
+    if (embedded == nullptr || family.is_from_spec()) return {};
     const std::lock_guard lock(mutex_);
     if (!opened_.contains(embedded)) opened_.try_emplace(embedded, join(embedded->chunks, ""), family.name, precision);
     const PackedTables& packed = opened_.at(embedded);

@@ -22,7 +22,7 @@ std::vector<Path> visible_entries(const Path& folder) {
        entry.increment(failure)) {
     if (!utf8(entry->path().filename()).starts_with('.')) entries.push_back(entry->path());
   }
-  if (failure) throw Error(utf8(folder), ": cannot be read: ", failure.message());
+  if (failure) throw Error("{}: cannot be read: {}", utf8(folder), failure.message());
   std::ranges::sort(entries);
   return entries;
 }
@@ -60,7 +60,7 @@ std::vector<FolderIndex::File> FolderIndex::files(std::string_view family, Preci
   };
   for (const File& file : files) {
     if (!belongs(file))
-      throw Error(utf8(file.path), ": is about ", label(file.head.subject), "; hone db check --repair moves it");
+      throw Error("{}: is about {}; hone db check --repair moves it", utf8(file.path), label(file.head.subject));
   }
   std::ranges::copy_if(strays_, std::back_inserter(files), belongs);
   return files;

@@ -11,9 +11,9 @@ auto blaming_database(std::string_view prefix, const Action& action) {
   try {
     return action();
   } catch (const Error& failure) {
-    throw BadDatabase(prefix, failure.what());
+    throw BadDatabase("{}{}", prefix, failure.what());
   } catch (const std::filesystem::filesystem_error& failure) {
-    throw BadDatabase(prefix, failure.what());
+    throw BadDatabase("{}{}", prefix, failure.what());
   }
 }
 
@@ -87,12 +87,12 @@ std::shared_ptr<const Results> FamilyTables::results_of(Member& member) const {
 }
 
 std::string FamilyTables::packed(const std::vector<size_t>& members) {
-  std::string key = concat("tables ", HONE_VERSION, ' ', kPackingVersion, ' ', family_.name, ' ', family_.version);
+  std::string key = formatted("tables {} {} {} {}", HONE_VERSION, kPackingVersion, family_.name, family_.version);
   // A file can change and keep its size and time, as in Nix's store or a container's layers.
   size_t contents = 0;
   for (const size_t member : members) {
     for (const Path& file : members_[member].files) {
-      key += concat('\n', utf8(file));
+      key += formatted("\n{}", utf8(file));
       if (cache_.enabled()) contents = 31 * contents + std::hash<std::string>()(read_file(file));
     }
   }

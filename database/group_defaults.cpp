@@ -11,10 +11,10 @@ namespace {
 uint64_t hash_of_rules(const Table& table, const Entry& entry) {
   std::string text;
   for (const ExactRow& row : table.rows.subspan(entry.rows.first, entry.rows.count))
-    text += concat(row.problem, table.configs[row.config]);
+    text += formatted("{}{}", row.problem, table.configs[row.config]);
   table.for_each_rule(entry, [&](const Rule& rule) {
     if (rule.choices.count == 0)
-      text += concat(join(rule.condition.powers, ""), rule.condition.multiple, rule.condition.limit);
+      text += formatted("{}{}{}", join(rule.condition.powers, ""), rule.condition.multiple, rule.condition.limit);
     for (const uint32_t choice : table.choices.subspan(rule.choices.first, rule.choices.count))
       text += table.configs[choice];
   });

@@ -58,7 +58,7 @@ Problem stored_problem(const Family& family, const Results& results, std::string
   try {
     return family.routine->parse(results.subject.precision, Settings::parse(text));
   } catch (const Error& failure) {
-    throw Error(label(results.subject), ": problem '", excerpt(text, 200), "': ", failure.what());
+    throw Error("{}: problem '{}': {}", label(results.subject), excerpt(text, 200), failure.what());
   }
 }
 

@@ -46,14 +46,14 @@ struct Cursor {
 
 // A limit has three significant digits.
 void put_limit(std::string& bytes, double limit) {
-  const std::string text = scientific(limit, 2);
+  const std::string text = formatted("{:.2e}", limit);
   put(bytes, parse_integer(text.substr(0, 1) + text.substr(2, 2)).value());
   put_signed(bytes, std::stoi(text.substr(5)) - 2);
 }
 
 double take_limit(Cursor& in) {
   const uint64_t digits = in.take();
-  return parse_number(concat(digits, 'e', in.take_signed())).value();
+  return parse_number(formatted("{}e{}", digits, in.take_signed())).value();
 }
 
 // A leaf is its number of choices, and a question is 0. Places are counted from the rule's own, so most take a byte.
@@ -98,7 +98,10 @@ void put_corrections(std::string& bytes, std::span<const Correction> corrections
   put(bytes, corrections.size());
   size_t mask = 0;
   for (size_t i = 0; i < corrections.size(); ++i) {
-    if (i % 8 == 0) mask = bytes.size(), bytes.push_back(0);
+    if (i % 8 == 0) {
+      mask = bytes.size();
+      bytes.push_back(0);
+    }
     if (corrections[i] == kUnmeasured) continue;
     bytes[mask] = static_cast<char>(bytes[mask] | 1 << i % 8);
     bytes.push_back(static_cast<char>(corrections[i]));
@@ -151,8 +154,10 @@ void TablePacker::add(const Table& table, std::span<const Group> groups) {
   put_rows(bytes, table.rows);
   put_rules(bytes, table);
   put(bytes, table.models.size());
-  for (const CostModel& model : table.models)
-    put(bytes, 2 * model.config + (model.in_set ? 1 : 0)), put(bytes, model.first_correction);
+  for (const CostModel& model : table.models) {
+    put(bytes, 2 * model.config + (model.in_set ? 1 : 0));
+    put(bytes, model.first_correction);
+  }
   put_corrections(bytes, table.corrections);
   put(bytes, table.listed.size());
   for (const uint32_t config : table.listed) put(bytes, config);

@@ -59,7 +59,7 @@ struct Timed {
   }
 };
 
-std::string times_text(double factor) { return concat(general(to_significant_digits(factor, 2), 9), " times"); }
+std::string times_text(double factor) { return formatted("{:.9g} times", to_significant_digits(factor, 2)); }
 
 // How many times too slow, or below 1 too fast, a time is by each of several witnesses. They must all agree.
 double agreed_factor(std::span<const double> factors) {
@@ -103,11 +103,11 @@ class Judge {
         continue;
       if (timing.trials->spread > kMostSpread)
         add(Doubt::Kind::noisy, timing,
-            concat("varied by ", std::llround(100 * timing.trials->spread), "% from call to call"));
+            formatted("varied by {}% from call to call", std::llround(100 * timing.trials->spread)));
     }
     if (latest > tomorrow)
       found_.push_back({Doubt::Kind::impossible, subject(), "",
-                        concat("it is dated ", latest, ", so it would overrule every run until then")});
+                        formatted("it is dated {}, so it would overrule every run until then", latest)});
     compare_whole();
     return std::move(found_);
   }
@@ -150,7 +150,7 @@ class Judge {
   }
 
   void add(Doubt::Kind kind, const Timing& timing, std::string_view reason) {
-    found_.push_back({kind, subject(), timing.name, concat(general(timing.microseconds, 6), " µs ", reason)});
+    found_.push_back({kind, subject(), timing.name, formatted("{:.6g} µs {}", timing.microseconds, reason)});
   }
 
   bool exceeds_peak(const Timing& timing) {
@@ -159,10 +159,9 @@ class Judge {
     if (!by_flops && timing.bytes <= peak.bytes * timing.microseconds) return false;
     const double work = by_flops ? timing.flops : timing.bytes;
     add(Doubt::Kind::impossible, timing,
-        concat("is impossible: that would be ", general(to_significant_digits(1e-6 * work / timing.microseconds, 3), 9),
-               by_flops ? " TFLOP/s, " : " TB/s, ",
-               times_text(work / timing.microseconds / (by_flops ? peak.flops : peak.bytes)),
-               " the highest peak that such a device could have"));
+        formatted("is impossible: that would be {:.9g}{}{} the highest peak that such a device could have",
+                  to_significant_digits(1e-6 * work / timing.microseconds, 3), by_flops ? " TFLOP/s, " : " TB/s, ",
+                  times_text(work / timing.microseconds / (by_flops ? peak.flops : peak.bytes))));
     return true;
   }
 
@@ -177,15 +176,15 @@ class Judge {
     }
     if (rivals < kRivalsOfALoneWinner || second <= limit_ * timing.microseconds) return false;
     add(Doubt::Kind::too_fast, timing,
-        concat("is ", times_text(second / timing.microseconds), " as fast as all ", rivals, " other configurations"));
+        formatted("is {} as fast as all {} other configurations", times_text(second / timing.microseconds), rivals));
     return true;
   }
 
   bool is_out_of_line(const Timing& timing, double factor, std::string_view witnesses) {
     if (factor <= limit_ && factor >= 1 / limit_) return false;
     add(factor > 1 ? Doubt::Kind::too_slow : Doubt::Kind::too_fast, timing,
-        concat("is ", times_text(std::max(factor, 1 / factor)), factor > 1 ? " as slow as " : " as fast as ", witnesses,
-               " suggest"));
+        formatted("is {}{}{} suggest", times_text(std::max(factor, 1 / factor)),
+                  factor > 1 ? " as slow as " : " as fast as ", witnesses));
     return true;
   }
 
@@ -224,10 +223,9 @@ class Judge {
     }
     const double factor = agreed_factor(factors);
     if (factor <= limit_ && factor >= 1 / limit_) return;
-    found_.push_back(
-        {factor > 1 ? Doubt::Kind::too_slow : Doubt::Kind::too_fast, subject(), "",
-         concat("most times are ", times_text(std::max(factor, 1 / factor)), factor > 1 ? " as slow as" : " as fast as",
-                " other devices of its architecture suggest")});
+    found_.push_back({factor > 1 ? Doubt::Kind::too_slow : Doubt::Kind::too_fast, subject(), "",
+                      formatted("most times are {}{} other devices of its architecture suggest",
+                                times_text(std::max(factor, 1 / factor)), factor > 1 ? " as slow as" : " as fast as")});
   }
 
   const Timed& own_;
@@ -241,7 +239,7 @@ class Judge {
 }  // namespace
 
 std::string Doubt::text() const {
-  return concat(label(subject), problem.empty() ? "" : ", ", excerpt(problem, 120), ": ", reason);
+  return formatted("{}{}{}: {}", label(subject), problem.empty() ? "" : ", ", excerpt(problem, 120), reason);
 }
 
 std::vector<Doubt> doubts(const Database& results, const Database& context, std::span<const Family> families) {

@@ -10,7 +10,7 @@ namespace hone {
 
 Outcome Outcome::failed(std::string_view cause, std::string_view detail) {
   return {cause == kWrongAnswer ? Standing::wrong : Standing::failed, 0,
-          detail.empty() ? std::string(cause) : concat(cause, ": ", excerpt(detail, 240))};
+          detail.empty() ? std::string(cause) : formatted("{}: {}", cause, excerpt(detail, 240))};
 }
 
 bool is_date(std::string_view text) {
@@ -25,16 +25,15 @@ bool is_date(std::string_view text) {
 }
 
 void check_date(std::string_view text) {
-  if (!is_date(text)) throw Error("'", excerpt(text), "' is not a date such as 2026-03-01 or 2026-03-01T12:00:00Z");
+  if (!is_date(text)) throw Error("'{}' is not a date such as 2026-03-01 or 2026-03-01T12:00:00Z", excerpt(text));
 }
 
 std::string date_of(std::chrono::system_clock::time_point time) {
   using namespace std::chrono;
   const year_month_day day(floor<days>(time));
   const hh_mm_ss clock(floor<seconds>(time - floor<days>(time)));
-  const auto two = [](auto value) { return concat(value < 10 ? "0" : "", value); };
-  return concat(int{day.year()}, '-', two(unsigned{day.month()}), '-', two(unsigned{day.day()}), 'T',
-                two(clock.hours().count()), ':', two(clock.minutes().count()), ':', two(clock.seconds().count()), 'Z');
+  return formatted("{}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int{day.year()}, unsigned{day.month()}, unsigned{day.day()},
+                   clock.hours().count(), clock.minutes().count(), clock.seconds().count());
 }
 
 void Trials::add(std::string config, Outcome outcome) {
@@ -42,7 +41,9 @@ void Trials::add(std::string config, Outcome outcome) {
   if (!added && outcome < place->second) place->second = std::move(outcome);
 }
 
-std::string TuningRun::name() const { return concat(date, date.empty() || digest.empty() ? "" : "+", digest); }
+std::string TuningRun::name() const {
+  return formatted("{}{}{}", date, date.empty() || digest.empty() ? "" : "+", digest);
+}
 
 namespace {
 
@@ -107,8 +108,8 @@ Device Capabilities::as_device(Identity identity) const {
 
 void require_origin(const Results& results, const Origin& origin) {
   if (results.origin == origin) return;
-  throw Error("family '", excerpt(results.subject.family), "' has both ", origin.name, " and ", results.origin.name,
-              " results; give one of them another name with --family");
+  throw Error("family '{}' has both {} and {} results; give one of them another name with --family",
+              excerpt(results.subject.family), origin.name, results.origin.name);
 }
 
 void Results::merge(Results other) {
@@ -148,7 +149,7 @@ std::string_view name(Standing standing) {
 }
 
 std::string label(const Subject& subject) {
-  return concat(subject.family, ' ', name(subject.precision), " on ", label(subject.device));
+  return formatted("{} {} on {}", subject.family, name(subject.precision), label(subject.device));
 }
 
 }  // namespace hone

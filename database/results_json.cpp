@@ -35,11 +35,12 @@ class TrialsReader {
  public:
   TrialsReader(const BulkValue& configs, const Json& runs) {
     for (const auto& entry : runs.items())
-      runs_[entry.key()] = located(concat("run '", excerpt(entry.key()), "'"), [&] { return run_from(entry.value()); });
+      runs_[entry.key()] =
+          located(formatted("run '{}'", excerpt(entry.key())), [&] { return run_from(entry.value()); });
     for (const auto [id, config] : configs.members()) {
-      if (!config.is_string()) throw Error("configs: '", excerpt(id), "' is not text");
+      if (!config.is_string()) throw Error("configs: '{}' is not text", excerpt(id));
       if (!is_config_text(config.text()))
-        throw Error("configs: '", excerpt(config.text()), "' is not a kernel followed by sorted NAME=VALUE pairs");
+        throw Error("configs: '{}' is not a kernel followed by sorted NAME=VALUE pairs", excerpt(config.text()));
       configs_.emplace(id, config.text());
     }
   }
@@ -50,7 +51,7 @@ class TrialsReader {
     if (const BulkValue* earlier = bulk.find("earlier")) {
       if (!earlier->is_array()) throw Error("'earlier' is not a list");
       for (const BulkValue& run : earlier->elements())
-        runs.push_back(located(concat("earlier[", runs.size() - 1, ']'), [&] { return read_run(run); }));
+        runs.push_back(located(formatted("earlier[{}]", runs.size() - 1), [&] { return read_run(run); }));
     }
     return add_up(std::move(runs));
   }
@@ -65,7 +66,7 @@ class TrialsReader {
     if (json.contains("incumbent")) trials.incumbent = config(text_member(json, "incumbent"));
     if (json.contains("run")) {
       const auto run = runs_.find(text_member(json, "run"));
-      if (run == runs_.end()) throw Error("run '", excerpt(text_member(json, "run")), "' is not under 'runs'");
+      if (run == runs_.end()) throw Error("run '{}' is not under 'runs'", excerpt(text_member(json, "run")));
       trials.run = run->second;
     }
     if (json.contains("spread")) trials.spread = std::max(number_member(json, "spread"), 0.0);
@@ -104,19 +105,19 @@ class TrialsReader {
 
   [[nodiscard]] std::string config(std::string_view id) const {
     const auto known = configs_.find(id);
-    if (known == configs_.end()) throw Error("configuration '", excerpt(id), "' is not under 'configs'");
+    if (known == configs_.end()) throw Error("configuration '{}' is not under 'configs'", excerpt(id));
     return std::string(known->second);
   }
 
   void read_times(const BulkValue& bulk, const char* key, Standing standing, Trials& trials) const {
     const BulkValue* times = bulk.find(key);
     if (times == nullptr) return;
-    if (!times->is_object()) throw Error("'", key, "' is not an object");
+    if (!times->is_object()) throw Error("'{}' is not an object", key);
     for (const BulkValue::Member entry : times->members()) {
       const double time = entry.value.is_number() ? entry.value.number() : -1;
       if (time < 0 || (time == 0 && !trials.scores)) {
-        throw Error(key, '.', excerpt(entry.key), " is ", excerpt(json_text(entry.value.converted())),
-                    ", not a time above 0");
+        throw Error("{}.{} is {}, not a time above 0", key, excerpt(entry.key),
+                    excerpt(json_text(entry.value.converted())));
       }
       trials.add(config(entry.key), {standing, time, {}});
     }
@@ -135,7 +136,7 @@ Capabilities capabilities_from(const Json& json) {
                             count_member(json, "max_buffer_bytes"),
                             {}};
   if (capabilities.compute_units < 1 || capabilities.compute_units > kMaxComputeUnits)
-    throw Error("'compute_units' is outside the range from 1 to ", kMaxComputeUnits);
+    throw Error("'compute_units' is outside the range from 1 to {}", kMaxComputeUnits);
   for_each_element(json, "features", [&](const Json& feature) { capabilities.features.insert(plain_text(feature)); });
   capabilities.simd_width = optional_count(json, "simd_width");
   capabilities.vector_bytes = optional_count(json, "vector_bytes");
@@ -150,21 +151,21 @@ Identity stored_identity(const BulkValue& bulk) { return identity_from(bulk.find
 Results results_from(const BulkValue& bulk) {
   const Json json = bulk.converted({"configs", "problems"});
   if (optional_text(json, "format") != kResultsFormat)
-    throw Error("not a Hone result file: 'format' is not ", kResultsFormat);
+    throw Error("not a Hone result file: 'format' is not {}", kResultsFormat);
   const int64_t schema = count_member(json, "schema");
   if (schema < 1 || schema > kResultsSchema) {
-    throw Error("has schema ", schema, ", and this Hone reads schemas 1 to ", kResultsSchema, ". Use a newer Hone");
+    throw Error("has schema {}, and this Hone reads schemas 1 to {}. Use a newer Hone", schema, kResultsSchema);
   }
   Results results;
   results.subject = {text_member(json, "family"), count_member(json, "family_version"),
                      parse_precision(text_member(json, "precision")),
                      located("device", [&] { return normalized(identity_from(member(json, "device"))); })};
   if (results.subject.family != slug(results.subject.family)) {
-    throw Error("'family' is '", excerpt(results.subject.family), "', but may hold only a-z, 0-9, _ and -");
+    throw Error("'family' is '{}', but may hold only a-z, 0-9, _ and -", excerpt(results.subject.family));
   }
   results.origin = {text_member(json, "origin")};
   if (results.origin.name != slug(results.origin.name))
-    throw Error("'origin' is '", excerpt(results.origin.name), "', not hone, spec, foreign or a library's name");
+    throw Error("'origin' is '{}', not hone, spec, foreign or a library's name", excerpt(results.origin.name));
   for_each_element(json, "drivers", [&](const Json& driver) { results.drivers.insert(plain_text(driver)); });
   if (json.contains(spellings_key(results.origin))) {
     for_each_element(json, spellings_key(results.origin),
@@ -178,7 +179,7 @@ Results results_from(const BulkValue& bulk) {
                             json.contains("runs") ? object_member(json, "runs") : Json::object());
   for (const BulkValue::Member problem : bulk.find("problems")->members()) {
     const std::string_view text = problem.key;
-    located(concat("problem '", excerpt(text, 200), "'"),
+    located(formatted("problem '{}'", excerpt(text, 200)),
             [&] { results.problems[Settings::parse(text).text()].merge(reader.read(problem.value)); });
   }
   std::erase_if(results.problems, [](const auto& problem) { return problem.second.outcomes.empty(); });

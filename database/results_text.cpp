@@ -91,7 +91,7 @@ std::map<TuningRun, std::string> run_ids(const Results& results) {
   std::set<std::string> taken;
   for (auto& [run, id] : ids) {
     id = run.name();
-    for (size_t use = 2; !taken.insert(id).second; ++use) id = concat(run.name(), '+', use);
+    for (size_t use = 2; !taken.insert(id).second; ++use) id = formatted("{}+{}", run.name(), use);
   }
   return ids;
 }

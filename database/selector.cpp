@@ -36,11 +36,12 @@ std::string condition_text(const Condition& condition, bool holds, const std::ve
   std::string divisors;
   for (size_t axis = 0; axis < axes.size(); ++axis) {
     if (condition.powers.at(axis) > 0) factors.emplace_back(axes[axis].name);
-    if (condition.powers.at(axis) < 0) divisors += concat('/', axes[axis].name);
+    if (condition.powers.at(axis) < 0) divisors += formatted("/{}", axes[axis].name);
   }
   if (condition.multiple != 0)
-    return concat(holds ? "" : "not ", join(factors, ","), " multiple of ", condition.multiple);
-  return concat(factors.empty() ? "1" : join(factors, "*"), divisors, holds ? " <= " : " > ", condition.limit);
+    return formatted("{}{} multiple of {}", holds ? "" : "not ", join(factors, ","), condition.multiple);
+  return formatted("{}{}{}{}", factors.empty() ? "1" : join(factors, "*"), divisors, holds ? " <= " : " > ",
+                   condition.limit);
 }
 
 // The tables of a database that is in memory.
@@ -92,7 +93,7 @@ class Walk {
       int64_t& bytes = local_bytes_.try_emplace(table.configs[i], Table::kUnknownBytes).first->second;
       bytes = std::max(bytes, table.local_bytes[i]);
     }
-    if (!is_own && !family_.from_spec) return;
+    if (!is_own && family_.policy.holds_at_any_size) return;
     for (const uint32_t config : table.listed.subspan(match.entry->barred.first, match.entry->barred.count))
       barred_.emplace_back(match.entry, Config::parse(table.configs[config]));
   }
@@ -132,14 +133,14 @@ class Walk {
       if (same && (nearest == nullptr || hone::distance(row.sizes, sizes_) < hone::distance(nearest->sizes, sizes_)))
         nearest = &row;
     }
-    return nearest != nullptr &&
-           offer_stored(match, nearest->config, SizeMatch::range, concat("as measured for ", nearest->problem), false);
+    return nearest != nullptr && offer_stored(match, nearest->config, SizeMatch::range,
+                                              formatted("as measured for {}", nearest->problem), false);
   }
 
   [[nodiscard]] bool within_reach(const Selector::Match& match) const {
-    return family_.from_spec || std::ranges::any_of(rows_of(match), [&](const ExactRow& row) {
-             return hone::distance(row.sizes, sizes_) <= (reaches_far(*match.entry) ? kReach : kShortReach);
-           });
+    return !family_.policy.holds_at_any_size || std::ranges::any_of(rows_of(match), [&](const ExactRow& row) {
+      return hone::distance(row.sizes, sizes_) <= (reaches_far(*match.entry) ? kReach : kShortReach);
+    });
   }
 
   bool offer_range(const Selector::Match& match, bool extrapolating) {
@@ -227,7 +228,8 @@ class Walk {
     if (match.device_match != DeviceMatch::exact && !family_.is_searched(*solver, device_, problem_)) return false;
     if (extrapolating && !solver->promising(device_, problem_, config)) return false;
     // A user's configuration may have arrays of any size.
-    const bool may_not_fit = family_.from_spec && match.table->local_bytes[index] == Table::kUnknownBytes;
+    const bool may_not_fit =
+        !family_.policy.holds_at_any_size && match.table->local_bytes[index] == Table::kUnknownBytes;
     if (may_not_fit && match.device_match != DeviceMatch::exact) return false;
     return offer({std::move(config), {}, match.device_match, size_match, std::string(match.source), rule}, match.entry);
   }
@@ -239,7 +241,8 @@ class Walk {
       if (bar.first == source || config.kernel != choice.config.kernel) return false;
       if (config == choice.config) return true;
       // With another value of a free parameter, it is still the same program.
-      const auto schedule = family_.from_spec ? std::nullopt : family_.schedule(device_, problem_, config);
+      const auto schedule =
+          family_.policy.holds_at_any_size ? family_.schedule(device_, problem_, config) : std::nullopt;
       return schedule && std::ranges::is_permutation(schedule->launches, choice.schedule.launches, {}, &Launch::program,
                                                      &Launch::program);
     });
@@ -352,6 +355,7 @@ void Selector::offer(const Family& family, const Device& device, const Problem& 
            });
   };
   const bool has_options = walk.variant() != walk.plain_variant();
+  bool has_guessed = false;
   // A wider group's table is not even built unless the narrower ones have no answer.
   for (const DeviceMatch level : kDeviceMatches) {
     const auto own = matches_at(level, family, device, problem.precision, walk.variant());
@@ -359,7 +363,9 @@ void Selector::offer(const Family& family, const Device& device, const Problem& 
         has_options ? matches_at(level, family, device, problem.precision, walk.plain_variant()) : std::vector<Match>();
     for (const Match& match : own) walk.heed(match);
     for (const Match& match : plain) walk.heed(match);
-    if (offer_results(own) || (!plain.empty() && walk.offer_guess_for_options()) || offer_results(plain)) return;
+    if (offer_results(own)) return;
+    if (!plain.empty() && !std::exchange(has_guessed, true) && walk.offer_guess_for_options()) return;
+    if (offer_results(plain)) return;
   }
   for (const Match& match : all) {
     if (uses_rules && reaches_far(*match.entry) && walk.offer_range(match, true)) return;
@@ -375,10 +381,11 @@ Choice Selector::choose(const Family& family, const Device& device, const Proble
     return true;
   });
   if (!first) {
-    throw Error("no kernel can solve ", family.routine->tag(problem), " on ", label(device.identity),
-                family.from_spec ? ": each configuration breaks a condition, does not fit the device, failed a check, "
-                                   "or is not known to be right at these sizes. Tune it for them"
-                                 : "");
+    throw Error("no kernel can solve {} on {}{}", family.routine->tag(problem), label(device.identity),
+                !family.policy.holds_at_any_size
+                    ? ": each configuration breaks a condition, does not fit the device, failed a check, "
+                      "or is not known to be right at these sizes. Tune it for them"
+                    : "");
   }
   return std::move(*first);
 }
@@ -399,7 +406,7 @@ std::vector<std::string_view> kernel_set(const Table& table, const Entry& entry)
 
 void require_support(const Device& device, Precision precision) {
   if (!device.supports(precision)) {
-    throw Error(label(device.identity), " does not support ", name(precision), ": it lacks cl_khr_fp64");
+    throw Error("{} does not support {}: it lacks cl_khr_fp64", label(device.identity), name(precision));
   }
 }
 

@@ -25,8 +25,8 @@ Path Store::path_of(const Subject& subject) const {
   const uint64_t hash =
       stable_hash(join(std::array{device.type, device.vendor, device.architecture, device.name}, "\n"));
   return folder_ / subject.family / name(subject.precision) / slug(device.vendor) /
-         concat(slug(device.name), '-', hex(hash << 32U, 8), subject.version == 1 ? "" : concat(".v", subject.version),
-                ".json");
+         formatted("{}-{}{}.json", slug(device.name), hex(hash << 32U, 8),
+                   subject.version == 1 ? "" : formatted(".v{}", subject.version));
 }
 
 bool Store::is_in_place(const Path& file, Subject subject) const {
@@ -39,8 +39,8 @@ void Store::require_folder() const {
   std::error_code failure;
   const bool is_folder = is_directory(folder_, failure);
   if (failure && failure != std::errc::no_such_file_or_directory)
-    throw Error(utf8(folder_), ": cannot be read: ", failure.message());
-  if (!is_folder) throw Error(utf8(folder_), ": no such database folder");
+    throw Error("{}: cannot be read: {}", utf8(folder_), failure.message());
+  if (!is_folder) throw Error("{}: no such database folder", utf8(folder_));
 }
 
 bool Store::holds_results() const {
@@ -96,8 +96,8 @@ void Store::for_each_family(const std::function<void(const Database&)>& visit) c
     Database database = read(files);
     for (const auto& entry : database.results()) {
       if (entry.first.family == family) continue;
-      throw Error((folder_ / family).string(), " holds results that belong in ", path_of(entry.first).string(),
-                  "; hone db check --repair moves them");
+      throw Error("{} holds results that belong in {}; hone db check --repair moves them", (folder_ / family).string(),
+                  path_of(entry.first).string());
     }
     visit(database);
     free_rows(database);

@@ -54,7 +54,7 @@ size_t Store::merge(Database incoming) const {
     if (std::error_code absent; !exists(file, absent)) return;
     Results stored = read(file);
     if (stored.subject != all[i]->subject)
-      throw Error(file.string(), ": is about ", label(stored.subject), "; hone db check --repair moves it");
+      throw Error("{}: is about {}; hone db check --repair moves it", file.string(), label(stored.subject));
     located(file.string(), [&] { all[i]->merge(std::move(stored)); });
   });
   const size_t changed = write(incoming);

@@ -36,7 +36,8 @@ void BuiltTable::Evidence::add(const Family& family, Ranking ranking, const Prob
 }
 
 bool is_about(const Results& results, const Family& family) {
-  return results.origin == (family.from_spec ? Origin::spec() : Origin::own()) && results.subject.family == family.name;
+  return results.origin == (family.is_from_spec() ? Origin::spec() : Origin::own()) &&
+         results.subject.family == family.name;
 }
 
 bool serves(const Results& results, const Family& family) {
@@ -84,7 +85,7 @@ void BuiltTable::add_group(const Family& family, std::span<const Results* const>
   }
   std::map<std::string, Entry> entries;
   for (const auto& [variant, devices] : chosen) {
-    if (!family.from_spec && fitted.contains({variant, devices})) {
+    if (family.policy.holds_at_any_size && fitted.contains({variant, devices})) {
       entries[variant] = fitted.at({variant, devices});
       continue;
     }
@@ -93,16 +94,17 @@ void BuiltTable::add_group(const Family& family, std::span<const Results* const>
       for (auto& [ranking, problem] : by_variant[{results, variant}])
         evidence.add(family, std::move(ranking), problem, *results);
     }
-    if (family.from_spec) {
+    if (!family.policy.holds_at_any_size) {
       entries[variant] = fit_spec(family, evidence, members);
     } else if (!evidence.rankings.empty()) {
       // Otherwise every confirmed kernel was wrong on another problem.
       entries[variant] = fitted[{variant, devices}] = fit(family, evidence);
     }
   }
-  if (family.from_spec && entries.empty() && !members.empty()) entries[""] = fit_spec(family, {}, members);
+  if (!family.policy.holds_at_any_size && entries.empty() && !members.empty())
+    entries[""] = fit_spec(family, {}, members);
   // Where one of Hone's own kernels is wrong, the fault is likely to be that one device's driver.
-  if (!family.from_spec && members.size() == 1) {
+  if (family.policy.holds_at_any_size && members.size() == 1) {
     for (const auto& [variant, wrong] : wrong_by_variant(family, *members.front()))
       entries.try_emplace(variant, Entry{.root = kNoRules}).first->second.barred = add_listed(wrong);
   }

@@ -15,11 +15,11 @@ const Family* own_family(const Results& results, std::span<const Family> familie
 
 void check_own(const Results& results, const Family& family) {
   for (const auto& problem : results.problems) {
-    located(concat("problem '", excerpt(problem.first, 200), "'"), [&] {
+    located(formatted("problem '{}'", excerpt(problem.first, 200)), [&] {
       static_cast<void>(family.routine->parse(results.subject.precision, Settings::parse(problem.first)));
       for (const auto& outcome : problem.second.outcomes) {
         const std::string kernel = Config::parse(outcome.first).kernel;
-        if (family.find_solver(kernel) == nullptr) throw Error(family.name, " has no kernel '", excerpt(kernel), "'");
+        if (family.find_solver(kernel) == nullptr) throw Error("{} has no kernel '{}'", family.name, excerpt(kernel));
       }
     });
   }
@@ -31,20 +31,20 @@ void check_file(const Store& store, const Path& file, std::span<const Family> fa
   located(file.string(), [&] {
     const Subject& subject = results.subject;
     if (!store.is_in_place(file, subject))
-      throw Error("belongs in ", store.path_of(subject).string(), "; --repair moves it");
+      throw Error("belongs in {}; --repair moves it", store.path_of(subject).string());
     if (results.origin.is_library()) {
       const auto library = std::ranges::find(libraries, results.origin.name,
                                              [](const ExternalLibrary* each) { return lower(each->name()); });
       if (library == libraries.end())
-        throw Error("'origin' is '", results.origin.name, "', which is no library that Hone knows");
+        throw Error("'origin' is '{}', which is no library that Hone knows", results.origin.name);
       if (!(*library)->has_family(subject.family))
-        throw Error((*library)->name(), " has no family '", subject.family, "'");
+        throw Error("{} has no family '{}'", (*library)->name(), subject.family);
     }
     if (results.origin != Origin::own()) return;
     const Family* family = own_family(results, families);
-    if (family == nullptr) throw Error("Hone has no family '", subject.family, "'");
+    if (family == nullptr) throw Error("Hone has no family '{}'", subject.family);
     if (subject.version != family->version) {
-      throw Error("is of version ", subject.version, " of ", subject.family, ", and lookup uses only version ",
+      throw Error("is of version {} of {}, and lookup uses only version {}{}", subject.version, subject.family,
                   family->version,
                   subject.version < family->version ? "; hone db prune drops it" : ". Use a newer Hone");
     }
@@ -109,8 +109,8 @@ size_t add_parameter(Results& results, std::string_view kernel, std::string_view
 size_t prune(Results& results, std::span<const Family> families) {
   const Family* family = own_family(results, families);
   // A spec's versions are hashes, which have no order.
-  const bool outdated = family != nullptr && (family->from_spec ? results.subject.version != family->version
-                                                                : results.subject.version < family->version);
+  const bool outdated = family != nullptr && (family->is_from_spec() ? results.subject.version != family->version
+                                                                     : results.subject.version < family->version);
   const Results whole = results;
   const Needed needed = outdated ? Needed() : needed_outcomes(whole);
   size_t dropped = 0;

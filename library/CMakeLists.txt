@@ -48,7 +48,7 @@ add_library(hone SHARED api.cpp c_routines.cpp descriptions.cpp fft.cpp specs.cp
 # It opens two namespaces.
 set_source_files_properties(c_routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(hone::hone ALIAS hone)
-target_link_libraries(hone PRIVATE hone_engine hone_plain_json)
+target_link_libraries(hone PRIVATE hone_engine)
 if(NOT HONE_LOAD_OPENCL)
   target_link_libraries(hone PUBLIC OpenCL::OpenCL)
 endif()

@@ -58,7 +58,7 @@ Engine* new_engine() {
   try {
     if (const Path file = path_in_environment("HONE_LOG"); !file.empty()) log = open_for_append(file);
   } catch (const Error& failure) {
-    warn(concat("HONE_LOG: ", failure.what()));
+    warn(formatted("HONE_LOG: {}", failure.what()));
   }
   auto engine = std::make_unique<Engine>(std::move(selector), cache_of(chosen), std::move(log), math_of_environment());
   engine_exists = true;

@@ -6,25 +6,25 @@
 
 namespace hone::blas {
 
-template <typename... Parts>
-[[noreturn]] void refuse(const Parts&... parts) {
-  throw StatusError(HONE_INVALID_ARGUMENT, concat(parts...));
+template <typename... Values>
+[[noreturn]] void refuse(fmt::format_string<const Values&...> pattern, const Values&... values) {
+  throw StatusError(HONE_INVALID_ARGUMENT, formatted(pattern, values...));
 }
 
 /// An offset or stride from the caller. One that would overflow later is refused here.
 inline int64_t checked(size_t value, std::string_view name) {
-  if (value > size_t{1} << 56U) refuse(name, " is ", value, ", which is too large");
+  if (value > size_t{1} << 56U) refuse("{} is {}, which is too large", name, value);
   return static_cast<int64_t>(value);
 }
 
 inline int64_t checked_size(size_t value, std::string_view name) {
-  if (value > Routine::kMaxSize) refuse(name, " is ", value, ", outside the range from 0 to ", Routine::kMaxSize);
+  if (value > Routine::kMaxSize) refuse("{} is {}, outside the range from 0 to {}", name, value, Routine::kMaxSize);
   return static_cast<int64_t>(value);
 }
 
 /// The place of a C enumerator among the `count` that begin at `first`.
 inline int64_t enumerator(int value, int first, int count, std::string_view type) {
-  if (value < first || value >= first + count) refuse(value, " is not a ", type);
+  if (value < first || value >= first + count) refuse("{} is not a {}", value, type);
   return value - first;
 }
 
@@ -64,7 +64,7 @@ inline Matrix matrix(cl_mem buffer, size_t offset, size_t ld, size_t stride = 0)
 
 inline Vector vector(cl_mem buffer, size_t offset, ptrdiff_t increment = 1) {
   if (increment < -Routine::kMaxSize || increment > Routine::kMaxSize)
-    refuse("an increment is ", increment, ", which is too large");
+    refuse("an increment is {}, which is too large", increment);
   return {buffer, checked(offset, "an offset"), increment};
 }
 
@@ -72,7 +72,7 @@ inline Vector vector(cl_mem buffer, size_t offset, ptrdiff_t increment = 1) {
 inline BoundOperand bound(const Call& call, std::string_view name, const Matrix& a, Shape shape,
                           Operand::Access access = Operand::Access::read) {
   if (const int64_t least = std::max<int64_t>(1, shape.rows); a.ld < least)
-    refuse("the leading dimension of ", name, " is ", a.ld, ", and must be at least ", least);
+    refuse("the leading dimension of {} is {}, and must be at least {}", name, a.ld, least);
   const Footprint footprint{shape.rows, shape.columns, a.ld};
   return {
       {name, type_of(call.precision()), access, a.offset, checked(footprint.extent(), "a matrix's span"), footprint},
@@ -120,7 +120,7 @@ void explaining_layout(bool row_major, const Action& action) {
   } catch (const StatusError& failure) {
     if (!row_major || failure.status() == HONE_UNSUPPORTED_PRECISION) throw;
     throw StatusError(failure.status(),
-                      concat(failure.what(), " (in a row-major call, m and n, and the two factors, trade names)"));
+                      formatted("{} (in a row-major call, m and n, and the two factors, trade names)", failure.what()));
   }
 }
 

@@ -15,7 +15,7 @@ struct PlacedBand {
   PlacedBand(const Stored& stored, Shape shape, int64_t below, int64_t above)
       : band{shape.rows, shape.columns, below, above, stored.storage, stored.a.ld}, a(stored.a) {
     if (a.ld < band.least_ld())
-      refuse("the leading dimension of A is ", a.ld, ", and must be at least ", band.least_ld());
+      refuse("the leading dimension of A is {}, and must be at least {}", a.ld, band.least_ld());
     band.below = std::clamp<int64_t>(shape.rows - 1, 0, below);
     band.above = std::clamp<int64_t>(shape.columns - 1, 0, above);
     if (stored.storage == kernels::kBanded) a.offset += above - band.above;

@@ -16,7 +16,7 @@ class CallLog {
 
   void write(std::string_view lines) {
     if (is_open() && !file_.write(lines) && open_.exchange(false))
-      warn(concat("HONE_LOG stops here: ", system_reason()));
+      warn(formatted("HONE_LOG stops here: {}", system_reason()));
   }
 
  private:

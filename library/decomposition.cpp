@@ -40,14 +40,14 @@ struct CallReader {
 
   [[nodiscard]] int64_t number(std::string_view name, int64_t otherwise) const {
     const auto value = arguments(name).empty() ? otherwise : parse_integer(arguments(name));
-    if (!value) throw Error(name, " is '", excerpt(arguments(name)), "', not a whole number");
-    if (std::abs(static_cast<double>(*value)) > Routine::kMaxSize) refuse(name, " is too large");
+    if (!value) throw Error("{} is '{}', not a whole number", name, excerpt(arguments(name)));
+    if (std::abs(static_cast<double>(*value)) > Routine::kMaxSize) refuse("{} is too large", name);
     return *value;
   }
 
   [[nodiscard]] int64_t size(std::string_view name) const {
     const int64_t value = number(name, 128);
-    if (value < 0 || value > kMaxOrder) refuse(name, " is outside the range from 0 to ", kMaxOrder);
+    if (value < 0 || value > kMaxOrder) refuse("{} is outside the range from 0 to {}", name, kMaxOrder);
     return value;
   }
 
@@ -55,7 +55,7 @@ struct CallReader {
   [[nodiscard]] size_t letter(std::string_view name, std::string_view letters) const {
     const size_t place = letters.find(upper(arguments(name).substr(0, 1)));
     if (place == std::string_view::npos)
-      throw Error(name, " is '", excerpt(arguments(name)), "', not one of ", letters);
+      throw Error("{} is '{}', not one of {}", name, excerpt(arguments(name)), letters);
     return place;
   }
 

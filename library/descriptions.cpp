@@ -9,14 +9,14 @@ namespace {
 
 template <typename Given>
 const Given& required(const Given* given, std::string_view name) {
-  if (given == nullptr) refuse(name, " is NULL");
+  if (given == nullptr) refuse("{} is NULL", name);
   return *given;
 }
 
 Precision real_type(hone_precision given) {
   const Precision precision = kPrecisions.at(enumerator(given, HONE_F16, kPrecisions.size(), "hone_precision"));
   if (is_complex(precision))
-    throw StatusError(HONE_UNSUPPORTED_PRECISION, concat(name(precision), " is not a real type"));
+    throw StatusError(HONE_UNSUPPORTED_PRECISION, formatted("{} is not a real type", name(precision)));
   return precision;
 }
 
@@ -49,8 +49,8 @@ class Matmul {
         (types[0] == types[1] ? is_short(types[0])
                               : std::ranges::count(types, Precision::f32) == 2 && std::ranges::any_of(types, is_short));
     if (std::ranges::count(types, precision_) < 3 && !mixes_well) {
-      throw StatusError(HONE_UNSUPPORTED_PRECISION, concat("there is no product of ", name(types[0]), " and ",
-                                                           name(types[1]), " into ", name(types[2])));
+      throw StatusError(HONE_UNSUPPORTED_PRECISION, formatted("there is no product of {} and {} into {}",
+                                                              name(types[0]), name(types[1]), name(types[2])));
     }
   }
 
@@ -104,7 +104,7 @@ Convolution convolution_of(const hone_conv_description& given) {
   const auto array = [](const hone_array& each) { return vector(each.buffer, each.offset); };
   const hone_bias bias = given.epilogue.bias_kind;
   if (bias != HONE_NO_BIAS && bias != HONE_BIAS_PER_FILTER)
-    refuse(static_cast<int>(bias), " is not a hone_bias that a convolution can have");
+    refuse("{} is not a hone_bias that a convolution can have", static_cast<int>(bias));
   const kernels::Windows windows = windows_from(&given.windows);
   for (const kernels::Windows::Slide& slide : windows.along) {
     if (slide.dilation * (slide.kernel - 1) >= slide.image + 2 * slide.padding)

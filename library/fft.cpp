@@ -27,8 +27,8 @@ Problem problem_of(const hone_fft_description& given) {
       static_cast<Precision>(enumerator(given.precision, HONE_F16, kPrecisions.size(), "hone_precision")));
   if (!precision) throw StatusError(HONE_UNSUPPORTED_PRECISION, "a transform's precision is f32 or f64");
   if (given.direction != HONE_FFT_FORWARD && given.direction != HONE_FFT_BACKWARD)
-    refuse(static_cast<int>(given.direction), " is not a hone_fft_direction");
-  if (given.rank < 1 || given.rank > kAxes) refuse("the rank is ", given.rank, ", not 1, 2 or 3");
+    refuse("{} is not a hone_fft_direction", static_cast<int>(given.direction));
+  if (given.rank < 1 || given.rank > kAxes) refuse("the rank is {}, not 1, 2 or 3", given.rank);
 
   Problem problem = routine().blank(*precision);
   problem[kDirection] = given.direction == HONE_FFT_FORWARD ? kForward : kBackward;
@@ -36,7 +36,7 @@ Problem problem_of(const hone_fft_description& given) {
   problem[kInPlace] = given.in_place != 0 ? 1 : 0;
   const auto set_axis = [&](size_t axis, size_t count, size_t in_stride, size_t out_stride) {
     const std::string_view name = axis < kAxes ? "a length" : "the batch";
-    if (count == 0) refuse(name, " is 0");
+    if (count == 0) refuse("{} is 0", name);
     problem[kNx + axis] = checked_size(count, name);
     if (in_stride != 0) problem[kInStrides + axis] = checked(in_stride, "a stride");
     if (out_stride != 0) problem[kOutStrides + axis] = checked(out_stride, "a stride");

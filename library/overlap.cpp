@@ -19,8 +19,8 @@ void require_apart(const PlacedOperand& written, const PlacedOperand& other) {
   if (sharing == Operand::Sharing::same_elements && region_of(written) == region_of(other)) return;
   if (!overlap(region_of(written), region_of(other))) return;
   const bool are_alike = written.operand->name == other.operand->name;
-  throw StatusError(HONE_INVALID_ARGUMENT, concat(written.operand->name, ", which is written, overlaps ",
-                                                  are_alike ? "another " : "", other.operand->name));
+  throw StatusError(HONE_INVALID_ARGUMENT, formatted("{}, which is written, overlaps {}{}", written.operand->name,
+                                                     are_alike ? "another " : "", other.operand->name));
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ void Refusals::choose(const Selector& selector, const Family& family, Device dev
     if (known.schedule) return;
     if (!latest_)
       throw StatusError(HONE_INVALID_ARGUMENT,
-                        concat(family.routine->tag(known.problem), " is too large for every kernel"));
+                        formatted("{} is too large for every kernel", family.routine->tag(known.problem)));
     if (limit == 1 || lacks_memory_) std::rethrow_exception(latest_);
     if (largest_group_ >= limit) largest_group_ = smaller_group(std::min<int64_t>(limit, 256));
     configs_.clear();

@@ -40,7 +40,7 @@ std::unique_ptr<hone_spec_s> opened_spec(const Path& file, const Path& database)
 Problem problem_with(const hone_spec_s& opened, std::span<const size_t> sizes) {
   const spec::Spec& described = *opened.spec;
   if (sizes.size() > described.sizes.size())
-    refuse(described.name, " has ", counted(described.sizes.size(), "size"), ", not ", sizes.size());
+    refuse("{} has {}, not {}", described.name, counted(described.sizes.size(), "size"), sizes.size());
   Problem problem = opened.family.routine->blank(described.precision());
   for (size_t i = 0; i < sizes.size(); ++i) problem[i] = checked_size(sizes[i], described.sizes[i].name);
   return opened.family.routine->completed(problem);
@@ -49,7 +49,7 @@ Problem problem_with(const hone_spec_s& opened, std::span<const size_t> sizes) {
 hone_tuned tuned_for(hone_spec_s& opened, const Device& device, const Problem& problem) {
   const spec::Spec& described = *opened.spec;
   if (!device.supports(problem.precision))
-    throw StatusError(HONE_UNSUPPORTED_PRECISION, concat(label(device.identity), " does not support double"));
+    throw StatusError(HONE_UNSUPPORTED_PRECISION, formatted("{} does not support double", label(device.identity)));
   const Choice choice = opened.selector.choose(opened.family, device, problem);
   const Point point = spec::point_of(described, choice.config).value();
   const spec::Invocation invocation = spec::allowed_invocation(described, point, problem).value();
@@ -99,7 +99,7 @@ hone_status hone_spec_argument(hone_spec spec, size_t index, const void** bytes,
       hone::blas::refuse("the spec or a place for the result is NULL");
     const auto& arguments = spec->spec->arguments;
     if (index >= arguments.size() || arguments[index].literal.empty())
-      hone::blas::refuse("argument ", index, " is not one whose bytes the spec gives");
+      hone::blas::refuse("argument {} is not one whose bytes the spec gives", index);
     *bytes = arguments[index].literal.data();
     *size = arguments[index].literal.size();
   });

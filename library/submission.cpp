@@ -52,19 +52,19 @@ KnownProblem& Submission::learn(const Family& family, const Problem& problem) {
   try {
     known.problem = family.routine->completed(problem);
   } catch (const Error& failure) {
-    throw StatusError(HONE_INVALID_ARGUMENT, concat(family.name, ": ", failure.what()));
+    throw StatusError(HONE_INVALID_ARGUMENT, formatted("{}: {}", family.name, failure.what()));
   }
   static_cast<void>(device());
   known.operands = family.routine->operands(known.problem);
   for (const Operand& operand : known.operands) {
     if (operand.is_written() && operand.footprint && operand.footprint->overlaps_itself())
       throw StatusError(HONE_INVALID_ARGUMENT,
-                        concat("the stride of ", operand.name, " makes the batch's results overlap"));
+                        formatted("the stride of {} makes the batch's results overlap", operand.name));
   }
   known.has_work = !writes_nothing(known.operands);
   if (engine_.log_.is_open())
-    known.log_line = concat("hone ", family.name, " precision=", name(precision()), ' ',
-                            family.routine->describe(known.problem).text(), '\n');
+    known.log_line = formatted("hone {} precision={} {}\n", family.name, name(precision()),
+                               family.routine->describe(known.problem).text());
   // This call's queued schedules and refusals point to known problems.
   const bool is_in_use = std::ranges::any_of(state_->queued, &QueuedSchedule::known) || !refusals_.empty();
   if (state_->problems.all().size() >= kMaxKnownProblems && !is_in_use) state_->problems.clear();
@@ -133,7 +133,7 @@ void Submission::require(std::span<const BoundOperand> operands) {
 void Submission::place(const Operand& operand, const Location& location) {
   cl_mem buffer = location.buffer;
   if (operand.extent == 0) return;
-  if (buffer == nullptr) throw StatusError(HONE_INVALID_ARGUMENT, concat("the buffer of ", operand.name, " is null"));
+  if (buffer == nullptr) throw StatusError(HONE_INVALID_ARGUMENT, formatted("the buffer of {} is null", operand.name));
   const auto is_this = [&](const QueueState::Workspace& workspace) { return workspace.buffer() == buffer; };
   if (std::ranges::any_of(state_->workspaces, is_this)) return;
 
@@ -142,8 +142,9 @@ void Submission::place(const Operand& operand, const Location& location) {
   const size_t end = begin + static_cast<size_t>(operand.extent) * bytes;
   const BufferFacts facts = engine_.known_buffers_.facts_of(buffer, end, state_->recent_buffers);
   if (facts.bytes < end) {
-    throw StatusError(HONE_BUFFER_TOO_SMALL, concat("the buffer of ", operand.name, " is too small: it has ",
-                                                    facts.bytes, " bytes, and ", end, " are needed"));
+    throw StatusError(
+        HONE_BUFFER_TOO_SMALL,
+        formatted("the buffer of {} is too small: it has {} bytes, and {} are needed", operand.name, facts.bytes, end));
   }
   state_->placed.push_back(
       {&operand, facts.memory, static_cast<int64_t>(facts.origin + begin), static_cast<int64_t>(facts.origin + end)});
@@ -158,7 +159,7 @@ void Submission::require_workspace(cl_mem buffer, size_t bytes) {
   const BufferFacts facts = engine_.known_buffers_.facts_of(buffer, bytes, state_->recent_buffers);
   if (facts.bytes < bytes) {
     throw StatusError(HONE_BUFFER_TOO_SMALL,
-                      concat("the workspace is too small: it has ", facts.bytes, " bytes, and ", bytes, " are needed"));
+                      formatted("the workspace is too small: it has {} bytes, and {} are needed", facts.bytes, bytes));
   }
   const auto is_in_it = [&](const PlacedOperand& placed) {
     return placed.memory == facts.memory && std::cmp_less(placed.begin, facts.origin + facts.bytes) &&

@@ -102,8 +102,9 @@ void Submission::recover(const OpenClError& failure, const Progress& progress) {
     state_->workspaces = {};
   }
   if (progress.data_is_written) {
-    throw StatusError(failure.is_out_of_memory() ? HONE_OUT_OF_MEMORY : HONE_OPENCL_ERROR,
-                      concat(failure.what(), ". The call stopped halfway, so its output may be partly overwritten"));
+    throw StatusError(
+        failure.is_out_of_memory() ? HONE_OUT_OF_MEMORY : HONE_OPENCL_ERROR,
+        formatted("{}. The call stopped halfway, so its output may be partly overwritten", failure.what()));
   }
   if (failure.is_out_of_memory() && protects_data_ && has_room_for_copies_ && !progress.copy_is_in_use) {
     has_room_for_copies_ = false;
@@ -123,7 +124,7 @@ void Submission::note_success() {
   std::string lines;
   const bool logs = engine_.log_.is_open();
   if (logs && !routine_of_steps_.empty())
-    lines = concat("# hone ", routine_of_steps_, " precision=", name(precision()), '\n');
+    lines = formatted("# hone {} precision={}\n", routine_of_steps_, name(precision()));
   for (const QueuedSchedule& queued : state_->queued) {
     if (queued.known == nullptr) continue;
     queued.known->has_run = true;

@@ -60,7 +60,7 @@ void rank_update(Call& call, bool row_major, Symmetry symmetry, Transposition tr
   const bool hermitian = symmetry.mirror == Mirror::hermitian;
   const Transposition mirroring = hermitian ? conjugate : plain;
   if (is_complex(call.precision()) && trans != none && trans != mirroring)
-    refuse("trans must be HONE_NO_TRANSPOSE or ", hermitian ? "HONE_CONJUGATE_TRANSPOSE" : "HONE_TRANSPOSE");
+    refuse("trans must be HONE_NO_TRANSPOSE or {}", hermitian ? "HONE_CONJUGATE_TRANSPOSE" : "HONE_TRANSPOSE");
   const bool transposed = (trans != none) != row_major;
   const bool lower = symmetry.lower != row_major;
   if (row_major && hermitian) scalars.alpha = std::conj(scalars.alpha);

@@ -14,7 +14,7 @@ int64_t checked_product(std::string_view name, std::initializer_list<int64_t> fa
 
 BoundOperand bound_array(const Call& call, std::string_view name, const Vector& array, int64_t count, int64_t times,
                          Operand::Access access) {
-  if (static_cast<double>(count) * static_cast<double>(times) > kernels::kMaxExtent) refuse(name, " is too large");
+  if (static_cast<double>(count) * static_cast<double>(times) > kernels::kMaxExtent) refuse("{} is too large", name);
   return {{name, type_of(call.precision()), access, array.offset, count * times}, array.buffer};
 }
 

@@ -39,7 +39,7 @@ Identity reported_identity(const cl::Device& device, std::string_view extensions
 
   if (contains(extensions, "cl_nv_device_attribute_query")) {
     identity.architecture =
-        concat("SM", number_info<cl_uint>(device, kNvidiaMajor), '.', number_info<cl_uint>(device, kNvidiaMinor));
+        formatted("SM{}.{}", number_info<cl_uint>(device, kNvidiaMajor), number_info<cl_uint>(device, kNvidiaMinor));
   } else if (contains(extensions, "cl_amd_device_attribute_query")) {
     identity.architecture = identity.name;
     // Some drivers leave it empty.
@@ -68,7 +68,7 @@ std::optional<std::array<Element, Count>> array_info(const cl::Device& device, c
 std::set<std::string> hardware_ids(const cl::Device& device, std::string_view extensions) {
   std::set<std::string> ids;
   const auto add_address = [&](auto domain, auto bus, auto slot) {
-    ids.insert(concat("pci ", +domain, ' ', +bus, ' ', +slot));
+    ids.insert(formatted("pci {} {} {}", +domain, +bus, +slot));
   };
   if (contains(extensions, "cl_khr_device_uuid")) {
     if (const auto uuid = array_info<cl_uchar, 16>(device, kUuid)) ids.insert("uuid " + join(*uuid, " "));
@@ -124,7 +124,7 @@ Device describe(const cl::Device& handle) {
 
   const cl::Platform platform(handle.getInfo<CL_DEVICE_PLATFORM>());
   device.platform = platform.getInfo<CL_PLATFORM_NAME>();
-  device.driver = concat(device.platform, ' ', text_info(handle, CL_DRIVER_VERSION));
+  device.driver = formatted("{} {}", device.platform, text_info(handle, CL_DRIVER_VERSION));
   device.compute_units = std::max<int64_t>(1, number_info<cl_uint>(handle, CL_DEVICE_MAX_COMPUTE_UNITS));
   device.clock_mhz = number_info<cl_uint>(handle, CL_DEVICE_MAX_CLOCK_FREQUENCY);
   device.max_group_size = number_info<size_t>(handle, CL_DEVICE_MAX_WORK_GROUP_SIZE);

@@ -25,7 +25,7 @@ void* opencl_function(const char* name) {
   for (const char* library : kOpenClLibraries) {
     if (void* function = load_function(library, name)) return function;
   }
-  throw OpenClError(CL_INVALID_PLATFORM, concat("find ", name, " in ", join(kOpenClLibraries, ", ")));
+  throw OpenClError(CL_INVALID_PLATFORM, formatted("find {} in {}", name, join(kOpenClLibraries, ", ")));
 }
 
 }  // namespace hone

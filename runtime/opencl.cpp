@@ -23,8 +23,8 @@ std::string status_text(cl_int status) {
 }  // namespace
 
 OpenClError::OpenClError(cl_int status, std::string_view action, std::string_view detail)
-    : Error("failed to ", action, ": ", status_text(status), " (OpenCL status ", status, ')',
-            detail.empty() ? "" : ": ", detail),
+    : Error("failed to {}: {} (OpenCL status {}){}{}", action, status_text(status), status, detail.empty() ? "" : ": ",
+            detail),
       status_(status) {}
 
 void throw_opencl_error(cl_int status, std::string_view action) { throw OpenClError(status, action); }
@@ -40,15 +40,21 @@ Session::Session(cl::Device chosen) : device(std::move(chosen)) {
 cl::Buffer allocate(const cl::Context& context, size_t bytes) {
   cl_int status = CL_SUCCESS;
   cl::Buffer buffer(context, CL_MEM_READ_WRITE, std::max<size_t>(bytes, 1), nullptr, &status);
-  check(status, concat("allocate ", bytes, " bytes"));
+  check(status, formatted("allocate {} bytes", bytes));
   return buffer;
 }
 
 cl::Buffer read_only_copy(const cl::Context& context, std::span<std::byte> bytes) {
   cl_int status = CL_SUCCESS;
   cl::Buffer buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data(), &status);
-  check(status, concat("allocate ", bytes.size(), " bytes"));
+  check(status, formatted("allocate {} bytes", bytes.size()));
   return buffer;
+}
+
+bool Session::is_healthy() const {
+  cl_int word = 0;
+  const cl::Buffer buffer(context, CL_MEM_READ_WRITE, sizeof word);
+  return queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof word, &word) == CL_SUCCESS && queue.finish() == CL_SUCCESS;
 }
 
 }  // namespace hone

@@ -37,6 +37,8 @@ inline void check(cl_int status, std::string_view action) {
 /// A context and an in-order queue of one's own.
 struct Session {
   explicit Session(cl::Device chosen);
+  /// After a fault in a kernel, some drivers fail every later call.
+  [[nodiscard]] bool is_healthy() const;
   void finish() const { check(queue.finish(), "finish the queue's work"); }
 
   cl::Device device;

@@ -28,12 +28,13 @@ Programs::Programs(cl::Context context, cl::Device device, DiskCache cache, size
   const cl::Platform platform(device_.getInfo<CL_DEVICE_PLATFORM>());
   // Some drivers print warnings on the application's standard error.
   driver_options_ = platform.getInfo<CL_PLATFORM_NAME>() == "Oclgrind" ? " -w -DOCLGRIND" : " -w";
-  driver_identity_ = concat(platform.getInfo<CL_PLATFORM_VERSION>(), '\n', device_.getInfo<CL_DEVICE_NAME>(), '\n',
-                            device_.getInfo<CL_DEVICE_VERSION>(), '\n', device_.getInfo<CL_DRIVER_VERSION>());
+  driver_identity_ =
+      formatted("{}\n{}\n{}\n{}", platform.getInfo<CL_PLATFORM_VERSION>(), device_.getInfo<CL_DEVICE_NAME>(),
+                device_.getInfo<CL_DEVICE_VERSION>(), device_.getInfo<CL_DRIVER_VERSION>());
 }
 
 std::string Programs::cache_key(const ProgramSource& source) const {
-  return concat(driver_identity_, '\n', source.options, '\n', source.text());
+  return formatted("{}\n{}\n{}", driver_identity_, source.options, source.text());
 }
 
 std::shared_ptr<const cl::Program> Programs::get(const ProgramSource& source) {

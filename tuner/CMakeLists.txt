@@ -8,16 +8,16 @@ target_link_libraries(hone_search PRIVATE Eigen3::Eigen)
 target_compile_options(hone_search PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-use-after-free>)
 
 hone_component(measure
-  SOURCES measure/host_examiner.cpp measure/reference_check.cpp measure/timing.cpp measure/workbench.cpp
+  SOURCES measure/reference_check.cpp measure/timing.cpp measure/workbench.cpp
   USES hone_runtime)
 
 hone_component(tuner
-  SOURCES admission.cpp builds.cpp confirmation.cpp exploration.cpp journal.cpp lab.cpp logbook.cpp plan.cpp plan_json.cpp own_target.cpp
-          selection.cpp tuning.cpp verification.cpp warming.cpp work_folder.cpp
+  SOURCES admission.cpp builds.cpp confirmation.cpp exploration.cpp journal.cpp lab.cpp logbook.cpp opencl_backend.cpp
+          own_target.cpp plan.cpp plan_json.cpp selection.cpp tuning.cpp verification.cpp warming.cpp work_folder.cpp
           workers/builders.cpp workers/process.cpp workers/protocol.cpp workers/worker.cpp
   USES hone_processes hone_search hone_measure hone_database hone_workload)
 
 hone_component(spec_tuning
-  SOURCES spec/comparison.cpp spec/examiner.cpp spec/guarded_buffer.cpp spec/other_sizes.cpp spec/signature.cpp
+  SOURCES spec/backend.cpp spec/comparison.cpp spec/guarded_buffer.cpp spec/other_sizes.cpp spec/signature.cpp
           spec/size_checks.cpp spec/target.cpp
   USES hone_tuner)

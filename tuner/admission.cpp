@@ -14,7 +14,7 @@ Admission::Admission(std::span<Task> tasks) {
   std::map<std::string, Unit> units;
   for (Task& task : tasks) {
     // A joint group has a stage, and so a budget, of its own.
-    if (task.group->joint) continue;
+    if (task.is_joint()) continue;
     task.is_postponed = true;
     Unit& unit = units[task.unit()];
     unit.tasks.push_back(&task);

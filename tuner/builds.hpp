@@ -21,7 +21,7 @@ class Builds {
                                                 const std::function<void()>& tick);
 
   /// Starts the schedule's programs that are absent. `request` names the candidate to a worker.
-  void start(const Schedule& schedule, const Json& request);
+  void start(const Schedule& schedule, const Request& request);
   /// Takes note of the builds that have ended, after waiting a moment for one if asked to. True if one has failed.
   bool collect(bool wait);
   void drop_waiting() { builders_.drop_waiting(); }
@@ -30,8 +30,8 @@ class Builds {
 
   /// That of the schedule's least ready program; unfit if one failed.
   [[nodiscard]] Readiness readiness(const Schedule& schedule) const;
-  /// The builder's reply for the first program that failed; null if none did.
-  [[nodiscard]] const Json* failure(const Schedule& schedule) const;
+  /// That of the first program that failed; null if none did.
+  [[nodiscard]] const Failure* failure(const Schedule& schedule) const;
 
   [[nodiscard]] size_t builders() const { return builders_.size(); }
   [[nodiscard]] size_t pending() const { return pending_; }
@@ -42,8 +42,8 @@ class Builds {
  private:
   Builders builders_;
   double timeout_seconds_;
-  /// By the program's key; null while it is being built.
-  std::map<std::string, Json> replies_;
+  /// By the program's key; empty while it is being built.
+  std::map<std::string, std::optional<Failure>> outcomes_;
   size_t pending_ = 0;
   size_t finished_ = 0;
   double seconds_ = 0;

@@ -120,7 +120,7 @@ class Confirmer {
   }
 
   void choose_pool(Unit& unit) {
-    if (unit.tasks.front()->group->joint) {
+    if (unit.tasks.front()->is_joint()) {
       unit.pool = finalists(lab_, unit.tasks);
       return;
     }
@@ -142,7 +142,7 @@ class Confirmer {
   Configs entrants(Task& task) {
     Configs configs;
     if (task.incumbent) configs.push_back(*task.incumbent);
-    if (!task.group->joint) {
+    if (!task.is_joint()) {
       for (const Config& config : finalists(lab_, std::array{&task})) add_once(configs, config);
     }
     for (const Config& config : unit_of(task).pool) add_once(configs, config);
@@ -177,7 +177,7 @@ class Confirmer {
   }
 
   [[nodiscard]] bool worth_timing(const Task& task, const Config& config, double least_estimate) const {
-    if (task.group->joint || config == task.incumbent || task.trials->outcomes.contains(config.text())) return true;
+    if (task.is_joint() || config == task.incumbent || task.trials->outcomes.contains(config.text())) return true;
     if (task.leader && lab_.seconds() + 4 * lab_.expected_seconds(task) > 1.05 * deadlines_.planned) return false;
     if (least_estimate > 0 && estimate(task, config) > kHopelessEstimate * least_estimate) return false;
     const Solver* solver = task.family().find_solver(config.kernel);
@@ -195,7 +195,7 @@ class Confirmer {
       std::erase_if(configs, [&](const Config& config) {
         return !task.family().schedule(lab_.device(), task.problem, config) || !passes(task, config);
       });
-      if (task.group->joint || !leader || !lab_.is_offender(task, *leader) || lab_.seconds() > deadlines_.last)
+      if (task.is_joint() || !leader || !lab_.is_offender(task, *leader) || lab_.seconds() > deadlines_.last)
         return configs;
       lab_.elect_leader(task);
     }
@@ -213,7 +213,7 @@ class Confirmer {
       const auto time = worth_timing(task, config, least_estimate) ? lab_.measure(task, config) : std::nullopt;
       if (!time) continue;
       // The search timed it beside compilers, which slow down the host's part of a quick call.
-      if (task.group->joint || (was_timed && *time < kCheapMicroseconds)) contenders.push_back(config);
+      if (task.is_joint() || (was_timed && *time < kCheapMicroseconds)) contenders.push_back(config);
       timed.emplace_back(std::move(config), *time);
       best = std::min(best, *time);
     }
@@ -242,7 +242,7 @@ void confirm(Lab& lab, std::span<Task> tasks, const Deadlines& deadlines) { Conf
 double confirmation_seconds(const Lab& lab, std::span<const Task> tasks) {
   std::map<std::string, double> searched;
   for (const Task& task : tasks)
-    searched[task.pool()] += task.share > 0 && !task.group->joint && !task.is_postponed ? 1 : 0;
+    searched[task.pool()] += task.share > 0 && !task.is_joint() && !task.is_postponed ? 1 : 0;
   const auto compiled = static_cast<double>(lab.builds().finished());
   const auto pool_of = [&](double count) { return std::min({count, double{kPoolSize}, compiled / 4}); };
 
@@ -253,12 +253,12 @@ double confirmation_seconds(const Lab& lab, std::span<const Task> tasks) {
     const double call = lab.expected_seconds(task);
     seconds += pool * (kOverheadSeconds + 2 * call) +
                std::max(task.share > 0 ? race_seconds(lab, task) * (needs_long_turns(lab, task) ? 2 : 0.5) : 0.008,
-                        (task.group->joint ? 8 : 4) * call);
+                        (task.is_joint() ? 8 : 4) * call);
   }
   double kernels = 0;
   for (const auto& unit : searched)
     kernels += unit.second > 0 ? std::min({1.5 * unit.second + kFinalists, 1.5 * kPoolSize, compiled}) : 1;
-  if (tasks.front().family().from_spec) return seconds + kernels * kCheckSeconds;
+  if (!tasks.front().family().policy.holds_at_any_size) return seconds + kernels * kCheckSeconds;
   // On a GPU most kernels have a second program, for operands that are not aligned.
   const double builds = lab.device().is_cpu() ? 0 : std::ceil(kernels / static_cast<double>(lab.builds().builders()));
   return seconds + kernels * kCheckSeconds + (builds + 1) * lab.builds().mean_seconds();

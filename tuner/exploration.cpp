@@ -77,7 +77,7 @@ class Explorer {
     std::ranges::stable_sort(order, {}, [](const Task* task) { return task->routine().flops(task->problem); });
     for (Task* task : order) {
       const auto joint = std::ranges::find(goals_, task->group, [](const Goal& goal) { return goal.first().group; });
-      Goal& goal = task->group->joint && joint != goals_.end() ? *joint : goals_.emplace_back();
+      Goal& goal = task->is_joint() && joint != goals_.end() ? *joint : goals_.emplace_back();
       goal.tasks.push_back(task);
       goal.share += task->share;
       total_share_ += task->share;

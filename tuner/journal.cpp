@@ -32,7 +32,7 @@ Journal::Entry entry_from(const Json& json, Standing standing) {
 
 Journal::Journal(const Path& file) : path_(file), file_(open_for_append(file)) {
   if (!file_.try_lock()) {
-    throw Error(file.string(), ": the same tuning is already running. Wait for it, or choose another --out");
+    throw Error("{}: the same tuning is already running. Wait for it, or choose another --out", file.string());
   }
   const std::string text = read_file(file);
   bytes_ = text.size();
@@ -68,7 +68,7 @@ void Journal::recover(const std::string& text) {
 }
 
 void Journal::append(const std::string& line) {
-  if (!file_.write(line + '\n')) throw Error(path_.string(), ": cannot be written: ", system_reason());
+  if (!file_.write(line + '\n')) throw Error("{}: cannot be written: {}", path_.string(), system_reason());
   bytes_ += line.size() + 1;
 }
 

@@ -40,17 +40,14 @@ WorkerSetup setup_for(const LabOptions& options, bool builder) {
        {"CUDA_CACHE_MAXSIZE", "4294967296"},
        {"POCL_CACHE_DIR", folder + "/pocl"},
        {"POCL_KERNEL_CACHE", "1"}},
-      {{"op", "open"},
-       {"device", options.device},
-       {"target", options.target->name()},
-       {"briefing", options.target->worker_briefing()},
-       {"cache", folder + "/programs"},
-       {"builder", builder}},
+      {Operation::open,
+       {options.device, std::string(options.target->name()), options.target->worker_briefing(), folder + "/programs",
+        builder}},
       options.interrupted};
   setup.environment.merge(options.target->worker_environment());
   if (options.warms_library) {
     setup.environment.clear();
-    setup.greeting["cache"] = absolute(options.cache_folder).string();
+    setup.greeting.opening.cache = absolute(options.cache_folder).string();
   }
   return setup;
 }
@@ -58,7 +55,7 @@ WorkerSetup setup_for(const LabOptions& options, bool builder) {
 uint64_t fingerprint(const Schedule& schedule) {
   std::string text;
   for (const Launch& launch : schedule.launches) {
-    text += concat(launch.program.key(), ' ', launch.groups.text(), ' ', launch.group_size.text());
+    text += formatted("{} {} {}", launch.program.key(), launch.groups.text(), launch.group_size.text());
     for (const Argument& argument : launch.arguments)
       text.append(std::to_string(argument.value))
           .append(reinterpret_cast<const char*>(&argument.bytes), sizeof argument.bytes);
@@ -83,7 +80,7 @@ Lab::Lab(LabOptions options)
     : options_(with_room(std::move(options))),
       builds_(setup_for(options_, true), options_.builders, options_.timeout_seconds),
       runner_(setup_for(options_, false)),
-      device_(device_from(runner_.start())) {
+      device_(runner_.start().devices.at(0)) {
   if (!device_.is_cpu())
     builds_.shrink_to(static_cast<size_t>(std::max<int64_t>(2, device_.global_bytes / kBytesPerBuilder)));
   device_.features = builds_.run_probes(options_.target->probes(), device_.driver_vendor(), [this] { tick(); });
@@ -132,12 +129,15 @@ void Lab::elect_leader(Task& task) const {
   }
 }
 
-Json Lab::request(std::string_view operation, const Family& family, const Problem& problem,
-                  const std::vector<Config>& configs) const {
-  Json json = problem_json(family, problem);
-  json.update({{"op", operation}, {"features", device_.features}, {"context", context_}, {"configs", Json::array()}});
-  for (const Config& config : configs) json["configs"].push_back(config.text());
-  return json;
+Request Lab::request(Operation operation, const Family& family, const Problem& problem,
+                     const std::vector<Config>& configs) const {
+  Request request{.operation = operation,
+                  .features = device_.features,
+                  .family = std::string(family.name),
+                  .problem = problem,
+                  .winners = winners_};
+  for (const Config& config : configs) request.configs.push_back(config.text());
+  return request;
 }
 
 Readiness Lab::readiness(Task& task, const Problem& problem, const Config& config) {
@@ -154,9 +154,9 @@ Readiness Lab::readiness(Task& task, const Problem& problem, const Config& confi
 Readiness Lab::request_build(Task& task, const Problem& problem, const Config& config) {
   const Readiness state = readiness(task, problem, config);
   if (state != Readiness::absent) return state;
-  Json json = request("build", task.family(), problem, {config});
-  json["rehearse"] = options_.warms_library;
-  builds_.start(task.family().schedule(device_, problem, config).value(), json);
+  const Operation operation = options_.warms_library ? Operation::rehearse : Operation::build;
+  builds_.start(task.family().schedule(device_, problem, config).value(),
+                request(operation, task.family(), problem, {config}));
   return Readiness::building;
 }
 
@@ -172,67 +172,64 @@ void Lab::tick() {
   if (on_tick) on_tick();
 }
 
-Json Lab::ask_runner(Task& task, const Json& request, double timeout_seconds) {
-  Json out_of_time = {{"cause", kOutOfTime}};
+Reply Lab::ask_runner(Task& task, const Request& request, double timeout_seconds) {
+  Reply out_of_time = Reply::failed(kOutOfTime);
   const double left = deadline_ - seconds();
   if (left <= 0) return out_of_time;
   const Stopwatch spent;
-  Json reply = runner_.ask(request, std::min(timeout_seconds, left), [this] { tick(); });
+  Reply reply = runner_.ask(request, std::min(timeout_seconds, left), [this] { tick(); });
   task.seconds += spent.seconds();
   statistics_.running_seconds += spent.seconds();
-  if (!is_failure(reply)) return reply;
+  if (!reply.has_failed()) return reply;
   require_room(cache_folder(options_), kRoomForCompilers);
-  return reply["cause"] == "timeout" && left < timeout_seconds ? out_of_time : reply;
+  return reply.failure.cause == "timeout" && left < timeout_seconds ? out_of_time : reply;
 }
 
-Json Lab::ask(Task& task, std::string_view operation, const std::vector<Config>& configs, const Json& more,
-              double timeout_seconds) {
-  Json json = request(operation, task.family(), task.problem, configs);
-  json.update(more);
-  return ask_runner(task, json, std::min(timeout_seconds, options_.timeout_seconds));
+Reply Lab::ask(Task& task, const Request& request, double timeout_seconds) {
+  return ask_runner(task, request, std::min(timeout_seconds, options_.timeout_seconds));
 }
 
 // A request of its own, so that a slow or broken reference is never held against the kernel that comes after it.
 // Fails only for lack of time or memory, and throws if there can be no answers.
-Json Lab::provide_answers(Task& task) {
+Reply Lab::provide_answers(Task& task) {
   const Target::Answers source = options_.target->answers();
-  if (source == Target::Answers::from_host) return Json::object();
+  if (source == Target::Answers::from_host) return {};
   const auto answers_of = [&](const std::vector<Config>& configs) {
-    Json reply = ask(task, "answers", configs);
-    if (const std::string weakness = is_failure(reply) ? "" : text_member(reply, "weakness"); !weakness.empty()) {
-      throw Error("at ", task.routine().brief(task.problem), ", ", weakness,
-                  ", so a broken kernel would pass. Check the inputs, the tolerance and ",
+    Reply reply = ask(task, request(Operation::answers, task.family(), task.problem, configs));
+    if (const std::string& weakness = reply.text; !weakness.empty()) {
+      throw Error("at {}, {}, so a broken kernel would pass. Check the inputs, the tolerance and {}",
+                  task.routine().brief(task.problem), weakness,
                   configs.empty() ? "the reference" : "the default, " + configs.front().text());
     }
     return reply;
   };
-  const auto is_own_fault = [](const Json& reply) {
-    return is_failure(reply) && reply["cause"] != kOutOfTime && reply["cause"] != kOutOfMemory;
+  const auto is_own_fault = [](const Reply& reply) {
+    return reply.has_failed() && reply.failure.cause != kOutOfTime && reply.failure.cause != kOutOfMemory;
   };
   if (source == Target::Answers::from_reference) {
-    Json reply = answers_of({});
+    Reply reply = answers_of({});
     if (!is_own_fault(reply)) return reply;
-    throw Error("the reference fails at ", task.routine().brief(task.problem), ": ", text_member(reply, "detail"));
+    throw Error("the reference fails at {}: {}", task.routine().brief(task.problem), reply.failure.detail);
   }
   if (!task.trusted) task.trusted = trustworthy(task, device_);
   for (std::deque<Config>& trusted = *task.trusted; !trusted.empty(); trusted.pop_front()) {
     const auto known = task.trials->outcomes.find(trusted.front().text());
     if (known != task.trials->outcomes.end() && !known->second.has_time() && !noted_.contains(known->first)) continue;
-    Json reply = answers_of({trusted.front()});
-    if (!is_failure(reply) && on_note && noted_.insert(trusted.front().text()).second)
+    Reply reply = answers_of({trusted.front()});
+    if (!reply.has_failed() && on_note && noted_.insert(trusted.front().text()).second)
       on_note("there is no reference, so outputs are checked against those of " + trusted.front().text());
     if (!is_own_fault(reply)) return reply;
-    record_failure(task, trusted.front(), reply);
+    record_failure(task, trusted.front(), reply.failure);
   }
   throw Error(
       "there is no reference, and the default configuration does not run, nor do the others that were tried in its "
-      "place. Give the parameters a Default that works",
+      "place. Give the parameters a Default that works{}{}",
       statistics_.first_failure.empty() ? "" : ". The first failure was ", statistics_.first_failure);
 }
 
-Json Lab::run(Task& task, const Json& request, double timeout_seconds) {
-  Json answers = provide_answers(task);
-  return is_failure(answers) ? answers : ask_runner(task, request, timeout_seconds);
+Reply Lab::run(Task& task, const Request& request, double timeout_seconds) {
+  Reply answers = provide_answers(task);
+  return answers.has_failed() ? answers : ask_runner(task, request, timeout_seconds);
 }
 
 void Lab::record_time(Task& task, const Config& config, const Outcome& outcome) {
@@ -244,23 +241,23 @@ void Lab::record_time(Task& task, const Config& config, const Outcome& outcome) 
     task.trials->progress[std::ssize(task.trials->outcomes)] = outcome.microseconds;
 }
 
-bool Lab::record_failure(Task& task, const Config& config, const Json& reply) {
-  const std::string& cause = text_member(reply, "cause");
+bool Lab::record_failure(Task& task, const Config& config, const Failure& failure) {
+  const std::string& cause = failure.cause;
   if (cause == kOutOfTime || cause == kOutOfMemory) {
     logbook_->withdraw_announcement();
     const std::string problem = task.routine().tag(task.problem);
     if (cause == kOutOfMemory && lacked_memory_.insert(problem).second) {
       ++statistics_.failures[cause];
-      if (on_failure) on_failure(concat(problem, " for now, for lack of memory: ", text_member(reply, "detail")));
+      if (on_failure) on_failure(formatted("{} for now, for lack of memory: {}", problem, failure.detail));
     }
     return false;
   }
-  const Outcome outcome = Outcome::failed(cause, text_member(reply, "detail"));
+  const Outcome outcome = Outcome::failed(cause, failure.detail);
   logbook_->record(task, config, outcome, seconds());
   ++statistics_.failures[cause];
   if (statistics_.first_failure.empty()) statistics_.first_failure = outcome.failure;
   statistics_.all_fail_alike = statistics_.all_fail_alike && statistics_.first_failure == outcome.failure;
-  if (on_failure) on_failure(concat(task.unit(), ": ", config.text(), ": ", outcome.failure));
+  if (on_failure) on_failure(formatted("{}: {}: {}", task.unit(), config.text(), outcome.failure));
   offenders_.consider(task, config, outcome);
   elect_leader(task);
   return true;
@@ -285,25 +282,25 @@ std::optional<double> Lab::measure(Task& task, const Config& config) {
   if (readiness(task, task.problem, config) != Readiness::ready) return std::nullopt;
   if (could_trip_watchdog(task, config)) return std::nullopt;
   // It may itself be the default, and fail in giving them.
-  if (is_failure(provide_answers(task)) || is_offender(task, config)) return std::nullopt;
+  if (provide_answers(task).has_failed() || is_offender(task, config)) return std::nullopt;
   const auto [same, is_new] =
       task.times_by_schedule.try_emplace(fingerprint(task.family().schedule(device_, task.problem, config).value()));
   std::optional<double>& time = same->second;
   if (is_new) {
     tick();
     logbook_->announce(task, config, seconds());
-    Json json = request("time", task.family(), task.problem, {config});
+    Request timing = request(Operation::time, task.family(), task.problem, {config});
     double timeout = options_.timeout_seconds;
-    if (task.leader) json["rival"] = task.best_microseconds;
+    timing.rival_microseconds = task.best_microseconds;
     if (task.leader && !options_.target->compiles_in_runner())
       timeout = std::min(timeout, kPatienceSeconds + kPatienceCalls * 1e-6 * task.best_microseconds);
-    const Json reply = run(task, json, timeout);
-    if (is_failure(reply)) {
-      record_failure(task, config, reply);
+    const Reply reply = run(task, timing, timeout);
+    if (reply.has_failed()) {
+      record_failure(task, config, reply.failure);
       return std::nullopt;
     }
     ++statistics_.timed;
-    time = to_significant_digits(reply["times"][0], kTimeDigits);
+    time = to_significant_digits(reply.times.medians[0], kTimeDigits);
     if (*time > std::max(kHopelessMicroseconds, kHopelessFactor * task.best_microseconds)) offenders_.add(task, config);
     speed_.learn(task, *time);
   }
@@ -317,13 +314,14 @@ bool Lab::check(Task& task, const Config& config, bool all) {
     if (is_offender(task, config) || (all && state != Readiness::ready && state != Readiness::unfit)) return false;
     if (state != Readiness::ready) continue;
     // Whether k is split is part of what is checked, so the key is the schedule and not the kernel.
-    const std::string key = concat(task.family().name, task.routine().tag(problem),
-                                   fingerprint(task.family().schedule(device_, problem, config).value()));
+    const std::string key = formatted("{}{}{}", task.family().name, task.routine().tag(problem),
+                                      fingerprint(task.family().schedule(device_, problem, config).value()));
     if (!checked_.contains(key)) {
       tick();
-      const Json reply = run(task, request("check", task.family(), problem, {config}), options_.timeout_seconds);
-      if (is_failure(reply)) {
-        if (record_failure(task, config, reply)) offenders_.add(task, config);
+      const Reply reply =
+          run(task, request(Operation::check, task.family(), problem, {config}), options_.timeout_seconds);
+      if (reply.has_failed()) {
+        if (record_failure(task, config, reply.failure)) offenders_.add(task, config);
         return false;
       }
       checked_.insert(key);
@@ -339,17 +337,18 @@ void Lab::confirm(Task& task, const Config& config, double microseconds) {
 
 void Lab::race(Task& task, const std::vector<Config>& configs, double seconds, bool long_turns) {
   tick();
-  Json json = request("race", task.family(), task.problem, configs);
-  json["seconds"] = seconds;
-  json["typical"] = std::min(task.best_microseconds, 1e9);
-  json["long_turns"] = long_turns;
-  json["rounds"] = 3e-6 * task.best_microseconds * static_cast<double>(configs.size()) < 4 * seconds ? 3 : 1;
-  const Json reply = run(task, json, options_.timeout_seconds + seconds);
-  if (!is_failure(reply)) {
-    for (size_t i = 0; i < configs.size(); ++i) confirm(task, configs[i], reply["times"][i]);
-    task.trials->spread = to_significant_digits(reply["spread"], 2);
+  Request racing = request(Operation::race, task.family(), task.problem, configs);
+  const bool has_time_for_rounds = 3e-6 * task.best_microseconds * static_cast<double>(configs.size()) < 4 * seconds;
+  racing.race = {.seconds = seconds,
+                 .min_rounds = has_time_for_rounds ? 3U : 1U,
+                 .queued_microseconds = task.best_microseconds,
+                 .long_turns = long_turns};
+  const Reply reply = run(task, racing, options_.timeout_seconds + seconds);
+  if (!reply.has_failed()) {
+    for (size_t i = 0; i < configs.size(); ++i) confirm(task, configs[i], reply.times.medians[i]);
+    task.trials->spread = to_significant_digits(reply.times.spread, 2);
   } else if (configs.size() == 1) {
-    record_failure(task, configs[0], reply);
+    record_failure(task, configs[0], reply.failure);
   } else {
     // Only running alone shows who the culprit is.
     for (const Config& config : configs)
@@ -358,10 +357,10 @@ void Lab::race(Task& task, const std::vector<Config>& configs, double seconds, b
 }
 
 Config Lab::current(const Family& family, const Problem& problem) {
-  const Json reply = runner_.ask(request("current", family, problem, {}), options_.timeout_seconds);
-  if (is_failure(reply))
-    throw Error("cannot read the present parameters of ", family.name, ": ", text_member(reply, "detail"));
-  return Config::parse(text_member(reply, "config"));
+  const Reply reply = runner_.ask(request(Operation::current, family, problem, {}), options_.timeout_seconds);
+  if (reply.has_failed())
+    throw Error("cannot read the present parameters of {}: {}", family.name, reply.failure.detail);
+  return Config::parse(reply.text);
 }
 
 }  // namespace hone::tuner

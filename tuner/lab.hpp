@@ -45,7 +45,7 @@ class Lab {
   /// Takes over the results of an interrupted run, and the known offenders of finished ones.
   void open_journal(const Path& file, const Database& earlier);
   Task make_task(const PlanGroup& group, const PlannedProblem& planned);
-  void set_context(Json context) { context_ = std::move(context); }
+  void build_on(EarlierWinners winners) { winners_ = std::move(winners); }
   /// Whatever the runner is doing then is given up, and counts against no kernel.
   void set_deadline(double seconds) { deadline_ = seconds; }
 
@@ -65,11 +65,12 @@ class Lab {
   void confirm(Task& task, const Config& config, double microseconds);
   /// Finds the fastest configuration that is no offender.
   void elect_leader(Task& task) const;
-  /// Any request of protocol.hpp to the runner, with further keys. Nothing is recorded.
-  Json ask(Task& task, std::string_view operation, const std::vector<Config>& configs,
-           const Json& more = Json::object(), double timeout_seconds = HUGE_VAL);
+  [[nodiscard]] Request request(Operation operation, const Family& family, const Problem& problem,
+                                const std::vector<Config>& configs) const;
+  /// Puts any request to the runner. Nothing is recorded.
+  Reply ask(Task& task, const Request& request, double timeout_seconds = HUGE_VAL);
   /// False if the kernel was not the cause, and so nothing is recorded.
-  bool record_failure(Task& task, const Config& config, const Json& reply);
+  bool record_failure(Task& task, const Config& config, const Failure& failure);
 
   /// See Backend::current().
   [[nodiscard]] Config current(const Family& family, const Problem& problem);
@@ -94,12 +95,10 @@ class Lab {
   std::function<void(const std::string&)> on_failure, on_note;
 
  private:
-  [[nodiscard]] Json request(std::string_view operation, const Family& family, const Problem& problem,
-                             const std::vector<Config>& configs) const;
-  Json ask_runner(Task& task, const Json& request, double timeout_seconds);
+  Reply ask_runner(Task& task, const Request& request, double timeout_seconds);
   [[nodiscard]] bool could_trip_watchdog(const Task& task, const Config& config) const;
-  Json provide_answers(Task& task);
-  Json run(Task& task, const Json& request, double timeout_seconds);
+  Reply provide_answers(Task& task);
+  Reply run(Task& task, const Request& request, double timeout_seconds);
   void record_time(Task& task, const Config& config, const Outcome& outcome);
 
   LabOptions options_;
@@ -109,7 +108,7 @@ class Lab {
   Builds builds_;
   WorkerProcess runner_;
   Device device_;
-  Json context_ = Json::object();
+  EarlierWinners winners_;
   std::unique_ptr<Logbook> logbook_;
   Database earlier_;
   Offenders offenders_;

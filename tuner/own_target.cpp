@@ -1,16 +1,52 @@
 #include "tuner/own_target.hpp"
-
-#include "tuner/own_backend.hpp"
+#include "runtime/probing.hpp"
+#include "runtime/rehearsal.hpp"
+#include "tuner/opencl_backend.hpp"
 
 namespace hone::tuner {
 namespace {
 
 constexpr size_t kSeedsOfEachKind = 4;
 
+// The runner comes back to a candidate for each further problem, and loading it again takes up to 0.15 s.
+constexpr size_t kKeptPrograms = 4096;
+
+class OwnBackend final : public OpenClBackend {
+ public:
+  OwnBackend(std::string_view device, const DiskCache& cache)
+      : OpenClBackend(device),
+        programs_(session().context, session().device, cache, kKeptPrograms),
+        launcher_(programs_, session().queue, kKeptPrograms) {}
+
+  bool passes(const Probe& probe) override {
+    Programs programs = passing_programs();
+    return hone::passes(programs, probe);
+  }
+  void build(const Candidate& candidate, size_t launch) override {
+    passing_programs().get(candidate.schedule().launches.at(launch).program);
+  }
+  void rehearse(const Candidate& candidate, size_t launch) override {
+    hone::rehearse(programs_, *candidate.family, *candidate.device, candidate.problem, candidate.config,
+                   candidate.schedule().launches.at(launch).program);
+  }
+
+ private:
+  Runnable prepare(const Candidate& candidate) override {
+    return [this, ready = launcher_.prepare(candidate.schedule(), candidate.problem.precision)](
+               const Bindings& bindings) { launcher_.enqueue(ready, bindings); };
+  }
+  [[nodiscard]] Rigour rigour(Precision precision) const override { return Rigour::of_hone(precision); }
+  // A builder has no further use for a program.
+  [[nodiscard]] Programs passing_programs() const { return {session().context, session().device, programs_.cache()}; }
+
+  Programs programs_;
+  Launcher launcher_;
+};
+
 }  // namespace
 
-std::unique_ptr<Backend> OwnTarget::open(const Session& session, const Device& device, const DiskCache& cache) const {
-  return std::make_unique<OwnBackend>(session, device, cache);
+std::unique_ptr<Backend> OwnTarget::open(std::string_view device, const DiskCache& cache) const {
+  return std::make_unique<OwnBackend>(device, cache);
 }
 
 std::map<std::string, std::string> OwnTarget::worker_environment() const {

@@ -15,8 +15,7 @@ class OwnTarget : public Target {
   [[nodiscard]] std::string_view name() const override { return "hone"; }
   [[nodiscard]] std::span<const Family> families() const override { return families_; }
   [[nodiscard]] std::span<const Probe> probes() const override { return probes_; }
-  [[nodiscard]] std::unique_ptr<Backend> open(const Session& session, const Device& device,
-                                              const DiskCache& cache) const override;
+  [[nodiscard]] std::unique_ptr<Backend> open(std::string_view device, const DiskCache& cache) const override;
   [[nodiscard]] std::map<std::string, std::string> worker_environment() const override;
   [[nodiscard]] bool compiles_in_runner() const override { return false; }
   void label_results(Results& results, const Device& device) const override;

@@ -50,8 +50,8 @@ void narrow_to_representatives(const Device& device, PlanGroup& group) {
 
 std::string PlanGroup::name() const {
   const std::string sizes = family->routine->specialization(problems.front().problem);
-  return concat(family->name, '_', hone::name(precision()), variant().empty() ? "" : "_", variant(), '_', size_class,
-                sizes.empty() ? "" : "_", sizes);
+  return formatted("{}_{}{}{}_{}{}{}", family->name, hone::name(precision()), variant().empty() ? "" : "_", variant(),
+                   size_class, sizes.empty() ? "" : "_", sizes);
 }
 
 double PlanGroup::share() const {
@@ -75,18 +75,18 @@ std::vector<workload::Item> runnable_items(const Device& device, std::span<const
     if (!item.foreign_type.empty()) {
       ++lacking["Hone has no kernels for the type " + item.foreign_type];
     } else if (!device.supports(item.problem.precision)) {
-      ++lacking[concat(label(device.identity), " does not support ", item.type(), ", as it lacks cl_khr_fp64")];
+      ++lacking[formatted("{} does not support {}, as it lacks cl_khr_fp64", label(device.identity), item.type())];
     } else if (const std::string shortfall = memory_shortfall(device, item.routine(), item.problem);
                !shortfall.empty()) {
-      if (++too_large <= kMaxMemoryNotes) notes.push_back(concat("skipping ", item.tag(), ": ", shortfall));
+      if (++too_large <= kMaxMemoryNotes) notes.push_back(formatted("skipping {}: {}", item.tag(), shortfall));
     } else {
       runnable.push_back(item);
     }
   }
   if (too_large > kMaxMemoryNotes)
-    notes.push_back(concat("skipping ", counted(too_large - kMaxMemoryNotes, "more problem"), " for lack of memory"));
+    notes.push_back(formatted("skipping {} for lack of memory", counted(too_large - kMaxMemoryNotes, "more problem")));
   for (const auto& [reason, count] : lacking)
-    notes.push_back(concat("skipping ", counted(count, "problem"), ": ", reason));
+    notes.push_back(formatted("skipping {}: {}", counted(count, "problem"), reason));
   return runnable;
 }
 

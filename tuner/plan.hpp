@@ -27,8 +27,6 @@ struct PlanGroup {
   std::map<std::string, std::vector<Parameter>, std::less<>> spaces;
   /// Whether to pass over configurations that the kernel does not think promising.
   bool narrow = true;
-  /// Whether one configuration has to serve all the problems.
-  bool joint = false;
   /// Later stages build on the winners of earlier ones.
   int stage = 0;
 

@@ -20,11 +20,11 @@ std::vector<Parameter> space_from(const Json& json) {
       std::set<int64_t> values;
       for_each_element(json[kind], entry.key(), [&](const Json& value) {
         if (!value.is_number_unsigned() || value > INT32_MAX)
-          throw Error(excerpt(json_text(value)), " is not a whole number from 0 to 2^31");
+          throw Error("{} is not a whole number from 0 to 2^31", excerpt(json_text(value)));
         values.insert(value.get<int64_t>());
       });
       if (values.empty() || values.size() > Space::kMaxValues)
-        throw Error(excerpt(entry.key()), " needs from 1 to ", Space::kMaxValues, " values");
+        throw Error("{} needs from 1 to {} values", excerpt(entry.key()), Space::kMaxValues);
       space.push_back({entry.key(), {values.begin(), values.end()}, kind == std::string_view("compiled")});
     }
   }
@@ -32,10 +32,10 @@ std::vector<Parameter> space_from(const Json& json) {
 }
 
 PlanGroup group_from(const Json& json, std::span<const Family> families) {
-  if (optional_text(json, "format") != kPlanFormat) throw Error("not a tuning plan: 'format' is not ", kPlanFormat);
+  if (optional_text(json, "format") != kPlanFormat) throw Error("not a tuning plan: 'format' is not {}", kPlanFormat);
   if (count_member(json, "schema") != kPlanSchema) throw Error("has a schema that this Hone does not read");
   const auto family = std::ranges::find(families, text_member(json, "family"), &Family::name);
-  if (family == families.end()) throw Error("unknown family '", excerpt(text_member(json, "family")), "'");
+  if (family == families.end()) throw Error("unknown family '{}'", excerpt(text_member(json, "family")));
   PlanGroup group{&*family, slug(optional_text(json, "class")), {}, {}, optional_text(json, "narrow") != "false"};
   const Precision named = parse_precision(text_member(json, "precision"));
   const Precision precision = family->routine->precision_for(named).value_or(named);
@@ -49,7 +49,7 @@ PlanGroup group_from(const Json& json, std::span<const Family> families) {
   });
   for (const auto& kernel : object_member(json, "kernels").items()) {
     if (family->find_solver(kernel.key()) == nullptr)
-      throw Error(family->name, " has no kernel '", excerpt(kernel.key()), "'");
+      throw Error("{} has no kernel '{}'", family->name, excerpt(kernel.key()));
     group.spaces[kernel.key()] = located("kernels." + kernel.key(), [&] { return space_from(kernel.value()); });
   }
   return group;
@@ -64,21 +64,23 @@ std::string plan_text(const PlanGroup& group) {
     std::array<std::vector<std::string>, 2> lines;
     for (const Parameter& parameter : space) {
       lines.at(parameter.compiled ? 0 : 1)
-          .push_back(concat("\n        ", json_text(parameter.name), ": [", join(parameter.values, ", "), ']'));
+          .push_back(formatted("\n        {}: [{}]", json_text(parameter.name), join(parameter.values, ", ")));
     }
-    kernels.push_back(concat("\n    ", json_text(kernel), ": {\n      \"compiled\": {", join(lines[0], ","),
-                             "\n      },\n      \"free\": {", join(lines[1], ","), "\n      }\n    }"));
+    kernels.push_back(
+        formatted("\n    {}: {{\n      \"compiled\": {{{}\n      }},\n      \"free\": {{{}\n      }}\n    }}",
+                  json_text(kernel), join(lines[0], ","), join(lines[1], ",")));
   }
   std::vector<std::string> problems;
   for (const PlannedProblem& planned : group.problems) {
-    problems.push_back(
-        concat("\n    {\"problem\": ", json_text(group.family->routine->describe(planned.problem).text()),
-               ", \"calls\": ", planned.calls, ", \"share\": ", planned.share, '}'));
+    problems.push_back(formatted("\n    {{\"problem\": {}, \"calls\": {}, \"share\": {}}}",
+                                 json_text(group.family->routine->describe(planned.problem).text()), planned.calls,
+                                 planned.share));
   }
-  return concat("{\n  \"format\": \"", kPlanFormat, "\",\n  \"schema\": ", kPlanSchema, ",\n  \"family\": \"",
-                group.family->name, "\",\n  \"precision\": \"", name(group.precision()), "\",\n  \"class\": \"",
-                group.size_class, "\",\n  \"narrow\": ", group.narrow ? "true" : "false", ",\n  \"kernels\": {",
-                join(kernels, ","), "\n  },\n  \"problems\": [", join(problems, ","), "\n  ]\n}\n");
+  return formatted(
+      "{{\n  \"format\": \"{}\",\n  \"schema\": {},\n  \"family\": \"{}\",\n  \"precision\": \"{}\",\n  \"class\": "
+      "\"{}\",\n  \"narrow\": {},\n  \"kernels\": {{{}\n  }},\n  \"problems\": [{}\n  ]\n}}\n",
+      kPlanFormat, kPlanSchema, group.family->name, name(group.precision()), group.size_class,
+      group.narrow ? "true" : "false", join(kernels, ","), join(problems, ","));
 }
 
 TuningPlan read_plan(const Path& path, std::span<const Family> families) {
@@ -89,7 +91,7 @@ TuningPlan read_plan(const Path& path, std::span<const Family> families) {
     PlanGroup group = located(file.string(), [&] { return group_from(parse_json(TextFile(file).rest()), families); });
     if (!group.problems.empty()) plan.push_back(std::move(group));
   }
-  if (plan.empty()) throw Error(path.string(), ": holds no plan with a problem in it");
+  if (plan.empty()) throw Error("{}: holds no plan with a problem in it", path.string());
   return plan;
 }
 

@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "core/json.hpp"
 #include "core/platform/disk_cache.hpp"
 #include "database/selector.hpp"
-#include "tuner/measure/host_examiner.hpp"
 #include "tuner/workers/backend.hpp"
 
 namespace hone::tuner {
@@ -40,18 +40,13 @@ class Target {
   [[nodiscard]] virtual std::span<const Family> families() const = 0;
   [[nodiscard]] virtual std::span<const Probe> probes() const { return {}; }
 
-  /// Called in a worker.
-  [[nodiscard]] virtual std::unique_ptr<Backend> open(const Session& session, const Device& device,
-                                                      const DiskCache& cache) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Examiner> examiner(const Session& session, const Device& device,
-                                                           const DiskCache& /*cache*/, const Backend& backend) const {
-    return std::make_unique<HostExaminer>(session, device.global_bytes, std::bind_front(&Backend::rigour, &backend));
-  }
+  /// Called in a worker. `device` is as for --device.
+  [[nodiscard]] virtual std::unique_ptr<Backend> open(std::string_view device, const DiskCache& cache) const = 0;
   [[nodiscard]] virtual std::map<std::string, std::string> worker_environment() const { return {}; }
   /// What a worker needs, besides the name, to make the same target.
   [[nodiscard]] virtual Json worker_briefing() const { return {}; }
 
-  /// Where the examiner's answers come from. All but the first need Examiner::provide_answers().
+  /// Where the answers come from. All but the first need Backend::provide_answers().
   enum class Answers : uint8_t { from_host, from_reference, from_default };
   [[nodiscard]] virtual Answers answers() const { return Answers::from_host; }
   /// What verdicts on this problem rest on, besides the family's version.
@@ -72,8 +67,8 @@ class Target {
   [[nodiscard]] virtual StartingPoints starting_points(const Family& family, const Device& device,
                                                        const Problem& problem, const PriorKnowledge& prior,
                                                        bool searched) const = 0;
-  /// The Candidate::context of the next stage, given all results so far.
-  [[nodiscard]] virtual Json context_after(const Database& /*results*/) const { return Json::object(); }
+  /// What the next stage builds on, given all results so far.
+  [[nodiscard]] virtual EarlierWinners winners_among(const Database& /*results*/) const { return {}; }
 };
 
 /// The most configurations that a search tries before its strategy takes over.

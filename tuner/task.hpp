@@ -34,16 +34,17 @@ struct Task {
 
   [[nodiscard]] const Family& family() const { return *group->family; }
   [[nodiscard]] const Routine& routine() const { return *group->family->routine; }
+  [[nodiscard]] bool is_joint() const { return family().policy.is_joint; }
   /// Tasks with the same unit can run the same programs.
   [[nodiscard]] std::string unit() const {
     const std::string variant = routine().variant(problem);
     const std::string sizes = routine().specialization(problem);
-    return concat(family().name, ' ', name(problem.precision), variant.empty() ? "" : " ", variant,
-                  sizes.empty() ? "" : " ", sizes);
+    return formatted("{} {}{}{}{}{}", family().name, name(problem.precision), variant.empty() ? "" : " ", variant,
+                     sizes.empty() ? "" : " ", sizes);
   }
 
   /// Tasks with the same pool choose among the same configurations: those of a unit, or of a joint group.
-  [[nodiscard]] std::string pool() const { return group->joint ? group->name() : unit(); }
+  [[nodiscard]] std::string pool() const { return is_joint() ? group->name() : unit(); }
 
   /// The parameter of a kernel that can change without compiling, if it has one.
   [[nodiscard]] const Parameter* free_parameter(std::string_view kernel) const {

@@ -44,9 +44,9 @@ std::map<std::string, Part> take_shard(TuningPlan& plan, Part shard) {
 
 // The same for the same device, problems and references, whatever the budget.
 std::string work_of(const Target& target, const Device& device, const TuningPlan& plan) {
-  std::string work = concat(label(device.identity), device.driver, HONE_VERSION);
+  std::string work = formatted("{}{}{}", label(device.identity), device.driver, HONE_VERSION);
   for (const PlanGroup& group : plan) {
-    work += concat(group.family->version, plan_text(group));
+    work += formatted("{}{}", group.family->version, plan_text(group));
     for (const PlannedProblem& planned : group.problems) {
       const Reference reference = target.reference(planned.problem);
       work += reference.data + reference.config;
@@ -62,7 +62,7 @@ class Tuning {
     std::vector<std::string> notes;
     plan_ = options.plan(lab_.device(), notes);
     for (const std::string& note : notes) observer.note(note);
-    if (plan_.empty()) throw Error("none of the problems can run on ", label(lab_.device().identity));
+    if (plan_.empty()) throw Error("none of the problems can run on {}", label(lab_.device().identity));
     parts_ = take_shard(plan_, options.shard);
     earlier_ = target().valid_part(Store(options.out).load());
     for (const auto& [subject, results] : earlier_.results()) {
@@ -76,7 +76,7 @@ class Tuning {
     if (!options.known_folder.empty()) warm_.lay_over(options.known_folder);
     warm_.lay_over(options.lab.target->families(), earlier_, options.out.string());
     if (const size_t resumed = lab_.logbook().journal().recovered().size(); resumed > 0)
-      observer.note(concat("resuming with ", counted(resumed, "result"), " from the journal"));
+      observer.note(formatted("resuming with {} from the journal", counted(resumed, "result")));
     lab_.on_failure = observer.failure;
     lab_.on_note = observer.note;
     lab_.on_tick = [this] { report(); };
@@ -85,8 +85,8 @@ class Tuning {
   Summary run() {
     summary_.starting_seconds = watch_.seconds();
     resumed_at_ = lab_.seconds();
-    observer_.note(concat("tuning on ", label(lab_.device().identity), " with ",
-                          counted(lab_.builds().builders(), "compile worker")));
+    observer_.note(formatted("tuning on {} with {}", label(lab_.device().identity),
+                             counted(lab_.builds().builders(), "compile worker")));
     std::map<int, double> stage_shares;
     double share_left = 0;
     for (const PlanGroup& group : plan_) {
@@ -104,7 +104,7 @@ class Tuning {
     }
     Summary summary = summarize();
     // If all of a user's configurations fail, the mistake is likely to be elsewhere, and must not count against them.
-    if (!summary.lines.empty() || !is_users()) save();
+    if (!summary.lines.empty() || is_well_behaved()) save();
     remove(journal_);
     return summary;
   }
@@ -136,8 +136,9 @@ class Tuning {
     }
     const double start = lab_.seconds();
     // A user's default may be far slower than the best, so its time rules no problem out.
-    double longest_call =
-        is_users() ? HUGE_VAL : std::max(options_.budget_seconds / kLeastCalls, options_.lab.timeout_seconds / 100);
+    double longest_call = is_well_behaved()
+                              ? std::max(options_.budget_seconds / kLeastCalls, options_.lab.timeout_seconds / 100)
+                              : HUGE_VAL;
     if (lab_.device().has_watchdog) longest_call = std::min(longest_call, kLongestWatchedCall);
     const double last = std::max(1.05 * options_.budget_seconds, resumed_at_) + options_.overrun_seconds / 2;
     lab_.set_deadline(last + options_.overrun_seconds / 2);
@@ -162,11 +163,11 @@ class Tuning {
     phase_ = "confirming";
     const Stopwatch confirming;
     // A user's configuration can take very long to compile, and its confirmation needs no further program.
-    if (is_users()) lab_.builds().drop_all();
+    if (!is_well_behaved()) lab_.builds().drop_all();
     confirm(lab_, tasks, {end, last, longest_call});
     target().conclude(lab_, tasks, last);
     summary_.confirming_seconds += confirming.seconds();
-    lab_.set_context(target().context_after(lab_.logbook().results()));
+    lab_.build_on(target().winners_among(lab_.logbook().results()));
     for (const Task& task : tasks) {
       if (task.is_postponed && std::ranges::count(summary_.postponed, task.unit()) == 0)
         summary_.postponed.push_back(task.unit());
@@ -176,15 +177,15 @@ class Tuning {
 
   [[nodiscard]] bool has_tried_enough(std::span<const Task> tasks) const {
     const LabStatistics& counts = lab_.statistics();
-    const bool is_broken = is_users() && counts.timed == 0 && counts.all_fail_alike && !counts.failures.empty() &&
-                           counts.failures.begin()->second >= kFailuresOfABrokenKernel;
+    const bool is_broken = !is_well_behaved() && counts.timed == 0 && counts.all_fail_alike &&
+                           !counts.failures.empty() && counts.failures.begin()->second >= kFailuresOfABrokenKernel;
     return is_broken || std::ranges::all_of(tasks, [&](const Task& task) {
              return (task.share == 0 && options_.max_trials < HUGE_VAL) ||
                     static_cast<double>(task.trials->outcomes.size()) >= options_.max_trials;
            });
   }
 
-  [[nodiscard]] bool is_users() const { return target().families().front().from_spec; }
+  [[nodiscard]] bool is_well_behaved() const { return target().families().front().policy.is_well_behaved; }
 
   static bool has_rivals(const Task& task) {
     std::set<std::string> kernels;
@@ -245,7 +246,7 @@ class Tuning {
   // A joint group's problems all get the one configuration that the database will choose for them.
   [[nodiscard]] const std::pair<const std::string, Outcome>* selected(const Task& task) const {
     const auto* winner = task.trials->winner();
-    if (winner == nullptr || !task.group->joint) return winner;
+    if (winner == nullptr || !task.is_joint()) return winner;
     const Results& results =
         lab_.logbook().results().results().at(lab_.logbook().subject_of(task.family(), task.problem.precision));
     const std::vector<std::string_view> order = ranked(rankings_of(results));
@@ -256,7 +257,8 @@ class Tuning {
 
   [[nodiscard]] std::string watchdog_remark() const {
     return lab_.device().has_watchdog
-               ? concat(". Calls of over ", kLongestWatchedCall, " s are not tuned, as the system would reset this GPU")
+               ? formatted(". Calls of over {} s are not tuned, as the system would reset this GPU",
+                           kLongestWatchedCall)
                : "";
   }
 
@@ -281,8 +283,8 @@ class Tuning {
     summary_.ample_budget_seconds = ample_budget();
     summary_.total_seconds = watch_.seconds();
     if (missed > 0 && (!summary_.lines.empty() || lab_.device().has_watchdog))
-      observer_.note(concat(counted(missed, "problem"), " got no result, for lack of time or of a working kernel",
-                            watchdog_remark()));
+      observer_.note(formatted("{} got no result, for lack of time or of a working kernel{}",
+                               counted(missed, "problem"), watchdog_remark()));
     return summary_;
   }
 
@@ -307,34 +309,31 @@ class Tuning {
 }  // namespace
 
 Summary tune(const TuneOptions& options, const Observer& observer) {
-  const std::string run =
-      concat(options.lab.device, ' ', options.lab.target->name(), ' ', options.shard.index, '/', options.shard.count);
+  const std::string run = formatted("{} {} {}/{}", options.lab.device, options.lab.target->name(), options.shard.index,
+                                    options.shard.count);
   make_folder(options.out);
   require_room(options.out, 1);
-  const WorkFolder folder(options.out / concat(".hone-work-", hex(stable_hash(run) << 32U, 8)));
+  const WorkFolder folder(options.out / formatted(".hone-work-{}", hex(stable_hash(run) << 32U, 8)));
   Summary summary = Tuning(options, observer, folder).run();
   if (!summary.lines.empty()) return summary;
   std::vector<std::string> causes;
-  for (const auto& [cause, count] : summary.statistics.failures) causes.push_back(concat(count, ' ', cause));
+  for (const auto& [cause, count] : summary.statistics.failures) causes.push_back(formatted("{} {}", count, cause));
   if (causes.empty()) {
-    throw Error("no problem could be tuned within the budget",
+    throw Error("no problem could be tuned within the budget{}. Give --budget {}s or more",
                 summary.compiled == 0
-                    ? concat(", as no compilation finished in ", std::llround(summary.total_seconds), " s")
+                    ? formatted(", as no compilation finished in {} s", std::llround(summary.total_seconds))
                     : "",
-                ". Give --budget ", summary.ample_budget_seconds, "s or more");
+                summary.ample_budget_seconds);
   }
-  if (options.lab.target->families().front().from_spec)
-    throw Error("every candidate was rejected: ", join(causes, ", "), ". The first failure was ",
+  if (!options.lab.target->families().front().policy.is_well_behaved)
+    throw Error("every candidate was rejected: {}. The first failure was {}", join(causes, ", "),
                 summary.statistics.first_failure);
-  throw Error("every candidate was rejected: ", join(causes, ", "), ". The results in ", options.out.string(),
-              " have the details");
+  throw Error("every candidate was rejected: {}. The results in {} have the details", join(causes, ", "),
+              options.out.string());
 }
 
 std::vector<Device> list_devices(const Path& executable) {
-  WorkerProcess worker({executable, {}, {{"op", "devices"}}, nullptr});
-  std::vector<Device> devices;
-  for (const Json& device : list_member(worker.start(), "devices")) devices.push_back(device_from(device));
-  return devices;
+  return WorkerProcess({executable, {}, {.operation = Operation::devices}}).start().devices;
 }
 
 }  // namespace hone::tuner

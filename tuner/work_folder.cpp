@@ -25,7 +25,7 @@ WorkFolder::~WorkFolder() {
 }
 
 Path WorkFolder::journal(std::string_view work) const {
-  return path_ / concat("journal-", hex(stable_hash(work)), kJournalExtension);
+  return path_ / formatted("journal-{}{}", hex(stable_hash(work)), kJournalExtension);
 }
 
 }  // namespace hone::tuner

@@ -79,7 +79,7 @@ std::string tuner_file(const Results& results, std::string_view family, std::str
   OrderedJson json = {{"kernel_family", family},
                       {"precision", std::to_string(precision)},
                       {"best_kernel", kernel},
-                      {"best_time", fixed(best->second, 2)},
+                      {"best_time", formatted("{:.2f}", best->second)},
                       {"best_parameters", best->first}};
   for (const auto& [name, value] : timings.arguments.entries()) {
     json["arg_" + name] = value == "2.00" && is_complex(results.subject.precision) ? "2.00+0.50i" : value;
@@ -130,10 +130,10 @@ Output clblast_json(const Database& database, Standing least) {
                (!only.empty() && Config::parse(winner.first).parameters.find(only) == nullptr);
       });
       if (all.empty())
-        return output.notes.push_back(concat(label(subject), ": left out ", name, ", which has no times to give"));
+        return output.notes.push_back(formatted("{}: left out {}, which has no times to give", label(subject), name));
       const Settings standard = Settings::parse(standard_arguments(family->name));
       const Path folder = devices.size() > 1 ? slug(label(subject.device)) : "";
-      output.files[folder / concat("clblast_", name, '_', clblast_number(subject.precision), ".json")] = tuner_file(
+      output.files[folder / formatted("clblast_{}_{}.json", name, clblast_number(subject.precision))] = tuner_file(
           results, name, kernel, family->name == "gemm_routine" ? scored(all, standard) : timed(all, standard), only);
     };
     if (family->name == "xdot") {

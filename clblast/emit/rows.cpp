@@ -26,15 +26,15 @@ class RowMaker {
     const std::string place = label(results.subject) + ": ";
     const auto best = best_parameters(device);
     if (const std::string_view reason = why_withheld(results); !reason.empty())
-      rows_.notes.push_back(concat(place, "withheld what Hone measured, as ", reason));
+      rows_.notes.push_back(formatted("{}withheld what Hone measured, as {}", place, reason));
     if (!best) return;
     const auto values = unsafe(*best) ? values_for(device) : family_.values_in(*best);
     if (unsafe(*best)) {
-      rows_.notes.push_back(concat(
-          place, "withheld the fastest row, as GEMMK=1 with MWG != NWG can give wrong answers before CLBlast 1.6.3",
+      rows_.notes.push_back(formatted(
+          "{}withheld the fastest row, as GEMMK=1 with MWG != NWG can give wrong answers before CLBlast 1.6.3{}", place,
           values.empty() ? "" : "; the fastest safe one is used"));
     } else if (values.empty()) {
-      rows_.notes.push_back(concat(place, "withheld, as the results do not hold all of ", family_.parameters));
+      rows_.notes.push_back(formatted("{}withheld, as the results do not hold all of {}", place, family_.parameters));
     }
     if (values.empty()) return;
     for (const Identity& spelling : results.spellings) add_spelling(results, spelling, values);

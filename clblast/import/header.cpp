@@ -20,7 +20,7 @@ void read_clblast_header(std::string_view text, Importer& importer) {
   const ClblastLayout layout = ClblastLayout::parse(text);
   const auto families = clblast_families();
   const auto family = std::ranges::find(families, present_name(layout.entry_name), &ClblastFamily::entry_name);
-  if (family == families.end()) throw Error("CLBlast has no family '", excerpt(layout.entry_name), "'");
+  if (family == families.end()) throw Error("CLBlast has no family '{}'", excerpt(layout.entry_name));
 
   for (const ClblastLayout::Vendor& vendor : layout.vendors) {
     const std::string type = vendor.type == "Accelerator" ? "accelerator"
@@ -31,7 +31,7 @@ void read_clblast_header(std::string_view text, Importer& importer) {
         // Defaults were never measured on any one device; they are derived again.
         if (row.name.empty()) continue;
         if (row.values.size() < layout.parameter_names.size())
-          throw Error("the row of '", excerpt(row.name), "' has too few values");
+          throw Error("the row of '{}' has too few values", excerpt(row.name));
         Config config{std::string(family->kernel), {}};
         for (const auto& [name, value] : later_parameters(*family)) config.parameters.set(name, value);
         for (size_t i = 0; i < layout.parameter_names.size(); ++i)

@@ -55,7 +55,7 @@ class Section {
       const std::string value = plain_text(entry.value());
       const bool is_scalar = key == "arg_alpha" || key == "arg_beta";
       if (is_scalar ? contains(lower(value), "nan") : trim(value).empty())
-        throw Error("'", excerpt(key), "' is '", excerpt(value), "', not a number");
+        throw Error("'{}' is '{}', not a number", excerpt(key), excerpt(value));
       // Scalars do not change which kernel is best, and releases print them differently.
       if (!is_scalar) problem.set(key.substr(4), value);
     }
@@ -78,7 +78,7 @@ class Section {
     config_ = kernel == "XdotEpilogue" ? kernel : family_->kernel;
     for (std::string_view previous; const auto& [name, value] : parameters) {
       if (name == std::exchange(previous, name) || !std::ranges::all_of(name, is_name_letter))
-        throw Error("'", excerpt(name), "' is given twice, or is not a parameter's name");
+        throw Error("'{}' is given twice, or is not a parameter's name", excerpt(name));
       std::array<char, 24> digits{'='};
       config_.push_back(' ');
       config_.append(name).append(digits.data(),
@@ -96,7 +96,7 @@ class Section {
 
 Assignment parameter_from(std::string_view name, std::string_view text) {
   const int64_t value = parse_integer(text).value_or(-1);
-  if (value < 0) throw Error(excerpt(name), " is '", excerpt(text), "', not a whole number from 0 up");
+  if (value < 0) throw Error("{} is '{}', not a whole number from 0 up", excerpt(name), excerpt(text));
   return {name, value};
 }
 
@@ -123,9 +123,9 @@ void read_pair(const BulkValue& result, const Json& json, Assignments& parameter
   const Json& names = list_member(json, "parameter_names");
   const auto values = split(pair[0]->text(), ", ");
   if (values.size() != names.size())
-    throw Error("has ", counted(values.size(), "value"), " for ", counted(names.size(), "parameter"));
+    throw Error("has {} for {}", counted(values.size(), "value"), counted(names.size(), "parameter"));
   for (size_t i = 0; i < values.size(); ++i) {
-    if (!names[i].is_string()) throw Error("parameter_names[", i, "] is not text");
+    if (!names[i].is_string()) throw Error("parameter_names[{}] is not text", i);
     parameters.push_back(parameter_from(names[i].get_ref<const std::string&>(), values[i]));
   }
   section.add(optional_text(json, "kernel"), parameters, pair[1]->number());
@@ -134,14 +134,14 @@ void read_pair(const BulkValue& result, const Json& json, Assignments& parameter
 template <typename Action>
 void for_each_listed(const BulkValue& bulk, std::string_view key, const Action& action) {
   const BulkValue* list = bulk.find(key);
-  if (list == nullptr || !list->is_array()) throw Error("'", key, "' is missing, or not a list");
+  if (list == nullptr || !list->is_array()) throw Error("'{}' is missing, or not a list", key);
   size_t i = 0;
   for (const BulkValue& element : list->elements()) {
     try {
       action(element);
       ++i;
     } catch (const std::exception& failure) {
-      throw Error(key, '[', i, "]: ", failure.what());
+      throw Error("{}[{}]: {}", key, i, failure.what());
     }
   }
 }

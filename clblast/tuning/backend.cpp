@@ -3,7 +3,7 @@
 
 #include "clblast/tuning/calls.hpp"
 #include "clblast/tuning/target.hpp"
-#include "tuner/measure/workbench.hpp"
+#include "tuner/opencl_backend.hpp"
 
 namespace hone::tuner {
 namespace {
@@ -13,34 +13,48 @@ constexpr int64_t kAlwaysDirect = 1'000'000;
 // Below these lie CLBlast's own complaints about a call; above, OpenCL's statuses.
 constexpr int kFirstClblastStatus = -1000;
 
-class ClblastBackend final : public Backend {
+class ClblastBackend final : public OpenClBackend {
  public:
-  ClblastBackend(const Session& session, const Device& device)
-      : session_(session), device_(device), workbench_(session, device.global_bytes) {}
+  using OpenClBackend::OpenClBackend;
 
   // The driver's cache carries the program to the runner.
   void build(const Candidate& candidate, size_t /*launch*/) override {
     const Runnable runnable = prepare(candidate);
     // PoCL does most of its compiling at a kernel's first launch.
-    if (device_.is_cpu()) runnable(workbench_.bind(*candidate.family->routine, candidate.problem));
-    session_.finish();
+    if (device().is_cpu()) runnable(workbench().bind(*candidate.family->routine, candidate.problem));
+    session().finish();
   }
 
+  // On NVIDIA's driver, CLBlast's first call after a change of parameters takes a third of a millisecond more.
+  Timed timed(const Candidate& candidate) override {
+    return [this, candidate, call = OpenClBackend::timed(candidate)](size_t calls) {
+      if (activate(candidate) && !device().is_cpu()) call(1);
+      return call(calls);
+    };
+  }
+
+  std::optional<Config> current(const Family& family, Precision precision) override {
+    return Config{std::string(family.solvers.front()->name()), shipped(std::string(family.name), precision)};
+  }
+
+ private:
   Runnable prepare(const Candidate& candidate) override {
     activate(candidate);
     load_program(candidate);
     return [this, routine = candidate.family->routine, problem = candidate.problem](const Bindings& bindings) {
-      if (const int status = clblast::call(*routine, problem, bindings, session_.queue()); status != 0)
-        throw Error("CLBlast returned ", status);
+      if (const int status = clblast::call(*routine, problem, bindings, session().queue()); status != 0)
+        throw Error("CLBlast returned {}", status);
     };
   }
 
-  bool activate(const Candidate& candidate) override {
+  // CLBlast's parameters are global. True if this changed any.
+  bool activate(const Candidate& candidate) {
     const Precision precision = candidate.problem.precision;
     const std::string family(candidate.family->name);
     std::map<std::string, Settings> wanted = shipped_[precision];
-    const Json winners = candidate.context.value(std::string(name(precision)), Json::object());
-    for (const auto& winner : winners.items()) wanted[winner.key()] = Settings::parse(plain_text(winner.value()));
+    if (const auto winners = candidate.winners.find(precision); winners != candidate.winners.end()) {
+      for (const auto& [each, parameters] : winners->second) wanted[each] = Settings::parse(parameters);
+    }
     if (family == "xgemm" || family == "xgemm_direct")
       wanted["gemm_routine"] = {{"XGEMM_MIN_INDIRECT_SIZE", family == "xgemm" ? 0 : kAlwaysDirect}};
     wanted[family] = candidate.config.parameters;
@@ -48,7 +62,7 @@ class ClblastBackend final : public Backend {
     for (const auto& [each, parameters] : wanted) {
       Settings& active = active_[precision].try_emplace(each, shipped(each, precision)).first->second;
       if (active == parameters) continue;
-      clblast::override_parameters(session_.device(), each, precision, parameters);
+      clblast::override_parameters(session().device(), each, precision, parameters);
       active = parameters;
       changed = true;
     }
@@ -57,39 +71,31 @@ class ClblastBackend final : public Backend {
 
   [[nodiscard]] Rigour rigour(Precision precision) const override { return {precision, false}; }
 
-  std::optional<Config> current(const Family& family, Precision precision) override {
-    return Config{std::string(family.solvers.front()->name()), shipped(std::string(family.name), precision)};
-  }
-
- private:
   // CLBlast gets its program before it looks at the sizes, so an empty call keeps that time out of the first launch's.
   void load_program(const Candidate& candidate) const {
     const Routine& routine = *candidate.family->routine;
     Problem empty = candidate.problem;
     empty[routine.find_field(routine.axes().front().name).value()] = 0;
-    const int status = clblast::call(routine, empty, {{3, Location{unused_()}}, {}}, session_.queue());
-    if (status != 0 && status > kFirstClblastStatus) throw Error("CLBlast returned ", status);
+    const int status = clblast::call(routine, empty, {{3, Location{unused_()}}, {}}, session().queue());
+    if (status != 0 && status > kFirstClblastStatus) throw Error("CLBlast returned {}", status);
   }
 
   // An override cannot be undone, so the parameters are saved before the first.
   const Settings& shipped(const std::string& family, Precision precision) {
     std::map<std::string, Settings>& known = shipped_[precision];
     if (!known.contains(family))
-      known.emplace(family, clblast::retrieve_parameters(session_.device(), family, precision));
+      known.emplace(family, clblast::retrieve_parameters(session().device(), family, precision));
     return known.at(family);
   }
 
-  const Session& session_;
-  const Device& device_;
-  Workbench workbench_;
-  cl::Buffer unused_ = allocate(session_.context, 64);
+  cl::Buffer unused_ = allocate(session().context, 64);
   std::map<Precision, std::map<std::string, Settings>> shipped_, active_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> clblast::make_backend(const Session& session, const Device& device) {
-  return std::make_unique<ClblastBackend>(session, device);
+std::unique_ptr<Backend> clblast::make_backend(std::string_view device) {
+  return std::make_unique<ClblastBackend>(device);
 }
 
 }  // namespace hone::tuner

@@ -155,7 +155,7 @@ Settings retrieve_parameters(cl_device_id device, std::string_view family, Preci
   std::unordered_map<std::string, size_t> values;
   const auto status = api::RetrieveParameters(device, find_clblast_family(family)->entry_name(),
                                               static_cast<api::Precision>(clblast_number(precision)), values);
-  if (status != api::StatusCode::kSuccess) throw Error("RetrieveParameters returned ", static_cast<int>(status));
+  if (status != api::StatusCode::kSuccess) throw Error("RetrieveParameters returned {}", static_cast<int>(status));
   Settings parameters;
   for (const auto& [name, value] : values) parameters.set(name, static_cast<int64_t>(value));
   return parameters;
@@ -168,7 +168,7 @@ void override_parameters(cl_device_id device, std::string_view family, Precision
     values[name] = static_cast<size_t>(parse_integer(value).value_or(0));
   const auto status = api::OverrideParameters(device, find_clblast_family(family)->entry_name(),
                                               static_cast<api::Precision>(clblast_number(precision)), values);
-  if (status != api::StatusCode::kSuccess) throw Error("OverrideParameters returned ", static_cast<int>(status));
+  if (status != api::StatusCode::kSuccess) throw Error("OverrideParameters returned {}", static_cast<int>(status));
 }
 
 }  // namespace hone::tuner::clblast

@@ -112,12 +112,12 @@ void keep_distinct_thresholds(PlanGroup& group) {
 }
 
 std::string reason_against(const Device& device, Precision precision) {
-  if (clblast_number(precision) == 0) return concat("CLBlast has no ", name(precision));
+  if (clblast_number(precision) == 0) return formatted("CLBlast has no {}", name(precision));
   if (precision == Precision::f16 && !device.has_fp16)
     return "CLBlast needs cl_khr_fp16 for f16, which this device does not report";
   return device.supports(precision)
              ? ""
-             : concat("this device does not support ", name(precision), ", as it lacks cl_khr_fp64");
+             : formatted("this device does not support {}, as it lacks cl_khr_fp64", name(precision));
 }
 
 bool is_wanted(const Family& family, std::span<const std::string> wanted) {
@@ -133,7 +133,7 @@ void check_names(std::span<const std::string> wanted, std::vector<std::string>& 
     if (lower(name) == "gemm" || find_clblast_family(lower(name)) != nullptr) continue;
     std::vector<std::string_view> names;
     for (const Family& family : families()) names.push_back(family.name);
-    throw UsageError("CLBlast has no family '", excerpt(name), "': use gemm, ", join(names, ", "));
+    throw UsageError("CLBlast has no family '{}': use gemm, {}", excerpt(name), join(names, ", "));
   }
 }
 
@@ -145,7 +145,7 @@ TuningPlan make_plan(const Device& device, std::span<const Precision> precisions
   TuningPlan plan;
   for (const Precision precision : precisions) {
     if (const std::string reason = reason_against(device, precision); !reason.empty()) {
-      notes.push_back(concat("skipping ", name(precision), ": ", reason));
+      notes.push_back(formatted("skipping {}: {}", name(precision), reason));
       continue;
     }
     for (const Assignment& assignment : kAssignments) {
@@ -154,14 +154,14 @@ TuningPlan make_plan(const Device& device, std::span<const Precision> precisions
       if (!is_wanted(family, wanted) || (family.name == "xconvgemm" && is_complex(precision)) ||
           (family.name == "trsv_routine" && precision == Precision::f16))
         continue;
-      PlanGroup group{&family, "all", {}, {}, true, true, assignment.stage};
+      PlanGroup group{&family, "all", {}, {}, true, assignment.stage};
       group.problems = is_gemm(family) && !workload.empty()
                            ? workload_problems(device, family, precision, workload,
                                                std::ranges::count(wanted, family.name, lower) > 0)
                            : standard_problems(device, family, precision, assignment);
       if (group.problems.empty()) {
-        notes.push_back(concat(family.name, " is not tuned in ", name(precision),
-                               ": the workload has no problem of a size that it would serve"));
+        notes.push_back(formatted("{} is not tuned in {}: the workload has no problem of a size that it would serve",
+                                  family.name, name(precision)));
         continue;
       }
       const double total = group.share();

@@ -191,12 +191,13 @@ class DescribedSolver final : public Solver {
       return std::nullopt;
     // The batched routine is a program of its own.
     const bool batched = is_gemm && problem[kernels::gemm::kBatch] > 1;
-    return Schedule{
-        {{{{}, concat(known_.name, ' ', hone::name(problem.precision), batched ? " batched " : " ", config.text())},
-          name(),
-          1,
-          1,
-          {}}}};
+    return Schedule{{{{{},
+                       formatted("{} {}{}{}", known_.name, hone::name(problem.precision), batched ? " batched " : " ",
+                                 config.text())},
+                      name(),
+                      1,
+                      1,
+                      {}}}};
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& /*device*/, const Problem& /*problem*/) const override {
@@ -222,7 +223,9 @@ class DescribedSolver final : public Solver {
     return configs;
   }
 
-  [[nodiscard]] Family family() const { return {known_.name, 1, description_.routine, {this}}; }
+  [[nodiscard]] Family family() const {
+    return {.name = known_.name, .routine = description_.routine, .solvers = {this}, .policy = {.is_joint = true}};
+  }
 
  private:
   Description description_;

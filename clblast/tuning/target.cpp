@@ -13,11 +13,10 @@ class ClblastTarget final : public Target {
   [[nodiscard]] std::span<const Family> families() const override { return clblast::families(); }
   [[nodiscard]] bool compiles_in_runner() const override { return true; }
 
-  [[nodiscard]] std::unique_ptr<Backend> open([[maybe_unused]] const Session& session,
-                                              [[maybe_unused]] const Device& device,
+  [[nodiscard]] std::unique_ptr<Backend> open([[maybe_unused]] std::string_view device,
                                               const DiskCache& /*cache*/) const override {
 #ifdef HONE_HAS_CLBLAST
-    return make_backend(session, device);
+    return make_backend(device);
 #else
     throw Error("this Hone was built without CLBlast. Install libclblast-dev and build it again");
 #endif
@@ -43,13 +42,13 @@ class ClblastTarget final : public Target {
     return points;
   }
 
-  [[nodiscard]] Json context_after(const Database& database) const override {
-    Json winners = Json::object();
+  [[nodiscard]] EarlierWinners winners_among(const Database& database) const override {
+    EarlierWinners winners;
     for (const auto& [subject, results] : database.results()) {
       const bool confirmed =
           std::ranges::any_of(results.problems, [](const auto& problem) { return problem.second.winner() != nullptr; });
       if (const auto best = best_parameters(std::array{&results}); best && confirmed)
-        winners[hone::name(subject.precision)][subject.family] = best->text();
+        winners[subject.precision][subject.family] = best->text();
     }
     return winners;
   }

@@ -8,6 +8,6 @@ namespace hone::tuner::clblast {
 const Target& target();
 
 /// Defined only if CLBlast was found.
-std::unique_ptr<Backend> make_backend(const Session& session, const Device& device);
+std::unique_ptr<Backend> make_backend(std::string_view device);
 
 }  // namespace hone::tuner::clblast

@@ -26,7 +26,7 @@ std::string zipped(const std::map<std::string, std::string>& files) {
   std::string bytes;
   const std::unique_ptr<struct archive, decltype(&archive_write_free)> writer(archive_write_new(), archive_write_free);
   const auto checked = [&](auto status) {
-    if (status < 0) throw Error("the archive cannot be made: ", archive_error_string(writer.get()));
+    if (status < 0) throw Error("the archive cannot be made: {}", archive_error_string(writer.get()));
   };
   const auto take = [](struct archive* /*writer*/, void* target, const void* block, size_t size) {
     static_cast<std::string*>(target)->append(static_cast<const char*>(block), size);
@@ -52,7 +52,7 @@ void for_each_archived(const Path& archive, const std::function<void(const std::
   const auto checked = [&](auto status) {
     if (status >= 0 || status == ARCHIVE_WARN) return status;
     const char* reason = archive_error_string(reader.get());
-    throw Error("the archive cannot be read: ", excerpt(reason != nullptr ? reason : "it is damaged", 200));
+    throw Error("the archive cannot be read: {}", excerpt(reason != nullptr ? reason : "it is damaged", 200));
   };
   archive_read_support_filter_gzip(reader.get());
   for (const auto support :
@@ -67,14 +67,14 @@ void for_each_archived(const Path& archive, const std::function<void(const std::
   };
   archive_entry* entry = nullptr;
   for (size_t files = 0; checked(archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
-    if (++files > kMaxArchivedFiles) throw Error("holds more files than the limit of ", kMaxArchivedFiles);
+    if (++files > kMaxArchivedFiles) throw Error("holds more files than the limit of {}", kMaxArchivedFiles);
     const char* stored = archive_entry_pathname(entry);
-    const std::string name = stored != nullptr ? stored : concat("file ", files);
+    const std::string name = stored != nullptr ? stored : formatted("file {}", files);
     check_size(static_cast<size_t>(archive_entry_size(entry)));
     if (archive_entry_filetype(entry) != AE_IFREG || is_hidden(name)) continue;
     std::string content;
     while (const auto count = checked(archive_read_data(reader.get(), block.data(), block.size()))) {
-      if (count < 0) throw Error(excerpt(name, 200), " is damaged");
+      if (count < 0) throw Error("{} is damaged", excerpt(name, 200));
       check_size(content.append(block.data(), static_cast<size_t>(count)).size());
     }
     room -= content.size();

@@ -5,7 +5,7 @@
 namespace hone {
 
 [[noreturn]] inline void fail_without(std::string_view library, std::string_view feature) {
-  throw Error(feature, " needs ", library, ", which this hone was built without");
+  throw Error("{} needs {}, which this hone was built without", feature, library);
 }
 
 }  // namespace hone

@@ -11,9 +11,9 @@ namespace hone {
 constexpr size_t kBlockBytes = 1U << 16U;
 
 TextFile::TextFile(const Path& path) : file_(gzopen(utf8(path).c_str(), "rbe"), gzclose), path_(path) {
-  if (!file_) throw Error("cannot be read: ", system_reason());
+  if (!file_) throw Error("cannot be read: {}", system_reason());
   read_more();
-  if (buffer_.starts_with(kByteOrderMark)) start_ = kByteOrderMark.size();
+  start_ = buffer_.size() - without_byte_order_mark(buffer_).size();
   if (buffer_.starts_with("\xff\xfe") || buffer_.starts_with("\xfe\xff")) throw Error("is UTF-16; save it as UTF-8");
 }
 
@@ -25,7 +25,7 @@ bool TextFile::read_more() {
   const int count = gzread(file_.get(), buffer_.data() + kept, kBlockBytes);
   int status = Z_OK;
   gzerror(file_.get(), &status);
-  if (status == Z_ERRNO) throw Error("cannot be read: ", system_reason());
+  if (status == Z_ERRNO) throw Error("cannot be read: {}", system_reason());
   if (status != Z_OK) throw Error("the gzip data is damaged or cut off");
   buffer_.resize(kept + static_cast<size_t>(count));
   return count > 0;
@@ -36,7 +36,7 @@ std::optional<std::string_view> TextFile::next_line() {
     const std::string_view left = std::string_view(buffer_).substr(start_);
     const auto end =
         static_cast<size_t>(std::ranges::find_if(left, [](char c) { return c == '\n' || c == '\r'; }) - left.begin());
-    if (end > kMaxLineBytes) throw Error("line ", line_number_ + 1, " is longer than the limit of 1 MiB");
+    if (end > kMaxLineBytes) throw Error("line {} is longer than the limit of 1 MiB", line_number_ + 1);
     // One byte past the ending shows whether it is half of a CRLF.
     if (more && end + 1 >= left.size()) continue;
     if (left.empty()) return std::nullopt;
@@ -44,7 +44,7 @@ std::optional<std::string_view> TextFile::next_line() {
     ++line_number_;
     unterminated_ = end == left.size();
     // Files that were joined each bring their mark.
-    return left.substr(0, end).substr(left.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    return without_byte_order_mark(left.substr(0, end));
   }
 }
 

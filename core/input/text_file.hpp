@@ -11,8 +11,6 @@ struct gzFile_s;
 
 namespace hone {
 
-inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
 /// A user's text file, gzipped or not, read as it is needed. Errors leave naming the file to the caller.
 class TextFile {
  public:

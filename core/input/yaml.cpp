@@ -37,7 +37,7 @@ class TreeBuilder {
         nodes_.back().text = text_of(event.data.scalar.value);
         // Text that was pasted from a web page has these, and YAML makes them part of a key.
         if (nodes_.back().text.starts_with("\u00a0") || nodes_.back().text.ends_with("\u00a0"))
-          throw Error("line ", line_, ": has a no-break space; replace it with a plain one");
+          throw Error("line {}: has a no-break space; replace it with a plain one", line_);
         return close();
       case YAML_SEQUENCE_END_EVENT:
       case YAML_MAPPING_END_EVENT: return close();
@@ -60,7 +60,7 @@ class TreeBuilder {
   }
 
   void repeat(const std::string& anchor) {
-    if (!anchors_.contains(anchor)) throw Error("line ", line_, ": the anchor '", excerpt(anchor), "' is not defined");
+    if (!anchors_.contains(anchor)) throw Error("line {}: the anchor '{}' is not defined", line_, excerpt(anchor));
     attach(anchors_.at(anchor));
   }
 
@@ -74,9 +74,9 @@ class TreeBuilder {
 
   void check_limits(const Subtree& innermost) const {
     if (open_.size() + innermost.depth > kMaxYamlDepth + 2)
-      throw Error("line ", line_, ": nested deeper than the limit of ", kMaxYamlDepth);
+      throw Error("line {}: nested deeper than the limit of {}", line_, kMaxYamlDepth);
     if (std::max(innermost.nodes, nodes_.size()) > kMaxYamlNodes)
-      throw Error("line ", line_, ": more values than the limit of ", kMaxYamlNodes);
+      throw Error("line {}: more values than the limit of {}", line_, kMaxYamlNodes);
   }
 
   std::deque<YamlNode>& nodes_;
@@ -96,9 +96,9 @@ Yaml::Yaml(std::string_view text) {
   TreeBuilder builder(nodes_);
   for (yaml_event_t event; parser.stream_end_produced == 0 || parser.state != YAML_PARSE_END_STATE;) {
     if (yaml_parser_parse(&parser, &event) == 0) {
-      const std::string place = parser.error == YAML_READER_ERROR ? concat("byte ", parser.problem_offset)
-                                                                  : concat("line ", parser.problem_mark.line + 1);
-      throw Error(place, ": not valid YAML: ", parser.problem != nullptr ? parser.problem : "out of memory");
+      const std::string place = parser.error == YAML_READER_ERROR ? formatted("byte {}", parser.problem_offset)
+                                                                  : formatted("line {}", parser.problem_mark.line + 1);
+      throw Error("{}: not valid YAML: {}", place, parser.problem != nullptr ? parser.problem : "out of memory");
     }
     const std::unique_ptr<yaml_event_t, decltype(&yaml_event_delete)> held(&event, yaml_event_delete);
     builder.take(event);

@@ -14,7 +14,7 @@ namespace {
 
 // A driver may crash on a damaged binary, so it only ever gets one whose seal matches.
 std::string seal(std::string_view key, std::string_view bytes) {
-  return concat("hone ", hex(stable_hash(concat(bytes, key))), '\n');
+  return formatted("hone {}\n", hex(stable_hash(formatted("{}{}", bytes, key))));
 }
 
 bool is_entry(const Path& file) {
@@ -92,7 +92,7 @@ std::optional<std::string> DiskCache::find(std::string_view key) const {
 void DiskCache::keep(std::string_view key, std::string_view bytes) const {
   try {
     if (!enabled()) return;
-    const std::string content = concat(seal(key, bytes), bytes);
+    const std::string content = formatted("{}{}", seal(key, bytes), bytes);
     write_file(file(key), content);
     count_towards_limit(folder_, limit_bytes_, content.size());
   } catch (const Error&) {

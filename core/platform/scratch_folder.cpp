@@ -9,9 +9,9 @@ namespace hone {
 ScratchFolder::ScratchFolder() {
   std::error_code failure;
   do {
-    path_ = temporary_folder() / concat("hone-", random_name());
+    path_ = temporary_folder() / formatted("hone-{}", random_name());
   } while (!create_directory(path_, failure) && !failure);
-  if (failure) throw Error(utf8(path_.parent_path()), ": cannot be written: ", failure.message());
+  if (failure) throw Error("{}: cannot be written: {}", utf8(path_.parent_path()), failure.message());
   permissions(path_, std::filesystem::perms::owner_all, failure);
 }
 

@@ -22,10 +22,10 @@ Results& Importer::foreign(std::string_view family, std::string_view device_name
   const auto has_it = [&](const ExternalLibrary* library) { return library->has_family(name); };
   if (std::ranges::any_of(hints_.libraries, has_it) ||
       std::ranges::count(hints_.own_families, name, &Family::name) > 0) {
-    const std::string clash = concat("'", name, "' is the name of one of Hone's or another library's families");
-    if (!hints_.family.empty()) throw Error(clash, "; give another with --family");
+    const std::string clash = formatted("'{}' is the name of one of Hone's or another library's families", name);
+    if (!hints_.family.empty()) throw Error("{}; give another with --family", clash);
     name += "_foreign";
-    warn(concat(clash, ", so this one is filed as ", name, "; --family chooses another"));
+    warn(formatted("{}, so this one is filed as {}; --family chooses another", clash, name));
   }
   if (!hints_.precision) warn("does not say its precision, so it is filed under f32; --precision chooses another");
   Identity device = hints_.device;
@@ -45,7 +45,7 @@ void Importer::add_time(Trials& trials, std::string config, double microseconds)
 void Importer::add_timestamp(std::string_view text) {
   constexpr size_t kDayBytes = 10, kClockBytes = 8;
   if (text.size() <= kDayBytes + kClockBytes) return;
-  std::string date = concat(text.substr(0, kDayBytes), 'T', text.substr(kDayBytes + 1, kClockBytes), 'Z');
+  std::string date = formatted("{}T{}Z", text.substr(0, kDayBytes), text.substr(kDayBytes + 1, kClockBytes));
   if (date > date_ && is_date(date)) date_ = std::move(date);
 }
 
@@ -69,7 +69,7 @@ void Importer::warn(std::string warning) {
 std::vector<std::string> Importer::warnings() const {
   std::vector<std::string> all = warnings_;
   if (impossible_times_ > 0)
-    all.push_back(concat("left out ", counted(impossible_times_, "result"), " with a time of zero or less"));
+    all.push_back(formatted("left out {} with a time of zero or less", counted(impossible_times_, "result")));
   return all;
 }
 
@@ -88,7 +88,7 @@ std::optional<double> find_time_unit(std::string_view unit) {
 
 double microseconds_per(std::string_view unit) {
   if (const auto microseconds = find_time_unit(unit)) return *microseconds;
-  throw Error("the time unit '", excerpt(unit), "' is unknown");
+  throw Error("the time unit '{}' is unknown", excerpt(unit));
 }
 
 bool is_time_unit(std::string_view unit) { return find_time_unit(unit).has_value(); }

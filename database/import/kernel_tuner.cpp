@@ -27,7 +27,7 @@ Settings cache_problem(const Json& json, const Settings& hint) {
   Settings problem;
   size_t axis = 0;
   for (const Json& extent : size.is_array() ? size : Json::array({size}))
-    problem.set(concat("size", axis++), plain_text(extent));
+    problem.set(formatted("size{}", axis++), plain_text(extent));
   return problem;
 }
 
@@ -45,7 +45,7 @@ void require_time_as_objective(std::string_view objective, std::string_view unit
   if (name.empty() || contains(name, "time") || contains(name, "duration") || is_time_unit(unit) || is_rate(name) ||
       is_rate(lower(unit)))
     return;
-  throw Error("was tuned for '", excerpt(objective), "', and Hone ranks only by time, which might pick the worst");
+  throw Error("was tuned for '{}', and Hone ranks only by time, which might pick the worst", excerpt(objective));
 }
 
 // A failure stands under "__error__", or in the place of the time or of whichever objective was tuned.
@@ -76,7 +76,7 @@ void add_record(const Json& record, const Json& keys, const Results& results, Tr
 bool is_observed(std::string_view key, const std::set<std::string_view>& lists) {
   constexpr std::string_view kObserved =
       "temperature core_freq mem_freq gr_voltage nvml_power nvml_energy power_readings ps_power ps_energy num_regs";
-  return lists.contains(key) || lists.contains(concat(key, 's')) || std::ranges::count(split(kObserved), key) > 0;
+  return lists.contains(key) || lists.contains(formatted("{}s", key)) || std::ranges::count(split(kObserved), key) > 0;
 }
 
 // A record has its parameters first, then what observers measured and its times, then the user's metrics. Where the
@@ -130,7 +130,7 @@ Json t4_time(const Json& result) {
     for (const Json& runtime : times["runtimes"]) sum += number_member({{"runtimes", runtime}}, "runtimes");
     return {{"value", sum / static_cast<double>(times["runtimes"].size())}};
   }
-  throw Error("has no measurement of time, only of ", excerpt(json_text(objectives)));
+  throw Error("has no measurement of time, only of {}", excerpt(json_text(objectives)));
 }
 
 }  // namespace
@@ -141,7 +141,7 @@ void read_kernel_tuner_cache(const Json& json, Importer& importer) {
   Trials& trials = results.problems[cache_problem(json, importer.hints().problem).text()];
   const Json& keys = list_member(json, "tune_params_keys");
   for (const auto& entry : object_member(json, "cache").items()) {
-    located(concat("cache entry '", excerpt(entry.key()), "'"),
+    located(formatted("cache entry '{}'", excerpt(entry.key())),
             [&] { add_record(entry.value(), keys, results, trials, importer); });
   }
 }
@@ -153,7 +153,7 @@ void read_kernel_tuner_list(const BulkValue& list, Importer& importer) {
   if (keys.empty()) throw Error("its records have no parameter");
   size_t index = 0;
   for (const BulkValue& record : list.elements())
-    located(concat("record ", index++), [&] { add_record(record.converted(), keys, results, trials, importer); });
+    located(formatted("record {}", index++), [&] { add_record(record.converted(), keys, results, trials, importer); });
 }
 
 void read_t4(const Json& json, Importer& importer) {

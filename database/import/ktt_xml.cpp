@@ -15,7 +15,7 @@ int64_t line_at(std::string_view text, ptrdiff_t offset) {
 void read_ktt_xml(std::string_view text, Importer& importer) {
   pugi::xml_document document;
   if (const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size()); !parsed) {
-    throw Error("line ", line_at(text, parsed.offset), ": not valid XML: ", parsed.description());
+    throw Error("line {}: not valid XML: {}", line_at(text, parsed.offset), parsed.description());
   }
   const pugi::xml_node root = document.child("TuningData");
   const pugi::xml_node head = root.child("Metadata");
@@ -34,7 +34,7 @@ void read_ktt_xml(std::string_view text, Importer& importer) {
       if (status == "Ok" && !duration) throw Error("TotalDuration is not a number");
       add_ktt_result(importer, metadata, config, status, duration.value_or(0));
     } catch (const Error& failure) {
-      throw Error("line ", line_at(text, result.offset_debug()), ": ", failure.what());
+      throw Error("line {}: {}", line_at(text, result.offset_debug()), failure.what());
     }
   }
 }

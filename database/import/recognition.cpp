@@ -70,7 +70,7 @@ bool read_json(std::string text, Importer& importer) {
 bool could_be_results(std::string_view head) { return trim(head).find_first_of("{[</#cn") == 0 || trim(head).empty(); }
 
 bool read_text(std::string text, bool must_be_results, Importer& importer) {
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  text.erase(0, text.size() - without_byte_order_mark(text).size());
   const std::string_view start = trim(text).substr(0, 1);
   if (start == "{" || (start == "[" && must_be_results)) return read_json(std::move(text), importer);
   if (start == "<" && (must_be_results || contains(text, "<TuningData"))) {
@@ -94,7 +94,7 @@ class Collector {
         return read(place, could_be_results(file.peek(kHeadBytes)) ? file.rest() : "", input.must_be_results);
       size_t archived = 0;
       for_each_archived(input.file, [&](const std::string& name, std::string text) {
-        const std::string inner = concat(place, ": ", excerpt(name, 200));
+        const std::string inner = formatted("{}: {}", place, excerpt(name, 200));
         guarded(inner, [&] {
           if (is_archive(text) || text.starts_with(kGzipMark))
             throw Error("is packed inside an archive, where it is not read. Unpack the archive, and merge its files");
@@ -128,7 +128,7 @@ class Collector {
       action();
     } catch (const std::exception& failure) {
       const std::lock_guard lock(mutex_);
-      imported_.errors.push_back(concat(place, ": ", failure.what()));
+      imported_.errors.push_back(formatted("{}: {}", place, failure.what()));
     }
   }
 
@@ -137,15 +137,16 @@ class Collector {
     if (!read_text(std::move(text), must_be_results, importer)) {
       if (!must_be_results) return;
       std::string libraries;
-      for (const ExternalLibrary* library : hints_.libraries) libraries += concat(", ", library->name());
-      throw Error("holds no results of Hone", libraries, ", KTT or Kernel Tuner, nor T4");
+      for (const ExternalLibrary* library : hints_.libraries) libraries += formatted(", {}", library->name());
+      throw Error("holds no results of Hone{}, KTT or Kernel Tuner, nor T4", libraries);
     }
     Database found = importer.take();
     const std::lock_guard lock(mutex_);
     for (const auto& [subject, results] : found.results())
       require_origin(results, origins_.try_emplace(subject, results.origin).first->second);
     add(std::move(found));
-    for (const std::string& warning : importer.warnings()) imported_.warnings.push_back(concat(place, ": ", warning));
+    for (const std::string& warning : importer.warnings())
+      imported_.warnings.push_back(formatted("{}: {}", place, warning));
     ++imported_.files;
   }
 

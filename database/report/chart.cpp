@@ -15,13 +15,13 @@ constexpr double kTop = 8;
 constexpr double kBottom = 36;
 constexpr double kMaxTicks = 7;
 
-std::string pixels(double value) { return fixed(value, 1); }
+std::string pixels(double value) { return formatted("{:.1f}", value); }
 
 std::string tick_text(double value, double base) {
   const double step = base == 2 ? 1024 : 1000;
   size_t prefix = 0;
   for (; value >= step && prefix < 5; ++prefix) value /= step;
-  return concat(general(value, 3), std::array{"", "k", "M", "G", "T", "P"}.at(prefix));
+  return formatted("{:.3g}{}", value, std::array{"", "k", "M", "G", "T", "P"}.at(prefix));
 }
 
 std::vector<double> ticks(const Chart::Axis& axis) {
@@ -47,7 +47,7 @@ std::vector<double> ticks(const Chart::Axis& axis) {
 }  // namespace
 
 std::string colour(size_t index) {
-  return concat("hsl(", (215 + 137 * index) % 360, ',', 68 - 12 * (index / 5 % 2), "%,", 50 + 9 * (index % 3), "%)");
+  return formatted("hsl({},{}%,{}%)", (215 + 137 * index) % 360, 68 - 12 * (index / 5 % 2), 50 + 9 * (index % 3));
 }
 
 void add_key(Node parent, const std::string& fill, std::string_view text) {
@@ -57,7 +57,7 @@ void add_key(Node parent, const std::string& fill, std::string_view text) {
 }
 
 Chart::Chart(Node parent, Axis x, Axis y, double height)
-    : svg_(add(parent, "svg", {}, {{"viewBox", concat("0 0 ", kWidth, ' ', height)}, {"role", "img"}})),
+    : svg_(add(parent, "svg", {}, {{"viewBox", formatted("0 0 {} {}", kWidth, height)}, {"role", "img"}})),
       x_(std::move(x)),
       y_(std::move(y)),
       height_(height) {
@@ -66,7 +66,7 @@ Chart::Chart(Node parent, Axis x, Axis y, double height)
   const auto grid = [&](Spot from, Spot to) {
     add(svg_, "path", {},
         {{"class", "grid"},
-         {"d", concat('M', pixels(from.x), ' ', pixels(from.y), 'L', pixels(to.x), ' ', pixels(to.y))}});
+         {"d", formatted("M{} {}L{} {}", pixels(from.x), pixels(from.y), pixels(to.x), pixels(to.y))}});
   };
   const auto label = [&](std::string_view text, Spot at, const char* anchor) {
     return add(svg_, "text", text, {{"x", pixels(at.x)}, {"y", pixels(at.y)}, {"text-anchor", anchor}});
@@ -102,7 +102,7 @@ void Chart::dot(Spot spot, const std::string& fill, std::string_view tip) {
 
 void Chart::line(const std::vector<Spot>& spots, const std::string& stroke, std::string_view name) {
   std::string points;
-  for (const Spot spot : spots) points += concat(pixels(placed(spot).x), ',', pixels(placed(spot).y), ' ');
+  for (const Spot spot : spots) points += formatted("{},{} ", pixels(placed(spot).x), pixels(placed(spot).y));
   add(add(svg_, "polyline", {}, {{"points", points}, {"fill", "none"}, {"stroke", stroke}, {"stroke-width", "1.8"}}),
       "title", name);
   add_key(svg_->parent, stroke, name);

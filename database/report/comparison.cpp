@@ -25,10 +25,10 @@ void add_comparison(Node figures, std::span<const Sheet* const> alike) {
   for (const auto& [speed, sheet] : speeds) {
     const double share = speed.value() / speeds.front().first.value();
     bars.push_back({sheet->subject().device.name, share,
-                    concat(general(100 * share, share < 0.1 ? 2 : 3), "% on ", speed.count), sheet->id});
+                    formatted("{:.{}g}% on {}", 100 * share, share < 0.1 ? 2 : 3, speed.count), sheet->id});
   }
   const Node figure = add(figures, "figure");
-  add(figure, "h3", concat(reference.subject().family, ' ', name(reference.subject().precision)));
+  add(figure, "h3", formatted("{} {}", reference.subject().family, name(reference.subject().precision)));
   add_bars(figure, std::span(bars).first(std::min(bars.size(), kMostBars)));
   if (bars.size() <= kMostBars) return;
   const Node rest = add(figure, "details");

@@ -75,7 +75,7 @@ void add_speeds(Node figures, const Sheet& sheet) {
   }
   for (const Timing* timing : shown)
     chart.dot({work_of(*timing), 1e6 * work_of(*timing) / timing->microseconds}, colour(0),
-              concat(timing->name, ": ", timing->microseconds, " µs"));
+              formatted("{}: {} µs", timing->name, timing->microseconds));
   add_key(figure, colour(0), "the winner");
   if (sheet.gain.count > 0) add_key(figure, kBefore, "what ran before");
 }
@@ -93,7 +93,7 @@ std::optional<Chart> add_curves(Node figures, std::vector<Curve>& curves, std::s
   if (curves.empty()) return std::nullopt;
   std::ranges::stable_sort(curves, std::greater{}, [](const Curve& curve) { return curve.spots.size(); });
   const std::string which = curves.size() > kMostLines
-                                ? concat(" These are ", kMostLines, " of ", counted(curves.size(), "problem"), '.')
+                                ? formatted(" These are {} of {}.", kMostLines, counted(curves.size(), "problem"))
                                 : "";
   curves.resize(std::min(curves.size(), kMostLines));
   // So that a problem has the same colour in each chart that shows the same ones.
@@ -102,7 +102,7 @@ std::optional<Chart> add_curves(Node figures, std::vector<Curve>& curves, std::s
   for (const Curve& curve : curves) {
     for (const Spot spot : curve.spots) most = {std::max(most.x, spot.x), std::max(most.y, 1.05 * spot.y)};
   }
-  Chart chart(add_figure(figures, title, concat(caption, which)), {std::move(across), 1, most.x},
+  Chart chart(add_figure(figures, title, formatted("{}{}", caption, which)), {std::move(across), 1, most.x},
               {"time over the winner's", 0.97, most.y});
   for (size_t i = 0; i < curves.size(); ++i) chart.line(curves[i].spots, colour(i), curves[i].timing->name);
   return chart;
@@ -156,7 +156,7 @@ void add_winners(Node section, const Sheet& sheet) {
       order, {}, [](const Timing* timing) { return std::tie(timing->variant, timing->flops, timing->bytes); });
   for (const Timing* timing : order) {
     const double work = by_bytes ? timing->bytes : timing->flops;
-    rows.push_back({timing->name, general(timing->microseconds, 6),
+    rows.push_back({timing->name, formatted("{:.6g}", timing->microseconds),
                     work > 0 ? with_prefix(1e6 * work / timing->microseconds) + (by_bytes ? "B/s" : "FLOP/s") : "",
                     timing->before > 0 ? factor_text(timing->before / timing->microseconds) : "",
                     std::string(timing->winner)});
@@ -181,7 +181,7 @@ void add_failures(Node section, const Sheet& sheet) {
   if (causes.empty()) return;
   std::vector<Cells> rows = {{"Cause", "Candidates", "For example"}};
   for (const auto& [cause, seen] : causes)
-    rows.push_back({std::string(cause), concat(seen.first), std::string(seen.second)});
+    rows.push_back({std::string(cause), formatted("{}", seen.first), std::string(seen.second)});
   add(section, "h3", "Failures");
   add_table(section, rows);
 }
@@ -191,12 +191,13 @@ std::string provenance(const Sheet& sheet) {
   for (const auto& problem : sheet.results->problems) runs.insert(problem.second.run);
   std::erase_if(runs, [](const TuningRun& run) { return run.version.empty(); });
   std::string text = counted(sheet.results->problems.size(), "problem");
-  if (sheet.gain.count > 0) text += concat(", ", factor_text(sheet.gain.value()), " as fast as before tuning");
+  if (sheet.gain.count > 0) text += formatted(", {} as fast as before tuning", factor_text(sheet.gain.value()));
   if (runs.empty())
-    return concat(text, '.', sheet.results->drivers.empty() ? "" : " Driver: ", join(sheet.results->drivers, "; "));
+    return formatted("{}.{}{}", text,
+                     sheet.results->drivers.empty() ? "" : " Driver: ", join(sheet.results->drivers, "; "));
   const TuningRun& run = *runs.rbegin();
-  return concat(text, ". Last tuned on ", run.date.substr(0, 10), " with Hone ", run.version, ", a budget of ",
-                run.budget_seconds, " s and the driver ", run.driver, '.');
+  return formatted("{}. Last tuned on {} with Hone {}, a budget of {} s and the driver {}.", text,
+                   run.date.substr(0, 10), run.version, run.budget_seconds, run.driver);
 }
 
 }  // namespace
@@ -211,7 +212,7 @@ void add_details(Node page, const Sheet& sheet, std::span<const Sheet> sheets) {
   if (sheet.is_stale)
     add(section, "p", "These results are stale: they are of another version of the kernel.", {{"class", "alarm"}});
   for (const Doubt& doubt : std::span(sheet.doubts).first(std::min(sheet.doubts.size(), kMostDoubts)))
-    add(section, "p", concat(doubt.problem, doubt.problem.empty() ? "" : ": ", doubt.reason),
+    add(section, "p", formatted("{}{}{}", doubt.problem, doubt.problem.empty() ? "" : ": ", doubt.reason),
         {{"class", doubt.is_grave() ? "alarm" : ""}});
   const Node figures = add(section, "div", {}, {{"class", "figures"}});
   add_speeds(figures, sheet);

@@ -30,18 +30,17 @@ void add_bars(Node parent, std::span<const Bar> bars) {
   const Node list = add(parent, "div", {}, {{"class", "bars"}});
   for (const Bar& bar : bars) {
     add_link(list, bar.label, bar.id);
-    add(add(list, "b"), "i", {},
-        {{"style", concat("width:", fixed(100 * std::clamp(bar.length, 0.005, 1.0), 1), '%')}});
+    add(add(list, "b"), "i", {}, {{"style", formatted("width:{:.1f}%", 100 * std::clamp(bar.length, 0.005, 1.0))}});
     add(list, "small", bar.text);
   }
 }
 
-std::string factor_text(double factor) { return fixed(factor, factor < 10 ? 2 : 1) + "×"; }
+std::string factor_text(double factor) { return formatted("{:.{}f}", factor, factor < 10 ? 2 : 1) + "×"; }
 
 std::string with_prefix(double value) {
   size_t prefix = 0;
   for (; value >= 999.5 && prefix < 5; ++prefix) value /= 1000;
-  return concat(general(value, 3), ' ', std::array{"", "k", "M", "G", "T", "P"}.at(prefix));
+  return formatted("{:.3g} {}", value, std::array{"", "k", "M", "G", "T", "P"}.at(prefix));
 }
 
 }  // namespace hone::report

@@ -51,10 +51,10 @@ void add_kernel_map(Node figures, const Table& table, const Entry& entry, const 
 
   std::vector<std::string> rest;
   for (size_t axis = 2; axis < axes.size(); ++axis)
-    rest.push_back(concat(axes[axis].name, " is ", extent.usual.at(axis)));
+    rest.push_back(formatted("{} is {}", axes[axis].name, extent.usual.at(axis)));
   const Node figure =
-      add_figure(figures, concat("Kernels by size", entry.variant.empty() ? "" : " for ", entry.variant),
-                 concat("The range rules' first choice", rest.empty() ? "" : " where ", join(rest, " and "), '.'));
+      add_figure(figures, formatted("Kernels by size{}{}", entry.variant.empty() ? "" : " for ", entry.variant),
+                 formatted("The range rules' first choice{}{}.", rest.empty() ? "" : " where ", join(rest, " and ")));
   Chart chart(figure, extent.across, extent.down, 280);
   for (int row = 0; row < kMapCells; ++row) {
     for (int first = 0, end = 0; first < kMapCells; first = end) {

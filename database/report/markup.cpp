@@ -23,13 +23,13 @@ std::string escaped(std::string_view text, bool in_attribute) {
 }  // namespace
 
 void Element::set(std::string_view attribute, std::string_view value) {
-  attributes += concat(' ', attribute, "=\"", escaped(value, true), '"');
+  attributes += formatted(" {}=\"{}\"", attribute, escaped(value, true));
 }
 
 std::string Element::markup() const {
-  std::string all = concat('<', tag, attributes, '>', text);
+  std::string all = formatted("<{}{}>{}", tag, attributes, text);
   for (const Element& child : children) all += child.markup();
-  return all += concat("</", tag, '>');
+  return all += formatted("</{}>", tag);
 }
 
 Node add(Node parent, const char* tag, std::string_view text,

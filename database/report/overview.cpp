@@ -33,16 +33,17 @@ void add_tuned(Node cards, std::span<const Sheet> sheets) {
   const std::string when = days.empty() ? ""
                            : days.size() == 1
                                ? " Dated runs are of " + *days.begin() + '.'
-                               : concat(" Dated runs are from ", *days.begin(), " to ", *days.rbegin(), '.');
+                               : formatted(" Dated runs are from {} to {}.", *days.begin(), *days.rbegin());
   const Node card =
       add_card(cards, "What was tuned", counted(problems, "problem"),
-               concat(families.size(), families.size() == 1 ? " family on " : " families on ",
-                      counted(devices.size(), "device"), ", with ", counted(measurements, "measurement"), '.', when));
+               formatted("{}{}{}, with {}.{}", families.size(), families.size() == 1 ? " family on " : " families on ",
+                         counted(devices.size(), "device"), counted(measurements, "measurement"), when));
   std::vector<std::pair<Identity, size_t>> order(devices.begin(), devices.end());
   std::ranges::stable_sort(order, std::greater{}, [](const auto& device) { return device.second; });
   order.resize(std::min(order.size(), kLinesOfACard));
   const Node list = add(card, "ul");
-  for (const auto& [device, count] : order) add(list, "li", concat(label(device), ": ", counted(count, "problem")));
+  for (const auto& [device, count] : order)
+    add(list, "li", formatted("{}: {}", label(device), counted(count, "problem")));
 }
 
 // Imported results seldom say what ran before, so theirs is the gain over the median configuration.
@@ -71,10 +72,11 @@ void add_gained(Node cards, std::span<const Sheet> sheets) {
     add_card(cards, "What it gained", "Unknown", "The results have nothing to compare their winners with.");
     return;
   }
-  const Node card = add_card(cards, "What it gained", factor_text(whole.value()),
-                             concat("Over ", knows_before ? "what ran before each tuning" : "the median configuration",
-                                    ", as the geometric mean of ", counted(whole.count, "problem"),
-                                    order.size() > 1 ? ". The largest gains:" : "."));
+  const Node card =
+      add_card(cards, "What it gained", factor_text(whole.value()),
+               formatted("Over {}, as the geometric mean of {}{}",
+                         knows_before ? "what ran before each tuning" : "the median configuration",
+                         counted(whole.count, "problem"), order.size() > 1 ? ". The largest gains:" : "."));
   if (order.size() < 2) return;
   std::ranges::stable_sort(order, std::greater{}, [](const auto& each) { return each.first; });
   order.resize(std::min(order.size(), kLinesOfACard));
@@ -100,16 +102,17 @@ void add_wrong(Node cards, std::span<const Sheet> sheets) {
     if (wrong > 0)
       findings.insert(
           {2,
-           {concat(label(sheet.subject()), ": ", counted(wrong, "wrong answer"), ", which will not be used"), &sheet}});
+           {formatted("{}: {}, which will not be used", label(sheet.subject()), counted(wrong, "wrong answer")),
+            &sheet}});
   }
   std::vector<std::string> causes;
   causes.reserve(failures.size());
-  for (const auto& [cause, count] : failures) causes.push_back(concat(count, ' ', cause));
-  const Node card =
-      add_card(cards, "What looks wrong", findings.empty() ? "Nothing" : counted(findings.size(), "finding"),
-               concat(findings.empty() ? "No time is implausible. " : "",
-                      causes.empty() ? "No candidate failed." : "Candidates that failed: " + join(causes, ", ") + '.'),
-               !findings.empty() && findings.begin()->first < 2);
+  for (const auto& [cause, count] : failures) causes.push_back(formatted("{} {}", count, cause));
+  const Node card = add_card(
+      cards, "What looks wrong", findings.empty() ? "Nothing" : counted(findings.size(), "finding"),
+      formatted("{}{}", findings.empty() ? "No time is implausible. " : "",
+                causes.empty() ? "No candidate failed." : "Candidates that failed: " + join(causes, ", ") + '.'),
+      !findings.empty() && findings.begin()->first < 2);
   const Node list = add(card, "ul");
   for (size_t shown = 0; const auto& finding : findings) {
     if (shown++ == kLinesOfACard / 2) break;

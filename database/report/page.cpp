@@ -29,9 +29,9 @@ std::vector<Sheet> sheets_of(const Database& database, std::span<const Family> f
   if (sheets.size() > kMostSections || problems > kMostProblems) return sheets;
   std::map<std::string, size_t> uses;
   for (Sheet& sheet : sheets) {
-    sheet.id =
-        concat(sheet.subject().family, '-', name(sheet.subject().precision), '-', slug(sheet.subject().device.name));
-    if (const size_t use = ++uses[sheet.id]; use > 1) sheet.id += concat('.', use);
+    sheet.id = formatted("{}-{}-{}", sheet.subject().family, name(sheet.subject().precision),
+                         slug(sheet.subject().device.name));
+    if (const size_t use = ++uses[sheet.id]; use > 1) sheet.id += formatted(".{}", use);
   }
   return sheets;
 }

@@ -51,8 +51,8 @@ std::vector<Bar> bars_of(const KernelTally& kernel) {
     if (order.size() < 2) continue;
     const auto [best, worst] = std::ranges::minmax(order);
     bars.push_back({parameter, std::log(worst.first / best.first),
-                    concat(factor_text(worst.first / best.first), " at ", excerpt(worst.second, 12), ", best at ",
-                           excerpt(best.second, 12))});
+                    formatted("{} at {}, best at {}", factor_text(worst.first / best.first), excerpt(worst.second, 12),
+                              excerpt(best.second, 12))});
   }
   std::ranges::stable_sort(bars, std::greater{}, &Bar::length);
   bars.resize(std::min(bars.size(), kMostParameters));
@@ -72,10 +72,11 @@ void add_parameters(Node figures, const Sheet& sheet) {
   for (const auto& [kernel, own] : order) {
     const std::vector<Bar> bars = bars_of(own);
     if (bars.empty() || own.problems * kMostProblemsPerWitness < sheet.timings.size()) continue;
-    add_bars(add_figure(figures, concat("Which parameters of ", kernel, " matter"),
-                        concat("How much longer the best configuration takes if a parameter has its worst value, on ",
-                               counted(own.problems, "problem"), '.')),
-             bars);
+    add_bars(
+        add_figure(figures, formatted("Which parameters of {} matter", kernel),
+                   formatted("How much longer the best configuration takes if a parameter has its worst value, on {}.",
+                             counted(own.problems, "problem"))),
+        bars);
   }
 }
 

@@ -32,7 +32,8 @@ std::string group_name(const Identity& group) {
   std::vector<std::string> words = {group.vendor, group.architecture,
                                     group.type.empty() ? "device" : upper(group.type)};
   std::erase(words, "");
-  return concat(words.size() == 1 ? "Any other " : "Other ", join(words, " "), words.size() == 1 ? "" : "s");
+  return formatted("{}{}{}", words.size() == 1 ? "Any other " : "Other ", join(words, " "),
+                   words.size() == 1 ? "" : "s");
 }
 
 class Reviewer {
@@ -60,33 +61,33 @@ class Reviewer {
     std::vector<std::string> names;
     for (const Identity& device : devices_) names.push_back(escaped(label(device)));
     const std::string body = std::exchange(
-        text_, concat("## Results for ",
-                      names.size() > 3 || names.empty() ? counted(names.size(), "device") : join(names, ", "), "\n\n"));
+        text_, formatted("## Results for {}\n\n",
+                         names.size() > 3 || names.empty() ? counted(names.size(), "device") : join(names, ", ")));
     text_ += objections_.empty() ? "**Fit to merge.**\n" : "**Do not merge.**\n\n";
     add_list(objections_);
     return {text_ + body, objections_.empty()};
   }
 
  private:
-  void add_heading(std::string_view title) { text_ += concat("\n### ", title, "\n\n"); }
+  void add_heading(std::string_view title) { text_ += formatted("\n### {}\n\n", title); }
 
   void add_list(std::span<const std::string> items) {
     for (const std::string& item : items.first(std::min(items.size(), kMaxListed)))
-      text_ += concat("- ", escaped(item), '\n');
-    if (items.size() > kMaxListed) text_ += concat("- and ", items.size() - kMaxListed, " more\n");
+      text_ += formatted("- {}\n", escaped(item));
+    if (items.size() > kMaxListed) text_ += formatted("- and {} more\n", items.size() - kMaxListed);
   }
 
   void add_table(const std::vector<std::vector<std::string>>& rows) {
     for (const auto& row : rows) {
-      for (const std::string& cell : row) text_ += concat("| ", escaped(cell), ' ');
+      for (const std::string& cell : row) text_ += formatted("| {} ", escaped(cell));
       text_ += "|\n";
       if (&row == &rows.front())
-        text_ += concat('|', join(std::vector<std::string_view>(row.size(), "---|"), ""), '\n');
+        text_ += formatted("|{}\n", join(std::vector<std::string_view>(row.size(), "---|"), ""));
     }
   }
 
   [[nodiscard]] std::string subject_name(const Subject& subject) const {
-    return devices_.size() > 1 ? label(subject) : concat(subject.family, ' ', name(subject.precision));
+    return devices_.size() > 1 ? label(subject) : formatted("{} {}", subject.family, name(subject.precision));
   }
 
   void add_runs() {
@@ -105,7 +106,7 @@ class Reviewer {
     std::vector<std::vector<std::string>> rows = {{"Date", "Hone", "Driver", "Budget", "Problems"}};
     for (const auto& [run, count] : runs)
       rows.push_back({run.date.empty() ? "not recorded" : run.date, run.version, run.driver,
-                      run.budget_seconds == 0 ? "" : concat(run.budget_seconds, " s"), concat(count)});
+                      run.budget_seconds == 0 ? "" : formatted("{} s", run.budget_seconds), formatted("{}", count)});
     add_table(rows);
   }
 
@@ -171,29 +172,31 @@ class Reviewer {
       }
       usable += all.size();
       if (results.origin == Origin::own() && describing(results, given_.own) == nullptr)
-        objections_.push_back(concat(label(subject), ": is of a family or a version that this Hone does not have"));
+        objections_.push_back(
+            formatted("{}: is of a family or a version that this Hone does not have", label(subject)));
       if (old != stored_.results().end() && old->second.origin != results.origin)
         objections_.push_back(
-            concat(label(subject), ": the database has ", old->second.origin.name, " results under that name"));
-      rows.push_back({subject_name(subject), concat(results.problems.size()), concat(counts[0]), concat(counts[1]),
-                      concat(counts[2]), concat(results.problems.size() - all.size()),
-                      gain.count > 0 ? fixed(gain.value(), 2) + "×" : "unknown"});
+            formatted("{}: the database has {} results under that name", label(subject), old->second.origin.name));
+      rows.push_back({subject_name(subject), formatted("{}", results.problems.size()), formatted("{}", counts[0]),
+                      formatted("{}", counts[1]), formatted("{}", counts[2]),
+                      formatted("{}", results.problems.size() - all.size()),
+                      gain.count > 0 ? formatted("{:.2f}", gain.value()) + "×" : "unknown"});
     }
     add_table(rows);
     if (usable == 0) objections_.emplace_back("No problem has a winner that lookup would use.");
     if (whole.count > 0)
-      text_ += concat("\nThe winners are **", fixed(whole.value(), 2),
-                      " times** as fast as what the device got before, as the geometric mean of ",
-                      counted(whole.count, "problem"), ".\n");
+      text_ += formatted(
+          "\nThe winners are **{:.2f} times** as fast as what the device got before, as the geometric mean of {}.\n",
+          whole.value(), counted(whole.count, "problem"));
   }
 
   void add_slowdowns() {
     std::vector<std::string> lines;
     for (const Change& change : changes(stored_, merged_)) {
-      const std::string place = concat(subject_name(change.subject), ", ", change.problem, ": ");
+      const std::string place = formatted("{}, {}: ", subject_name(change.subject), change.problem);
       if (change.after.config.empty()) lines.push_back(place + "would have no winner");
       if (change.before.microseconds > 0 && change.after.microseconds > kNotableSlowdown * change.before.microseconds)
-        lines.push_back(concat(place, change.after.microseconds, " µs, from ", change.before.microseconds));
+        lines.push_back(formatted("{}{} µs, from {}", place, change.after.microseconds, change.before.microseconds));
     }
     if (lines.empty()) return;
     add_heading("Winners that would get slower");
@@ -204,7 +207,7 @@ class Reviewer {
     std::vector<std::string> lines;
     for (const auto& [subject, results] : given_.results.results()) {
       for (const std::string_view config : wrong_configs(results))
-        lines.push_back(concat(subject_name(subject), ": ", config));
+        lines.push_back(formatted("{}: {}", subject_name(subject), config));
     }
     if (lines.empty()) return;
     add_heading("Wrong answers");
@@ -223,8 +226,8 @@ class Reviewer {
       const std::string_view fate = row_in(stored_) == row_in(merged_) ? "Unchanged"
                                     : row_in(stored_)                  ? "Replaced"
                                                                        : "New";
-      rows.push_back(
-          {subject_name(subject), concat(fate, reason.empty() ? "" : ". Hone's times are withheld, as ", reason)});
+      rows.push_back({subject_name(subject),
+                      formatted("{}{}{}", fate, reason.empty() ? "" : ". Hone's times are withheld, as ", reason)});
     }
     if (rows.size() == 1) return;
     add_heading("Rows in the library's source");
@@ -257,7 +260,7 @@ class Reviewer {
       }
       if (!lacking.empty())
         gaps.push_back(lacking.size() == variants ? std::string(family.name)
-                                                  : concat(family.name, " (", join(lacking, ", "), ')'));
+                                                  : formatted("{} ({})", family.name, join(lacking, ", ")));
     }
     return gaps;
   }
@@ -275,16 +278,16 @@ class Reviewer {
         if (!precisions.contains(precision)) {
           others.push_back(name(precision));
         } else if (const auto gaps = gaps_of(device, precision); !gaps.empty()) {
-          lines.push_back(concat(prefix, name(precision), ": ", join(gaps, ", ")));
+          lines.push_back(formatted("{}{}: {}", prefix, name(precision), join(gaps, ", ")));
         }
       }
-      if (!others.empty()) lines.push_back(concat(prefix, "nothing here is in ", join(others, ", ")));
+      if (!others.empty()) lines.push_back(formatted("{}nothing here is in {}", prefix, join(others, ", ")));
     }
     for (const std::string& family : tuned.empty() ? index_.families() : std::set<std::string>()) {
       const auto has_it = [&](const auto& entry) { return entry.first.family == family; };
       if (std::ranges::count(given_.own, family, &Family::name) == 0 &&
           std::ranges::none_of(given_.results.results(), has_it))
-        lines.push_back(concat(family, ", which other devices have"));
+        lines.push_back(formatted("{}, which other devices have", family));
     }
     add_heading("Missing");
     if (lines.empty()) text_ += "Nothing.\n";
@@ -300,7 +303,7 @@ class Reviewer {
       grave += doubt.is_grave() ? 1 : 0;
     }
     if (grave > 0)
-      objections_.push_back(concat("Some times are too good to be true: ", grave, " under Implausible times."));
+      objections_.push_back(formatted("Some times are too good to be true: {} under Implausible times.", grave));
     add_heading("Implausible times");
     if (odd.empty()) text_ += "None, by the device's peak, by similar problems and by similar devices.\n";
     add_list(odd);
@@ -313,10 +316,10 @@ class Reviewer {
     }
     std::ranges::sort(spreads);
     add_heading("Noise");
-    text_ += spreads.empty() ? "The results do not record it.\n"
-                             : concat("A winner's time varies by ", fixed(100 * spreads[spreads.size() / 2], 1),
-                                      "% in the median, and by ", fixed(100 * spreads.back(), 1), "% at most.\n",
-                                      noisy.empty() ? "" : "\n");
+    text_ += spreads.empty()
+                 ? "The results do not record it.\n"
+                 : formatted("A winner's time varies by {:.1f}% in the median, and by {:.1f}% at most.\n{}",
+                             100 * spreads[spreads.size() / 2], 100 * spreads.back(), noisy.empty() ? "" : "\n");
     add_list(noisy);
   }
 
@@ -328,7 +331,7 @@ class Reviewer {
       const std::string_view how = change.before.configs.empty()                   ? "First results"
                                    : change.before.configs == change.after.configs ? "Other sizes"
                                                                                    : "Other kernels";
-      affected[subject.device][std::string(how)].insert(concat(subject.family, ' ', name(subject.precision)));
+      affected[subject.device][std::string(how)].insert(formatted("{} {}", subject.family, name(subject.precision)));
     }
     if (affected.empty()) return;
     std::vector<std::vector<std::string>> rows = {

@@ -98,7 +98,7 @@ class BandRoutine final : public PackedRoutine {
            (band_of(p).elements() + static_cast<double>(p[kM] + p[kN]));
   }
   [[nodiscard]] std::string brief(const Problem& p) const override {
-    return concat(labels(p), ' ', p[kM], 'x', p[kN], " kl=", p[kBelow], " ku=", p[kAbove]);
+    return formatted("{} {}x{} kl={} ku={}", labels(p), p[kM], p[kN], p[kBelow], p[kAbove]);
   }
 
   [[nodiscard]] bool conditions_inputs(const Problem& p) const override { return p[kForm] >= kSolve; }

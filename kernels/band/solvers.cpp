@@ -77,12 +77,12 @@ class Rows final : public Solver {
     const bool copies = p[kInPlace] != 0;
     Schedule schedule{
         {{program, "band_rows", ceil_div(length_of_y(p), group_size * steps), group_size,
-          with(band_of(p).arguments(), {A::buffer(1), A::offset(1), A::int64(copies ? 1 : p[kIncX]), A::buffer(2),
-                                        A::offset(2), A::int64(p[kIncY]), A::alpha(), A::beta(),
-                                        A::int32(p[kForm] != kTransposed), A::int32(p[kForm] != kAsIs)})}}};
+          with(band_of(p).arguments(),
+               {copies ? A::scratch() : A::buffer(1), copies ? A::int64(0) : A::offset(1),
+                A::int64(copies ? 1 : p[kIncX]), A::buffer(2), A::offset(2), A::int64(p[kIncY]), A::alpha(), A::beta(),
+                A::int32(p[kForm] != kTransposed), A::int32(p[kForm] != kAsIs)})}}};
     if (!copies) return schedule;
-    schedule.move_to_scratch(
-        1, schedule.reserve_scratch(length_of_x(p) * static_cast<int64_t>(element_bytes(p.precision))));
+    schedule.reserve_scratch(length_of_x(p) * static_cast<int64_t>(element_bytes(p.precision)));
     schedule.launches.insert(schedule.launches.begin(), {program,
                                                          "band_copy",
                                                          ceil_div(length_of_x(p), group_size * steps),

@@ -82,7 +82,7 @@ std::vector<Argument> Band::arguments() const {
 void require_flags(const Routine& routine, const Problem& problem, std::initializer_list<size_t> fields, int64_t most) {
   for (const size_t field : fields) {
     if (!within(problem[field], 0, most))
-      throw Error(routine.fields()[field].name, " is ", problem[field], ", outside the range from 0 to ", most);
+      throw Error("{} is {}, outside the range from 0 to {}", routine.fields()[field].name, problem[field], most);
   }
 }
 

@@ -56,7 +56,7 @@ std::span<const Probe> probes() {
       list.push_back(basics_probe({feature}));
     for (const Precision precision : {Precision::f16, Precision::bf16}) {
       const Settings macros = {{"PROBE_WARPGROUP", 1}, {"LOCAL_BYTES", kWarpgroupLocalBytes}};
-      list.push_back({concat(warpgroup_feature(precision), ' ', matrix_feature(precision)),
+      list.push_back({formatted("{} {}", warpgroup_feature(precision), matrix_feature(precision)),
                       "NVIDIA",
                       {{common_types, common_matrix, common_hopper, common_probes}, build_options(precision, macros)},
                       precision,
@@ -81,6 +81,6 @@ int64_t usable_local_bytes(const Device& device) {
   return device.local_bytes - (device.has(kHandoff) ? kBytesForHandoff : 0);
 }
 
-std::string register_limit_option(int64_t registers) { return concat(" -cl-nv-maxrregcount=", registers); }
+std::string register_limit_option(int64_t registers) { return formatted(" -cl-nv-maxrregcount={}", registers); }
 
 }  // namespace hone::kernels

@@ -14,7 +14,7 @@ namespace hone::kernels {
 /// The compiler options that select a precision in types.cl and define the given macros.
 inline std::string build_options(Precision precision, const Settings& macros = {}) {
   std::string options = "-DPRECISION_" + upper(name(precision));
-  for (const auto& [macro, value] : macros.entries()) options += concat(" -D", macro, '=', value);
+  for (const auto& [macro, value] : macros.entries()) options += formatted(" -D{}={}", macro, value);
   return options;
 }
 

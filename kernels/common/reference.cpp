@@ -31,16 +31,16 @@ void check_layout(const Routine& routine, const Problem& problem) {
       continue;
     }
     if (problem[field] < least || problem[field] > most)
-      throw Error(fields[field].name, " is ", problem[field], ", outside the range from ", least, " to ", most);
+      throw Error("{} is {}, outside the range from {} to {}", fields[field].name, problem[field], least, most);
   }
   for (const Operand& operand : routine.operands(problem)) {
-    if (operand.extent > kMaxSpan) throw Error(operand.name, " spans more than 2^56 elements");
+    if (operand.extent > kMaxSpan) throw Error("{} spans more than 2^56 elements", operand.name);
   }
 }
 
 void require_increments(const Routine& routine, const Problem& problem, std::initializer_list<size_t> fields) {
   for (const size_t field : fields) {
-    if (problem[field] == 0) throw Error(routine.fields()[field].name, " is 0");
+    if (problem[field] == 0) throw Error("{} is 0", routine.fields()[field].name);
   }
 }
 

@@ -95,10 +95,10 @@ class Depthwise final : public Solver {
                        {"FLIPPED", layer.windows.flipped}};
     for (const size_t i : {0, 1}) {
       const char side = i == 0 ? 'H' : 'W';
-      macros.set(concat("KERNEL_", side), p[kKernel + i]);
-      macros.set(concat("STRIDE_", side), p[kStride + i]);
-      macros.set(concat("DILATION_", side), p[kDilation + i]);
-      macros.set(concat("UNIT_", side), s.unit(i));
+      macros.set(formatted("KERNEL_{}", side), p[kKernel + i]);
+      macros.set(formatted("STRIDE_{}", side), p[kStride + i]);
+      macros.set(formatted("DILATION_{}", side), p[kDilation + i]);
+      macros.set(formatted("UNIT_{}", side), s.unit(i));
     }
 
     const gemm::Result result = result_of(p);

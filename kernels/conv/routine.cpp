@@ -63,19 +63,19 @@ class Convolution final : public Routine {
   }
 
   void normalize(Problem& p) const override {
-    if (is_complex(p.precision)) throw Error("a convolution is real, and ", hone::name(p.precision), " is not");
+    if (is_complex(p.precision)) throw Error("a convolution is real, and {} is not", hone::name(p.precision));
     for (size_t field = kKernel; field <= kGroups; ++field) {
       if (p[field] == 0 && field != kPadding && field != kPadding + 1)
-        throw Error(kLayerFields.at(field).name, " is 0");
+        throw Error("{} is 0", kLayerFields.at(field).name);
     }
     for (const Index field : {kChannels, kFilters}) {
       if (p[field] % p[kGroups] != 0)
-        throw Error(kLayerFields.at(field).name, " is ", p[field], ", which ", p[kGroups], " groups cannot share");
+        throw Error("{} is {}, which {} groups cannot share", kLayerFields.at(field).name, p[field], p[kGroups]);
     }
     const auto limit = [](std::string_view what, std::initializer_list<int64_t> factors) {
       double product = 1;
       for (const int64_t factor : factors) product *= static_cast<double>(std::max<int64_t>(factor, 1));
-      if (product > kMaxSize) throw Error(what, " is above the limit of ", kMaxSize);
+      if (product > kMaxSize) throw Error("{} is above the limit of {}", what, kMaxSize);
     };
     const Layer layer(p);
     for (const Windows::Slide& slide : layer.windows.along) {
@@ -129,16 +129,16 @@ class Convolution final : public Routine {
   }
 
   [[nodiscard]] std::string brief(const Problem& p) const override {
-    std::string text = concat(labels(p), ' ', p[kBatch], 'x', p[kChannels], 'x', p[kHeight], 'x', p[kWidth], " by ",
-                              p[kFilters], 'x', p[kKernel], 'x', p[kKernel + 1]);
+    std::string text = formatted("{} {}x{}x{}x{} by {}x{}x{}", labels(p), p[kBatch], p[kChannels], p[kHeight],
+                                 p[kWidth], p[kFilters], p[kKernel], p[kKernel + 1]);
     for (const auto& [field, word] : {std::pair{kPadding, " pad "}, {kStride, " stride "}, {kDilation, " dilation "}}) {
       if (p[field] != p[field + 1]) {
-        text += concat(word, p[field], 'x', p[field + 1]);
+        text += formatted("{}{}x{}", word, p[field], p[field + 1]);
       } else if (p[field] != default_value(p, field)) {
-        text += concat(word, p[field]);
+        text += formatted("{}{}", word, p[field]);
       }
     }
-    return p[kGroups] > 1 ? concat(text, " groups ", p[kGroups]) : text;
+    return p[kGroups] > 1 ? formatted("{} groups {}", text, p[kGroups]) : text;
   }
 
   [[nodiscard]] Expectation expect(const Problem& p, const Scalars& scalars, const InputReader& input,

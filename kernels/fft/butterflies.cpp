@@ -12,11 +12,11 @@ namespace {
 
 class ButterflyWriter {
  public:
-  explicit ButterflyWriter(size_t radix) : text_(concat("INLINE void butterfly_", radix, "(value* v) {\n")) {
+  explicit ButterflyWriter(size_t radix) : text_(formatted("INLINE void butterfly_{}(value* v) {{\n", radix)) {
     Terms terms;
-    for (size_t r = 0; r < radix; ++r) terms.push_back(named(concat("v[", r, "].x"), concat("v[", r, "].y")));
+    for (size_t r = 0; r < radix; ++r) terms.push_back(named(formatted("v[{}].x", r), formatted("v[{}].y", r)));
     terms = transformed(terms);
-    for (size_t r = 0; r < radix; ++r) text_ += concat("  v[", r, "] = pair(", terms[r].x, ", ", terms[r].y, ");\n");
+    for (size_t r = 0; r < radix; ++r) text_ += formatted("  v[{}] = pair({}, {});\n", r, terms[r].x, terms[r].y);
     text_ += "}\n";
   }
 
@@ -29,17 +29,21 @@ class ButterflyWriter {
   };
   using Terms = std::vector<Term>;
 
-  static std::string scaled(const std::string& part, double factor) { return concat(part, " * K(", factor, ')'); }
-  static Term times_minus_i(const Term& a) { return {a.y, concat("(-", a.x, ')')}; }
+  static std::string scaled(const std::string& part, double factor) { return formatted("{} * K({})", part, factor); }
+  static Term times_minus_i(const Term& a) { return {a.y, formatted("(-{})", a.x)}; }
 
   Term named(const std::string& x, const std::string& y) {
-    Term term{concat('x', names_), concat('y', names_)};
+    Term term{formatted("x{}", names_), formatted("y{}", names_)};
     ++names_;
-    text_ += concat("  const part ", term.x, " = ", x, ", ", term.y, " = ", y, ";\n");
+    text_ += formatted("  const part {} = {}, {} = {};\n", term.x, x, term.y, y);
     return term;
   }
-  Term sum(const Term& a, const Term& b) { return named(concat(a.x, " + ", b.x), concat(a.y, " + ", b.y)); }
-  Term difference(const Term& a, const Term& b) { return named(concat(a.x, " - ", b.x), concat(a.y, " - ", b.y)); }
+  Term sum(const Term& a, const Term& b) {
+    return named(formatted("{} + {}", a.x, b.x), formatted("{} + {}", a.y, b.y));
+  }
+  Term difference(const Term& a, const Term& b) {
+    return named(formatted("{} - {}", a.x, b.x), formatted("{} - {}", a.y, b.y));
+  }
 
   Term twiddled(Term a, size_t exponent, size_t n) {
     if (4 * exponent % n == 0) {
@@ -47,8 +51,8 @@ class ButterflyWriter {
       return a;
     }
     const Number root = root_of_unity(static_cast<int64_t>(exponent), static_cast<int64_t>(n));
-    return named(concat(scaled(a.x, root.real()), " - ", scaled(a.y, root.imag())),
-                 concat(scaled(a.x, root.imag()), " + ", scaled(a.y, root.real())));
+    return named(formatted("{} - {}", scaled(a.x, root.real()), scaled(a.y, root.imag())),
+                 formatted("{} + {}", scaled(a.x, root.imag()), scaled(a.y, root.real())));
   }
 
   // Points j and n - j meet the same cosines and opposite sines, which saves three quarters of the products.

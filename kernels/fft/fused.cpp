@@ -76,7 +76,7 @@ bool add_fused_launch(Schedule& schedule, const Device& device, const Problem& p
                      {"LAST_STAGE", std::ssize(stages) - 1}};
   ProgramSource program{{sources::common_types, sources::fft_values, sources::fft_fused}, {}};
   for (size_t i = 0; i < stages.size(); ++i) {
-    macros.set(concat("AXIS_", i), stages[i].axis);
+    macros.set(formatted("AXIS_{}", i), stages[i].axis);
     add_stage(program, macros, {i, stages[i].radix, stages[i].before}, sources::fft_fused_stage);
   }
   program.options = build_options(complex_of(p.precision), macros);
@@ -94,7 +94,7 @@ bool add_fused_launch(Schedule& schedule, const Device& device, const Problem& p
     arguments.push_back(twiddle_table(schedule, p.precision, radices[axis % radices.size()]));
   schedule.launches.push_back(
       {std::move(program), "fft_fused", ceil_div(blocks, tile), group_size, std::move(arguments),
-       concat(passes.size() == 2 ? "x and y" : "x, y and z", " in ", stages.size(), " stages")});
+       formatted("{} in {} stages", passes.size() == 2 ? "x and y" : "x, y and z", stages.size())});
   return true;
 }
 

@@ -45,7 +45,7 @@ std::string_view stage_heading(size_t stage) {
   static const std::vector<std::string> all = [] {
     std::vector<std::string> texts;
     for (int64_t i = 0; texts.size() < kMaxStages; ++i)
-      texts.push_back(concat("#define STAGE ", i, "\n#define PREVIOUS_STAGE ", i - 1));
+      texts.push_back(formatted("#define STAGE {}\n#define PREVIOUS_STAGE {}", i, i - 1));
     return texts;
   }();
   return all.at(stage);
@@ -101,10 +101,11 @@ ProgramSource pass_program(Precision precision, const Pass& pass, const Tiling& 
 }
 
 std::string pass_detail(const Pass& pass, const Tiling& tiling) {
-  return concat(std::string_view("xyz").substr(pass.axis, 1), ": ", pass.length, " = ", join(tiling.radices, "x"),
-                pass.padded_length != pass.axis_length ? concat(" for Bluestein's ", pass.padded_length) : "", ", ",
-                counted(static_cast<size_t>(tiling.items), "work-item"), " a transform, ",
-                counted(static_cast<size_t>(tiling.tile * tiling.lanes), "transform"), " a group");
+  return formatted("{}: {} = {}{}, {} a transform, {} a group", std::string_view("xyz").substr(pass.axis, 1),
+                   pass.length, join(tiling.radices, "x"),
+                   pass.padded_length != pass.axis_length ? formatted(" for Bluestein's {}", pass.padded_length) : "",
+                   counted(static_cast<size_t>(tiling.items), "work-item"),
+                   counted(static_cast<size_t>(tiling.tile * tiling.lanes), "transform"));
 }
 
 Argument table_in(Schedule& schedule, const Constants& wanted) {
@@ -116,8 +117,8 @@ Argument table_in(Schedule& schedule, const Constants& wanted) {
 }  // namespace
 
 void add_stage(ProgramSource& program, Settings& macros, const Stage& stage, Source text) {
-  macros.set(concat("RADIX_", stage.index), stage.radix);
-  macros.set(concat("BEFORE_", stage.index), stage.before);
+  macros.set(formatted("RADIX_{}", stage.index), stage.radix);
+  macros.set(formatted("BEFORE_{}", stage.index), stage.before);
   if (const Source butterfly = butterfly_source(stage.radix); std::ranges::count(program.parts, butterfly) == 0)
     program.parts.push_back(butterfly);
   program.parts.insert(program.parts.end(), {stage_heading(stage.index), text});

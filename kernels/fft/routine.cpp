@@ -127,15 +127,15 @@ void check_ranges(const Problem& p) {
     if (field == kInStrides && point_count(p) * static_cast<double>(p[kBatch]) > kMaxElements)
       throw Error("the batch has more than 2^48 points");
     if (p[field] < least || p[field] > most)
-      throw Error(kFields.at(field).name, " is ", p[field], ", outside the range from ", least, " to ", most);
+      throw Error("{} is {}, outside the range from {} to {}", kFields.at(field).name, p[field], least, most);
   }
   for (const size_t field : {kInStrides, kOutStrides}) {
     for (size_t axis = 0; axis <= kAxes; ++axis) {
       if (static_cast<double>(p[field + axis]) * static_cast<double>(p[kNx + axis]) > kMaxElements)
-        throw Error(kFields.at(field + axis).name, " spans more than 2^48 elements");
+        throw Error("{} spans more than 2^48 elements", kFields.at(field + axis).name);
     }
   }
-  if (p[kMinGroup] > p[kMaxGroup]) throw Error("min_wgs is ", p[kMinGroup], ", above max_wgs of ", p[kMaxGroup]);
+  if (p[kMinGroup] > p[kMaxGroup]) throw Error("min_wgs is {}, above max_wgs of {}", p[kMinGroup], p[kMaxGroup]);
 }
 
 // Each axis has to step over all that the nearer ones span.
@@ -145,8 +145,8 @@ void check_apart(const Side& side, size_t strides) {
   int64_t span = side.width();
   for (const size_t axis : axes) {
     if (side.counts.at(axis) > 1 && side.strides.at(axis) < span) {
-      throw Error(kFields.at(strides + axis).name, " is ", side.strides.at(axis) / side.width(),
-                  ", and must be at least ", span / side.width(), " to keep the results apart");
+      throw Error("{} is {}, and must be at least {} to keep the results apart", kFields.at(strides + axis).name,
+                  side.strides.at(axis) / side.width(), span / side.width());
     }
     span += (side.counts.at(axis) - 1) * side.strides.at(axis);
   }
@@ -157,19 +157,20 @@ void check_in_place(const Problem& p, const Side& in, const Side& out) {
     throw Error("a real transform in place needs a stride of 1 along x");
   for (size_t axis = p[kReal] != 0 ? 1 : 0; axis <= kAxes; ++axis) {
     if (in.counts.at(axis) > 1 && in.strides.at(axis) != out.strides.at(axis)) {
-      throw Error("in place, ", kFields.at(kInStrides + axis).name, " and ", kFields.at(kOutStrides + axis).name,
-                  " must span the same bytes, but they are ", p[kInStrides + axis], " and ", p[kOutStrides + axis]);
+      throw Error("in place, {} and {} must span the same bytes, but they are {} and {}",
+                  kFields.at(kInStrides + axis).name, kFields.at(kOutStrides + axis).name, p[kInStrides + axis],
+                  p[kOutStrides + axis]);
     }
   }
   if (in.offset != out.offset)
-    throw Error("in place, the offsets must name the same byte, but they are ", p[kInOffset], " and ", p[kOutOffset]);
+    throw Error("in place, the offsets must name the same byte, but they are {} and {}", p[kInOffset], p[kOutOffset]);
   check_apart(in, kInStrides);
 }
 
 std::string lengths_text(const Problem& p) {
-  std::string text = concat(p[kNx]);
-  if (p[kNy] != 1 || p[kNz] != 1) text = concat(p[kNy], 'x', text);
-  return p[kNz] != 1 ? concat(p[kNz], 'x', text) : text;
+  std::string text = formatted("{}", p[kNx]);
+  if (p[kNy] != 1 || p[kNz] != 1) text = formatted("{}x{}", p[kNy], text);
+  return p[kNz] != 1 ? formatted("{}x{}", p[kNz], text) : text;
 }
 
 // A length that the host can check, with the same kind of factors.
@@ -251,17 +252,18 @@ class Transform final : public Routine {
   }
 
   [[nodiscard]] std::string labels(const Problem& p) const override {
-    return concat(value_text(p, kDirection), p[kReal] != 0 ? "_real" : "_complex", p[kInPlace] != 0 ? "_in-place" : "");
+    return formatted("{}{}{}", value_text(p, kDirection), p[kReal] != 0 ? "_real" : "_complex",
+                     p[kInPlace] != 0 ? "_in-place" : "");
   }
 
   [[nodiscard]] std::string brief(const Problem& p) const override {
-    return concat(labels(p), ' ', lengths_text(p), p[kBatch] != 1 ? concat(" batch ", p[kBatch]) : "");
+    return formatted("{} {}{}", labels(p), lengths_text(p), p[kBatch] != 1 ? formatted(" batch {}", p[kBatch]) : "");
   }
 
   [[nodiscard]] std::string list_tag(const Problem& p, std::string_view origin) const override {
-    return concat(origin.empty() ? name() : origin, '_', size_class(p),
-                  p.precision == Precision::f64 ? "_double_" : "_single_", value_text(p, kDirection),
-                  p[kReal] != 0 ? "_real" : "_complex", p[kInPlace] != 0 ? "_in-place" : "_out-of-place");
+    return formatted("{}_{}{}{}{}{}", origin.empty() ? name() : origin, size_class(p),
+                     p.precision == Precision::f64 ? "_double_" : "_single_", value_text(p, kDirection),
+                     p[kReal] != 0 ? "_real" : "_complex", p[kInPlace] != 0 ? "_in-place" : "_out-of-place");
   }
 
   [[nodiscard]] Expectation expect(const Problem& p, const Scalars& scalars, const InputReader& input,

@@ -54,7 +54,7 @@ struct Blocked {
                            .fill = fill,
                            .view_bytes = p.stored_bytes(),
                            .arguments = {Argument::int32(block.m), Argument::int32(block.n)},
-                           .detail = concat("blocks of ", block.m, 'x', block.n)});
+                           .detail = formatted("blocks of {}x{}", block.m, block.n)});
   }
 
   [[nodiscard]] bool promising(const Device& /*device*/, const Product& p) const {

@@ -23,8 +23,8 @@ std::vector<Argument> Result::arguments() const {
 std::string Result::options(Precision kernel) const {
   constexpr std::array biases = {"", " -DBIAS_PER_ROW", " -DBIAS_PER_COLUMN"};
   constexpr std::array activations = {"", " -DACTIVATION_RELU", " -DACTIVATION_GELU", " -DACTIVATION_SILU"};
-  return concat(biases.at(bias), activations.at(activation), type != kernel ? " -DFLOAT_C" : "",
-                image_stride != 0 ? " -DFOLDED" : "");
+  return formatted("{}{}{}{}", biases.at(bias), activations.at(activation), type != kernel ? " -DFLOAT_C" : "",
+                   image_stride != 0 ? " -DFOLDED" : "");
 }
 
 ExpectedValue activated(ExpectedValue sum, Activation activation, Precision precision) {

@@ -1,8 +1,6 @@
 #include "kernels/gemm/product.hpp"
 
 namespace hone::kernels::gemm {
-namespace {
-
 // B's fields follow A's.
 Factor factor_of(const Problem& p, size_t operand) {
   const int64_t operation = p[kTransA + operand];
@@ -17,8 +15,6 @@ Factor factor_of(const Problem& p, size_t operand) {
           .offset = p[kOffsetA + operand],
           .conjugated = operation == kConjugated};
 }
-
-}  // namespace
 
 double Product::bytes() const {
   const auto of_factor = [&](const Factor& factor, int64_t lines) {

@@ -71,6 +71,8 @@ struct Product {
   [[nodiscard]] double bytes() const;
 };
 
+/// A for operand 0, and B for 1.
+Factor factor_of(const Problem& problem, size_t operand);
 Product product_of(const Problem& problem);
 
 }  // namespace hone::kernels::gemm

@@ -94,11 +94,11 @@ class Gemm final : public Routine {
       case kN:
       case kK: return Problem::kUnset;
       case kBatch: return 1;
-      case kLda: return std::max<int64_t>(1, product_of(p).a.line_length);
-      case kLdb: return std::max<int64_t>(1, product_of(p).b.line_length);
+      case kLda: return std::max<int64_t>(1, factor_of(p, 0).line_length);
+      case kLdb: return std::max<int64_t>(1, factor_of(p, 1).line_length);
       case kLdc: return std::max<int64_t>(1, p[kM]);
-      case kStrideA: return matrix(p[kLda], product_of(p).a.lines);
-      case kStrideB: return matrix(p[kLdb], product_of(p).b.lines);
+      case kStrideA: return matrix(p[kLda], factor_of(p, 0).lines);
+      case kStrideB: return matrix(p[kLdb], factor_of(p, 1).lines);
       case kStrideC: return matrix(p[kLdc], p[kN]);
       default: return 0;
     }
@@ -114,7 +114,7 @@ class Gemm final : public Routine {
     normalize_options(p);
     check_layout(*this, p);
     if (p[kBatch] > 1 && p[kStrideC] < p[kM] && p[kN] > 0) {
-      throw Error("stride_c is ", p[kStrideC], ", so the batch's results overlap");
+      throw Error("stride_c is {}, so the batch's results overlap", p[kStrideC]);
     }
     if (!is_complex(p.precision)) drop_conjugation(p);
   }
@@ -141,8 +141,8 @@ class Gemm final : public Routine {
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    const Factor a = product_of(p).a;
-    const Factor b = product_of(p).b;
+    const Factor a = factor_of(p, 0);
+    const Factor b = factor_of(p, 1);
     std::vector all = {Operand::input("A", operand_precision(p, kTypeA), a.offset,
                                       Footprint{a.line_length, a.lines, a.ld, p[kBatch], a.stride}),
                        Operand::input("B", operand_precision(p, kTypeB), b.offset,
@@ -159,6 +159,8 @@ class Gemm final : public Routine {
   [[nodiscard]] double flops(const Problem& p) const override { return product_of(p).flops(); }
   [[nodiscard]] double bytes(const Problem& p) const override { return product_of(p).bytes(); }
 
+  [[nodiscard]] std::optional<size_t> cold_operand(const Problem& p) const override { return p[kN] > p[kM] ? 1 : 0; }
+
   [[nodiscard]] std::string_view size_class(const Problem& p) const override {
     const double area = volume(p, {kM, kN});
     if (p[kBatch] > 1) return "batch";
@@ -170,7 +172,7 @@ class Gemm final : public Routine {
   [[nodiscard]] std::string brief(const Problem& p) const override {
     std::string text = Routine::brief(p);
     for (size_t field = kBias; field <= kMath; ++field) {
-      if (p[field] != 0) text += concat(' ', kFields.at(field).name, '=', value_text(p, field));
+      if (p[field] != 0) text += formatted(" {}={}", kFields.at(field).name, value_text(p, field));
     }
     return text;
   }
@@ -184,8 +186,8 @@ class Gemm final : public Routine {
     const auto rows = spread(p[kM], expectation.complete ? p[kM] : lines);
     const auto columns = spread(p[kN], expectation.complete ? p[kN] : 3);
     for (const int64_t matrix : spread(p[kBatch], expectation.complete ? p[kBatch] : 3)) {
-      const Lines a(product_of(p).a, input, matrix, rows, p[kK]);
-      const Lines b(product_of(p).b, input, matrix, columns, p[kK]);
+      const Lines a(factor_of(p, 0), input, matrix, rows, p[kK]);
+      const Lines b(factor_of(p, 1), input, matrix, columns, p[kK]);
       for (size_t j = 0; j < columns.size(); ++j) {
         for (size_t i = 0; i < rows.size(); ++i) {
           const ExpectedValue sum = inner_product(a, i, b, j, static_cast<size_t>(p[kK]));
@@ -212,7 +214,7 @@ class Gemm final : public Routine {
   // Zeroes the triangle that the shortcut skips.
   [[nodiscard]] Number conditioned(const Problem& p, size_t operand, int64_t index, Number random) const override {
     if (p[kShortcut] < kLowerA || operand != (p[kShortcut] < kLowerB ? 0 : 1)) return random;
-    const Factor factor = operand == 0 ? product_of(p).a : product_of(p).b;
+    const Factor factor = factor_of(p, operand);
     const int64_t k = factor.along_k ? index % factor.ld : index / factor.ld;
     const int64_t other = factor.along_k ? index / factor.ld : index % factor.ld;
     return (p[kShortcut] == kLowerA || p[kShortcut] == kUpperB ? k > other : k < other) ? 0 : random;
@@ -257,7 +259,7 @@ class Gemm final : public Routine {
             : !mixes_factors && (p[kTypeC] == 0 || operand_precision(p, kTypeC) == sum_precision(p.precision));
     if (!is_served) {
       const auto named = [&](Index type) { return hone::name(operand_precision(p, type)); };
-      throw Error("there is no product of ", named(kTypeA), " and ", named(kTypeB), " into ", named(kTypeC), " in ",
+      throw Error("there is no product of {} and {} into {} in {}", named(kTypeA), named(kTypeB), named(kTypeC),
                   hone::name(p.precision));
     }
     if (is_complex(p.precision) && (p[kBias] != kNoBias || p[kActivation] != kIdentity))

@@ -23,8 +23,8 @@ void append(std::vector<Argument>& arguments, const std::vector<Argument>& more)
 // Selects the types in operands.cl, and the epilogue. A copy has the kernel's own type.
 std::string operand_options(const Product& p, Copies copies) {
   std::string options = p.c.options(p.precision);
-  if (p.a.type != p.precision && !copies[0]) options += concat(" -DSHORT_A -DSHORTS_", upper(name(p.a.type)));
-  if (p.b.type != p.precision && !copies[1]) options += concat(" -DSHORT_B -DSHORTS_", upper(name(p.b.type)));
+  if (p.a.type != p.precision && !copies[0]) options += formatted(" -DSHORT_A -DSHORTS_{}", upper(name(p.a.type)));
+  if (p.b.type != p.precision && !copies[1]) options += formatted(" -DSHORT_B -DSHORTS_{}", upper(name(p.b.type)));
   return options;
 }
 
@@ -149,8 +149,8 @@ Launch main_launch(Schedule& schedule, const Product& p, const TileKernel& kerne
     append(arguments, {A::int64(offset), A::int32(d.work_tiles())});
   }
   if (d.split_tiles > 0) {
-    launch.detail += concat(launch.detail.empty() ? "" : "; ", "k is cut into ", d.slices, " slices in ", d.split_tiles,
-                            " of ", d.whole_tiles + d.split_tiles, " tiles");
+    launch.detail += formatted("{}k is cut into {} slices in {} of {} tiles", launch.detail.empty() ? "" : "; ",
+                               d.slices, d.split_tiles, d.whole_tiles + d.split_tiles);
   }
   return launch;
 }

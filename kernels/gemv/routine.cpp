@@ -38,6 +38,7 @@ class Gemv final : public PackedRoutine {
     return (is_complex(p.precision) ? 8 : 2) * static_cast<double>(p[kM] * p[kN]);
   }
 
+  [[nodiscard]] std::optional<size_t> cold_operand(const Problem& /*problem*/) const override { return 0; }
   [[nodiscard]] double bytes(const Problem& p) const override {
     return static_cast<double>(element_bytes(p.precision)) * static_cast<double>(p[kM] * p[kN] + p[kM] + p[kN]);
   }

@@ -16,7 +16,7 @@ struct Instruction {
   Source layout;
   int64_t wave, left, right, depth;
 
-  [[nodiscard]] std::string feature() const { return concat(name, '_', hone::name(precision)); }
+  [[nodiscard]] std::string feature() const { return formatted("{}_{}", name, hone::name(precision)); }
   /// Adds the macros that the layout file and fragments.cl need.
   [[nodiscard]] Settings with_shape(Settings macros) const;
   [[nodiscard]] Probe probe() const;

@@ -25,14 +25,14 @@ ArrayLayout layout_of(const Spec& spec, const Fill& fill, ElementType type, cons
   return located(fill.place, [&] {
     std::error_code failure;
     const size_t bytes = file_size(file, failure);
-    if (failure) throw Error(utf8(file), ": cannot be read: ", failure.message());
-    if (bytes > kMaxFileBytes) throw Error(utf8(file), ": is larger than the limit of 1 GiB");
+    if (failure) throw Error("{}: cannot be read: {}", utf8(file), failure.message());
+    if (bytes > kMaxFileBytes) throw Error("{}: is larger than the limit of 1 GiB", utf8(file));
     const ArrayLayout layout = fill.kind == Fill::Kind::npy_file
                                    ? npy_layout(file)
                                    : ArrayLayout{type, 0, static_cast<int64_t>(bytes / element_bytes(type))};
-    if (layout.count <= 0) throw Error(utf8(file), ": has no elements");
+    if (layout.count <= 0) throw Error("{}: has no elements", utf8(file));
     if (layout.offset > bytes || std::cmp_greater(layout.count, (bytes - layout.offset) / element_bytes(layout.type)))
-      throw Error(utf8(file), ": is cut off");
+      throw Error("{}: is cut off", utf8(file));
     return layout;
   });
 }
@@ -43,7 +43,7 @@ void read_elements(const Spec& spec, const Fill& fill, ElementType type, const P
   const std::string content = read_file(file_for(spec, fill, problem));
   const auto stored = std::as_bytes(std::span(content)).subspan(std::min(layout.offset, content.size()));
   const size_t count = elements.size() / element_bytes(type);
-  if (stored.size() < count * element_bytes(layout.type)) throw Error(fill.place, ": the file has become shorter");
+  if (stored.size() < count * element_bytes(layout.type)) throw Error("{}: the file has become shorter", fill.place);
   if (layout.type == type) {
     std::copy_n(stored.begin(), elements.size(), elements.begin());
     return;
@@ -51,10 +51,10 @@ void read_elements(const Spec& spec, const Fill& fill, ElementType type, const P
   for (size_t i = 0; i < count; ++i) {
     const double value = decode(layout.type, &stored[i * element_bytes(layout.type)]).real();
     if (!precision_of(type) && std::abs(value) >= kExactIntegers)
-      throw Error(fill.place, ": element ", i,
-                  " is too large to convert exactly. Save the file in the argument's type");
+      throw Error("{}: element {} is too large to convert exactly. Save the file in the argument's type", fill.place,
+                  i);
     if (!can_hold(type, value))
-      throw Error(fill.place, ": element ", i, " is ", value, ", which its argument cannot hold");
+      throw Error("{}: element {} is {}, which its argument cannot hold", fill.place, i, value);
     encode(type, value, &elements[i * element_bytes(type)]);
   }
 }
@@ -69,12 +69,12 @@ void generate_elements(const Spec& spec, const Expression& generator, ElementTyp
     if (const bool is_wide = bytes == sizeof(int64_t) && !precision_of(type);
         is_wide && std::abs(value) >= kExactIntegers) {
       const int64_t exact = generator.value(scope).integer();
-      if (exact < 0 && type == ElementType::u64) generator.fail(concat("the result ", exact, " is below 0"));
+      if (exact < 0 && type == ElementType::u64) generator.fail(formatted("the result {} is below 0", exact));
       std::memcpy(&elements[i * bytes], &exact, bytes);
       continue;
     }
     if (!can_hold(type, std::trunc(value)))
-      generator.fail(concat("the result ", value, " does not fit the argument's type"));
+      generator.fail(formatted("the result {} does not fit the argument's type", value));
     encode(type, value, &elements[i * bytes]);
   }
 }
@@ -100,8 +100,8 @@ void check_fill(const Spec& spec, const KernelArgument& argument, const Fill& fi
   const int64_t count = element_count(spec, argument, problem);
   if (fill.is_file()) {
     if (const int64_t stored = layout_of(spec, fill, argument.type, problem).count; stored != count)
-      throw Error(fill.place, ": ", utf8(file_for(spec, fill, problem)), " has ", stored, " elements, and '",
-                  excerpt(argument.name), "' has ", count);
+      throw Error("{}: {} has {} elements, and '{}' has {}", fill.place, utf8(file_for(spec, fill, problem)), stored,
+                  excerpt(argument.name), count);
     return;
   }
   std::array<std::byte, sizeof(Number)> first{};
@@ -113,8 +113,9 @@ void check_fill(const Spec& spec, const KernelArgument& argument, const Fill& fi
 Path file_for(const Spec& spec, const Fill& fill, const Problem& problem) {
   std::string path = utf8(fill.file);
   for (size_t i = 0; i < spec.sizes.size(); ++i) {
-    const std::string mark = concat('{', spec.sizes[i].name, '}');
-    for (size_t at = 0; (at = path.find(mark)) != std::string::npos;) path.replace(at, mark.size(), concat(problem[i]));
+    const std::string mark = formatted("{{{}}}", spec.sizes[i].name);
+    for (size_t at = 0; (at = path.find(mark)) != std::string::npos;)
+      path.replace(at, mark.size(), formatted("{}", problem[i]));
   }
   return path_from_utf8(path);
 }
@@ -125,8 +126,8 @@ int64_t element_count(const Spec& spec, const KernelArgument& argument, const Pr
     return argument.lanes * argument.amount->count(scope_of_lists(spec, problem), 1);
   } catch (const Error& failure) {
     if ((argument.amount->term()->slots << (kMaxSlots - spec.parameters.size())).none()) throw;
-    throw Error(failure.what(),
-                ". All configurations share a buffer, so here a parameter is the list of its values, as in max(TILE)");
+    throw Error("{}. All configurations share a buffer, so here a parameter is the list of its values, as in max(TILE)",
+                failure.what());
   }
 }
 
@@ -139,8 +140,8 @@ void fill_elements(const Spec& spec, const Fill& fill, ElementType type, const P
 
 void check_problem(const Spec& spec, const Problem& problem) {
   if (std::ranges::none_of(spec.arguments, &KernelArgument::is_checked))
-    throw Error(utf8(spec.file),
-                ": KernelSpecification.Arguments: has no output to check, so a wrong kernel could win");
+    throw Error("{}: KernelSpecification.Arguments: has no output to check, so a wrong kernel could win",
+                utf8(spec.file));
   const Scope scope = scope_of(spec, default_point(spec, problem), problem);
   if (spec.reference) invocation_of(spec, *spec.reference, scope);
   for (const auto* cost : {&spec.flops, &spec.bytes}) {

@@ -110,7 +110,7 @@ Point default_point(const Spec& spec, const std::optional<Problem>& problem) {
   Backtracking search(spec, problem);
   if (auto point = search.near(declared_defaults(spec), kThoroughSteps)) return std::move(*point);
   if (!search.first_error().empty()) throw Error(search.first_error());
-  throw Error(utf8(spec.file), ": ConfigurationSpace.Conditions: no configuration was found that meets them all",
+  throw Error("{}: ConfigurationSpace.Conditions: no configuration was found that meets them all{}", utf8(spec.file),
               search.gave_up() ? " before the search gave up. Give the parameters a Default that does" : "");
 }
 

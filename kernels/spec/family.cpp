@@ -46,7 +46,7 @@ class SpecRoutine final : public Routine {
   // A size of 0 may mean anything to a user's kernel.
   [[nodiscard]] bool is_empty(const Problem& /*problem*/) const override { return false; }
 
-  // The answers come from the spec's examiner.
+  // The answers come from tuner/spec/backend.cpp.
   [[nodiscard]] Expectation expect(const Problem& /*problem*/, const Scalars& /*scalars*/, const InputReader& /*input*/,
                                    double /*effort*/) const override {
     return {};
@@ -118,31 +118,32 @@ std::string fingerprint(const Program& program) {
   std::string text;
   // The names of the files, which the markers have, change nothing.
   for (const std::string_view line : split(program.written, "\n"))
-    text += line.starts_with("#line ") ? "" : concat(line, '\n');
+    text += line.starts_with("#line ") ? "" : formatted("{}\n", line);
   text += program.options;
   for (const KernelLaunch& launch : program.launches) {
-    text += concat('\n', launch.kernel, ' ', join(launch.arguments, ","));
+    text += formatted("\n{} {}", launch.kernel, join(launch.arguments, ","));
     for (size_t i = 0; i < launch.groups.size(); ++i)
-      text += concat(';', launch.groups[i].text(), ';', launch.group_size[i].text());
+      text += formatted(";{};{}", launch.groups[i].text(), launch.group_size[i].text());
   }
   return text;
 }
 
 std::string fingerprint(const Fill& fill) {
-  return concat(' ', static_cast<int>(fill.kind), ' ', fill.value, ' ', fill.seed, ' ',
-                fill.generator ? fill.generator->text() : utf8(fill.file.filename()), fill.literal);
+  return formatted(" {} {} {} {}{}", static_cast<int>(fill.kind), number_text(fill.value), fill.seed,
+                   fill.generator ? fill.generator->text() : utf8(fill.file.filename()), fill.literal);
 }
 
 // The parameters' values and the conditions are left out, so that a wider space keeps its results.
 int version_of(const Spec& spec) {
   std::string text = fingerprint(spec.tuned) + (spec.reference ? fingerprint(*spec.reference) : "");
-  for (const ProblemSize& size : spec.sizes) text += concat('\n', size.name);
-  for (const Macro& macro : spec.macros) text += concat('\n', macro.name, '=', macro.value.text());
+  for (const ProblemSize& size : spec.sizes) text += formatted("\n{}", size.name);
+  for (const Macro& macro : spec.macros) text += formatted("\n{}={}", macro.name, macro.value.text());
   for (const KernelArgument& argument : spec.arguments) {
-    text += concat('\n', static_cast<int>(argument.memory), ' ', static_cast<int>(argument.type), ' ', argument.lanes,
-                   ' ', static_cast<int>(argument.access), ' ', argument.amount ? argument.amount->text() : "", ' ',
-                   static_cast<int>(argument.tolerance.method), ' ', argument.tolerance.threshold,
-                   fingerprint(argument.fill), argument.answer ? fingerprint(*argument.answer) : "", argument.literal);
+    text +=
+        formatted("\n{} {} {} {} {} {} {}{}{}{}", static_cast<int>(argument.memory), static_cast<int>(argument.type),
+                  argument.lanes, static_cast<int>(argument.access), argument.amount ? argument.amount->text() : "",
+                  static_cast<int>(argument.tolerance.method), number_text(argument.tolerance.threshold),
+                  fingerprint(argument.fill), argument.answer ? fingerprint(*argument.answer) : "", argument.literal);
   }
   return kFirstHashedVersion + static_cast<int>(stable_hash(text) % (INT32_MAX - kFirstHashedVersion));
 }
@@ -165,7 +166,7 @@ Family family_of(std::shared_ptr<const Spec> spec) {
           .routine = &parts->routine,
           .solvers = {&parts->solver},
           .storage = parts,
-          .from_spec = true};
+          .policy = {.holds_at_any_size = false, .is_well_behaved = false}};
 }
 
 }  // namespace hone::spec

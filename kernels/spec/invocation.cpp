@@ -32,7 +32,7 @@ std::string options_of(const Spec& spec, const Program& program, const Scope& sc
     options += macro_option(macro.name, value);
   }
   if (options.size() > kMaxOptionBytes)
-    throw Error(utf8(spec.file), ": the build options are longer than the limit of ", kMaxOptionBytes, " bytes");
+    throw Error("{}: the build options are longer than the limit of {} bytes", utf8(spec.file), kMaxOptionBytes);
   return options;
 }
 
@@ -45,7 +45,7 @@ double argument_value(const KernelArgument& argument, const Scope& scope) {
   const double value = amount.number(scope);
   const bool is_inexact = !precision_of(argument.type) && std::abs(value) >= kExactIntegers;
   if (is_inexact || !can_hold(argument.type, value))
-    amount.fail(concat("the result ", value, " does not fit the argument's type"));
+    amount.fail(formatted("the result {} does not fit the argument's type", value));
   return value;
 }
 
@@ -60,7 +60,7 @@ Argument scalar_argument(const KernelArgument& argument, double value) {
 }  // namespace
 
 std::string option_name(std::string_view macro) {
-  return std::ranges::count(split(kOpenClWords), macro) > 0 ? concat("HONE_", macro) : std::string(macro);
+  return std::ranges::count(split(kOpenClWords), macro) > 0 ? formatted("HONE_{}", macro) : std::string(macro);
 }
 
 bool fits_option(std::string_view text) {
@@ -77,7 +77,8 @@ std::string macro_option(std::string_view name, const Value& value) {
     if (c == ' ' && text.ends_with('/') && !text.ends_with("/**/")) text += kNothing;
     text += c == ' ' ? "/**/" : std::string(1, c);
   }
-  return concat(contains(text, kNothing) ? concat(" -D", kNothing, '=') : "", " -D", option_name(name), '=', text);
+  return formatted("{} -D{}={}", contains(text, kNothing) ? formatted(" -D{}=", kNothing) : "", option_name(name),
+                   text);
 }
 
 double number_for_literal(const KernelArgument& argument) {

@@ -34,9 +34,9 @@ constexpr std::array<NpyType, 14> kNpyTypes = {{{"b1", ElementType::u8},
 
 // The header is a Python dictionary. This is the value of one key, which ends with one of those characters.
 Value header_value(std::string_view header, std::string_view key, std::string_view endings) {
-  const size_t colon = header.find(':', header.find(concat('\'', key, '\'')));
+  const size_t colon = header.find(':', header.find(formatted("'{}'", key)));
   const size_t end = header.find_first_of(endings, colon);
-  if (end == std::string_view::npos) throw Error("its header has no '", key, "'");
+  if (end == std::string_view::npos) throw Error("its header has no '{}'", key);
   return parse_term(header.substr(colon + 1, end - colon - (header[end] == ')' ? 0 : 1)), {})->evaluate({});
 }
 
@@ -52,7 +52,7 @@ ArrayLayout layout_from(std::string_view start) {
   if (contains(header, "[")) throw Error("holds records, not plain numbers");
   const std::string code = header_value(header, "descr", ",}").string();
   const auto known = std::ranges::find(kNpyTypes, trim(code, "<|="), &NpyType::code);
-  if (known == kNpyTypes.end()) throw Error("holds '", excerpt(code), "', not little-endian numbers");
+  if (known == kNpyTypes.end()) throw Error("holds '{}', not little-endian numbers", excerpt(code));
   const Value shape = header_value(header, "shape", ")");
   if (shape.list().size() > 1 && header_value(header, "fortran_order", ",}").truth())
     throw Error("is in Fortran order. Save its ravel() in the order that the kernel expects");

@@ -23,7 +23,7 @@ std::pair<ptrdiff_t, ptrdiff_t> extent(const Array& array) {
 
 }  // namespace
 
-std::string shape_text(Shape shape) { return concat('(', join(shape, ", "), shape.size() == 1 ? ",)" : ")"); }
+std::string shape_text(Shape shape) { return formatted("({}{}", join(shape, ", "), shape.size() == 1 ? ",)" : ")"); }
 
 const Imports& imports() {
   // Never destroyed, as the interpreter is gone by then.
@@ -44,15 +44,15 @@ hone_precision type_of(nb::handle dtype, const char* owner) {
   }
   const std::string name = nb::str(dtype).c_str();
   const auto known = std::ranges::find(kTypeNames, name);
-  if (known == kTypeNames.end()) refuse_type(owner, " has the dtype ", name, ", not one of ", join(kTypeNames, ", "));
+  if (known == kTypeNames.end()) refuse_type("{} has the dtype {}, not one of {}", owner, name, join(kTypeNames, ", "));
   return static_cast<hone_precision>(known - kTypeNames.begin());
 }
 
 Array::Array(nb::handle array, const char* argument_name) : object(nb::borrow(array)), name(argument_name) {
   const Imports& py = imports();
   if (!nb::isinstance(array, py.array))
-    refuse_type(name, " is a ", nb::inst_name(array).c_str(),
-                ", not a pyopencl.array.Array; pyopencl.array.to_device makes one");
+    refuse_type("{} is a {}, not a pyopencl.array.Array; pyopencl.array.to_device makes one", name,
+                nb::inst_name(array).c_str());
   type = type_of(dtype(), name);
   const nb::tuple given_sizes(nb::getattr(array, py.shape));
   const nb::tuple given_strides(nb::getattr(array, py.strides));
@@ -61,7 +61,7 @@ Array::Array(nb::handle array, const char* argument_name) : object(nb::borrow(ar
   const auto in_elements = [&](nb::handle given) {
     const auto bytes = nb::cast<ptrdiff_t>(given);
     if (bytes % kElementBytes.at(type) != 0)
-      refuse_value(name, " has an offset or a stride that is not a whole number of elements");
+      refuse_value("{} has an offset or a stride that is not a whole number of elements", name);
     return bytes / kElementBytes.at(type);
   };
   for (size_t axis = 0; axis < rank; ++axis) {
@@ -74,7 +74,7 @@ Array::Array(nb::handle array, const char* argument_name) : object(nb::borrow(ar
   try {
     buffer = handle_of<cl_mem>(memory);
   } catch (const nb::python_error&) {
-    refuse_type(name, " lies in a ", nb::inst_name(memory).c_str(), ", not in a buffer");
+    refuse_type("{} lies in a {}, not in a buffer", name, nb::inst_name(memory).c_str());
   }
 }
 
@@ -84,18 +84,19 @@ size_t Array::size() const {
 
 void Array::require_rank(size_t least, size_t most) const {
   if (rank < least || rank > most)
-    refuse_value(name, " has ", counted(rank, "dimension"), ", not ", least, least == most ? "" : concat(" to ", most));
+    refuse_value("{} has {}, not {}{}", name, counted(rank, "dimension"), least,
+                 least == most ? "" : formatted(" to {}", most));
 }
 
 void Array::require_shape(Shape wanted) const {
   if (!std::ranges::equal(shape(), wanted))
-    refuse_value(name, " has the shape ", shape_text(shape()), ", not ", shape_text(wanted));
+    refuse_value("{} has the shape {}, not {}", name, shape_text(shape()), shape_text(wanted));
 }
 
 void Array::require_apart_from(const Array& input) const {
   if (buffer == nullptr || buffer != input.buffer) return;
   if (extent(*this).first <= extent(input).second && extent(input).first <= extent(*this).second)
-    refuse_value(name, " overlaps ", input.name);
+    refuse_value("{} overlaps {}", name, input.name);
 }
 
 // BLAS names a vector by its lowest address.
@@ -107,12 +108,12 @@ VectorView Array::vector() const {
 
 VectorView Array::vector_in_memory_order() const {
   const VectorView view = vector();
-  if (view.increment == 0) refuse_value(name, " has a stride of 0");
+  if (view.increment == 0) refuse_value("{} has a stride of 0", name);
   return {view.buffer, view.offset, std::abs(view.increment)};
 }
 
 ArrayView Array::packed() const {
-  if (vector().increment != 1) refuse_value(name, " is not contiguous");
+  if (vector().increment != 1) refuse_value("{} is not contiguous", name);
   return {buffer, offset};
 }
 
@@ -126,8 +127,9 @@ bool Array::lies_in(Layout wanted) const {
 Layout Array::layout() const {
   if (lies_in(Layout::row_major)) return Layout::row_major;
   if (lies_in(Layout::column_major)) return Layout::column_major;
-  refuse_value(name, " has neither contiguous rows nor contiguous columns in rising order: its strides are ",
-               strides.at(rank - 2), " and ", strides.at(rank - 1), " elements");
+  refuse_value(
+      "{} has neither contiguous rows nor contiguous columns in rising order: its strides are {} and {} elements", name,
+      strides.at(rank - 2), strides.at(rank - 1));
 }
 
 MatrixView Array::matrix(Layout wanted) const {
@@ -135,7 +137,7 @@ MatrixView Array::matrix(Layout wanted) const {
   const size_t across = rank - (by_rows ? 2 : 1);
   const size_t line = std::max<size_t>(by_rows ? columns() : rows(), 1);
   const ptrdiff_t step = rank == 3 && sizes[0] > 1 ? strides[0] : 0;
-  if (step < 0) refuse_value(name, " runs backwards through its batch");
+  if (step < 0) refuse_value("{} runs backwards through its batch", name);
   return {buffer, size() > 0 && sizes.at(across) > 1 ? static_cast<size_t>(strides.at(across)) : line, offset,
           static_cast<size_t>(step)};
 }

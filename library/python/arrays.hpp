@@ -13,13 +13,13 @@ namespace hone::python {
 
 namespace nb = nanobind;
 
-template <typename... Parts>
-[[noreturn]] void refuse_value(const Parts&... parts) {
-  throw nb::value_error(concat(parts...).c_str());
+template <typename... Values>
+[[noreturn]] void refuse_value(fmt::format_string<const Values&...> pattern, const Values&... values) {
+  throw nb::value_error(formatted(pattern, values...).c_str());
 }
-template <typename... Parts>
-[[noreturn]] void refuse_type(const Parts&... parts) {
-  throw nb::type_error(concat(parts...).c_str());
+template <typename... Values>
+[[noreturn]] void refuse_type(fmt::format_string<const Values&...> pattern, const Values&... values) {
+  throw nb::type_error(formatted(pattern, values...).c_str());
 }
 
 /// What every call needs of pyopencl and NumPy.

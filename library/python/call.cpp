@@ -22,8 +22,9 @@ bool is_complete(cl_event event) {
 
 void raise_unless_ok(Status status) {
   if (status.ok()) return;
-  if (status.code == HONE_INVALID_ARGUMENT || status.code == HONE_BUFFER_TOO_SMALL) refuse_value(status.message());
-  if (status.code == HONE_UNSUPPORTED_PRECISION) refuse_type(status.message());
+  if (status.code == HONE_INVALID_ARGUMENT || status.code == HONE_BUFFER_TOO_SMALL)
+    refuse_value("{}", status.message());
+  if (status.code == HONE_UNSUPPORTED_PRECISION) refuse_type("{}", status.message());
   if (status.code != HONE_OUT_OF_MEMORY) throw Error(status.message());
   PyErr_SetString(PyExc_MemoryError, status.message());
   throw nb::python_error();
@@ -43,7 +44,7 @@ Array Call::read_any_type(nb::handle array, const char* name) {
 Array Call::read(nb::handle array, const char* name) {
   Array read = read_any_type(array, name);
   if (read.type != type_)
-    refuse_type(name, " is ", type_name(read.type), ", but ", operands_.front().name, " is ", type_name(type_));
+    refuse_type("{} is {}, but {} is {}", name, type_name(read.type), operands_.front().name, type_name(type_));
   return read;
 }
 
@@ -83,7 +84,7 @@ Array Call::result(nb::handle out, Shape shape, Layout layout, nb::handle dtype)
   if (!dtype.is_valid()) dtype = dtype_;
   Array array = read_any_type(out.is_none() ? allocated(shape, dtype, layout) : out, "out");
   if (const hone_precision wanted = type_of(dtype, "out"); array.type != wanted)
-    refuse_type("out is ", type_name(array.type), ", not ", type_name(wanted));
+    refuse_type("out is {}, not {}", type_name(array.type), type_name(wanted));
   array.require_shape(shape);
   operands_.back().is_written = true;
   return array;
@@ -117,7 +118,8 @@ Array Call::rising(const Array& vector) {
 }
 
 Number Call::number(std::complex<double> value, const char* name) const {
-  if (value.imag() != 0 && !is_complex(type_)) refuse_type(name, " is complex, but the arrays are ", type_name(type_));
+  if (value.imag() != 0 && !is_complex(type_))
+    refuse_type("{} is complex, but the arrays are {}", name, type_name(type_));
   return {value};
 }
 
@@ -157,7 +159,7 @@ void Call::await_events() {
   };
   for (const Operand& operand : operands_) {
     if (operand.buffer != nullptr && fact<cl_context>(clGetMemObjectInfo, operand.buffer, CL_MEM_CONTEXT) != context)
-      refuse_value(operand.name, " belongs to another context than the queue");
+      refuse_value("{} belongs to another context than the queue", operand.name);
     await(nb::getattr(operand.array, imports().events));
   }
   if (!wait_for_.is_none()) await(wait_for_);

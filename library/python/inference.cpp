@@ -22,7 +22,7 @@ template <typename Enum>
 Enum chosen(Word word, const char* name, std::initializer_list<std::string_view> words) {
   const auto* found = std::ranges::find(words, word.value_or(""));
   if (word && found == words.end())
-    refuse_value(name, " is '", excerpt(*word), "', not None or one of ", join(words, ", "));
+    refuse_value("{} is '{}', not None or one of {}", name, excerpt(*word), join(words, ", "));
   return static_cast<Enum>(word ? found - words.begin() + 1 : 0);
 }
 
@@ -37,7 +37,7 @@ hone_epilogue epilogue_of(const Call& call, Object out, double alpha, double bet
 Array bias_for(Call& call, Object given, const Array& result) {
   Array bias = call.read_any_type(given, "bias");
   if (bias.type != result.type)
-    refuse_type("bias is ", type_name(bias.type), ", but the result is ", type_name(result.type));
+    refuse_type("bias is {}, but the result is {}", type_name(bias.type), type_name(result.type));
   bias.require_rank(1, 2);
   if (!(bias.rank == 1 ? bias.is_packed_by({0}) : bias.is_packed_by({0, 1}))) refuse_value("bias is not contiguous");
   return bias;
@@ -108,8 +108,8 @@ nb::object conv(Object images_given, Object weights_given, const Pair& stride, c
   images.require_rank(4, 4);
   weights.require_rank(4, 4);
   if (weights.sizes[1] * groups != images.sizes[1])
-    refuse_value("the images have ", counted(images.sizes[1], "channel"), ", but the weights ", weights.sizes[1],
-                 " in each of ", counted(groups, "group"));
+    refuse_value("the images have {}, but the weights {} in each of {}", counted(images.sizes[1], "channel"),
+                 weights.sizes[1], counted(groups, "group"));
   hone_windows windows{images.sizes[1]};
   std::array<size_t, 4> shape = {images.sizes[0], weights.sizes[0]};
   for (const size_t side : {0U, 1U}) {

@@ -53,7 +53,7 @@ ProductShape::ProductShape(const Array& a, const Array& b, bool adjoint_a, bool 
     for (size_t axis = 0; axis + 2 < factor->rank; ++axis) {
       size_t& size = leading[leading.size() + 2 - factor->rank + axis];
       if (factor->sizes[axis] == 1) continue;
-      if (size != 1 && size != factor->sizes[axis]) refuse_value("a holds ", size, " matrices, but b ", b.sizes[axis]);
+      if (size != 1 && size != factor->sizes[axis]) refuse_value("a holds {} matrices, but b {}", size, b.sizes[axis]);
       size = factor->sizes[axis];
     }
   }
@@ -61,7 +61,7 @@ ProductShape::ProductShape(const Array& a, const Array& b, bool adjoint_a, bool 
   k = adjoint_a ? a.rows() : a.columns();
   n = adjoint_b ? b.rows() : b.columns();
   if (const size_t depth = adjoint_b ? b.columns() : b.rows(); depth != k)
-    refuse_value("a is ", m, " x ", k, " and b is ", depth, " x ", n, ", so they cannot be multiplied");
+    refuse_value("a is {} x {} and b is {} x {}, so they cannot be multiplied", m, k, depth, n);
 }
 
 Array ProductShape::result(Call& call, Object out, Object dtype) const {

@@ -59,12 +59,12 @@ std::vector<size_t> axes_of(const Axes& given, const Array& x) {
   std::vector<size_t> axes;
   const auto rank = static_cast<ptrdiff_t>(x.rank);
   for (const ptrdiff_t axis : given.index() == 0 ? std::vector{std::get<0>(given)} : std::get<1>(given)) {
-    if (axis < -rank || axis >= rank) refuse_value("x has no axis ", axis);
+    if (axis < -rank || axis >= rank) refuse_value("x has no axis {}", axis);
     axes.push_back((axis + rank) % rank);
-    if (std::ranges::count(axes, axes.back()) > 1) refuse_value("axis ", axis, " is named twice");
-    if (x.sizes.at(axes.back()) == 0) refuse_value("x has no points along axis ", axis);
+    if (std::ranges::count(axes, axes.back()) > 1) refuse_value("axis {} is named twice", axis);
+    if (x.sizes.at(axes.back()) == 0) refuse_value("x has no points along axis {}", axis);
   }
-  if (axes.empty() || axes.size() > 3) refuse_value("a transform has 1 to 3 axes, not ", axes.size());
+  if (axes.empty() || axes.size() > 3) refuse_value("a transform has 1 to 3 axes, not {}", axes.size());
   return axes;
 }
 
@@ -75,7 +75,7 @@ struct Repeat {
 
 size_t stride_of(const Array& array, size_t axis) {
   if (array.sizes.at(axis) == 1) return 1;
-  if (array.strides.at(axis) <= 0) refuse_value(array.name, " has a stride of 0 or less");
+  if (array.strides.at(axis) <= 0) refuse_value("{} has a stride of 0 or less", array.name);
   return array.strides.at(axis);
 }
 
@@ -104,7 +104,7 @@ struct Transform {
   [[nodiscard]] hone_precision result_type(const Array& x) const {
     const hone_precision real = real_type(x.type);
     if (is_complex(x.type) == reads_reals() || (real != HONE_F32 && real != HONE_F64))
-      refuse_type("x is ", type_name(x.type),
+      refuse_type("x is {}{}", type_name(x.type),
                   reads_reals() ? ", not float32 or float64" : ", not complex64 or complex128; rfft takes reals");
     return is_real && !reads_reals() ? real : real == HONE_F32 ? HONE_C32 : HONE_C64;
   }
@@ -121,8 +121,9 @@ struct Transform {
     } else if (is_real) {
       const size_t points = std::exchange(last, n.value_or(2 * (last - 1)));
       if (last == 0 || last / 2 + 1 != points)
-        refuse_value("x has ", counted(points, "point"), ", so n has to be ",
-                     points > 1 ? concat(2 * points - 2, " or ") : "", 2 * points - 1, n ? concat(", not ", *n) : "");
+        refuse_value("x has {}, so n has to be {}{}{}", counted(points, "point"),
+                     points > 1 ? formatted("{} or ", 2 * points - 2) : "", 2 * points - 1,
+                     n ? formatted(", not {}", *n) : "");
     }
     const Object dtype = imports().dtypes.at(result_type(x));
     const Array y = in_place ? x : call.result(out, Shape(shape).first(x.rank), Layout::row_major, dtype);

@@ -7,7 +7,7 @@ namespace {
 struct Client : Sandbox {
   /// The driver's calls during a run that has to succeed.
   [[nodiscard]] std::string calls(std::string_view variables, std::string_view arguments = "1 1 70 50 30") const {
-    ok(concat("rm -f calls; HONE_CACHE=cache ", variables, " faulty hone-test-client ", arguments));
+    ok(formatted("rm -f calls; HONE_CACHE=cache {} faulty hone-test-client {}", variables, arguments));
     return read_file(path() / "calls");
   }
 };
@@ -92,9 +92,11 @@ TEST_CASE_FIXTURE(Client, "a cold call prints nothing") {
 TEST_CASE_FIXTURE(Client, "a probe that could not run is not remembered as a missing feature") {
   // With its optimiser on, PoCL miscompiles the conditional barriers of kernels that are meant for NVIDIA.
   const auto probes = [&](std::string_view faults) {
-    return count_lines(calls(concat("POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable ",
-                                    "FAULT_DEVICE='gpu nvidia group=256 local=32768' FAULTS=", faults)),
-                       {"launch", "probe"});
+    return count_lines(
+        calls(formatted(
+            "POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable FAULT_DEVICE='gpu nvidia group=256 local=32768' FAULTS={}",
+            faults)),
+        {"launch", "probe"});
   };
   CHECK(probes("launch-error:probe") > 0);
   CHECK(probes("") > 0);

@@ -108,9 +108,9 @@ bool agree(const Result& result, const Result& expected) {
 
 // Runs one of the skipped cases below in a process that has the faulty driver.
 void run_under_faults(std::string_view test_case) {
-  const std::string output = Sandbox().ok(concat(
-      "FAULT_DEVICE='gpu units=32 group=1024 local=32768' faulty hone-tests --no-skip --test-case='inner: ", test_case,
-      "'"));
+  const std::string output = Sandbox().ok(formatted(
+      "FAULT_DEVICE='gpu units=32 group=1024 local=32768' faulty hone-tests --no-skip --test-case='inner: {}'",
+      test_case));
   CHECK(count_lines(output, {"test cases:", " 1 passed"}) == 1);
 }
 
@@ -120,7 +120,7 @@ TEST_CASE("inner: group limits" * doctest::skip()) {
   for (const Trial& trial : trials()) {
     const Result expected = Rig().run(trial);
     for (const int limit : {128, 1}) {
-      const Fault fault("FAULT_DEVICE", concat(environment("FAULT_DEVICE"), " kernel-group=", limit));
+      const Fault fault("FAULT_DEVICE", formatted("{} kernel-group={}", environment("FAULT_DEVICE"), limit));
       CHECK_MESSAGE(agree(Rig().run(trial), expected), trial.name, " within ", limit, ": ",
                     std::string(hone_last_error()));
     }
@@ -139,7 +139,7 @@ TEST_CASE("inner: refused launches" * doctest::skip()) {
     // PoCL would compile every fallback in vain for the rest, which have only one launch.
     if (trial.name != "trsm" && trial.name != "syrk" && trial.name != "fft in place") continue;
     for (int accepted = 1;; ++accepted) {
-      const Result result = rig.run(trial, "FAULT_LAUNCHES", concat(accepted));
+      const Result result = rig.run(trial, "FAULT_LAUNCHES", formatted("{}", accepted));
       CHECK_MESSAGE((result.status.ok() ? agree(result, expected) : result.values == rig.start()), trial.name,
                     " after ", accepted);
       if (result.status.ok()) break;

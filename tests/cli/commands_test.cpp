@@ -16,14 +16,14 @@ TEST_CASE_FIXTURE(Sandbox, "each command's help has an example, and wrong usage 
   }
   for (const char* usage : {"", "frobnicate", "tune", "tune --out o --budget soon", "tune --out o --shard 5/4",
                             "bench --precision f8", "lookup -m 4", "emit --db db --format pdf --out o"}) {
-    const Run wrong = run(concat("hone ", usage));
+    const Run wrong = run(formatted("hone {}", usage));
     CHECK_MESSAGE((wrong.status == 2 && wrong.out.empty() && !wrong.err.empty()), usage);
   }
 }
 
 TEST_CASE_FIXTURE(Sandbox, "no device, a missing precision and a damaged database each get a clear error") {
   for (const char* command : {"devices", "bench", "tune --out out"}) {
-    const Run failed = run(concat("mkdir -p none; OCL_ICD_VENDORS=$PWD/none hone ", command));
+    const Run failed = run(formatted("mkdir -p none; OCL_ICD_VENDORS=$PWD/none hone {}", command));
     CHECK(failed.status == 1);
     CHECK_MENTIONS(failed.err, "no OpenCL device");
   }
@@ -86,9 +86,10 @@ TEST_CASE_FIXTURE(Sandbox, "db lists, compares, extends and removes") {
 
 TEST_CASE_FIXTURE(Sandbox, "a packaged Hone serves find_package and pkg-config, and needs nothing from the checkout") {
   const bool debian = run("command -v dpkg-shlibdeps").status == 0;
-  ok(concat("cpack --config $BUILD/CPackConfig.cmake -B $PWD -G '", debian ? "DEB;" : "",
-            "TGZ'\n"
-            "tar xf hone-*.tar.gz; mv hone-*-linux-*/ prefix; cp -r prefix/share/doc/hone/examples/consumer ."));
+  ok(
+      formatted("cpack --config $BUILD/CPackConfig.cmake -B $PWD -G '{}TGZ'\ntar xf hone-*.tar.gz; mv hone-*-linux-*/ "
+                "prefix; cp -r prefix/share/doc/hone/examples/consumer .",
+                debian ? "DEB;" : ""));
   if (debian) {
     CHECK_MENTIONS(ok("dpkg-deb --field hone_*.deb Depends"), "libpugixml");
     CHECK(count_lines(ok("dpkg-deb --contents hone_*.deb"), {"./usr/bin/hone"}) == 1);

@@ -32,7 +32,7 @@ TEST_CASE_FIXTURE(OutputBox, "no command overwrites a file of the user's") {
   const auto before = contents("mine");
   for (const char* command : {"plan --problems sizes.csv --out .", "bench sizes.csv --junit sizes.csv",
                               "emit --db ../db --family xaxpy --out ."}) {
-    CHECK_MESSAGE(run(concat("cd mine; hone ", command)).status != 0, std::string(command));
+    CHECK_MESSAGE(run(formatted("cd mine; hone {}", command)).status != 0, std::string(command));
     CHECK(contents("mine") == before);
   }
 }
@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(OutputBox, "a place that cannot be written is named, with the 
   for (const char* command :
        {"merge in --db file/x", "tune -m 8 -n 8 -k 8 --out file/x", "tune -m 8 -n 8 -k 8 --out out --cache file/x",
         "report --db db --out file/x/page.html"}) {
-    const Run failed = run(concat("touch file; hone ", command));
+    const Run failed = run(formatted("touch file; hone {}", command));
     CHECK_MESSAGE(count_lines(failed.err, {"file/x", "Not a directory"}) == 1, failed.err);
   }
 }

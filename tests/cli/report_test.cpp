@@ -10,7 +10,7 @@ struct ReportBox : Sandbox {
   ReportBox() {
     std::map<std::string, Times> problems;
     for (const int size : {64, 128, 256, 512, 1024, 2048})
-      problems[concat("m=", size, " n=", size, " k=64")] = {{tiled_config(4), size}, {tiled_config(8), 2 * size}};
+      problems[formatted("m={} n={} k=64", size, size)] = {{tiled_config(4), size}, {tiled_config(8), 2 * size}};
     Results fast = gemm_results({"gpu", "AMD", "", "<script>alert(1)</script>"}, problems);
     for (auto& problem : fast.problems) problem.second.incumbent = tiled_config(8);
     fast.problems.begin()->second.add(tiled_config(16), Outcome::failed("crash", "<img src=x>"));
@@ -20,7 +20,7 @@ struct ReportBox : Sandbox {
     ClblastFile imported{.times = {}, .size = 1 << 22};
     for (const int width : {1, 2, 4, 8}) {
       for (const int group : {64, 128, 256})
-        imported.times.emplace_back(concat("VW=", width, " WGS=", group, " WPT=1"), 8.0 / width + group / 1e4);
+        imported.times.emplace_back(formatted("VW={} WGS={} WPT=1", width, group), 8.0 / width + group / 1e4);
     }
     write("in/clblast.json", imported.text());
     ok("hone merge in --db db; hone report --db db --out page.html");
@@ -35,9 +35,9 @@ struct ReportBox : Sandbox {
       root.textContent = `charts ${charts} overflow ${root.scrollWidth - root.clientWidth} broken ${broken}\n${document.body.innerText}`;
     })</script>)");
     return ok(
-        concat("chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
-               "--user-data-dir=$PWD/profile --window-size=",
-               width, ",800 --dump-dom \"file://$PWD/probed.html", address, '"'));
+        formatted("chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
+                  "--user-data-dir=$PWD/profile --window-size={},800 --dump-dom \"file://$PWD/probed.html{}\"",
+                  width, address));
   }
 };
 

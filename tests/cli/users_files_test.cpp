@@ -37,7 +37,7 @@ struct FilesBox : Sandbox {
 TEST_CASE_FIXTURE(FilesBox, "removing or pruning one device leaves another's backups and linked folders alone") {
   ok("mkdir db/backup team; cp one.json db/backup; cp one.json team; ln -s ../team db/team");
   for (const std::string command : {"prune", "remove"}) {
-    ok(concat("hone db ", command, " --db db --device A100"));
+    ok(formatted("hone db {} --db db --device A100", command));
     ok("cmp one.json db/backup/one.json; cmp one.json team/one.json; cmp one.json db/gemm/f32/amd/card-h100*");
   }
   CHECK(count_lines(ok("hone db list --db db"), {"A100"}) == 0);
@@ -51,9 +51,9 @@ TEST_CASE_FIXTURE(FilesBox,
   for (const std::string command :
        {"report --db db --out", "db pack --db db --out", "bench --family axpy -n 9 -i 1 --junit"}) {
     write("file", "my thesis");
-    CHECK(run(concat("hone ", command, " file")).status == 1);
+    CHECK(run(formatted("hone {} file", command)).status == 1);
     CHECK(read_file(path() / "file") == "my thesis");
-    ok(concat("rm file; hone ", command, " file; hone ", command, " file"));
+    ok(formatted("rm file; hone {} file; hone {} file", command, command));
   }
   const auto before = contents("db");
   CHECK(run("hone emit --db db --format t4 --out db").status != 0);
@@ -89,7 +89,7 @@ TEST_CASE_FIXTURE(FilesBox, "a file that is replaced at the same size and time i
 TEST_CASE_FIXTURE(Sandbox, "the cache stays within its limit, and removes nothing but its own entries") {
   write("cache/notes.txt", std::string(100, 'n'));
   const DiskCache cache(path() / "cache", 20'000);
-  for (int i = 0; i < 100; ++i) cache.keep(concat("key ", i), std::string(1000, 'x'));
+  for (int i = 0; i < 100; ++i) cache.keep(formatted("key {}", i), std::string(1000, 'x'));
   size_t bytes = 0;
   for (const auto& file : contents("cache")) bytes += file.second.size();
   CHECK(bytes < 25'000);

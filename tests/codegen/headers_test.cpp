@@ -22,7 +22,8 @@ struct HeaderBox : Sandbox {
     for (const auto& vendor : ClblastLayout::parse(read_file(path() / header)).vendors) {
       for (const auto& architecture : vendor.architectures) {
         for (const auto& found : architecture.rows) {
-          if (concat(vendor.name, '/', architecture.name, '/', found.name) == place) return join(found.values, " ");
+          if (formatted("{}/{}/{}", vendor.name, architecture.name, found.name) == place)
+            return join(found.values, " ");
         }
       }
     }
@@ -31,8 +32,9 @@ struct HeaderBox : Sandbox {
 
   /// A checkout that holds what the database has now, which is then emptied.
   void make_tree(std::string_view minor, std::string_view patch) const {
-    write("tree/CMakeLists.txt", concat("set(clblast_VERSION_MAJOR 1)\nset(clblast_VERSION_MINOR ", minor,
-                                        ")\nset(clblast_VERSION_PATCH ", patch, ")\n"));
+    write("tree/CMakeLists.txt",
+          formatted("set(clblast_VERSION_MAJOR 1)\nset(clblast_VERSION_MINOR {})\nset(clblast_VERSION_PATCH {})\n",
+                    minor, patch));
     ok("hone emit --db db --format clblast --out tree/src/database/kernels; rm -r db; cp -r tree before");
   }
 };
@@ -45,8 +47,8 @@ TEST_CASE_FIXTURE(
     HeaderBox,
     "Hone's header compiles and finds devices whatever their names hold, and is written only when it changes") {
   for (size_t i = 0; i < kAwkwardNames.size(); ++i) {
-    write(concat("in/", i, ".json"), results_text(gemm_results({"gpu", "AMD", "", kAwkwardNames.at(i)},
-                                                               {{"m=8 n=8 k=8", {{tiled_config(4), 1}}}})));
+    write(formatted("in/{}.json", i), results_text(gemm_results({"gpu", "AMD", "", kAwkwardNames.at(i)},
+                                                                {{"m=8 n=8 k=8", {{tiled_config(4), 1}}}})));
   }
   write("main.cpp", R"(#include <iostream>
 #include "out/tables.hpp"
@@ -97,13 +99,14 @@ TEST_CASE_FIXTURE(HeaderBox, "a checkout gains and changes only the tuned device
 }
 
 TEST_CASE_FIXTURE(HeaderBox, "GEMMK=1 with MWG != NWG is withheld from releases before 1.6.3") {
-  const std::string safe = concat("GEMMK=0 KREG=1 MWG=32 NWG=32", kOtherXgemmParameters);
+  const std::string safe = formatted("GEMMK=0 KREG=1 MWG=32 NWG=32{}", kOtherXgemmParameters);
   std::string patch;
   SUBCASE("1.6.2") { patch = "2"; }
   SUBCASE("1.6.3") { patch = "3"; }
   merge({.family = "xgemm", .times = {{safe, 2}}});
   make_tree("6", patch);
-  merge({.family = "xgemm", .times = {{safe, 2}, {concat("GEMMK=1 KREG=4 MWG=64 NWG=32", kOtherXgemmParameters), 1}}});
+  merge({.family = "xgemm",
+         .times = {{safe, 2}, {formatted("GEMMK=1 KREG=4 MWG=64 NWG=32{}", kOtherXgemmParameters), 1}}});
   CHECK(contains(run("hone emit --db db --tree tree").err, "withheld") == (patch == "2"));
   CHECK(row("tree/src/database/kernels/xgemm/xgemm_32.hpp", "NVIDIA/SM8.6/NVIDIA GeForce RTX 3090")
             .starts_with(patch == "2" ? "0 1" : "1 4"));
@@ -113,15 +116,15 @@ TEST_CASE("each device row from real tuner files is a fastest measured configura
           doctest::skip(lacks_shared_data())) {
   for (const char* device : {"adreno-730", "h200"}) {
     const HeaderBox box;
-    box.ok(concat("hone merge '", shared_data("clblast").string(), "'/", device,
-                  " --db db; hone emit --db db --format clblast --out out"));
+    box.ok(formatted("hone merge '{}'/{} --db db; hone emit --db db --format clblast --out out",
+                     shared_data("clblast").string(), device));
     // By header and by kernel, as xdot has two.
     std::map<std::pair<Path, bool>, std::multimap<double, Json>> measured;
     for (const Path& file : files_under(shared_data("clblast") / device)) {
       const Json json = parse_json(read_file(file));
       const std::string family(trim(text_member(json, "kernel_family"), "_12"));
       for (const Json& result : json["results"])
-        measured[{concat("out/", family, '/', family, '_', text_member(json, "precision"), ".hpp"),
+        measured[{formatted("out/{}/{}_{}.hpp", family, family, text_member(json, "precision")),
                   result["kernel"] == "XdotEpilogue"}]
             .emplace(result["time"], result["parameters"]);
     }
@@ -143,8 +146,8 @@ TEST_CASE("each device row from real tuner files is a fastest measured configura
 TEST_CASE_FIXTURE(HeaderBox, "the example compiles in a foreign family's results without Hone") {
   const std::string output = ok("$SOURCE/examples/foreign/build.sh");
   const Records winners = csv_records(ok("hone db show --db db"));
-  CHECK_MENTIONS(output, concat("n=100 runs with BLOCK=", Config::parse(winners.at(0).at("config"))["BLOCK"],
-                                ", the winner at n=128"));
+  CHECK_MENTIONS(output, formatted("n=100 runs with BLOCK={}, the winner at n=128",
+                                   Config::parse(winners.at(0).at("config"))["BLOCK"]));
   CHECK_MENTIONS(output, "the winner at n=2048");
 }
 

@@ -32,7 +32,7 @@ std::vector<Problem> of_many_sizes(const Routine& routine, const Problem& varian
 
 void add(Found& found, Precision precision, const Schedule& schedule) {
   for (const Launch& launch : schedule.launches)
-    found.emplace(concat(launch.kernel, '-', name(precision), '-', hex(stable_hash(launch.program.key()), 16)),
+    found.emplace(formatted("{}-{}-{}", launch.kernel, name(precision), hex(stable_hash(launch.program.key()), 16)),
                   launch.program);
 }
 
@@ -62,7 +62,7 @@ void add_other_steps(Found& found, const Device& device, Precision precision) {
 void add_instruction(Found& found, Device device, const kernels::Instruction& instruction) {
   const Family& gemm = kernels::catalogue().named("gemm");
   const Probe probe = instruction.probe();
-  found.emplace(concat("probe-", instruction.feature()), probe.program);
+  found.emplace(formatted("probe-{}", instruction.feature()), probe.program);
   device.max_group_size = 512;
   device.features = {instruction.feature()};
   const Problem problem = gemm.routine->parse(instruction.precision, Settings::parse("m=1024 n=1024 k=1024"));
@@ -120,7 +120,7 @@ int main(int argc, char** argv) try {
                             : wanted == "instruction" ? test::instruction_programs(device, words.at(4))
                                                       : test::untuned_programs(device);
   for (const auto& [name, program] : found)
-    write_file(Path(words[0]) / (name + ".cl"), concat("// ", program.options, '\n', program.text()));
+    write_file(Path(words[0]) / (name + ".cl"), formatted("// {}\n{}", program.options, program.text()));
   return 0;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';

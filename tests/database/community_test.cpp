@@ -19,8 +19,8 @@ Results cubes_on(const std::string& name, int fast, int slow, const std::string&
   std::map<std::string, Times> problems;
   for (const int size : {1024, 1536, 2048, 3072, 4096}) {
     const double time = 2e-7 * size * size * size;
-    problems[concat("m=", size, " n=", size, " k=", size)] = {{tiled_config(fast), time},
-                                                              {tiled_config(slow), 2 * time}};
+    problems[formatted("m={} n={} k={}", size, size, size)] = {{tiled_config(fast), time},
+                                                               {tiled_config(slow), 2 * time}};
   }
   Results results = gemm_results(made_up_gpu(name).identity, problems);
   results.capabilities = Capabilities::of(made_up_gpu());
@@ -91,7 +91,8 @@ TEST_CASE("a time is doubted by the device's peak, by its neighbours and by simi
 TEST_CASE("an f32 product on the matrix units is judged by their peak") {
   const auto doubted = [](const char* math) {
     const Identity device = made_up_nvidia_gpu().identity;
-    Results results = gemm_results(device, {{concat("m=4096 n=4096 k=4096 math=", math), {{tiled_config(4), 400}}}});
+    Results results =
+        gemm_results(device, {{formatted("m=4096 n=4096 k=4096 math={}", math), {{tiled_config(4), 400}}}});
     results.capabilities = Capabilities::of(made_up_nvidia_gpu());
     results.capabilities->compute_units = 132;
     return doubts_about(results);
@@ -147,7 +148,7 @@ TEST_CASE_FIXTURE(Sandbox, "lookup answers for a device that is only in the data
   write("clblast.json", ClblastFile().text());
   ok("hone merge clblast.json --db db");
   const auto answer = [&](std::string_view options) {
-    return parse_json(ok(concat("hone lookup --json --db db ", options)));
+    return parse_json(ok(formatted("hone lookup --json --db db {}", options)));
   };
   CHECK(answer("--device 'far 10' -m 2048 -n 2048 -k 2048")["config"] == tiled_config(4));
   CHECK(answer("--device 'Far 100' -m 2048 -n 2048 -k 2048")["config"] == tiled_config(16));
@@ -171,7 +172,7 @@ TEST_CASE_FIXTURE(Sandbox, "a folder's tables come from the cache until a file c
   };
   // Far more than speak for a group. The last has fewer problems, and its kernel would spoil the others'.
   Database database;
-  for (size_t i = 0; i < 2 * kMaxRepresentatives + 2; ++i) database.add(cubes_on(concat("Number ", i), 4, 8));
+  for (size_t i = 0; i < 2 * kMaxRepresentatives + 2; ++i) database.add(cubes_on(formatted("Number {}", i), 4, 8));
   Results small = cubes_on("Small", 16, 8);
   small.problems.erase(small.problems.begin());
   small.problems.find(kLargeCube)->second.add(tiled_config(4), Outcome::failed("crash"));

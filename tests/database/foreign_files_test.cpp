@@ -7,8 +7,9 @@ namespace {
 
 struct ForeignBox : Sandbox {
   [[nodiscard]] Records winners(std::string_view arguments) const {
-    return csv_records(ok(concat("rm -rf db; seeds=$SOURCE/tests/fuzz/seeds/results; hone merge --db db ", arguments,
-                                 " >&2; hone db show --db db")));
+    return csv_records(ok(
+        formatted("rm -rf db; seeds=$SOURCE/tests/fuzz/seeds/results; hone merge --db db {} >&2; hone db show --db db",
+                  arguments)));
   }
 
   [[nodiscard]] std::string winner(std::string_view arguments) const { return winners(arguments).at(0).at("config"); }
@@ -59,7 +60,7 @@ TEST_CASE_FIXTURE(ForeignBox, "huge inputs are refused in little memory") {
   ok("echo '{' >large.json; truncate -s 1073741825 large.json; (echo '['; yes 0, | head -c 60000000; echo '0]') | gzip "
      "-1 >dense.json.gz");
   for (const char* file : {"large.json", "dense.json.gz"}) {
-    const Run merged = run(concat("ulimit -v 900000; hone merge --db db ", file));
+    const Run merged = run(formatted("ulimit -v 900000; hone merge --db db {}", file));
     CHECK_MESSAGE(count_lines(merged.err, {file, "more than"}) + count_lines(merged.err, {file, "larger than"}) == 1,
                   merged.err);
   }

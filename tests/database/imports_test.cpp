@@ -20,7 +20,7 @@ struct ImportBox : Sandbox {
     return run("hone merge in.json --precision f32 --db db");
   }
   [[nodiscard]] Records rows(std::string_view options = "") const {
-    return csv_records(ok(concat("hone db show --db db ", options)));
+    return csv_records(ok(formatted("hone db show --db db {}", options)));
   }
 };
 
@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(ImportBox, "a tuner's file with an empty size, a NaN or an unk
   for (const auto& each : damage) {
     Json file = parse_json(ClblastFile().text());
     file[each.first] = each.second;
-    CHECK_MENTIONS(merge(file.dump()).err, concat("'", each.second, "'"));
+    CHECK_MENTIONS(merge(file.dump()).err, formatted("'{}'", each.second));
     CHECK_FALSE(exists(path() / "db"));
   }
 }

@@ -14,7 +14,7 @@ struct MergeBox : Sandbox {
     hints.libraries = {&clblast_library()};
     std::vector<Path> files;
     files.reserve(texts.size());
-    for (const std::string& text : texts) files.push_back(write(concat("in", files.size(), ".json"), text));
+    for (const std::string& text : texts) files.push_back(write(formatted("in{}.json", files.size()), text));
     return import_results(files, hints);
   }
 
@@ -43,10 +43,10 @@ Results random_results(Random& random) {
   Results results{{"gemm", 1, Precision::f32, {"gpu", "AMD", "", "One"}}};
   for (int i = 0; i < 12; ++i) {
     const auto time = static_cast<double>(1 + random() % 9);
-    const std::array outcomes = {Outcome::timed(time), Outcome::confirmed(time), Outcome::failed("crash", concat(time)),
-                                 Outcome::failed(kWrongAnswer)};
-    Trials& trials = results.problems[concat("n=", random() % 3)];
-    trials.add(concat("k X=", random() % 5), outcomes.at(random() % outcomes.size()));
+    const std::array outcomes = {Outcome::timed(time), Outcome::confirmed(time),
+                                 Outcome::failed("crash", formatted("{}", time)), Outcome::failed(kWrongAnswer)};
+    Trials& trials = results.problems[formatted("n={}", random() % 3)];
+    trials.add(formatted("k X={}", random() % 5), outcomes.at(random() % outcomes.size()));
     trials.calls = static_cast<int64_t>(random() % 4);
     trials.incumbent = trials.outcomes.begin()->first;
   }
@@ -171,7 +171,7 @@ TEST_CASE_FIXTURE(MergeBox, "a file that is cut off or is other JSON is named, a
 }
 
 TEST_CASE_FIXTURE(MergeBox, "merges at once lose nothing") {
-  for (int size = 1; size <= 12; ++size) write(concat(size, ".json"), ClblastFile{.size = size}.text());
+  for (int size = 1; size <= 12; ++size) write(formatted("{}.json", size), ClblastFile{.size = size}.text());
   ok("for file in *.json; do hone merge $file --db db & done; wait");
   CHECK(Store(path() / "db").load().results().begin()->second.problems.size() == 12);
 }

@@ -27,14 +27,14 @@ std::string winner_after(std::initializer_list<Results> runs) {
 
 Results random_run(Random& random, size_t number, size_t drivers) {
   Results results{{"gemm", gemm_family().version, Precision::f32, made_up_gpu().identity}};
-  const TuningRun run{concat("2025-03-", 10 + random() % 6, random() % 3 == 0 ? "" : "T08:00:00Z"),
+  const TuningRun run{formatted("2025-03-{}{}", 10 + random() % 6, random() % 3 == 0 ? "" : "T08:00:00Z"),
                       "0.1.0",
-                      concat("Driver ", 9 + random() % drivers),
+                      formatted("Driver {}", 9 + random() % drivers),
                       60,
                       0,
-                      concat("run", number)};
+                      formatted("run{}", number)};
   for (size_t i = 1 + random() % 6; i > 0; --i) {
-    Trials& trials = results.problems[concat("batch=1 k=64 m=", 64 << random() % 2, " n=64 transa=N transb=N")];
+    Trials& trials = results.problems[formatted("batch=1 k=64 m={} n=64 transa=N transb=N", 64 << random() % 2)];
     const auto time = static_cast<double>(10 + random() % 90);
     const uint64_t kind = random() % 20;
     trials.run = run;
@@ -131,7 +131,7 @@ TEST_CASE_FIXTURE(RunsBox, "removing a run undoes its merge, by its file or by i
     CHECK_MENTIONS(ok("hone db review second.json --db db; hone merge second.json --db db"), "slower");
     CHECK(winner() == tiled_config(8));
     CHECK(csv_records(ok("hone db runs --db db")).size() == 2);
-    ok(concat("hone db remove --db db --run ", run));
+    ok(formatted("hone db remove --db db --run {}", run));
     CHECK(contents("db") == before);
   }
   CHECK_MENTIONS(run("hone db remove --db db --run 2020-01-01").err, "has no such run");

@@ -24,7 +24,7 @@ Results two_regions() {
   for (int m = 16; m <= 4096; m *= 4) {
     for (int n = 16; n <= 4096; n *= 4) {
       const bool small = m * n <= 65536;
-      problems[concat("m=", m, " n=", n, " k=256")] = {
+      problems[formatted("m={} n={} k=256", m, n)] = {
           {tiled_config(4), small ? 10 : 20}, {tiled_config(16), 15}, {tiled_config(8), 30}};
     }
   }
@@ -33,8 +33,8 @@ Results two_regions() {
 
 Problem random_problem(Random& random, Precision precision) {
   const auto size = [&] { return 1 + random() % (uint64_t{1} << (random() % 15)); };
-  return gemm_problem(concat("m=", size(), " n=", size(), " k=", size(), " offset_a=", random() % 3,
-                             " transa=", "NT"[random() % 2], " transb=", "NT"[random() % 2]),
+  return gemm_problem(formatted("m={} n={} k={} offset_a={} transa={} transb={}", size(), size(), size(), random() % 3,
+                                "NT"[random() % 2], "NT"[random() % 2]),
                       precision);
 }
 
@@ -53,7 +53,7 @@ TEST_CASE("lookup narrows from the device to its architecture, vendor, type, and
     return selector.choose(gemm_family(), device, gemm_problem(problem));
   };
   const auto outcome = [&](const Identity& identity) {
-    return concat(name(choose(identity).device_match), ' ', choose(identity).config["DEPTH"]);
+    return formatted("{} {}", name(choose(identity).device_match), choose(identity).config["DEPTH"]);
   };
   CHECK(outcome({"gpu", "AMD", "gfx1030", "One"}) == "exact 4");
   CHECK(outcome({"gpu", "Intel", "", "zz"}) == "exact 32");
@@ -91,7 +91,7 @@ TEST_CASE("the cost model corrects the rules where time follows the waves of wor
   };
   Random random(7);
   const auto sizes = [&] {
-    return concat("m=", 200 + random() % 1500, " n=", 200 + random() % 1500, " k=", 500 + random() % 900);
+    return formatted("m={} n={} k={}", 200 + random() % 1500, 200 + random() % 1500, 500 + random() % 900);
   };
   std::map<std::string, Times> problems;
   while (problems.size() < 60) {
@@ -142,7 +142,7 @@ TEST_CASE("a problem with options gets its own results, and without any those of
                                                          {"m=64 n=64 k=64 bias=row", {{tiled_config(8), 1}}}})});
   const auto outcome = [&](const char* problem) {
     const Choice choice = selector.choose(gemm_family(), made_up_gpu(), gemm_problem(problem));
-    return concat(name(choice.size_match), ' ', choice.config["DEPTH"]);
+    return formatted("{} {}", name(choice.size_match), choice.config["DEPTH"]);
   };
   CHECK(outcome("m=64 n=64 k=64") == "exact 4");
   CHECK(outcome("m=64 n=64 k=64 bias=row") == "exact 8");

@@ -65,8 +65,8 @@ TEST_CASE("a kernel joins the set for a gain beyond noise, unless the set is cap
   const auto kernels_used = [](double gain, int64_t cap) {
     std::map<std::string, Times> problems;
     for (int i = 0; i < 30; ++i)
-      problems[concat("m=", 64 + i, " n=64 k=64")] = {{tiled_config(8), 10},
-                                                      {tiled_config(16), i < 10 ? 10 / gain : 10 * gain}};
+      problems[formatted("m={} n=64 k=64", 64 + i)] = {{tiled_config(8), 10},
+                                                       {tiled_config(16), i < 10 ? 10 / gain : 10 * gain}};
     const Selector selector = selector_with(made_up_gpu(), problems, cap);
     std::set<std::string> used;
     for (const auto& problem : problems)

@@ -30,7 +30,7 @@ namespace {
 constexpr size_t kPlannedItems = 8;
 
 void promise(bool kept, std::string_view what) {
-  if (!kept) throw std::logic_error(concat("broken: ", what));
+  if (!kept) throw std::logic_error(formatted("broken: {}", what));
 }
 
 // A step that may refuse what the reader took, but only with a message.
@@ -123,7 +123,7 @@ void update_checkout(const Path& file) {
   try {
     promise(codegen::clblast_tree_update(store, tree).files == output.files, "a second update changes nothing");
   } catch (const Error& refusal) {
-    promise(false, concat("an updated header reads back: ", refusal.what()));
+    promise(false, formatted("an updated header reads back: {}", refusal.what()));
   }
 }
 

@@ -25,7 +25,7 @@ void check_layers(Device device, std::string_view config, Precision precision, s
   device.features.erase(std::string(kernels::kRegisterLimit));
   KernelBench bench(conv_family());
   for (const std::string_view layer : {kAlignedLayer, kOddLayer})
-    CHECK(bench.is_right(device, layer_of(concat(layer, rest), precision), Config::parse(config)));
+    CHECK(bench.is_right(device, layer_of(formatted("{}{}", layer, rest), precision), Config::parse(config)));
 }
 
 }  // namespace
@@ -58,9 +58,9 @@ TEST_SUITE("portable kernels") {
          {"layout=NHWC channels=8 filters=8 groups=8 pad_h=1 pad_w=1 bias=filter activation=silu",
           "layout=NHWC channels=4 filters=8 groups=2 stride_h=2 dilation_w=2 flipped=yes",
           "layout=NCHW channels=3 filters=3 groups=3 stride_w=2 pad_w=2 bias=filter offset_images=1"}) {
-      CHECK(bench.is_right(made_up_gpu(),
-                           layer_of(concat("batch=2 height=7 width=9 kernel_h=3 kernel_w=2 ", layer), Precision::f32),
-                           config));
+      CHECK(bench.is_right(
+          made_up_gpu(),
+          layer_of(formatted("batch=2 height=7 width=9 kernel_h=3 kernel_w=2 {}", layer), Precision::f32), config));
     }
   }
 }
@@ -89,10 +89,10 @@ TEST_CASE(
   for (size_t round = 0; round < 200 * test_rounds(); ++round) {
     const int64_t groups = any({1, 1, 3, 32});
     const Problem layer = layer_of(
-        concat("layout=", round % 2 == 0 ? "NCHW" : "NHWC", " batch=", any({1, 7}),
-               " channels=", groups * any({0, 1, 3, 64}), " filters=", groups * any({1, 2, 40}), " groups=", groups,
-               " height=", any({0, 1, 56}), " width=", any({1, 300}), " kernel_h=", any({1, 3, 40}),
-               " kernel_w=", any({1, 5}), " stride_h=", any({1, 2}), " dilation_w=", any({1, 900})),
+        formatted("layout={} batch={} channels={} filters={} groups={} height={} width={} kernel_h={} kernel_w={} "
+                  "stride_h={} dilation_w={}",
+                  round % 2 == 0 ? "NCHW" : "NHWC", any({1, 7}), groups * any({0, 1, 3, 64}), groups * any({1, 2, 40}),
+                  groups, any({0, 1, 56}), any({1, 300}), any({1, 3, 40}), any({1, 5}), any({1, 2}), any({1, 900})),
         Precision::f16);
     CHECK(conv_family().schedule(tiny, layer, conv_family().fallbacks(tiny, layer).back()));
 

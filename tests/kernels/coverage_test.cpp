@@ -15,8 +15,8 @@ TEST_CASE("no GEMM problem needs a program that the ragged problems do not run")
     const Precision precision = kPrecisions.at(random() % kPrecisions.size());
     const auto size = [&] { return any({1, 3, 8, 37, 64, 256, 1000, 5000}); };
     const Problem problem = gemm_problem(
-        concat("m=", size(), " n=", size(), " k=", size(), " batch=", any({1, 1, 4}), " offset_a=", any({0, 0, 1}),
-               " offset_b=", any({0, 0, 1}), " transa=", "NTC"[random() % 3], " transb=", "NTC"[random() % 3]),
+        formatted("m={} n={} k={} batch={} offset_a={} offset_b={} transa={} transb={}", size(), size(), size(),
+                  any({1, 1, 4}), any({0, 0, 1}), any({0, 0, 1}), "NTC"[random() % 3], "NTC"[random() % 3]),
         precision);
     for (const Config& config : family.fallbacks(device, problem)) {
       std::set<std::string> verified;

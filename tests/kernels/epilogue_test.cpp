@@ -11,7 +11,7 @@ void check_options(Device device, std::string_view config, Precision precision, 
   device.features.erase(std::string(kernels::kRegisterLimit));
   KernelBench bench;
   for (const std::string_view shape : shapes)
-    CHECK(bench.is_right(device, gemm_problem(concat(shape, ' ', options), precision), Config::parse(config)));
+    CHECK(bench.is_right(device, gemm_problem(formatted("{} {}", shape, options), precision), Config::parse(config)));
 }
 
 constexpr std::string_view kSmallTiles =
@@ -21,7 +21,7 @@ constexpr std::string_view kSmallTiles =
 // needs.
 std::vector<uint16_t> parts_of(std::vector<float> a, std::string_view settings) {
   const auto k = std::ssize(a) / 3;
-  const Problem problem = gemm_problem(concat("m=3 n=1 k=", k, ' ', settings));
+  const Problem problem = gemm_problem(formatted("m=3 n=1 k={} {}", k, settings));
   Schedule schedule =
       gemm_family()
           .schedule(made_up_nvidia_gpu(), problem, Config::parse("parts CONSUMERS=2 STAGES=6 TILE_M=128"))
@@ -66,7 +66,7 @@ TEST_CASE("the epilogue and mixed types on NVIDIA's instructions") {
   const std::string_view matrix = "matrix DEPTH=32 FILL=1 STAGES=2 WARPS_M=2 WARPS_N=1 WARP_M=16 WARP_N=16";
   check_options(made_up_nvidia_gpu(), matrix, Precision::f16, "c_type=f32 bias=row activation=silu");
   check_options(made_up_nvidia_gpu(), matrix, Precision::f64, "bias=row activation=relu", {"m=40 n=24 k=40"});
-  check_options(made_up_nvidia_gpu(), concat(kSmallTiles, " ASYNC=1"), Precision::f32, "a_type=f16",
+  check_options(made_up_nvidia_gpu(), formatted("{} ASYNC=1", kSmallTiles), Precision::f32, "a_type=f16",
                 {"m=40 n=24 k=40"});
 }
 
@@ -78,8 +78,8 @@ TEST_CASE("a float is the exact sum of its three parts, and TF32 keeps it to 11 
     value = std::ldexp(static_cast<float>(random() % (1U << 25U)) - 0x1p24F, static_cast<int>(random() % 200) - 100);
   a[0] = std::numeric_limits<float>::max();
   for (const bool along_k : {false, true}) {
-    const std::vector<uint16_t> parts = parts_of(a, concat("math=split transa=", "NT"[along_k]));
-    const std::vector<uint16_t> rounded = parts_of(a, concat("math=tf32 transa=", "NT"[along_k]));
+    const std::vector<uint16_t> parts = parts_of(a, formatted("math=split transa={}", "NT"[along_k]));
+    const std::vector<uint16_t> rounded = parts_of(a, formatted("math=tf32 transa={}", "NT"[along_k]));
     for (size_t i = 0; i < 3 * kPadded; ++i) {
       const size_t p = i % kPadded;
       const float value = p >= kDepth ? 0 : a[along_k ? i / kPadded * kDepth + p : 3 * p + i / kPadded];

@@ -17,8 +17,8 @@ Problem fft_problem(std::string_view text, Precision precision = Precision::f32)
 
 // So little local memory makes even short lengths take several passes.
 Config small_config(std::string_view kernel, std::string_view more) {
-  return Config::parse(concat(kernel, " RADIX=8 LOCAL_KB=2 ",
-                              kernel == "serial" ? "LANES=4 " : "GROUP_SIZE=16 POINTS=8 COLUMNS=4 ", more));
+  return Config::parse(formatted("{} RADIX=8 LOCAL_KB=2 {}{}", kernel,
+                                 kernel == "serial" ? "LANES=4 " : "GROUP_SIZE=16 POINTS=8 COLUMNS=4 ", more));
 }
 
 }  // namespace
@@ -128,9 +128,9 @@ TEST_CASE("every transform has a schedule on every kind of device, within bindin
   };
   Random random(1);
   for (size_t i = 0; i < 60 * test_rounds(); ++i) {
-    const std::string text =
-        concat("nx=", 1 + random() % (uint64_t{2} << random() % 14), " ny=", 1 + random() % 3 * (random() % 90),
-               " real=", i % 2 == 0 ? "true" : "false", " direction=", i % 3 == 0 ? "backward" : "forward");
+    const std::string text = formatted(
+        "nx={} ny={} real={} direction={}", 1 + random() % (uint64_t{2} << random() % 14),
+        1 + random() % 3 * (random() % 90), i % 2 == 0 ? "true" : "false", i % 3 == 0 ? "backward" : "forward");
     const Precision precision = i % 5 == 0 ? Precision::f64 : Precision::f32;
     INFO(text);
     for (const Device& device : {made_up_gpu(), made_up_nvidia_gpu(), made_up_cpu(), tiny})

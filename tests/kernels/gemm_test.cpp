@@ -17,8 +17,8 @@ void sample(std::string_view kernel, Device device, const std::vector<Precision>
     const Precision precision = precisions[i % precisions.size()];
     const size_t turn = i + i / precisions.size();
     const std::string transposes =
-        concat(" transa=", turn % 2 == 0 ? 'N' : 'C', " transb=", turn / 2 % 2 == 0 ? 'N' : 'C');
-    const Problem typical = gemm_problem(concat(like, transposes), precision);
+        formatted(" transa={} transb={}", turn % 2 == 0 ? 'N' : 'C', turn / 2 % 2 == 0 ? 'N' : 'C');
+    const Problem typical = gemm_problem(formatted("{}{}", like, transposes), precision);
     const Config config = KernelBench::any_config(solver, device, typical, i);
     for (const std::string& shape : shapes)
       CHECK(bench.is_right(device, gemm_problem(shape + transposes, precision), config) ==
@@ -58,9 +58,10 @@ TEST_SUITE("portable kernels") {
     KernelBench bench;
     const auto is_right = [&](Precision precision, std::string_view transposes, int images) {
       const Config config =
-          Config::parse(concat("direct FILL=2 GROUP_M=4 GROUP_N=2 ITEM_M=8 ITEM_N=4 IMAGES=", images));
+          Config::parse(formatted("direct FILL=2 GROUP_M=4 GROUP_N=2 ITEM_M=8 ITEM_N=4 IMAGES={}", images));
       return std::ranges::all_of(kShapes, [&](const std::string& shape) {
-        return bench.is_right(made_up_phone_gpu(), gemm_problem(concat(shape, transposes), precision), config);
+        return bench.is_right(made_up_phone_gpu(), gemm_problem(formatted("{}{}", shape, transposes), precision),
+                              config);
       });
     };
     CHECK(is_right(f32, " transa=T transb=T", 0));

@@ -26,7 +26,7 @@ TEST_CASE("each matrix instruction's layout multiplies rightly, as its vendor de
                          {"DEPTH", 32},
                          {"STAGES", 1 + turn % 2},
                          {"FILL", 2}}};
-    const std::string transposes = concat(" transa=", "NT"[turn % 2], " transb=", "NT"[turn / 2 % 2]);
+    const std::string transposes = formatted(" transa={} transb={}", "NT"[turn % 2], "NT"[turn / 2 % 2]);
     ++turn;
     for (const char* shape :
          {"m=72 n=40 k=88", "m=37 n=21 k=35 batch=2 lda=41 ldb=39 ldc=38 offset_a=1", "m=8 n=8 k=1040"})

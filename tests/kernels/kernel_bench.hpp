@@ -18,7 +18,7 @@ inline ProgramSource emulated(ProgramSource program, std::string_view instructio
   }
   if (std::ranges::count(program.parts, kernels::sources::instructions_fragments) > 0) {
     program.parts.insert(program.parts.begin() + 1, sources::kernels_emulated_instructions);
-    program.options += concat(" -DEMULATES_", instruction);
+    program.options += formatted(" -DEMULATES_{}", instruction);
   }
   return program;
 }

@@ -32,7 +32,8 @@ void check_view(Device device, std::string_view config, Precision precision,
                                gemm::family_on_kernels<PlainView<&gemm::Product::b>>("gemm", 1, gemm::routine())}) {
     KernelBench bench(family);
     for (const std::string_view shape : {"m=40 n=24 k=88 batch=2", "m=8 n=8 k=520"})
-      CHECK(bench.is_right(device, gemm_problem(concat(shape, transposes), precision), Config::parse(config)));
+      CHECK(
+          bench.is_right(device, gemm_problem(formatted("{}{}", shape, transposes), precision), Config::parse(config)));
   }
 }
 

@@ -15,7 +15,7 @@ struct ReleaseBox : Sandbox {
     for (const auto& entry : std::filesystem::directory_iterator(Path(HONE_SOURCE_DIR) / "tests/released")) {
       if (!exists(entry.path() / file)) continue;
       INFO(entry.path().filename().string());
-      ok(concat("rm -rf *; cp -r '", entry.path().string(), "' release"));
+      ok(formatted("rm -rf *; cp -r '{}' release", entry.path().string()));
       check();
       ++releases;
     }
@@ -55,7 +55,7 @@ TEST_CASE_FIXTURE(ReleaseBox, "a release's spec still finds its results, at the 
   for_each_release("spec", [&] {
     const auto lookup = [&](std::string_view sizes) {
       return parse_json(
-          ok(concat("hone lookup --json --spec release/spec/rows.json --db release/database --device EPYC ", sizes)));
+          ok(formatted("hone lookup --json --spec release/spec/rows.json --db release/database --device EPYC {}", sizes)));
     };
     CHECK(lookup("")["size_match"] == "exact");
   });

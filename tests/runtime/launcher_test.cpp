@@ -42,7 +42,7 @@ TEST_CASE("programs are known by their text, and those that nothing uses are let
   CHECK(programs.get({{Source(copy)}, ""}) == held);
   const std::weak_ptr idle = programs.get({{kPlaces}, "-DIDLE"});
   CHECK_FALSE(idle.expired());
-  for (size_t i = 0; i <= kIdlePrograms + 1; ++i) programs.get({{kPlaces}, concat("-DOTHER=", i)});
+  for (size_t i = 0; i <= kIdlePrograms + 1; ++i) programs.get({{kPlaces}, formatted("-DOTHER={}", i)});
   CHECK(idle.expired());
   CHECK(programs.get({{kPlaces}, ""}) == held);
 }

@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(TuningBox, "a probe that is rejected with an unusual status is
 
 TEST_CASE_FIXTURE(TuningBox, "where the system resets a GPU, a problem with long calls is left alone") {
   plan({4, 8});
-  const Run tuned = run(concat("FAULT_DEVICE='gpu microsoft' FAULTS=crawl:gemm", kTune));
+  const Run tuned = run(formatted("FAULT_DEVICE='gpu microsoft' FAULTS=crawl:gemm{}", kTune));
   CHECK_MENTIONS(tuned.err, "would reset this GPU");
   CHECK(count_lines(calls(), {"launch", "gemm"}) < 8);
 }

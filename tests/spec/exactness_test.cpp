@@ -11,8 +11,9 @@ struct ExactBox : SpecBox {
   Run tune(std::string_view value, double expected, std::string_view arguments = "", std::string_view head = "") {
     Json& kernel = spec["KernelSpecification"];
     kernel["ReferenceArguments"] = {{{"TargetName", "y"}, {"FillType", "Constant"}, {"FillValue", expected}}};
-    save(spec, concat(head, "kernel void scale(global float* y, global float* x, int n", arguments,
-                      ") { if (get_global_id(0) < n) y[get_global_id(0)] = ", value, "; }"));
+    save(spec, formatted("{}kernel void scale(global float* y, global float* x, int n{}) {{ if (get_global_id(0) < n) "
+                         "y[get_global_id(0)] = {}; }}",
+                         head, arguments, value));
     return run("rm -rf out; faulty hone tune --spec scale.json --out out --budget 5m");
   }
 
@@ -82,7 +83,7 @@ TEST_CASE_FIXTURE(ExactBox, "in Kernel Tuner's dialect, a problem without a bloc
 
 TEST_CASE_FIXTURE(ExactBox, "a condition on distant parameters is solved, and a costly impossible one is given up") {
   ok("mkdir empty");
-  for (int i = 0; i < 6; ++i) add_parameter(concat('P', i), "list(range(1, 101))");
+  for (int i = 0; i < 6; ++i) add_parameter(formatted("P{}", i), "list(range(1, 101))");
   spec["ConfigurationSpace"]["Conditions"] = {{{"Expression", "P0 > P5"}}};
   save(spec);
   CHECK_MENTIONS(ok("hone lookup --spec scale.json --db empty"), "P0=2");

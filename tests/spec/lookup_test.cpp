@@ -35,8 +35,8 @@ Results made_up_results(const Family& family, const Identity& device, uint64_t s
     for (const int64_t group : {2, 4, 16, 64}) {
       const double distance =
           std::abs(std::log(static_cast<double>(group * group * b) / static_cast<double>(a * (1 + seed))));
-      results.problems[concat("a=", a, " b=", b)].add(
-          concat("scale GROUP=", group, (group + seed) % 3 == 0 ? " TYPE=int" : " TYPE=unsigned%20char"),
+      results.problems[formatted("a={} b={}", a, b)].add(
+          formatted("scale GROUP={}{}", group, (group + seed) % 3 == 0 ? " TYPE=int" : " TYPE=unsigned%20char"),
           Outcome::confirmed(100 * (1 + distance)));
     }
   }
@@ -47,7 +47,7 @@ Results made_up_results(const Family& family, const Identity& device, uint64_t s
 
 TEST_CASE_FIXTURE(SpecBox, "the generated header is C and C++, and answers as libhone does at every level of devices") {
   const Path file =
-      save(two_sizes_spec(), concat(kScaleSource, "// \"?\?/ \\ \xe2\x82\xac */ ", std::string(9000, 'x')));
+      save(two_sizes_spec(), formatted("{}// \"?\?/ \\ \xe2\x82\xac */ {}", kScaleSource, std::string(9000, 'x')));
   const Family family = spec::family_of(std::make_shared<const spec::Spec>(spec::read_spec(file)));
   const Identity here = describe(all_devices().front()).identity;
   const std::vector<Identity> ever_nearer = {{"gpu", "NVIDIA", "", "say \"hi\" */"},
@@ -59,10 +59,12 @@ TEST_CASE_FIXTURE(SpecBox, "the generated header is C and C++, and answers as li
     Database database;
     database.add(made_up_results(family, ever_nearer[i], i));
     Store(path() / "db").merge(std::move(database));
-    ok(concat("hone emit --spec scale.json --db db --out .;", i % 2 == 0 ? "cc -std=c99" : "c++ -std=c++11 -x c++",
-              kStrict, "-I$SOURCE/library/include $SOURCE/tests/spec/same_lookup.c -L$BUILD/lib -lhone -lOpenCL"));
+    ok(
+        formatted("hone emit --spec scale.json --db db --out .;{}{}-I$SOURCE/library/include "
+                  "$SOURCE/tests/spec/same_lookup.c -L$BUILD/lib -lhone -lOpenCL",
+                  i % 2 == 0 ? "cc -std=c99" : "c++ -std=c++11 -x c++", kStrict));
     for (const char* device : {"", "gpu nvidia group=16 local=4096"}) {
-      const std::string counts = ok(concat("LD_LIBRARY_PATH=$BUILD/lib FAULT_DEVICE='", device, "' faulty ./a.out"));
+      const std::string counts = ok(formatted("LD_LIBRARY_PATH=$BUILD/lib FAULT_DEVICE='{}' faulty ./a.out", device));
       CHECK_MESSAGE(!counts.starts_with("0 "), counts);
       CHECK_MESSAGE(!counts.ends_with(" 0\n"), counts);
     }
@@ -82,13 +84,13 @@ TEST_CASE_FIXTURE(SpecBox, "random expressions of the sizes have the same value 
     const spec::Expression expression(random_expression(random, 1 + static_cast<int>(random() % 3), true), names,
                                       "key");
     std::string expected = "a->failed";
-    error_of([&] { expected = concat("!a->failed && x == ", codegen::number_code(expression.number(scope))); });
-    code += concat("a->failed = 0; x = ", codegen::expression_code(read, expression, scope), ";\nif (!(", expected,
-                   ")) puts(\"", expression.text(), "\");\n");
+    error_of([&] { expected = formatted("!a->failed && x == {}", codegen::number_code(expression.number(scope))); });
+    code += formatted("a->failed = 0; x = {};\nif (!({})) puts(\"{}\");\n",
+                      codegen::expression_code(read, expression, scope), expected, expression.text());
   }
-  write("main.c",
-        concat("#include \"codegen/spec_lookup.h\"\nint main(void) { double x, size[] = {11, 4}; hone_attempt a[1];\n",
-               code, "puts(\"done\"); }"));
+  write("main.c", formatted("#include \"codegen/spec_lookup.h\"\nint main(void) {{ double x, size[] = {{11, 4}}; "
+                            "hone_attempt a[1];\n{}puts(\"done\"); }}",
+                            code));
   CHECK(ok("cc -I$SOURCE main.c; ./a.out") == "done\n");
 }
 

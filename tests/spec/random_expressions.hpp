@@ -17,16 +17,16 @@ inline std::string random_expression(Random& random, int depth, bool for_c = fal
   const std::string one = part();
   const std::string other = part();
   switch (random() % (for_c ? 11 : 13)) {
-    case 0: return concat(one, ' ', pick("== != < <= > >= and or"), ' ', other);
-    case 1: return concat('(', pick("not - + ~"), " (", one, ") ", pick("** <<"), ' ', pick("0 1 2"), ')');
-    case 2: return concat('(', one, " if ", other, " else ", part(), ')');
-    case 3: return concat(pick("min max"), '(', one, ", ", other, ')');
-    case 4: return concat(pick("int math.ceil math.floor"), "(abs(", one, ") / 4 - 2)");
-    case 5: return concat('(', one, ' ', pick("& | ^"), ' ', other, ')');
-    case 6: return concat("((", one, ") ", random() % 2 == 0 ? "in" : "not in", " [1, ", other, "])");
-    case 11: return concat("sum([x * (", one, ") for x in range(b, a, 3) if x % 2] + [", other, "] * 2)");
-    case 12: return concat("list(range(7))[", one, "] / ", other);
-    default: return concat(pick("- + + +"), one, ' ', pick("+ - * // %"), ' ', other);
+    case 0: return formatted("{} {} {}", one, pick("== != < <= > >= and or"), other);
+    case 1: return formatted("({} ({}) {} {})", pick("not - + ~"), one, pick("** <<"), pick("0 1 2"));
+    case 2: return formatted("({} if {} else {})", one, other, part());
+    case 3: return formatted("{}({}, {})", pick("min max"), one, other);
+    case 4: return formatted("{}(abs({}) / 4 - 2)", pick("int math.ceil math.floor"), one);
+    case 5: return formatted("({} {} {})", one, pick("& | ^"), other);
+    case 6: return formatted("(({}) {} [1, {}])", one, random() % 2 == 0 ? "in" : "not in", other);
+    case 11: return formatted("sum([x * ({}) for x in range(b, a, 3) if x % 2] + [{}] * 2)", one, other);
+    case 12: return formatted("list(range(7))[{}] / {}", one, other);
+    default: return formatted("{}{} {} {}", pick("- + + +"), one, pick("+ - * // %"), other);
   }
 }
 

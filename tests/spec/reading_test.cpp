@@ -12,7 +12,7 @@ struct MistakeBox : SpecBox {
   }
 
   [[nodiscard]] Schedule schedule(const Json& json, std::string_view config, std::string_view problem = "") const {
-    kept = family(json, concat(kScaleSource, "// grid_size_y\n"));
+    kept = family(json, formatted("{}// grid_size_y\n", kScaleSource));
     return kept
         .schedule(made_up_gpu(), kept.routine->parse(Precision::f32, Settings::parse(problem)), Config::parse(config))
         .value();
@@ -157,7 +157,7 @@ TEST_CASE_FIXTURE(MistakeBox, "included files become part of the source, once wh
   Json json = scale_spec();
   json["KernelSpecification"]["CompilerOptions"] = "-Ilib";
   const std::string source =
-      concat("#include <twice.h>\n # include \"lib/twice.h\"\n/*\n#include \"scale.json\"\n*/", kScaleSource);
+      formatted("#include <twice.h>\n # include \"lib/twice.h\"\n/*\n#include \"scale.json\"\n*/{}", kScaleSource);
   const std::string text = spec::read_spec(save(json, source)).tuned.source;
   CHECK(count_lines(text, {"#define TWICE"}) == 1);
   CHECK(count_lines(text, {"include"}) == 1);
@@ -177,7 +177,7 @@ TEST_CASE_FIXTURE(MistakeBox, "the version follows the kernel, not its space nor
   lower_case["kernelspecification"]["Arguments"][1]["AccessType"] = "readonly";
   CHECK(family(lower_case, windows).version == version);
 
-  CHECK(family(scale_spec(), concat(kScaleSource, "int more;")).version != version);
+  CHECK(family(scale_spec(), formatted("{}int more;", kScaleSource)).version != version);
   Json other = scale_spec();
   other["KernelSpecification"]["LocalSize"]["X"] = "32";
   CHECK(family(other).version != version);

@@ -49,9 +49,9 @@ inline Json plain_reference() {
 template <typename Element>
 std::string npy_file(std::string_view type, std::string_view shape, const std::vector<Element>& elements) {
   const std::string header =
-      padded(concat("{'descr': '", type, "', 'fortran_order': False, 'shape': ", shape, ", }"), 117) + '\n';
-  return concat(std::string_view("\x93NUMPY\1\0v\0", 10), header,
-                std::string_view(reinterpret_cast<const char*>(elements.data()), sizeof(Element) * elements.size()));
+      formatted("{:<117}", formatted("{{'descr': '{}', 'fortran_order': False, 'shape': {}, }}", type, shape)) + '\n';
+  return formatted("{}{}{}", std::string_view("\x93NUMPY\1\0v\0", 10), header,
+                   std::string_view(reinterpret_cast<const char*>(elements.data()), sizeof(Element) * elements.size()));
 }
 
 struct SpecBox : Sandbox {

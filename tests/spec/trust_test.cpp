@@ -7,7 +7,7 @@ namespace {
 
 // y = x + 1. Where WRONG holds, VARIANT 1 spoils the last element.
 std::string source_with_bug(std::string_view wrong) {
-  return concat("#define WRONG (", wrong, R"()
+  return formatted("#define WRONG ({}{}", wrong, R"()
 kernel void scale(global float* y, global float* x, int n) {
   const int i = get_global_id(0);
   if (i < n) y[i] = x[i] + (VARIANT == 1 && i == n - 1 && WRONG ? 0 : 1);
@@ -25,8 +25,8 @@ Json with_reference(Json spec) {
 struct TrustBox : SpecBox {
   /// VARIANT 1 is the fastest.
   Run tune(std::string_view options = "") const {  // NOLINT(modernize-use-nodiscard)
-    return run(
-        concat("FAULTS=slow:scale,quick:VARIANT=1 faulty hone tune --spec scale.json --out out --budget 5m ", options));
+    return run(formatted(
+        "FAULTS=slow:scale,quick:VARIANT=1 faulty hone tune --spec scale.json --out out --budget 5m {}", options));
   }
 
   void tune_afresh(std::string_view options = "") const {
@@ -47,9 +47,9 @@ int main(int count, char** words) {
   clGetPlatformIDs(1, &platform, 0); clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, 0);
   for (int i = 1; i < count; ++i) printf("%c ", scale_lookup(device, atol(words[i]), &tuned) ? '-' : strstr(tuned.options, "VARIANT=")[8]);
 })");
-    const std::string answers =
-        ok(concat("hone emit --spec scale.json --db out --out . >&2; cc -w ask.c -lOpenCL; FAULT_DEVICE='", device,
-                  "' faulty ./a.out ", join(sizes, " ")));
+    const std::string answers = ok(formatted(
+        "hone emit --spec scale.json --db out --out . >&2; cc -w ask.c -lOpenCL; FAULT_DEVICE='{}' faulty ./a.out {}",
+        device, join(sizes, " ")));
     const auto words = split(answers);
     return {words.begin(), words.end()};
   }
@@ -72,14 +72,14 @@ struct Bug {
 Bug random_bug(Random& random, uint64_t kind) {
   const int64_t tile = int64_t{2} << random() % 9;
   switch (kind % 5) {
-    case 0: return {concat("n % ", tile, " != 0"), [=](int64_t n) { return n % tile != 0; }};
-    case 1: return {concat("n < ", tile), [=](int64_t n) { return n < tile; }};
+    case 0: return {formatted("n % {} != 0", tile), [=](int64_t n) { return n % tile != 0; }};
+    case 1: return {formatted("n < {}", tile), [=](int64_t n) { return n < tile; }};
     case 2:
-      return {concat("n > ", 2048 * tile / (tile > 32 ? 16 : 1)),
+      return {formatted("n > {}", 2048 * tile / (tile > 32 ? 16 : 1)),
               [=](int64_t n) { return n > 2048 * tile / (tile > 32 ? 16 : 1); }};
     case 3: return {"(n & (n - 1)) != 0", [](int64_t n) { return (n & (n - 1)) != 0; }};
     default:
-      return {concat("n > ", tile, " && n % ", tile, " == 1"), [=](int64_t n) { return n > tile && n % tile == 1; }};
+      return {formatted("n > {} && n % {} == 1", tile, tile), [=](int64_t n) { return n > tile && n % tile == 1; }};
   }
 }
 
@@ -100,7 +100,7 @@ TEST_CASE_FIXTURE(TrustBox, "no lookup returns a configuration with a planted si
       if (bug.strikes(sizes[i])) CHECK_MESSAGE(given.at(i) == "0", sizes[i]);
     }
     const int64_t struck = *std::ranges::find_if(sizes, bug.strikes);
-    CHECK_MENTIONS(ok(concat("hone lookup --spec scale.json --db out -n ", struck)), "VARIANT=0");
+    CHECK_MENTIONS(ok(formatted("hone lookup --spec scale.json --db out -n {}", struck)), "VARIANT=0");
   }
 }
 
@@ -152,9 +152,9 @@ TEST_CASE_FIXTURE(TrustBox, "answers that cannot tell right from wrong stop the 
   const std::map<std::string, std::string> cases = {
       {"0", "are all 0"}, {"NAN", "are all NaN"}, {"VARIANT == 0 ? 5 : 7", "agree"}};
   for (const auto& each : cases) {
-    save(scale_spec("range(5)"), concat("kernel void scale(global float* y, global float* x, int n) {"
-                                        "if (get_global_id(0) < n) y[get_global_id(0)] = ",
-                                        each.first, "; }"));
+    save(scale_spec("range(5)"), formatted("kernel void scale(global float* y, global float* x, int n) {{if "
+                                           "(get_global_id(0) < n) y[get_global_id(0)] = {}; }}",
+                                           each.first));
     const Run stopped = tune();
     CHECK(stopped.status == 1);
     CHECK_MENTIONS(stopped.err, each.second);

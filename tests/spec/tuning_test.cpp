@@ -11,7 +11,9 @@ struct SpecTuningBox : SpecBox {
   [[nodiscard]] Trials trials() const {
     return Store(path() / "out").load().results().begin()->second.problems.begin()->second;
   }
-  [[nodiscard]] Outcome outcome(int variant) const { return trials().outcomes.at(concat("scale VARIANT=", variant)); }
+  [[nodiscard]] Outcome outcome(int variant) const {
+    return trials().outcomes.at(formatted("scale VARIANT={}", variant));
+  }
 };
 
 Json with_reference_kernel(Json spec) {
@@ -24,9 +26,10 @@ Json with_reference_kernel(Json spec) {
 TEST_CASE_FIXTURE(SpecTuningBox, "variants that crash, hang, stray or are fast but wrong leave the right winner") {
   // So many elements that a sample does not see them all.
   save(with_reference_kernel(scale_spec("[2, 3, 4, 5, 6, 7, 8, 9, 0, 1]")));
-  const Run tuned = run(
-      concat("FAULTS=launch-hang:VARIANT=9,slow:scale,quick:VARIANT=1,quick:VARIANT=2,quick:VARIANT=3,quick:VARIANT=6",
-             kTune, "-n 300000"));
+  const Run tuned =
+      run(formatted("FAULTS=launch-hang:VARIANT=9,slow:scale,quick:VARIANT=1,quick:VARIANT=2,quick:VARIANT=3,quick:"
+                    "VARIANT=6{}-n 300000",
+                    kTune));
   REQUIRE_MESSAGE(tuned.status == 0, tuned.err);
   CHECK(trials().winner()->first == "scale VARIANT=1");
   CHECK(outcome(0).has_time());
@@ -52,10 +55,10 @@ TEST_CASE_FIXTURE(SpecTuningBox,
   CHECK(outcome(1).has_time());
 
   save(scale_spec("[1, 2]"));
-  ok(concat("rm -r out;", kTune));
+  ok(formatted("rm -r out;{}", kTune));
   CHECK(outcome(2).standing == Standing::wrong);
   save(scale_spec("[7]"));
-  CHECK_MENTIONS(run(concat("rm -r out;", kTune)).err, "Give the parameters a Default that works");
+  CHECK_MENTIONS(run(formatted("rm -r out;{}", kTune)).err, "Give the parameters a Default that works");
 }
 
 TEST_CASE_FIXTURE(SpecTuningBox, "answers come from generators and files, and a wrong one spoils no later run") {
@@ -69,16 +72,16 @@ TEST_CASE_FIXTURE(SpecTuningBox, "answers come from generators and files, and a 
     for (const double threshold : method.second) {
       answer.update({{"ValidationMethod", method.first}, {"ValidationThreshold", threshold}});
       save(spec);
-      CHECK((run(concat("rm -rf out;", kTune)).status == 0) == (threshold == method.second[1]));
+      CHECK((run(formatted("rm -rf out;{}", kTune)).status == 0) == (threshold == method.second[1]));
     }
   }
 
   answer = {{"TargetName", "y"}, {"DataSource", "y{n}.npy"}};
   save(spec);
   write("y3.npy", npy_file<float>("<f4", "(3,)", {3, 4, 6}));
-  CHECK_MENTIONS(run(concat("rm -rf out;", kTune, "--size n=3")).err, "every candidate was rejected: 2 wrong-answer");
+  CHECK_MENTIONS(run(formatted("rm -rf out;{}--size n=3", kTune)).err, "every candidate was rejected: 2 wrong-answer");
   write("y3.npy", npy_file<float>("<f4", "(3,)", {3, 4, 5}));
-  ok(concat(kTune, "--size n=3"));
+  ok(formatted("{}--size n=3", kTune));
   CHECK(trials().winner()->first == "scale VARIANT=1");
 }
 
@@ -91,7 +94,7 @@ TEST_CASE_FIXTURE(SpecTuningBox, "several launches make one call, and a referenc
   ok(kTune);
   CHECK(trials().winner()->first == "scale VARIANT=1");
   CHECK_MENTIONS(outcome(2).failure, "element 0 of y is 3, not 6");
-  CHECK_MENTIONS(run(concat("rm -r out; FAULTS=launch-crash:plain", kTune)).err, "the reference fails at 1000");
+  CHECK_MENTIONS(run(formatted("rm -r out; FAULTS=launch-crash:plain{}", kTune)).err, "the reference fails at 1000");
 }
 
 TEST_CASE_FIXTURE(SpecTuningBox, "a search ends at the spec's budget, or once a mistake in the source is plain") {
@@ -100,7 +103,7 @@ TEST_CASE_FIXTURE(SpecTuningBox, "a search ends at the spec's budget, or once a 
   save(spec);
   ok("faulty hone tune --spec scale.json --out out");
   CHECK(trials().outcomes.size() == 3);
-  const Run broken = run(concat("rm -r out calls; FAULTS=compile-error:VARIANT", kTune));
+  const Run broken = run(formatted("rm -r out calls; FAULTS=compile-error:VARIANT{}", kTune));
   CHECK_MENTIONS(broken.err, "The first failure was compile");
   CHECK(count_lines(read_file(path() / "calls"), {"compile "}) < 40);
 }
@@ -117,8 +120,10 @@ TEST_CASE_FIXTURE(SpecTuningBox, "shards merge, every command takes a spec, and 
   save(with_reference_kernel(scale_spec("[0, 1, 10, 11]")));
   write("sizes.csv", "\xef\xbb\xbfSizes to tune\r\n\r\nN;calls\r\n64;1\r\n5000;9\r\n");
   for (const char* shard : {"0", "1"})
-    ok(concat("FAULTS=slow:scale,quick:VARIANT=11 faulty hone tune --spec scale.json sizes.csv --budget 5m --shard ",
-              shard, "/2 --out part", shard));
+    ok(
+        formatted("FAULTS=slow:scale,quick:VARIANT=11 faulty hone tune --spec scale.json sizes.csv --budget 5m --shard "
+                  "{}/2 --out part{}",
+                  shard, shard));
   ok("hone merge part0 part1 --db out; hone db check --db out");
   CHECK(trials().outcomes.size() == 4);
 
@@ -132,13 +137,14 @@ TEST_CASE_FIXTURE(SpecTuningBox, "shards merge, every command takes a spec, and 
   CHECK(timed[1].at("baseline_kernel") == "scale VARIANT=0");
   CHECK(count_lines(ok("hone verify" + with), {"VARIANT=11,ok"}) == 2);
   CHECK_MENTIONS(run("FAULTS=launch-crash:VARIANT=11 faulty hone verify" + with).out, "5000,scale VARIANT=11,crash");
-  CHECK_MENTIONS(ok(concat("hone report --out page", with, "; cat page")), "2 winners");
-  ok(concat("hone emit --format t4 --out t4", with,
-            "; hone merge t4/*/*/*/*/n-64-* --family again --device-name card --db back"));
+  CHECK_MENTIONS(ok(formatted("hone report --out page{}; cat page", with)), "2 winners");
+  ok(formatted(
+      "hone emit --format t4 --out t4{}; hone merge t4/*/*/*/*/n-64-* --family again --device-name card --db back",
+      with));
   CHECK_MENTIONS(ok("hone db show --db back"), "VARIANT=11");
   CHECK_MENTIONS(run("hone emit --db out --out all").err, "leaving out scale, whose header needs --spec");
 
-  write("scale.cl", concat(kScaleSource, "// Changed.\n"));
+  write("scale.cl", formatted("{}// Changed.\n", kScaleSource));
   const Run stale = run("hone lookup" + with);
   CHECK_MENTIONS(stale.err, "are stale");
   CHECK_MENTIONS(stale.out, "VARIANT=0");
@@ -157,7 +163,7 @@ TEST_CASE_FIXTURE(SpecTuningBox, "sizes that are missing, unknown or for another
                                                     {"--size n=x", "not a whole number"},
                                                     {"--size n=3 -r f64", "does not go with --spec"}};
   for (const auto& each : cases) {
-    const Run refused = run(concat(kTune, each.first));
+    const Run refused = run(formatted("{}{}", kTune, each.first));
     CHECK(refused.status == 2);
     CHECK_MENTIONS(refused.err, each.second);
   }

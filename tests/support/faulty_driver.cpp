@@ -149,7 +149,7 @@ EXPORTED cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info query, size_t size
 }
 
 EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
-  note(concat("allocate ", size));
+  note(formatted("allocate {}", size));
   cl_mem buffer = REAL(clCreateBuffer)(context, flags, size, host, status);
   const std::lock_guard lock(seen().mutex);
   seen().unbacked.erase(buffer);
@@ -160,10 +160,10 @@ EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t si
 
 EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* text,
                                void(CL_CALLBACK* callback)(cl_program, void*), void* data) {
-  const std::string options = concat(text != nullptr ? text : "", ' ');
+  const std::string options = formatted("{} ", text != nullptr ? text : "");
   size_t source_size = 0;
   clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, nullptr, &source_size);
-  note(concat(source_size > 1 ? "compile " : "load ", options));
+  note(formatted("{}{}", source_size > 1 ? "compile " : "load ", options));
   // A compiler that cannot write its files dies, and no other file can be written from then on.
   if (strikes("fill-disk", options)) {
     write_file(full_disk_mark(), "");
@@ -214,7 +214,7 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
   const std::string description = seen().descriptions[kernel];
   const cl_int m = seen().first_arguments[kernel];
   lock.unlock();
-  note(concat("launch ", description, " group=", local != nullptr ? *local : 0));
+  note(formatted("launch {} group={}", description, local != nullptr ? *local : 0));
   crash_or_hang("launch", description);
   if (strikes("launch-error", description)) return CL_OUT_OF_RESOURCES;
   if (const cl_int refusal = refusal_of(kernel, local != nullptr ? *local : 1)) return refusal;

@@ -15,13 +15,13 @@ Results gemm_results(const Identity& device, const std::map<std::string, Times>&
 }
 
 std::string tiled_config(int depth) {
-  return concat("tiled DEPTH=", depth, " GROUP_M=8 GROUP_N=8 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=1 VECTOR=4");
+  return formatted("tiled DEPTH={} GROUP_M=8 GROUP_N=8 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=1 VECTOR=4", depth);
 }
 
 std::string ClblastFile::text() const {
   Json json = {{"kernel_family", family},
                {"precision", "32"},
-               {"arg_n", concat(size)},
+               {"arg_n", formatted("{}", size)},
                {"arg_alpha", "2.00"},
                {"clblast_device_type", device.type},
                {"clblast_device_vendor", device.vendor},

@@ -13,13 +13,15 @@ std::map<std::string, std::string> Sandbox::contents(const Path& name) const {
 }
 
 Sandbox::Run Sandbox::run(std::string_view command) const {
-  const Path script = write(".script", concat("cd \"$(dirname \"$0\")\"\nPATH='" HONE_BINARY_DIR
-                                              "/bin':$PATH\nSOURCE='" HONE_SOURCE_DIR "'\nBUILD='" HONE_BINARY_DIR "'\n"
-                                              "faulty() { LD_PRELOAD=$BUILD/lib/libfaulty_driver.so "
-                                              "FAULT_LOG=$PWD/calls FAULT_CLOCK=$PWD/.clock \"$@\"; }\n"
-                                              "exec >.out 2>.err </dev/null\n",
-                                              command, '\n'));
-  const int status = std::system(concat("bash -e '", script.string(), "'").c_str());  // NOLINT(cert-env33-c)
+  const Path script =
+      write(".script", formatted("{}{}\n",
+                                 "cd \"$(dirname \"$0\")\"\nPATH='" HONE_BINARY_DIR
+                                 "/bin':$PATH\nSOURCE='" HONE_SOURCE_DIR "'\nBUILD='" HONE_BINARY_DIR "'\n"
+                                 "faulty() { LD_PRELOAD=$BUILD/lib/libfaulty_driver.so "
+                                 "FAULT_LOG=$PWD/calls FAULT_CLOCK=$PWD/.clock \"$@\"; }\n"
+                                 "exec >.out 2>.err </dev/null\n",
+                                 command));
+  const int status = std::system(formatted("bash -e '{}'", script.string()).c_str());  // NOLINT(cert-env33-c)
   return {WEXITSTATUS(status), read_file(path() / ".out"), read_file(path() / ".err")};
 }
 

@@ -6,10 +6,10 @@ namespace hone::test {
 TEST_CASE_FIXTURE(TuningBox,
                   "a compiler or kernel that crashes, exits or hangs is recorded and named, and tuning goes on") {
   plan({9, 11, 13, 14, 15, 17, 18, 19});
-  const Run tuned =
-      run(concat("FAULTS=compile-crash:DEPTH=11,compile-hang:DEPTH=9,compile-exit:DEPTH=13,compile-error:DEPTH=14,"
-                 "launch-crash:DEPTH=15,launch-hang:DEPTH=17,launch-error:DEPTH=18,teardown-crash:",
-                 kTune, "--timeout 15s --jobs 1"));
+  const Run tuned = run(formatted(
+      "FAULTS=compile-crash:DEPTH=11,compile-hang:DEPTH=9,compile-exit:DEPTH=13,compile-error:DEPTH=14,launch-crash:"
+      "DEPTH=15,launch-hang:DEPTH=17,launch-error:DEPTH=18,teardown-crash:{}--timeout 15s --jobs 1",
+      kTune));
   REQUIRE_MESSAGE(tuned.status == 0, tuned.err);
   for (const auto& expected : std::map<int, std::string>{{11, "crash"},
                                                          {9, "timeout"},
@@ -19,7 +19,7 @@ TEST_CASE_FIXTURE(TuningBox,
                                                          {17, "timeout"},
                                                          {18, "launch"}}) {
     CHECK(std::string(outcome(expected.first).cause()) == expected.second);
-    CHECK(count_lines(tuned.err, {"rejected", concat("DEPTH=", expected.first), expected.second}) == 1);
+    CHECK(count_lines(tuned.err, {"rejected", formatted("DEPTH={}", expected.first), expected.second}) == 1);
   }
   CHECK_MENTIONS(outcome(13).failure, "exit(3)");
   CHECK(outcome(19).has_time());
@@ -27,13 +27,13 @@ TEST_CASE_FIXTURE(TuningBox,
 
 TEST_CASE_FIXTURE(TuningBox, "a candidate that is thousands of times too slow is launched once") {
   plan({11, 19});
-  ok(concat("FAULTS=crawl:DEPTH=11", kTune));
+  ok(formatted("FAULTS=crawl:DEPTH=11{}", kTune));
   CHECK(count_lines(calls(), {"launch", "DEPTH=11"}) == 1);
 }
 
 TEST_CASE_FIXTURE(TuningBox, "the fastest candidate never wins if it is wrong, or right only at the tuned size") {
   plan({9, 11, 19});
-  ok(concat("FAULTS=slow:gemm,quick:DEPTH=11,quick:DEPTH=9,wrong:DEPTH=11,wrong-if-ragged:DEPTH=9", kTune));
+  ok(formatted("FAULTS=slow:gemm,quick:DEPTH=11,quick:DEPTH=9,wrong:DEPTH=11,wrong-if-ragged:DEPTH=9{}", kTune));
   CHECK(outcome(11).standing == Standing::wrong);
   CHECK(outcome(9).standing == Standing::wrong);
   CHECK(chosen()["DEPTH"] > 12);
@@ -43,11 +43,11 @@ TEST_CASE_FIXTURE(TuningBox, "a faster kernel wins, unless its further stages ma
   // So short a product is split by the slow kernel of this plan, but not by the guess.
   plan({19}, "m=2 n=2 k=8192", 2);
   SUBCASE("with a quick reduction") {
-    ok(concat("FAULTS=slow:gemm_blocked,slow:gemm_unpacked,quick:DEPTH=19", kTune));
+    ok(formatted("FAULTS=slow:gemm_blocked,slow:gemm_unpacked,quick:DEPTH=19{}", kTune));
     CHECK(chosen("-m 2 -n 2 -k 8192")["DEPTH"] == 19);
   }
   SUBCASE("with a slow one") {
-    ok(concat("FAULTS=slow:gemm_blocked,slow:gemm_unpacked,quick:DEPTH=19,slower:gemm_reduce", kTune));
+    ok(formatted("FAULTS=slow:gemm_blocked,slow:gemm_unpacked,quick:DEPTH=19,slower:gemm_reduce{}", kTune));
     CHECK(outcome(19).has_time());
     CHECK(chosen("-m 2 -n 2 -k 8192")["DEPTH"] != 19);
   }
@@ -55,7 +55,7 @@ TEST_CASE_FIXTURE(TuningBox, "a faster kernel wins, unless its further stages ma
 
 TEST_CASE_FIXTURE(TuningBox, "when every candidate is rejected, the error counts the reasons") {
   plan({9, 11, 13});
-  const Run tuned = run(concat("FAULTS=compile-crash:DEPTH=11,compile-error:DEPTH", kTune));
+  const Run tuned = run(formatted("FAULTS=compile-crash:DEPTH=11,compile-error:DEPTH{}", kTune));
   CHECK(tuned.status == 1);
   CHECK(count_lines(tuned.err, {"every candidate was rejected", " compile", "1 crash"}) == 1);
 }

@@ -11,15 +11,13 @@ TEST_CASE_FIXTURE(TuningBox,
   SUBCASE("kill -9") { signal = "KILL"; }
   plan({9, 11, 19});
   // Taken in order by one builder, the hang comes after a crash and a good result.
-  const std::string tune = concat(kTune, "--strategy exhaustive --jobs 1 --timeout 10m");
-  ok(concat("set -m; touch calls; FAULTS=compile-crash:DEPTH=11,launch-freeze:DEPTH=19", tune,
-            " &\n"
-            "until grep -q 'launch.*DEPTH=19' calls; do sleep 0.1; done\n"
-            "tuner=$(pgrep -P $! -x hone); workers=$(pgrep -d, -P $tuner); kill -",
-            signal,
-            " $tuner; wait $! || true\n"
-            "for try in $(seq 3000); do ps -o stat= -p $workers | grep -qv Z || exit 0; sleep 0.1; done; exit 1"));
-  const Run resumed = run(concat("rm calls;", tune));
+  const std::string tune = formatted("{}--strategy exhaustive --jobs 1 --timeout 10m", kTune);
+  ok(formatted(
+      "set -m; touch calls; FAULTS=compile-crash:DEPTH=11,launch-freeze:DEPTH=19{} &\nuntil grep -q 'launch.*DEPTH=19' "
+      "calls; do sleep 0.1; done\ntuner=$(pgrep -P $! -x hone); workers=$(pgrep -d, -P $tuner); kill -{} $tuner; wait "
+      "$! || true\nfor try in $(seq 3000); do ps -o stat= -p $workers | grep -qv Z || exit 0; sleep 0.1; done; exit 1",
+      tune, signal));
+  const Run resumed = run(formatted("rm calls;{}", tune));
   CHECK(resumed.status == 0);
   CHECK_MENTIONS(resumed.err, "resuming");
   CHECK(count_lines(calls(), {"DEPTH=11"}) == 0);
@@ -42,7 +40,7 @@ TEST_CASE_FIXTURE(TuningBox, "on a CPU nothing compiles while anything is timed"
 
 TEST_CASE_FIXTURE(TuningBox, "results carry their run and no folder's name, and pack into one file that merges") {
   plan({9, 11});
-  ok(concat("FAULTS=compile-crash:DEPTH=11", kTune, "--date 2025-03-04T05:06:07Z;", kTune, "--pack results.zip"));
+  ok(formatted("FAULTS=compile-crash:DEPTH=11{}--date 2025-03-04T05:06:07Z;{}--pack results.zip", kTune, kTune));
   const Database database = Store(path() / "out").load();
   const Trials& trials = database.results().begin()->second.problems.begin()->second;
   CHECK(trials.run.date > "2025-03-05");
@@ -53,15 +51,16 @@ TEST_CASE_FIXTURE(TuningBox, "results carry their run and no folder's name, and 
   const std::string rows = "hone db show --all --db ";
   CHECK(csv_records(ok(rows + "db")).size() == csv_records(ok(rows + "out")).size());
   CHECK(ok("hone db show --db db") == ok("hone db show --db out"));
-  CHECK(run(concat(kTune, "--date yesterday")).status == 2);
+  CHECK(run(formatted("{}--date yesterday", kTune)).status == 2);
   CHECK(tuner::without_folders("compile: /home/a b/.cache/x.cl:3: 4/2 in C:\\Users\\a\\y.cl") ==
         "compile: x.cl:3: 4/2 in y.cl");
 }
 
 TEST_CASE_FIXTURE(TuningBox, "shards try different candidates, and their outputs merge in any order") {
   plan({9, 11, 13, 14, 15});
-  ok(concat(kTune, "--shard 1/2; mv out one;", kTune, "--shard 2/2; mv out two"));
-  for (const int depth : {9, 11, 13, 14, 15}) CHECK(count_lines(calls(), {"compile ", concat("DEPTH=", depth)}) == 1);
+  ok(formatted("{}--shard 1/2; mv out one;{}--shard 2/2; mv out two", kTune, kTune));
+  for (const int depth : {9, 11, 13, 14, 15})
+    CHECK(count_lines(calls(), {"compile ", formatted("DEPTH={}", depth)}) == 1);
   ok("hone merge one two --db out; hone merge two one --db other");
   CHECK(contents("out") == contents("other"));
   for (const int depth : {9, 11, 13, 14, 15}) CHECK(outcome(depth).has_time());
@@ -70,7 +69,7 @@ TEST_CASE_FIXTURE(TuningBox, "shards try different candidates, and their outputs
 TEST_CASE_FIXTURE(TuningBox, "--device all tunes each device") {
   plan({19});
   const Records devices = csv_records(
-      ok(concat("export POCL_DEVICES='basic pthread';", kTune, "--device all >/dev/null; hone db list --db out")));
+      ok(formatted("export POCL_DEVICES='basic pthread';{}--device all >/dev/null; hone db list --db out", kTune)));
   CHECK(devices.size() >= 2);
 }
 
@@ -115,11 +114,13 @@ TEST_CASE_FIXTURE(TuningBox,
   write("plan.json", R"({"format": "hone-plan", "schema": 1, "family": "fft", "precision": "f32", "narrow": false,
     "kernels": {"serial": {"compiled": {"RADIX": [2], "LANES": [1], "LOCAL_KB": [8]}}},
     "problems": [{"problem": "nx=8 batch=9", "share": 1}]})");
-  ok(concat("FAULTS=slow:fft,quick:RADIX_2=2", kTune,
-            "; hone merge out --db db; hone emit --db db --out tables; hone report --db db --out page.html"));
+  ok(
+      formatted("FAULTS=slow:fft,quick:RADIX_2=2{}; hone merge out --db db; hone emit --db db --out tables; hone "
+                "report --db db --out page.html",
+                kTune));
   const auto lookup = [&](std::string_view problem) {
-    const Json choice = parse_json(ok(concat("hone lookup --no-builtin --db db --json ", problem)));
-    return concat(text_member(choice, "size_match"), ' ', Config::parse(text_member(choice, "config"))["RADIX"]);
+    const Json choice = parse_json(ok(formatted("hone lookup --no-builtin --db db --json {}", problem)));
+    return formatted("{} {}", text_member(choice, "size_match"), Config::parse(text_member(choice, "config"))["RADIX"]);
   };
   CHECK(lookup("--length 8 --batch 9") == "exact 2");
   CHECK(lookup("--family fft --precision c32 -n 8 --batch 9 --direction backward --inplace true") == "exact 2");

@@ -82,7 +82,7 @@ TEST_CASE("guided search nears the optimum of the recorded GEMM landscapes" * do
 
 TEST_CASE("rivals in a race take turns") {
   std::string order;
-  const std::array<Timed, 2> calls = {[&](size_t) { order += 'a'; }, [&](size_t) { order += 'b'; }};
+  const std::array<Timed, 2> calls = {timed([&] { order += 'a'; }, [] {}), timed([&] { order += 'b'; }, [] {})};
   race(calls, {0, 4, 4, false});
   CHECK(order == "abbaabba");
 }
@@ -90,7 +90,7 @@ TEST_CASE("rivals in a race take turns") {
 TEST_CASE("a plan spends its budget where calls times time is, and clusters a long workload") {
   std::vector<workload::Item> items = {{&gemm_family(), gemm_problem("m=100 n=100 k=4000"), "", 1'000'000}};
   for (int i = 0; i < 500; ++i)
-    items.push_back({&gemm_family(), gemm_problem(concat("m=", 3000 + i, " n=3000 k=", 64 + i % 100))});
+    items.push_back({&gemm_family(), gemm_problem(formatted("m={} n=3000 k={}", 3000 + i, 64 + i % 100))});
   const TuningPlan plan = make_plan(made_up_gpu(), items);
   REQUIRE(plan.size() == 2);
   const PlanGroup& large = plan[0];

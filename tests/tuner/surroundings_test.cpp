@@ -8,12 +8,12 @@ TEST_CASE_FIXTURE(TuningBox,
   plan({9, 11, 19}, "m=64 n=64 k=32");
   ok("mv plan.json other.json");
   plan({9, 11, 19});
-  ok(concat("set -m; touch calls; FAULTS=compile-freeze:DEPTH=19", kTune,
-            "--strategy exhaustive --jobs 1 &\n"
-            "until grep -q 'compile.*DEPTH=19' calls; do sleep 0.1; done\n"
-            "faulty hone tune --plan other.json --out out --no-builtin --budget 5m\n"
-            "kill -KILL $(pgrep -P $! -x hone); wait $! || true\n"
-            "faulty hone tune --plan other.json --out out --no-builtin --budget 5m"));
+  ok(
+      formatted("set -m; touch calls; FAULTS=compile-freeze:DEPTH=19{}--strategy exhaustive --jobs 1 &\nuntil grep -q "
+                "'compile.*DEPTH=19' calls; do sleep 0.1; done\nfaulty hone tune --plan other.json --out out "
+                "--no-builtin --budget 5m\nkill -KILL $(pgrep -P $! -x hone); wait $! || true\nfaulty hone tune --plan "
+                "other.json --out out --no-builtin --budget 5m",
+                kTune));
   CHECK_MENTIONS(run(kTune).err, "resuming");
   const Database found = Store(path() / "out").load();
   const auto& problems = found.results().begin()->second.problems;
@@ -26,11 +26,11 @@ TEST_CASE_FIXTURE(TuningBox,
 
 TEST_CASE_FIXTURE(TuningBox, "a full disk stops the run, and no candidate is blamed") {
   plan({9, 11, 19});
-  const Run tuned = run(concat("FAULTS=fill-disk:DEPTH=11", kTune, "--strategy exhaustive --jobs 1"));
+  const Run tuned = run(formatted("FAULTS=fill-disk:DEPTH=11{}--strategy exhaustive --jobs 1", kTune));
   CHECK(tuned.status == 1);
   CHECK_MENTIONS(lower(tuned.err), "no space");
   CHECK(count_lines(tuned.err, {"rejected"}) == 0);
-  ok(concat("rm .clock.full;", kTune));
+  ok(formatted("rm .clock.full;{}", kTune));
   CHECK(outcome(11).has_time());
 }
 

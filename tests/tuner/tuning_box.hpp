@@ -38,7 +38,7 @@ struct TuningBox : Sandbox {
   /// What the library would run with the results.
   [[nodiscard]] Config chosen(std::string_view sizes = "-m 64 -n 64 -k 64") const {
     return Config::parse(
-        text_member(parse_json(ok(concat("hone lookup --no-builtin --db out --json ", sizes))), "config"));
+        text_member(parse_json(ok(formatted("hone lookup --no-builtin --db out --json {}", sizes))), "config"));
   }
 
   [[nodiscard]] std::string calls() const { return read_file(path() / "calls"); }

@@ -9,7 +9,7 @@ struct FormatBox : Sandbox {
 
   /// A line for each problem, with the values of these columns.
   std::string columns(const Path& file, std::string_view names = "precision transa transb m n k batch") {
-    const Run read = run(concat("hone problems '", file.string(), "'"));
+    const Run read = run(formatted("hone problems '{}'", file.string()));
     REQUIRE_MESSAGE(read.status == 0, read.err);
     notes = read.err;
     std::vector<std::string> lines;
@@ -26,7 +26,7 @@ struct FormatBox : Sandbox {
   }
 
   static Path seed(std::string_view name) {
-    return concat(HONE_SOURCE_DIR "/tests/fuzz/seeds/workload/", name, ".txt");
+    return formatted("{}{}.txt", HONE_SOURCE_DIR "/tests/fuzz/seeds/workload/", name);
   }
 };
 
@@ -55,7 +55,7 @@ TEST_CASE_FIXTURE(FormatBox, "MIOpenDriver's lines and tables of layers give con
   const std::string layers = "f16 NCHW 6 24 20 30 48 3 5 1 2 2 3 2 none; bf16 NHWC 2 8 32 32 32 3 3 0 0 1 1 1 filter";
   CHECK(columns(seed("miopen-driver"), all) == layers);
   for (const char* reason : {"backward", "transposed", "three dimensions", "bnorm"}) CHECK_MENTIONS(notes, reason);
-  CHECK(of_text(run(concat("hone problems ", seed("miopen-driver").string())).out, all) == layers);
+  CHECK(of_text(run(formatted("hone problems {}", seed("miopen-driver").string())).out, all) == layers);
 
   const std::string_view sizes = "precision batch channels filters kernel_h kernel_w";
   CHECK(of_text("N;C;H;W;K;R;S\r\n2;3;20;20;8;16;5\r\n", sizes) == "f32 2 3 8 16 5");
@@ -65,12 +65,13 @@ TEST_CASE_FIXTURE(FormatBox, "MIOpenDriver's lines and tables of layers give con
 TEST_CASE_FIXTURE(FormatBox, "MIOpen's lines count only forward calls, with or without the program or a count") {
   const std::string layer = "conv -n 2 -c 8 -H 10 -W 10 -k 16";
   const std::string line = "./bin/MIOpenDriver " + layer + '\n';
-  CHECK(of_text(concat(layer, "\nMIOpenDriver: ", layer, " -y 1\n"), "kernel_h") == "3; 1");
-  CHECK(of_text(concat("miopenConvolutionForward: ", line, "miopenConvolutionBackwardData: ", line,
-                       "MIOpen(HIP): Command [LogCmdFindConvolution] ", line),
+  CHECK(of_text(formatted("{}\nMIOpenDriver: {} -y 1\n", layer, layer), "kernel_h") == "3; 1");
+  CHECK(of_text(formatted("miopenConvolutionForward: {}miopenConvolutionBackwardData: {}MIOpen(HIP): Command "
+                          "[LogCmdFindConvolution] {}",
+                          line, line, line),
                 "calls") == "1");
   CHECK(of_text("calls,command\n25," + line, "calls") == "25");
-  CHECK(of_text(concat("Command;Count\r\n\"", layer, "\";4\r\n"), "calls") == "4");
+  CHECK(of_text(formatted("Command;Count\r\n\"{}\";4\r\n", layer), "calls") == "4");
   CHECK(of_text(layer + " --groups 2 --fil_layout NHWC", "groups") == "1");
   CHECK_MENTIONS(notes, "ignored: --groups, --fil_layout");
 }
@@ -85,7 +86,7 @@ TEST_CASE_FIXTURE(FormatBox, "tf32 is f32 with that math, in each format that ca
 
 TEST_CASE_FIXTURE(FormatBox, "a spreadsheet's error, an empty size and an alpha of NaN are errors in any column") {
   for (const char* row : {"#REF!,8,8,1", "8,#N/A,8,1", "#REF!,#REF!,#REF!,#REF!", ",8,8,1", "8,8,8,NaN"}) {
-    write("table.csv", concat("m,n,k,alpha\n", row, "\n4,4,4,1\n"));
+    write("table.csv", formatted("m,n,k,alpha\n{}\n4,4,4,1\n", row));
     const Run refused = run("hone problems table.csv");
     CHECK(refused.status == 1);
     CHECK_MENTIONS(refused.err, "table.csv: line 2");

@@ -13,7 +13,7 @@ workload::Context context() { return {kernels::catalogue(), &gemm_family(), {}, 
 std::string summary(const Workload& workload) {
   std::vector<std::string> lines;
   for (const workload::Item& item : workload.items())
-    lines.push_back(concat(item.calls, ' ', item.type(), ' ', item.routine().describe(item.problem).text()));
+    lines.push_back(formatted("{} {} {}", item.calls, item.type(), item.routine().describe(item.problem).text()));
   return join(lines, "\n");
 }
 
@@ -29,7 +29,7 @@ struct ReadingBox : Sandbox {
   [[nodiscard]] Workload suite(std::string_view generator) const {
     Workload workload;
     workload::generate_suite(
-        write("suites.json", concat(R"({"suites": {"mine": )", generator, "}}")).string() + ":mine", context(),
+        write("suites.json", formatted("{}{}}}}}", R"({"suites": {"mine": )", generator)).string() + ":mine", context(),
         workload);
     return workload;
   }
@@ -37,7 +37,7 @@ struct ReadingBox : Sandbox {
   static std::string transforms(const Workload& workload) {
     std::vector<std::string> lines;
     for (const workload::Item& item : workload.items())
-      lines.push_back(concat(item.type(), ' ', item.routine().brief(item.problem)));
+      lines.push_back(formatted("{} {}", item.type(), item.routine().brief(item.problem)));
     return join(lines, "; ");
   }
 
@@ -144,7 +144,7 @@ TEST_CASE("real workloads have the published counts" * doctest::skip(lacks_share
     workload::read_problems(shared_data("workloads") / entry.first, context(), workload);
     int64_t calls = 0;
     for (const workload::Item& item : workload.items()) calls += item.calls;
-    CHECK_MESSAGE(concat(calls, ' ', workload.items().size()) == entry.second, entry.first);
+    CHECK_MESSAGE(formatted("{} {}", calls, workload.items().size()) == entry.second, entry.first);
   }
 }
 

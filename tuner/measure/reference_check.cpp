@@ -24,8 +24,8 @@ Number rounded(ElementType type, Number value) {
 
 std::string number_in_words(Number value) {
   const auto part = [](double x) { return std::isfinite(x) ? to_significant_digits(x, 7) : x; };
-  return value.imag() == 0 ? concat(part(value.real()))
-                           : concat('(', part(value.real()), ", ", part(value.imag()), ')');
+  return value.imag() == 0 ? formatted("{}", part(value.real()))
+                           : formatted("({}, {})", part(value.real()), part(value.imag()));
 }
 
 }  // namespace
@@ -49,7 +49,8 @@ std::array<Scalars, 2> test_scalars(Precision precision) {
   return {{{{1.25, imaginary}, 0}, {{-0.75, imaginary}, {0.5, -imaginary}}}};
 }
 
-void Verdict::judge(const ExpectedValue& expected, Number actual, ElementType type, const Rigour& rigour) {
+void judge_element(const ExpectedValue& expected, Number actual, ElementType type, const Rigour& rigour,
+                   Verdict& verdict) {
   const Precision precision = precision_of(type).value_or(Precision::f64);
   // Sums in half precision are so coarse that the usual margin would let a missing term through.
   const double margin = rigour.sums == Precision::f16 ? 4 : 32;
@@ -60,12 +61,13 @@ void Verdict::judge(const ExpectedValue& expected, Number actual, ElementType ty
   // Such an element may hold anything.
   if (expected.magnitude == HUGE_VAL) return;
   const double difference = std::abs(actual - expected.value);
-  error = std::isnan(difference)
-              ? HUGE_VAL
-              : std::max(error, difference / std::max(expected.magnitude, std::numeric_limits<double>::min()));
-  if (!(difference <= tolerance) && fault.empty()) {
-    fault =
-        concat("element ", expected.index, " is ", number_in_words(actual), ", not ", number_in_words(expected.value));
+  verdict.error =
+      std::isnan(difference)
+          ? HUGE_VAL
+          : std::max(verdict.error, difference / std::max(expected.magnitude, std::numeric_limits<double>::min()));
+  if (!(difference <= tolerance) && verdict.fault.empty()) {
+    verdict.fault =
+        formatted("element {} is {}, not {}", expected.index, number_in_words(actual), number_in_words(expected.value));
   }
 }
 
@@ -118,13 +120,13 @@ void ReferenceCheck::judge(size_t operand, std::span<const ExpectedValue> values
   const size_t bytes = element_bytes(placed.type);
   for (const ExpectedValue& expected : values) {
     const size_t at = static_cast<size_t>(placed.offset + expected.index) * bytes;
-    verdict.judge(expected, decode(placed.type, &after[at]), placed.type, rigour_);
+    judge_element(expected, decode(placed.type, &after[at]), placed.type, rigour_, verdict);
     std::copy_n(&before[at], bytes, &after[at]);
   }
   if (verdict.fault.empty() && std::memcmp(after.data(), before.data(), after.size()) != 0) {
     const auto stray = std::ranges::mismatch(after, before).in1 - after.begin();
-    verdict.fault = concat("element ", stray / static_cast<int64_t>(bytes) - placed.offset,
-                           " lies outside the result, but was written");
+    verdict.fault = formatted("element {} lies outside the result, but was written",
+                              stray / static_cast<int64_t>(bytes) - placed.offset);
   }
 }
 
@@ -134,7 +136,7 @@ Verdict ReferenceCheck::run(const Runnable& runnable) const {
   Verdict verdict;
   for (size_t i = 0; i < operands_.size() && verdict.fault.empty(); ++i) {
     judge(i, values_of(expectation_, operands_, i), verdict);
-    if (!verdict.fault.empty()) verdict.fault = concat("in ", operands_[i].name, ", ", verdict.fault);
+    if (!verdict.fault.empty()) verdict.fault = formatted("in {}, {}", operands_[i].name, verdict.fault);
   }
   return verdict;
 }

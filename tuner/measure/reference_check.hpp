@@ -5,6 +5,7 @@
 
 #include "core/routine.hpp"
 #include "runtime/launcher.hpp"
+#include "tuner/measure/verdict.hpp"
 
 namespace hone::tuner {
 
@@ -17,18 +18,9 @@ struct Rigour {
   static Rigour of_hone(Precision precision) { return {sum_precision(precision), true}; }
 };
 
-struct Verdict {
-  /// The largest error, relative to the sum of the magnitudes of that element's terms.
-  double error = 0;
-  /// Empty if the result is right.
-  std::string fault;
-  /// Whether it wrote outside its buffers, and so may have damaged anything.
-  bool has_strayed = false;
-  /// Whether it only misses a tolerance that is tighter than rounding errors can be.
-  bool is_rounding = false;
-
-  void judge(const ExpectedValue& expected, Number actual, ElementType type, const Rigour& rigour);
-};
+/// Adds one element to the verdict.
+void judge_element(const ExpectedValue& expected, Number actual, ElementType type, const Rigour& rigour,
+                   Verdict& verdict);
 
 /// The value of test data at an index: fixed, in [-1, 1), and exact in the type. Integers are from 0 to 100.
 Number test_value(ElementType type, size_t operand, int64_t index);

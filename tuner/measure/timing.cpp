@@ -33,28 +33,21 @@ bool clearly_behind(const std::vector<double>& times, double rival) {
 
 }  // namespace
 
-double time_once(const Timed& call, size_t calls) {
-  const Stopwatch watch;
-  call(calls);
-  return 1e6 * watch.seconds() / static_cast<double>(calls);
-}
-
 double queued_time(const Timed& call) {
-  const double single = time_once(call);
-  if (single > kEnoughMicroseconds) return std::min(single, time_once(call));
+  const double single = call(1);
+  if (single > kEnoughMicroseconds) return std::min(single, call(1));
   const auto calls = static_cast<size_t>(std::clamp(kEnoughMicroseconds / single, 3.0, 200.0));
-  return std::min({time_once(call, calls), time_once(call, calls), time_once(call, calls)});
+  return std::min({call(calls), call(calls), call(calls)});
 }
 
 double time_adaptively(const Timed& call, double first, double rival) {
   if (first > 2 * rival + kLoadingMicroseconds) return first;
-  const double single = time_once(call);
+  const double single = call(1);
   const size_t calls = run_length(single);
   std::vector<double> times;
   double spent = 0;
   while (true) {
-    spent +=
-        static_cast<double>(calls) * times.emplace_back(calls == 1 && times.empty() ? single : time_once(call, calls));
+    spent += static_cast<double>(calls) * times.emplace_back(calls == 1 && times.empty() ? single : call(calls));
     const bool steady = times.size() >= (calls > 1 ? 2 : 3) &&
                         std::ranges::max(std::span(times).last(2)) < 1.02 * std::ranges::min(times);
     const bool long_enough = spent > kEnoughMicroseconds && (times.size() >= 2 || spent > 5 * kEnoughMicroseconds);
@@ -65,11 +58,7 @@ double time_adaptively(const Timed& call, double first, double rival) {
   }
 }
 
-std::vector<double> race(std::span<const Timed> calls, const RaceRules& rules) {
-  return race_in_full(calls, rules).medians;
-}
-
-RaceResult race_in_full(std::span<const Timed> calls, const RaceRules& rules) {
+RaceResult race(std::span<const Timed> calls, const RaceRules& rules) {
   const Stopwatch watch;
   std::vector<std::vector<double>> times(calls.size());
   std::vector<double> medians(calls.size());
@@ -83,9 +72,8 @@ RaceResult race_in_full(std::span<const Timed> calls, const RaceRules& rules) {
       // Alternating the order gives each call two different predecessors.
       const size_t i = round % 2 == 0 ? turn : calls.size() - 1 - turn;
       if (rules.drops_losers && round >= 2 && clearly_behind(times[i], leader)) continue;
-      if (rules.before_turn) rules.before_turn(i);
 
-      times[i].push_back(time_once(calls[i], length));
+      times[i].push_back(calls[i](length));
     }
     std::ranges::transform(times, medians.begin(), median);
   }

@@ -5,30 +5,23 @@
 #include <span>
 #include <vector>
 
-#include "runtime/launcher.hpp"
 #include "tuner/measure/clock.hpp"
 
 namespace hone::tuner {
 
-/// Does this many calls and then waits once. Every time in Hone is the host's clock around such a function.
-using Timed = std::function<void(size_t calls)>;
+/// Does this many calls and then waits once. Returns the time of each, in microseconds as are all times here.
+using Timed = std::function<double(size_t calls)>;
 
-/// For a library that enqueues a call with one function and waits with another.
+/// By the host's clock, for a library that enqueues a call with one function and waits with another.
 template <typename Enqueue, typename Wait>
 Timed timed(Enqueue enqueue, Wait wait) {
   return [=](size_t calls) {
-    while (calls-- > 0) enqueue();
+    const Stopwatch watch;
+    for (size_t i = 0; i < calls; ++i) enqueue();
     wait();
+    return 1e6 * watch.seconds() / static_cast<double>(calls);
   };
 }
-
-inline Timed timed(const Session& session, Runnable runnable, Bindings bindings) {
-  return timed([runnable = std::move(runnable), bindings = std::move(bindings)] { runnable(bindings); },
-               [&session] { session.finish(); });
-}
-
-/// The time of each call, in microseconds as are all times here.
-double time_once(const Timed& call, size_t calls = 1);
 
 /// What a call costs an application that keeps its queue full: the best of three runs of about 20 ms.
 double queued_time(const Timed& call);
@@ -47,18 +40,15 @@ struct RaceRules {
   double queued_microseconds = HUGE_VAL;
   /// Whether a turn is as long as the time for the fewest rounds allows.
   bool long_turns = false;
-  /// Called with an entrant's index before each of its turns, off the clock.
-  std::function<void(size_t)> before_turn = {};
 };
-
-/// Each one's median over rounds in which all take turns, so that drift in clocks and load hits them alike.
-std::vector<double> race(std::span<const Timed> calls, const RaceRules& rules);
 
 struct RaceResult {
   std::vector<double> medians;
   /// As Trials::spread.
   double spread = 0;
 };
-RaceResult race_in_full(std::span<const Timed> calls, const RaceRules& rules);
+
+/// Each one's median over rounds in which all take turns, so that drift in clocks and load hits them alike.
+RaceResult race(std::span<const Timed> calls, const RaceRules& rules);
 
 }  // namespace hone::tuner

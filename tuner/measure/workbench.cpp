@@ -11,6 +11,11 @@ constexpr size_t kMaxKeptExpectations = 256;
 // Reading a gap of this many elements is quicker than another transfer.
 constexpr int64_t kMaxGap = 8192;
 
+// OpenCL does not tell the size of a GPU's last cache, and the largest have 50 to 96 MB.
+constexpr int64_t kLeastGpuCacheBytes = int64_t{96} << 20U, kMostRotatedBytes = int64_t{512} << 20U;
+// Each copy is aligned as the first is.
+constexpr int64_t kRotationAlignment = 1024;
+
 // Inputs have the even slots and outputs the odd ones, so that no kernel ever overwrites another problem's inputs.
 size_t slot_of(std::span<const Operand> operands, size_t operand) {
   const bool written = operands[operand].is_written();
@@ -44,7 +49,7 @@ std::vector<Stretch> stretches_of(const Expectation& expectation, std::span<cons
   return stretches;
 }
 
-std::string in_megabytes(double bytes) { return concat(std::llround(bytes / 1e6), " MB"); }
+std::string in_megabytes(double bytes) { return formatted("{} MB", std::llround(bytes / 1e6)); }
 
 }  // namespace
 
@@ -54,15 +59,26 @@ std::string memory_shortfall(const Device& device, const Routine& routine, const
     const double bytes =
         static_cast<double>(operand.offset + operand.extent) * static_cast<double>(element_bytes(operand.type));
     if (bytes > static_cast<double>(device.max_buffer_bytes)) {
-      return concat(operand.name, " needs ", in_megabytes(bytes), " of memory, and the device's largest buffer is ",
-                    in_megabytes(static_cast<double>(device.max_buffer_bytes)));
+      return formatted("{} needs {} of memory, and the device's largest buffer is {}", operand.name,
+                       in_megabytes(bytes), in_megabytes(static_cast<double>(device.max_buffer_bytes)));
     }
     total += bytes;
   }
   const auto available = static_cast<double>(device.global_bytes);
   return total > 0.9 * available
-             ? concat("it needs ", in_megabytes(total), " of memory, and the device has ", in_megabytes(available))
+             ? formatted("it needs {} of memory, and the device has {}", in_megabytes(total), in_megabytes(available))
              : "";
+}
+
+Rotation rotation_of(const Device& device, const Routine& routine, const Problem& problem) {
+  const auto cold = routine.cold_operand(problem);
+  if (!cold) return {};
+  const Operand operand = routine.operands(problem).at(*cold);
+  const int64_t stride = round_up(std::max<int64_t>(1, operand.extent), kRotationAlignment);
+  const int64_t cache = std::max(device.cache_bytes, device.is_cpu() ? 0 : kLeastGpuCacheBytes);
+  const int64_t room = std::min({2 * cache, kMostRotatedBytes, device.max_buffer_bytes / 4, device.global_bytes / 16});
+  const int64_t bytes = stride * static_cast<int64_t>(element_bytes(operand.type));
+  return {*cold, stride, bytes >= room ? 1 : ceil_div(room, bytes)};
 }
 
 void Workbench::provide(size_t slot, const Operand& operand) {
@@ -88,7 +104,23 @@ void Workbench::provide(size_t slot, const Operand& operand) {
 }
 
 Bindings Workbench::bind(const Routine& routine, const Problem& problem, const Scalars& scalars) {
-  const std::vector<Operand> operands = routine.operands(problem);
+  return bind(routine.operands(problem), scalars);
+}
+
+Timed Workbench::timed(const Routine& routine, const Problem& problem, Runnable runnable, const Scalars& scalars) {
+  const Rotation rotation = rotation_of(device_, routine, problem);
+  std::vector<Operand> operands = routine.operands(problem);
+  const int64_t first = operands.at(rotation.operand).offset;
+  operands[rotation.operand].extent = rotation.extent_of(rotation.operand, operands[rotation.operand]);
+  const auto enqueue = [=, this, runnable = std::move(runnable),
+                        bindings = std::make_shared<Bindings>(bind(operands, scalars))] {
+    bindings->operands[rotation.operand].offset = first + rotation.offset(++turn_);
+    runnable(*bindings);
+  };
+  return tuner::timed(enqueue, [this] { session_.finish(); });
+}
+
+Bindings Workbench::bind(std::span<const Operand> operands, const Scalars& scalars) {
   size_t held = 0;
   size_t growth = 0;
   for (const auto& slot : pool_) held += static_cast<size_t>(slot.second.elements) * element_bytes(slot.second.type);
@@ -97,7 +129,7 @@ Bindings Workbench::bind(const Routine& routine, const Problem& problem, const S
     growth += operands[i].end_in_bytes() -
               std::min(operands[i].end_in_bytes(), static_cast<size_t>(pooled.elements) * element_bytes(pooled.type));
   }
-  if (growth > 0 && held + growth > static_cast<size_t>(device_bytes_) / 2) pool_.clear();
+  if (growth > 0 && held + growth > static_cast<size_t>(device_.global_bytes) / 2) pool_.clear();
 
   Bindings bindings{{}, scalars};
   for (size_t i = 0; i < operands.size(); ++i) {
@@ -112,8 +144,8 @@ Bindings Workbench::bind(const Routine& routine, const Problem& problem, const S
 
 const Expectation& Workbench::expectation(const Routine& routine, const Problem& problem, const Scalars& scalars,
                                           double effort) {
-  const std::string key = concat(routine.tag(problem), ' ', scalars.alpha.real(), ' ', scalars.alpha.imag(), ' ',
-                                 scalars.beta.real(), ' ', scalars.beta.imag(), ' ', effort);
+  const std::string key = formatted("{} {} {} {} {} {}", routine.tag(problem), scalars.alpha.real(),
+                                    scalars.alpha.imag(), scalars.beta.real(), scalars.beta.imag(), effort);
   if (const auto known = expectations_.find(key); known != expectations_.end()) return known->second;
   if (expectations_.size() >= kMaxKeptExpectations) expectations_.clear();
   const std::vector<Operand> operands = routine.operands(problem);
@@ -153,14 +185,14 @@ CheckedRun Workbench::run_checked(const Routine& routine, const Problem& problem
     }
     return session_.queue.enqueueWriteBuffer(buffer, CL_FALSE, at, stretch.bytes.size(), stretch.bytes.data());
   });
-  CheckedRun run{time_once(timed(session_, runnable, bindings)), {}};
+  CheckedRun run{tuner::timed(session_, runnable, bindings)(1), {}};
   transfer([&](const cl::Buffer& buffer, size_t at, Stretch& stretch) {
     return session_.queue.enqueueReadBuffer(buffer, CL_FALSE, at, stretch.bytes.size(), stretch.bytes.data());
   });
   for (Stretch& stretch : stretches) {
     const ElementType type = operands[stretch.operand].type;
     for (const ExpectedValue& value : stretch.values)
-      run.verdict.judge(value, decode(type, stretch.element(value, type)), type, rigour);
+      judge_element(value, decode(type, stretch.element(value, type)), type, rigour, run.verdict);
   }
   return run;
 }

@@ -31,7 +31,7 @@ struct LandscapeTable {
       const auto time = std::ranges::find(cells, "time_ms", lower);
       if (time == cells.end() || cells.size() < 2) continue;
       if (cells.size() > kMaxLandscapeParameters)
-        throw Error("more columns than the limit of ", kMaxLandscapeParameters);
+        throw Error("more columns than the limit of {}", kMaxLandscapeParameters);
       time_column = static_cast<size_t>(time - cells.begin());
       names = std::move(cells);
       separator = candidate;
@@ -44,13 +44,13 @@ struct LandscapeTable {
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
     if (cells.empty() || cells == names) return;
     if (cells.size() > names.size() || cells.size() + 1 < names.size())
-      throw Error("has ", counted(cells.size(), "cell"), " under a header of ", names.size());
+      throw Error("has {} under a header of {}", counted(cells.size(), "cell"), names.size());
     cells.resize(names.size());
     std::string time = cells[time_column];
     // Where semicolons separate cells, a comma is the decimal mark.
     if (separator == ';') std::ranges::replace(time, ',', '.');
     if (!time.empty() && parse_number(time).value_or(0) <= 0)
-      throw Error("time_ms is '", excerpt(cells[time_column]), "', not a number above 0; leave it empty for a failure");
+      throw Error("time_ms is '{}', not a number above 0; leave it empty for a failure", excerpt(cells[time_column]));
     times.push_back(parse_number(time));
     rows.push_back(std::move(cells));
   }
@@ -66,7 +66,7 @@ Parameter column_parameter(const LandscapeTable& table, size_t column, std::vect
   std::map<Key, uint16_t> indices;
   for (const CsvRow& row : table.rows) indices.emplace(key_of(row), 0);
   if (indices.size() > Space::kMaxValues)
-    throw Error("column ", excerpt(table.names[column]), " has more values than the limit of ", Space::kMaxValues);
+    throw Error("column {} has more values than the limit of {}", excerpt(table.names[column]), Space::kMaxValues);
   Parameter parameter{table.names[column], {}};
   for (auto& [key, index] : indices) {
     index = static_cast<uint16_t>(parameter.values.size());
@@ -81,7 +81,7 @@ LandscapeTable read_table(const Path& path) {
   TextFile file(path);
   LandscapeTable table;
   while (const auto line = file.next_line()) {
-    located(concat("line ", file.line_number()), [&] {
+    located(formatted("line {}", file.line_number()), [&] {
       if (table.names.empty()) {
         table.take_header(*line);
       } else {
@@ -119,7 +119,7 @@ Landscape Landscape::of(std::span<const Sample> samples) {
     for (const auto& entry : sample.parameters.entries()) names.insert(entry.first);
   }
   if (names.size() > kMaxLandscapeParameters)
-    throw Error("more parameters than the limit of ", kMaxLandscapeParameters);
+    throw Error("more parameters than the limit of {}", kMaxLandscapeParameters);
   LandscapeTable table{{names.begin(), names.end()}, names.size()};
   for (const Sample& sample : samples) {
     CsvRow& row = table.rows.emplace_back();

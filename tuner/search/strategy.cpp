@@ -36,7 +36,7 @@ std::unique_ptr<Strategy> make_strategy(std::string_view name, const Space& spac
   if (name == "guided") return make_guided_strategy(space, seed);
   if (name == "random") return std::make_unique<Blind>(space, seed, &Sampler::any);
   if (name == "exhaustive") return std::make_unique<Blind>(space, seed, &Sampler::next_in_order);
-  throw UsageError("unknown strategy '", excerpt(name), "': use ", join(kStrategies, ", "));
+  throw UsageError("unknown strategy '{}': use {}", excerpt(name), join(kStrategies, ", "));
 }
 
 }  // namespace hone::tuner

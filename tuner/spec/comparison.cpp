@@ -108,9 +108,9 @@ void Answer::judge(std::span<const std::byte> result, std::span<const std::byte>
     verdict.is_rounding = is_finite && error <= rounding_allowance(type) * scale;
     if (!verdict.fault.empty()) continue;
     const bool is_untouched = !before.empty() && std::memcmp(&result[i * bytes], &before[i * bytes], bytes) == 0;
-    verdict.fault = concat("element ", i, " of ", excerpt(output_->name), " is ", general(actual, 9), ", not ",
-                           general(expected, 9), is_summed ? ", which takes the summed error past its threshold" : "",
-                           is_untouched ? kUntouched : "");
+    verdict.fault =
+        formatted("element {} of {} is {:.9g}, not {:.9g}{}{}", i, excerpt(output_->name), actual, expected,
+                  is_summed ? ", which takes the summed error past its threshold" : "", is_untouched ? kUntouched : "");
   }
 }
 
@@ -129,7 +129,7 @@ std::string Answer::weakness(std::span<const std::byte> before) const {
     nans += std::isnan(value) ? 1 : 0;
     zeros += value == 0 ? 1 : 0;
   }
-  const std::string answers = concat("the answers for ", excerpt(output_->name));
+  const std::string answers = formatted("the answers for {}", excerpt(output_->name));
   if (nans > 0 && nans + zeros == count) return answers + (zeros == 0 ? " are all NaN" : " are all NaN or 0");
   // A user who gives zeros as the answer for a buffer that held something else is tuning a kernel that clears it.
   if (zeros == count) return output_->answer && !accepts(before) ? "" : answers + " are all 0";

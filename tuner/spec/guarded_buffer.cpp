@@ -85,13 +85,13 @@ void GuardedBuffer::judge(tuner::Verdict& verdict, std::vector<std::byte>& room)
   };
   const bool is_clean_before = is_unchanged(0, guard_bytes_);
   if (!is_clean_before || !is_unchanged(guard_bytes_ + data_bytes_, guard_bytes_)) {
-    verdict = {.fault = concat("it wrote ", is_clean_before ? "past the end" : "before the start", " of ",
-                               excerpt(argument_.name)),
+    verdict = {.fault = formatted("it wrote {} of {}", is_clean_before ? "past the end" : "before the start",
+                                  excerpt(argument_.name)),
                .has_strayed = true};
   }
   if (!verdict.fault.empty() && !verdict.is_rounding) return;
   if (argument_.access == Operand::Access::read && !is_unchanged(guard_bytes_, data_bytes_))
-    verdict = {.fault = concat("it changed ", excerpt(argument_.name), ", which is ReadOnly")};
+    verdict = {.fault = formatted("it changed {}, which is ReadOnly", excerpt(argument_.name))};
   if (answer_) answer_->judge(data_in(now), data_in(image_), verdict);
 }
 

@@ -10,7 +10,7 @@ using Memory = KernelArgument::Memory;
 cl::Kernel kernel_of(Programs& programs, const ProgramSource& source, std::string_view name) {
   cl_int status = CL_SUCCESS;
   cl::Kernel kernel(*programs.get(source), std::string(name).c_str(), &status);
-  check(status, concat("find the kernel ", name));
+  check(status, formatted("find the kernel {}", name));
   return kernel;
 }
 
@@ -48,7 +48,8 @@ std::optional<ElementType> element_type(std::string_view type) {
 std::string mismatch(const Declared& wanted, const KernelArgument& given) {
   if (wanted.type.starts_with("image") || wanted.type == "sampler_t") return "Hone does not pass images or samplers";
   constexpr std::array kMemories = {"a Scalar", "a Vector", "Local"};
-  if (wanted.memory != given.memory) return concat("the spec's is ", kMemories.at(static_cast<size_t>(given.memory)));
+  if (wanted.memory != given.memory)
+    return formatted("the spec's is {}", kMemories.at(static_cast<size_t>(given.memory)));
   const auto type = element_type(wanted.type);
   const bool is_bytes = given.type == ElementType::u8 && given.lanes > 1;
   if (!type || is_bytes || given.memory == Memory::local || *type == given.type) return {};
@@ -58,8 +59,8 @@ std::string mismatch(const Declared& wanted, const KernelArgument& given) {
                                                       : precision_of(*type) || precision_of(given.type) ||
                                                             element_bytes(*type) != element_bytes(given.type);
   if (!differs) return {};
-  return concat("the spec's is ", precision_of(given.type) ? "a real" : "an integer", " of ",
-                8 * element_bytes(given.type), " bits");
+  return formatted("the spec's is {} of {} bits", precision_of(given.type) ? "a real" : "an integer",
+                   8 * element_bytes(given.type));
 }
 
 void check_signature(cl::Kernel kernel, const Spec& spec, const KernelLaunch& launch) {
@@ -67,8 +68,9 @@ void check_signature(cl::Kernel kernel, const Spec& spec, const KernelLaunch& la
   const size_t given = launch.arguments.size();
   if (needed != given) {
     const auto missing = given < needed ? declared(kernel, static_cast<cl_uint>(given)) : std::nullopt;
-    throw Error(launch.kernel, " needs ", counted(needed, "argument"), ", and ", given, given == 1 ? " is" : " are",
-                " given", missing ? concat(": the first that is missing is ", missing->type, ' ', missing->name) : "");
+    throw Error("{} needs {}, and {}{} given{}", launch.kernel, counted(needed, "argument"), given,
+                given == 1 ? " is" : " are",
+                missing ? formatted(": the first that is missing is {} {}", missing->type, missing->name) : "");
   }
   for (cl_uint i = 0; i < needed; ++i) {
     const KernelArgument& argument = spec.arguments[launch.arguments[i]];
@@ -77,10 +79,10 @@ void check_signature(cl::Kernel kernel, const Spec& spec, const KernelLaunch& la
     const std::array<std::byte, sizeof Argument::bytes> zeros{};
     if (fault.empty() && argument.memory == Memory::scalar &&
         kernel.setArg(i, static_cast<size_t>(argument.value_bytes()), zeros.data()) != CL_SUCCESS)
-      fault = concat("it does not take the spec's ", counted(argument.value_bytes(), "byte"));
+      fault = formatted("it does not take the spec's {}", counted(argument.value_bytes(), "byte"));
     if (fault.empty()) continue;
-    throw Error(excerpt(argument.name), " does not suit ", launch.kernel, ": the kernel declares ",
-                wanted ? concat(wanted->type, ' ', wanted->name) : "another type", ", and ", fault);
+    throw Error("{} does not suit {}: the kernel declares {}, and {}", excerpt(argument.name), launch.kernel,
+                wanted ? formatted("{} {}", wanted->type, wanted->name) : "another type", fault);
   }
 }
 
@@ -96,7 +98,7 @@ void check_signatures(Programs& programs, const Spec& spec, const Program& progr
   // Some drivers tell types only for a program that they have just compiled with an option. One such has to do.
   std::string key = "signatures " + program.source;
   for (const KernelArgument& argument : spec.arguments)
-    key += concat(' ', static_cast<int>(argument.memory), ' ', static_cast<int>(argument.type), ' ', argument.lanes);
+    key += formatted(" {} {} {}", static_cast<int>(argument.memory), static_cast<int>(argument.type), argument.lanes);
   if (!lacks_types || programs.cache().find(key)) return;
   Programs uncached(programs.context(), programs.device(), DiskCache({}));
   ProgramSource source = schedule.launches.front().program;

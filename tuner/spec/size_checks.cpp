@@ -11,7 +11,9 @@
 namespace hone::spec {
 namespace {
 
+using tuner::Operation;
 using tuner::Readiness;
+using tuner::Reply;
 using tuner::Task;
 
 constexpr size_t kFinalists = 3;
@@ -113,8 +115,10 @@ class SizeChecker {
     const auto [known, is_new] = local_bytes_.try_emplace({task.problem, config.text()});
     if (is_new && lab_.builds().readiness(task.family().schedule(lab_.device(), task.problem, config).value()) ==
                       Readiness::ready) {
-      if (const Json reply = lab_.ask(task, "local_bytes", {config}); !tuner::is_failure(reply))
-        known->second = count_member(reply, "bytes");
+      if (const Reply reply =
+              lab_.ask(task, lab_.request(Operation::local_bytes, task.family(), task.problem, {config}));
+          !reply.has_failed())
+        known->second = reply.local_bytes;
     }
     return known->second;
   }
@@ -153,28 +157,30 @@ class SizeChecker {
     if (unanswered_.contains(task.problem) || !is_built(task, config)) return {Finding::unknown};
 
     const bool is_larger = !std::ranges::equal(task.problem.values, tuned.problem.values, std::less_equal());
-    const auto blame = [&](const Config& culprit, Json reply) {
-      if (reply["cause"] != kWrongAnswer)
-        reply["detail"] = concat("at ", task.routine().brief(task.problem), ", ", text_member(reply, "detail"));
+    const auto blame = [&](const Config& culprit, Reply reply) {
+      if (reply.failure.cause != kWrongAnswer)
+        reply.failure.detail = formatted("at {}, {}", task.routine().brief(task.problem), reply.failure.detail);
       // A larger problem may simply take long.
-      const bool is_fault = !(is_larger && reply["cause"] == "timeout") && lab_.record_failure(task, culprit, reply);
+      const bool is_fault =
+          !(is_larger && reply.failure.cause == "timeout") && lab_.record_failure(task, culprit, reply.failure);
       if (is_fault) failed_.insert(culprit.text());
       return Check{is_fault && culprit == config ? Finding::wrong : Finding::unknown};
     };
     const tuner::Stopwatch watch;
-    const Json answers = lab_.ask(task, "answers", trusted);
+    const Reply answers = lab_.ask(task, lab_.request(Operation::answers, task.family(), task.problem, trusted));
     answering_microseconds_.try_emplace(task.problem, 1e6 * watch.seconds());
-    if (tuner::is_failure(answers)) {
+    if (answers.has_failed()) {
       unanswered_.insert(task.problem);
       return trusted.empty() ? Check{Finding::unknown} : blame(trusted.front(), answers);
     }
     const double usual = tuned.trials->outcomes.at(config.text()).microseconds;
-    const Json reply =
-        lab_.ask(task, "time", {config}, {{"rival", 0}}, kPatienceSeconds + kPatienceCalls * 1e-6 * usual);
-    if (!tuner::is_failure(reply)) return {Finding::right, reply["times"][0]};
+    tuner::Request timing = lab_.request(Operation::time, task.family(), task.problem, {config});
+    timing.rival_microseconds = 0;
+    const Reply reply = lab_.ask(task, timing, kPatienceSeconds + kPatienceCalls * 1e-6 * usual);
+    if (!reply.has_failed()) return {Finding::right, reply.times.medians[0]};
     // The user's tolerance is meant for the user's sizes, and rounding errors grow with them.
-    if (is_larger && reply.value("rounding", false)) return {Finding::right, HUGE_VAL};
-    if (reply["cause"] == kWrongAnswer && !holds_there(tuned, task, config)) return {Finding::unknown};
+    if (is_larger && reply.failure.is_rounding) return {Finding::right, HUGE_VAL};
+    if (reply.failure.cause == kWrongAnswer && !holds_there(tuned, task, config)) return {Finding::unknown};
     return blame(config, reply);
   }
 
@@ -239,13 +245,13 @@ class SizeChecker {
     if (spec_.sizes.empty() || winner == nullptr || !lab_.on_note || !told_.insert(winner->first).second) return;
     if (const auto passed = passed_.find(winner->first); passed != passed_.end() && passed->second > 0) return;
     const bool failed = failed_.contains(winner->first) || lab_.is_offender(task, Config::parse(winner->first));
-    lab_.on_note(concat(winner->first, " will serve only the sizes that it was tuned for, as ",
-                        failed ? "it fails at others. A condition can tell Hone which sizes it needs"
-                        : failed_.contains(default_.text())
-                            ? "the default fails at others. A condition can tell Hone which sizes they need"
-                        : !can_check_                ? "the data in files does not let Hone check it at others"
-                        : lab_.seconds() > deadline_ ? "the budget left no time to check it at others"
-                                                     : "Hone could not check it at all the others that it tried"));
+    lab_.on_note(formatted("{} will serve only the sizes that it was tuned for, as {}", winner->first,
+                           failed ? "it fails at others. A condition can tell Hone which sizes it needs"
+                           : failed_.contains(default_.text())
+                               ? "the default fails at others. A condition can tell Hone which sizes they need"
+                           : !can_check_                ? "the data in files does not let Hone check it at others"
+                           : lab_.seconds() > deadline_ ? "the budget left no time to check it at others"
+                                                        : "Hone could not check it at all the others that it tried"));
   }
 
   tuner::Lab& lab_;

@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "kernels/spec/family.hpp"
-#include "tuner/own_backend.hpp"
-#include "tuner/spec/examiner.hpp"
-#include "tuner/spec/signature.hpp"
+#include "tuner/spec/backend.hpp"
 #include "tuner/spec/size_checks.hpp"
 
 namespace hone::spec {
@@ -14,23 +12,6 @@ namespace {
 
 // So many configurations that agree with each other, and none with the default, put the default in doubt.
 constexpr size_t kDissenters = 4;
-
-class SpecBackend final : public tuner::OwnBackend {
- public:
-  SpecBackend(const Session& session, const Device& device, const DiskCache& cache, const Spec& spec)
-      : OwnBackend(session, device, cache), spec_(spec) {}
-
-  Runnable prepare(const tuner::Candidate& candidate) override {
-    check_signatures(programs(), spec_, spec_.tuned, schedule_of(candidate));
-    return OwnBackend::prepare(candidate);
-  }
-  int64_t local_bytes(const tuner::Candidate& candidate) override {
-    return static_local_bytes(programs(), schedule_of(candidate));
-  }
-
- private:
-  const Spec& spec_;
-};
 
 // Faults agree if they name the same element, and the same first digits for it.
 void require_agreement_with_default(const tuner::Task& task) {
@@ -46,9 +27,10 @@ void require_agreement_with_default(const tuner::Task& task) {
   }
   for (const auto& [fault, count] : dissenters) {
     if (count < kDissenters || agreeing > 1) continue;
-    throw Error("at ", task.routine().brief(task.problem), ", ", count,
-                " configurations agree with each other and none "
-                "with the default, whose outputs are the only answers. Correct the Default, or give a reference");
+    throw Error(
+        "at {}, {} configurations agree with each other and none with the default, whose outputs are the only answers. "
+        "Correct the Default, or give a reference",
+        task.routine().brief(task.problem), count);
   }
 }
 
@@ -72,14 +54,8 @@ tuner::Target::Answers SpecTarget::answers() const {
   return spec_->is_own_reference() ? Answers::from_default : Answers::from_reference;
 }
 
-std::unique_ptr<tuner::Examiner> SpecTarget::examiner(const Session& session, const Device& device,
-                                                      const DiskCache& cache, const tuner::Backend& /*backend*/) const {
-  return std::make_unique<SpecExaminer>(session, device, cache, *spec_);
-}
-
-std::unique_ptr<tuner::Backend> SpecTarget::open(const Session& session, const Device& device,
-                                                 const DiskCache& cache) const {
-  return std::make_unique<SpecBackend>(session, device, cache, *spec_);
+std::unique_ptr<tuner::Backend> SpecTarget::open(std::string_view device, const DiskCache& cache) const {
+  return std::make_unique<SpecBackend>(device, cache, *spec_);
 }
 
 void SpecTarget::conclude(tuner::Lab& lab, std::span<tuner::Task> tasks, double deadline) const {

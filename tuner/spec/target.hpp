@@ -22,11 +22,7 @@ class SpecTarget final : public tuner::OwnTarget {
   [[nodiscard]] std::span<const Family> families() const override { return {&family_, 1}; }
   [[nodiscard]] Json worker_briefing() const override;
   [[nodiscard]] Answers answers() const override;
-  [[nodiscard]] std::unique_ptr<tuner::Examiner> examiner(const Session& session, const Device& device,
-                                                          const DiskCache& cache,
-                                                          const tuner::Backend& backend) const override;
-  [[nodiscard]] std::unique_ptr<tuner::Backend> open(const Session& session, const Device& device,
-                                                     const DiskCache& cache) const override;
+  [[nodiscard]] std::unique_ptr<tuner::Backend> open(std::string_view device, const DiskCache& cache) const override;
   [[nodiscard]] Reference reference(const Problem& problem) const override { return references_.of(problem); }
   [[nodiscard]] Database valid_part(Database database) const override {
     return references_.valid_part(std::move(database));

@@ -58,27 +58,27 @@ std::optional<Builders::Job> Builders::next_job(size_t index) {
 void Builders::serve(WorkerSetup setup, size_t index) {
   setup.interrupted = &closing_;
   WorkerProcess worker(std::move(setup));
-  const auto attempt = [](const auto& action) -> Json {
+  const auto attempt = [](const auto& action) -> std::optional<Reply> {
     try {
       return action();
     } catch (const std::exception& failure) {
-      return {{"cause", kNoWorker}, {"detail", failure.what()}};
+      return Reply::failed(kNoWorker, failure.what());
     } catch (const Interrupted&) {
-      return {};
+      return std::nullopt;
     }
   };
   // Starting takes seconds on a GPU, so it is done before there is work. The first worker never gives up.
-  if (is_failure(attempt([&] { return worker.start(); })) && index > 0) return;
+  if (attempt([&] { return worker.start(); }).value_or(Reply()).has_failed() && index > 0) return;
   while (auto job = next_job(index)) {
     const Stopwatch watch;
     const auto give_up_if_dropped = [this, before = times_dropped_.load()] {
       if (times_dropped_ != before) throw Interrupted{};
     };
     job->reply = attempt([&] { return worker.ask(job->request, job->timeout_seconds, give_up_if_dropped); });
-    if (job->reply.is_null()) worker.stop();
+    if (!job->reply) worker.stop();
     job->seconds = watch.seconds();
     const std::lock_guard lock(mutex_);
-    if (index > 0 && is_failure(job->reply) && job->reply["cause"] == kNoWorker) {
+    if (index > 0 && job->reply && job->reply->failure.cause == kNoWorker) {
       waiting_.push_front(std::move(*job));
       return changed_.notify_all();
     }

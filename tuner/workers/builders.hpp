@@ -15,10 +15,10 @@ class Builders {
  public:
   struct Job {
     std::string key;
-    Json request;
+    Request request;
     double timeout_seconds;
-    /// Filled in when it is done; null if the job was dropped.
-    Json reply = {};
+    /// Filled in when it is done, unless the job was dropped.
+    std::optional<Reply> reply = {};
     double seconds = 0;
   };
 

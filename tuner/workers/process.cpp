@@ -18,60 +18,59 @@ std::string WorkerProcess::reap() {
   const ChildProcess::Ending ending = child_->stop();
   child_.reset();
   was_killed_ = ending.killed;
-  return ending.fault.empty() ? concat("the driver called exit(", ending.exit_status, ')')
+  return ending.fault.empty() ? formatted("the driver called exit({})", ending.exit_status)
                               : "the process died: " + ending.fault;
 }
 
-Json WorkerProcess::exchange(const Json& request, double timeout_seconds, const std::function<void()>& tick) {
+Reply WorkerProcess::exchange(const Request& request, double timeout_seconds, const std::function<void()>& tick) {
   const Stopwatch watch;
-  child_->send(json_text(request) + '\n');
+  child_->send(encoded(request));
   std::string reply;
   double waited = 0;
   double polled_at = 0;
-  while (!reply.ends_with('\n')) {
+  while (!is_whole_message(reply)) {
     if (setup_.interrupted != nullptr && *setup_.interrupted) {
       stop();
       throw Interrupted{};
     }
     const auto bytes = child_->receive(kPollInterval);
-    if (!bytes) return {{"cause", "crash"}, {"detail", reap()}};
+    if (!bytes) return Reply::failed("crash", reap());
     if (bytes->empty()) {
       if (tick) tick();
       const double now = watch.seconds();
       waited += std::min(now - std::exchange(polled_at, now), kLongestPollSeconds);
       if (waited <= timeout_seconds) continue;
       stop();
-      return {{"cause", "timeout"},
-              {"detail", concat("no answer within ", to_significant_digits(timeout_seconds, 2), " s")}};
+      return Reply::failed("timeout", formatted("no answer within {} s", to_significant_digits(timeout_seconds, 2)));
     }
 
     reply += *bytes;
   }
-  Json answer = parse_json(reply);
-  if (is_failure(answer) && !answer.value("healthy", false)) stop();
+  Reply answer = reply_from(reply);
+  if (answer.has_failed() && !answer.failure.is_worker_healthy) stop();
   return answer;
 }
 
-const Json& WorkerProcess::start() {
+const Reply& WorkerProcess::start() {
   if (child_) return welcome_;
   child_ = std::make_unique<ChildProcess>(setup_.executable, "worker", setup_.environment);
-  if (!setup_.greeting.is_null()) welcome_ = exchange(setup_.greeting, kStartSeconds);
-  if (is_failure(welcome_)) {
+  welcome_ = exchange(setup_.greeting, kStartSeconds);
+  if (welcome_.has_failed()) {
     stop();
-    const std::string detail = text_member(welcome_, "detail");
-    throw Error(welcome_["cause"] == "launch" ? detail : "the OpenCL driver does not start: " + detail);
+    const std::string& detail = welcome_.failure.detail;
+    throw Error(welcome_.failure.cause == "launch" ? detail : "the OpenCL driver does not start: " + detail);
   }
   return welcome_;
 }
 
-Json WorkerProcess::ask(const Json& request, double timeout_seconds, const std::function<void()>& tick) {
+Reply WorkerProcess::ask(const Request& request, double timeout_seconds, const std::function<void()>& tick) {
   start();
-  Json reply = exchange(request, timeout_seconds, tick);
+  Reply reply = exchange(request, timeout_seconds, tick);
   // No fault raises SIGKILL: it comes from a person, or from the system when memory is short.
-  if (reply.value("cause", "") != "crash" || !was_killed_) return reply;
+  if (reply.failure.cause != "crash" || !was_killed_) return reply;
   start();
   reply = exchange(request, timeout_seconds, tick);
-  if (reply.value("cause", "") == "crash" && was_killed_) reply["cause"] = kOutOfMemory;
+  if (reply.failure.cause == "crash" && was_killed_) reply.failure.cause = kOutOfMemory;
   return reply;
 }
 

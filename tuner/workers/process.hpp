@@ -6,9 +6,9 @@
 #include <memory>
 #include <optional>
 
-#include "core/json.hpp"
 #include "core/platform/child_process.hpp"
 #include "core/platform/files.hpp"
+#include "tuner/workers/protocol.hpp"
 
 namespace hone::tuner {
 
@@ -20,8 +20,8 @@ struct WorkerSetup {
   /// Run with the single argument "worker", it must call serve_as_worker().
   Path executable;
   std::map<std::string, std::string> environment;
-  /// Sent first, and again after each restart; null for none.
-  Json greeting;
+  /// Sent first, and again after each restart.
+  Request greeting;
   const std::atomic<bool>* interrupted = nullptr;
 };
 
@@ -32,23 +32,21 @@ class WorkerProcess {
   WorkerProcess(const WorkerProcess&) = delete;
 
   /// Starts it if need be, and returns its reply to the greeting. Throws if it cannot be started.
-  const Json& start();
+  const Reply& start();
   /// A crash or a hang comes back as a reply with that cause.
   /// `tick` is called while waiting.
-  Json ask(const Json& request, double timeout_seconds, const std::function<void()>& tick = {});
+  Reply ask(const Request& request, double timeout_seconds, const std::function<void()>& tick = {});
   void stop() { child_.reset(); }
 
  private:
-  Json exchange(const Json& request, double timeout_seconds, const std::function<void()>& tick = {});
+  Reply exchange(const Request& request, double timeout_seconds, const std::function<void()>& tick = {});
   std::string reap();
 
   WorkerSetup setup_;
   std::unique_ptr<ChildProcess> child_;
   bool was_killed_ = false;
 
-  Json welcome_;
+  Reply welcome_;
 };
-
-inline bool is_failure(const Json& reply) { return reply.contains("cause"); }
 
 }  // namespace hone::tuner

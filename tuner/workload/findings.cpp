@@ -15,9 +15,9 @@ std::string Findings::skipped_lines() const {
   for (const auto& [reason, lines] : skipped_) {
     total += lines.count;
     parts.push_back(
-        concat(lines.count, ' ', reason, " (", lines.count == 1 ? "line " : "from line ", lines.first, ')'));
+        formatted("{} {} ({}{})", lines.count, reason, lines.count == 1 ? "line " : "from line ", lines.first));
   }
-  return total == 0 ? "" : concat("skipped ", counted(total, "line"), ": ", join(parts, ", "));
+  return total == 0 ? "" : formatted("skipped {}: {}", counted(total, "line"), join(parts, ", "));
 }
 
 }  // namespace hone::workload

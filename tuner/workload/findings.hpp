@@ -18,7 +18,7 @@ class Findings {
     } catch (const Skipped& skipped) {
       skip(skipped.reason, line);
     } catch (const Error& failure) {
-      throw Error("line ", line, ": ", failure.what());
+      throw Error("line {}: {}", line, failure.what());
     }
   }
 

@@ -11,7 +11,7 @@ std::vector<std::pair<std::string_view, std::string>> readings_of(std::string_vi
   if (find_precision(name.substr(0, 1))) readings.emplace_back(name.substr(0, 1), name.substr(1));
   // As in idamax.
   if (name[0] == 'i' && find_precision(name.substr(1, 1)))
-    readings.emplace_back(name.substr(1, 1), concat('i', name.substr(2)));
+    readings.emplace_back(name.substr(1, 1), formatted("i{}", name.substr(2)));
   // A real result of complex data, as in dznrm2.
   if (two == "sc" || two == "dz") readings.emplace_back(name.substr(1, 1), name.substr(2));
   // A real factor for complex data, as in zdscal; and bfdot.
@@ -46,7 +46,7 @@ FunctionName parse_function_name(std::string_view text, const Context& context) 
     function.family = nullptr;
     if (context.composites.has != nullptr && context.composites.has(routine)) return function;
   }
-  throw Skipped{concat("Hone has no family for ", excerpt(name, 30))};
+  throw Skipped{formatted("Hone has no family for {}", excerpt(name, 30))};
 }
 
 }  // namespace hone::workload

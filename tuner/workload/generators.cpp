@@ -28,14 +28,14 @@ struct SuiteFile {
 };
 
 void check_count(size_t rows) {
-  if (rows > kMaxGenerated) throw Error("more problems than the limit of ", kMaxGenerated);
+  if (rows > kMaxGenerated) throw Error("more problems than the limit of {}", kMaxGenerated);
 }
 
 Json as_list(const Json& value) { return value.is_array() ? value : Json::array({value}); }
 
 // Every combination of the listed values, for fields that a row does not have yet.
 Rows crossed(Rows rows, const Json& lists) {
-  if (!lists.is_object()) throw Error(excerpt(json_text(lists)), " is not an object of fields");
+  if (!lists.is_object()) throw Error("{} is not an object of fields", excerpt(json_text(lists)));
   for (const auto& field : lists.items()) {
     Rows longer;
     for (const Settings& row : rows) {
@@ -55,8 +55,7 @@ Json sweep_values(const Json& sweep, bool geometric) {
   const int64_t to = count_member(sweep, "to");
   const char* key = geometric ? "radix" : "step";
   const int64_t step = sweep.contains(key) ? count_member(sweep, key) : geometric ? 2 : from;
-  if (from < 1 || step < (geometric ? 2 : 1))
-    throw Error("a sweep from ", from, " with ", key, ' ', step, " never ends");
+  if (from < 1 || step < (geometric ? 2 : 1)) throw Error("a sweep from {} with {} {} never ends", from, key, step);
   Json values = Json::array();
   for (int64_t value = from; value <= to;
        value = geometric ? (value > to / step ? to + 1 : value * step) : value + step) {
@@ -115,7 +114,7 @@ Rows tabled(const Json& table) {
   Rows rows;
   for_each_element(table, "rows", [&](const Json& cells) {
     if (!cells.is_array() || cells.size() != columns.size())
-      throw Error("is not a list of ", counted(columns.size(), "value"));
+      throw Error("is not a list of {}", counted(columns.size(), "value"));
     Settings& row = rows.emplace_back();
     for (size_t i = 0; i < cells.size(); ++i) row.set(plain_text(columns[i]), plain_text(cells[i]));
   });
@@ -133,7 +132,7 @@ Rows sampled(const Json& sample) {
       const Json& bounds = field.value();
       if (!bounds.is_object()) {
         const Json values = as_list(bounds);
-        if (values.empty()) throw Error("'", excerpt(field.key()), "' has no values");
+        if (values.empty()) throw Error("'{}' has no values", excerpt(field.key()));
         row.set(field.key(), plain_text(values[random() % values.size()]));
         continue;
       }
@@ -181,7 +180,7 @@ bool passes(std::span<const Family> families, const Item& item, const std::strin
     return family.routine->find_field(key) || !family.routine->property({}, key).empty();
   };
   if (text.empty() && std::ranges::any_of(families, has_field)) return false;
-  if (text.empty()) throw Error("cannot filter on '", excerpt(key), "'");
+  if (text.empty()) throw Error("cannot filter on '{}'", excerpt(key));
   if (!condition.is_object()) {
     const Json allowed = as_list(condition);
     return std::any_of(allowed.begin(), allowed.end(), [&](const Json& value) {
@@ -216,18 +215,18 @@ class Generator {
       return located(path.string(), [&] {
         const SuiteFile file{object_member(parse_json(TextFile(path).rest()), "suites"), path.parent_path()};
         if (!file.suites.contains(reference.substr(colon + 1)))
-          throw Error("has no suite '", excerpt(reference.substr(colon + 1)), "'; it has ", names_in(file));
+          throw Error("has no suite '{}'; it has {}", excerpt(reference.substr(colon + 1)), names_in(file));
         return suite(reference.substr(colon + 1), file, depth);
       });
     }
     const SuiteFile& owner = home.suites.contains(reference) ? home : shipped_;
     if (!owner.suites.contains(reference))
-      throw UsageError("unknown suite '", excerpt(reference), "': use ", names_in(shipped_), ", or FILE:NAME");
+      throw UsageError("unknown suite '{}': use {}, or FILE:NAME", excerpt(reference), names_in(shipped_));
     if (std::ranges::count(open_, &owner.suites[std::string(reference)]) > 0)
-      throw Error("suite '", excerpt(reference), "' includes itself");
+      throw Error("suite '{}' includes itself", excerpt(reference));
     open_.push_back(&owner.suites[std::string(reference)]);
     Rows rows =
-        located(concat("suite '", excerpt(reference), "'"), [&] { return generate(*open_.back(), owner, depth + 1); });
+        located(formatted("suite '{}'", excerpt(reference)), [&] { return generate(*open_.back(), owner, depth + 1); });
     open_.pop_back();
     return rows;
   }
@@ -238,9 +237,9 @@ class Generator {
       for (const auto& [key, value] : row.entries()) record.set(key, value);
       record.add_to(workload, context_);
     } catch (const Skipped& skipped) {
-      throw Error("problem '", excerpt(row.text(), 120), "': ", skipped.reason);
+      throw Error("problem '{}': {}", excerpt(row.text(), 120), skipped.reason);
     } catch (const Error& failure) {
-      throw Error("problem '", excerpt(row.text(), 120), "': ", failure.what());
+      throw Error("problem '{}': {}", excerpt(row.text(), 120), failure.what());
     }
   }
 
@@ -255,14 +254,15 @@ class Generator {
   }
 
   Rows generate(const Json& node, const SuiteFile& home, int depth) {
-    if (depth > kMaxSuiteDepth) throw Error("generators nest deeper than the limit of ", kMaxSuiteDepth);
+    if (depth > kMaxSuiteDepth) throw Error("generators nest deeper than the limit of {}", kMaxSuiteDepth);
     Rows rows = node.is_string()  ? suite(plain_text(node), home, depth)
                 : node.is_array() ? chained(node, home, depth)
                                   : source(node, home, depth);
     if (node.contains("with")) rows = crossed(std::move(rows), node["with"]);
     if (node.contains("where")) rows = filtered(rows, object_member(node, "where"));
     steps_ += rows.size() + 1;
-    if (steps_ > kMaxGeneratorSteps) throw Error("generators pass on more rows than the limit of ", kMaxGeneratorSteps);
+    if (steps_ > kMaxGeneratorSteps)
+      throw Error("generators pass on more rows than the limit of {}", kMaxGeneratorSteps);
     return rows;
   }
 
@@ -287,8 +287,8 @@ class Generator {
       if (node.contains("radix")) return swept(object_member(node, "radix"), true, context_.families);
       if (node.contains("sample")) return sampled(object_member(node, "sample"));
     }
-    throw Error(excerpt(json_text(node)),
-                " needs exactly one of: of, list, table, file, range, radix, sample; beside with, where and about");
+    throw Error("{} needs exactly one of: of, list, table, file, range, radix, sample; beside with, where and about",
+                excerpt(json_text(node)));
   }
 
   [[nodiscard]] Rows listed(const Json& node) const {
@@ -344,10 +344,10 @@ class Generator {
 std::vector<std::string> generate_suite(std::string_view suite, const Context& context, Workload& workload) {
   Generator generator(context);
   const Rows rows = generator.suite(suite, generator.shipped(), 0);
-  if (rows.empty()) throw Error("suite '", suite, "' yields no problem");
+  if (rows.empty()) throw Error("suite '{}' yields no problem", suite);
   // A problem that two parts of a suite both yield is still called once, unless the suite counts calls.
   Workload distinct;
-  located(concat("suite '", suite, "'"), [&] {
+  located(formatted("suite '{}'", suite), [&] {
     for (const Settings& row : rows) generator.add(row, distinct);
   });
   const bool counts_calls = std::ranges::any_of(rows, [](const Settings& row) { return row.find("calls") != nullptr; });
@@ -356,7 +356,7 @@ std::vector<std::string> generate_suite(std::string_view suite, const Context& c
     workload.add(std::move(item));
   }
   if (const auto ignored = distinct.ignored(); !ignored.empty())
-    generator.notes.push_back(concat("suite '", suite, "': ignored: ", join(ignored, ", ")));
+    generator.notes.push_back(formatted("suite '{}': ignored: {}", suite, join(ignored, ", ")));
   return generator.notes;
 }
 

@@ -85,7 +85,7 @@ class LineReader {
       const auto usual = record ? last_keys_.find(std::string(record->find("function"))) : last_keys_.end();
       if (usual == last_keys_.end() || !record->find(usual->second).empty()) return read_call(line);
     } catch (const Error& failure) {
-      throw Skipped{concat("cut off (", failure.what(), ')')};
+      throw Skipped{formatted("cut off ({})", failure.what())};
     }
     throw Skipped{"cut off"};
   }
@@ -151,15 +151,15 @@ std::vector<std::string> read_problems(const Path& path, const Context& context,
     mentions.mention(findings.workload);
     const bool empty = findings.workload.items().empty();
     const std::string skipped = findings.skipped_lines();
-    const std::string note =
-        concat(file.string(), ": ", empty ? "holds no problem" : "", empty && !skipped.empty() ? "; " : "", skipped);
+    const std::string note = formatted("{}: {}{}{}", file.string(), empty ? "holds no problem" : "",
+                                       empty && !skipped.empty() ? "; " : "", skipped);
     if (empty && file == path) throw Error(note);
     if (empty || !skipped.empty()) notes.push_back(note);
     any = any || !empty;
   }
-  if (!any) throw Error(path.string(), ": no file in this folder holds a problem");
+  if (!any) throw Error("{}: no file in this folder holds a problem", path.string());
   if (const auto ignored = mentions.ignored(); !ignored.empty())
-    notes.push_back(concat(path.string(), ": ignored: ", join(ignored, ", ")));
+    notes.push_back(formatted("{}: ignored: {}", path.string(), join(ignored, ", ")));
   return notes;
 }
 

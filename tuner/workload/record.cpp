@@ -57,7 +57,7 @@ void Record::set(std::string_view key, std::string_view value) {
 
 void Record::repeat(int64_t times) {
   if (times < 0 || static_cast<double>(times) * static_cast<double>(repeats_) > 0x1p53)
-    throw Error("the count ", times, " is outside the range from 0 to 2^53");
+    throw Error("the count {} is outside the range from 0 to 2^53", times);
   repeats_ *= times;
 }
 
@@ -86,7 +86,7 @@ std::string_view Record::find(const Routine& routine, size_t field) const {
     const std::vector<std::string_view> numbers = split(list, "[](),;xX \t\"");
     const auto most = std::ranges::count(routine.fields(), known.list, &Field::list);
     if (numbers.empty() || std::ssize(numbers) > most)
-      throw Error(known.list, " is '", excerpt(list), "', not a list of 1 to ", most, " numbers");
+      throw Error("{} is '{}', not a list of 1 to {} numbers", known.list, excerpt(list), most);
     return known.place_in_list < numbers.size() ? numbers[numbers.size() - 1 - known.place_in_list] : "";
   }
   if (!own.empty() || known.aliases.empty()) return own;
@@ -149,7 +149,7 @@ void Record::apply_dialect(const FunctionName& function, Problem& problem) const
     if (value == Problem::kUnset || role == leading_dimension || role == output_stride ||
         (role == input_stride && value != 0))
       value = std::max(value, usual);
-    if (value == Problem::kUnset) throw Error(fields[field].name, " is missing");
+    if (value == Problem::kUnset) throw Error("{} is missing", fields[field].name);
     if (fields[field].kind == Field::Kind::size && value > Routine::kMaxSize) return;
   }
 }
@@ -161,7 +161,7 @@ void Record::derive_from_total(const Routine& routine, Problem& problem) const {
         fields[field].total.empty() || problem[field] != Problem::kUnset ? "" : find(fields[field].total);
     if (total.empty()) continue;
     double value = parse_number(total).value_or(0);
-    if (value < 1) throw Error(fields[field].total, " is '", excerpt(total), "', not a number from 1 up");
+    if (value < 1) throw Error("{} is '{}', not a number from 1 up", fields[field].total, excerpt(total));
     for (size_t other = 0; other < fields.size(); ++other) {
       if (fields[other].kind == Field::Kind::size) value /= static_cast<double>(std::max<int64_t>(1, problem[other]));
     }
@@ -196,13 +196,13 @@ void Record::read_problem(const FunctionName& function, Problem problem, const C
     }
     std::string_view text =
         known.role == Field::Role::operation && function.is_operation ? function.routine : find(routine, field);
-    if (text.empty() && !known.list.empty() && routine.requires_field(field)) throw Error(known.list, " is missing");
+    if (text.empty() && !known.list.empty() && routine.requires_field(field)) throw Error("{} is missing", known.list);
     item.unstated[field] = text.empty() && !is_logged;
     if (const std::string* fallback = context.defaults.find(known.name); text.empty() && fallback != nullptr)
       text = *fallback;
     if (is_logged && known.kind != Field::Kind::label && known.role != Field::Role::increment &&
         parse_integer(text).value_or(0) < 0)
-      throw Skipped{concat("an invalid call: ", known.name, " is negative")};
+      throw Skipped{formatted("an invalid call: {} is negative", known.name)};
     if (!text.empty()) assign_field(routine, problem, field, text);
   }
   if (is_logged) apply_dialect(function, problem);
@@ -210,7 +210,7 @@ void Record::read_problem(const FunctionName& function, Problem problem, const C
   try {
     item.problem = routine.completed(problem);
   } catch (const Error& failure) {
-    if (is_logged) throw Skipped{concat("an invalid call: ", failure.what())};
+    if (is_logged) throw Skipped{formatted("an invalid call: {}", failure.what())};
     throw;
   }
 }
@@ -218,9 +218,9 @@ void Record::read_problem(const FunctionName& function, Problem problem, const C
 Number Record::scalar(std::string_view key, Number otherwise) const {
   const auto given = find(key).empty() ? otherwise : parse_scalar(key, find(key));
   // Other libraries log NaN for a scalar that lies in device memory.
-  if (!given && dialect_ == Dialect::plain) throw Error(key, " is '", excerpt(find(key)), "', not a finite number");
+  if (!given && dialect_ == Dialect::plain) throw Error("{} is '{}', not a finite number", key, excerpt(find(key)));
   Number value = given.value_or(otherwise);
-  const std::string imaginary = concat(key, 'i');
+  const std::string imaginary = formatted("{}i", key);
   if (!find(imaginary).empty()) value.imag(parse_scalar(imaginary, find(imaginary)).value_or(0).real());
   return value;
 }
@@ -238,7 +238,7 @@ int64_t Record::calls(const FunctionName& function) const {
       throw Skipped{"an invalid call: a count is negative"};
     calls *= count;
     if (count < 0 || count != std::floor(count) || calls > 0x1p53)
-      throw Error(key, " is '", excerpt(text), "', not a whole number from 0 to 2^53");
+      throw Error("{} is '{}', not a whole number from 0 to 2^53", key, excerpt(text));
   }
   if (calls == 0) throw Skipped{"never called"};
   return static_cast<int64_t>(calls);
@@ -249,16 +249,16 @@ void Record::add_parts(const FunctionName& function, Precision precision, Item i
   std::vector<std::pair<const Family*, Problem>> parts;
   try {
     parts = context.composites.decompose(function.routine, precision, [&](std::string_view key) {
-      const std::string spelt_out = key == "transa" ? "transposea" : concat("size", key);
+      const std::string spelt_out = key == "transa" ? "transposea" : formatted("size{}", key);
       return find_if(
           [&](std::string_view own) { return own == key || own == spelt_out || (key == "transa" && own == "trans"); });
     });
   } catch (const Error& failure) {
-    if (dialect_ != Dialect::plain) throw Skipped{concat("an invalid call: ", failure.what())};
+    if (dialect_ != Dialect::plain) throw Skipped{formatted("an invalid call: {}", failure.what())};
     throw;
   }
   std::erase_if(parts, [](const auto& part) { return part.first->routine->is_empty(part.second); });
-  if (parts.empty()) throw Skipped{concat(function.routine, " is too small to need a tuned kernel")};
+  if (parts.empty()) throw Skipped{formatted("{} is too small to need a tuned kernel", function.routine)};
   for (const auto& part : parts) {
     std::tie(item.family, item.problem) = part;
     workload.add(item);

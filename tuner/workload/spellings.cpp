@@ -120,7 +120,7 @@ std::optional<Number> parse_scalar(std::string_view key, std::string_view text) 
     readable = parse_number(part).has_value();
     values.at(i) = parse_number(part).value_or(0);
   }
-  if (!readable) throw Error(key, " is '", excerpt(text), "', not a number such as 0.5, or a pair such as (1:0)");
+  if (!readable) throw Error("{} is '{}', not a number such as 0.5, or a pair such as (1:0)", key, excerpt(text));
   // Old half-precision logs print 1.0 as its bit pattern.
   constexpr double kBitsOfHalfOne = 15360;
   return Number(values[0] == kBitsOfHalfOne ? 1 : values[0], values[1]);

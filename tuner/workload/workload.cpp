@@ -21,7 +21,7 @@ void Workload::add(Item item) {
     return;
   }
   items_.push_back(std::move(item));
-  if (items_.size() > kMaxProblems) throw UsageError("more distinct problems than the limit of ", kMaxProblems);
+  if (items_.size() > kMaxProblems) throw UsageError("more distinct problems than the limit of {}", kMaxProblems);
 }
 
 void Workload::mention(const std::string& key, std::string_view spelling, bool used) {

@@ -40,7 +40,7 @@ std::vector<std::string> environment_with(const std::map<std::string, std::strin
     const std::string text = *entry;
     if (!overrides.contains(text.substr(0, text.find('=')))) entries.push_back(text);
   }
-  for (const auto& [name, value] : overrides) entries.push_back(concat(name, '=', value));
+  for (const auto& [name, value] : overrides) entries.push_back(formatted("{}={}", name, value));
   return entries;
 }
 
@@ -73,7 +73,7 @@ ChildProcess::ChildProcess(const Path& executable, const std::string& argument,
                            const std::map<std::string, std::string>& variables) {
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, kSocketType, 0, ends.data()) != 0)
-    throw Error("cannot start ", executable.string(), ": ", system_reason());
+    throw Error("cannot start {}: {}", executable.string(), system_reason());
   requests_ = Descriptor(ends[0]);
   replies_ = Descriptor(::fcntl(ends[0], F_DUPFD_CLOEXEC, 0));
   const Descriptor theirs(ends[1]);
@@ -94,7 +94,7 @@ ChildProcess::ChildProcess(const Path& executable, const std::string& argument,
                                  pointers_to(entries).data());
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
-  if (status != 0) throw Error("cannot start ", arguments[0], ": ", std::generic_category().message(status));
+  if (status != 0) throw Error("cannot start {}: {}", arguments[0], std::generic_category().message(status));
 }
 
 void ChildProcess::send(std::string_view bytes) const { static_cast<void>(requests_.write(bytes)); }

@@ -90,14 +90,14 @@ bool Descriptor::is_at(const Path& path) const {
 
 Descriptor open_for_reading(const Path& path) {
   Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) throw Error(path.string(), ": cannot be read: ", system_reason());
+  if (!file) throw Error("{}: cannot be read: {}", path.string(), system_reason());
   return file;
 }
 
 Descriptor open_for_append(const Path& path) {
   Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0666));
   if (!file)
-    throw Error(path.string(), ": cannot be written: ", errno == ENXIO ? "nothing reads from it" : system_reason());
+    throw Error("{}: cannot be written: {}", path.string(), errno == ENXIO ? "nothing reads from it" : system_reason());
   // Only the opening must not block, as it would on a pipe without a reader.
   ::fcntl(file.number(), F_SETFL, O_APPEND);
   return file;
@@ -105,7 +105,7 @@ Descriptor open_for_append(const Path& path) {
 
 Descriptor open_folder(const Path& path) {
   Descriptor folder(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!folder) throw Error(path.string(), ": cannot be opened: ", system_reason());
+  if (!folder) throw Error("{}: cannot be opened: {}", path.string(), system_reason());
   return folder;
 }
 
@@ -115,7 +115,7 @@ std::string system_reason() { return std::generic_category().message(errno); }
 
 void warn(std::string_view text) noexcept {
   try {
-    write_all(STDERR_FILENO, concat("hone: ", text, '\n'));
+    write_all(STDERR_FILENO, formatted("hone: {}\n", text));
   } catch (const std::bad_alloc&) {
     // There is nobody left to tell.
   }

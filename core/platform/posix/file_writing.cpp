@@ -21,7 +21,7 @@ constexpr std::string_view kDraftSuffix = ".tmp";
 constexpr int kMaxLinks = 40;
 
 [[noreturn]] void fail_to_write(const Path& path) {
-  throw Error(path.string(), ": cannot be written: ", system_reason());
+  throw Error("{}: cannot be written: {}", path.string(), system_reason());
 }
 
 Path folder_of(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
@@ -31,7 +31,7 @@ class Draft {
   /// Errors name `purpose`.
   Draft(const Path& folder, const Path& purpose) {
     do {
-      path_ = folder / concat(kDraftPrefix, random_name(), kDraftSuffix);
+      path_ = folder / formatted("{}{}{}", kDraftPrefix, random_name(), kDraftSuffix);
       file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
       if (!file_) fail_to_write(purpose);
       file_.lock(Descriptor::Lock::exclusive);

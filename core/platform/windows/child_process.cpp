@@ -29,12 +29,12 @@ struct Pipe {
 
 // Only a named pipe can be read with a time limit.
 Pipe pipe_with(DWORD reading_flags) {
-  const std::wstring name = utf16(concat(R"(\\.\pipe\hone-)", random_name()));
+  const std::wstring name = utf16(formatted("{}{}", R"(\\.\pipe\hone-)", random_name()));
   Descriptor reading =
       owning(::CreateNamedPipeW(name.c_str(), PIPE_ACCESS_INBOUND | FILE_FLAG_FIRST_PIPE_INSTANCE | reading_flags,
                                 PIPE_REJECT_REMOTE_CLIENTS, 1, kPipeBytes, kPipeBytes, 0, nullptr));
   Descriptor writing = owning(::CreateFileW(name.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_EXISTING, 0, nullptr));
-  if (!reading || !writing) throw Error("cannot make a pipe: ", system_reason());
+  if (!reading || !writing) throw Error("cannot make a pipe: {}", system_reason());
   return {std::move(reading), std::move(writing)};
 }
 
@@ -45,7 +45,7 @@ std::wstring environment_block(const std::map<std::string, std::string>& overrid
                                                                            ::FreeEnvironmentStringsW);
   for (std::wstring_view entry = own.get(); !entry.empty(); entry = entry.data() + entry.size() + 1)
     entries[upper(utf8(entry.substr(0, entry.find(L'=', 1))))] = entry;
-  for (const auto& [name, value] : overrides) entries[upper(name)] = utf16(concat(name, '=', value));
+  for (const auto& [name, value] : overrides) entries[upper(name)] = utf16(formatted("{}={}", name, value));
   std::wstring block;
   for (const auto& entry : entries) block += entry.second + L'\0';
   return block;
@@ -62,7 +62,7 @@ Descriptor deadly_job() {
 std::string fault_of(DWORD exit_code) {
   if (exit_code == kAborted) return "Aborted";
   if (exit_code == EXCEPTION_ACCESS_VIOLATION) return "Access violation";
-  return exit_code >= 0x80000000U ? concat("Exception 0x", hex(uint64_t{exit_code} << 32U, 8)) : "";
+  return exit_code >= 0x80000000U ? formatted("Exception 0x{}", hex(uint64_t{exit_code} << 32U, 8)) : "";
 }
 
 // Runs no driver's teardown.
@@ -95,9 +95,9 @@ ChildProcess::ChildProcess(const Path& executable, const std::string& argument,
                               sizeof inherited, nullptr, nullptr);
 
   std::map<std::string, std::string> overrides = variables;
-  overrides[kConnectionVariable] = concat(requests.reading.number(), ' ', replies.writing.number());
+  overrides[kConnectionVariable] = formatted("{} {}", requests.reading.number(), replies.writing.number());
   std::wstring block = environment_block(overrides);
-  std::wstring command = utf16(concat('"', utf8(executable), "\" ", argument));
+  std::wstring command = utf16(formatted("\"{}\" {}", utf8(executable), argument));
   PROCESS_INFORMATION started{};
   // Without a console, drivers cannot chatter, and Ctrl-C does not look like a crash.
   const bool runs =
@@ -106,7 +106,7 @@ ChildProcess::ChildProcess(const Path& executable, const std::string& argument,
                        block.data(), nullptr, &startup.StartupInfo, &started) != 0;
   const std::string reason = runs ? "" : system_reason();
   ::DeleteProcThreadAttributeList(startup.lpAttributeList);
-  if (!runs) throw Error("cannot start ", utf8(executable), ": ", reason);
+  if (!runs) throw Error("cannot start {}: {}", utf8(executable), reason);
   process_ = owning(started.hProcess);
   ::AssignProcessToJobObject(handle_of(job_), started.hProcess);
   ::ResumeThread(handle_of(owning(started.hThread)));

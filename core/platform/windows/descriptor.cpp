@@ -77,21 +77,21 @@ Descriptor open_shared(const Path& path, DWORD access, DWORD creation) {
 Descriptor open_for_reading(const Path& path) {
   Descriptor file = open_shared(path, GENERIC_READ, OPEN_EXISTING);
   if (const std::string reason = file ? "" : system_reason(); !file)
-    throw Error(utf8(path), ": cannot be read: ", reason);
+    throw Error("{}: cannot be read: {}", utf8(path), reason);
   return file;
 }
 
 Descriptor open_for_append(const Path& path) {
   Descriptor file = open_shared(path, GENERIC_WRITE, OPEN_ALWAYS);
   if (const std::string reason = file ? "" : system_reason(); !file)
-    throw Error(utf8(path), ": cannot be written: ", reason);
+    throw Error("{}: cannot be written: {}", utf8(path), reason);
   return file;
 }
 
 // Windows cannot lock a folder, so a file stands in for it. That lies elsewhere, as the folder may be under version
 // control.
 Descriptor open_folder(const Path& path) {
-  if (!is_directory(path)) throw Error(utf8(path), ": cannot be opened: there is no such folder");
+  if (!is_directory(path)) throw Error("{}: cannot be opened: there is no such folder", utf8(path));
   std::wstring name = canonical(path).native();
   ::CharLowerBuffW(name.data(), static_cast<DWORD>(name.size()));
   const Path locks = temporary_folder() / "hone-locks";
@@ -101,7 +101,7 @@ Descriptor open_folder(const Path& path) {
 
 // Windows locks only files.
 Descriptor open_shared_folder(const Path& path) {
-  if (!is_directory(path)) throw Error(utf8(path), ": cannot be opened: there is no such folder");
+  if (!is_directory(path)) throw Error("{}: cannot be opened: there is no such folder", utf8(path));
   return open_for_append(path / ".hone-lock");
 }
 
@@ -110,12 +110,12 @@ std::string system_reason() {
   const DWORD code = ::GetLastError();
   const DWORD length = ::FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr, code, 0,
                                         text.data(), static_cast<DWORD>(text.size()), nullptr);
-  return length > 0 ? std::string(trim(utf8(text.data()), ". \r\n")) : concat("error ", code);
+  return length > 0 ? std::string(trim(utf8(text.data()), ". \r\n")) : formatted("error {}", code);
 }
 
 void warn(std::string_view text) noexcept {
   try {
-    append_all(::GetStdHandle(STD_ERROR_HANDLE), concat("hone: ", text, '\n'));
+    append_all(::GetStdHandle(STD_ERROR_HANDLE), formatted("hone: {}\n", text));
   } catch (const std::bad_alloc&) {
     // There is nobody left to tell.
   }

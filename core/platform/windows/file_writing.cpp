@@ -18,7 +18,7 @@ constexpr std::chrono::milliseconds kRenamePause(50);
 
 [[noreturn]] void fail_to_write(const Path& path) {
   const std::string reason = system_reason();
-  throw Error(utf8(path), ": cannot be written: ", reason);
+  throw Error("{}: cannot be written: {}", utf8(path), reason);
 }
 
 class Draft {

@@ -16,7 +16,7 @@ class Evaluation {
     // Whatever is done with a list takes time in proportion to its length.
     steps_ += value.weight();
     if (work_ != nullptr) *work_ += term.kind == Term::Kind::constant ? 1 : static_cast<int64_t>(value.weight());
-    if (steps_ > kMaxEvaluationSteps) throw Error("it takes more than the limit of ", kMaxEvaluationSteps, " steps");
+    if (steps_ > kMaxEvaluationSteps) throw Error("it takes more than the limit of {} steps", kMaxEvaluationSteps);
     return value;
   }
 
@@ -81,7 +81,7 @@ Expression::Expression(std::string text, const Names& names, std::string place)
 }
 
 void Expression::fail(std::string_view cause) const {
-  throw Error(place_, ": in '", excerpt(text_, 100), "', ", cause);
+  throw Error("{}: in '{}', {}", place_, excerpt(text_, 100), cause);
 }
 
 Value Expression::value(const Scope& scope, int64_t* work) const {
@@ -94,14 +94,14 @@ Value Expression::value(const Scope& scope, int64_t* work) const {
 
 double Expression::number(const Scope& scope) const {
   const Value result = value(scope);
-  if (!result.is_number()) fail(concat("the result ", result.text(), " is not a number"));
+  if (!result.is_number()) fail(formatted("the result {} is not a number", result.text()));
   return result.number();
 }
 
 int64_t Expression::count(const Scope& scope, int64_t least) const {
   const double result = std::ceil(number(scope));
   if (result < static_cast<double>(least) || result > static_cast<double>(kMaxCount))
-    fail(concat("the result ", result, " is outside the range from ", least, " to 2^40"));
+    fail(formatted("the result {} is outside the range from {} to 2^40", result, least));
   return static_cast<int64_t>(result);
 }
 

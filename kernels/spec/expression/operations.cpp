@@ -28,7 +28,7 @@ void require_64_bits(bool overflowed) {
 }
 
 int64_t strict_integer(const Value& value) {
-  if (!value.is_integer()) throw Error(value.text(), " is not an integer");
+  if (!value.is_integer()) throw Error("{} is not an integer", value.text());
   return value.integer();
 }
 
@@ -97,7 +97,7 @@ Value arithmetic(Operation operation, const Value& left, const Value& right) {
   }
   if (operation == add && left.is_string()) {
     if (left.string().size() + right.string().size() > kMaxStringBytes)
-      throw Error("a string is longer than the limit of ", kMaxStringBytes, " bytes");
+      throw Error("a string is longer than the limit of {} bytes", kMaxStringBytes);
     return Value(left.string() + right.string());
   }
   if (operation == multiply && left.is_list()) return repeated(left.list(), strict_integer(right));
@@ -130,7 +130,7 @@ bool is_in(const Value& part, const Value& whole) {
 
 Value element_at(const Value& whole, int64_t place) {
   const int64_t count = std::ssize(whole.list());
-  if (place < -count || place >= count) throw Error(whole.text(), " has no element ", place);
+  if (place < -count || place >= count) throw Error("{} has no element {}", whole.text(), place);
   return whole.list()[place < 0 ? place + count : place];
 }
 

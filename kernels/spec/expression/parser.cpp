@@ -37,7 +37,7 @@ constexpr std::array<BinaryOperator, 19> kBinaryOperators = {{
     {"%", Operation::modulo, 6},
 }};
 
-[[noreturn]] void refuse_depth() { throw Error("the nesting is deeper than the limit of ", kMaxExpressionDepth); }
+[[noreturn]] void refuse_depth() { throw Error("the nesting is deeper than the limit of {}", kMaxExpressionDepth); }
 
 SharedTerm made(Term term) {
   for (const SharedTerm& operand : term.operands) {
@@ -46,7 +46,7 @@ SharedTerm made(Term term) {
     term.size += operand->size;
   }
   if (term.depth > kMaxExpressionDepth) refuse_depth();
-  if (term.size > kMaxTerms) throw Error("there are more than the limit of ", kMaxTerms, " terms");
+  if (term.size > kMaxTerms) throw Error("there are more than the limit of {} terms", kMaxTerms);
   return std::make_shared<const Term>(std::move(term));
 }
 
@@ -79,12 +79,12 @@ class Parser {
   }
 
   [[noreturn]] void refuse(std::string_view wanted) const {
-    if (tokens_[at_].kind == Token::Kind::end) throw Error(wanted, " is missing at the end");
-    throw Error("'", excerpt(tokens_[at_].text), "' stands where ", wanted, " should be");
+    if (tokens_[at_].kind == Token::Kind::end) throw Error("{} is missing at the end", wanted);
+    throw Error("'{}' stands where {} should be", excerpt(tokens_[at_].text), wanted);
   }
 
   void expect(std::string_view text) {
-    if (!takes(text)) refuse(concat('\'', text, '\''));
+    if (!takes(text)) refuse(formatted("'{}'", text));
   }
 
   // Every rule that leads back to itself passes through here.
@@ -178,16 +178,16 @@ class Parser {
     std::vector<std::string_view> shown;
     for (const auto& entry : names_) shown.push_back(entry.first);
     shown.resize(std::min(shown.size(), kMaxNamesShown));
-    throw Error("'", excerpt(name), "' is not defined", shown.empty() ? "" : ". Known here: ", join(shown, ", "));
+    throw Error("'{}' is not defined{}{}", excerpt(name), shown.empty() ? "" : ". Known here: ", join(shown, ", "));
   }
 
   SharedTerm call(std::string_view name) {
     const auto function = find_function(name);
-    if (!function) throw Error("'", excerpt(name), "' is not one of the functions ", function_names());
+    if (!function) throw Error("'{}' is not one of the functions {}", excerpt(name), function_names());
     const SharedTerm inside = bracketed(")");
     std::vector<SharedTerm> arguments = inside->kind == Term::Kind::list ? inside->operands : std::vector{inside};
     if (arguments.size() < function->least_arguments || arguments.size() > function->most_arguments)
-      throw Error(name, " does not take ", counted(arguments.size(), "argument"));
+      throw Error("{} does not take {}", name, counted(arguments.size(), "argument"));
     return applied(function->operation, std::move(arguments));
   }
 
@@ -242,8 +242,7 @@ std::shared_ptr<const Term> slot_term(size_t slot) {
 }
 
 std::shared_ptr<const Term> parse_term(std::string_view text, const Names& names) {
-  if (text.size() > kMaxExpressionBytes)
-    throw Error("there are more than the limit of ", kMaxExpressionBytes, " bytes");
+  if (text.size() > kMaxExpressionBytes) throw Error("there are more than the limit of {} bytes", kMaxExpressionBytes);
   return Parser(text, names).whole();
 }
 

@@ -39,7 +39,7 @@ Value number_from(std::string_view word) {
     const auto parsed = std::from_chars(digits.data() + (base == 10 ? 0 : 2), end, integer, base);
     if (parsed.ptr == end && parsed.ec == std::errc()) return Value(integer);
   }
-  throw Error("'", excerpt(word), "' is not a number of 64 bits");
+  throw Error("'{}' is not a number of 64 bits", excerpt(word));
 }
 
 Token first_token(std::string_view text) {
@@ -62,7 +62,7 @@ Token first_token(std::string_view text) {
     throw Error("this is Python, which has 'and', 'or' and 'not' for &&, || and !");
   if (std::ranges::count(kPairs, text.substr(0, 2)) > 0) return {Token::Kind::symbol, text.substr(0, 2)};
   if (contains(kSingles, text.substr(0, 1))) return {Token::Kind::symbol, text.substr(0, 1)};
-  throw Error("'", excerpt(text, 20), "' is not in the subset of Python that Hone reads");
+  throw Error("'{}' is not in the subset of Python that Hone reads", excerpt(text, 20));
 }
 
 }  // namespace

@@ -28,8 +28,8 @@ Value::Value(List elements) {
   size_t weight = 1;
   for (const Value& element : elements) {
     weight += element.weight();
-    if (weight > kMaxElements + 1) throw Error("a list has more than the limit of ", kMaxElements, " elements");
-    if (depth_of(element) == kMaxListDepth) throw Error("lists are nested deeper than the limit of ", kMaxListDepth);
+    if (weight > kMaxElements + 1) throw Error("a list has more than the limit of {} elements", kMaxElements);
+    if (depth_of(element) == kMaxListDepth) throw Error("lists are nested deeper than the limit of {}", kMaxListDepth);
   }
   content_ = std::make_shared<const WeighedList>(WeighedList{std::move(elements), weight});
 }
@@ -37,22 +37,22 @@ Value::Value(List elements) {
 int64_t Value::integer() const {
   if (is_integer()) return std::get<int64_t>(content_);
   const double real = number();
-  if (real != std::floor(real) || std::abs(real) >= 0x1p63) throw Error(text(), " is not a whole number of 64 bits");
+  if (real != std::floor(real) || std::abs(real) >= 0x1p63) throw Error("{} is not a whole number of 64 bits", text());
   return static_cast<int64_t>(real);
 }
 
 double Value::number() const {
-  if (!is_number()) throw Error(text(), " is not a number");
+  if (!is_number()) throw Error("{} is not a number", text());
   return is_integer() ? static_cast<double>(std::get<int64_t>(content_)) : std::get<double>(content_);
 }
 
 const std::string& Value::string() const {
-  if (!is_string()) throw Error(text(), " is not a string");
+  if (!is_string()) throw Error("{} is not a string", text());
   return *std::get<Text>(content_);
 }
 
 const Value::List& Value::list() const {
-  if (!is_list()) throw Error(text(), " is not a list");
+  if (!is_list()) throw Error("{} is not a list", text());
   return std::get<Elements>(content_)->elements;
 }
 
@@ -61,8 +61,8 @@ bool Value::truth() const { return is_list() ? !list().empty() : is_string() ? !
 size_t Value::weight() const { return is_list() ? std::get<Elements>(content_)->weight : 1; }
 
 std::string Value::text() const {
-  if (is_integer()) return concat(integer());
-  if (is_string()) return concat('\'', excerpt(string()), '\'');
+  if (is_integer()) return formatted("{}", integer());
+  if (is_string()) return formatted("'{}'", excerpt(string()));
   if (is_number()) {
     const std::string digits = number_text(number());
     return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
@@ -70,7 +70,7 @@ std::string Value::text() const {
   std::vector<std::string> shown;
   for (const Value& element : std::span(list()).first(std::min(list().size(), kShownElements)))
     shown.push_back(element.is_list() ? "[...]" : element.text());
-  return concat('[', join(shown, ", "), list().size() > kShownElements ? ", ...]" : "]");
+  return formatted("[{}{}", join(shown, ", "), list().size() > kShownElements ? ", ...]" : "]");
 }
 
 bool Value::operator==(const Value& other) const {

@@ -26,25 +26,25 @@ void read_type(const Section& entry, KernelArgument& argument) {
   std::string name = lower(trim(entry.text("Type")));
   for (const int64_t lanes : {2, 4, 8, 16}) {
     for (const std::string_view real : {"half", "float", "double"}) {
-      if (name != concat(real, lanes)) continue;
+      if (name != formatted("{}{}", real, lanes)) continue;
       name = real;
       argument.lanes = lanes;
     }
   }
   const auto index = index_among(name, kTypeNames);
   if (!index)
-    entry.fail("Type", "'", excerpt(name), "' is not one of ", join(split(kTypeNames), ", "),
-               ", or a vector such as float4");
+    entry.fail("Type", "'{}' is not one of {}, or a vector such as float4", excerpt(name),
+               join(split(kTypeNames), ", "));
   argument.type = kTypes.at(*index);
   const auto bytes = static_cast<double>(element_bytes(argument.type));
   if (name == "custom" || entry.has("TypeSize")) {
     const double size = entry.number("TypeSize");
     if (size < bytes || size > kMaxTypeBytes || std::fmod(size, bytes) != 0)
-      entry.fail("TypeSize", "is not a multiple of ", bytes, " up to ", kMaxTypeBytes);
+      entry.fail("TypeSize", "is not a multiple of {} up to {}", bytes, kMaxTypeBytes);
     argument.lanes = std::max(argument.lanes, static_cast<int64_t>(size / bytes));
   }
   if (argument.memory == Memory::scalar && bytes * static_cast<double>(argument.lanes) > sizeof Argument::bytes)
-    entry.fail("Type", "a scalar can have at most ", sizeof Argument::bytes, " bytes");
+    entry.fail("Type", "a scalar can have at most {} bytes", sizeof Argument::bytes);
 }
 
 Fill::Kind fill_kind(const Section& entry, const Reading& reading, bool is_read) {
@@ -57,7 +57,7 @@ Fill::Kind fill_kind(const Section& entry, const Reading& reading, bool is_read)
   }
   const std::array kinds = {constant, random, generator, names_npy ? npy_file : raw_file, npy_file};
   if (index_among(entry.text("FillType"), "Script BinaryHDF"))
-    entry.fail("FillType", "Hone does not read ", entry.text("FillType"), ". Save the data as .npy, and give Npy");
+    entry.fail("FillType", "Hone does not read {}. Save the data as .npy, and give Npy", entry.text("FillType"));
   return kinds.at(entry.choice("FillType", "Constant Random Generator BinaryRaw Npy"));
 }
 
@@ -70,7 +70,7 @@ Fill fill_from(const Section& entry, const Reading& reading, ElementType type, b
   if (fill.kind == Fill::Kind::constant) fill.literal = special_value(entry, type);
   fill.value = entry.has("FillValue") && fill.literal.empty() ? entry.number("FillValue") : usual;
   if (!can_hold(type, std::floor(fill.value))) entry.fail("FillValue", "is outside the range of its type");
-  fill.seed = entry.has("RandomSeed") ? stable_hash(concat(entry.number("RandomSeed"))) : number;
+  fill.seed = entry.has("RandomSeed") ? stable_hash(number_text(entry.number("RandomSeed"))) : number;
   fill.place = entry.place("DataSource");
   if (fill.is_file()) fill.file = reading.path_of(entry.text("DataSource"));
   if (fill.kind == Fill::Kind::generator) {
@@ -110,9 +110,9 @@ void read_buffer(const Section& entry, const Reading& reading, KernelArgument& a
 
 KernelArgument argument_from(const Section& entry, const Reading& reading) {
   const std::vector<KernelArgument>& earlier = reading.spec.arguments;
-  KernelArgument argument{entry.has("Name") ? entry.text("Name") : concat("Arguments[", earlier.size(), ']')};
+  KernelArgument argument{entry.has("Name") ? entry.text("Name") : formatted("Arguments[{}]", earlier.size())};
   if (std::ranges::count(earlier, argument.name, &KernelArgument::name) > 0)
-    entry.fail("Name", "'", excerpt(argument.name), "' is already taken");
+    entry.fail("Name", "'{}' is already taken", excerpt(argument.name));
   if (index_among(entry.text("MemoryType"), "Image Sampler"))
     entry.fail("MemoryType", "Hone does not pass images or samplers");
   if (index_among(entry.text("MemoryType"), "Symbol")) entry.fail("MemoryType", "Symbol is CUDA's; OpenCL has none");
@@ -145,8 +145,8 @@ void read_arguments(const Section& kernel, Reading& reading) {
   for (const Section& entry : kernel.sections("ReferenceArguments", kAnswerKeys, kMaxArguments)) {
     const auto target = std::ranges::find(arguments, entry.text("TargetName"), &KernelArgument::name);
     if (target == arguments.end() || target->access == Operand::Access::read)
-      entry.fail("TargetName", "'", excerpt(entry.text("TargetName")), "' is not a buffer that the kernel may write");
-    if (target->answer) entry.fail("TargetName", "'", excerpt(target->name), "' already has an answer");
+      entry.fail("TargetName", "'{}' is not a buffer that the kernel may write", excerpt(entry.text("TargetName")));
+    if (target->answer) entry.fail("TargetName", "'{}' already has an answer", excerpt(target->name));
     target->answer = fill_from(entry, reading, target->type, false, kMaxArguments);
     if (!target->is_checked()) target->tolerance = {Tolerance::Method::scaled, rounding_allowance(target->type)};
     read_tolerance(entry, target->tolerance);

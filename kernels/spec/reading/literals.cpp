@@ -40,11 +40,11 @@ std::string from_file(const Section& entry, const Reading& reading, const Kernel
     std::string bytes = read_file(file);
     if (lower(utf8(file)).ends_with(".npy")) {
       const ArrayLayout layout = npy_layout(file);
-      if (layout.type != argument.type) throw Error(utf8(file), ": is not of the argument's type");
+      if (layout.type != argument.type) throw Error("{}: is not of the argument's type", utf8(file));
       bytes.erase(0, layout.offset);
     }
     if (std::ssize(bytes) != argument.value_bytes())
-      throw Error(utf8(file), ": has ", counted(bytes.size(), "byte"), ", and the argument has ",
+      throw Error("{}: has {}, and the argument has {}", utf8(file), counted(bytes.size(), "byte"),
                   argument.value_bytes());
     return bytes;
   });
@@ -80,13 +80,13 @@ std::string scalar_literal(const Section& entry, const Reading& reading, const K
   const std::vector<std::string> texts = constant_texts(entry, reading);
   if (texts.size() < 2) return texts.empty() ? "" : in_each_lane(special_value(texts.front(), argument.type), argument);
   if (std::ssize(texts) != argument.lanes)
-    entry.fail("FillValue", "has ", texts.size(), " values, and the type has ", argument.lanes);
+    entry.fail("FillValue", "has {} values, and the type has {}", texts.size(), argument.lanes);
   std::string bytes;
   for (const std::string& text : texts) {
     const std::string special = special_value(text, argument.type);
     const auto number = parse_number(text);
     if (special.empty() && (!number || !can_hold(argument.type, *number)))
-      entry.fail("FillValue", "'", excerpt(text), "' does not fit the argument's type");
+      entry.fail("FillValue", "'{}' does not fit the argument's type", excerpt(text));
     bytes += special.empty() ? encoded(argument.type, number.value_or(0)) : special;
   }
   return bytes;

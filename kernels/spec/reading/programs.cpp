@@ -36,7 +36,7 @@ class LaunchSection {
 };
 
 std::string quotient(std::string_view dividend, const std::vector<std::string>& divisors) {
-  return divisors.empty() ? std::string(dividend) : concat('(', dividend, ") / ((", join(divisors, ") * ("), "))");
+  return divisors.empty() ? std::string(dividend) : formatted("({}) / (({}))", dividend, join(divisors, ") * ("));
 }
 
 void read_grid(const LaunchSection& section, const Reading& reading, KernelLaunch& launch) {
@@ -47,7 +47,7 @@ void read_grid(const LaunchSection& section, const Reading& reading, KernelLaunc
     return;
   for (size_t i = 0; i < kDimensions.size(); ++i) {
     launch.groups[i] = {quotient(launch.groups[i].text(), {launch.group_size[i].text()}), reading.names,
-                        section.with("GlobalSize").place(concat("GlobalSize.", kDimensions.at(i)))};
+                        section.with("GlobalSize").place(formatted("GlobalSize.{}", kDimensions.at(i)))};
   }
 }
 
@@ -59,13 +59,13 @@ void read_kernel_tuners_grid(const Section& kernel, const Reading& reading, Kern
     const std::string block = "block_size_" + lower(kDimensions.at(i));
     if (reading.names.contains(block)) launch.group_size[i] = {block, reading.names, kernel.place("LocalSize")};
     const bool has_block = reading.names.contains(block) || kernel.has("LocalSize");
-    const std::string key = concat("GridDiv", kDimensions.at(i));
+    const std::string key = formatted("GridDiv{}", kDimensions.at(i));
     const std::vector<std::string> divisors =
         kernel.has(key) ? kernel.texts(key) : std::vector<std::string>{has_block ? launch.group_size[i].text() : "1"};
     for (const std::string& divisor : divisors)
       static_cast<void>(Expression(divisor, reading.names, kernel.place(key)));
     launch.groups.emplace_back(
-        quotient(i < reading.problem_dimensions ? concat("ProblemSize[", i, ']') : "1", divisors), reading.names,
+        quotient(i < reading.problem_dimensions ? formatted("ProblemSize[{}]", i) : "1", divisors), reading.names,
         kernel.place(key));
   }
 }
@@ -79,7 +79,7 @@ std::vector<size_t> arguments_of(const Section* listing, const std::vector<Kerne
   }
   for (const std::string& name : listing->texts("Arguments")) {
     const auto argument = std::ranges::find(arguments, name, &KernelArgument::name);
-    if (argument == arguments.end()) listing->fail("Arguments", "'", excerpt(name), "' is not an argument's name");
+    if (argument == arguments.end()) listing->fail("Arguments", "'{}' is not an argument's name", excerpt(name));
     indices.push_back(argument - arguments.begin());
   }
   return indices;
@@ -130,10 +130,10 @@ Program program_from(const Section& own, const Section& kernel, Reading& reading
   for (const TuningParameter& parameter : reading.spec.parameters) {
     const auto place = expanded.defines.find(parameter.name);
     if (&own == &kernel && place != expanded.defines.end()) {
-      throw Error(place->second, ": defines ", parameter.name,
-                  ", so the kernel would never get that parameter's values. "
-                  "Put the line between #ifndef ",
-                  parameter.name, " and #endif");
+      throw Error(
+          "{}: defines {}, so the kernel would never get that parameter's values. Put the line between #ifndef {} and "
+          "#endif",
+          place->second, parameter.name, parameter.name);
     }
   }
   Program program{std::move(expanded.source), join(options, " "), launches_from(own, reading, &own != &kernel),
@@ -141,7 +141,7 @@ Program program_from(const Section& own, const Section& kernel, Reading& reading
   for (const KernelLaunch& launch : program.launches) {
     // With ##, the preprocessor may put the name together.
     if (!contains(program.source, launch.kernel) && !contains(program.source, "##") && !contains(given, launch.kernel))
-      own.fail(own.has("Launches") ? "Launches" : "KernelName", "there is no '", launch.kernel, "' in ", utf8(file));
+      own.fail(own.has("Launches") ? "Launches" : "KernelName", "there is no '{}' in {}", launch.kernel, utf8(file));
   }
   return program;
 }
@@ -152,7 +152,7 @@ void read_macros(const Section& kernel, Reading& reading) {
     const std::string name = entry.identifier("Name");
     if (std::ranges::count(spec.parameters, name, &TuningParameter::name) > 0 ||
         std::ranges::count(spec.macros, name, &Macro::name) > 0)
-      entry.fail("Name", "'", name, "' is already a macro");
+      entry.fail("Name", "'{}' is already a macro", name);
     Macro& macro = spec.macros.emplace_back(Macro{name, entry.expression("Value", reading.names)});
     const Value constant = macro.value.term()->slots.none() ? macro.value.value({}) : Value();
     macro.is_in_source = constant.is_string() && !fits_option(constant.string());
@@ -167,7 +167,7 @@ void read_macros(const Section& kernel, Reading& reading) {
     const std::string name = "grid_size_" + lower(kDimensions.at(i));
     if (contains(spec.tuned.source, name) && !reading.names.contains(name)) {
       const std::string& groups = spec.tuned.launches.front().groups[i].text();
-      spec.macros.push_back({name, {concat("ceil(", groups, ')'), reading.names, kernel.place("ProblemSize")}});
+      spec.macros.push_back({name, {formatted("ceil({})", groups), reading.names, kernel.place("ProblemSize")}});
     }
   }
 }
@@ -176,7 +176,7 @@ void read_macros(const Section& kernel, Reading& reading) {
 std::string preamble(const Spec& spec) {
   std::string text;
   const auto add = [&](const std::string& name, const std::string& value) {
-    if (value != name) text += concat("#undef ", name, "\n#define ", name, ' ', value, '\n');
+    if (value != name) text += formatted("#undef {}\n#define {} {}\n", name, name, value);
   };
   for (const TuningParameter& parameter : spec.parameters) add(parameter.name, option_name(parameter.name));
   for (const Macro& macro : spec.macros)

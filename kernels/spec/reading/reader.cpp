@@ -14,7 +14,7 @@ constexpr double kMaxBudgetSeconds = 30 * 86400;
 
 void require_opencl(const Section& kernel) {
   if (kernel.has("Language") && !same_ignoring_case(trim(kernel.text("Language")), "OpenCL"))
-    kernel.fail("Language", "is ", excerpt(kernel.text("Language")), ", and Hone tunes only OpenCL kernels");
+    kernel.fail("Language", "is {}, and Hone tunes only OpenCL kernels", excerpt(kernel.text("Language")));
   if (lower(kernel.text("KernelFile")).ends_with(".cu"))
     kernel.fail("KernelFile", "is a CUDA file, and Hone tunes only OpenCL kernels");
 }
@@ -26,7 +26,7 @@ void read_problem_size(const Section& kernel, Reading& reading) {
   for (const std::string& extent : extents)
     static_cast<void>(Expression(extent, reading.names, kernel.place("ProblemSize")));
   reading.names["ProblemSize"] =
-      Expression(concat('[', join(extents, ", "), ']'), reading.names, kernel.place("ProblemSize")).term();
+      Expression(formatted("[{}]", join(extents, ", ")), reading.names, kernel.place("ProblemSize")).term();
   reading.is_kernel_tuners = true;
   reading.problem_dimensions = extents.size();
 }
@@ -47,7 +47,7 @@ Budget budget_from(const Section& root) {
 }  // namespace
 
 void Reading::declare(const Section& section, const std::string& name, size_t slot) {
-  if (!names.try_emplace(name, slot_term(slot)).second) section.fail("Name", "'", name, "' is already taken");
+  if (!names.try_emplace(name, slot_term(slot)).second) section.fail("Name", "'{}' is already taken", name);
 }
 
 Path Reading::path_of(std::string text) const {
@@ -60,7 +60,7 @@ Spec read_spec(const Path& file, Texts texts) {
   Spec& spec = reading.spec;
   const std::string& text = reading.sources.text_of(file);
   const Json json = located(utf8(file), [&] { return parse_json(text); });
-  if (!json.is_object()) throw Error(utf8(file), ": is not a spec, which is a JSON object");
+  if (!json.is_object()) throw Error("{}: is not a spec, which is a JSON object", utf8(file));
   const Section root(json, utf8(file) + ": ", kRootKeys, spec.notes);
   const Section kernel = root.section("KernelSpecification", kKernelKeys);
   require_opencl(kernel);

@@ -23,7 +23,7 @@ Section::Section(const Json& json, std::string prefix, std::string_view keys, st
     : json_(&json), prefix_(std::move(prefix)), notes_(&notes) {
   for (const auto& entry : json.items()) {
     if (notes.size() < kMaxNotes && !index_among(entry.key(), keys))
-      notes.push_back(concat(place(entry.key()), " is ignored, as Hone does not know this key"));
+      notes.push_back(formatted("{} is ignored, as Hone does not know this key", place(entry.key())));
   }
 }
 
@@ -43,7 +43,7 @@ const Json& Section::at(std::string_view key) const {
 }
 
 void Section::refuse_type(std::string_view key, const Json& value, std::string_view wanted) const {
-  fail(key, "is ", excerpt(json_text(value)), ", not ", wanted);
+  fail(key, "is {}, not {}", excerpt(json_text(value)), wanted);
 }
 
 std::string Section::text(std::string_view key) const {
@@ -86,7 +86,7 @@ std::vector<const Json*> Section::elements(std::string_view key) const {
   const Json* value = find(key);
   if (value == nullptr) return {};
   if (!value->is_array()) return {value};
-  if (value->size() > kMaxListed) fail(key, "has more than the limit of ", kMaxListed, " entries");
+  if (value->size() > kMaxListed) fail(key, "has more than the limit of {} entries", kMaxListed);
   std::vector<const Json*> all;
   for (const Json& element : *value) all.push_back(&element);
   return all;
@@ -95,8 +95,8 @@ std::vector<const Json*> Section::elements(std::string_view key) const {
 std::vector<Section> Section::sections(std::string_view key, std::string_view keys, size_t limit) const {
   std::vector<Section> all;
   for (const Json* element : elements(key)) {
-    if (all.size() == limit) fail(key, "has more than the limit of ", limit, " entries");
-    const std::string own_key = concat(key, '[', all.size(), ']');
+    if (all.size() == limit) fail(key, "has more than the limit of {} entries", limit);
+    const std::string own_key = formatted("{}[{}]", key, all.size());
     if (!element->is_object()) refuse_type(own_key, *element, "an object");
     all.emplace_back(*element, place(own_key) + '.', keys, *notes_);
   }
@@ -107,7 +107,7 @@ std::vector<std::string> Section::texts(std::string_view key) const {
   std::vector<std::string> all;
   for (const Json* element : elements(key)) {
     if (!element->is_string() && !element->is_number())
-      refuse_type(concat(key, '[', all.size(), ']'), *element, "text");
+      refuse_type(formatted("{}[{}]", key, all.size()), *element, "text");
     all.push_back(plain_text(*element));
   }
   return all;

@@ -31,11 +31,12 @@ class Section {
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
 
   /// Such as "a.json: KernelSpecification.Arguments[2].Size".
-  [[nodiscard]] std::string place(std::string_view key) const { return concat(prefix_, excerpt(key)); }
+  [[nodiscard]] std::string place(std::string_view key) const { return formatted("{}{}", prefix_, excerpt(key)); }
 
-  template <typename... Parts>
-  [[noreturn]] void fail(std::string_view key, const Parts&... cause) const {
-    throw Error(place(key), ": ", cause...);
+  template <typename... Values>
+  [[noreturn]] void fail(std::string_view key, fmt::format_string<const Values&...> pattern,
+                         const Values&... values) const {
+    throw Error("{}: {}", place(key), formatted(pattern, values...));
   }
 
  private:

@@ -56,7 +56,7 @@ bool says_once(std::string_view text) {
 std::string line_marker(const Path& file, size_t line) {
   std::string name = utf8(file.filename());
   std::erase_if(name, [](char c) { return c == '"' || c == '\\' || c == '?' || static_cast<unsigned char>(c) < ' '; });
-  return concat("#line ", line, " \"", name, "\"\n");
+  return formatted("#line {} \"{}\"\n", line, name);
 }
 
 }  // namespace
@@ -86,7 +86,7 @@ struct Sources::Expansion {
     }
     if (is_directive(line, "endif") && !conditions.empty()) conditions.pop_back();
     if (const std::string_view macro = macro_after(line, "define"); !macro.empty() && !is_conditional())
-      result.defines.try_emplace(std::string(macro), concat(utf8(file), ':', number));
+      result.defines.try_emplace(std::string(macro), formatted("{}:{}", utf8(file), number));
   }
 };
 
@@ -97,13 +97,13 @@ bool Sources::exists(const Path& file) const {
 
 const std::string& Sources::text_of(const Path& file) {
   if (const auto known = texts_.find(utf8(file)); known != texts_.end()) return known->second;
-  if (!reads_files_) throw Error(excerpt(utf8(file), 200), ": no such file");
+  if (!reads_files_) throw Error("{}: no such file", excerpt(utf8(file), 200));
   std::error_code absent;
   if (const auto bytes = file_size(file, absent); !absent && bytes > kMaxBytes)
-    throw Error(utf8(file), ": is larger than the limit of ", kMaxBytes >> 20U, " MB");
+    throw Error("{}: is larger than the limit of {} MB", utf8(file), kMaxBytes >> 20U);
   std::string text = read_file(file);
-  if (text.find('\0') != std::string::npos) throw Error(utf8(file), ": is not UTF-8 text. Save it as that");
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  if (text.find('\0') != std::string::npos) throw Error("{}: is not UTF-8 text. Save it as that", utf8(file));
+  text = without_byte_order_mark(text);
   if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
   std::erase(text, '\r');
   return texts_[utf8(file)] = std::move(text);
@@ -119,7 +119,7 @@ void Sources::expand(const Path& file, Expansion& expansion) {
   // A file that includes itself has guards against that.
   if (expansion.finished.contains(file) || !expansion.open.insert(file).second) return;
   if (expansion.open.size() > kMaxIncludeDepth)
-    throw Error(utf8(file), ": is included deeper than the limit of ", kMaxIncludeDepth);
+    throw Error("{}: is included deeper than the limit of {}", utf8(file), kMaxIncludeDepth);
   std::vector<Path> folders = {file.parent_path()};
   folders.insert(folders.end(), expansion.folders.begin(), expansion.folders.end());
 
@@ -129,8 +129,8 @@ void Sources::expand(const Path& file, Expansion& expansion) {
   expansion.is_repeating = was_repeating || expansion.once.contains(file);
   if (is_guarded) {
     const std::string guard =
-        concat("HONE_ONCE_", expansion.numbers.try_emplace(file, expansion.numbers.size()).first->second);
-    expansion.result.source += concat("#ifndef ", guard, "\n#define ", guard, '\n');
+        formatted("HONE_ONCE_{}", expansion.numbers.try_emplace(file, expansion.numbers.size()).first->second);
+    expansion.result.source += formatted("#ifndef {}\n#define {}\n", guard, guard);
   }
   expansion.add(line_marker(file, 1));
   std::string_view rest = text_of(file);
@@ -151,10 +151,10 @@ void Sources::expand(const Path& file, Expansion& expansion) {
       expand((*folder / path_from_utf8(name)).lexically_normal(), expansion);
       expansion.add(line_marker(file, number + 1) + (in_comment ? "/*" : ""));
     } else {
-      expansion.add(concat(is_once ? "" : line, '\n'));
+      expansion.add(formatted("{}\n", is_once ? "" : line));
     }
     if (expansion.result.source.size() > kMaxBytes)
-      throw Error(utf8(file), ": with its includes, is larger than the limit of ", kMaxBytes >> 20U, " MB");
+      throw Error("{}: with its includes, is larger than the limit of {} MB", utf8(file), kMaxBytes >> 20U);
   }
   if (is_guarded) expansion.result.source += "#endif\n";
   expansion.is_repeating = was_repeating;

@@ -15,7 +15,7 @@ Value value_from(const Json& json) {
   if (json.is_string()) return Value(json.get<std::string>());
   if (json.is_number_integer() && json <= INT64_MAX) return Value(json.get<int64_t>());
   if (json.is_number()) return Value(json.get<double>());
-  if (!json.is_array()) throw Error(excerpt(json_text(json)), " is not a number, text or a list of them");
+  if (!json.is_array()) throw Error("{} is not a number, text or a list of them", excerpt(json_text(json)));
   Value::List elements;
   for (const Json& element : json) elements.push_back(value_from(element));
   return Value(std::move(elements));
@@ -26,13 +26,13 @@ Value converted(const Value& value, ParameterType type) {
   if (type == ParameterType::real) return Value(value.number());
   if (type == ParameterType::string) {
     if (!fits_option(value.string()))
-      throw Error(value.text(),
-                  " has a quote, a backslash, a comment or a character beyond ASCII, so it cannot be a macro");
+      throw Error("{} has a quote, a backslash, a comment or a character beyond ASCII, so it cannot be a macro",
+                  value.text());
     return value;
   }
-  if (type == ParameterType::natural && value.integer() < 0) throw Error(value.text(), " is below 0");
+  if (type == ParameterType::natural && value.integer() < 0) throw Error("{} is below 0", value.text());
   if (type == ParameterType::boolean && value.integer() != 0 && value.integer() != 1)
-    throw Error(value.text(), " is neither True nor False");
+    throw Error("{} is neither True nor False", value.text());
   return Value(value.integer());
 }
 
@@ -49,7 +49,7 @@ TuningParameter parameter_from(const Section& entry) {
   const Json& given = entry.at("Values");
   const Value listed = given.is_string() ? entry.expression("Values", {}).value({})
                                          : located(entry.place("Values"), [&] { return value_from(given); });
-  if (!listed.is_list() || listed.list().empty()) entry.fail("Values", "is ", listed.text(), ", not a list of values");
+  if (!listed.is_list() || listed.list().empty()) entry.fail("Values", "is {}, not a list of values", listed.text());
   const ParameterType type = type_of(entry, listed.list());
   std::set<std::string> seen;
   std::list<Value> values;
@@ -60,7 +60,7 @@ TuningParameter parameter_from(const Section& entry) {
   const Value usual = !entry.has("Default") ? values.front() : located(entry.place("Default"), [&] {
     return converted(value_from(entry.at("Default")), type);
   });
-  if (!seen.contains(word_for(usual))) entry.fail("Default", usual.text(), " is not among the values");
+  if (!seen.contains(word_for(usual))) entry.fail("Default", "{} is not among the values", usual.text());
 
   // The search takes neighbouring values to be alike.
   if (type != ParameterType::string) {
@@ -86,11 +86,11 @@ void read_sizes(const Section& root, Reading& reading) {
     ProblemSize size{entry.identifier("Name")};
     for (const ProblemSize& other : spec.sizes) {
       if (as_column(other.name) == as_column(size.name))
-        entry.fail("Name", "'", size.name, "' is too like '", other.name, "'");
+        entry.fail("Name", "'{}' is too like '{}'", size.name, other.name);
     }
     if (entry.has("Default")) {
       size.default_value = entry.expression("Default", {}).count({}, 0);
-      if (size.default_value > Routine::kMaxSize) entry.fail("Default", "is above the limit of ", Routine::kMaxSize);
+      if (size.default_value > Routine::kMaxSize) entry.fail("Default", "is above the limit of {}", Routine::kMaxSize);
     }
     reading.declare(entry, size.name, spec.size_slot(spec.sizes.size()));
     spec.sizes.push_back(std::move(size));
@@ -110,7 +110,7 @@ void read_space(const Section& root, Reading& reading) {
   read_sizes(root, reading);
   for (const Section& entry : space.sections("Conditions", "Parameters Expression", kMaxConditions)) {
     for (const std::string& name : entry.texts("Parameters")) {
-      if (!reading.names.contains(name)) entry.fail("Parameters", "'", excerpt(name), "' is not a parameter");
+      if (!reading.names.contains(name)) entry.fail("Parameters", "'{}' is not a parameter", excerpt(name));
     }
     spec.conditions.push_back(entry.expression("Expression", reading.names));
   }

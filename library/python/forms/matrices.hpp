@@ -17,7 +17,7 @@ inline Factor factor_of(Call& call, const Array& a, Layout layout, bool adjoint)
   if (!adjoint) return {a.matrix(layout), a.transpose_in(layout)};
   if (a.lies_in(layout)) return {a.matrix(layout), Transpose::conjugate};
   if (!is_complex(a.type)) return {a.matrix(layout), Transpose::no};
-  if (a.rank == 3) refuse_value("the adjoint of a batch needs ", a.name, " in the result's layout");
+  if (a.rank == 3) refuse_value("the adjoint of a batch needs {} in the result's layout", a.name);
   return {call.in_layout(a, layout).matrix(layout), Transpose::conjugate};
 }
 

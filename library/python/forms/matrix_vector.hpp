@@ -141,7 +141,7 @@ nb::object gbmv(Object a_given, Object x_given, size_t below, std::optional<size
   const Array stored = call.read(a_given, "a"), x = call.read(x_given, "x");
   const Banded a(call, stored, x.size());
   if (below >= a.a.rows())
-    refuse_value("a has ", counted(a.a.rows(), "diagonal"), ", too few for ", below, " below the main one");
+    refuse_value("a has {}, too few for {} below the main one", counted(a.a.rows(), "diagonal"), below);
   const Array y = call.result(out, {rows.value_or(x.size())});
   if (scaled_without_terms(call, x, y, call.beta(beta, out))) return y.object;
   call.run<Routine>(a.layout, Transpose::no, y.size(), x.size(), below, a.a.rows() - 1 - below,

@@ -49,7 +49,7 @@ std::optional<Record> blas_bench_call(const CallLine& line) {
   for (const auto& [flag, values] : bench_options({program + 1, line.words.end()})) {
     if (flag == "--yaml") throw Skipped{"runs a YAML file, which has to be named itself"};
     if (values.empty() && (flag == "-m" || flag == "-n" || flag == "-k" || is_function(flag)))
-      throw Error(flag, " has no value");
+      throw Error("{} has no value", flag);
     if (values.empty()) {
       record.ignore(flag);
     } else {

@@ -7,9 +7,9 @@ namespace {
 
 // The NAME=VALUE pairs in the brackets of one descriptor, such as Adesc=[type=R_16F rows=24].
 Record descriptor(std::string_view line, std::string_view name) {
-  const size_t start = line.find(concat(name, "=["));
+  const size_t start = line.find(formatted("{}=[", name));
   const size_t end = line.find(']', start);
-  if (end == std::string_view::npos) throw Error("the trace has no whole ", name);
+  if (end == std::string_view::npos) throw Error("the trace has no whole {}", name);
   Record values;
   for (const std::string_view pair : split(line.substr(start, end - start).substr(name.size() + 2)))
     values.set(pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
@@ -29,12 +29,12 @@ struct TracedMatrix {
   }
 
   void describe(Record& record, char name) const {
-    record.set(concat(name, "_type"), values.find("type"));
-    record.set(concat("ld", name), values.find("ld"));
+    record.set(formatted("{}_type", name), values.find("type"));
+    record.set(formatted("ld{}", name), values.find("ld"));
     const std::string_view stride =
         values.find(values.find("batchstride").empty() ? "stridedbatchoffset" : "batchstride");
     // cuBLASLt leaves out a stride of 0.
-    record.set(concat("stride_", name), stride.empty() ? "0" : stride);
+    record.set(formatted("stride_{}", name), stride.empty() ? "0" : stride);
   }
 };
 
@@ -62,7 +62,8 @@ std::optional<Record> blaslt_trace_call(const CallLine& line) {
   if (swapped) std::swap(a, b);
   for (const auto& [matrix, name] : {std::pair{&a, 'a'}, std::pair{&b, 'b'}}) {
     const char flipped = matrix->operation == 'N' ? 'T' : 'N';
-    record.set(concat("trans", name), concat(matrix->is_row_major() == swapped ? matrix->operation : flipped));
+    record.set(formatted("trans{}", name),
+               formatted("{}", matrix->is_row_major() == swapped ? matrix->operation : flipped));
     matrix->describe(record, name);
   }
   d.describe(record, 'c');

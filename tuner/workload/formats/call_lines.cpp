@@ -10,7 +10,7 @@ std::optional<Record> hone_log_call(const CallLine& line) {
   record.set("function", line.words[1]);
   for (const std::string_view word : line.words.subspan(2)) {
     const size_t equals = word.find('=');
-    if (equals == std::string_view::npos) throw Error("'", excerpt(word), "' is not NAME=VALUE");
+    if (equals == std::string_view::npos) throw Error("'{}' is not NAME=VALUE", excerpt(word));
     record.set(word.substr(0, equals), word.substr(equals + 1));
   }
   return record;

@@ -27,7 +27,7 @@ bool CommandTableReader::read(std::string_view line) {
   std::optional<Record> record = logged_call(cells[layout_->command]);
   if (!record) return false;
   const auto calls = parse_integer(cells[layout_->calls]);
-  if (!calls) throw Error("calls is '", excerpt(cells[layout_->calls]), "', not a whole number");
+  if (!calls) throw Error("calls is '{}', not a whole number", excerpt(cells[layout_->calls]));
   record->repeat(*calls);
   findings_.add(*record);
   return true;

@@ -66,7 +66,7 @@ std::optional<Record> miopen_driver_call(const CallLine& line) {
   const auto first = find_command(line.words);
   if (first == line.words.end()) return std::nullopt;
   const std::string_view command = *first;
-  if (!command.starts_with("conv")) throw Skipped{concat("Hone has no family for ", excerpt(command, 30))};
+  if (!command.starts_with("conv")) throw Skipped{formatted("Hone has no family for {}", excerpt(command, 30))};
 
   require_forward_call({line.words.begin(), first});
 
@@ -80,14 +80,14 @@ std::optional<Record> miopen_driver_call(const CallLine& line) {
     if (flag == kDriverFlags.end()) {
       record.leave_out(given);
     } else if (option.second.empty()) {
-      throw Error(given, " has no value");
+      throw Error("{} has no value", given);
     } else {
       values[flag->name] = option.second.front();
     }
   }
   // The directions are bits, and 0 stands for all of them.
   const auto directions = parse_integer(values["--forw"]);
-  if (!directions) throw Error("-F is '", excerpt(values["--forw"]), "', not a whole number");
+  if (!directions) throw Error("-F is '{}', not a whole number", excerpt(values["--forw"]));
   if (*directions != 0 && *directions % 2 == 0) throw Skipped{"a backward convolution"};
   if (values["--mode"] == "trans") throw Skipped{"a transposed convolution"};
   if (values["--spatial_dim"] != "2") throw Skipped{"a convolution in three dimensions"};

@@ -8,7 +8,7 @@ std::optional<Record> profile_call(const YamlNode& mapping) {
   if (mapping.find("rocblas_function") == nullptr && mapping.find("function") == nullptr) return std::nullopt;
   Record record(Record::Dialect::profile);
   for (const auto& [key, value] : mapping.entries()) {
-    if (value->kind != YamlNode::Kind::scalar) throw Skipped{concat("has several values for ", excerpt(key, 30))};
+    if (value->kind != YamlNode::Kind::scalar) throw Skipped{formatted("has several values for {}", excerpt(key, 30))};
     record.set(key, value->text);
   }
   return record;
@@ -24,7 +24,7 @@ std::optional<Record> profile_call(const CallLine& line) {
   try {
     return profile_call(*Yaml(line.text.substr(open, close - open + 1)).documents().children.at(0));
   } catch (const Error&) {
-    throw Error("'", excerpt(line.text), "' is not a valid YAML mapping");
+    throw Error("'{}' is not a valid YAML mapping", excerpt(line.text));
   }
 }
 

@@ -12,7 +12,7 @@ constexpr std::array<std::string_view, 4> kTransformTypes = {"complex_forward", 
 void set_transform_type(Record& record, std::string_view text) {
   const int64_t type = parse_integer(text).value_or(std::ranges::find(kTransformTypes, text) - kTransformTypes.begin());
   if (type < 0 || type >= std::ssize(kTransformTypes))
-    throw Error("the transform type is '", excerpt(text), "', not 0 to 3 or one of ", join(kTransformTypes, ", "));
+    throw Error("the transform type is '{}', not 0 to 3 or one of {}", excerpt(text), join(kTransformTypes, ", "));
   record.set("direction", type % 2 == 0 ? "forward" : "backward");
   record.set("real", type < 2 ? "false" : "true");
 }

@@ -46,7 +46,7 @@ std::string ShellScript::expanded(std::string_view text) const {
     const auto known = variables_.find(name);
     const size_t end = std::min(text.size(), dollar + name.size() + (braced ? 3 : 1));
     const bool is_known = known != variables_.end() && (!braced || text[end - 1] == '}');
-    result += is_known ? concat(text.substr(0, dollar), known->second) : std::string(text.substr(0, end));
+    result += is_known ? formatted("{}{}", text.substr(0, dollar), known->second) : std::string(text.substr(0, end));
     check_length(result);
     text.remove_prefix(end);
   }

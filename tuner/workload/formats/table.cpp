@@ -44,7 +44,7 @@ bool is_header(const CsvRow& keys, const Context& context, bool needs_all_sizes)
     ++sizes;
     named += is_named ? 1 : 0;
   }
-  return named >= std::min<size_t>(context.family->from_spec ? 1 : 2, sizes) ||
+  return named >= std::min<size_t>(context.family->is_from_spec() ? 1 : 2, sizes) ||
          std::ranges::any_of(context.families, [&](const Family& family) { return names_all_of(keys, family); }) ||
          std::ranges::any_of(keys, [&](const std::string& key) {
            const auto starts_list = [&](const Family& family) {
@@ -72,7 +72,7 @@ bool TableReader::take_header(std::string_view line, bool needs_all_sizes) {
   const Context& context = findings_.context;
   const auto fields = context.family->routine->fields();
   const bool takes_one_column =
-      std::ranges::count(fields, Field::Kind::size, &Field::kind) == 1 || context.family->from_spec;
+      std::ranges::count(fields, Field::Kind::size, &Field::kind) == 1 || context.family->is_from_spec();
   for (const char separator : kCsvSeparators) {
     if (line.find(separator) == std::string_view::npos && !takes_one_column) continue;
     CsvRow names = csv_cells(line, separator);
@@ -96,7 +96,7 @@ bool TableReader::take_header(std::string_view line, bool needs_all_sizes) {
       const bool is_list = names_list(keys[i], context.families, true);
       if ((size != fields.end() && count_columns(keys, *size) > 1) ||
           (is_list && std::ranges::count(keys, keys[i]) > 1))
-        throw Error("the header has two columns for ", is_list ? keys[i] : size->name);
+        throw Error("the header has two columns for {}", is_list ? keys[i] : size->name);
       header_.push_back({names[i], keys[i], size != fields.end() || is_list});
     }
     separator_ = separator;
@@ -128,12 +128,12 @@ bool TableReader::read(std::string_view line) {
   if (std::ranges::count(kSummaryWords, lower(trim(*first, ": "))) > 0) throw Skipped{"a total"};
   for (size_t i = 0; i < std::min(cells.size(), header_.size()); ++i) {
     if (header_[i].is_size && is_spreadsheet_error(cells[i]))
-      throw Error(header_[i].spelling, " is '", cells[i], "', not a whole number from 0 up");
+      throw Error("{} is '{}', not a whole number from 0 up", header_[i].spelling, cells[i]);
   }
   if (!has_digit(line) || is_prose(cells)) return false;
   const auto last = std::find_if(cells.rbegin(), cells.rend(), [](const std::string& cell) { return !cell.empty(); });
   if (const auto used = static_cast<size_t>(cells.rend() - last); used > header_.size())
-    throw Error("has ", used, " cells under a header of ", header_.size());
+    throw Error("has {} cells under a header of {}", used, header_.size());
 
   // A benchmark's output has that benchmark's conventions.
   const bool from_benchmark = std::ranges::any_of(header_, [](const Column& column) {

@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 14> kTensileTypes = {"s", "d",  "c", "z",
 int64_t whole_number(const YamlNode& node) {
   const auto number = parse_integer(node.text);
   // -1 stands for the default.
-  if (!number || *number < -1) throw Error("'", excerpt(node.text), "' is not a size");
+  if (!number || *number < -1) throw Error("'{}' is not a size", excerpt(node.text));
   return *number;
 }
 
@@ -32,11 +32,11 @@ Numbers whole_numbers(const YamlNode& list) {
 Numbers range_values(const YamlNode& item) {
   Numbers parts = whole_numbers(item);
   if (parts.empty() || parts.size() > 4 || std::ranges::max(parts) > Routine::kMaxSize)
-    throw Error("[", join(parts, ", "), "] is not a range of 1 to 4 sizes");
+    throw Error("[{}] is not a range of 1 to 4 sizes", join(parts, ", "));
   if (parts.size() == 1) return parts;
   int64_t step = parts.size() == 2 ? parts[0] : parts[1];
   const int64_t growth = parts.size() == 4 ? parts[2] : 0;
-  if (step < 0 || growth < 0 || step + growth == 0) throw Error("the range [", join(parts, ", "), "] never ends");
+  if (step < 0 || growth < 0 || step + growth == 0) throw Error("the range [{}] never ends", join(parts, ", "));
   Numbers values = {parts[0]};
   for (; values.back() + step <= parts.back() && values.size() <= kMaxGenerated; step += growth)
     values.push_back(values.back() + step);
@@ -46,19 +46,19 @@ Numbers range_values(const YamlNode& item) {
 // A bare number copies the size at that index, and sizes that are left out copy the first.
 std::vector<Numbers> expand_range(const YamlNode& range, size_t sizes) {
   if (range.kind != YamlNode::Kind::sequence || range.children.size() > sizes + 4)
-    throw Error("expected a list of up to ", sizes + 4, " ranges");
+    throw Error("expected a list of up to {} ranges", sizes + 4);
   std::vector<Numbers> rows = {{}};
   for (size_t index = 0; index < std::max(sizes, range.children.size()); ++index) {
     const YamlNode* item = index < range.children.size() ? range.children[index] : nullptr;
     if (item == nullptr || item->kind == YamlNode::Kind::scalar) {
       const auto source = static_cast<size_t>(item != nullptr ? whole_number(*item) : 0);
-      if (source >= index) throw Error("index ", source, " is copied before it is given");
+      if (source >= index) throw Error("index {} is copied before it is given", source);
       for (Numbers& row : rows) row.push_back(row[source]);
       continue;
     }
     const Numbers values = range_values(*item);
     if (values.size() * rows.size() > kMaxGenerated)
-      throw Skipped{concat("a range of more sizes than the limit of ", kMaxGenerated)};
+      throw Skipped{formatted("a range of more sizes than the limit of {}", kMaxGenerated)};
     std::vector<Numbers> longer;
     for (const int64_t value : values) {
       for (const Numbers& row : rows) longer.emplace_back(row).push_back(value);
@@ -91,7 +91,7 @@ bool TensileReader::is_batched() const {
 // The sizes are m, n, batch and k, or m, n and k; then may come ldd, ldc, lda and ldb.
 void TensileReader::add(const Numbers& sizes, Record record) {
   if (sizes.size() != 3 && sizes.size() != 4 && sizes.size() != 7 && sizes.size() != 8)
-    throw Error("has ", counted(sizes.size(), "number"), ", not [m, n, batch, k] with or without ldd, ldc, lda, ldb");
+    throw Error("has {}, not [m, n, batch, k] with or without ldd, ldc, lda, ldb", counted(sizes.size(), "number"));
   std::vector<std::string_view> keys = {"m", "n", "batch", "k", "", "ldc", "lda", "ldb"};
   if (sizes.size() % 4 == 3) std::erase(keys, "batch");
   for (size_t i = 0; i < sizes.size(); ++i) {
@@ -100,10 +100,10 @@ void TensileReader::add(const Numbers& sizes, Record record) {
   }
   const bool is_whole = !type_value("operationtype").empty();
   for (const char operand : {'a', 'b'}) {
-    const std::string transposed = type_value(concat("transpose", operand));
+    const std::string transposed = type_value(formatted("transpose{}", operand));
     if (transposed.empty() && !is_whole) continue;
-    const bool conjugated = is_true(type_value(concat("complexconjugate", operand)));
-    record.set(concat("trans", operand),
+    const bool conjugated = is_true(type_value(formatted("complexconjugate{}", operand)));
+    record.set(formatted("trans{}", operand),
                (transposed.empty() ? operand == 'b' : is_true(transposed)) ? (conjugated ? "C" : "T") : "N");
   }
   record.set("precision", type_letter(type_value("datatype")));
@@ -125,8 +125,8 @@ void TensileReader::add_exact(const YamlNode& exact) {
     Numbers strides = whole_numbers(*value);
     strides.resize(3, -1);
     if (strides[0] > 1) throw Skipped{"a stride within a column, which BLAS lacks"};
-    if (strides[1] >= 0) record.set(concat("ld", name.back()), std::to_string(strides[1]));
-    if (strides[2] >= 0) record.set(concat("stride_", name.back()), std::to_string(strides[2]));
+    if (strides[1] >= 0) record.set(formatted("ld{}", name.back()), std::to_string(strides[1]));
+    if (strides[2] >= 0) record.set(formatted("stride_{}", name.back()), std::to_string(strides[2]));
   }
   const YamlNode* sizes = exact.kind == YamlNode::Kind::mapping ? exact.find("sizes") : &exact;
   if (sizes == nullptr) throw Error("'sizes' is missing");
@@ -198,9 +198,9 @@ bool TensileReader::read_line(std::string_view line) {
   try {
     value.emplace(line.substr(colon + 1));
   } catch (const Error&) {
-    throw Error("'", excerpt(line), "' is not valid YAML");
+    throw Error("'{}' is not valid YAML", excerpt(line));
   }
-  if (value->documents().children.empty()) throw Error(key, " has no value");
+  if (value->documents().children.empty()) throw Error("{} has no value", key);
   return take_type(key, *value->documents().children[0]) || take_sizes(key, *value->documents().children[0]);
 }
 

@@ -14,7 +14,7 @@ std::optional<Record> tunable_op_call(const CallLine& line) {
   // Such as tn_48_80_24_B_6_ld_24_24_48; older files lack the leading dimensions.
   const std::vector<std::string_view> parts = split(cells.size() > 1 ? cells[1] : "", "_");
   if (parts.size() < 4 || parts[0].size() != 2)
-    throw Error("'", excerpt(line.text), "' has no signature such as tn_48_80_24");
+    throw Error("'{}' has no signature such as tn_48_80_24", excerpt(line.text));
   Record record(Record::Dialect::profile);
   record.set("function", "gemm_strided_batched");
   const std::string_view suffix = cells[0].substr(mark + kMark.size());
@@ -24,7 +24,7 @@ std::optional<Record> tunable_op_call(const CallLine& line) {
   record.set("transa", parts[0].substr(0, 1));
   record.set("transb", parts[0].substr(1));
   const auto take = [&](size_t first, std::initializer_list<std::string_view> keys) {
-    if (first + keys.size() > parts.size()) throw Error("the signature '", excerpt(cells[1]), "' is cut off");
+    if (first + keys.size() > parts.size()) throw Error("the signature '{}' is cut off", excerpt(cells[1]));
     for (const std::string_view key : keys) record.set(key, parts[first++]);
   };
   take(1, {"m", "n", "k"});

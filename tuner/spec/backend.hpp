@@ -2,21 +2,25 @@
 
 #include <deque>
 
-#include "tuner/measure/examiner.hpp"
+#include "runtime/launcher.hpp"
 #include "tuner/spec/guarded_buffer.hpp"
+#include "tuner/workers/backend.hpp"
 
 namespace hone::spec {
 
 /// Checks a spec's kernel against its answers, its reference kernel or its default configuration. Each
 /// check is in full, as nothing else vouches for a user's kernel.
-class SpecExaminer final : public tuner::Examiner {
+class SpecBackend final : public tuner::Backend {
  public:
-  SpecExaminer(const Session& session, const Device& device, const DiskCache& cache, const Spec& spec);
+  SpecBackend(std::string_view device, const DiskCache& cache, const Spec& spec);
 
-  std::string provide_answers(const Problem& problem, const Trusted& trusted) override;
-  Bindings bind(const Routine& routine, const Problem& problem) override;
-  tuner::CheckedRun check_sample(const Routine& routine, const Problem& problem, const Runnable& runnable) override;
-  tuner::Verdict check_whole(const Routine& routine, const Problem& problem, const Runnable& runnable) override;
+  [[nodiscard]] const Device& device() const override { return device_; }
+  [[nodiscard]] bool is_healthy() const override { return session_.is_healthy(); }
+  void build(const tuner::Candidate& candidate, size_t launch) override;
+  int64_t local_bytes(const tuner::Candidate& candidate) override;
+  std::string provide_answers(const Problem& problem, const tuner::Candidate* trusted) override;
+  tuner::CheckedRun check_sample(const tuner::Candidate& candidate) override;
+  tuner::Timed timed(const tuner::Candidate& candidate) override;
 
  private:
   struct Setup {
@@ -32,10 +36,11 @@ class SpecExaminer final : public tuner::Examiner {
   Setup& setup_for(const Problem& problem);
   void restore(Setup& setup) const;
   tuner::CheckedRun run(Setup& setup, const Runnable& runnable);
+  Runnable prepare(const Program& program, const Schedule& schedule);
   Runnable reference_for(const Problem& problem);
 
-  const Session& session_;
-  const Device& device_;
+  Session session_;
+  Device device_;
   const Spec& spec_;
   Programs programs_;
   Launcher launcher_;

@@ -1,10 +1,12 @@
-#include "tuner/spec/examiner.hpp"
+#include "tuner/spec/backend.hpp"
 
 #include <algorithm>
 
 #include "kernels/spec/defaults.hpp"
 #include "kernels/spec/invocation.hpp"
+#include "runtime/devices.hpp"
 #include "tuner/measure/timing.hpp"
+#include "tuner/measure/workbench.hpp"
 #include "tuner/spec/signature.hpp"
 
 namespace hone::spec {
@@ -13,16 +15,34 @@ namespace {
 // The host holds each buffer and its answer, and the device may hold it twice.
 constexpr int64_t kMaxHeldBytes = int64_t{2} << 30U, kDeviceBytesPerHeldByte = 8;
 
+// The runner comes back to a candidate for each further problem.
+constexpr size_t kKeptSpecPrograms = 4096;
+
 }  // namespace
 
-SpecExaminer::SpecExaminer(const Session& session, const Device& device, const DiskCache& cache, const Spec& spec)
-    : session_(session),
-      device_(device),
+SpecBackend::SpecBackend(std::string_view device, const DiskCache& cache, const Spec& spec)
+    : session_(find_device(device)),
+      device_(describe(session_.device)),
       spec_(spec),
-      programs_(session.context, session.device, cache),
-      launcher_(programs_, session.queue) {}
+      programs_(session_.context, session_.device, cache, kKeptSpecPrograms),
+      launcher_(programs_, session_.queue, kKeptSpecPrograms) {}
 
-SpecExaminer::Setup& SpecExaminer::setup_for(const Problem& problem) {
+void SpecBackend::build(const tuner::Candidate& candidate, size_t launch) {
+  Programs(session_.context, session_.device, programs_.cache()).get(candidate.schedule().launches.at(launch).program);
+}
+
+int64_t SpecBackend::local_bytes(const tuner::Candidate& candidate) {
+  return static_local_bytes(programs_, candidate.schedule());
+}
+
+Runnable SpecBackend::prepare(const Program& program, const Schedule& schedule) {
+  check_signatures(programs_, spec_, program, schedule);
+  return [this, ready = launcher_.prepare(schedule, spec_.precision())](const Bindings& bindings) {
+    launcher_.enqueue(ready, bindings);
+  };
+}
+
+SpecBackend::Setup& SpecBackend::setup_for(const Problem& problem) {
   if (const auto known = setups_.find(problem); known != setups_.end()) return known->second;
   if (std::cmp_greater(held_bytes_, std::min(kMaxHeldBytes, device_.global_bytes / kDeviceBytesPerHeldByte))) {
     setups_.clear();
@@ -38,40 +58,37 @@ SpecExaminer::Setup& SpecExaminer::setup_for(const Problem& problem) {
   return setups_.emplace(problem, std::move(setup)).first->second;
 }
 
-void SpecExaminer::restore(Setup& setup) const {
+void SpecBackend::restore(Setup& setup) const {
   for (const GuardedBuffer& buffer : setup.buffers) buffer.restore(setup.is_tainted);
   session_.finish();
   setup.is_tainted = false;
 }
 
-tuner::CheckedRun SpecExaminer::run(Setup& setup, const Runnable& runnable) {
+tuner::CheckedRun SpecBackend::run(Setup& setup, const Runnable& runnable) {
   restore(setup);
   setup.is_tainted = true;
-  tuner::CheckedRun outcome{tuner::time_once(tuner::timed(session_, runnable, setup.bindings)), {}};
+  tuner::CheckedRun outcome{tuner::timed(session_, runnable, setup.bindings)(1), {}};
   for (const GuardedBuffer& buffer : setup.buffers) buffer.judge(outcome.verdict, room_);
   setup.is_tainted = !outcome.verdict.fault.empty();
   return outcome;
 }
 
-Runnable SpecExaminer::reference_for(const Problem& problem) {
+Runnable SpecBackend::reference_for(const Problem& problem) {
   const Program& reference = spec_.reference.value();
   const Invocation invocation =
       invocation_of(spec_, reference, scope_of(spec_, default_point(spec_, problem), problem));
-  const Schedule schedule = schedule_of(spec_, reference, Source(reference.source), invocation);
-  check_signatures(programs_, spec_, reference, schedule);
-  return [this, ready = launcher_.prepare(schedule, problem.precision)](const Bindings& bindings) {
-    launcher_.enqueue(ready, bindings);
-  };
+  return prepare(reference, schedule_of(spec_, reference, Source(reference.source), invocation));
 }
 
-std::string SpecExaminer::provide_answers(const Problem& problem, const Trusted& trusted) {
+std::string SpecBackend::provide_answers(const Problem& problem, const tuner::Candidate* trusted) {
   Setup& setup = setup_for(problem);
-  const std::string source = spec_.is_own_reference() ? trusted.config : "";
+  const std::string source = spec_.is_own_reference() ? trusted->config.text() : "";
   if (setup.answered_by == source) return setup.weakness;
   setup.answered_by.reset();
   if (spec_.reference || spec_.is_own_reference()) {
     for (GuardedBuffer& buffer : setup.buffers) buffer.forget_learnt_answer();
-    const tuner::Verdict verdict = run(setup, spec_.reference ? reference_for(problem) : trusted.prepare()).verdict;
+    const tuner::Verdict verdict =
+        run(setup, spec_.reference ? reference_for(problem) : prepare(spec_.tuned, trusted->schedule())).verdict;
     if (!verdict.fault.empty()) throw Error(verdict.fault);
     for (GuardedBuffer& buffer : setup.buffers) buffer.learn_answer();
   }
@@ -90,15 +107,15 @@ std::string SpecExaminer::provide_answers(const Problem& problem, const Trusted&
   return setup.weakness;
 }
 
-Bindings SpecExaminer::bind(const Routine& /*routine*/, const Problem& problem) {
-  Setup& setup = setup_for(problem);
+tuner::Timed SpecBackend::timed(const tuner::Candidate& candidate) {
+  Setup& setup = setup_for(candidate.problem);
   restore(setup);
-  return setup.bindings;
+  return tuner::timed(session_, prepare(spec_.tuned, candidate.schedule()), setup.bindings);
 }
 
-tuner::CheckedRun SpecExaminer::check_sample(const Routine& /*routine*/, const Problem& problem,
-                                             const Runnable& runnable) {
-  Setup& setup = setups_.at(problem);
+tuner::CheckedRun SpecBackend::check_sample(const tuner::Candidate& candidate) {
+  const Runnable runnable = prepare(spec_.tuned, candidate.schedule());
+  Setup& setup = setups_.at(candidate.problem);
   const bool was_restored_whole = setup.is_tainted;
   tuner::CheckedRun first = run(setup, runnable);
   if (first.verdict.fault.empty() || was_restored_whole) return first;
@@ -106,10 +123,6 @@ tuner::CheckedRun SpecExaminer::check_sample(const Routine& /*routine*/, const P
   // kernel with a race another chance.
   const auto is_spoilt = [&](const GuardedBuffer& buffer) { return buffer.is_spoilt_input(room_); };
   return std::ranges::any_of(setup.buffers, is_spoilt) ? run(setup, runnable) : first;
-}
-
-tuner::Verdict SpecExaminer::check_whole(const Routine& routine, const Problem& problem, const Runnable& runnable) {
-  return check_sample(routine, problem, runnable).verdict;
 }
 
 }  // namespace hone::spec
