@@ -55,6 +55,7 @@ int run(const Arguments& arguments) {
   tuner::LabOptions options = lab_options_from(arguments);
   options.work_folder = folder.path();
   tuner::Lab lab(options);
+  lab.use_speeds_of(selector);
   lab.open_journal(folder.path() / "journal.jsonl", {});
   std::vector<std::string> notes;
   const auto items = tuner::runnable_items(lab.device(), workload_from(arguments, "", families_from(arguments)), notes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -27,6 +28,29 @@ Identity normalized(const Identity& raw);
 
 /// Such as "NVIDIA H200 (SM9.0)".
 std::string label(const Identity& identity);
+
+/// What small benchmarks found on a device; 0 where one could not run.
+struct Speeds {
+  /// What a launch costs the host, and the device.
+  int64_t enqueue_ns = 0, launch_ns = 0;
+  /// Of a load from the cache that the compute units share.
+  int64_t latency_ns = 0;
+  int64_t memory_gbps = 0, cache_gbps = 0;
+  /// The last is for f16 on a matrix instruction.
+  int64_t f32_gflops = 0, f64_gflops = 0, matrix_gflops = 0;
+
+  auto operator<=>(const Speeds&) const = default;
+};
+/// As they are stored.
+inline constexpr std::array<std::pair<const char*, int64_t Speeds::*>, 8> kSpeedNames = {
+    {{"enqueue_ns", &Speeds::enqueue_ns},
+     {"launch_ns", &Speeds::launch_ns},
+     {"latency_ns", &Speeds::latency_ns},
+     {"memory_gbps", &Speeds::memory_gbps},
+     {"cache_gbps", &Speeds::cache_gbps},
+     {"f32_gflops", &Speeds::f32_gflops},
+     {"f64_gflops", &Speeds::f64_gflops},
+     {"matrix_gflops", &Speeds::matrix_gflops}}};
 
 /// A device that is present, as plain data.
 struct Device {
@@ -58,6 +82,8 @@ struct Device {
   std::set<std::string> hardware_ids = {};
   /// Whether the system resets it when a launch takes long, as it also drives a display.
   bool has_watchdog = false;
+  /// No driver tells these. They come from a database, or from the tuner.
+  std::optional<Speeds> speeds = {};
 
   /// Who made its compiler, which under a layer such as OpenCLOn12 is not who made the chip.
   [[nodiscard]] std::string driver_vendor() const { return normalized({"", reported.vendor, "", ""}).vendor; }

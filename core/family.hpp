@@ -72,6 +72,8 @@ struct Policy {
   bool is_well_behaved = true;
   /// Whether one configuration has to serve all problems of a group, as in a library that keeps one for each device.
   bool is_joint = false;
+  /// Whether its schedules depend on the device's Speeds.
+  bool uses_speeds = false;
 };
 
 /// The kernels that compete to serve one routine.

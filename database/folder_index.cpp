@@ -66,6 +66,21 @@ std::vector<FolderIndex::File> FolderIndex::files(std::string_view family, Preci
   return files;
 }
 
+std::vector<Path> FolderIndex::files_of(const Identity& device) const {
+  std::vector<Path> found;
+  for (const std::string& family : family_folders_) {
+    for (const Precision precision : kPrecisions) {
+      const Path first_version = Store(folder_).path_of({family, 1, precision, device});
+      if (std::error_code absent; !is_directory(first_version.parent_path(), absent)) continue;
+      for (Path& file : visible_entries(first_version.parent_path())) {
+        if (file.extension() == ".json" && utf8(file.filename()).starts_with(utf8(first_version.stem())))
+          found.push_back(std::move(file));
+      }
+    }
+  }
+  return found;
+}
+
 Database FolderIndex::load(std::string_view family, Precision precision) const {
   std::vector<Path> paths;
   for (File& file : files(family, precision)) paths.push_back(std::move(file.path));

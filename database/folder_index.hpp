@@ -18,7 +18,9 @@ class FolderIndex {
 
   [[nodiscard]] std::set<std::string> families() const;
   [[nodiscard]] std::vector<File> files(std::string_view family, Precision precision) const;
-  /// All of those, read whole.
+  /// Those that lie where Hone puts this device's results, found without reading any.
+  [[nodiscard]] std::vector<Path> files_of(const Identity& device) const;
+  /// All files of a family in a precision, read whole.
   [[nodiscard]] Database load(std::string_view family, Precision precision) const;
   /// The same for each family and precision that these results have.
   [[nodiscard]] Database load_like(const Database& others) const;

@@ -50,6 +50,17 @@ class FolderTables final : public TableSource {
     });
   }
 
+  [[nodiscard]] std::optional<Speeds> speeds(const Identity& device) const override {
+    return blaming_database(prefix_, [&]() -> std::optional<Speeds> {
+      for (const Path& file : index_.files_of(device)) {
+        const Results head = Store::read_head(file);
+        if (head.subject.device == device && head.capabilities && head.capabilities->speeds)
+          return head.capabilities->speeds;
+      }
+      return std::nullopt;
+    });
+  }
+
  private:
   FolderIndex index_;
   DiskCache cache_;

@@ -89,7 +89,7 @@ const std::pair<const std::string, Outcome>* Trials::winner() const {
 Capabilities Capabilities::of(const Device& device) {
   return {device.compute_units,    device.max_group_size, device.local_bytes,  device.max_buffer_bytes,
           device.features,         device.simd_width,     device.vector_bytes, device.max_image_texels,
-          device.has_local_memory, device.clock_mhz};
+          device.has_local_memory, device.clock_mhz,      device.speeds};
 }
 
 Device Capabilities::as_device(Identity identity) const {
@@ -103,7 +103,8 @@ Device Capabilities::as_device(Identity identity) const {
           .simd_width = simd_width,
           .vector_bytes = vector_bytes,
           .has_local_memory = has_local_memory,
-          .max_image_texels = max_image_texels};
+          .max_image_texels = max_image_texels,
+          .speeds = speeds};
 }
 
 void require_origin(const Results& results, const Origin& origin) {
@@ -116,9 +117,9 @@ void Results::merge(Results other) {
   require_origin(other, origin);
   spellings.merge(other.spellings);
   drivers.merge(other.drivers);
-  // A later driver, or a later Hone, finds more features.
+  // A later driver, or a later Hone, finds more features, and measures speeds.
   const auto fullness = [](const std::optional<Capabilities>& each) {
-    return std::pair(each ? each->features.size() : 0, each);
+    return std::tuple(each ? each->features.size() : 0, each && each->speeds, each);
   };
   if (fullness(other.capabilities) > fullness(capabilities)) capabilities = std::move(other.capabilities);
   problems.merge(other.problems);

@@ -158,6 +158,7 @@ struct Capabilities {
   int64_t simd_width = 0, vector_bytes = 0, max_image_texels = 0;
   bool has_local_memory = true;
   int64_t clock_mhz = 0;
+  std::optional<Speeds> speeds = {};
 
   static Capabilities of(const Device& device);
   [[nodiscard]] Device as_device(Identity identity) const;

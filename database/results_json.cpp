@@ -143,6 +143,9 @@ Capabilities capabilities_from(const Json& json) {
   capabilities.max_image_texels = optional_count(json, "max_image_texels");
   capabilities.has_local_memory = optional_count(json, "emulated_local_memory") == 0;
   capabilities.clock_mhz = optional_count(json, "clock_mhz");
+  Speeds speeds;
+  for (const auto& [key, speed] : kSpeedNames) speeds.*speed = optional_count(json, key);
+  if (speeds != Speeds()) capabilities.speeds = speeds;
   return capabilities;
 }
 
@@ -201,6 +204,7 @@ Json capabilities_json(const Capabilities& capabilities) {
   add_unless_zero("max_image_texels", capabilities.max_image_texels);
   add_unless_zero("emulated_local_memory", capabilities.has_local_memory ? 0 : 1);
   add_unless_zero("clock_mhz", capabilities.clock_mhz);
+  for (const auto& [key, speed] : kSpeedNames) add_unless_zero(key, capabilities.speeds.value_or(Speeds()).*speed);
   return json;
 }
 

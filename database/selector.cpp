@@ -295,12 +295,24 @@ Selector::Selector(std::shared_ptr<const TableSource> built_in) {
 }
 
 void Selector::lay_over(std::span<const Family> families, const Database& database, const std::string& source) {
-  layers_.insert(layers_.begin(),
-                 {located(source, [&] { return std::make_shared<BuiltTables>(families, database); }), source});
+  put_on_top({located(source, [&] { return std::make_shared<BuiltTables>(families, database); }), source});
 }
 
 void Selector::lay_over(const Path& folder, DiskCache cache, std::string prefix) {
-  layers_.insert(layers_.begin(), {folder_tables(folder, std::move(cache), std::move(prefix)), utf8(folder)});
+  put_on_top({folder_tables(folder, std::move(cache), std::move(prefix)), utf8(folder)});
+}
+
+void Selector::put_on_top(Layer layer) {
+  layers_.insert(layers_.begin(), std::move(layer));
+  speeds_ = std::make_shared<KnownSpeeds>();
+}
+
+std::optional<Speeds> Selector::speeds(const Identity& device) const {
+  const std::lock_guard lock(speeds_->mutex);
+  if (const auto known = speeds_->by_device.find(device); known != speeds_->by_device.end()) return known->second;
+  std::optional<Speeds> found;
+  for (auto layer = layers_.begin(); layer != layers_.end() && !found; ++layer) found = layer->tables->speeds(device);
+  return speeds_->by_device[device] = found;
 }
 
 std::vector<KnownDevice> Selector::devices(Precision precision) const {
@@ -340,8 +352,10 @@ std::vector<Selector::Match> Selector::matches(const Family& family, const Devic
   return found;
 }
 
-void Selector::offer(const Family& family, const Device& device, const Problem& problem,
+void Selector::offer(const Family& family, const Device& described, const Problem& problem,
                      const std::function<bool(Choice&)>& accept) const {
+  Device device = described;
+  if (family.policy.uses_speeds && !device.speeds && !device.is_cpu()) device.speeds = speeds(device.identity);
   Walk walk(family, device, problem, accept);
   // Rules that were fitted on other compiled sizes know less about these than the family's own guesses do.
   const bool uses_rules = family.routine->specialization(problem).empty();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -58,6 +59,9 @@ class Selector {
   /// Those of all layers, with the fullest capabilities that any has for each.
   [[nodiscard]] std::vector<KnownDevice> devices(Precision precision) const;
 
+  /// Those of the uppermost layer that has any for the device. Lookup uses them unless the device brings its own.
+  [[nodiscard]] std::optional<Speeds> speeds(const Identity& device) const;
+
  private:
   struct Layer {
     std::shared_ptr<const TableSource> tables;
@@ -67,7 +71,15 @@ class Selector {
   [[nodiscard]] std::vector<Match> matches_at(DeviceMatch level, const Family& family, const Device& device,
                                               Precision precision, std::string_view variant) const;
 
+  struct KnownSpeeds {
+    std::mutex mutex;
+    std::map<Identity, std::optional<Speeds>> by_device;
+  };
+
+  void put_on_top(Layer layer);
+
   std::vector<Layer> layers_;
+  std::shared_ptr<KnownSpeeds> speeds_ = std::make_shared<KnownSpeeds>();
 };
 
 /// Whether an entry has so many measurements that its rules hold far from them too.

@@ -23,6 +23,16 @@ class TableSource {
                                                        const Device& device) const = 0;
   /// Those with results of any family in this precision. One may be listed several times.
   [[nodiscard]] virtual std::vector<KnownDevice> devices(Precision precision) const = 0;
+  /// What was measured on this very device, in any precision.
+  [[nodiscard]] virtual std::optional<Speeds> speeds(const Identity& device) const {
+    for (const Precision precision : kPrecisions) {
+      for (const KnownDevice& known : devices(precision)) {
+        if (known.identity == device && known.capabilities && known.capabilities->speeds)
+          return known.capabilities->speeds;
+      }
+    }
+    return std::nullopt;
+  }
 };
 
 }  // namespace hone

@@ -8,8 +8,8 @@ target_link_libraries(hone_search PRIVATE Eigen3::Eigen)
 target_compile_options(hone_search PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-use-after-free>)
 
 hone_component(measure
-  SOURCES measure/reference_check.cpp measure/timing.cpp measure/workbench.cpp
-  USES hone_runtime)
+  SOURCES measure/reference_check.cpp measure/speeds.cpp measure/timing.cpp measure/workbench.cpp
+  USES hone_kernels hone_runtime)
 
 hone_component(tuner
   SOURCES admission.cpp builds.cpp confirmation.cpp exploration.cpp journal.cpp lab.cpp logbook.cpp opencl_backend.cpp

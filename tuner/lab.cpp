@@ -86,6 +86,13 @@ Lab::Lab(LabOptions options)
   device_.features = builds_.run_probes(options_.target->probes(), device_.driver_vendor(), [this] { tick(); });
 }
 
+void Lab::measure_speeds() {
+  const Reply reply = runner_.ask({.operation = Operation::speeds, .features = device_.features},
+                                  options_.timeout_seconds, [this] { tick(); });
+  if (reply.has_failed() && on_note) on_note("the device's speeds could not be measured: " + reply.failure.detail);
+  if (reply.speeds != Speeds()) device_.speeds = reply.speeds;
+}
+
 void Lab::open_journal(const Path& file, const Database& earlier) {
   logbook_ = std::make_unique<Logbook>(file, *options_.target, device_);
   earlier_seconds_ = logbook_->journal().spent_seconds();
@@ -133,6 +140,7 @@ Request Lab::request(Operation operation, const Family& family, const Problem& p
                      const std::vector<Config>& configs) const {
   Request request{.operation = operation,
                   .features = device_.features,
+                  .speeds = device_.speeds.value_or(Speeds()),
                   .family = std::string(family.name),
                   .problem = problem,
                   .winners = winners_};

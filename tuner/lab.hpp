@@ -42,6 +42,11 @@ class Lab {
  public:
   explicit Lab(LabOptions options);
 
+  /// Schedules depend on the device's speeds, so one of these comes before all else. If measuring fails, it has none.
+  void use_speeds_of(const Selector& selector) {
+    if (!device_.speeds && !device_.is_cpu()) device_.speeds = selector.speeds(device_.identity);
+  }
+  void measure_speeds();
   /// Takes over the results of an interrupted run, and the known offenders of finished ones.
   void open_journal(const Path& file, const Database& earlier);
   Task make_task(const PlanGroup& group, const PlannedProblem& planned);

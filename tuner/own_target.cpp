@@ -1,6 +1,7 @@
 #include "tuner/own_target.hpp"
 #include "runtime/probing.hpp"
 #include "runtime/rehearsal.hpp"
+#include "tuner/measure/speeds.hpp"
 #include "tuner/opencl_backend.hpp"
 
 namespace hone::tuner {
@@ -22,6 +23,7 @@ class OwnBackend final : public OpenClBackend {
     Programs programs = passing_programs();
     return hone::passes(programs, probe);
   }
+  Speeds speeds(const Device& device) override { return measure_speeds(session(), device, programs_); }
   void build(const Candidate& candidate, size_t launch) override {
     passing_programs().get(candidate.schedule().launches.at(launch).program);
   }

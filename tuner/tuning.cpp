@@ -11,6 +11,8 @@ namespace {
 
 // The fewest compilations for each unit with which a search is worth its name, confirmation included.
 constexpr double kLeastBuilds = 10;
+// Measuring the device takes a few seconds.
+constexpr double kLeastBudgetForSpeeds = 15;
 // Tuning a problem takes at least this many calls.
 constexpr double kLeastCalls = 10;
 // Where the system resets the GPU after 2 s, this leaves room for a candidate that is far slower than expected.
@@ -59,6 +61,8 @@ class Tuning {
  public:
   Tuning(const TuneOptions& options, const Observer& observer, const WorkFolder& folder)
       : options_(options), observer_(observer), lab_(with_folder(options.lab, folder.path())) {
+    lab_.on_failure = observer.failure;
+    lab_.on_note = observer.note;
     std::vector<std::string> notes;
     plan_ = options.plan(lab_.device(), notes);
     for (const std::string& note : notes) observer.note(note);
@@ -70,6 +74,8 @@ class Tuning {
         if (trials.winner() != nullptr) tuned_.emplace(subject, problem);
       }
     }
+    if (std::ranges::any_of(plan_, [](const PlanGroup& group) { return group.family->policy.uses_speeds; }))
+      find_speeds();
     journal_ = folder.journal(work_of(target(), lab_.device(), plan_));
     lab_.open_journal(journal_, earlier_);
     if (options.known != nullptr) earlier_.merge(target().valid_part(*options.known));
@@ -77,8 +83,6 @@ class Tuning {
     warm_.lay_over(options.lab.target->families(), earlier_, options.out.string());
     if (const size_t resumed = lab_.logbook().journal().recovered().size(); resumed > 0)
       observer.note(formatted("resuming with {} from the journal", counted(resumed, "result")));
-    lab_.on_failure = observer.failure;
-    lab_.on_note = observer.note;
     lab_.on_tick = [this] { report(); };
   }
 
@@ -116,6 +120,16 @@ class Tuning {
   }
 
   [[nodiscard]] const Target& target() const { return *options_.lab.target; }
+
+  // Stored ones come first, as stored configurations mean what they did only with the same speeds.
+  void find_speeds() {
+    Selector own;
+    own.lay_over({}, earlier_, options_.out.string());
+    lab_.use_speeds_of(own);
+    lab_.use_speeds_of(*options_.incumbents);
+    if (!lab_.device().speeds && !lab_.device().is_cpu() && options_.budget_seconds >= kLeastBudgetForSpeeds)
+      lab_.measure_speeds();
+  }
 
   void seed(Task& task) {
     const PriorKnowledge prior{*options_.incumbents, earlier_, warm_, std::bind_front(&Lab::current, &lab_)};

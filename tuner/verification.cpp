@@ -27,6 +27,7 @@ Verification verify(VerifyOptions options, const VerifyObserver& observer) {
   const ScratchFolder folder;
   options.lab.work_folder = folder.path();
   Lab lab(std::move(options.lab));
+  lab.use_speeds_of(*options.selector);
   lab.open_journal(folder.path() / "journal.jsonl", {});
   lab.on_note = observer.note;
   const Selection selection = options.problems.empty()

@@ -12,6 +12,7 @@ Warmed warm(VerifyOptions options, std::span<const workload::Item> items) {
   options.lab.cache_folder = DiskCache::for_user().folder();
   if (options.lab.cache_folder.empty()) throw Error("there is no cache folder: set HONE_CACHE or HOME");
   Lab lab(std::move(options.lab));
+  lab.use_speeds_of(*options.selector);
   lab.open_journal(folder.path() / "journal.jsonl", {});
   Warmed warmed{lab.device(), 0, {}};
   lab.on_failure = [&](const std::string& text) { warmed.notes.push_back("the driver refused " + text); };

@@ -64,14 +64,21 @@ INLINE void await_mbarrier(uint mbarrier, uint parity) {
       "OPEN: }" ::"r"(mbarrier), "r"(parity) : "memory");
 }
 
-#define LOAD_BOX(target, map, x, y, z, mbarrier)                                                                          \
-  asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.tile.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], [%5];" :: \
-               "r"(target), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z), "r"(mbarrier) : "memory")
+// How the cache treats what is loaded. What is read only once should not displace what is read again.
+// These are what createpolicy gives for evict_first and evict_normal. As constants they stay in uniform registers,
+// without which the producer falls behind.
+INLINE ulong cache_policy(bool is_read_once) { return is_read_once ? 0x12F0000000000000UL : 0x1000000000000000UL; }
+
+#define LOAD_BOX(target, map, x, y, z, mbarrier, policy)                                                       \
+  asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.tile.mbarrier::complete_tx::bytes.L2::cache_hint" \
+               " [%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(target), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z),  \
+               "r"(mbarrier), "l"(policy) : "memory")
 
 #define STORE_BOX(source, map, x, y, z)                                                                                \
-  asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.tile.bulk_group [%1, {%2, %3, %4}], [%0]; cp.async.bulk.commit_group;" :: \
+  asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.tile.bulk_group [%1, {%2, %3, %4}], [%0];" :: \
                    "r"(source), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z) : "memory")
-// Returns when at most so many of this work-item's stores have yet to read their boxes.
+#define COMMIT_STORES() asm volatile("cp.async.bulk.commit_group;" ::: "memory")
+// Returns when at most so many of this work-item's groups of stores have yet to read their boxes.
 #define AWAIT_STORES(pending) asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(pending) : "memory")
 // The reverse of LOAD_BLOCK.
 #define STORE_BLOCK(row, words)                                                                          \
@@ -84,27 +91,55 @@ INLINE uint uniform_in_warp(uint value) {
   return value;
 }
 
+// Keeps the compiler from working out in advance what follows from the value.
+INLINE uint opaque(uint value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
 INLINE uint from_lane(uint value, uint lane) {
   asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(value) : "r"(lane));
   return value;
 }
 
-// Describes a factor in consecutive boxes. Groups of 8 lines are 1024 bytes apart, and across k, the next 64 elements
-// are a box away.
-INLINE ulong factor_descriptor(uint address, bool along_k) {
-  return upsample(1U << 30 | 1024 / 16, (along_k ? 1 : BOX_BYTES / 16) << 16 | (address & 0x3ffff) >> 4);
-}
+// Describes a factor in consecutive boxes, by the half of a descriptor that varies. Across k, the next 64 elements are a
+// box away. The other half says that groups of 8 lines are swizzled, and 1024 bytes apart.
+INLINE uint factor_descriptor(uint address, bool along_k) { return (along_k ? 1 : BOX_BYTES / 16) << 16 | (address & 0x3ffff) >> 4; }
+#define WHOLE_DESCRIPTOR(low) upsample(1U << 30 | 1024 / 16, (uint)(low))
 
-#define REGISTERS_64 "%3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34"
-#define REGISTERS_128 REGISTERS_64 ", %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, %65, %66"
-#define REGISTERS_192 REGISTERS_128 ", %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98"
-#define REGISTERS_256 REGISTERS_192 ", %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127, %128, %129, %130"
+#define REGISTERS_16 "%3, %4, %5, %6, %7, %8, %9, %10"
+#define REGISTERS_32 REGISTERS_16 ", %11, %12, %13, %14, %15, %16, %17, %18"
+#define REGISTERS_48 REGISTERS_32 ", %19, %20, %21, %22, %23, %24, %25, %26"
+#define REGISTERS_64 REGISTERS_48 ", %27, %28, %29, %30, %31, %32, %33, %34"
+#define REGISTERS_80 REGISTERS_64 ", %35, %36, %37, %38, %39, %40, %41, %42"
+#define REGISTERS_96 REGISTERS_80 ", %43, %44, %45, %46, %47, %48, %49, %50"
+#define REGISTERS_112 REGISTERS_96 ", %51, %52, %53, %54, %55, %56, %57, %58"
+#define REGISTERS_128 REGISTERS_112 ", %59, %60, %61, %62, %63, %64, %65, %66"
+#define REGISTERS_144 REGISTERS_128 ", %67, %68, %69, %70, %71, %72, %73, %74"
+#define REGISTERS_160 REGISTERS_144 ", %75, %76, %77, %78, %79, %80, %81, %82"
+#define REGISTERS_176 REGISTERS_160 ", %83, %84, %85, %86, %87, %88, %89, %90"
+#define REGISTERS_192 REGISTERS_176 ", %91, %92, %93, %94, %95, %96, %97, %98"
+#define REGISTERS_208 REGISTERS_192 ", %99, %100, %101, %102, %103, %104, %105, %106"
+#define REGISTERS_224 REGISTERS_208 ", %107, %108, %109, %110, %111, %112, %113, %114"
+#define REGISTERS_240 REGISTERS_224 ", %115, %116, %117, %118, %119, %120, %121, %122"
+#define REGISTERS_256 REGISTERS_240 ", %123, %124, %125, %126, %127, %128, %129, %130"
 #define SUMS_8(s, i) "+f"(s[i]), "+f"(s[i + 1]), "+f"(s[i + 2]), "+f"(s[i + 3]), "+f"(s[i + 4]), "+f"(s[i + 5]), "+f"(s[i + 6]), "+f"(s[i + 7])
-#define SUMS_32(s, i) SUMS_8(s, i), SUMS_8(s, i + 8), SUMS_8(s, i + 16), SUMS_8(s, i + 24)
-#define SUMS_FOR_64(s) SUMS_32(s, 0)
-#define SUMS_FOR_128(s) SUMS_FOR_64(s), SUMS_32(s, 32)
-#define SUMS_FOR_192(s) SUMS_FOR_128(s), SUMS_32(s, 64)
-#define SUMS_FOR_256(s) SUMS_FOR_192(s), SUMS_32(s, 96)
+#define SUMS_FOR_16(s) SUMS_8(s, 0)
+#define SUMS_FOR_32(s) SUMS_FOR_16(s), SUMS_8(s, 8)
+#define SUMS_FOR_48(s) SUMS_FOR_32(s), SUMS_8(s, 16)
+#define SUMS_FOR_64(s) SUMS_FOR_48(s), SUMS_8(s, 24)
+#define SUMS_FOR_80(s) SUMS_FOR_64(s), SUMS_8(s, 32)
+#define SUMS_FOR_96(s) SUMS_FOR_80(s), SUMS_8(s, 40)
+#define SUMS_FOR_112(s) SUMS_FOR_96(s), SUMS_8(s, 48)
+#define SUMS_FOR_128(s) SUMS_FOR_112(s), SUMS_8(s, 56)
+#define SUMS_FOR_144(s) SUMS_FOR_128(s), SUMS_8(s, 64)
+#define SUMS_FOR_160(s) SUMS_FOR_144(s), SUMS_8(s, 72)
+#define SUMS_FOR_176(s) SUMS_FOR_160(s), SUMS_8(s, 80)
+#define SUMS_FOR_192(s) SUMS_FOR_176(s), SUMS_8(s, 88)
+#define SUMS_FOR_208(s) SUMS_FOR_192(s), SUMS_8(s, 96)
+#define SUMS_FOR_224(s) SUMS_FOR_208(s), SUMS_8(s, 104)
+#define SUMS_FOR_240(s) SUMS_FOR_224(s), SUMS_8(s, 112)
+#define SUMS_FOR_256(s) SUMS_FOR_240(s), SUMS_8(s, 120)
 #define ACROSS_0 "1"
 #define ACROSS_1 "0"
 
@@ -122,7 +157,7 @@ INLINE ulong factor_descriptor(uint address, bool along_k) {
 // descriptors are outputs only so that they come first.
 #define WARPGROUP_MULTIPLY(sums, adding, width, left, left_along_k, right, right_along_k)                              \
   {                                                                                                                    \
-    ulong first = left, second = right;                                                                                \
+    ulong first = WHOLE_DESCRIPTOR(left), second = WHOLE_DESCRIPTOR(right);                                               \
     uint adds = adding;                                                                                                \
     asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; wgmma.mma_async.sync.aligned.m64n" TEXT(width) PRODUCT_FORM    \
                  " {" JOIN(REGISTERS_, width) "}, %0, %1, p, 1, 1" ORIENTATIONS(left_along_k, right_along_k) "; }"     \

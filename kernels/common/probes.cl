@@ -66,7 +66,7 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void probe(global int* v
   if (id == 0) {
     ACQUIRE_MAP(map);
     ARRIVE_WITH_BYTES(mbarrier, BOX_BYTES);
-    LOAD_BOX(box, map, 0, 0, 0, mbarrier);
+    LOAD_BOX(box, map, 0, 0, 0, mbarrier, cache_policy(true));
   }
   float sums[32];
   UNROLL for (int i = 0; i < 32; ++i) sums[i] = 1;

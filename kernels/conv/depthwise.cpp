@@ -69,7 +69,8 @@ struct PatchShape {
     const double busy =
         static_cast<double>(std::max(items() / Traits(device).cores, device.is_cpu() ? int64_t{1} : 1000));
     const double computing = busy * static_cast<double>(instructions) / (device.is_cpu() ? 2 : 100);
-    return gemm::call_cycles(device, 1, std::hypot(computing, gemm::launch_cycles(device, bytes)));
+    const gemm::Machine machine = gemm::machine_of(device, Precision::f32);
+    return machine.call(1, std::hypot(computing, machine.further_launch(bytes)));
   }
 };
 

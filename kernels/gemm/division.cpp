@@ -21,19 +21,19 @@ constexpr double kUnevenShare = 0.6;
 class Estimator {
  public:
   Estimator(const Device& device, const Product& p, const TileWork& tile, int64_t fill)
-      : device_(device),
-        machine_(machine_of(device)),
+      : machine_(machine_of(device, p.precision)),
         tile_(tile),
         k_(std::max<int64_t>(p.k, 1)),
         cores_(Traits(device).cores) {
     const auto bytes = static_cast<double>(p.stored_bytes());
-    streaming_cycles_ = launch_cycles(device, p.bytes());
+    streaming_cycles_ = machine_.launch_cycles + p.bytes() / machine_.memory_bytes / machine_.compute_units;
 
     const auto rows = static_cast<double>(std::min(tile.m, p.m));
     const auto columns = static_cast<double>(std::min(tile.n, p.n));
     const double multiplying =
         static_cast<double>(tile.m * tile.n) * (is_complex(p.precision) ? 4 : 1) / tile.multiply_adds(machine_);
-    const double reading = (rows + columns) * bytes / tile.loaded_bytes(machine_);
+    const double reading =
+        (rows * tile.overfetch[0] + columns * tile.overfetch[1]) * bytes / tile.loaded_bytes(machine_);
     const LoadCost& loads = machine_.*tile.loads;
     // The two overlap, but not wholly.
     busy_pass_ = static_cast<double>(tile.depth) * std::hypot(multiplying, reading);
@@ -61,21 +61,21 @@ class Estimator {
     const double computing =
         std::max((static_cast<double>(load) + surplus) * busy_pass_ * slowdown_with(whole_waves + split_waves),
                  static_cast<double>(steps) * pass) +
-        static_cast<double>(whole_waves + split_waves) * group_cycles_ + launch_cycles(device_, 0);
+        static_cast<double>(whole_waves + split_waves) * group_cycles_ + machine_.launch_cycles;
     d.cycles = (machine_.*tile_.loads).setup_cycles + longer_of(computing, streaming_cycles_);
+    d.call_cycles = machine_.call(1, d.cycles);
     if (split_tiles == 0) return d;
-    const double apart = d.cycles + launch_cycles(device_, 2.25 * partial_bytes(d));
-    const double here = d.cycles + machine_.handoff_cycles + launch_cycles(device_, 1.25 * partial_bytes(d)) -
-                        launch_cycles(device_, 0) +
+    const double apart = d.cycles + machine_.further_launch(2.25 * partial_bytes(d));
+    const double here = d.cycles + machine_.handoff_cycles + machine_.further_launch(1.25 * partial_bytes(d)) -
+                        machine_.launch_cycles +
                         machine_.round_cycles * static_cast<double>(std::max<int64_t>(d.slices, 4)) *
                             std::max(slot_bytes_ / machine_.round_bytes, 0.125);
     d.reduces_apart = tile_.counters == 0 || split_tiles * tile_.counters > kCounters ||
-                      call_cycles(device_, 2, apart) < call_cycles(device_, 1, here);
+                      machine_.call(2, apart) < machine_.call(1, here);
     d.cycles = d.reduces_apart ? apart : here;
+    d.call_cycles = machine_.call(d.reduces_apart ? 2 : 1, d.cycles);
     return d;
   }
-
-  [[nodiscard]] double cost(const Division& d) const { return call_cycles(device_, d.reduces_apart ? 2 : 1, d.cycles); }
 
   [[nodiscard]] double partial_bytes(const Division& d) const {
     return static_cast<double>(d.split_tiles * d.slices) * slot_bytes_;
@@ -89,8 +89,7 @@ class Estimator {
     return std::sqrt(1 + idle * idle);
   }
 
-  const Device& device_;
-  const Machine& machine_;
+  Machine machine_;
   const TileWork& tile_;
   int64_t k_, cores_;
   double busy_pass_, lone_pass_, group_cycles_, slot_bytes_, streaming_cycles_;
@@ -109,16 +108,16 @@ Division divide(const Device& device, const Product& p, const TileWork& tile, in
     best.reduces_apart = true;
     return best;
   }
-  double to_beat = estimator.cost(best) / kLeastSplitGain;
+  double to_beat = best.call_cycles / kLeastSplitGain;
   const int64_t cores = estimator.cores();
   const auto consider = [&](int64_t split, int64_t slices) {
     if (slices < 2) return;
     const Division other = estimator.of(tiles - split, split, slices);
-    if (other.slices < 2 || estimator.cost(other) >= to_beat ||
+    if (other.slices < 2 || other.call_cycles >= to_beat ||
         estimator.partial_bytes(other) > static_cast<double>(std::min(kMaxPartialBytes, device.max_buffer_bytes)))
       return;
     best = other;
-    to_beat = estimator.cost(other);
+    to_beat = other.call_cycles;
   };
   // Either all tiles are split, or those of the last wave.
   for (const int64_t split : {tiles, tiles % cores}) {

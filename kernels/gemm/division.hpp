@@ -13,10 +13,13 @@ struct Division {
   bool reduces_apart = false;
   /// On the device.
   double cycles = 0;
+  /// With what the host takes to enqueue it.
+  double call_cycles = 0;
 
   [[nodiscard]] int64_t work_tiles() const { return whole_tiles + split_tiles * slices; }
 };
 
+inline constexpr int64_t kMaxFill = 64;
 /// A shorter k is never split.
 inline constexpr int64_t kMinSplitK = 192;
 

@@ -36,6 +36,7 @@ Family family_on_kernels(std::string_view name, int version, const Routine& rout
   using enum Precedence::Among;
   Family family{name, version, &routine, {}};
   for (const Kind& solver : solvers) family.solvers.push_back(&solver);
+  family.policy.uses_speeds = true;
   // Staging in local memory that is only global memory costs what no estimate sees.
   family.precedence = {{"blocked", "tiled", searches}, {"matrix", "tiled", searches}, {"direct", "tiled", guesses}};
   for (const Kernel* staged : staged_kernels()) family.precedence.push_back({"matrix", staged->name(), searches});

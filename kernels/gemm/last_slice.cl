@@ -22,6 +22,17 @@
 #define SLICES_AT_ONCE 8
 #endif
 
+INLINE void store_quad_at_once(Epilogue epilogue, Quad sums, int rows) {
+#if C_BYTES == 2 && !FOLDED
+  if (rows >= 4 && !reads_c(epilogue) && (size_t)epilogue.c % 8 == 0) {
+#define NARROWED(row, sum) narrow_C(finished(at(epilogue, row, 0), sum, 0))
+    *(global ushort4*)epilogue.c = (ushort4)(NARROWED(0, sums.x), NARROWED(1, sums.y), NARROWED(2, sums.z), NARROWED(3, sums.w));
+    return;
+  }
+#endif
+  store_quad(epilogue, sums, rows);
+}
+
 INLINE void add_slots(const volatile global Quad* slots, int quads, int slice_step, int slices, int pitch, int rows,
                       Epilogue epilogue, int helper, int helpers) {
 #pragma unroll 1
@@ -39,7 +50,7 @@ INLINE void add_slots(const volatile global Quad* slots, int quads, int slice_st
     }
     UNROLL for (int q = 0; q < QUADS_AT_ONCE; ++q) {
       const int quad = start + q * helpers, row = 4 * quad % pitch, column = 4 * quad / pitch;
-      if (quad < quads) store_quad(at(epilogue, row, column), sums[q], rows - row);
+      if (quad < quads) store_quad_at_once(at(epilogue, row, column), sums[q], rows - row);
     }
   }
 }

@@ -7,10 +7,22 @@
 namespace hone::kernels::gemm {
 namespace {
 
-// It stands for every GPU. A tuned device corrects it by its own measurements.
+// A cycle is one of the H100's, on any device.
+// What the benchmarks of kernels/speeds find there, with its 132 compute units.
+constexpr Speeds kH100Speeds = {.enqueue_ns = 4870,
+                                .launch_ns = 1330,
+                                .latency_ns = 152,
+                                .memory_gbps = 3000,
+                                .cache_gbps = 12600,
+                                .f32_gflops = 65500,
+                                .f64_gflops = 30000,
+                                .matrix_gflops = 481000};
+constexpr double kH100Units = 132;
+
 constexpr Machine kH100 = {.launch_cycles = 3000,
                            .enqueue_cycles = 12'000,
                            .streamed_bytes = 20,
+                           .memory_bytes = 13,
                            .handoff_cycles = 2000,
                            .round_cycles = 600,
                            .round_bytes = 12'000,
@@ -23,8 +35,7 @@ constexpr Machine kH100 = {.launch_cycles = 3000,
                            .mma_64_bits = {.peak = 140, .per_operand = 4},
                            .staged_16_bits = {.peak = 1000, .per_operand = 16},
                            .staged_wider = {.peak = 128, .per_operand = 16},
-                           .wgmma = {.peak = 2000},
-                           .wgmma_on_64_rows = {.peak = 1400},
+                           .wgmma = {.peak = 2400},
                            .packed_vectors = {.peak = 2},
                            .streamed_vectors = {.peak = 1},
                            .async_transposing = {.bytes = 52},
@@ -37,7 +48,7 @@ constexpr Machine kH100 = {.launch_cycles = 3000,
                            .async_elements = {.bytes = 40, .pass_cycles = 250, .pace = 0.97},
                            .gathered_shorts = {.bytes = 12, .pass_cycles = 1000, .pace = 0.5},
                            // The setup makes the tensor maps.
-                           .tma = {.bytes = 56, .pass_cycles = 200, .start_cycles = 600, .setup_cycles = 2200},
+                           .tma = {.bytes = 54, .pass_cycles = 240, .start_cycles = 1200, .setup_cycles = 2200},
                            .packing = {.bytes = 6},
                            .streaming = {.bytes = 12, .pass_cycles = 0}};
 
@@ -46,12 +57,47 @@ constexpr Machine kCpu = [] {
   Machine machine = kH100;
   machine.launch_cycles = 30'000;
   machine.enqueue_cycles = 0;
+  machine.memory_bytes = machine.streamed_bytes;
   return machine;
 }();
 
+Machine measured(const Speeds& speeds, double units, Precision precision) {
+  const auto ratio = [&](int64_t Speeds::*which) {
+    return speeds.*which > 0 ? static_cast<double>(speeds.*which) / static_cast<double>(kH100Speeds.*which) : 1;
+  };
+  const auto of_unit = [&](int64_t Speeds::*which) {
+    return speeds.*which > 0 ? ratio(which) * kH100Units / units : 1;
+  };
+  Machine m = kH100;
+  m.enqueue_cycles *= ratio(&Speeds::enqueue_ns);
+  m.launch_cycles *= ratio(&Speeds::launch_ns);
+  m.memory_bytes *= of_unit(&Speeds::memory_gbps);
+  // Partial sums and copies outgrow a small cache.
+  m.streamed_bytes *= std::sqrt(of_unit(&Speeds::memory_gbps) * of_unit(&Speeds::cache_gbps));
+  for (double* wait : {&m.handoff_cycles, &m.round_cycles}) *wait *= ratio(&Speeds::latency_ns);
+  for (LoadCost* loads : {&m.async_transposing, &m.through_registers, &m.staged_panels, &m.from_global, &m.thin_vectors,
+                          &m.thin_elements, &m.async_chunks, &m.async_elements, &m.gathered_shorts, &m.tma}) {
+    loads->bytes *= of_unit(&Speeds::cache_gbps);
+    for (double* wait : {&loads->pass_cycles, &loads->start_cycles, &loads->setup_cycles})
+      *wait *= ratio(&Speeds::latency_ns);
+  }
+  const double plain = of_unit(needs_fp64(precision) ? &Speeds::f64_gflops : &Speeds::f32_gflops);
+  for (ArithmeticCost* cost :
+       {&m.fma_from_local, &m.fma_from_global, &m.fma_on_few_columns, &m.mma_64_bits, &m.staged_wider})
+    cost->peak *= plain;
+  for (ArithmeticCost* cost : {&m.mma_16_bits, &m.staged_16_bits, &m.wgmma})
+    cost->peak *= of_unit(&Speeds::matrix_gflops);
+  return m;
+}
+
 }  // namespace
 
-const Machine& machine_of(const Device& device) { return device.is_cpu() ? kCpu : kH100; }
+Machine machine_of(const Device& device, Precision precision) {
+  const auto units = static_cast<double>(Traits(device).cores);
+  Machine machine = device.is_cpu() ? kCpu : device.speeds ? measured(*device.speeds, units, precision) : kH100;
+  machine.compute_units = units;
+  return machine;
+}
 
 double TileWork::multiply_adds(const Machine& machine) const {
   const ArithmeticCost& cost = machine.*arithmetic;
@@ -65,17 +111,12 @@ double TileWork::loaded_bytes(const Machine& machine) const {
   return (machine.*loads).bytes / (1 + machine.scalar_copy_bytes * static_cast<double>(scalar_copies));
 }
 
-double launch_cycles(const Device& device, double bytes) {
-  const Machine& machine = machine_of(device);
-  return machine.launch_cycles + bytes / machine.streamed_bytes / static_cast<double>(Traits(device).cores);
-}
-
 double longer_of(double one, double other) {
   return std::sqrt(std::sqrt(one * one * one * one + other * other * other * other));
 }
 
-double call_cycles(const Device& device, size_t launches, double device_cycles) {
-  return longer_of(device_cycles, machine_of(device).enqueue_cycles * static_cast<double>(launches));
+double Machine::call(size_t launches, double device_cycles) const {
+  return longer_of(device_cycles, enqueue_cycles * static_cast<double>(launches));
 }
 
 }  // namespace hone::kernels::gemm

@@ -1,6 +1,7 @@
 // What work costs. Kernels say what they do, and these numbers turn that into cycles.
 #pragma once
 
+#include <array>
 #include "core/device.hpp"
 
 namespace hone::kernels::gemm {
@@ -26,8 +27,8 @@ struct LoadCost {
 struct Machine {
   /// What a launch takes on the device, and on the host.
   double launch_cycles, enqueue_cycles;
-  /// What one compute unit writes or streams in a cycle.
-  double streamed_bytes;
+  /// What one compute unit moves in a cycle: to and from the cache, and the memory.
+  double streamed_bytes, memory_bytes;
   /// Adding up slices within a launch: a fence and an atomic, then a round of loads for every so many bytes of slots.
   double handoff_cycles, round_cycles, round_bytes;
   /// For each operand that is copied an element at a time: the share of the pace that it takes, and the cache traffic
@@ -36,15 +37,24 @@ struct Machine {
 
   ArithmeticCost fma_from_local, fma_from_global, fma_on_few_columns;
   /// By NVIDIA's instructions with ldmatrix, by any vendor's on plain loads, and by Hopper's.
-  ArithmeticCost mma_16_bits, mma_64_bits, staged_16_bits, staged_wider, wgmma, wgmma_on_64_rows;
+  ArithmeticCost mma_16_bits, mma_64_bits, staged_16_bits, staged_wider, wgmma;
   /// For each lane of a CPU's vectors.
   ArithmeticCost packed_vectors, streamed_vectors;
 
   LoadCost async_transposing, through_registers, staged_panels, from_global, thin_vectors, thin_elements;
   LoadCost async_chunks, async_elements, gathered_shorts, tma, packing, streaming;
+  double compute_units = 1;
+
+  /// What a further launch costs that moves this many bytes.
+  [[nodiscard]] double further_launch(double bytes) const {
+    return launch_cycles + bytes / streamed_bytes / compute_units;
+  }
+  /// What a queued call costs: the device's time, or the host's for enqueuing it.
+  [[nodiscard]] double call(size_t launches, double device_cycles) const;
 };
 
-const Machine& machine_of(const Device& device);
+/// The H100's numbers, each scaled by what was measured on the device, if anything was.
+Machine machine_of(const Device& device, Precision precision);
 
 /// What a kernel does for one tile of C.
 struct TileWork {
@@ -59,6 +69,8 @@ struct TileWork {
   double scale = 1;
   /// How many operands it copies an element at a time.
   int64_t scalar_copies = 0;
+  /// How many times as long a line of A, and one of B, takes to load as an aligned one would.
+  std::array<double, 2> overfetch = {1, 1};
   /// With fewer groups than this, a compute unit is partly idle. Empty to tell it from the size of a group.
   std::optional<int64_t> least_fill = {};
   /// The counters that a tile takes for the kernel to add up its own slices, as in last_slice.cl; 0 if it cannot.
@@ -69,13 +81,7 @@ struct TileWork {
   [[nodiscard]] double loaded_bytes(const Machine& machine) const;
 };
 
-/// What a further launch costs that moves this many bytes.
-double launch_cycles(const Device& device, double bytes);
-
 /// Of two things that go on at once. The shorter still counts a little, which also breaks ties.
 double longer_of(double one, double other);
-
-/// What a queued call costs: the device's time, or the host's for enqueuing it.
-double call_cycles(const Device& device, size_t launches, double device_cycles);
 
 }  // namespace hone::kernels::gemm

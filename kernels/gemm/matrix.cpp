@@ -125,7 +125,9 @@ struct Matrix {
   [[nodiscard]] std::optional<Schedule> scheduled(const Device& device, const Product& p, bool aligned) const {
     using namespace sources;
     const bool is_short = p.stored_bytes() == 2;
-    const auto unaligned_loads = is_short ? &Machine::gathered_shorts : &Machine::async_elements;
+    const auto unaligned_loads = is_short && !(p.a.starts_aligned(2) && p.b.starts_aligned(2))
+                                     ? &Machine::gathered_shorts
+                                     : &Machine::async_elements;
     return schedule_tiles(device, p,
                           {.name = "gemm_matrix",
                            .support = {common_async_copy, common_matrix},

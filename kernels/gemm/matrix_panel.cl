@@ -31,8 +31,9 @@
   Line x##_lines[COPIES(X)];                                                                            \
   UNROLL for (int i = 0; i < (X##_VIEWED ? COPIES(X) : 0); ++i) x##_lines[i] = TILE_LINE(MY_LINE(X) + i * LINE_STEP(X));
 
-// A chunk is copied whole if its operand is aligned. Otherwise each element is copied alone, and `count` says how many
-// lie before the edge. No asynchronous copy is as short as 16 bits, so those elements pass through registers.
+// A chunk is copied whole if its operand is aligned. Otherwise it goes in parts, and `count` says how many elements lie
+// before the edge. No asynchronous copy is as short as 16 bits, so a line that starts at an odd one passes through
+// registers.
 #define WAITS_FOR_COPIES (!ALIGNED && STORED_BYTES == 2)
 #if ALIGNED
 #define COPY_CHUNK(copy, target, source, count, wanted) copy(16, target, source, (count) > 0 && (wanted))
@@ -41,11 +42,23 @@
   UNROLL for (int e = 0; e < 2; ++e) copy(8, (target) + 8 * e, (source) + e, (count) > e && (wanted))
 #else
 INLINE bytes16 gathered(const global stored* source, int count) {
+  if (count >= 8) {
+    const global uint* inner = (const global uint*)(source + 1);
+    const uint4 high = (uint4)(inner[0], inner[1], inner[2], source[7]);
+    return (uint4)(source[0], high.xyz >> 16) | high << 16;
+  }
   uint parts[8];
   UNROLL for (int e = 0; e < 8; ++e) parts[e] = e < count ? source[e] : 0;
   return (bytes16)(parts[0] | parts[1] << 16, parts[2] | parts[3] << 16, parts[4] | parts[5] << 16, parts[6] | parts[7] << 16);
 }
-#define COPY_CHUNK(copy, target, source, count, wanted) *(local bytes16*)(target) = gathered(source, (wanted) ? (count) : 0)
+#define COPY_CHUNK(copy, target, source, count, wanted)                                    \
+  if ((count) < 8 || !(wanted) || (size_t)(source) % 4 != 0) {                             \
+    *(local bytes16*)(target) = gathered(source, (wanted) ? (count) : 0);                  \
+  } else if ((size_t)(source) % 16 == 0) {                                                 \
+    copy(16, target, source, true);                                                        \
+  } else {                                                                                 \
+    UNROLL for (int e = 0; e < 4; ++e) copy(4, (target) + 4 * e, (source) + 2 * e, true); \
+  }
 #endif
 
 // Issues share `share` of `shares` of this work-item's copies, for the panel that begins so far `ahead` of the next one.

@@ -3,6 +3,7 @@
 // which it stages in local memory:
 //   ASYNC = 0  through registers, in 1 or 2 STAGES; plain OpenCL C 1.2
 //   ASYNC = 1  with asynchronous copies, STAGES - 1 panels ahead
+//   ASYNC = 2  likewise, but lines along k stay so, and are copied and read in vectors along k
 // A work-item's rows and columns come in vectors of VECTOR_M and VECTOR_N, interleaved with its
 // neighbours', so that local reads are wide and free of bank conflicts. LANES_M consecutive
 // work-items lie along m, which shapes the part of the tile that one wavefront reads.
@@ -12,8 +13,8 @@
 #define GROUP_SIZE (GROUP_M * GROUP_N)
 #define A_TILE (GROUP_M * ITEM_M)
 #define B_TILE (GROUP_N * ITEM_N)
-#define A_PANEL (DEPTH * A_PITCH)
-#define B_PANEL (DEPTH * B_PITCH)
+#define A_PANEL ((KEEPS(A) ? A_TILE : DEPTH) * A_PITCH)
+#define B_PANEL ((KEEPS(B) ? B_TILE : DEPTH) * B_PITCH)
 
 DEFINE_PANEL(A)
 DEFINE_PANEL(B)
@@ -34,16 +35,38 @@ typedef union {
   stored_C part[VECTOR_M];
 } C_Vector;
 
+#define VECTOR_K (16 / NUMBER_BYTES)
+typedef union {
+  bytes16 whole;
+  number part[VECTOR_K];
+} VectorK;
+
 // The panels point at this work-item's first row and first column.
 INLINE void multiply_panels(number sums[ITEM_N][ITEM_M], const local number* a_panel, const local number* b_panel) {
+#if KEEPS(A)
+  VectorK a_lines[ITEM_M];
+#endif
+#if KEEPS(B)
+  VectorK b_lines[ITEM_N];
+#endif
   UNROLL for (int p = 0; p < DEPTH; ++p) {
     VectorM rows[ITEM_M / VECTOR_M];
     VectorN columns[ITEM_N / VECTOR_N];
     UNROLL for (int i = 0; i < ITEM_M / VECTOR_M; ++i) {
+#if KEEPS(A)
+      if (p % VECTOR_K == 0) a_lines[i].whole = *(const local bytes16*)(a_panel + i * GROUP_M * A_PITCH + p);
+      rows[i].part[0] = a_lines[i].part[p % VECTOR_K];
+#else
       rows[i].whole = *(const local JOIN(bytes, VECTOR_M_BYTES)*)(a_panel + p * A_PITCH + i * GROUP_M * VECTOR_M);
+#endif
     }
     UNROLL for (int j = 0; j < ITEM_N / VECTOR_N; ++j) {
+#if KEEPS(B)
+      if (p % VECTOR_K == 0) b_lines[j].whole = *(const local bytes16*)(b_panel + j * GROUP_N * B_PITCH + p);
+      columns[j].part[0] = b_lines[j].part[p % VECTOR_K];
+#else
       columns[j].whole = *(const local JOIN(bytes, VECTOR_N_BYTES)*)(b_panel + p * B_PITCH + j * GROUP_N * VECTOR_N);
+#endif
     }
     UNROLL for (int j = 0; j < ITEM_N; ++j) {
       UNROLL for (int step = 0; step < ITEM_M; ++step) {
@@ -157,7 +180,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
       COPY_NEXT_PANELS(vacant)
     }
     ASYNC_COMMIT();
-    multiply_panels(sums, a_panels + ready * A_PANEL + my_row, b_panels + ready * B_PANEL + my_column);
+    multiply_panels(sums, a_panels + ready * A_PANEL + my_row * (KEEPS(A) ? A_PITCH : 1),
+                    b_panels + ready * B_PANEL + my_column * (KEEPS(B) ? B_PITCH : 1));
     vacant = ready;
     ready = ready == STAGES - 1 ? 0 : ready + 1;
   }

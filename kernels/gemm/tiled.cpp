@@ -40,7 +40,10 @@ struct Tiled {
         {&Tiled::item_n, up_to(2 * p.n - 1, {1, 2, 4, 6, 8, 12, 16})},
         {&Tiled::depth, up_to(std::max<int64_t>(2 * p.k - 1, 8), {4, 8, 16, 32, 64})},
         {&Tiled::stages, up_to(can_async ? 4 : 2, {1, 2, 3, 4})},
-        {&Tiled::async, up_to(can_async ? 1 : 0, {0, 1})},
+        {&Tiled::async, up_to(!can_async               ? 0
+                              : factors_along_k(p) > 0 ? 2
+                                                       : 1,
+                              {0, 1, 2})},
         {&Tiled::vector, device.has(kAsyncCopy) ? std::vector{widest_vector(p)} : up_to(widest_vector(p), {1, 2, 4})},
         {&Tiled::lanes_m, {1, 2, 4, 8, 16, 32}},
         {&Tiled::registers, up_to(device.has(kRegisterLimit) ? 255 : 0, {0, 128, 168, 255})},
@@ -49,7 +52,7 @@ struct Tiled {
 
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Product& p) const {
     if (!valid(device, p)) return std::nullopt;
-    const int64_t panel_bytes = depth * (pitch(p, p.a, tile_m()) + pitch(p, p.b, tile_n())) * p.sum_bytes();
+    const int64_t panel_bytes = (panel_size(p, p.a, tile_m()) + panel_size(p, p.b, tile_n())) * p.sum_bytes();
     if (stages * panel_bytes + 32 > usable_local_bytes(device)) return std::nullopt;
     // Both operands fall back to single elements together, so a configuration is at most two programs.
     if (p.a.aligned(load_width(p.a, tile_m())) && p.b.aligned(load_width(p.b, tile_n())))
@@ -64,7 +67,8 @@ struct Tiled {
     // A device that allows only tiny groups or tiles has to make do with them.
     if (device.max_group_size < 64 || device.local_bytes < 8192) return sums <= 64 && depth <= 16;
     const int64_t copies = (tile_m() + tile_n()) * depth / group_size();
-    const int64_t needed = sums + (item_m + item_n + (async == 1 ? 0 : copies)) * p.sum_bytes() / 4;
+    const int64_t needed = sums + (item_m + item_n + (async > 0 ? 0 : copies)) * p.sum_bytes() / 4 +
+                           2 * ((keeps(p.a) ? item_m : 0) + (keeps(p.b) ? item_n : 0));
     const bool limit_matters = registers == 0 || (needed + 16 <= registers && needed * 5 >= registers * 2);
     const Traits traits(device);
     const bool wavefront_is_compact =
@@ -121,7 +125,10 @@ struct Tiled {
     for (Tiled shape : kShapes) {
       if (shape.sum_registers(p) > 64 && device.has(kRegisterLimit)) shape.registers = 255;
       all.push_back(shape.completed(device, p, prefers_async(device, p)));
-      if (prefers_async(device, p) && factors_along_k(p) > 0) all.push_back(shape.completed(device, p, false));
+      if (!can_copy_async(device, p) || factors_along_k(p) == 0) continue;
+      if (prefers_async(device, p)) all.push_back(shape.completed(device, p, false));
+      all.push_back(shape.completed(device, p, true));
+      all.back().async = 2;
     }
     return promising_among(all, device, p);
   }
@@ -140,7 +147,8 @@ struct Tiled {
 
   [[nodiscard]] bool valid(const Device& device, const Product& p) const {
     const bool staging =
-        async == 1 ? within(stages, 2, 8) && can_copy_async(device, p) : async == 0 && within(stages, 1, 2);
+        async == 0 ? within(stages, 1, 2)
+                   : within(async, 1, depth >= 4 ? 2 : 1) && within(stages, 2, 8) && can_copy_async(device, p);
     return staging && power_of_two_up_to(group_m, 256) && power_of_two_up_to(group_n, 256) && within(item_m, 1, 16) &&
            within(item_n, 1, 16) && power_of_two_up_to(depth, 128) && power_of_two_up_to(vector, widest_vector(p)) &&
            power_of_two_up_to(lanes_m, group_m) &&
@@ -153,9 +161,14 @@ struct Tiled {
   /// The 32-bit registers that a work-item's sums take.
   [[nodiscard]] int64_t sum_registers(const Product& p) const { return item_m * item_n * p.sum_bytes() / 4; }
 
+  [[nodiscard]] bool keeps(const Factor& factor) const { return async == 2 && factor.along_k; }
+  [[nodiscard]] int64_t panel_size(const Product& p, const Factor& factor, int64_t tile) const {
+    return (keeps(factor) ? tile : depth) * pitch(p, factor, tile);
+  }
   /// Padding keeps vectors aligned, and moves each row of a transposed panel to other banks.
-  static int64_t pitch(const Product& p, const Factor& factor, int64_t tile) {
+  [[nodiscard]] int64_t pitch(const Product& p, const Factor& factor, int64_t tile) const {
     const int64_t unit = widest_vector(p);
+    if (keeps(factor)) return depth > unit ? depth + unit : depth;
     return !factor.along_k || tile < unit ? tile : round_up(tile, 2 * unit) + unit;
   }
 
@@ -171,8 +184,8 @@ struct Tiled {
     const Copies copies = copies_for_vectors(p, a_width, b_width, async == 0);
     const int64_t a_bytes = a_width * (copies[0] ? p.stored_bytes() : p.a.bytes());
     const int64_t b_bytes = b_width * (copies[1] ? p.stored_bytes() : p.b.bytes());
-    const int64_t vector_m = std::gcd(vector, item_m);
-    const int64_t vector_n = std::gcd(vector, item_n);
+    const int64_t vector_m = keeps(p.a) ? 1 : std::gcd(vector, item_m);
+    const int64_t vector_n = keeps(p.b) ? 1 : std::gcd(vector, item_n);
     Settings macros = macros_of(*this, {{"A_PITCH", pitch(p, p.a, tile_m())},
                                         {"B_PITCH", pitch(p, p.b, tile_n())},
                                         {"A_LOAD", a_width},
@@ -189,7 +202,7 @@ struct Tiled {
     using namespace sources;
     return schedule_tiles(device, p,
                           {.name = "gemm_tiled",
-                           .support = async == 1 ? std::vector{common_async_copy} : std::vector<Source>(),
+                           .support = async > 0 ? std::vector{common_async_copy} : std::vector<Source>(),
                            .sources = {gemm_last_slice, gemm_tiled_panel, gemm_tiled},
                            .macros = std::move(macros),
                            .group_size = group_size(),
@@ -197,10 +210,12 @@ struct Tiled {
                                     .n = tile_n(),
                                     .depth = depth,
                                     .arithmetic = &Machine::fma_from_local,
-                                    .loads = async == 1 ? &Machine::async_transposing : &Machine::through_registers,
+                                    .loads = async > 0 ? &Machine::async_transposing : &Machine::through_registers,
                                     .item_m = item_m,
                                     .item_n = item_n,
-                                    .scalar_copies = aligned ? async * factors_along_k(p) : 2,
+                                    .scalar_copies = !aligned     ? 2
+                                                     : async == 1 ? factors_along_k(p)
+                                                                  : 0,
                                     .counters = 1},
                            .fill = fill,
                            .copies = copies,

@@ -1,13 +1,15 @@
 // How tiled.cl brings a panel of A or B (TILE wide, DEPTH deep) into local memory.
 //
-// In local memory a panel is always [k][TILE + padding], so the products need not know about
-// transposes. In global memory it is a number of lines, a leading dimension apart, that lie either
-// along the tile or along k. Neighbouring work-items take neighbouring vectors of a line. Lines along k
+// In local memory a panel is [k][TILE + padding], unless it KEEPS its lines along k as
+// [TILE][DEPTH + padding]. In global memory it is a number of lines, a leading dimension apart, that lie either
+// along the tile or along k. Neighbouring work-items take neighbouring vectors of a line. Other lines along k
 // are transposed on the way; only 8 elements of each are taken at a time, which together with the
 // padding spreads the writes over all banks.
 //
 // What lies beyond m or n is not copied: it only ever reaches sums that are not stored. What lies
 // beyond k must be zero, and occurs only in a `ragged` panel.
+
+#define KEEPS(X) (ASYNC == 2 && X##_ALONG_K)
 
 // The largest power of two that divides x.
 #define EVEN_PART(x) ((x) & -(x))
@@ -15,7 +17,7 @@
 
 // Few lanes along a viewed tile give each work-item more lines for each step that it works out.
 #define SHAPE_LANES(tile, along_k, width, viewed)                         \
-  LESSER(GROUP_SIZE, (along_k)    ? LESSER(DEPTH, (width) > 1 ? 16 : 8) / (width) \
+  LESSER(GROUP_SIZE, (along_k)    ? LESSER(DEPTH, ASYNC == 2 ? 32 : (width) > 1 ? 16 : 8) / (width) \
                      : (viewed) ? LESSER(32, EVEN_PART(tile))           \
                                   : EVEN_PART((tile) / (width)))
 #define LINES(tile, along_k) ((along_k) ? (tile) : DEPTH)
@@ -58,7 +60,7 @@
     UNROLL for (int j = 0; j < X##_ALONG; ++j) {                                                      \
       const int index = i * X##_ALONG + j, across = i * X##_LINE_STEP, along = j * X##_LANES * X##_LOAD; \
       const int line = FIRST_LINE(X) + across, place = FIRST_PLACE(X) + along;                        \
-      const int target = X##_ALONG_K ? place * X##_PITCH + line : line * X##_PITCH + place;           \
+      const int target = X##_ALONG_K && !KEEPS(X) ? place * X##_PITCH + line : line * X##_PITCH + place;           \
       if (X##_LINES % X##_LINE_STEP == 0 || line < X##_LINES) {                                       \
         action;                                                                                       \
       }                                                                                               \

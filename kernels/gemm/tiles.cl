@@ -1,8 +1,7 @@
 // The order of C's tiles, and where the partial sums of a split tile lie. Matrices are column-major.
 
 // Consecutive tiles walk down a band of tile rows before they move right, so that those running at one time share
-// their parts of A and B in the cache.
-#define BAND 8
+// their parts of A and B in the cache. Where those span all columns anyway, a low band lets neighbours share more.
 
 typedef struct {
   int row, column;  // of the first element in C
@@ -14,8 +13,9 @@ INLINE Corner corner_of(uint tile, int m, int n, int tile_m, int tile_n) {
   Corner corner;
   corner.batch = tile / (tiles_m * tiles_n);
   tile -= corner.batch * tiles_m * tiles_n;
-  const uint band_start = tile / (BAND * tiles_n) * BAND;
-  const uint band_height = min((uint)BAND, tiles_m - band_start);
+  const uint band = tiles_n <= 16 ? 4 : 8;
+  const uint band_start = tile / (band * tiles_n) * band;
+  const uint band_height = min(band, tiles_m - band_start);
   const uint in_band = tile - band_start * tiles_n;
   corner.row = (band_start + in_band % band_height) * tile_m;
   corner.column = in_band / band_height * tile_n;

@@ -10,7 +10,6 @@
 namespace hone::kernels::gemm {
 namespace {
 
-constexpr int64_t kMaxFill = 64;
 constexpr int64_t kMaxScratchBytes = int64_t{2} << 30U;
 constexpr int64_t kHelperGroupSize = 256;
 constexpr int64_t kItemsToFillComputeUnit = 256;
@@ -125,7 +124,8 @@ Places add_aligned_copies(Schedule& schedule, const Device& device, const Produc
   const int64_t group_size = helper_group_size(device);
   schedule.launches.push_back(
       {helper_program(p), "gemm_align", ceil_div(all_vectors, group_size), group_size, std::move(arguments)});
-  schedule.estimated_cycles += launch_cycles(device, 3 * 16 * static_cast<double>(all_vectors));
+  schedule.estimated_cycles +=
+      machine_of(device, p.precision).further_launch(3 * 16 * static_cast<double>(all_vectors));
   return places;
 }
 
@@ -176,10 +176,10 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Product& p, T
   if (d.reduces_apart) schedule.launches.push_back(reduction(device, p, tile, d));
 
   const size_t launches = schedule.launches.size();
+  const Machine machine = machine_of(device, p.precision);
   double& cycles = schedule.estimated_cycles;
-  if (p.preparation)
-    cycles = call_cycles(device, launches - 1, cycles) + launch_cycles(device, p.preparation->moved_bytes);
-  cycles = call_cycles(device, launches, cycles);
+  if (p.preparation) cycles = machine.call(launches - 1, cycles) + machine.further_launch(p.preparation->moved_bytes);
+  cycles = machine.call(launches, cycles);
   return schedule;
 }
 

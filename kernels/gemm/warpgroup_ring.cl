@@ -1,18 +1,18 @@
-// The ring of STAGES panels in warpgroup.cl, and the producer and the consumers on its two sides. A panel is 64 deep.
-// Each stage has an mbarrier that opens when it is full, and one that opens when all consumers are done with it.
+// The ring of stages in warpgroup.cl, and the producer and the consumers on its two sides. A stage holds a panel of B and
+// then one of A, 64 deep. It has an mbarrier that opens when it is full, and one that opens when all consumers are done
+// with it. Smaller tiles make more stages of the same memory.
 
-#define TILE_N (64 * CONSUMERS)
-#define A_BOXES (TILE_M / 64)
-#define STAGE_BYTES ((A_BOXES + CONSUMERS) * BOX_BYTES)
 #define SUM_COUNT (TILE_M / 2)
+#define MOST_STAGES 12
 
 // TMA cannot read a view. There the producer is a whole warp-group, which copies 16 bytes at a time.
 #define PRODUCERS (HAS_VIEW ? 128 : 32)
-#define VIEWED_LINES (A_VIEWED ? TILE_M : B_VIEWED ? TILE_N : 0)
+#define VIEWED_LINES (A_VIEWED ? TILE_M : B_VIEWED ? 64 * CONSUMERS : 0)
 
 typedef struct {
   local uchar* memory;
-  uint stages, mbarriers;  // addresses
+  uint first, mbarriers;  // addresses
+  uint stages, tile_m, tile_n;
 } Ring;
 
 // A place in the ring. The parity flips with each round.
@@ -20,58 +20,67 @@ typedef struct {
   uint stage, parity;
 } Turn;
 
-INLINE Turn next_turn(Turn turn, uint stages) {
-  const bool wraps = turn.stage == STAGES - stages;
+INLINE Turn next_turn(Ring ring, Turn turn, uint stages) {
+  const bool wraps = turn.stage == ring.stages - stages;
   const Turn next = {wraps ? 0 : turn.stage + stages, turn.parity ^ wraps};
   return next;
 }
 
-INLINE uint full_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * stage; }
-INLINE uint free_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * (STAGES + stage); }
+// From the ring's first byte.
+INLINE uint b_panel(Ring ring, uint stage) { return stage * (ring.tile_m + ring.tile_n) * LINE_BYTES; }
+INLINE uint a_panel(Ring ring, uint stage) { return b_panel(ring, stage) + ring.tile_n * LINE_BYTES; }
 
-INLINE void init_stage(Ring ring, uint stage) {
-  INIT_MBARRIER(full_mbarrier(ring, stage), HAS_VIEW ? 1 + PRODUCERS : 1);
-  INIT_MBARRIER(free_mbarrier(ring, stage), 4 * CONSUMERS);
+INLINE uint full_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * stage; }
+INLINE uint free_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * (MOST_STAGES + stage); }
+
+// Each takes about as long as a fence.
+INLINE void init_mbarriers(uint first, uint count, uint arrivals) {
+#pragma unroll 1
+  for (uint i = 0; i < count; ++i) INIT_MBARRIER(first + 8 * i, arrivals);
 }
 
 INLINE void release_stage(Ring ring, uint stage, uint lane) {
   if (lane == 0) ARRIVE(free_mbarrier(ring, stage));
 }
 
-// Has TMA fetch 64 lines at depth p. It supplies the zeros beyond the edges.
-INLINE void load_box(uint target, const global uchar* map, bool along_k, int line, int p, int matrix, uint full) {
-  LOAD_BOX(target, map, along_k ? p : line, along_k ? line : p, matrix, full);
+// Has TMA fetch `width` lines at depth p: as one box along k, or else 64 at a time. It supplies the zeros beyond the
+// edges.
+INLINE void load_panel(uint target, const global uchar* map, bool along_k, int line, int width, int p, int matrix, uint full,
+                       ulong policy) {
+  if (along_k) LOAD_BOX(target, map, p, line, matrix, full, policy);
+  UNROLL for (int i = 0; i < (along_k ? 0 : 256); i += 64) {
+    if (i < width) LOAD_BOX(target + i * LINE_BYTES, map, line + i, p, matrix, full, policy);
+  }
 }
 
 // Fills the ring with a work tile's panels. `matrices` says which A and which B of the batch it has.
 INLINE Turn produce(Ring ring, Turn turn, WorkTile work, const global uchar* maps, int2 matrices, View view, int m, int n,
                     int k, uint producer) {
+  // Where one side has few tiles, those that share a panel of the other run at the same time.
+  const ulong a_policy = cache_policy(m > n && n <= 8 * ring.tile_n), b_policy = cache_policy(n > m && m <= 4 * ring.tile_m);
 #if HAS_VIEW
   // A producer has one chunk of every 16th line.
   const uint line = producer / 8, chunk = producer % 8;
-  const uint target = (A_VIEWED ? 0 : A_BOXES * BOX_BYTES) + line * LINE_BYTES + (chunk ^ line % 8) * 16;
+  const uint target = line * LINE_BYTES + (chunk ^ line % 8) * 16;
   Line lines[VIEWED_LINES / 16];
   UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) lines[i] = TILE_LINE(line + 16 * i);
 #endif
 #pragma unroll 1
-  for (int p = work.first_k; p < work.first_k + work.depth; p += 64, turn = next_turn(turn, 1)) {
-    const uint stage = ring.stages + turn.stage * STAGE_BYTES, full = full_mbarrier(ring, turn.stage);
+  for (int p = work.first_k; p < work.first_k + work.depth; p += 64, turn = next_turn(ring, turn, 1)) {
+    const uint a_place = a_panel(ring, turn.stage), b_place = b_panel(ring, turn.stage), full = full_mbarrier(ring, turn.stage);
 #if HAS_VIEW
     const Step step = step_at(view, p + 8 * chunk, p + 8 * chunk < k);
 #endif
     await_mbarrier(free_mbarrier(ring, turn.stage), turn.parity ^ 1);
     if (producer == 0) {
-      ARRIVE_WITH_BYTES(full, STAGE_BYTES - VIEWED_LINES * LINE_BYTES);
-      UNROLL for (int i = 0; i < (A_VIEWED ? 0 : A_BOXES); ++i) {
-        load_box(stage + i * BOX_BYTES, maps, A_ALONG_K, work.row + 64 * i, p, matrices.x, full);
-      }
-      UNROLL for (int j = 0; j < (B_VIEWED ? 0 : CONSUMERS); ++j) {
-        load_box(stage + (A_BOXES + j) * BOX_BYTES, maps + MAP_BYTES, B_ALONG_K, work.column + 64 * j, p, matrices.y, full);
-      }
+      ARRIVE_WITH_BYTES(full, ((A_VIEWED ? 0 : ring.tile_m) + (B_VIEWED ? 0 : ring.tile_n)) * LINE_BYTES);
+      if (!A_VIEWED) load_panel(ring.first + a_place, maps, A_ALONG_K, work.row, ring.tile_m, p, matrices.x, full, a_policy);
+      if (!B_VIEWED) load_panel(ring.first + b_place, maps + MAP_BYTES, B_ALONG_K, work.column, ring.tile_n, p, matrices.y, full, b_policy);
     }
 #if HAS_VIEW
     UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) {
-      copy_vector(ring.memory + turn.stage * STAGE_BYTES + target + 16 * i * LINE_BYTES, view, lines[i], step);
+      if (16 * i < (A_VIEWED ? ring.tile_m : ring.tile_n))
+        copy_vector(ring.memory + (A_VIEWED ? a_place : b_place) + target + 16 * i * LINE_BYTES, view, lines[i], step);
     }
 #if VIEW_COPIES_ASYNC
     ARRIVE_AFTER_COPIES(full);
@@ -84,38 +93,48 @@ INLINE Turn produce(Ring ring, Turn turn, WorkTile work, const global uchar* map
   return turn;
 }
 
-// Starts to multiply B's panel in one stage by A's in another.
-INLINE void multiply_stages(float sums[SUM_COUNT], bool adding, Ring ring, uint b_stage, uint a_stage, uint warp) {
-  const ulong left = factor_descriptor(ring.stages + b_stage * STAGE_BYTES + (A_BOXES + warp / 4) * BOX_BYTES, B_ALONG_K);
-  const ulong right = factor_descriptor(ring.stages + a_stage * STAGE_BYTES, A_ALONG_K);
-  // A descriptor counts 16 bytes, and a step is 16 deep.
-  const int left_step = B_ALONG_K ? STORED_BYTES : LINE_BYTES, right_step = A_ALONG_K ? STORED_BYTES : LINE_BYTES;
-  UNROLL for (int step = 0; step < 4; ++step) {
-    WARPGROUP_MULTIPLY(sums, adding || step > 0, TILE_M, left + step * left_step, B_ALONG_K, right + step * right_step, A_ALONG_K)
-  }
+// Descriptors that are not in uniform registers would hold up each instruction for longer than a small one takes.
+INLINE uint in_stage(Ring ring, uint stage, uint descriptor) {
+  return uniform_in_warp(descriptor + stage * ((ring.tile_m + ring.tile_n) * (LINE_BYTES / 16)));
 }
+INLINE uint left_factor(Ring ring, uint stage, uint warp) {
+  return in_stage(ring, stage, factor_descriptor(ring.first + warp / 4 * BOX_BYTES, B_ALONG_K));
+}
+INLINE uint right_factor(Ring ring, uint stage) {
+  return in_stage(ring, stage, factor_descriptor(ring.first + a_panel(ring, 0), A_ALONG_K));
+}
+
+// Starts to multiply a panel of B by `width` lines of one of A. What lies beyond a narrow panel only reaches sums that
+// are not stored. A descriptor counts 16 bytes, and a step is 16 deep.
+#define MULTIPLY_PANELS(sums, width, adding, left, right)                                                            \
+  UNROLL for (int step = 0; step < 4; ++step) {                                                                      \
+    WARPGROUP_MULTIPLY(sums, adding || step > 0, width, left + step * (B_ALONG_K ? STORED_BYTES : LINE_BYTES), B_ALONG_K, \
+                       right + step * (A_ALONG_K ? STORED_BYTES : LINE_BYTES), A_ALONG_K)                            \
+  }
 
 #if SPLIT
 // The instruction rounds its sums toward zero. So the small products come first, and after every 64 of k the sums move
 // on to ordinary additions.
-INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int depth, uint warp, uint lane) {
+INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int rows, int depth, uint warp, uint lane) {
   float terms[SUM_COUNT];
   UNROLL for (int i = 0; i < SUM_COUNT; ++i) terms[i] = 0;
 #pragma unroll 1
-  for (int p = 0; p < depth; p += 3 * 64, turn = next_turn(turn, 3)) {
+  for (int p = 0; p < depth; p += 3 * 64, turn = next_turn(ring, turn, 3)) {
     const uint low = turn.stage, middle = low + 1, high = low + 2;
+    const uint b_low = left_factor(ring, low, warp), b_middle = left_factor(ring, middle, warp), b_high = left_factor(ring, high, warp);
+    const uint a_low = right_factor(ring, low), a_middle = right_factor(ring, middle), a_high = right_factor(ring, high);
     UNROLL for (int part = 0; part < 3; ++part) await_mbarrier(full_mbarrier(ring, low + part), turn.parity);
     WARPGROUP_BEGIN();
-    multiply_stages(terms, false, ring, low, high, warp);
-    multiply_stages(terms, true, ring, high, low, warp);
+    MULTIPLY_PANELS(terms, TILE_M, false, b_low, a_high)
+    MULTIPLY_PANELS(terms, TILE_M, true, b_high, a_low)
     WARPGROUP_COMMIT();
-    multiply_stages(terms, true, ring, middle, middle, warp);
-    multiply_stages(terms, true, ring, middle, high, warp);
-    multiply_stages(terms, true, ring, high, middle, warp);
+    MULTIPLY_PANELS(terms, TILE_M, true, b_middle, a_middle)
+    MULTIPLY_PANELS(terms, TILE_M, true, b_middle, a_high)
+    MULTIPLY_PANELS(terms, TILE_M, true, b_high, a_middle)
     WARPGROUP_COMMIT();
     WARPGROUP_AWAIT_ALL_BUT(1);
     release_stage(ring, low, lane);
-    multiply_stages(terms, true, ring, high, high, warp);
+    MULTIPLY_PANELS(terms, TILE_M, true, b_high, a_high)
     WARPGROUP_COMMIT();
     WARPGROUP_AWAIT_ALL_BUT(1);
     release_stage(ring, middle, lane);
@@ -126,22 +145,35 @@ INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int depth, uint
   return turn;
 }
 #else
-// Adds the product of a work tile's panels to a warp's sums.
-INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int depth, uint warp, uint lane) {
-  uint previous = 0;
-#pragma unroll 1
-  for (int p = 0; p < depth; p += 64, turn = next_turn(turn, 1)) {
-    await_mbarrier(full_mbarrier(ring, turn.stage), turn.parity);
-    if (HAS_VIEW) FENCE_FOR_TMA();
-    WARPGROUP_BEGIN();
-    multiply_stages(sums, true, ring, turn.stage, turn.stage, warp);
-    WARPGROUP_COMMIT();
-    WARPGROUP_AWAIT_ALL_BUT(1);
-    if (p > 0) release_stage(ring, previous, lane);
-    previous = turn.stage;
+// The instruction's width is compiled in, so each has a main loop of its own. WIDTHS has a bit for each multiple of 16.
+#define CONSUME_IF_UP_TO(width)                                                      \
+  if (WIDTHS >> (width / 16 - 1) & 1 && rows <= width) {                             \
+    _Pragma("unroll 1") for (int p = 0; p < depth; p += 64) {                        \
+      const uint left = left_factor(ring, turn.stage, warp), right = right_factor(ring, turn.stage); \
+      await_mbarrier(full_mbarrier(ring, turn.stage), turn.parity);                  \
+      if (HAS_VIEW) FENCE_FOR_TMA();                                                 \
+      WARPGROUP_BEGIN();                                                             \
+      MULTIPLY_PANELS(sums, width, true, left, right)                                 \
+      WARPGROUP_COMMIT();                                                            \
+      WARPGROUP_AWAIT_ALL_BUT(1);                                                    \
+      if (p > 0) release_stage(ring, previous, lane);                                \
+      previous = turn.stage;                                                         \
+      turn = next_turn(ring, turn, 1);                                               \
+    }                                                                                \
+    WARPGROUP_AWAIT(sums, width);                                                    \
+    if (depth > 0) release_stage(ring, previous, lane);                              \
+    return turn;                                                                     \
   }
-  WARPGROUP_AWAIT(sums, TILE_M);
-  if (depth > 0) release_stage(ring, previous, lane);
+#define CONSUME_IF_ANY_OF(a, b, c, d) CONSUME_IF_UP_TO(a) CONSUME_IF_UP_TO(b) CONSUME_IF_UP_TO(c) CONSUME_IF_UP_TO(d)
+
+
+// Adds the product of a work tile's panels to a warp's sums.
+INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int rows, int depth, uint warp, uint lane) {
+  uint previous = 0;
+  CONSUME_IF_ANY_OF(16, 32, 48, 64)
+  CONSUME_IF_ANY_OF(80, 96, 112, 128)
+  CONSUME_IF_ANY_OF(144, 160, 176, 192)
+  CONSUME_IF_ANY_OF(208, 224, 240, 256)
   return turn;
 }
 #endif

@@ -1,5 +1,6 @@
 // How a warp of warpgroup.cl stores its 16 columns of a tile. They leave through its slabs in local memory. Where C has
-// 16 bits, is aligned and is not read, TMA takes them from there while the next tile is under way.
+// 16 bits, is aligned and is not read, TMA takes them from there while the next tile is under way. `rows` and `columns`
+// count from the first sum to the edges of the tile or of C.
 
 #define SLAB_BYTES (16 * LINE_BYTES)
 #define BIAS_WORDS (TILE_M / 64)
@@ -9,17 +10,30 @@
 INLINE int take_warp_number(volatile global int* counter, uint lane) {
   int number = 0;
   SYNC_WARP();
-  if (lane == 0) {
-    DEVICE_FENCE();
-    number = atomic_inc(counter);
-    DEVICE_FENCE();
-  }
+  if (lane == 0) asm volatile("atom.acq_rel.gpu.global.add.s32 %0, [%1], 1;" : "=r"(number) : "l"((ulong)counter) : "memory");
   SYNC_WARP();
   return uniform_in_warp(number);
 }
 #endif
 
-// What TMA cannot take passes through a slab as floats, 32 rows at a time, so that lanes store neighbours.
+// Four lanes' pairs fill a sector of memory, so floats need no slab. `action` sees sums i and i + 1, and how far they
+// lie from the lane's first.
+#define FIRST_ROW (lane % 4 * 2)
+#define FIRST_COLUMN (lane / 4)
+#define FOR_EACH_PAIR(action)                                     \
+  UNROLL for (int i = 0; i < SUM_COUNT; i += 2) {                 \
+    const int down = i / 4 * 8, across = i / 2 % 2 * 8;           \
+    if (down < rows - FIRST_ROW && across < columns - FIRST_COLUMN) { \
+      action;                                                     \
+    }                                                             \
+  }
+
+INLINE void store_slice(const float sums[SUM_COUNT], global float* slot, int pitch, int rows, int columns, int lane) {
+  global float *near = slot + FIRST_COLUMN * pitch + FIRST_ROW, *far = near + 8 * pitch;
+  FOR_EACH_PAIR(*(global float2*)((across == 0 ? near : far) + down) = (float2)(sums[i], sums[i + 1]))
+}
+
+// Where C is read, the sums pass through a slab as floats, 32 rows at a time, so that lanes store neighbours.
 INLINE uint slab_place(uint row, uint column) { return 32 * column + (row ^ column % 4 * 8); }
 
 INLINE void put_part(local float* slab, const float sums[SUM_COUNT], int part, uint lane) {
@@ -31,15 +45,6 @@ INLINE void put_part(local float* slab, const float sums[SUM_COUNT], int part, u
       *(local float2*)(slab + slab_place(lane % 4 * 2 + i / 4 * 8, lane / 4 + i / 2 % 2 * 8)) =
           (float2)(sums[16 * each + i], sums[16 * each + i + 1]);
     }
-  }
-}
-
-// `rows` and `columns` count from the slab's first sum to the edges of C.
-INLINE void store_partial(const local float* slab, global float* first, int pitch, int rows, int columns, uint lane) {
-  UNROLL for (int pass = 0; pass < 4; ++pass) {
-    const int row = lane % 8 * 4, column = 4 * pass + lane / 8;
-    if (row < rows && column < columns)
-      *(global float4*)(first + column * pitch + row) = *(const local float4*)(slab + slab_place(row, column));
   }
 }
 
@@ -61,34 +66,22 @@ INLINE void store_result(const local float* slab, Epilogue epilogue, int rows, i
   }
 }
 
-// For a slice's sums, which go to `slot`, and for any C.
-INLINE void store_through_slab(const float sums[SUM_COUNT], local float* slab, Epilogue epilogue, int first_column,
-                               bool is_slice, global float* slot, int pitch, int rows, int columns, uint lane) {
-  if (lane == 0) AWAIT_STORES(0);
+INLINE void store_through_slab(const float sums[SUM_COUNT], local float* slab, Epilogue epilogue, int rows, int columns, uint lane) {
 #pragma unroll 1
-  for (int row = 0; row < min(rows, TILE_M); row += 32) {
+  for (int row = 0; row < rows; row += 32) {
     SYNC_WARP();
     put_part(slab, sums, row / 32, lane);
     SYNC_WARP();
-    if (is_slice) {
-      store_partial(slab, slot + first_column * pitch + row, pitch, rows - row, columns, lane);
-    } else {
-      store_result(slab, at(epilogue, row, first_column), rows - row, columns, lane);
-    }
+    store_result(slab, at(epilogue, row, 0), rows - row, columns, lane);
   }
 }
 
 #if FLOAT_C
-// Four lanes' pairs fill a sector of memory, so floats need no slab.
 INLINE void store_pairs(const float sums[SUM_COUNT], Epilogue epilogue, int rows, int columns, int lane) {
+  epilogue = at(epilogue, FIRST_ROW, FIRST_COLUMN);
   epilogue.beta = 0;
-  UNROLL for (int i = 0; i < SUM_COUNT; i += 2) {
-    const int row = i / 4 * 8 + lane % 4 * 2, column = i / 2 % 2 * 8 + lane / 4;
-    if (row < rows && column < columns) {
-      const Epilogue own = at(epilogue, row, column);
-      *(global float2*)element_of(own) = (float2)(finished(own, sums[i], 0), finished(at(own, 1, 0), sums[i + 1], 0));
-    }
-  }
+  FOR_EACH_PAIR(const Epilogue own = at(epilogue, down, across);
+                *(global float2*)element_of(own) = (float2)(finished(own, sums[i], 0), finished(at(own, 1, 0), sums[i + 1], 0)))
 }
 #else
 // A warp loads its biases before the main loop, which hides their latency. Of those per row, each lane has a pair in
@@ -97,7 +90,7 @@ INLINE void load_biases(uint biases[BIAS_WORDS], const global stored* bias, int 
 #if BIAS_PER_ROW
   UNROLL for (int box = 0; box < BIAS_WORDS; ++box) {
     const int row = first_row + 64 * box + 2 * lane;
-    biases[box] = row + 1 < m ? upsample(bias[row + 1], bias[row]) : 0;
+    biases[box] = upsample(bias[min(row + 1, m - 1)], bias[min(row, m - 1)]);
   }
 #elif BIAS_PER_COLUMN
   biases[0] = upsample(bias[min(first_column + lane / 4 + 8, n - 1)], bias[min(first_column + lane / 4, n - 1)]);
@@ -126,33 +119,66 @@ INLINE void put_box(uint slab, const float sums[SUM_COUNT], int box, float alpha
   }
 }
 
-// A box must not reach into the next image.
-INLINE bool fits_boxes(Epilogue epilogue, int rows) {
-#if FOLDED
-  return epilogue.ldc % 64 == 0 ||
-         quotient(epilogue.row, epilogue.by_image) == quotient(epilogue.row + min(rows, TILE_M) - 1, epilogue.by_image);
-#else
-  return true;
-#endif
+INLINE const local uchar* in_box(const local uchar* slab, uint row, uint column) {
+  return slab + column * LINE_BYTES + (row / 8 ^ column % 8) * 16 + row % 8 * 2;
 }
 
-// Hands the sums to TMA, through the warp's slabs in turn. Returns the next turn.
+// For a box that TMA would store too much of.
+INLINE void store_box_vectors(const local uchar* slab, Epilogue epilogue, int rows, int columns, uint lane) {
+  const int row = lane % 8 * 8;
+  global stored* target = element_of(at(epilogue, row, lane / 8));
+#pragma unroll 2
+  for (int column = lane / 8; column < 16; column += 4, target += 4L * epilogue.ldc) {
+    if (row < rows && column < columns) *(global uint4*)target = *(const local uint4*)in_box(slab, row, column);
+  }
+}
+
+// For a C that is not aligned.
+INLINE void store_box_elements(const local uchar* slab, Epilogue epilogue, int rows, int columns, uint lane) {
+  global stored *low = element_of(at(epilogue, lane, 0)), *high = element_of(at(epilogue, 32 + lane, 0));
+#pragma unroll 4
+  for (int column = 0; column < 16; ++column, low += epilogue.ldc, high += epilogue.ldc) {
+    const stored first = *(const local stored*)in_box(slab, lane, column), second = *(const local stored*)in_box(slab, 32 + lane, column);
+    if ((int)lane < rows && column < columns) *low = first;
+    if (32 + (int)lane < rows && column < columns) *high = second;
+  }
+}
+
+typedef struct {
+  local uchar* slabs;
+  const global uchar* map;  // null if TMA cannot store C
+  bool is_aligned, ends_at_edge;
+} Boxes;
+
+// Stores 64 rows at a time, through the warp's slabs in turn. Returns the next turn.
 INLINE uint store_boxes(const float sums[SUM_COUNT], const uint biases[BIAS_WORDS], Epilogue epilogue, WorkTile work, int column,
-                        const global uchar* map, uint slabs, uint turn, uint lane) {
-  UNROLL for (int box = 0; box < A_BOXES; ++box) {
-    const uint slab = slabs + turn++ % SLABS * SLAB_BYTES;
-    if (lane == 0) AWAIT_STORES(SLABS - 1);
-    SYNC_WARP();
-    put_box(slab, sums, box, epilogue.alpha, biases, lane);
-    FENCE_FOR_TMA();
-    SYNC_WARP();
+                        Boxes boxes, uint turn, int rows, int columns, uint lane) {
+  UNROLL for (int box = 0; box < TILE_M / 64; ++box) {
+    const int rows_left = rows - 64 * box;
+    if (rows_left <= 0) break;
+    local uchar* slab = boxes.slabs + turn++ % SLABS * SLAB_BYTES;
 #if FOLDED
     uint matrix = work.row + 64 * box;
     const uint row = take_digit(&matrix, epilogue.by_image);
+    const bool fits = row + min(rows_left, 64) <= epilogue.ldc;
 #else
     const uint matrix = work.batch, row = work.row + 64 * box;
+    const bool fits = true;
 #endif
-    if (lane == 0) STORE_BOX(slab, map, row, column, matrix);
+    if (lane == 0) AWAIT_STORES(SLABS - 1);
+    SYNC_WARP();
+    put_box(LOCAL_ADDRESS(slab), sums, box, epilogue.alpha, biases, lane);
+    FENCE_FOR_TMA();
+    SYNC_WARP();
+    if (boxes.map != 0 && fits && (rows_left >= 64 || boxes.ends_at_edge)) {
+      if (lane == 0) STORE_BOX(LOCAL_ADDRESS(slab), boxes.map, row, column, matrix);
+    } else if (boxes.is_aligned) {
+      store_box_vectors(slab, at(epilogue, 64 * box, 0), rows_left, columns, lane);
+    } else {
+      store_box_elements(slab, at(epilogue, 64 * box, 0), rows_left, columns, lane);
+    }
+    // Every box makes a group, so that the count above tells which slab is free.
+    if (lane == 0) COMMIT_STORES();
   }
   return turn;
 }

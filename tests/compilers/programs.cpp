@@ -6,6 +6,7 @@
 #include "kernels/catalogue.hpp"
 #include "kernels/common/features.hpp"
 #include "kernels/instructions/instructions.hpp"
+#include "kernels/speeds/benchmarks.hpp"
 #include "kernels/steps/family.hpp"
 #include "kernels/steps/steps.hpp"
 #include "library/built_in.hpp"
@@ -68,6 +69,8 @@ void add_instruction(Found& found, Device device, const kernels::Instruction& in
   const Problem problem = gemm.routine->parse(instruction.precision, Settings::parse("m=1024 n=1024 k=1024"));
   const Config config = gemm.find_solver(instruction.name)->suggestions(device, problem).at(0);
   add(found, instruction.precision, gemm.schedule(device, problem, config).value());
+  if (instruction.precision == Precision::f16)
+    add(found, Precision::f16, {{kernels::speeds::benchmarks(device).back().launch(1)}});
 }
 
 Found instruction_programs(const Device& device, std::string_view instruction) {

@@ -71,6 +71,9 @@ TEST_SUITE("emulated kernels") {
     check_layers(nvidia,
                  "tiled ASYNC=1 DEPTH=8 FILL=1 GROUP_M=8 GROUP_N=4 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=3 VECTOR=4",
                  Precision::f32, "layout=NCHW");
+    check_layers(nvidia,
+                 "tiled ASYNC=2 DEPTH=8 FILL=1 GROUP_M=8 GROUP_N=4 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=3 VECTOR=4",
+                 Precision::f32, "layout=NHWC");
     const std::string_view matrix = "matrix DEPTH=32 FILL=1 STAGES=3 WARPS_M=2 WARPS_N=1 WARP_M=16 WARP_N=16";
     check_layers(nvidia, matrix, Precision::f16, "layout=NCHW bias=filter activation=relu");
     check_layers(nvidia, matrix, Precision::bf16, "layout=NHWC bias=filter");

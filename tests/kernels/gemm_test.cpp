@@ -96,6 +96,26 @@ TEST_SUITE("emulated kernels") {
     }
   }
 
+  TEST_CASE("tiled with panels that keep their lines along k") {
+    KernelBench bench;
+    const Config config =
+        Config::parse("tiled ASYNC=2 DEPTH=8 FILL=1 GROUP_M=8 GROUP_N=4 ITEM_M=4 ITEM_N=4 LANES_M=8 STAGES=3 VECTOR=2");
+    for (const std::string& shape : kShapes) {
+      CHECK(bench.is_right(made_up_nvidia_gpu(), gemm_problem(shape + " transa=T transb=N"), config));
+      CHECK(bench.is_right(made_up_nvidia_gpu(), gemm_problem(shape + " transa=C transb=T", c32), config));
+    }
+  }
+
+  TEST_CASE("matrix on lines that start at even and odd elements") {
+    KernelBench bench;
+    const Config config = Config::parse("matrix DEPTH=32 FILL=0 STAGES=3 WARPS_M=2 WARPS_N=1 WARP_M=16 WARP_N=16");
+    for (const char* shape : {"m=42 n=21 k=70", "m=41 n=21 k=67 lda=42 ldb=70", "m=40 n=21 k=69"}) {
+      const Problem problem = gemm_problem(shape, f16);
+      REQUIRE(gemm_family().schedule(made_up_nvidia_gpu(), problem, config).value().launches.size() == 1);
+      CHECK(bench.is_right(made_up_nvidia_gpu(), problem, config));
+    }
+  }
+
   TEST_CASE("matrix") { sample("matrix", made_up_nvidia_gpu(), {f16, bf16, f64, c64}, "m=96 n=96 k=512", kShapes); }
 }
 

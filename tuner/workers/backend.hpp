@@ -44,6 +44,8 @@ class Backend {
   /// After a fault in a kernel, some drivers fail every later call.
   [[nodiscard]] virtual bool is_healthy() const = 0;
   virtual bool passes(const Probe& /*probe*/) { return false; }
+  /// `device` has the features whose probes passed.
+  virtual Speeds speeds(const Device& /*device*/) { return {}; }
 
   /// Compiles one launch's program into a cache where other processes find it.
   virtual void build(const Candidate& candidate, size_t launch) = 0;

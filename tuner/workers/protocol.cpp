@@ -10,6 +10,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, identity, reported, platform, driver,
                                    max_group_size, local_bytes, global_bytes, max_buffer_bytes, has_fp16, has_fp64,
                                    features, simd_width, vector_bytes, has_local_memory, max_image_texels, cache_bytes,
                                    extensions, hardware_ids, has_watchdog)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speeds, enqueue_ns, launch_ns, latency_ns, memory_gbps, cache_gbps, f32_gflops,
+                                   f64_gflops, matrix_gflops)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, precision, values)
 
 namespace tuner {
@@ -18,10 +20,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opening, device, target, briefing, cache, is_
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RaceRules, seconds, min_rounds, max_rounds, drops_losers, queued_microseconds,
                                    long_turns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RaceResult, medians, spread)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, operation, opening, features, family, problem, configs, winners, index,
-                                   rival_microseconds, race)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, operation, opening, features, speeds, family, problem, configs, winners,
+                                   index, rival_microseconds, race)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, cause, detail, is_rounding, is_worker_healthy)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, failure, devices, times, text, local_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, failure, devices, times, text, local_bytes, speeds)
 
 namespace {
 

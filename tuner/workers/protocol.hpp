@@ -20,6 +20,7 @@ enum class Operation : uint8_t {
   devices,      ///< lists them
   open,         ///< chooses one, and a target
   probe,        ///< tries a vendor's feature
+  speeds,       ///< measures them
   build,        ///< compiles a program
   rehearse,     ///< also launches it once
   time,         ///< verifies a sample of the result, and times the call
@@ -43,6 +44,8 @@ struct Request {
   Opening opening = {};
   /// Those whose probes passed.
   std::set<std::string, std::less<>> features = {};
+  /// All 0 if they are unknown.
+  Speeds speeds = {};
   std::string family = {};
   Problem problem = {};
   std::vector<std::string> configs = {};
@@ -72,6 +75,7 @@ struct Reply {
   /// The present configuration, or why the answers could not tell a broken kernel.
   std::string text = {};
   int64_t local_bytes = 0;
+  Speeds speeds = {};
 
   static Reply failed(std::string_view cause, std::string detail = {}) {
     return {{std::string(cause), std::move(detail)}};

@@ -25,6 +25,8 @@ class OpenedDevice {
       return {{.cause = "launch", .is_worker_healthy = true}};
     }
     device_.features = request.features;
+    device_.speeds = request.speeds != Speeds() ? std::optional(request.speeds) : std::nullopt;
+    if (request.operation == Operation::speeds) return {.speeds = backend_->speeds(device_)};
     const auto family = std::ranges::find(target_->families(), request.family, &Family::name);
     if (family == target_->families().end()) throw Error("unknown family '{}'", excerpt(request.family));
     std::vector<Candidate> candidates;

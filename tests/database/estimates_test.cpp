@@ -1,0 +1,154 @@
+// GEMM's estimates, against the times that ship and the speeds that the tuner measures.
+#include "core/platform/scratch_folder.hpp"
+#include "database/folder_index.hpp"
+#include "database/selector.hpp"
+#include "database/store.hpp"
+#include "kernels/catalogue.hpp"
+#include "runtime/devices.hpp"
+#include "tests/support/samples.hpp"
+#include "tests/support/support.hpp"
+#include "tuner/measure/speeds.hpp"
+
+namespace hone::test {
+namespace {
+
+std::vector<double> ranks_of(const std::vector<double>& values) {
+  std::vector<double> ranks;
+  ranks.reserve(values.size());
+  for (const double value : values) {
+    const auto below = std::ranges::count_if(values, [&](double other) { return other < value; });
+    ranks.push_back(static_cast<double>(below) + static_cast<double>(std::ranges::count(values, value) - 1) / 2);
+  }
+  return ranks;
+}
+
+double rank_correlation(const std::vector<double>& one, const std::vector<double>& other) {
+  const std::vector<double> x = ranks_of(one);
+  const std::vector<double> y = ranks_of(other);
+  const double mean = static_cast<double>(x.size() - 1) / 2;
+  double xy = 0;
+  double xx = 0;
+  double yy = 0;
+  for (size_t i = 0; i < x.size(); ++i) {
+    xy += (x[i] - mean) * (y[i] - mean);
+    xx += (x[i] - mean) * (x[i] - mean);
+    yy += (y[i] - mean) * (y[i] - mean);
+  }
+  return xy / std::max(std::sqrt(xx * yy), 1e-9);
+}
+
+// Shorter calls take the host's time, whatever the kernel.
+bool is_telling(const Trials& trials) {
+  return trials.winner() != nullptr && trials.winner()->second.microseconds > 20;
+}
+
+std::vector<Results> shipped_gpu_results(Precision precision) {
+  std::vector<Results> all;
+  Database database = FolderIndex(HONE_DATABASE_DIR).load("gemm", precision);
+  for (auto& entry : database.results()) {
+    if (entry.first.device.type == "gpu") all.push_back(std::move(entry.second));
+  }
+  return all;
+}
+
+Device device_of(const Results& results) { return KnownDevice::of(results).as_device(); }
+
+Speeds slow_speeds() {
+  return {.enqueue_ns = 30'000,
+          .launch_ns = 20'000,
+          .latency_ns = 400,
+          .memory_gbps = 30,
+          .cache_gbps = 100,
+          .f32_gflops = 1000};
+}
+
+}  // namespace
+
+TEST_CASE("estimates rank each problem's kernels much as their shipped times do") {
+  for (const Precision precision : {Precision::f16, Precision::f32, Precision::f64}) {
+    for (const Results& results : shipped_gpu_results(precision)) {
+      double sum = 0;
+      double problems = 0;
+      for (const auto& [text, trials] : results.problems) {
+        std::vector<double> estimates;
+        std::vector<double> times;
+        for (const auto& [config, outcome] : trials.outcomes) {
+          const auto schedule =
+              gemm_family().schedule(device_of(results), gemm_problem(text, precision), Config::parse(config));
+          if (!schedule || !outcome.has_time()) continue;
+          estimates.push_back(schedule->estimated_cycles);
+          times.push_back(outcome.microseconds);
+        }
+        if (!is_telling(trials) || times.size() < 5) continue;
+        sum += rank_correlation(estimates, times);
+        ++problems;
+      }
+      MESSAGE(label(results.subject), ": ", sum / problems);
+      CHECK(sum / problems > 0.5);
+    }
+  }
+}
+
+TEST_CASE("a GPU that is left out gets kernels near its best from the others' results") {
+  for (const Precision precision : {Precision::f16, Precision::f32}) {
+    const std::vector<Results> all = shipped_gpu_results(precision);
+    for (const Results& left_out : all) {
+      Database others;
+      for (const Results& results : all) {
+        if (&results != &left_out) others.add(results);
+      }
+      Selector selector;
+      selector.lay_over(std::span(&gemm_family(), 1), others, "the others");
+      double log_sum = 0;
+      double problems = 0;
+      for (const auto& [text, trials] : left_out.problems) {
+        if (!is_telling(trials)) continue;
+        // The first choice that was timed there.
+        selector.offer(gemm_family(), device_of(left_out), gemm_problem(text, precision),
+                       [&, &trials = trials](const Choice& choice) {
+                         const auto timed = trials.outcomes.find(choice.config.text());
+                         if (timed == trials.outcomes.end() || !timed->second.has_time()) return false;
+                         log_sum += std::log(trials.winner()->second.microseconds / timed->second.microseconds);
+                         ++problems;
+                         return true;
+                       });
+      }
+      MESSAGE(label(left_out.subject), ": ", std::exp(log_sum / problems), " on ", problems);
+      CHECK(std::exp(log_sum / problems) > 0.85);
+    }
+  }
+}
+
+TEST_CASE("lookup schedules with the speeds that are stored for the device") {
+  Device device = made_up_gpu();
+  const Problem deep = gemm_problem("m=32 n=32 k=2048");
+  Results results = gemm_results(device.identity, {{"m=4096 n=4096 k=256", {{tiled_config(16), 100}}}});
+  const ScratchFolder folder;
+  const auto launches = [&] {
+    Database database;
+    database.add(results);
+    Store(folder.path()).merge(database);
+    Selector selector;
+    selector.lay_over(folder.path(), DiskCache(""));
+    return selector.choose(gemm_family(), device, deep).schedule.launches.size();
+  };
+  CHECK(launches() == 2);
+  // Where a launch costs this much, a second one for split-K does not pay.
+  results.capabilities = Capabilities::of(device);
+  results.capabilities->speeds = slow_speeds();
+  results.capabilities->speeds->enqueue_ns = 1'000'000;
+  CHECK(launches() == 1);
+  device.identity.name = "Another GPU";
+  CHECK(launches() == 2);
+}
+
+TEST_CASE("the benchmarks run on a real device") {
+  const Session session(find_device(""));
+  Device device = describe(session.device);
+  device.global_bytes = int64_t{256} << 20U;
+  Programs programs(session.context, session.device, DiskCache(""));
+  // The others are differences of two times, which a busy machine can spoil.
+  CHECK(tuner::measure_speeds(session, device, programs).enqueue_ns > 0);
+}
+
+}  // namespace hone::test
