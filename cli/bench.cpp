@@ -66,7 +66,7 @@ class Bench {
   void start_engines(const Arguments& arguments) {
     const Path log = path_in_environment("HONE_LOG");
     engines_.emplace_back(selector_from(arguments), DiskCache::for_user(),
-                          log.empty() ? Descriptor() : open_for_append(log));
+                          Engine::Files{log.empty() ? Descriptor() : open_for_append(log)});
     if (arguments.has("baseline") && !against_clblast_)
       engines_.emplace_back(baseline_from(arguments.text("baseline")), DiskCache::for_user());
   }

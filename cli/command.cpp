@@ -19,7 +19,9 @@ std::string first_name(const Option& option) { return std::string(split(option.n
 
 std::string dashed(std::string_view key) { return formatted("{}{}", key.size() == 1 ? "-" : "--", key); }
 
-bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
+bool is_positional(const Option& option) {
+  return !option.names.starts_with('-') && option.kind != Option::Kind::trailing;
+}
 
 void declare(CLI::App& app, const Command& command, bool shows_all) {
   using enum Option::Kind;
@@ -27,6 +29,10 @@ void declare(CLI::App& app, const Command& command, bool shows_all) {
   if (std::ranges::any_of(command.options, [](const Option& option) { return !option.group.empty(); }))
     app.set_help_all_flag("--help-all", "Also show -m, -n, -k and the rarer options");
   for (const Option& option : command.options) {
+    if (option.kind == trailing) {
+      app.footer(formatted("-- {} {}.\n{}", option.placeholder, option.help, app.get_footer()));
+      continue;
+    }
     const std::string names(option.names);
     const std::string help(option.help);
     CLI::Option* added = option.kind == flag ? app.add_flag(names, help) : app.add_option(names, help);
@@ -46,24 +52,38 @@ void declare(CLI::App& app, const Command& command, bool shows_all) {
   app.require_subcommand(0, 1);
 }
 
-int run_parsed(const CLI::App& app, const Command& command) {
+int run_parsed(const CLI::App& app, const Command& command, Arguments::Values values) {
   for (const Command& subcommand : command.subcommands) {
     const CLI::App* parsed = app.get_subcommand(std::string(subcommand.name));
-    if (parsed->parsed()) return run_parsed(*parsed, subcommand);
+    if (parsed->parsed()) return run_parsed(*parsed, subcommand, std::move(values));
   }
   if (!command.run) {
     std::fputs(app.help().c_str(), stderr);
     return kWrongUsage;
   }
-  Arguments::Values values;
   for (const Option& option : command.options) {
+    if (option.kind == Option::Kind::trailing) continue;
     const CLI::Option* parsed = app.get_option(first_name(option));
     if (parsed->count() > 0) values[std::string(option.key())] = parsed->results();
   }
   return command.run(Arguments(std::move(values)));
 }
 
+// Takes the words from "--" on off the command line, if the subcommand has an option for them.
+Arguments::Values trailing_words(const Command& program, int& argc, char** argv) {
+  const auto subcommand = std::ranges::find(program.subcommands, argc > 1 ? argv[1] : "", &Command::name);
+  char** const end = argv + argc;
+  char** const dashes = std::find(argv, end, std::string_view("--"));
+  if (subcommand == program.subcommands.end() || dashes == end) return {};
+  const auto option = std::ranges::find(subcommand->options, Option::Kind::trailing, &Option::kind);
+  if (option == subcommand->options.end()) return {};
+  if (dashes + 1 == end) throw UsageError("-- has to be followed by {}", option->placeholder);
+  argc = static_cast<int>(dashes - argv);
+  return {{std::string(option->key()), {dashes + 1, end}}};
+}
+
 int dispatch(const Command& program, int argc, char** argv) {
+  Arguments::Values trailing = trailing_words(program, argc, argv);
   CLI::App app(std::string(program.about), std::string(program.name));
   app.set_version_flag("--version", "hone " HONE_VERSION);
   app.get_formatter()->column_width(28);
@@ -73,7 +93,7 @@ int dispatch(const Command& program, int argc, char** argv) {
   } catch (const CLI::ParseError& failure) {
     return app.exit(failure) == 0 ? 0 : kWrongUsage;
   }
-  return run_parsed(app, program);
+  return run_parsed(app, program, std::move(trailing));
 }
 
 }  // namespace

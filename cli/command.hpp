@@ -23,6 +23,8 @@ struct Option {
     required_list,
     /// A list that takes all the words after it, even where the command takes files.
     words,
+    /// A command line of its own: all that follows "--".
+    trailing,
     flag
   };
 

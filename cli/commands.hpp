@@ -9,6 +9,7 @@ Command db_command();
 Command review_command();
 Command pack_command();
 Command remove_command();
+Command clear_command();
 Command add_parameter_command();
 Command prune_command();
 Command devices_command();

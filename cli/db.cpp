@@ -30,7 +30,7 @@ void print_header(const CsvRow& rest) {
 }
 
 int list_subjects(const Arguments& arguments) {
-  const Database database = selected(arguments.path("db"), arguments);
+  const Database database = selected(database_from(arguments), arguments);
   print_header({"origin", "problems", "measurements", "failures"});
   for (const auto& [subject, results] : database.results()) {
     std::map<Standing, size_t> counts;
@@ -47,7 +47,7 @@ int list_subjects(const Arguments& arguments) {
 }
 
 int list_runs(const Arguments& arguments) {
-  const Database database = selected(arguments.path("db"), arguments);
+  const Database database = selected(database_from(arguments), arguments);
   print_header({"run", "date", "hone", "driver", "budget_s", "problems", "rows"});
   for (const auto& [subject, results] : database.results()) {
     std::map<TuningRun, std::pair<size_t, size_t>> counts;
@@ -67,8 +67,8 @@ int list_runs(const Arguments& arguments) {
 }
 
 int show(const Arguments& arguments) {
-  const Database database = selected(arguments.path("db"), arguments);
-  if (database.empty()) throw Error("{}: has no such results", arguments.text("db"));
+  const Database database = selected(database_from(arguments), arguments);
+  if (database.empty()) throw Error("{}: has no such results", utf8(database_from(arguments)));
   const auto cells = [](std::string_view problem, std::string_view config, const Outcome& outcome) {
     return CsvRow{std::string(problem), outcome.has_time() ? formatted("{}", outcome.microseconds) : "",
                   std::string(config), outcome.failure.empty() ? std::string(name(outcome.standing)) : outcome.failure};
@@ -99,7 +99,7 @@ int show(const Arguments& arguments) {
 }
 
 int show_defaults(const Arguments& arguments) {
-  const Database database = selected(arguments.path("db"), arguments);
+  const Database database = selected(database_from(arguments), arguments);
   print_header({"variant", "config"});
   for (const auto& [key, chosen] : group_defaults(database, kernels::catalogue())) {
     for (const std::string& config : chosen.configs) print_row(key.subject, {key.variant, config});
@@ -165,11 +165,11 @@ std::vector<Doubt> doubts_in(const FolderIndex& index) {
 }
 
 int check(const Arguments& arguments) {
-  const Store store(arguments.path("db"));
+  const Store store(database_from(arguments));
   if (arguments.has("repair")) note(formatted("rewrote {}", counted(store.repair(), "file")));
   std::vector<std::string> found = faults(store, kernels::catalogue(), libraries());
   if (found.empty()) {
-    std::vector<Doubt> all = doubts_in(FolderIndex(arguments.path("db")));
+    std::vector<Doubt> all = doubts_in(FolderIndex(database_from(arguments)));
     for (const Doubt& doubt : all) {
       if (doubt.kind == Doubt::Kind::impossible) found.push_back(doubt.text());
     }
@@ -203,6 +203,7 @@ Command db_command() {
        review_command(),
        pack_command(),
        remove_command(),
+       clear_command(),
        add_parameter_command(),
        prune_command(),
        {"check",

@@ -18,7 +18,7 @@ using SubjectFilter = std::function<bool(const Subject&)>;
 
 std::vector<Subject> selected_subjects(const Arguments& arguments) {
   std::vector<Subject> subjects;
-  for (const Path& file : Store(arguments.path("db")).files()) {
+  for (const Path& file : Store(database_from(arguments)).files()) {
     if (Subject subject = Store::read_head(file).subject; is_selected(subject, arguments))
       subjects.push_back(std::move(subject));
   }
@@ -36,13 +36,13 @@ struct Edited {
 // `edit` returns the number of rows that it changed.
 Edited edit_rows(const Arguments& arguments, const SubjectFilter& wanted, const std::function<size_t(Results&)>& edit) {
   std::atomic<size_t> rows = 0;
-  const size_t files = Store(arguments.path("db")).edit(wanted, [&](Results& results) { rows += edit(results); });
+  const size_t files = Store(database_from(arguments)).edit(wanted, [&](Results& results) { rows += edit(results); });
   return {rows, files};
 }
 
 SubjectFilter selection(const Arguments& arguments) {
-  if (selected_subjects(arguments).empty() && !Store(arguments.path("db")).files().empty())
-    throw Error("{}: has no such results", arguments.text("db"));
+  if (selected_subjects(arguments).empty() && !Store(database_from(arguments)).files().empty())
+    throw Error("{}: has no such results", utf8(database_from(arguments)));
   return [&arguments](const Subject& subject) { return is_selected(subject, arguments); };
 }
 
@@ -56,7 +56,7 @@ Identity device_to_remove(const Arguments& arguments) {
       devices.insert(subject.device);
   }
   if (const auto device = named_device(devices, arguments.text("device"))) return *device;
-  throw Error("{}: has no such results of a device named '{}'", arguments.text("db"),
+  throw Error("{}: has no such results of a device named '{}'", utf8(database_from(arguments)),
               excerpt(arguments.text("device")));
 }
 
@@ -106,7 +106,7 @@ int run_remove(const Arguments& arguments) {
     std::puts(formatted("Removed {} of {}.", counted(edited.files, "file"), label(device)).c_str());
     return 0;
   }
-  if (edited.rows == 0) throw Error("{}: has no such run; hone db runs lists them", arguments.text("db"));
+  if (edited.rows == 0) throw Error("{}: has no such run; hone db runs lists them", utf8(database_from(arguments)));
   edited.print("Removed");
   return 0;
 }
@@ -139,6 +139,16 @@ Command remove_command() {
        {"--family", "F", "Only these families", Option::Kind::list},
        kPrecisionOption},
       run_remove};
+}
+
+Command clear_command() {
+  const auto run = [](const Arguments& arguments) {
+    const Path folder = folder_or_users(arguments, "db");
+    const size_t removed = arguments.has("db") || exists(folder) ? Store(folder).clear() : 0;
+    std::puts(formatted("Removed {} from {}.", counted(removed, "result file"), utf8(folder)).c_str());
+    return 0;
+  };
+  return {"clear", "Remove all results", "hone db clear", {kDatabaseOption}, run};
 }
 
 Command add_parameter_command() {

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/importing.hpp"
+#include "cli/shared_options.hpp"
 #include "cli/spec_options.hpp"
 #include "core/error.hpp"
 #include "kernels/catalogue.hpp"
@@ -13,7 +15,7 @@ namespace {
 constexpr std::array<std::string_view, 4> kFormats = {"hone", "clblast", "clblast-json", "t4"};
 
 void write(const codegen::Output& output, const Path& folder, const Arguments& arguments) {
-  output.keep_out_of(arguments.path("db"), folder);
+  output.keep_out_of(database_from(arguments), folder);
   std::ranges::for_each(output.notes, note);
   std::puts(formatted("{} changed in {}.", counted(output.write(folder), "file"), folder.string()).c_str());
 }
@@ -28,9 +30,9 @@ int emit_spec(const Arguments& arguments, const spec::SpecTarget& target) {
   constexpr std::array<std::string_view, 2> kSpecFormats = {"hone", "t4"};
   const bool is_t4 = arguments.choice("format", kSpecFormats) == "t4";
   if (!arguments.has("out")) throw UsageError("give --out DIR");
-  const Database database = current_results(arguments.path("db"), target);
+  const Database database = current_results(database_from(arguments), target);
   if (database.empty())
-    throw Error("{}: has no results for this version of {}", arguments.text("db"), target.family().name);
+    throw Error("{}: has no results for this version of {}", utf8(database_from(arguments)), target.family().name);
   write(is_t4 ? codegen::t4_files(database) : codegen::spec_header(target.spec(), target.family(), database),
         arguments.path("out"), arguments);
   return 0;
@@ -43,13 +45,13 @@ int run_emit(const Arguments& arguments) {
   if (arguments.has("tree") && format != "clblast") throw UsageError("--tree goes with --format clblast");
   if (!arguments.has("tree") && !arguments.has("out"))
     throw UsageError("give --out DIR, or --tree PATH to update a CLBlast checkout");
-  const Store store(arguments.path("db"));
+  const Store store(database_from(arguments));
   codegen::FamilyFilter wanted;
   if (arguments.has("family")) {
     const std::vector<std::string> names = arguments.words("family");
     for (const std::string& name : names) {
-      if (kernels::catalogue().find(name) == nullptr && !is_directory(arguments.path("db") / family_name(name)))
-        throw Error("{}: has no family '{}'", arguments.text("db"), excerpt(name));
+      if (kernels::catalogue().find(name) == nullptr && !is_directory(database_from(arguments) / family_name(name)))
+        throw Error("{}: has no family '{}'", utf8(database_from(arguments)), excerpt(name));
     }
     wanted = [names](std::string_view family) { return std::ranges::count(names, family, family_name) > 0; };
   }
@@ -61,13 +63,13 @@ int run_emit(const Arguments& arguments) {
     std::erase_if(database.results(), [&](const auto& entry) { return wanted && !wanted(entry.first.family); });
     return database;
   };
-  const codegen::Output output = format == "hone"      ? own_headers(arguments.path("db"), wanted)
+  const codegen::Output output = format == "hone"      ? own_headers(database_from(arguments), wanted)
                                  : format == "clblast" ? codegen::clblast_headers(store, wanted)
                                  : format == "t4"      ? codegen::t4_files(selected())
                                                        : codegen::clblast_json(selected());
   if (output.files.empty()) {
     std::ranges::for_each(output.notes, note);
-    throw Error("{}{}", arguments.text("db"),
+    throw Error("{}{}", utf8(database_from(arguments)),
                 format == "t4"     ? ": has no measured times"
                 : format == "hone" ? ": has nothing to generate for these families"
                                    : ": has no measured times of CLBlast's families");
@@ -82,7 +84,7 @@ Command emit_command() {
   return {"emit",
           "Generate headers from a database, or write it in another format",
           "hone emit --db db --format clblast --tree ~/CLBlast",
-          {{"--db", "DIR", "The database", Option::Kind::required},
+          {kDatabaseOption,
            {"--out", "DIR", "Where to write"},
            {"--family", "F", "Only these families' files. Default: all", Option::Kind::list},
            {"--format", "NAME", "hone, clblast, clblast-json or t4"},

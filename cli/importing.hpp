@@ -16,7 +16,7 @@ void warn_of(std::span<const Doubt> doubts);
 
 /// --family, --precision and --device, as filters.
 Options filter_options();
-inline constexpr Option kDatabaseOption{"--db", "DIR", "The database", Option::Kind::required};
+inline constexpr Option kDatabaseOption{"--db", "DIR", "The database. Default: yours"};
 bool is_selected(const Subject& subject, const Arguments& arguments);
 /// What they select of a database.
 Database selected(const Path& folder, const Arguments& arguments);

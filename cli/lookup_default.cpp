@@ -11,7 +11,9 @@ namespace {
 
 // The later one counts more.
 std::vector<Path> database_folders(const Arguments& arguments) {
-  std::vector<Path> folders = {path_in_environment("HONE_DATABASE"), arguments.path("db")};
+  std::vector<Path> folders = {arguments.path("db")};
+  if (const UserDatabase own = user_database(arguments); !own.named_by.empty() || is_directory(own.folder))
+    folders.insert(folders.begin(), own.folder);
   std::erase(folders, Path());
   return folders;
 }
@@ -100,8 +102,10 @@ int look_up_default(const Arguments& arguments) {
       for (const auto& entry : databases[i].results()) {
         if (group_of(entry.first.device, level) == group) members.push_back(&entry.second);
       }
-      if (const auto best = best_parameters(members))
-        return print_default(arguments, subject, *best, level, folders[i]), 0;
+      if (const auto best = best_parameters(members)) {
+        print_default(arguments, subject, *best, level, folders[i]);
+        return 0;
+      }
     }
   }
   throw Error("there are no {} results of {}{}", name(subject.precision), family,

@@ -4,7 +4,7 @@ int main(int argc, char** argv) {
   using namespace hone::cli;
   return run_program({"hone",
                       "Tunes OpenCL kernels and compiles the results into a library's defaults",
-                      "hone tune --out results && hone merge results --db db && hone bench --db db",
+                      "hone tune -- ./your-program",
                       {},
                       {},
                       {devices_command(), problems_command(), plan_command(), tune_command(), merge_command(),

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/importing.hpp"
+#include "cli/shared_options.hpp"
 #include "cli/targets.hpp"
 #include "database/folder_index.hpp"
 
@@ -23,7 +24,7 @@ int run_merge(const Arguments& arguments) {
   }
   if (imported.database.empty()) throw Error("there are no results in {}", join(arguments.list("inputs"), ", "));
   const std::vector<Doubt> doubted =
-      doubts(imported.database, context_for(imported.database, arguments.path("db")), described_families());
+      doubts(imported.database, context_for(imported.database, folder_or_users(arguments, "db")), described_families());
   warn_of(doubted);
   if (const auto impossible = std::ranges::count(doubted, Doubt::Kind::impossible, &Doubt::kind);
       impossible > 0 && !arguments.has("force")) {
@@ -37,10 +38,11 @@ int run_merge(const Arguments& arguments) {
     families.insert(entry.first.family);
     devices.insert(entry.first.device);
   }
-  const size_t changed = Store(arguments.path("db")).merge(std::move(imported.database));
+  const size_t changed = Store(folder_or_users(arguments, "db")).merge(std::move(imported.database));
   std::puts(formatted("Merged {} with results of {}{} on {}; {} changed in {}.", counted(imported.files, "file"),
                       families.size(), families.size() == 1 ? " family" : " families",
-                      counted(devices.size(), "device"), counted(changed, "file"), arguments.text("db"))
+                      counted(devices.size(), "device"), counted(changed, "file"),
+                      utf8(folder_or_users(arguments, "db")))
                 .c_str());
   return imported.errors.empty() ? 0 : kFailed;
 }
@@ -52,7 +54,7 @@ Command merge_command() {
   return {"merge", "Add results of Hone, CLBlast, KTT or Kernel Tuner to a database",
           "hone merge results clblast_xgemm_1_32.json --db db",
           Options{{"inputs", "INPUT", "Files, folders, zip or tar archives, or CLBlast source trees", required_list},
-                  {"--db", "DIR", "The database, which is created if need be", required},
+                  {"--db", "DIR", "The database, which is created if need be. Default: yours"},
                   {"--keep-going", "", "Merge the readable files even if others are not", flag},
                   {"--force", "", "Merge impossible times and dates too", flag}} +
               import_options(),

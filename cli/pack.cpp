@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/importing.hpp"
+#include "cli/shared_options.hpp"
 #include "core/input/archive.hpp"
 #include "core/platform/files.hpp"
 #include "database/results_json.hpp"
@@ -22,7 +23,7 @@ bool holds_only_results(const Path& archive) {
 }
 
 int run_pack(const Arguments& arguments) {
-  pack(arguments.path("db"), arguments.path("out"), [&](const Results& results) {
+  pack(database_from(arguments), arguments.path("out"), [&](const Results& results) {
     const bool is_users = results.origin == Origin::spec() || results.origin == Origin::foreign();
     return is_selected(results.subject, arguments) && (arguments.has("family") || !is_users);
   });
@@ -53,6 +54,8 @@ void pack(const Path& folder, const Path& archive, const std::function<bool(cons
   std::map<std::string, std::string> files;
   for (auto& [subject, results] : database.results()) {
     results.edit_runs([](const std::string& /*problem*/, Trials& trials) {
+      // How often a program solves a problem is its user's business.
+      trials.calls = 0;
       for (auto& entry : trials.outcomes) entry.second.failure = std::string(entry.second.cause());
     });
     files[Store({}).path_of(subject).generic_string()] = results_text(results);
@@ -61,13 +64,14 @@ void pack(const Path& folder, const Path& archive, const std::function<bool(cons
     note(formatted("left out of the pack: results of {}. hone db pack takes any that you name", join(left_out, ", ")));
   if (files.empty()) throw Error("{}: has no such results to pack", utf8(folder));
   write_file(archive, zipped(files));
-  std::puts(
-      formatted("Packed {} into {}, which is ready to post.", counted(files.size(), "file"), utf8(archive)).c_str());
+  std::puts(formatted("Packed {} into {}, which is ready to post. It shows the sizes that you tuned for.",
+                      counted(files.size(), "file"), utf8(archive))
+                .c_str());
 }
 
 Command pack_command() {
   return {"pack", "Put results into one zip file, to post. Your own kernels go in only if --family names them",
-          "hone db pack --db results --out results.zip",
+          "hone db pack --out results.zip",
           Options{kDatabaseOption, {"--out", "FILE", "The zip file", Option::Kind::required}} + filter_options(),
           run_pack};
 }

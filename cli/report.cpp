@@ -15,7 +15,7 @@ int run_report(const Arguments& arguments) {
   const auto spec = spec_from(arguments);
   std::vector<Family> families = described_families();
   if (spec) families.push_back(spec->family());
-  write_file(arguments.path("out"), report::page(selected(arguments.path("db"), arguments), families));
+  write_file(arguments.path("out"), report::page(selected(database_from(arguments), arguments), families));
   note("wrote " + arguments.text("out"));
   return 0;
 }
@@ -24,7 +24,7 @@ int run_report(const Arguments& arguments) {
 
 Command report_command() {
   return {"report", "Write one HTML page about a database", "hone report --db db --out report.html",
-          Options{{"--db", "DIR", "A database, or the results of hone tune", Option::Kind::required},
+          Options{{"--db", "DIR", "A database, or the results of hone tune. Default: yours"},
                   {"--out", "FILE", "The page, which needs no network", Option::Kind::required},
                   kSpecOption} +
               filter_options(),

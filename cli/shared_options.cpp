@@ -15,8 +15,6 @@ namespace {
 
 using enum Option::Kind;
 
-constexpr int64_t kDefaultMaxJobs = 16;
-
 template <typename Predicate>
 void keep_only(std::vector<workload::Item>& items, std::string_view kind, Predicate wanted) {
   const size_t dropped = std::erase_if(items, std::not_fn(wanted));
@@ -122,14 +120,32 @@ void refuse_to_overwrite_input(const Path& file, const Arguments& arguments) {
 }
 
 Options database_options() {
-  return {{"--db", "DIR", "A database to use before the built-in one"},
-          {"--no-builtin", "", "Leave out the built-in database", flag, "Databases"}};
+  return {{"--db", "DIR", "A database to use before yours and the built-in one"},
+          {"--no-builtin", "", "Leave out the built-in database, and yours unless HONE_DATABASE names it", flag,
+           "Databases"}};
+}
+
+UserDatabase user_database(const Arguments& arguments) {
+  const UserDatabase own = UserDatabase::of_environment();
+  return arguments.has("no-builtin") && own.named_by.empty() ? UserDatabase() : own;
+}
+
+Path folder_or_users(const Arguments& arguments, std::string_view key) {
+  Path folder = arguments.has(key) ? arguments.path(key) : UserDatabase::of_environment().folder;
+  if (folder.empty()) throw UsageError("there is no home folder for your database: give --{} DIR", key);
+  return folder;
+}
+
+Path database_from(const Arguments& arguments) {
+  Path folder = folder_or_users(arguments, "db");
+  if (std::error_code absent; !arguments.has("db") && !exists(folder, absent))
+    throw Error("{}: no such database folder. hone tune makes it, and --db names another", utf8(folder));
+  return folder;
 }
 
 Selector selector_from(const Arguments& arguments) {
   Selector selector(arguments.has("no-builtin") ? nullptr : built_in_tables());
-  if (const Path overlay = path_in_environment("HONE_DATABASE"); !overlay.empty())
-    selector.lay_over(overlay, DiskCache::for_user(), "HONE_DATABASE: ");
+  user_database(arguments).lay_over(selector);
   if (arguments.has("db")) selector.lay_over(arguments.path("db"));
   return selector;
 }
@@ -146,10 +162,8 @@ tuner::LabOptions lab_options_from(const Arguments& arguments) {
   options.target = targets().front();
   options.device = arguments.text("device");
   options.executable = own_executable();
-  // With many processors, one is left to the worker that times.
-  const auto processors = static_cast<int64_t>(usable_processors());
-  options.builders = static_cast<size_t>(
-      arguments.integer("jobs", std::min(processors > 4 ? processors - 1 : processors, kDefaultMaxJobs), 1, 256));
+  options.builders =
+      static_cast<size_t>(arguments.integer("jobs", static_cast<int64_t>(tuner::usual_builders()), 1, 256));
   options.timeout_seconds = arguments.seconds("timeout", options.timeout_seconds);
   options.cache_folder = arguments.path("cache");
   options.interrupted = &interruption();

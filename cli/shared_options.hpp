@@ -4,6 +4,7 @@
 #include "cli/problem_options.hpp"
 #include "core/platform/own_process.hpp"
 #include "database/selector.hpp"
+#include "database/user_database.hpp"
 #include "tuner/lab.hpp"
 #include "tuner/workload/workload.hpp"
 
@@ -31,7 +32,13 @@ std::vector<workload::Item> workload_from(const Arguments& arguments, std::strin
 void refuse_to_overwrite_input(const Path& file, const Arguments& arguments);
 
 Options database_options();
-/// The built-in tables, under HONE_DATABASE, under --db.
+/// For lookup. Without the built-in one, it counts only if it was asked for by name.
+UserDatabase user_database(const Arguments& arguments);
+/// The folder that this option names, else the user's database, which need not exist yet.
+Path folder_or_users(const Arguments& arguments, std::string_view key);
+/// The same for --db, in a command that reads it.
+Path database_from(const Arguments& arguments);
+/// The built-in tables, under the user's database, under --db.
 Selector selector_from(const Arguments& arguments);
 
 Options worker_options();

@@ -1,6 +1,7 @@
 #include "cli/spec_options.hpp"
 
 #include "cli/problem_options.hpp"
+#include "cli/shared_options.hpp"
 #include "database/store.hpp"
 #include "kernels/catalogue.hpp"
 #include "kernels/spec/data.hpp"
@@ -116,9 +117,10 @@ std::vector<workload::Item> runnable_spec_problems(const Arguments& arguments, c
   return items;
 }
 
-Database current_results(const Path& folder, const spec::SpecTarget& target) {
+namespace {
+
+Database current_part(Database database, const Path& folder, const spec::SpecTarget& target) {
   const Family& family = target.family();
-  Database database = Store(folder).load();
   std::set<std::string> stale;
   for (const auto& entry : database.results()) {
     if (is_about(entry.second, family)) stale.insert(label(entry.first.device));
@@ -133,11 +135,19 @@ Database current_results(const Path& folder, const spec::SpecTarget& target) {
   return database;
 }
 
+}  // namespace
+
+Database current_results(const Path& folder, const spec::SpecTarget& target) {
+  return current_part(Store(folder).load(), folder, target);
+}
+
 Selector spec_selector(const Arguments& arguments, const spec::SpecTarget& target) {
   Selector selector;
-  for (const std::string& folder : {environment("HONE_DATABASE"), arguments.text("db")}) {
-    if (!folder.empty()) selector.lay_over(target.families(), current_results(path_from_utf8(folder), target), folder);
-  }
+  const UserDatabase own = user_database(arguments);
+  const Database stored = own.results_of(target.family().name, target.spec().precision());
+  selector.lay_over(target.families(), current_part(stored, own.folder, target), utf8(own.folder));
+  if (arguments.has("db"))
+    selector.lay_over(target.families(), current_results(arguments.path("db"), target), arguments.text("db"));
   return selector;
 }
 

@@ -25,7 +25,7 @@ std::vector<workload::Item> runnable_spec_problems(const Arguments& arguments, c
 
 /// Those of the spec in its present version. Notes any that are stale.
 Database current_results(const Path& folder, const spec::SpecTarget& target);
-/// HONE_DATABASE, under --db.
+/// The user's database, under --db.
 Selector spec_selector(const Arguments& arguments, const spec::SpecTarget& target);
 
 }  // namespace hone::cli

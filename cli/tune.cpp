@@ -10,6 +10,8 @@
 #include "cli/spec_options.hpp"
 #include "cli/targets.hpp"
 #include "cli/tune_display.hpp"
+#include "cli/tune_program.hpp"
+#include "cli/tune_summary.hpp"
 #include "kernels/catalogue.hpp"
 #include "kernels/spec/defaults.hpp"
 #include "tuner/search/strategy.hpp"
@@ -35,17 +37,11 @@ tuner::Part shard_from(const Arguments& arguments) {
   return {static_cast<size_t>(index % count), static_cast<size_t>(count)};
 }
 
-auto planner_for(std::vector<workload::Item> items) {
-  return [items = std::move(items)](const Device& device, std::vector<std::string>& notes) {
-    return tuner::make_plan(device, tuner::runnable_items(device, items, notes));
-  };
-}
-
 // --budget overrules all of the spec's.
 void plan_for_spec(const Arguments& arguments, const spec::SpecTarget& target, TuneOptions& options) {
   const std::vector<workload::Item> items = runnable_spec_problems(arguments, target);
   options.lab.target = &target;
-  options.plan = planner_for(items);
+  options.plan = tuner::planner_for(items);
   if (arguments.has("budget")) return;
   const spec::Budget& budget = target.spec().budget;
   options.max_trials = budget.configurations.value_or(HUGE_VAL);
@@ -60,7 +56,7 @@ void plan_for_spec(const Arguments& arguments, const spec::SpecTarget& target, T
 void plan_for_hone(const Arguments& arguments, TuneOptions& options) {
   if (arguments.has("clblast-json")) throw UsageError("--clblast-json needs --target clblast");
   if (!arguments.has("plan")) {
-    options.plan = planner_for(
+    options.plan = tuner::planner_for(
         workload_from(arguments, arguments.has("precision") ? "everyday" : "first_minute", families_from(arguments)));
     return;
   }
@@ -158,34 +154,69 @@ bool was_tuned(const tuner::Target* target, const std::vector<tuner::Summary>& s
 }
 
 void suggest_next(const Arguments& arguments, const TuneOptions& options) {
+  const std::string out = shell_word(options.out.string());
+  const std::string database = arguments.has("out") ? " --db " + out : "";
   if (arguments.has("spec")) {
-    std::puts(formatted("Next: hone emit --spec {} --db {} --out .", shell_word(arguments.text("spec")),
-                        shell_word(options.out.string()))
-                  .c_str());
-    return;
+    std::puts(formatted("Next: hone emit --spec {}{} --out .", shell_word(arguments.text("spec")), database).c_str());
+  } else if (options.lab.target != targets().front()) {
+    std::puts(formatted("Next: hone emit{} --format clblast --tree PATH/TO/CLBlast", database).c_str());
+  } else if (arguments.has("out")) {
+    std::puts(formatted("Next: hone merge {}, after which your programs use these results", out).c_str());
+  } else {
+    std::puts(formatted("Saved in {}, which your programs now use.", out).c_str());
   }
-  const std::string merge = formatted("Next: hone merge {} --db db", shell_word(options.out.string()));
-  std::puts((merge + (options.lab.target == targets().front()
-                          ? ", then run your program with HONE_DATABASE=db"
-                          : " && hone emit --db db --format clblast --tree PATH/TO/CLBlast"))
-                .c_str());
+}
+
+// Its devices share the budget.
+int tune_program(const Arguments& arguments, TuneOptions options) {
+  const Recording recording = record_program(arguments.list("program"));
+  const std::vector<Device> devices = tuner::list_devices(options.lab.executable);
+  options.budget_seconds /= static_cast<double>(recording.devices.size());
+  std::vector<tuner::Summary> summaries;
+  for (const DeviceCalls& calls : recording.devices) {
+    options.lab.device = calls.selector_among(devices);
+    options.plan = tuner::planner_for(WeighedCalls(calls).heavy);
+    if (tune_side_by_side({options}, summaries) != 0) return kFailed;
+    Selector tuned = selector_from(arguments);
+    if (arguments.has("out")) tuned.lay_over(options.out);
+    finish_program(options, tuned, calls);
+  }
+  if (arguments.has("out")) suggest_next(arguments, options);
+  std::puts(
+      formatted("{}: {}", arguments.has("out") ? "Then run" : "Tuned and compiled. Run", recording.command).c_str());
+  return 0;
+}
+
+void require_only_program(const Arguments& arguments) {
+  if (names_a_workload(arguments)) throw UsageError("a program has its own problems, so it goes without others");
+  for (const std::string_view key :
+       {"spec", "plan", "target", "device", "family", "precision", "pack", "clblast-json", "shard"}) {
+    if (arguments.has(key)) throw UsageError("--{} does not go with a program", key);
+  }
 }
 
 int run_tune(const Arguments& arguments) {
   TuneOptions options{lab_options_from(arguments),
-                      arguments.path("out"),
+                      folder_or_users(arguments, "out"),
                       arguments.seconds("budget", 60),
                       arguments.seconds("timeout", tuner::LabOptions().timeout_seconds),
                       arguments.choice("strategy", tuner::kStrategies),
                       static_cast<uint64_t>(arguments.integer("seed", 1, 0, INT64_MAX)),
                       shard_from(arguments)};
   const auto spec = spec_from(arguments);
-  if (spec) {
+  if (arguments.has("program")) {
+    require_only_program(arguments);
+  } else if (spec) {
     plan_for_spec(arguments, *spec, options);
   } else if (arguments.choice("target", kTargets) == "hone") {
     plan_for_hone(arguments, options);
   } else {
     plan_for_clblast(arguments, options);
+  }
+  if (!arguments.has("out")) {
+    make_folder(options.out);
+    // Found now, a damaged file costs no run of the program.
+    located("your database cannot take results. hone db clear empties it", [&] { return Store(options.out).load(); });
   }
   const Selector incumbents = spec ? spec_selector(arguments, *spec) : selector_from(arguments);
   const bool is_own = options.lab.target == targets().front();
@@ -208,6 +239,7 @@ int run_tune(const Arguments& arguments) {
   int status = 0;
   std::vector<tuner::Summary> summaries;
   try {
+    if (arguments.has("program")) return tune_program(arguments, options);
     if (lower(options.lab.device) != "all") {
       status = tune_side_by_side({options}, summaries);
     } else {
@@ -234,10 +266,11 @@ int run_tune(const Arguments& arguments) {
 
 Command tune_command() {
   return {
-      "tune", "Find the fastest kernels for some problems on a device",
-      "hone tune --suite llm --precision f16 --budget 90s --out results",
+      "tune", "Find the fastest kernels for a device, a program or some problems",
+      "hone tune --budget 30s -- ./your-program --its-options",
       Options{kFilesOption,
-              {"--out", "DIR", "Where results go. A stopped run resumes", required},
+              {"--out", "DIR", "Where results go. Default: your database"},
+              {"program", "PROGRAM [ARGS...]", "runs a program, and tunes the calls that it makes", trailing},
               {"--budget", "TIME", "Such as 90s or 5m. Default: 60s"},
               {"--device", "DEVICE", "An index, part of a name, or all"},
               kSpecOption,
@@ -248,7 +281,7 @@ Command tune_command() {
                    {"--max-kernels", "N", "The most kernels that the library may use for each precision and variant"},
                    {"--strategy", "NAME", "guided (the default), random or exhaustive"},
                    {"--seed", "N", "The seed of the search's random numbers"}}) +
-          Options{{"--pack", "FILE", "Also zip these families' results, to post"},
+          Options{{"--pack", "FILE", "Also zip these families' results, to post", Option::Kind::value, "Sharing"},
                   {"--date", "DATE", "Such as 2026-03-01T12:00:00Z. Of runs with one date, the shortest times count",
                    Option::Kind::value, "Shards"}} +
           grouped("CLBlast", {{"--target", "NAME",

@@ -26,7 +26,4 @@ class TuneDisplay {
   size_t failures_ = 0;
 };
 
-/// Before and after for each problem, and where the time went.
-std::string summary_text(const tuner::Summary& summary);
-
 }  // namespace hone::cli

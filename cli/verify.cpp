@@ -45,11 +45,7 @@ void record(Database failures, const Arguments& arguments) {
   std::erase_if(failures.results(),
                 [](const auto& entry) { return entry.first.family == kernels::steps::family().name; });
   if (failures.empty()) return;
-  const Path folder = arguments.has("db") ? arguments.path("db") : path_in_environment("HONE_DATABASE");
-  if (folder.empty()) {
-    note("with --db DIR, hone verify records these failures there, and lookup then avoids them");
-    return;
-  }
+  const Path folder = folder_or_users(arguments, "db");
   Store(folder).merge(std::move(failures));
   note(formatted("recorded the failures in {}, so that lookup avoids them", utf8(folder)));
 }

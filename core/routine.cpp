@@ -90,6 +90,13 @@ std::optional<size_t> Routine::find_field(Field::Role role) const {
   return found != fields().end() ? std::optional<size_t>(found - fields().begin()) : std::nullopt;
 }
 
+Problem Routine::without_offsets(Problem problem) const {
+  for (size_t field = 0; field < fields().size(); ++field) {
+    if (fields()[field].role == Field::Role::offset) problem[field] = 0;
+  }
+  return problem;
+}
+
 Problem Routine::without_options(Problem problem) const {
   for (size_t field = 0; field < fields().size(); ++field) {
     if (fields()[field].kind == Field::Kind::option) problem[field] = default_value(problem, field);

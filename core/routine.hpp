@@ -159,6 +159,7 @@ class Routine {
   [[nodiscard]] std::string filed_as(Problem problem) const;
   /// The same labels and sizes with the default layout.
   [[nodiscard]] Problem packed(Problem problem) const;
+  [[nodiscard]] Problem without_offsets(Problem problem) const;
   [[nodiscard]] Problem without_options(Problem problem) const;
   /// The labels run together, such as "NT".
   [[nodiscard]] virtual std::string labels(const Problem& problem) const;

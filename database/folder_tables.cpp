@@ -1,5 +1,7 @@
 #include "database/folder_tables.hpp"
 
+#include <atomic>
+#include <mutex>
 #include "core/traits.hpp"
 #include "database/table_builder.hpp"
 
@@ -69,7 +71,52 @@ class FolderTables final : public TableSource {
   mutable std::map<std::tuple<std::string, int, Precision>, FamilyTables> known_;
 };
 
+class DispensableTables final : public TableSource {
+ public:
+  DispensableTables(const Path& folder, DiskCache cache) {
+    std::error_code absent;
+    is_usable_ = exists(folder, absent);
+    tables_ = if_usable([&] { return folder_tables(folder, std::move(cache), ""); });
+  }
+
+  [[nodiscard]] std::vector<const Table*> find(const Family& family, Precision precision, const Identity& group,
+                                               const Device& device) const override {
+    return if_usable([&] { return tables_->find(family, precision, group, device); });
+  }
+  [[nodiscard]] std::vector<KnownDevice> devices(Precision precision) const override {
+    return if_usable([&] { return tables_->devices(precision); });
+  }
+  [[nodiscard]] std::optional<Speeds> speeds(const Identity& device) const override {
+    return if_usable([&] { return tables_->speeds(device); });
+  }
+
+ private:
+  template <typename Ask>
+  std::invoke_result_t<Ask> if_usable(const Ask& ask) const {
+    try {
+      if (is_usable_) return ask();
+    } catch (const BadDatabase& failure) {
+      is_usable_ = false;
+      warn_of_unusable_database(failure.what());
+    }
+    return {};
+  }
+
+  mutable std::atomic<bool> is_usable_;
+  std::shared_ptr<const TableSource> tables_;
+};
+
 }  // namespace
+
+void warn_of_unusable_database(std::string_view reason) {
+  static std::once_flag once;
+  std::call_once(
+      once, [&] { warn(formatted("going on without your tuning results. {}. hone db clear removes them", reason)); });
+}
+
+std::shared_ptr<const TableSource> dispensable_folder_tables(const Path& folder, DiskCache cache) {
+  return std::make_shared<DispensableTables>(folder, std::move(cache));
+}
 
 FamilyTables::FamilyTables(const Family& family, Precision precision, std::vector<FolderIndex::File> files,
                            DiskCache cache, bool keeps_results)

@@ -44,4 +44,10 @@ class FamilyTables {
 /// Throws BadDatabase, which begins with `prefix`, here and at any later lookup that meets a damaged file.
 std::shared_ptr<const TableSource> folder_tables(const Path& folder, DiskCache cache, std::string prefix);
 
+/// The same, but it is empty if the folder is missing, and from the first damaged file on, which it reports once.
+std::shared_ptr<const TableSource> dispensable_folder_tables(const Path& folder, DiskCache cache);
+
+/// Says, once in a process, that the user's database is not used, and why.
+void warn_of_unusable_database(std::string_view reason);
+
 }  // namespace hone

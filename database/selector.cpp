@@ -109,16 +109,24 @@ class Walk {
   }
 
   bool offer_exact(const Selector::Match& match) {
+    const Problem wanted = match.entry->variant != variant() ? routine_.without_options(tuned_) : tuned_;
     const auto rows = rows_of(match);
-    for (const Problem& problem : {tuned_, routine_.packed(tuned_)}) {
-      const bool is_plain = match.entry->variant != variant();
-      const std::string text = routine_.filed_as(is_plain ? routine_.without_options(problem) : problem);
-      for (auto row = std::ranges::lower_bound(rows, text, {}, &ExactRow::problem);
-           row != rows.end() && row->problem == text; ++row) {
-        if (offer_stored(match, row->config, SizeMatch::exact, "", false)) return true;
-      }
-    }
-    return false;
+    const auto offer_row = [&](const ExactRow& row) {
+      return offer_stored(match, row.config, SizeMatch::exact, "", false);
+    };
+    const auto offer_rows_of = [&](const Problem& problem) {
+      const std::string text = routine_.filed_as(problem);
+      return std::any_of(std::ranges::lower_bound(rows, text, {}, &ExactRow::problem),
+                         std::ranges::upper_bound(rows, text, {}, &ExactRow::problem), offer_row);
+    };
+    // Of problems that differ only in their offsets, one is tuned for all.
+    const auto offer_if_alike = [&](const ExactRow& row) {
+      return row.sizes == sizes_ && !family_.is_from_spec() &&
+             routine_.without_offsets(routine_.parse(wanted.precision, Settings::parse(row.problem))) ==
+                 routine_.without_offsets(wanted) &&
+             offer_row(row);
+    };
+    return offer_rows_of(wanted) || std::ranges::any_of(rows, offer_if_alike) || offer_rows_of(routine_.packed(wanted));
   }
 
   // Where sizes are compiled in, a measurement of the same programs is the next best thing.
@@ -302,6 +310,10 @@ void Selector::lay_over(const Path& folder, DiskCache cache, std::string prefix)
   put_on_top({folder_tables(folder, std::move(cache), std::move(prefix)), utf8(folder)});
 }
 
+void Selector::lay_over_if_usable(const Path& folder, DiskCache cache) {
+  put_on_top({dispensable_folder_tables(folder, std::move(cache)), utf8(folder)});
+}
+
 void Selector::put_on_top(Layer layer) {
   layers_.insert(layers_.begin(), std::move(layer));
   speeds_ = std::make_shared<KnownSpeeds>();
@@ -313,6 +325,11 @@ std::optional<Speeds> Selector::speeds(const Identity& device) const {
   std::optional<Speeds> found;
   for (auto layer = layers_.begin(); layer != layers_.end() && !found; ++layer) found = layer->tables->speeds(device);
   return speeds_->by_device[device] = found;
+}
+
+Device Selector::with_speeds(const Family& family, Device device) const {
+  if (family.policy.uses_speeds && !device.speeds && !device.is_cpu()) device.speeds = speeds(device.identity);
+  return device;
 }
 
 std::vector<KnownDevice> Selector::devices(Precision precision) const {
@@ -354,8 +371,7 @@ std::vector<Selector::Match> Selector::matches(const Family& family, const Devic
 
 void Selector::offer(const Family& family, const Device& described, const Problem& problem,
                      const std::function<bool(Choice&)>& accept) const {
-  Device device = described;
-  if (family.policy.uses_speeds && !device.speeds && !device.is_cpu()) device.speeds = speeds(device.identity);
+  const Device device = with_speeds(family, described);
   Walk walk(family, device, problem, accept);
   // Rules that were fitted on other compiled sizes know less about these than the family's own guesses do.
   const bool uses_rules = family.routine->specialization(problem).empty();

@@ -40,6 +40,9 @@ class Selector {
   /// `prefix`.
   void lay_over(const Path& folder, DiskCache cache = DiskCache::for_user(), std::string prefix = {});
 
+  /// For the user's database, which nobody asked for by name. If it is missing or damaged, lookup goes on without it.
+  void lay_over_if_usable(const Path& folder, DiskCache cache = DiskCache::for_user());
+
   /// Offers the choices in order of preference, each once, until `accept` takes one.
   void offer(const Family& family, const Device& device, const Problem& problem,
              const std::function<bool(Choice&)>& accept) const;
@@ -61,6 +64,8 @@ class Selector {
 
   /// Those of the uppermost layer that has any for the device. Lookup uses them unless the device brings its own.
   [[nodiscard]] std::optional<Speeds> speeds(const Identity& device) const;
+  /// The device as the family's schedules see it.
+  [[nodiscard]] Device with_speeds(const Family& family, Device device) const;
 
  private:
   struct Layer {

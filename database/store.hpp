@@ -9,6 +9,9 @@
 
 namespace hone {
 
+/// Begins the name of the folder in which a run of the tuner keeps its journal and programs.
+inline constexpr std::string_view kWorkFolderPrefix = ".hone-work-";
+
 /// A database folder: one file per subject, at FAMILY/PRECISION/VENDOR/DEVICE.json. The output of
 /// `hone tune` is such a folder too.
 class Store {
@@ -44,6 +47,10 @@ class Store {
 
   /// Writes each file in today's form and place. One that only a link leads to is copied there, and not removed.
   size_t repair() const;  // NOLINT(modernize-use-nodiscard)
+
+  /// Removes every result file, damaged ones too, and what stopped runs have left. Other files stay. Returns the number
+  /// of result files.
+  size_t clear() const;  // NOLINT(modernize-use-nodiscard)
 
  private:
   /// Held while reading and writing, so that two writers lose nothing.

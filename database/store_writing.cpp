@@ -86,6 +86,30 @@ size_t Store::edit(const std::function<bool(const Subject&)>& wanted,
   return changed;
 }
 
+size_t Store::clear() const {
+  require_folder();
+  const Descriptor held = lock();
+  size_t removed = 0;
+  for (const Path& file : files()) {
+    const Path place = file.lexically_relative(folder_);
+    const bool is_in_a_place =
+        std::distance(place.begin(), place.end()) == 4 &&
+        std::ranges::any_of(kPrecisions, [&](Precision each) { return *std::next(place.begin()) == name(each); });
+    if (!lies_in(file.parent_path(), folder_) || !(is_in_a_place || contains(read_file(file), kResultsFormat)))
+      continue;
+    removed += remove(file) ? 1 : 0;
+    std::error_code not_empty;
+    for (Path above = place.parent_path(); !above.empty() && remove(folder_ / above, not_empty);)
+      above = above.parent_path();
+  }
+  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
+    // A run that is under way has a lock on its folder.
+    if (utf8(entry.path().filename()).starts_with(kWorkFolderPrefix) && open_folder(entry.path()).try_lock())
+      remove_all(entry.path());
+  }
+  return removed;
+}
+
 size_t Store::repair() const {
   const Descriptor held = lock();
   const std::vector<Path> before = files();

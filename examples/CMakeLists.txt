@@ -1,6 +1,10 @@
 add_executable(hone-example workload/layers.cpp)
 target_link_libraries(hone-example PRIVATE hone::hone hone_opencl hone_settings)
 
+hone_program(hone-example-first-start first_start/main.c)
+target_link_libraries(hone-example-first-start PRIVATE hone::hone hone_opencl hone_settings)
+add_dependencies(hone-example-first-start hone_worker)
+
 # The other examples are projects of their own, which the tests build. These targets give them the project's checks.
 add_executable(hone-example-consumer consumer/multiply.c)
 target_link_libraries(hone-example-consumer PRIVATE hone::hone hone_settings)

@@ -16,7 +16,7 @@ elseif(CMAKE_CROSSCOMPILING)
     INSTALL_COMMAND "")
 else()
   set(generator hone-generate)
-  endif()
+endif()
 set(tables ${PROJECT_BINARY_DIR}/generated/tables)
 # The generator keeps the tables that it has built, which another generator might build differently.
 add_custom_command(
@@ -38,13 +38,16 @@ add_custom_command(
 set_source_files_properties(built_in.cpp PROPERTIES OBJECT_DEPENDS ${tables}/stamp SKIP_UNITY_BUILD_INCLUSION ON)
 
 hone_component(engine
-  SOURCES bands.cpp built_in.cpp convolution.cpp decomposition.cpp engine.cpp gemm.cpp gemm_batched.cpp known_buffers.cpp known_problems.cpp
-          matrix_vector.cpp overlap.cpp refusals.cpp submission.cpp submission_launch.cpp symmetric.cpp triangular.cpp vectors.cpp
+  SOURCES bands.cpp built_in.cpp call_tally.cpp convolution.cpp decomposition.cpp engine.cpp gemm.cpp gemm_batched.cpp
+          known_buffers.cpp known_problems.cpp
+          matrix_vector.cpp overlap.cpp refusals.cpp submission.cpp submission_launch.cpp
+          substitutes.cpp symmetric.cpp triangular.cpp vectors.cpp
           warming.cpp windows.cpp ${tables}/stamp
   USES hone_kernels hone_runtime hone_lookup)
 target_include_directories(hone_engine PUBLIC include)
 
-add_library(hone SHARED api.cpp c_routines.cpp descriptions.cpp fft.cpp specs.cpp)
+add_library(hone SHARED api.cpp c_routines.cpp descriptions.cpp fft.cpp specs.cpp tuning_job.cpp)
+target_compile_definitions(hone PRIVATE HONE_WORKER_FILE="hone-worker${CMAKE_EXECUTABLE_SUFFIX}")
 # It opens two namespaces.
 set_source_files_properties(c_routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(hone::hone ALIAS hone)
@@ -60,4 +63,8 @@ set_target_properties(hone PROPERTIES PREFIX lib DEFINE_SYMBOL HONE_BUILDING_LIB
 # A wheel cannot hold the links that go with a version.
 if(NOT SKBUILD)
   set_target_properties(hone PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+endif()
+
+if(NOT HONE_LIBRARY_ONLY)
+  add_subdirectory(tuning)
 endif()

@@ -34,7 +34,9 @@ hone_status choose_folder(std::optional<Path> ChosenFolders::*which, const char*
   });
 }
 
-Path database_of(const ChosenFolders& chosen) { return chosen.database.value_or(path_in_environment("HONE_DATABASE")); }
+UserDatabase database_of(const ChosenFolders& chosen) {
+  return chosen.database ? UserDatabase{*chosen.database, "hone_set_database"} : UserDatabase::of_environment();
+}
 
 DiskCache cache_of(const ChosenFolders& chosen) {
   return chosen.cache ? DiskCache(*chosen.cache) : DiskCache::for_user();
@@ -48,19 +50,27 @@ kernels::gemm::Math math_of_environment() {
   return Math{problem[kMath]};
 }
 
+Descriptor file_named_by(const char* variable) {
+  try {
+    if (const Path file = path_in_environment(variable); !file.empty()) return open_for_append(file);
+  } catch (const Error& failure) {
+    warn(formatted("{}: {}", variable, failure.what()));
+  }
+  return {};
+}
+
+Selector selector_of(const ChosenFolders& chosen) {
+  Selector selector(built_in_tables());
+  database_of(chosen).lay_over(selector, cache_of(chosen));
+  return selector;
+}
+
 Engine* new_engine() {
   ChosenFolders& chosen = chosen_folders();
   const std::lock_guard lock(chosen.mutex);
-  Selector selector(built_in_tables());
-  if (const Path overlay = database_of(chosen); !overlay.empty())
-    selector.lay_over(overlay, cache_of(chosen), chosen.database ? "hone_set_database: " : "HONE_DATABASE: ");
-  Descriptor log;
-  try {
-    if (const Path file = path_in_environment("HONE_LOG"); !file.empty()) log = open_for_append(file);
-  } catch (const Error& failure) {
-    warn(formatted("HONE_LOG: {}", failure.what()));
-  }
-  auto engine = std::make_unique<Engine>(std::move(selector), cache_of(chosen), std::move(log), math_of_environment());
+  auto engine = std::make_unique<Engine>(selector_of(chosen), cache_of(chosen),
+                                         Engine::Files{file_named_by("HONE_LOG"), file_named_by(kRecordVariable)},
+                                         math_of_environment());
   engine_exists = true;
   return engine.release();
 }
@@ -73,7 +83,13 @@ Engine& process_engine() {
   return *engine;
 }
 
-Path process_database() {
+void reread_database() {
+  Engine& engine = process_engine();
+  const std::lock_guard lock(chosen_folders().mutex);
+  engine.replace_selector(selector_of(chosen_folders()));
+}
+
+UserDatabase process_database() {
   const std::lock_guard lock(chosen_folders().mutex);
   return database_of(chosen_folders());
 }

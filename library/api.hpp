@@ -1,13 +1,16 @@
 #pragma once
 
+#include "database/user_database.hpp"
 #include "library/engine.hpp"
 
 namespace hone {
 
 /// The engine behind the C API, set up at the first call.
 Engine& process_engine();
-/// That of hone_set_database, else of HONE_DATABASE. Empty for none.
-Path process_database();
+/// Has it take in results that were stored since.
+void reread_database();
+/// That of hone_set_database, else of the environment.
+UserDatabase process_database();
 DiskCache process_cache();
 
 /// Keeps the message of the exception being handled for hone_last_error(), and returns its status.

@@ -29,8 +29,30 @@ const Device& DeviceState::device(Precision precision) {
 
 bool is_thread_ending() { return thread_is_ending; }
 
-Engine::Engine(Selector selector, DiskCache cache, Descriptor log, kernels::gemm::Math math)
-    : selector_(std::move(selector)), cache_(std::move(cache)), log_(std::move(log)), math_(math) {}
+Engine::Engine(Selector selector, DiskCache cache, Files files, kernels::gemm::Math math)
+    : selector_(std::make_shared<Selector>(std::move(selector))),
+      cache_(std::move(cache)),
+      log_(std::move(files.log)),
+      tally_(std::move(files.record)),
+      math_(math) {}
+
+std::shared_ptr<const Selector> Engine::selector() const {
+  const std::lock_guard lock(selector_mutex_);
+  return selector_;
+}
+
+void Engine::replace_selector(Selector selector) {
+  {
+    const std::lock_guard lock(selector_mutex_);
+    selector_ = std::make_shared<Selector>(std::move(selector));
+  }
+  substitutes_.clear();
+  const std::shared_lock reading(mutex_);
+  for (const auto& queue : queues_) {
+    const std::lock_guard idle(queue.second->mutex);
+    queue.second->problems.clear();
+  }
+}
 
 std::shared_ptr<QueueState> Engine::state_of(cl_command_queue queue) {
   // A thread mostly keeps to one queue, and then need not touch the lock that all threads share.

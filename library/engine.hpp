@@ -12,6 +12,7 @@
 #include "library/call.hpp"
 #include "library/call_log.hpp"
 #include "library/overlap.hpp"
+#include "library/substitutes.hpp"
 #include "runtime/launcher.hpp"
 
 namespace hone {
@@ -87,9 +88,19 @@ bool is_thread_ending();
 /// What the library keeps between calls. Thread-safe; a Submission makes one call with it.
 class Engine {
  public:
-  /// `log` may be closed; otherwise each call appends a line to it.
-  Engine(Selector selector, DiskCache cache, Descriptor log = {}, kernels::gemm::Math math = kernels::gemm::kPlain);
+  /// Either may be closed.
+  struct Files {
+    /// Gets a line for each call.
+    Descriptor log;
+    /// See CallTally.
+    Descriptor record;
+  };
 
+  Engine(Selector selector, DiskCache cache, Files files = {}, kernels::gemm::Math math = kernels::gemm::kPlain);
+
+  /// From their next calls on, all problems get what this one chooses.
+  void replace_selector(Selector selector);
+  [[nodiscard]] const CallTally& tally() const { return tally_; }
   /// Null releases all contexts.
   void release(cl_context context);
   /// Drops the queues' schedules for a problem, with their tables.
@@ -101,9 +112,14 @@ class Engine {
   std::shared_ptr<QueueState> state_of(cl_command_queue queue);
   std::shared_ptr<QueueState> find_or_add(cl_command_queue queue);
 
-  Selector selector_;
+  [[nodiscard]] std::shared_ptr<const Selector> selector() const;
+
+  mutable std::mutex selector_mutex_;
+  std::shared_ptr<const Selector> selector_;
   DiskCache cache_;
   CallLog log_;
+  CallTally tally_;
+  Substitutes substitutes_;
   kernels::gemm::Math math_;
   KnownBuffers known_buffers_;
   std::shared_mutex mutex_;

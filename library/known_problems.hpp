@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "core/family.hpp"
+#include "library/call_tally.hpp"
 #include "runtime/launcher.hpp"
 
 namespace hone {
@@ -21,6 +22,8 @@ struct KnownProblem {
   std::vector<Operand> operands;
   bool has_work = false;
   std::string log_line;
+  /// May be null.
+  CallTally::Count* count = nullptr;
   std::string config;
   std::optional<ReadySchedule> schedule;
   /// Whether the driver has accepted all launches of the schedule.

@@ -11,10 +11,11 @@ void Refusals::add(const std::string& config, const OpenClError& failure) {
 }
 
 void Refusals::choose(const Selector& selector, const Family& family, Device device, Launcher& launcher,
-                      KnownProblem& known) {
+                      KnownProblem& known, const std::function<void(Choice&)>& revise) {
   while (true) {
     const int64_t limit = device.max_group_size = std::min(device.max_group_size, largest_group_);
     selector.offer(family, device, known.problem, [&](Choice& choice) {
+      if (!latest_) revise(choice);
       known.config = choice.config.text();
       if (configs_.contains(known.config)) return false;
       try {

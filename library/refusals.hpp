@@ -12,7 +12,9 @@ namespace hone {
 class Refusals {
  public:
   /// Gives `known` the first schedule that the driver takes. Throws the last refusal if there is none.
-  void choose(const Selector& selector, const Family& family, Device device, Launcher& launcher, KnownProblem& known);
+  /// `revise` may change the first choice.
+  void choose(const Selector& selector, const Family& family, Device device, Launcher& launcher, KnownProblem& known,
+              const std::function<void(Choice&)>& revise);
 
   /// Call it while handling the failure.
   void add(const std::string& config, const OpenClError& failure);

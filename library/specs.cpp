@@ -1,17 +1,23 @@
 // The C API's lookup for a user's own kernel.
+#include <shared_mutex>
 #include "database/folder_index.hpp"
 #include "database/spec_references.hpp"
 #include "kernels/spec/family.hpp"
 #include "kernels/spec/invocation.hpp"
+#include "kernels/spec/reading/sources.hpp"
 #include "library/api.hpp"
 #include "library/arguments.hpp"
+#include "library/tuning_job.hpp"
 #include "runtime/devices.hpp"
 
 struct hone_spec_s {
   std::shared_ptr<const hone::spec::Spec> spec;
   hone::Family family;
-  hone::Selector selector;
   const char* source;
+  hone::UserDatabase database;
+  /// Tuning replaces the selector while other threads may look up.
+  std::shared_mutex mutex = {};
+  hone::Selector selector = hone::Selector();
 };
 
 namespace hone::blas {
@@ -22,19 +28,26 @@ static_assert(sizeof hone_tuned::options > spec::kMaxOptionBytes &&
               std::extent_v<decltype(hone_tuned::parameters)> >= spec::kMaxParameters &&
               std::extent_v<decltype(hone_tuned::arguments)> >= spec::kMaxArguments);
 
-std::unique_ptr<hone_spec_s> opened_spec(const Path& file, const Path& database) {
-  const auto read = std::make_shared<const spec::Spec>(spec::read_spec(file));
-  auto opened =
-      std::make_unique<hone_spec_s>(hone_spec_s{read, spec::family_of(read), Selector(), read->tuned.source.c_str()});
-  if (database.empty()) return opened;
+void read_results(hone_spec_s& opened) {
+  const Database stored = opened.database.results_of(opened.spec->name, opened.spec->precision());
+  Selector selector;
   try {
-    const Database stored = FolderIndex(database).load(read->name, read->precision());
-    opened->selector.lay_over({&opened->family, 1}, spec::References(read, opened->family).valid_part(stored),
-                              utf8(database));
+    selector.lay_over({&opened.family, 1}, spec::References(opened.spec, opened.family).valid_part(stored),
+                      utf8(opened.database.folder));
   } catch (const Error& failure) {
     throw BadDatabase(failure.what());
   }
-  return opened;
+  const std::lock_guard lock(opened.mutex);
+  opened.selector = std::move(selector);
+}
+
+hone_spec opened_spec(const Path& file, spec::Texts texts, const char* database) {
+  const auto read = std::make_shared<const spec::Spec>(spec::read_spec(file, std::move(texts)));
+  std::unique_ptr<hone_spec_s> opened(new hone_spec_s{
+      read, spec::family_of(read), read->tuned.source.c_str(),
+      database != nullptr ? UserDatabase{path_from_utf8(database), "hone_spec_open"} : process_database()});
+  read_results(*opened);
+  return opened.release();
 }
 
 Problem problem_with(const hone_spec_s& opened, std::span<const size_t> sizes) {
@@ -50,6 +63,7 @@ hone_tuned tuned_for(hone_spec_s& opened, const Device& device, const Problem& p
   const spec::Spec& described = *opened.spec;
   if (!device.supports(problem.precision))
     throw StatusError(HONE_UNSUPPORTED_PRECISION, formatted("{} does not support double", label(device.identity)));
+  const std::shared_lock lock(opened.mutex);
   const Choice choice = opened.selector.choose(opened.family, device, problem);
   const Point point = spec::point_of(described, choice.config).value();
   const spec::Invocation invocation = spec::allowed_invocation(described, point, problem).value();
@@ -77,9 +91,42 @@ hone_status hone_spec_open(const char* file, const char* database, hone_spec* sp
   return hone::guarded([&] {
     if (spec != nullptr) *spec = nullptr;
     if (file == nullptr || spec == nullptr) hone::blas::refuse("the file or the place for the spec is NULL");
-    *spec = hone::blas::opened_spec(hone::path_from_utf8(file),
-                                    database != nullptr ? hone::path_from_utf8(database) : hone::process_database())
-                .release();
+    *spec = hone::blas::opened_spec(hone::path_from_utf8(file), {}, database);
+  });
+}
+
+hone_status hone_spec_open_texts(const hone_text* texts, size_t count, const char* database, hone_spec* spec) {
+  return hone::guarded([&] {
+    if (spec != nullptr) *spec = nullptr;
+    if (texts == nullptr || count == 0 || spec == nullptr)
+      hone::blas::refuse("there is no text, or no place for the spec");
+    const auto key_of = [](const hone_text& text) { return hone::path_from_utf8(text.name).lexically_normal(); };
+    hone::spec::Texts all;
+    for (const hone_text& text : std::span(texts, count)) {
+      if (text.name == nullptr || text.text == nullptr) hone::blas::refuse("a text or its name is NULL");
+      all[hone::utf8(key_of(text))] = hone::spec::plain_lines(text.text);
+    }
+    *spec = hone::blas::opened_spec(key_of(*texts), std::move(all), database);
+  });
+}
+
+hone_status hone_spec_tune(hone_spec spec, cl_device_id device, const size_t* sizes, size_t size_count,
+                           size_t problem_count, const hone_tuning* options, hone_gain* gain) {
+  using namespace hone;
+  return guarded([&] {
+    if (spec == nullptr || device == nullptr || problem_count == 0 || (sizes == nullptr && size_count > 0))
+      blas::refuse("the spec, the device or the sizes are NULL, or there is no problem");
+    const Device described = describe(cl::Device(device, true));
+    CallTally tally;
+    for (size_t i = 0; i < problem_count; ++i) {
+      CallTally::Count* count =
+          tally.count_of(described, spec->family, blas::problem_with(*spec, {sizes + i * size_count, size_count}));
+      if (count == nullptr) blas::refuse("there are too many problems");
+      tally.add_call(*count);
+    }
+    const Json briefing = {{"file", utf8(spec->spec->file)}, {"texts", spec->spec->texts}};
+    if (run_tuning_job({{"records", tally.records(described)}, {"spec", briefing}}, spec->database, options, gain))
+      blas::read_results(*spec);
   });
 }
 

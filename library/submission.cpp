@@ -62,6 +62,7 @@ KnownProblem& Submission::learn(const Family& family, const Problem& problem) {
                         formatted("the stride of {} makes the batch's results overlap", operand.name));
   }
   known.has_work = !writes_nothing(known.operands);
+  if (known.has_work) known.count = engine_.tally_.count_of(device(), family, known.problem);
   if (engine_.log_.is_open())
     known.log_line = formatted("hone {} precision={} {}\n", family.name, name(precision()),
                                family.routine->describe(known.problem).text());
@@ -89,16 +90,24 @@ bool Submission::reuse_kernels(const Family& family, KnownProblem& known) {
   return false;
 }
 
-void Submission::choose_schedule(const Family& family, KnownProblem& known) {
+void Submission::choose_schedule(const Family& family, KnownProblem& known, Occasion occasion) {
+  const auto is_cached = [&](const ProgramSource& program) {
+    return occasion == Occasion::ahead_of_time || state_->device->programs.is_cached(program);
+  };
+  const std::shared_ptr<const Selector> selector = engine_.selector();
+  const auto substitute = [&](Choice& choice) {
+    engine_.substitutes_.consider(family, selector->with_speeds(family, device_for(known)), known.problem, choice,
+                                  is_cached);
+  };
   if (!is_thread_ending() || refusals_.contains(&known) || !reuse_kernels(family, known))
-    refusals_[&known].choose(engine_.selector_, family, device_for(known), state_->launcher, known);
+    refusals_[&known].choose(*selector, family, device_for(known), state_->launcher, known, substitute);
   state_->has_new_buffers = state_->has_new_buffers || known.schedule->schedule.scratch_bytes > 0;
 }
 
 KnownProblem& Submission::compiled(const Family& family, const Problem& problem) {
   state_->queued.clear();
   KnownProblem& known = known_problem(family, problem);
-  if (!known.schedule && known.has_work) choose_schedule(family, known);
+  if (!known.schedule && known.has_work) choose_schedule(family, known, Occasion::ahead_of_time);
   return known;
 }
 
@@ -188,7 +197,7 @@ void Submission::add(const Family& family, Problem problem, const Scalars& scala
   state_->placed.clear();
   for (size_t i = 0; i < known.operands.size(); ++i) place(known.operands[i], operands[i]);
   require_apart(state_->placed);
-  if (!known.schedule) choose_schedule(family, known);
+  if (!known.schedule) choose_schedule(family, known, Occasion::call);
   queue(*known.schedule, &known, scalars, operands);
 }
 

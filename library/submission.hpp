@@ -48,6 +48,7 @@ class Submission final : public Call {
   cl_mem upload(std::span<std::byte> bytes) override;
 
  private:
+  enum class Occasion : uint8_t { call, ahead_of_time };
   /// How far enqueuing has come.
   struct Progress {
     const QueuedSchedule* current = nullptr;
@@ -62,7 +63,7 @@ class Submission final : public Call {
   KnownProblem& learn(const Family& family, const Problem& problem);
   KnownProblem& compiled(const Family& family, const Problem& problem);
   bool reuse_kernels(const Family& family, KnownProblem& known);
-  void choose_schedule(const Family& family, KnownProblem& known);
+  void choose_schedule(const Family& family, KnownProblem& known, Occasion occasion);
   void queue(const ReadySchedule& schedule, KnownProblem* known, const Scalars& scalars,
              std::span<const Location> operands);
   void restart();

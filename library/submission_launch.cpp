@@ -128,6 +128,7 @@ void Submission::note_success() {
   for (const QueuedSchedule& queued : state_->queued) {
     if (queued.known == nullptr) continue;
     queued.known->has_run = true;
+    if (queued.known->count != nullptr) engine_.tally_.add_call(*queued.known->count);
     if (logs) lines += queued.known->log_line;
   }
   state_->has_new_buffers = false;

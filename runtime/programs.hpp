@@ -22,6 +22,8 @@ class Programs {
   /// It stays in memory while the pointer is held.
   std::shared_ptr<const cl::Program> get(const ProgramSource& source);
 
+  [[nodiscard]] bool is_cached(const ProgramSource& source) const { return cache_.find(cache_key(source)).has_value(); }
+
   [[nodiscard]] const cl::Context& context() const { return context_; }
   [[nodiscard]] const cl::Device& device() const { return device_; }
   [[nodiscard]] const DiskCache& cache() const { return cache_; }

@@ -29,6 +29,9 @@ target_link_libraries(hone-test-client PRIVATE hone hone_runtime hone_test_setti
 add_executable(hone-test-late-client support/late_client.cpp)
 target_link_libraries(hone-test-late-client PRIVATE hone hone_runtime hone_test_settings)
 
+add_executable(hone-test-tuning-client support/tuning_client.cpp)
+target_link_libraries(hone-test-tuning-client PRIVATE hone hone_runtime hone_test_settings)
+add_dependencies(hone-test-tuning-client hone_worker)
 if(TARGET hone_peer_clblast)
   add_executable(hone-test-clblast-client support/clblast_client.cpp)
   target_link_libraries(hone-test-clblast-client PRIVATE hone_peer_clblast hone_runtime hone_test_settings)
@@ -67,7 +70,7 @@ set(unoptimized POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 set_tests_properties(kernels/conv kernels/view kernels/epilogue kernels/handoff tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
 # These also run the form of a kernel that was compiled for the disk cache, instead of a second one for each launch size.
 set_tests_properties(blas/bands blas/descriptions blas/fft blas/gemm blas/refusals blas/routines blas/rules blas/vectors blas/windows
-  cli/commands dropin/preload spec/tuning tuner/runs tuner/surroundings
+  cli/commands cli/program dropin/preload spec/tuning tuner/runs tuner/surroundings
   PROPERTIES ENVIRONMENT "${unoptimized};POCL_WORK_GROUP_SPECIALIZATION=0")
 
 # The long ones start first.
@@ -85,5 +88,5 @@ if(HONE_BUILD_PYTHON)
   add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set(caches HONE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache/hone POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/pocl)
   set_tests_properties(python PROPERTIES TIMEOUT 600 COST 100
-    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;HONE_DATABASE=;${caches};POCL_WORK_GROUP_SPECIALIZATION=0")
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;HONE_DATABASE=;XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/no-data;${caches};POCL_WORK_GROUP_SPECIALIZATION=0")
 endif()

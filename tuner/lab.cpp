@@ -1,5 +1,6 @@
 #include "tuner/lab.hpp"
 
+#include "core/platform/surroundings.hpp"
 #include "tuner/workers/protocol.hpp"
 
 namespace hone::tuner {
@@ -75,6 +76,12 @@ std::deque<Config> trustworthy(const Task& task, const Device& device) {
 }
 
 }  // namespace
+
+size_t usual_builders() {
+  constexpr size_t kMost = 16;
+  const size_t processors = usable_processors();
+  return std::min(processors > 4 ? processors - 1 : processors, kMost);
+}
 
 Lab::Lab(LabOptions options)
     : options_(with_room(std::move(options))),
@@ -184,6 +191,7 @@ Reply Lab::ask_runner(Task& task, const Request& request, double timeout_seconds
   Reply out_of_time = Reply::failed(kOutOfTime);
   const double left = deadline_ - seconds();
   if (left <= 0) return out_of_time;
+  current_unit_ = task.unit();
   const Stopwatch spent;
   Reply reply = runner_.ask(request, std::min(timeout_seconds, left), [this] { tick(); });
   task.seconds += spent.seconds();

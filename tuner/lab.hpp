@@ -25,6 +25,9 @@ struct LabOptions {
   const std::atomic<bool>* interrupted = nullptr;
 };
 
+/// One for each processor, up to 16. Of many processors, one is left to the worker that times.
+size_t usual_builders();
+
 struct LabStatistics {
   size_t timed = 0;
   /// Kernels by the cause of their failure.
@@ -95,6 +98,9 @@ class Lab {
   [[nodiscard]] const Logbook& logbook() const { return *logbook_; }
   [[nodiscard]] const LabStatistics& statistics() const { return statistics_; }
 
+  /// That of the last task that the runner worked on.
+  [[nodiscard]] const std::string& current_unit() const { return current_unit_; }
+
   std::function<void()> on_tick;
   /// These get a line about each kernel that failed, and about whatever else the user should know.
   std::function<void(const std::string&)> on_failure, on_note;
@@ -120,6 +126,7 @@ class Lab {
   SpeedEstimate speed_;
   std::set<std::string> checked_, lacked_memory_, noted_;
   LabStatistics statistics_;
+  std::string current_unit_;
 };
 
 }  // namespace hone::tuner

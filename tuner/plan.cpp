@@ -102,20 +102,38 @@ TuningPlan runnable_part(const Device& device, TuningPlan plan, std::vector<std:
   return plan;
 }
 
-TuningPlan make_plan(const Device& device, std::span<const workload::Item> items) {
-  const bool counts_calls = std::ranges::any_of(items, [](const workload::Item& item) { return item.calls > 1; });
-  workload::Workload distinct;
-  double total_seconds = 0;
+std::vector<workload::Item> folded(std::span<const workload::Item> items) {
+  workload::Workload tuned;
   for (workload::Item item : items) {
     item.problem = item.routine().tuned_as(item.problem);
-    total_seconds += static_cast<double>(item.calls) * estimated_seconds(device, item.routine(), item.problem);
+    tuned.add(std::move(item));
+  }
+  const auto key_of = [](const workload::Item& item) {
+    return std::pair(item.family, item.routine().without_offsets(item.problem));
+  };
+  std::map<std::pair<const Family*, Problem>, const workload::Item*> most_called;
+  for (const workload::Item& item : tuned.items()) {
+    const workload::Item*& most = most_called[key_of(item)];
+    if (most == nullptr || item.calls > most->calls) most = &item;
+  }
+  workload::Workload distinct;
+  for (workload::Item item : tuned.items()) {
+    item.problem = most_called.at(key_of(item))->problem;
     distinct.add(std::move(item));
   }
+  return distinct.items();
+}
 
+TuningPlan make_plan(const Device& device, std::span<const workload::Item> items) {
+  const bool counts_calls = std::ranges::any_of(items, [](const workload::Item& item) { return item.calls > 1; });
+  const std::vector<workload::Item> distinct = folded(items);
+  double total_seconds = 0;
+  for (const workload::Item& item : distinct)
+    total_seconds += static_cast<double>(item.calls) * estimated_seconds(device, item.routine(), item.problem);
   // Every problem gets some attention, as an estimate of its time can be far off.
   const double by_time = counts_calls ? 0.8 : 0.4;
   std::map<std::tuple<std::string_view, Precision, std::string, std::string_view, std::string>, PlanGroup> groups;
-  for (const workload::Item& item : distinct.items()) {
+  for (const workload::Item& item : distinct) {
     const Routine& routine = item.routine();
     const double seconds = static_cast<double>(item.calls) * estimated_seconds(device, routine, item.problem);
     PlanGroup& group = groups[{item.family->name, item.problem.precision, routine.variant(item.problem),
@@ -124,7 +142,7 @@ TuningPlan make_plan(const Device& device, std::span<const workload::Item> items
     group.size_class = routine.size_class(item.problem);
     group.problems.push_back(
         {item.problem, counts_calls ? item.calls : 0,
-         by_time * seconds / total_seconds + (1 - by_time) / static_cast<double>(distinct.items().size())});
+         by_time * seconds / total_seconds + (1 - by_time) / static_cast<double>(distinct.size())});
   }
   TuningPlan plan;
   for (auto& entry : groups) narrow_to_representatives(device, plan.emplace_back(std::move(entry.second)));

@@ -49,9 +49,14 @@ std::vector<workload::Item> runnable_items(const Device& device, std::span<const
 /// The same for a plan, which may have been written for another device.
 TuningPlan runnable_part(const Device& device, TuningPlan plan, std::vector<std::string>& notes);
 
+/// One item for those that are tuned alike or differ only in their offsets: the most called, with the calls of all.
+std::vector<workload::Item> folded(std::span<const workload::Item> items);
+
 /// Classifies and clusters the problems, and shares the search out by calls times time.
 TuningPlan make_plan(const Device& device, std::span<const workload::Item> items);
 
+inline constexpr std::string_view kPlanFormat = "hone-plan";
+inline constexpr int64_t kPlanSchema = 1;
 std::string plan_text(const PlanGroup& group);
 /// Reads a plan file, or all in a folder.
 TuningPlan read_plan(const Path& path, std::span<const Family> families);

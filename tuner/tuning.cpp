@@ -13,6 +13,8 @@ namespace {
 constexpr double kLeastBuilds = 10;
 // Measuring the device takes a few seconds.
 constexpr double kLeastBudgetForSpeeds = 15;
+// Of the budget, for timing the outcome afresh.
+constexpr double kShareOfMeasuring = 0.05;
 // Tuning a problem takes at least this many calls.
 constexpr double kLeastCalls = 10;
 // Where the system resets the GPU after 2 s, this leaves room for a candidate that is far slower than expected.
@@ -99,18 +101,24 @@ class Tuning {
     }
     try {
       for (const auto& [stage, share] : stage_shares) {
-        run_stage(stage, lab_.seconds() + std::max(0.0, options_.budget_seconds - lab_.seconds()) * share / share_left);
+        const double seconds_left = std::max(0.0, (1 - kShareOfMeasuring) * options_.budget_seconds - lab_.seconds());
+        run_stage(stage, lab_.seconds() + seconds_left * share / share_left);
         share_left -= share;
       }
     } catch (const Interrupted&) {
       save();
       throw;
     }
-    Summary summary = summarize();
+    std::vector<Comparison> comparisons = outcomes();
     // If all of a user's configurations fail, the mistake is likely to be elsewhere, and must not count against them.
-    if (!summary.lines.empty() || is_well_behaved()) save();
+    if (!comparisons.empty() || is_well_behaved()) save();
+    phase_ = "measuring";
+    look_up_again(comparisons);
+    const Stopwatch measuring;
+    summary_.gain = measure_gain(lab_, comparisons, kShareOfMeasuring * options_.budget_seconds);
+    summary_.confirming_seconds += measuring.seconds();
     remove(journal_);
-    return summary;
+    return summarize(comparisons);
   }
 
  private:
@@ -230,21 +238,23 @@ class Tuning {
   void report() {
     if (watch_.seconds() < next_report_ || !observer_.progress) return;
     next_report_ = watch_.seconds() + 0.1;
-    Progress progress{phase_, lab_.seconds(), options_.budget_seconds, lab_.builds().finished(), 0, 1, 0, 0};
+    Progress progress{
+        phase_, lab_.current_unit(), lab_.seconds(), options_.budget_seconds, lab_.builds().finished(), 0, 1, 0, 0};
     for (const auto& failure : lab_.statistics().failures) progress.failed += failure.second;
     double log_speedup = 0;
     double compared = 0;
     for (const Task& task : stages_.back()) {
       if (!task.leader) continue;
+      if (const double before = incumbent_time(*task.trials); before < HUGE_VAL) {
+        log_speedup += std::log(before / task.best_microseconds);
+        ++compared;
+      }
+      if (task.unit() != progress.unit) continue;
       progress.best_gflops =
           std::max(progress.best_gflops, 1e-3 * task.routine().flops(task.problem) / task.best_microseconds);
       if (progress.best_gflops == 0)
         progress.best_gbps =
             std::max(progress.best_gbps, 1e-3 * task.routine().bytes(task.problem) / task.best_microseconds);
-      if (const double before = incumbent_time(*task.trials); before < HUGE_VAL) {
-        log_speedup += std::log(before / task.best_microseconds);
-        ++compared;
-      }
     }
     progress.speedup = std::exp(log_speedup / std::max(compared, 1.0));
     observer_.progress(progress);
@@ -276,18 +286,44 @@ class Tuning {
                : "";
   }
 
-  Summary summarize() {
-    size_t missed = 0;
-    for (const std::vector<Task>& tasks : stages_) {
-      for (const Task& task : tasks) {
-        const auto* chosen = selected(task);
-        missed += chosen == nullptr && !task.is_postponed ? 1 : 0;
-        if (chosen == nullptr) continue;
-        summary_.lines.push_back({std::string(task.family().name), task.problem.precision,
-                                  task.routine().brief(task.problem), task.routine().flops(task.problem),
-                                  task.routine().bytes(task.problem), incumbent_time(*task.trials),
-                                  chosen->second.microseconds, chosen->first, task.trials->calls});
+  std::vector<Comparison> outcomes() {
+    std::vector<Comparison> all;
+    for (std::vector<Task>& tasks : stages_) {
+      for (Task& task : tasks) {
+        if (const auto* chosen = selected(task)) {
+          all.push_back(
+              {&task, Config::parse(chosen->first), incumbent_time(*task.trials), chosen->second.microseconds});
+        } else if (!task.is_postponed) {
+          summary_.untuned.push_back(formatted("{} {} {}", task.family().name, name(task.problem.precision),
+                                               task.routine().brief(task.problem)));
+        }
       }
+    }
+    return all;
+  }
+
+  // The library may prefer a kernel of its set to a winner that is only a little faster.
+  void look_up_again(std::vector<Comparison>& comparisons) {
+    Selector selector = *options_.incumbents;
+    if (!comparisons.empty()) selector.lay_over(options_.out, options_.table_cache);
+    for (Comparison& each : comparisons) {
+      const Task& task = *each.task;
+      if (task.is_joint() || task.family().is_from_spec()) continue;
+      Config chosen = selector.choose(task.family(), lab_.device(), task.problem).config;
+      const auto known = task.trials->outcomes.find(chosen.text());
+      if (known != task.trials->outcomes.end() && known->second.has_time())
+        each.after_microseconds = known->second.microseconds;
+      each.after = std::move(chosen);
+    }
+  }
+
+  Summary summarize(std::span<const Comparison> comparisons) {
+    for (const Comparison& each : comparisons) {
+      const Task& task = *each.task;
+      summary_.lines.push_back({std::string(task.family().name), task.problem.precision,
+                                task.routine().brief(task.problem), task.routine().flops(task.problem),
+                                task.routine().bytes(task.problem), each.before_microseconds, each.after_microseconds,
+                                each.after.text(), task.trials->calls});
     }
     summary_.device = lab_.device();
     summary_.statistics = lab_.statistics();
@@ -296,7 +332,8 @@ class Tuning {
     summary_.tried_nothing = searched_ == 0 && summary_.unsearched > 0;
     summary_.ample_budget_seconds = ample_budget();
     summary_.total_seconds = watch_.seconds();
-    if (missed > 0 && (!summary_.lines.empty() || lab_.device().has_watchdog))
+    if (const size_t missed = summary_.untuned.size();
+        missed > 0 && (!summary_.lines.empty() || lab_.device().has_watchdog))
       observer_.note(formatted("{} got no result, for lack of time or of a working kernel{}",
                                counted(missed, "problem"), watchdog_remark()));
     return summary_;
@@ -322,12 +359,18 @@ class Tuning {
 
 }  // namespace
 
+Planner planner_for(std::vector<workload::Item> items) {
+  return [items = std::move(items)](const Device& device, std::vector<std::string>& notes) {
+    return make_plan(device, runnable_items(device, items, notes));
+  };
+}
+
 Summary tune(const TuneOptions& options, const Observer& observer) {
   const std::string run = formatted("{} {} {}/{}", options.lab.device, options.lab.target->name(), options.shard.index,
                                     options.shard.count);
   make_folder(options.out);
   require_room(options.out, 1);
-  const WorkFolder folder(options.out / formatted(".hone-work-{}", hex(stable_hash(run) << 32U, 8)));
+  const WorkFolder folder(options.out / formatted("{}{}", kWorkFolderPrefix, hex(stable_hash(run) << 32U, 8)));
   Summary summary = Tuning(options, observer, folder).run();
   if (!summary.lines.empty()) return summary;
   std::vector<std::string> causes;

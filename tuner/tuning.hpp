@@ -4,9 +4,14 @@
 
 #include "database/selector.hpp"
 #include "tuner/exploration.hpp"
+#include "tuner/gain.hpp"
 #include "tuner/lab.hpp"
 
 namespace hone::tuner {
+
+/// Plans the work once the device is known, adding notes on what it leaves out.
+using Planner = std::function<TuningPlan(const Device&, std::vector<std::string>&)>;
+Planner planner_for(std::vector<workload::Item> items);
 
 struct TuneOptions {
   LabOptions lab;
@@ -17,8 +22,7 @@ struct TuneOptions {
   std::string strategy;
   uint64_t seed = 1;
   Part shard;
-  /// Plans the work once the device is known, adding notes on what it leaves out.
-  std::function<TuningPlan(const Device&, std::vector<std::string>&)> plan;
+  Planner plan;
   /// What runs today, which tuning has to beat.
   const Selector* incumbents = nullptr;
   /// Further results to start warm from.
@@ -31,15 +35,19 @@ struct TuneOptions {
   std::string date = {};
   /// More results to start warm from, which are read only as needed.
   Path known_folder = {};
+  /// For the tables that lookup builds of a folder.
+  DiskCache table_cache = DiskCache::for_user();
 };
 
 struct Progress {
   std::string_view phase;
+  /// The family, precision and variant that were timed last; empty at the start.
+  std::string unit;
   double seconds, budget_seconds;
   size_t compiled, failed;
   /// Over the incumbents, as a geometric mean.
   double speedup;
-  /// The first is 0 if the flops are unknown.
+  /// In that unit. The first is 0 if the flops are unknown.
   double best_gflops, best_gbps;
 };
 
@@ -63,6 +71,9 @@ struct Summary {
   };
   Device device;
   std::vector<Line> lines;
+  Gain gain;
+  /// The problems that got no result, as their families, precisions and sizes.
+  std::vector<std::string> untuned;
   LabStatistics statistics;
   size_t builders = 0, compiled = 0;
   /// The searched problems on which the budget left no time for a second kernel, and whether that is all of them.

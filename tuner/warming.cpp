@@ -6,10 +6,10 @@
 
 namespace hone::tuner {
 
-Warmed warm(VerifyOptions options, std::span<const workload::Item> items) {
+Warmed warm(VerifyOptions options, std::span<const workload::Item> items, const DiskCache& cache) {
   const ScratchFolder folder;
   options.lab.warms_library = true;
-  options.lab.cache_folder = DiskCache::for_user().folder();
+  options.lab.cache_folder = cache.folder();
   if (options.lab.cache_folder.empty()) throw Error("there is no cache folder: set HONE_CACHE or HOME");
   Lab lab(std::move(options.lab));
   lab.use_speeds_of(*options.selector);

@@ -8,6 +8,22 @@
 #include <mutex>
 
 #include "clblast/dropin/real_clblast.hpp"
+#include "core/platform/surroundings.hpp"
+#include "library/call_tally.hpp"
+
+namespace {
+
+// Lets hone tune tell its user that the next run needs this library too.
+[[maybe_unused]] const bool is_recorded = []() noexcept {
+  try {
+    const hone::Path file = hone::path_in_environment(hone::kRecordVariable);
+    return !file.empty() && hone::open_for_append(file).write(hone::formatted("{}\n", hone::kDropInRecord));
+  } catch (const std::exception&) {
+    return false;
+  }
+}();
+
+}  // namespace
 
 void* hone::dropin::find_in_clblast(const char* /*mangled_name*/) { return nullptr; }
 

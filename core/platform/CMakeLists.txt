@@ -5,10 +5,6 @@ else()
 endif()
 
 hone_component(platform
-  SOURCES disk_cache.cpp files.cpp parallel.cpp scratch_folder.cpp
-          ${system}/descriptor.cpp ${system}/file_writing.cpp ${system}/shared_library.cpp ${system}/surroundings.cpp
+  SOURCES disk_cache.cpp files.cpp parallel.cpp scratch_folder.cpp ${system}/child_process.cpp ${system}/descriptor.cpp
+          ${system}/file_writing.cpp ${system}/own_process.cpp ${system}/shared_library.cpp ${system}/surroundings.cpp
   USES hone_core Threads::Threads ${CMAKE_DL_LIBS})
-
-if(NOT HONE_LIBRARY_ONLY)
-  hone_component(processes SOURCES ${system}/child_process.cpp ${system}/own_process.cpp USES hone_platform)
-endif()

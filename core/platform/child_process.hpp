@@ -4,6 +4,7 @@
 #include <chrono>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "core/platform/descriptor.hpp"
 
@@ -41,6 +42,11 @@ class ChildProcess {
 #endif
   Descriptor requests_, replies_;
 };
+
+/// Runs a program from the PATH with this process's streams, and waits for it. Meanwhile Ctrl-C is for that program
+/// alone. No shell is involved. Throws if it cannot be started.
+ChildProcess::Ending run_in_foreground(const std::vector<std::string>& words,
+                                       const std::map<std::string, std::string>& variables);
 
 /// The child's side. From now on the process ends when its parent does, even if it hangs.
 class ParentConnection {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdio>
 #include <optional>
 
 #include "core/platform/descriptor.hpp"
@@ -21,7 +22,7 @@ void set_default_variable(const char* name, const char* value);
 /// Lets other processes go first when processors are short.
 void lower_own_priority();
 
-/// The columns of the terminal that standard error goes to; empty if it goes elsewhere.
-std::optional<size_t> terminal_width();
+/// The columns of the terminal that stdout or stderr goes to; empty if it goes elsewhere.
+std::optional<size_t> terminal_width(FILE* stream);
 
 }  // namespace hone

@@ -1,9 +1,14 @@
 #pragma once
 
+#include "core/platform/path.hpp"
+
 namespace hone {
 
 /// The address of a function in a shared library, which is loaded if need be and stays so. Null if there is none.
 void* load_function(const char* library, const char* name);
+
+/// The file of the library or program that this code is linked into.
+Path own_module();
 
 #ifndef _WIN32
 /// The same, but only if the program has already loaded the library, in any way.

@@ -12,6 +12,8 @@ inline Path path_in_environment(const char* name) { return path_from_utf8(enviro
 /// Where this user's programs keep their caches, or empty.
 Path user_cache_folder();
 
+/// Hone's own among the folders where this user's programs keep their data, or empty.
+Path user_data_folder();
 Path temporary_folder();
 
 /// Whether the system resets any GPU whose work takes more than two seconds.

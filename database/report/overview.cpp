@@ -4,6 +4,8 @@ namespace hone::report {
 namespace {
 
 constexpr size_t kLinesOfACard = 6;
+// A smaller one would be shown as 1.00.
+constexpr double kLeastGain = 1.005;
 
 Node add_card(Node cards, std::string_view title, std::string_view headline, std::string_view line,
               bool alarms = false) {
@@ -42,8 +44,13 @@ void add_tuned(Node cards, std::span<const Sheet> sheets) {
   std::ranges::stable_sort(order, std::greater{}, [](const auto& device) { return device.second; });
   order.resize(std::min(order.size(), kLinesOfACard));
   const Node list = add(card, "ul");
-  for (const auto& [device, count] : order)
-    add(list, "li", formatted("{}: {}", label(device), counted(count, "problem")));
+  for (const auto& [device, count] : order) {
+    const auto is_its = [&, &device = device](const Sheet& sheet) { return sheet.subject().device == device; };
+    const auto is_own = [&](const Sheet& sheet) { return is_its(sheet) && sheet.results->origin == Origin::own(); };
+    const auto is_gemm = [&](const Sheet& sheet) { return is_its(sheet) && sheet.subject().family == "gemm"; };
+    const bool lacks_gemm = std::ranges::any_of(sheets, is_own) && std::ranges::none_of(sheets, is_gemm);
+    add(list, "li", formatted("{}: {}{}", label(device), counted(count, "problem"), lacks_gemm ? ", and no GEMM" : ""));
+  }
 }
 
 // Imported results seldom say what ran before, so theirs is the gain over the median configuration.
@@ -56,7 +63,17 @@ double gain_over_median(const Timing& timing) {
   return times.size() < 2 ? 0 : times[times.size() / 2] / timing.microseconds;
 }
 
+bool searched_nothing(const Sheet& sheet) {
+  return std::ranges::all_of(sheet.results->problems,
+                             [](const auto& problem) { return problem.second.is_unsearched(); });
+}
+
 void add_gained(Node cards, std::span<const Sheet> sheets) {
+  if (!sheets.empty() && std::ranges::all_of(sheets, searched_nothing)) {
+    add_card(cards, "What it gained", "Nothing was searched",
+             "Each problem was timed only with the kernel that it had. Tune again with a larger budget.", true);
+    return;
+  }
   const bool knows_before = std::ranges::any_of(sheets, [](const Sheet& sheet) { return sheet.gain.count > 0; });
   MeanRatio whole;
   std::vector<std::pair<double, const Sheet*>> order;
@@ -68,16 +85,18 @@ void add_gained(Node cards, std::span<const Sheet> sheets) {
     whole = {whole.log_sum + own.log_sum, whole.count + own.count};
     if (own.count > 0) order.emplace_back(own.value(), &sheet);
   }
+  const bool has_several = order.size() > 1;
+  std::erase_if(order, [](const auto& each) { return each.first < kLeastGain; });
   if (whole.count == 0) {
     add_card(cards, "What it gained", "Unknown", "The results have nothing to compare their winners with.");
     return;
   }
-  const Node card =
-      add_card(cards, "What it gained", factor_text(whole.value()),
-               formatted("Over {}, as the geometric mean of {}{}",
-                         knows_before ? "what ran before each tuning" : "the median configuration",
-                         counted(whole.count, "problem"), order.size() > 1 ? ". The largest gains:" : "."));
-  if (order.size() < 2) return;
+  const Node card = add_card(
+      cards, "What it gained", factor_text(whole.value()),
+      formatted("Over {}, as the geometric mean of {}{}",
+                knows_before ? "what ran before each tuning" : "the median configuration",
+                counted(whole.count, "problem"), has_several && !order.empty() ? ". The largest gains:" : "."));
+  if (!has_several || order.empty()) return;
   std::ranges::stable_sort(order, std::greater{}, [](const auto& each) { return each.first; });
   order.resize(std::min(order.size(), kLinesOfACard));
   const Node list = add(card, "ul");
@@ -90,6 +109,8 @@ void add_wrong(Node cards, std::span<const Sheet> sheets) {
   std::multimap<int, std::pair<std::string, const Sheet*>> findings;
   std::map<std::string_view, size_t> failures;
   for (const Sheet& sheet : sheets) {
+    if (searched_nothing(sheet))
+      findings.insert({2, {label(sheet.subject()) + ": nothing was searched, for lack of time", &sheet}});
     if (sheet.is_stale) findings.insert({2, {label(sheet.subject()) + ": stale, as the kernel has changed", &sheet}});
     for (const Doubt& doubt : sheet.doubts) findings.insert({static_cast<int>(doubt.kind), {doubt.text(), &sheet}});
     size_t wrong = 0;

@@ -9,13 +9,14 @@ namespace hone::test {
 
 TEST_CASE_FIXTURE(Sandbox, "each command's help has an example, and wrong usage exits with 2") {
   for (const std::string command :
-       {"devices",   "problems",         "plan",     "tune",    "merge",   "emit",    "lookup",      "bench",
-        "verify",    "replay",           "report",   "db",      "db list", "db show", "db defaults", "db diff",
-        "db remove", "db add-parameter", "db prune", "db check"}) {
+       {"devices",   "problems",         "plan",     "tune",     "merge",   "emit",    "lookup",      "bench",
+        "verify",    "replay",           "report",   "db",       "db list", "db show", "db defaults", "db diff",
+        "db remove", "db add-parameter", "db prune", "db check", "db clear"}) {
     CHECK_MENTIONS(ok("hone " + command + " --help"), "Example:\n  hone " + command);
   }
-  for (const char* usage : {"", "frobnicate", "tune", "tune --out o --budget soon", "tune --out o --shard 5/4",
-                            "bench --precision f8", "lookup -m 4", "emit --db db --format pdf --out o"}) {
+  for (const char* usage :
+       {"", "frobnicate", "tune --", "tune -m 4 -- true", "tune --out o --budget soon", "tune --out o --shard 5/4",
+        "bench --precision f8", "lookup -m 4", "emit --db db --format pdf --out o"}) {
     const Run wrong = run(formatted("hone {}", usage));
     CHECK_MESSAGE((wrong.status == 2 && wrong.out.empty() && !wrong.err.empty()), usage);
   }

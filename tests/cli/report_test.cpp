@@ -77,6 +77,24 @@ TEST_CASE_FIXTURE(ReportBox, "a browser shows the overview, or else the one sect
   CHECK_MENTIONS(seen(""), "charts 1 overflow 0 broken 0");
 }
 
+TEST_CASE_FIXTURE(Sandbox, "the first screen says that nothing was searched, and lists no gain of 1.00") {
+  const auto page_for = [&](const std::map<std::string, Times>& devices) {
+    for (const auto& [device, times] : devices) {
+      Results results = gemm_results({"gpu", "AMD", "", device}, {{"m=64 n=64 k=64", times}});
+      results.problems.begin()->second.incumbent = tiled_config(8);
+      write(formatted("in/{}.json", device), results_text(results));
+    }
+    const std::string page = ok("rm -rf db; hone merge in --db db; hone report --db db --out page; rm -r in; cat page");
+    const size_t start = page.find("What it gained");
+    return page.substr(start, page.find("What looks wrong") - start);
+  };
+  CHECK_MENTIONS(page_for({{"Idle", {{tiled_config(8), 9}}}}), "Nothing was searched");
+  const std::string gains = page_for({{"Level", {{tiled_config(8), 9}, {tiled_config(4), 10}}},
+                                      {"Faster", {{tiled_config(8), 9}, {tiled_config(4), 3}}}});
+  CHECK_MENTIONS(gains, "Faster");
+  CHECK_FALSE(contains(gains, "Level"));
+}
+
 TEST_CASE_FIXTURE(Sandbox, "a map of kernels names its axes") {
   const std::string page =
       ok("hone report --db $SOURCE/database/data --device H100 --family gemm -r f16 --out page; cat page");

@@ -34,8 +34,11 @@ class Commands(unittest.TestCase):
         self.variables = {**os.environ, "HONE_CACHE": "缓存", "HONE_DATABASE": ""}
 
     def hone(self, *arguments: str, status: int = 0) -> str:
+        return self.output_of([*HONE, *arguments], status)
+
+    def output_of(self, command: list[str], status: int = 0) -> str:
         done = subprocess.run(
-            [*HONE, *arguments], cwd=self.folder, env=self.variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            command, cwd=self.folder, env=self.variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
         self.assertEqual(done.returncode, status, done.stdout.decode())
         return done.stdout.decode()
@@ -88,6 +91,14 @@ class Commands(unittest.TestCase):
         self.hone("report", "--db", DATABASE, "--out", "報告.html")
         self.assertIn("axpy f32", (self.folder / "報告.html").read_text(encoding="utf-8"))
         self.assertIn("nülle: no such", self.hone("merge", "nülle", "--db", DATABASE, status=1))
+
+    def test_a_program_tunes_at_its_first_start_and_not_at_its_second(self) -> None:
+        (self.folder / DATABASE).mkdir()
+        self.variables["HONE_DATABASE"] = DATABASE
+        program = str(Path(HONE[-1]).with_stem("hone-test-first-start"))
+        self.assertIn("Tuned: ", self.output_of([*HONE[:-1], program, "4"]))
+        self.assertIn("tuned already", self.output_of([*HONE[:-1], program, "4"]))
+        self.assertIn("Tuned and compiled", self.hone("tune", "--budget", "4s", "--timeout", "10m", "--", program))
 
     def test_a_killed_run_leaves_no_worker_and_resumes(self) -> None:
         self.save_spec([0, 1, 2, 3, 4])

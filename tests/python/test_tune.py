@@ -51,6 +51,18 @@ def test_tune_takes_a_file_and_other_names_for_the_block(tmp_path: Path) -> None
     assert [row["steps"] for row in results + run["failed"]] == [1, 3]
 
 
+def test_the_command_tunes_a_python_program(tmp_path: Path) -> None:
+    program = (
+        "import hone, numpy, pyopencl, pyopencl.array;"
+        "queue = pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False));"
+        "x = pyopencl.array.to_device(queue, numpy.ones(4321, numpy.float32));"
+        "hone.scal(2, x); queue.finish()"
+    )
+    tune = [sys.executable, "-m", "hone", "tune", "--budget", "2s", "--timeout", "10m", "--out", "results"]
+    subprocess.run([*tune, "--", sys.executable, "-c", program], cwd=tmp_path, check=True)
+    assert "n=4321" in next(tmp_path.glob("results/axpy/**/*.json")).read_text()
+
+
 def test_tune_says_what_is_wrong() -> None:
     with pytest.raises(TypeError, match=r"arguments\[4\] is a int"):
         hone.tune("add", SOURCE, 1000, [*ARGUMENTS[:4], 1000], {"steps": [1]})

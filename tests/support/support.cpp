@@ -17,6 +17,7 @@ Sandbox::Run Sandbox::run(std::string_view command) const {
       write(".script", formatted("{}{}\n",
                                  "cd \"$(dirname \"$0\")\"\nPATH='" HONE_BINARY_DIR
                                  "/bin':$PATH\nSOURCE='" HONE_SOURCE_DIR "'\nBUILD='" HONE_BINARY_DIR "'\n"
+                                 "export XDG_DATA_HOME=$PWD/data\n"
                                  "faulty() { LD_PRELOAD=$BUILD/lib/libfaulty_driver.so "
                                  "FAULT_LOG=$PWD/calls FAULT_CLOCK=$PWD/.clock \"$@\"; }\n"
                                  "exec >.out 2>.err </dev/null\n",

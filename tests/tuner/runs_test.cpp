@@ -76,7 +76,7 @@ TEST_CASE_FIXTURE(TuningBox, "--device all tunes each device") {
 TEST_CASE_FIXTURE(TuningBox, "a pipe gets plain lines, a terminal a bar, and both the outcome and the next step") {
   plan({19});
   const Run piped = run(kTune);
-  for (const char* part : {"before us", "after us", "Speed-up", "waiting for compilers", "Next: hone merge out"})
+  for (const char* part : {"before us", "after us", "Speed-up", " compiling, ", "Next: hone merge out"})
     CHECK_MENTIONS(piped.out, part);
   CHECK(piped.err.find_first_of("\r\033") == std::string::npos);
   const std::string terminal =

@@ -59,6 +59,13 @@ std::optional<std::string> read_some(const Descriptor& connection) {
   return std::string(block.data(), static_cast<size_t>(count));
 }
 
+ChildProcess::Ending awaited(pid_t child) {
+  int status = 0;
+  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  if (!WIFSIGNALED(status)) return {.exit_status = WEXITSTATUS(status)};
+  return {.fault = ::strsignal(WTERMSIG(status)), .killed = WTERMSIG(status) == SIGKILL};
+}
+
 // However the parent ends, its end of the connection closes.
 [[noreturn]] void die_with_parent() {
   pollfd connection{kChildDescriptor, POLLHUP, 0};
@@ -109,11 +116,25 @@ ChildProcess::Ending ChildProcess::stop() {
   if (id_ == 0) return {};
   // A child is never asked to exit, so a driver that crashes at teardown has no chance to.
   ::kill(-id_, SIGKILL);
-  int status = 0;
-  while (::waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
-  id_ = 0;
-  if (!WIFSIGNALED(status)) return {.exit_status = WEXITSTATUS(status)};
-  return {.fault = ::strsignal(WTERMSIG(status)), .killed = WTERMSIG(status) == SIGKILL};
+  return awaited(std::exchange(id_, 0));
+}
+
+ChildProcess::Ending run_in_foreground(const std::vector<std::string>& words,
+                                       const std::map<std::string, std::string>& variables) {
+  // Unlike ignoring the signal, a handler is not inherited.
+  struct sigaction passing {};
+  struct sigaction before {};
+  passing.sa_handler = [](int) {};
+  ::sigaction(SIGINT, &passing, &before);
+  std::vector<std::string> arguments = words;
+  std::vector<std::string> entries = environment_with(variables);
+  pid_t child = 0;
+  const int status = posix_spawnp(&child, words.at(0).c_str(), nullptr, nullptr, pointers_to(arguments).data(),
+                                  pointers_to(entries).data());
+  ChildProcess::Ending ending = status == 0 ? awaited(child) : ChildProcess::Ending();
+  ::sigaction(SIGINT, &before, nullptr);
+  if (status != 0) throw Error("cannot start {}: {}", words.front(), std::generic_category().message(status));
+  return ending;
 }
 
 std::optional<ParentConnection> ParentConnection::open() {

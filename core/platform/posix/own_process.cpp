@@ -50,10 +50,10 @@ void set_default_variable(const char* name, const char* value) { ::setenv(name, 
 
 void lower_own_priority() { ::setpriority(PRIO_PROCESS, 0, kLowPriority); }
 
-std::optional<size_t> terminal_width() {
-  if (::isatty(STDERR_FILENO) == 0) return std::nullopt;
+std::optional<size_t> terminal_width(FILE* stream) {
+  if (::isatty(::fileno(stream)) == 0) return std::nullopt;
   winsize size{};
-  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : kUsualTerminalWidth;
+  return ::ioctl(::fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : kUsualTerminalWidth;
 }
 
 }  // namespace hone

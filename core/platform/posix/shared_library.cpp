@@ -9,6 +9,11 @@ void* load_function(const char* library, const char* name) {
   return handle != nullptr ? ::dlsym(handle, name) : nullptr;
 }
 
+Path own_module() {
+  Dl_info found{};
+  return ::dladdr(reinterpret_cast<void*>(&own_module), &found) != 0 ? found.dli_fname : "";
+}
+
 void* find_loaded_function(const char* library, const char* name) {
   void* handle = ::dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
   if (handle == nullptr) return find_next_function(name);

@@ -23,6 +23,17 @@ Path user_cache_folder() {
 #endif
 }
 
+Path user_data_folder() {
+  // The specification has a relative path ignored.
+  if (const Path chosen = environment("XDG_DATA_HOME"); chosen.is_absolute()) return chosen / "hone";
+  const Path home = environment("HOME");
+#ifdef __APPLE__
+  return home.empty() ? home : home / "Library" / "Application Support" / "hone";
+#else
+  return home.empty() ? home : home / ".local" / "share" / "hone";
+#endif
+}
+
 Path temporary_folder() { return environment("TMPDIR").empty() ? "/tmp" : environment("TMPDIR"); }
 
 size_t usable_processors() {

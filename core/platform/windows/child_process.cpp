@@ -1,6 +1,7 @@
 // The child is in a job, which ends it and its own children when the parent's handle closes, however the parent ends.
 #include "core/platform/child_process.hpp"
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <memory>
@@ -64,6 +65,21 @@ std::string fault_of(DWORD exit_code) {
   if (exit_code == EXCEPTION_ACCESS_VIOLATION) return "Access violation";
   return exit_code >= 0x80000000U ? formatted("Exception 0x{}", hex(uint64_t{exit_code} << 32U, 8)) : "";
 }
+
+// As the C runtime takes it apart again: backslashes count double only before a quote.
+std::string command_word(std::string_view word) {
+  if (!word.empty() && word.find_first_of(" \t\n\"") == std::string_view::npos) return std::string(word);
+  std::string text = "\"";
+  size_t backslashes = 0;
+  for (const char c : word) {
+    if (c == '"') text.append(backslashes + 1, '\\');
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+    text += c;
+  }
+  return text.append(backslashes, '\\') + '"';
+}
+
+BOOL WINAPI pass_interruption(DWORD event) { return event == CTRL_C_EVENT; }
 
 // Runs no driver's teardown.
 [[noreturn]] void end_now(DWORD exit_code) {
@@ -144,6 +160,28 @@ ChildProcess::Ending ChildProcess::stop() {
   DWORD code = 0;
   ::GetExitCodeProcess(handle_of(process), &code);
   if (was_running) return {.fault = "Killed", .killed = true};
+  return {.fault = fault_of(code), .exit_status = static_cast<int>(code)};
+}
+
+ChildProcess::Ending run_in_foreground(const std::vector<std::string>& words,
+                                       const std::map<std::string, std::string>& variables) {
+  std::vector<std::string> quoted;
+  std::ranges::transform(words, std::back_inserter(quoted), command_word);
+  std::wstring command = utf16(join(quoted, " "));
+  std::wstring block = environment_block(variables);
+  STARTUPINFOW startup{};
+  startup.cb = sizeof startup;
+  PROCESS_INFORMATION started{};
+  if (::CreateProcessW(nullptr, command.data(), nullptr, nullptr, TRUE, CREATE_UNICODE_ENVIRONMENT, block.data(),
+                       nullptr, &startup, &started) == 0)
+    throw Error("cannot start {}: {}", words.at(0), system_reason());
+  const Descriptor process = owning(started.hProcess);
+  ::CloseHandle(started.hThread);
+  ::SetConsoleCtrlHandler(pass_interruption, TRUE);
+  ::WaitForSingleObject(handle_of(process), INFINITE);
+  ::SetConsoleCtrlHandler(pass_interruption, FALSE);
+  DWORD code = 0;
+  ::GetExitCodeProcess(handle_of(process), &code);
   return {.fault = fault_of(code), .exit_status = static_cast<int>(code)};
 }
 

@@ -11,8 +11,6 @@
 namespace hone {
 namespace {
 
-constexpr DWORD kLongestPath = 32'768;
-
 // A console's handler can reach nothing else.
 std::atomic<bool> interrupted = false;
 
@@ -27,11 +25,7 @@ const std::atomic<bool>& interruption() {
   return interrupted;
 }
 
-Path own_executable() {
-  std::wstring path(kLongestPath, L'\0');
-  path.resize(::GetModuleFileNameW(nullptr, path.data(), kLongestPath));
-  return path;
-}
+Path own_executable() { return module_file(nullptr); }
 
 void prepare_standard_streams() {
   for (FILE* stream : {stdout, stderr}) {
@@ -51,8 +45,8 @@ void set_default_variable(const char* name, const char* value) {
 
 void lower_own_priority() { ::SetPriorityClass(::GetCurrentProcess(), BELOW_NORMAL_PRIORITY_CLASS); }
 
-std::optional<size_t> terminal_width() {
-  const HANDLE console = ::GetStdHandle(STD_ERROR_HANDLE);
+std::optional<size_t> terminal_width(FILE* stream) {
+  const HANDLE console = ::GetStdHandle(stream == stdout ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
   CONSOLE_SCREEN_BUFFER_INFO screen{};
   DWORD mode = 0;
   // A console that cannot take escape sequences counts as none.

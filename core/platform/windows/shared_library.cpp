@@ -9,4 +9,11 @@ void* load_function(const char* library, const char* name) {
   return module != nullptr ? reinterpret_cast<void*>(::GetProcAddress(module, name)) : nullptr;
 }
 
+Path own_module() {
+  HMODULE module = nullptr;
+  ::GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                       reinterpret_cast<LPCWSTR>(&own_module), &module);
+  return module_file(module);
+}
+
 }  // namespace hone

@@ -17,6 +17,11 @@ std::string environment(const char* name) {
 
 Path user_cache_folder() { return path_in_environment("LOCALAPPDATA"); }
 
+Path user_data_folder() {
+  const Path local = path_in_environment("LOCALAPPDATA");
+  return local.empty() ? local : local / "hone-data";
+}
+
 Path temporary_folder() { return std::filesystem::temp_directory_path(); }
 
 size_t usable_processors() { return std::max(1U, std::thread::hardware_concurrency()); }

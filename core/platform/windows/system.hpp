@@ -16,4 +16,12 @@ inline std::wstring utf16(std::string_view text) { return path_from_utf8(text).n
 /// As on POSIX, others may read, write, replace or remove the file meanwhile.
 Descriptor open_shared(const Path& path, DWORD access, DWORD creation);
 
+/// Null stands for the program.
+inline Path module_file(HMODULE module) {
+  constexpr DWORD kLongestPath = 32'768;
+  std::wstring path(kLongestPath, L'\0');
+  path.resize(::GetModuleFileNameW(module, path.data(), kLongestPath));
+  return path;
+}
+
 }  // namespace hone

@@ -95,6 +95,13 @@ bool Sources::exists(const Path& file) const {
   return texts_.contains(utf8(file)) || (reads_files_ && is_regular_file(file, absent));
 }
 
+std::string plain_lines(std::string_view saved) {
+  std::string text(without_byte_order_mark(saved));
+  if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
+  std::erase(text, '\r');
+  return text;
+}
+
 const std::string& Sources::text_of(const Path& file) {
   if (const auto known = texts_.find(utf8(file)); known != texts_.end()) return known->second;
   if (!reads_files_) throw Error("{}: no such file", excerpt(utf8(file), 200));
@@ -103,10 +110,7 @@ const std::string& Sources::text_of(const Path& file) {
     throw Error("{}: is larger than the limit of {} MB", utf8(file), kMaxBytes >> 20U);
   std::string text = read_file(file);
   if (text.find('\0') != std::string::npos) throw Error("{}: is not UTF-8 text. Save it as that", utf8(file));
-  text = without_byte_order_mark(text);
-  if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
-  std::erase(text, '\r');
-  return texts_[utf8(file)] = std::move(text);
+  return texts_[utf8(file)] = plain_lines(text);
 }
 
 Expanded Sources::program(const Path& file, std::span<const Path> folders) {

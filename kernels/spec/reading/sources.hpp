@@ -13,7 +13,10 @@ struct Expanded {
   std::map<std::string, std::string, std::less<>> defines;
 };
 
-/// Reads a spec's text files, and keeps them. A file gives the same text with a byte-order mark or CRLF as without.
+/// The same with a byte-order mark or CRLF as without.
+std::string plain_lines(std::string_view saved);
+
+/// Reads a spec's text files as plain lines, and keeps them.
 class Sources {
  public:
   static constexpr size_t kMaxBytes = size_t{16} << 20U;

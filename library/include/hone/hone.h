@@ -30,7 +30,9 @@ typedef enum hone_status {
   HONE_UNSUPPORTED_PRECISION = 3,
   HONE_BAD_DATABASE = 4, /* The database folder is missing or damaged */
   HONE_OUT_OF_MEMORY = 5,
-  HONE_OPENCL_ERROR = 6
+  HONE_OPENCL_ERROR = 6,
+  HONE_TUNING_FAILED = 7,
+  HONE_CANCELLED = 8
 } hone_status;
 
 /* The values are those of CBLAS. */
@@ -68,7 +70,7 @@ HONE_API const char* hone_version(void);
 /* What went wrong in this thread's last failed call, as a sentence. Valid until its next failure. */
 HONE_API const char* hone_last_error(void);
 
-/* Paths are UTF-8 on Windows too. These take the place of the variables HONE_DATABASE and HONE_CACHE; "" means no such
+/* Paths are UTF-8 on Windows too. These take the place of the user's database and cache; "" means no such
  * folder. They are refused after the first call that takes a queue, which is also the one that reads the database. */
 HONE_API hone_status hone_set_database(const char* folder);
 HONE_API hone_status hone_set_cache(const char* folder);
@@ -642,9 +644,18 @@ HONE_API void hone_fft_plan_destroy(hone_fft_plan plan);
 /* Your own kernel, which `hone tune --spec` has tuned. Any thread may look it up. */
 typedef struct hone_spec_s* hone_spec;
 
-/* Reads the spec, its kernels' files, and a database folder. With a NULL database it takes HONE_DATABASE, if that is
- * set. Results for another version of the kernel are left out. */
+/* Reads the spec, its kernels' files, and a database folder. With a NULL database it takes the one that the routines
+ * use. Results for another version of the kernel are left out. */
 HONE_API hone_status hone_spec_open(const char* file, const char* database, hone_spec* spec);
+
+/* One of a spec's files, for a program that carries them. */
+typedef struct hone_text {
+  const char* name; /* as the spec or an #include spells it */
+  const char* text;
+} hone_text;
+
+/* The same from memory. The first text is the spec. */
+HONE_API hone_status hone_spec_open_texts(const hone_text* texts, size_t count, const char* database, hone_spec* spec);
 
 /* The sizes are in the spec's order; the last may be left to their defaults. The texts that the result points to live
  * as long as the spec. */
@@ -656,6 +667,40 @@ HONE_API hone_status hone_spec_argument(hone_spec spec, size_t index, const void
 
 /* NULL is ignored. */
 HONE_API void hone_spec_close(hone_spec spec);
+
+/* Tuning from inside a program. The work is done by the program hone-worker, so a kernel that crashes or hangs cannot
+ * harm the caller. Leave the device idle meanwhile. The results go into the database, and are used at once. */
+typedef struct hone_progress {
+  const char* stage;  /* starting, searching, confirming, measuring or compiling */
+  const char* family; /* such as "gemm f32 NT"; empty at the start */
+  double seconds, budget_seconds;
+  double speedup; /* of the best kernels so far */
+} hone_progress;
+
+/* Set what you do not need to 0. */
+typedef struct hone_tuning {
+  double budget_seconds; /* 0 means 60 */
+  /* Called about ten times a second, on the calling thread. Anything but 0 cancels, and a later call resumes. */
+  int (*progress)(const hone_progress* progress, void* user);
+  void* user;
+  /* Unless this is set, nothing is done where the database has results for this device that cover the problems. */
+  int again;
+  /* The path of hone-worker. NULL looks beside libhone, in hone/ there, and beside the program. */
+  const char* worker;
+} hone_tuning;
+
+typedef struct hone_gain {
+  size_t problems; /* that were tuned; 0 if there was nothing to do */
+  double speedup, noise;
+} hone_gain;
+
+/* Tunes the calls that this process has made on the queue's device, those that take the time first. `options` and
+ * `gain` may be NULL. */
+HONE_API hone_status hone_tune(cl_command_queue queue, const hone_tuning* options, hone_gain* gain);
+
+/* Tunes your own kernel for some problems, which lie one after another in `sizes` and have `size_count` each. */
+HONE_API hone_status hone_spec_tune(hone_spec spec, cl_device_id device, const size_t* sizes, size_t size_count,
+                                    size_t problem_count, const hone_tuning* options, hone_gain* gain);
 
 #ifdef __cplusplus
 }
