@@ -4,7 +4,7 @@
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
 #include "hone/hone.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 namespace hone::bench {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/opencl.hpp"
 
 namespace hone::bench {
 

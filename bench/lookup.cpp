@@ -2,7 +2,7 @@
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
 #include "hone/hone.h"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 #include "tuner/measure/timing.hpp"
 
 namespace hone::bench {

@@ -7,7 +7,7 @@
 #include "cli/tables.hpp"
 #include "database/store.hpp"
 #include "kernels/catalogue.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 namespace hone::bench {
 namespace {

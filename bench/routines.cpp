@@ -5,7 +5,7 @@
 #include "bench/peer.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 namespace hone::bench {
 namespace {

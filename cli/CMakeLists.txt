@@ -5,7 +5,7 @@ hone_component(command_line
 target_link_libraries(hone_command_line PRIVATE CLI11::CLI11)
 
 hone_program(hone_cli
-  bench.cpp bench_output.cpp bench_spec.cpp db.cpp db_edit.cpp devices.cpp emit.cpp importing.cpp lookup.cpp
+  bench.cpp bench_library.cpp bench_output.cpp bench_spec.cpp db.cpp db_edit.cpp devices.cpp emit.cpp importing.cpp lookup.cpp
   lookup_default.cpp main.cpp merge.cpp pack.cpp plan.cpp problems.cpp replay.cpp report.cpp review.cpp tune.cpp
   tune_display.cpp tune_program.cpp tune_summary.cpp verify.cpp warm.cpp)
 target_link_libraries(hone_cli PRIVATE hone_command_line hone_codegen hone_report)

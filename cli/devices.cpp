@@ -1,4 +1,4 @@
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 #include "clblast/families.hpp"
 #include "cli/commands.hpp"
@@ -6,7 +6,7 @@
 #include "core/json.hpp"
 #include "core/traits.hpp"
 #include "kernels/common/features.hpp"
-#include "runtime/probing.hpp"
+#include "runtime/opencl/probing.hpp"
 
 namespace hone::cli {
 namespace {

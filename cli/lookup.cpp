@@ -5,8 +5,10 @@
 #include "cli/spec_options.hpp"
 #include "cli/tables.hpp"
 #include "kernels/common/features.hpp"
-#include "runtime/devices.hpp"
-#include "runtime/probing.hpp"
+#include "kernels/spec/commands.hpp"
+#include "runtime/cuda/driver.hpp"
+#include "runtime/opencl/devices.hpp"
+#include "runtime/opencl/probing.hpp"
 
 namespace hone::cli {
 namespace {
@@ -51,7 +53,7 @@ std::string choice_text(const workload::Item& item, const Device& device, const 
       {"source", choice.source},
       {"device match", device_reason(choice.device_match)},
       {"size match", formatted("{}: {}", name(choice.size_match), size_reason(choice))}};
-  if (item.family->is_from_spec())
+  if (item.family->is_from_spec() && !choice.schedule.launches.empty())
     rows.push_back({"options", std::string(trim(choice.schedule.launches.front().program.options))});
   for (const Launch& launch : choice.schedule.launches)
     rows.push_back({"launch", formatted("{}, {}{}{}{}{}", launch.kernel, launch.groups.text(),
@@ -83,6 +85,23 @@ Device device_to_explain(const Arguments& arguments, const Selector& selector, s
   return known[*device].as_device();
 }
 
+// As the generated header takes a name. Without one, CUDA's first device, or a Runner's only one.
+Device device_by_name(const Arguments& arguments, const Selector& selector, const spec::Spec& spec) {
+  const std::string name = arguments.text("device");
+  if (spec.language == spec::Language::cuda && (name.empty() || (parse_integer(name) && name.size() <= 2))) {
+    const std::vector<Device> present = cuda::all_devices();
+    return present[choose_device(present, name)];
+  }
+  std::set<Identity> known;
+  for (const KnownDevice& device : selector.devices(spec.precision())) known.insert(device.identity);
+  if (name.empty() && known.size() != 1) throw UsageError("name the device with --device");
+  const std::optional<Identity> tuned = name.empty() ? *known.begin() : named_device(known, name);
+  Device device = spec::unseen_device(spec, tuned.value_or(normalized({"gpu", "", "", name})));
+  // What it has run, it has the shared memory for.
+  if (tuned) device.local_bytes = INT32_MAX;
+  return device;
+}
+
 int run_lookup(const Arguments& arguments) {
   if (names_other_family(arguments)) return look_up_default(arguments);
   const auto spec = spec_from(arguments);
@@ -93,8 +112,12 @@ int run_lookup(const Arguments& arguments) {
   const workload::Item& item = items.front();
   if (!item.foreign_type.empty()) throw Error("Hone has no kernels for the type {}", item.foreign_type);
   const Selector selector = spec ? spec_selector(arguments, *spec) : selector_from(arguments);
-  const Device device = device_to_explain(arguments, selector, spec ? spec->probes() : kernels::probes(), item);
-  const Choice choice = selector.choose(*item.family, device, item.problem);
+  const Device device = spec && spec->spec().language != spec::Language::opencl
+                            ? device_by_name(arguments, selector, spec->spec())
+                            : device_to_explain(arguments, selector, spec ? spec->probes() : kernels::probes(), item);
+  Choice choice = selector.choose(*item.family, device, item.problem);
+  // A Runner's launches are its own affair.
+  if (spec && spec->spec().language == spec::Language::runner) choice.schedule.launches.clear();
   std::fputs((arguments.has("json") ? json_text(choice_json(item, device, choice), 2) + '\n'
                                     : choice_text(item, device, choice))
                  .c_str(),

@@ -3,7 +3,7 @@
 
 #include "cli/command.hpp"
 #include "core/matching.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 namespace hone::cli {
 

@@ -3,7 +3,7 @@
 int main(int argc, char** argv) {
   using namespace hone::cli;
   return run_program({"hone",
-                      "Tunes OpenCL kernels and compiles the results into a library's defaults",
+                      "Tunes GPU kernels and compiles the results into a library's defaults",
                       "hone tune -- ./your-program",
                       {},
                       {},

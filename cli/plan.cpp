@@ -6,8 +6,8 @@
 #include "cli/shared_options.hpp"
 #include "cli/tables.hpp"
 #include "kernels/common/features.hpp"
-#include "runtime/devices.hpp"
-#include "runtime/probing.hpp"
+#include "runtime/opencl/devices.hpp"
+#include "runtime/opencl/probing.hpp"
 
 namespace hone::cli {
 namespace {

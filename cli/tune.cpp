@@ -38,8 +38,11 @@ tuner::Part shard_from(const Arguments& arguments) {
 }
 
 // --budget overrules all of the spec's.
-void plan_for_spec(const Arguments& arguments, const spec::SpecTarget& target, TuneOptions& options) {
+void plan_for_spec(const Arguments& arguments, spec::SpecTarget& target, TuneOptions& options) {
   const std::vector<workload::Item> items = runnable_spec_problems(arguments, target);
+  if (target.spec().language != spec::Language::opencl && lower(options.lab.device) == "all")
+    throw UsageError("--device all is for OpenCL. Tune each other device by itself");
+  target.identify_device(options.lab, items.front().problem);
   options.lab.target = &target;
   options.plan = tuner::planner_for(items);
   if (arguments.has("budget")) return;

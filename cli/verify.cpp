@@ -69,6 +69,9 @@ int run_verify(const Arguments& arguments) {
   if (spec) {
     options.lab.target = spec.get();
     options.problems = problems_to_verify(arguments, *spec, selector);
+    if (spec->spec().is_unchecked)
+      throw Error("{}: is Unchecked, so there is nothing to verify", arguments.text("spec"));
+    spec->identify_device(options.lab, options.problems.front().problem);
   } else if (names_a_workload(arguments)) {
     options.problems = workload_from(arguments, "", families_from(arguments));
     std::erase_if(options.problems, [](const workload::Item& item) { return !item.foreign_type.empty(); });

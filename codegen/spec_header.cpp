@@ -5,6 +5,7 @@
 #include "codegen/expression_code.hpp"
 #include "codegen/sources.hpp"
 #include "database/table_builder.hpp"
+#include "kernels/spec/commands.hpp"
 #include "kernels/spec/defaults.hpp"
 #include "kernels/spec/invocation.hpp"
 
@@ -27,7 +28,8 @@ class ConfigCode {
     for (size_t i = 0; i < point.size(); ++i)
       add("a->tuned->parameters[{}] = {}", i, number_code(spec.parameters[i].number_at(point[i])));
     for (size_t i = 0; i < spec.arguments.size(); ++i) {
-      if (spec.arguments[i].memory != KernelArgument::Memory::buffer)
+      const KernelArgument::Memory memory = spec.arguments[i].memory;
+      if (memory == KernelArgument::Memory::scalar || memory == KernelArgument::Memory::local)
         add("a->tuned->arguments[{}] = {}", i, argument_code(spec.arguments[i]));
     }
     for (const spec::KernelLaunch& launch : spec.tuned.launches) add_launch(launch);
@@ -45,20 +47,21 @@ class ConfigCode {
     return expression_code(spec_, expression, scope_);
   }
 
-  [[nodiscard]] std::string count_code(const Expression& expression, int64_t most) const {
-    return formatted("hone_whole(a, hone_ceil({}), 1, {})", code(expression),
+  [[nodiscard]] std::string count_code(const Expression& expression, int64_t most, int64_t least = 1) const {
+    return formatted("hone_whole(a, hone_ceil({}), {}, {})", code(expression), least,
                      number_code(static_cast<double>(most) + 1));
   }
 
   [[nodiscard]] std::string argument_code(const KernelArgument& argument) const {
-    if (!argument.literal.empty()) {
+    if (!argument.amount) {
       const double number = spec::number_for_literal(argument);
       if (std::isfinite(number)) return number_code(number);
       return formatted("strtod(\"{}\", NULL)", std::isnan(number) ? "nan" : number < 0 ? "-inf" : "inf");
     }
     const Expression& amount = argument.amount.value();
     if (argument.memory == KernelArgument::Memory::local)
-      return formatted("{} * {}", count_code(amount, Expression::kMaxCount), argument.value_bytes());
+      return formatted("{} * {}", count_code(amount, Expression::kMaxCount, spec_.least_local_values()),
+                       argument.value_bytes());
     if (precision_of(argument.type)) return code(amount);
     const auto [least, end] = integer_range(argument.type);
     return formatted("hone_whole(a, {}, {}, {})", code(amount), number_code(std::max(least, 1 - spec::kExactIntegers)),
@@ -78,11 +81,12 @@ class ConfigCode {
   void add_options() {
     std::string options = spec_.tuned.options;
     for (size_t i = 0; i < spec_.parameters.size(); ++i)
-      options += spec::macro_option(spec_.parameters[i].name, scope_[i]);
+      options += spec::macro_option(spec_.language, spec_.parameters[i].name, scope_[i]);
     for (const spec::Macro& macro : spec_.macros) {
       if (macro.is_in_source) continue;
       const bool varies = spec_.depends_on_sizes(*macro.value.term());
-      options += spec::macro_option(macro.name, varies ? spec::Value(std::string()) : macro.value.value(scope_));
+      options += spec::macro_option(spec_.language, macro.name,
+                                    varies ? spec::Value(std::string()) : macro.value.value(scope_));
       if (!varies) continue;
       add_text(std::exchange(options, {}));
       add("hone_add_number(a, {})", code(macro.value));
@@ -120,12 +124,17 @@ class SpecHeader {
 
   [[nodiscard]] std::string text() const {
     const std::string guard = formatted("HONE_TUNED_{}_H", upper(prefix_));
-    return formatted(
-        "{}: the tuned kernel {}. Do not edit.\n//\n//   {};\n//\n// returns CL_SUCCESS, or CL_INVALID_VALUE if no "
-        "configuration is known to be right for the sizes and to fit.\n#ifndef {}\n#define "
-        "{}\n\n{}\n{}\n{}\n{}{}{}{}\n#endif\n",
-        kGeneratedMark, spec_.name, signature(), guard, guard, sources::tuned_c, sources::core_device_name_c,
-        sources::spec_lookup_c, parameters_code(), literals_code(), describe_code(), lookup_code());
+    const std::string heading = formatted(
+        "{}: the tuned kernel {}. Do not edit.\n//\n//   {};\n//\n// returns {} if no configuration is known to be "
+        "right for the sizes and to fit.\n{}",
+        kGeneratedMark, spec_.name, signature(), is_opencl() ? "CL_SUCCESS, or CL_INVALID_VALUE" : "0, or -1",
+        spec_.is_unchecked
+            ? "// The spec is Unchecked: these configurations were timed, and their outputs were not checked.\n"
+            : "");
+    return formatted("{}#ifndef {}\n#define {}\n\n{}\n{}\n{}\n{}\n{}{}{}{}\n#endif\n", heading, guard, guard,
+                     sources::tuned_c, sources::core_device_name_c, sources::spec_lookup_c,
+                     is_opencl() ? sources::spec_opencl_device_c : "", parameters_code(), literals_code(),
+                     describe_code(), lookup_code());
   }
 
  private:
@@ -134,10 +143,20 @@ class SpecHeader {
     return name.front() >= 'a' && !name.starts_with("hone") ? name : "kernel_" + name;
   }
 
+  [[nodiscard]] bool is_opencl() const { return spec_.language == spec::Language::opencl; }
+
+  [[nodiscard]] std::string choosing_code() const {
+    if (is_opencl()) return "hone_choose_for_opencl(&table, device, sizes, tuned)";
+    const Device unseen = spec::unseen_device(spec_, {});
+    return formatted("hone_choose_for_name(&table, device, {}.0, {}.0, sizes, tuned)", unseen.max_group_size,
+                     unseen.local_bytes);
+  }
+
   [[nodiscard]] std::string signature() const {
     std::string sizes;
     for (const spec::ProblemSize& size : spec_.sizes) sizes += formatted("size_t size_{}, ", size.name);
-    return formatted("cl_int {}_lookup(cl_device_id device, {}hone_tuned* tuned)", prefix_, sizes);
+    return formatted("{} {}_lookup({} device, {}hone_tuned* tuned)", is_opencl() ? "cl_int" : "int", prefix_,
+                     is_opencl() ? "cl_device_id" : "const char*", sizes);
   }
 
   [[nodiscard]] std::string parameters_code() const {
@@ -154,8 +173,8 @@ class SpecHeader {
       if (literal.empty()) continue;
       const std::vector<unsigned> bytes(reinterpret_cast<const unsigned char*>(literal.data()),
                                         reinterpret_cast<const unsigned char*>(literal.data() + literal.size()));
-      code += formatted("// For clSetKernelArg.\nstatic const unsigned char {}_argument_{}[] = {};\n\n", prefix_, i,
-                        braced(join(bytes, ", ")));
+      code += formatted("// The bytes of a scalar argument.\nstatic const unsigned char {}_argument_{}[] = {};\n\n",
+                        prefix_, i, braced(join(bytes, ", ")));
     }
     return code;
   }
@@ -172,7 +191,7 @@ class SpecHeader {
     }
     return formatted(
         "static inline void {}_describe(int config, hone_attempt* a) {{\n  const double* size = a->sizes;\n  double "
-        "grid[6];\n  (void)size;\n  switch (config) {{\n{}    default: a->failed = 1;\n  }}\n}}\n\n",
+        "grid[6];\n  (void)size, (void)grid;\n  switch (config) {{\n{}    default: a->failed = 1;\n  }}\n}}\n\n",
         prefix_, cases);
   }
 
@@ -223,12 +242,12 @@ class SpecHeader {
     for (const spec::ProblemSize& size : spec_.sizes) sizes.push_back("(double)size_" + size.name);
     return formatted(
         "static inline {} {{\n{}{}  static const hone_table table = {};\n  const double sizes[HONE_MAX_SIZES] = "
-        "{{{}}};\n  const cl_int status = hone_choose(&table, device, sizes, tuned);\n  tuned->sources = sources;\n  "
+        "{{{}}};\n  const int status = {};\n  tuned->sources = sources;\n  "
         "tuned->source_count = sizeof sources / sizeof *sources - 1;\n  return status;\n}}\n",
         signature(), source_code(), tables_code(),
         braced("entries", table_.entries.size(), "rows", "rules", "choices", "listed", "local_bytes", default_number_,
                needs_fp64(spec_.precision()) ? 1 : 0, prefix_ + "_describe"),
-        sizes.empty() ? "0" : join(sizes, ", "));
+        sizes.empty() ? "0" : join(sizes, ", "), choosing_code());
   }
 
   const Spec& spec_;

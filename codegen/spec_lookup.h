@@ -8,6 +8,7 @@
 #endif
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { HONE_MAX_SIZES = 8, HONE_RULE_SIZES = 4, HONE_NAME_BYTES = 512 };
 
@@ -34,6 +35,12 @@ typedef struct hone_entry {
   /* In `listed`: those that failed, and those that take over where no choice of the rules fits. */
   int first_barred, barred_count, first_spare, spare_count;
 } hone_entry;
+
+typedef struct hone_device {
+  /* The last is for the configurations that ran on this very device. */
+  double max_group_size, local_bytes, own_local_bytes;
+  char identity[4][HONE_NAME_BYTES];
+} hone_device;
 
 /* One configuration being worked out for one problem. */
 typedef struct hone_attempt {
@@ -109,43 +116,11 @@ static inline void hone_add_launch(hone_attempt* attempt, const char* kernel, co
   hone_launch* launch = &attempt->tuned->launches[attempt->tuned->launch_count++];
   launch->kernel = kernel;
   launch->dimensions = 1;
-  for (cl_uint i = 0; i < 3 && !attempt->failed; ++i) {
+  for (uint32_t i = 0; i < 3 && !attempt->failed; ++i) {
     launch->local[i] = (size_t)grid[3 + i];
     launch->global[i] = launch->local[i] * (size_t)grid[i];
     if (launch->global[i] > 1) launch->dimensions = i + 1;
   }
-}
-
-static inline void hone_device_text(cl_device_id device, cl_device_info query, char* text) {
-  if (clGetDeviceInfo(device, query, HONE_NAME_BYTES - HONE_NAME_GROWTH, text, NULL) != CL_SUCCESS) *text = 0;
-}
-
-/* Only a driver with the extension behind a vendor's query answers it. */
-static inline void hone_identify(cl_device_id device, char identity[4][HONE_NAME_BYTES]) {
-  enum { NVIDIA_MAJOR = 0x4000, NVIDIA_MINOR = 0x4001, AMD_BOARD_NAME = 0x4038 };
-  char extensions[32768] = "";
-  cl_device_type type = 0;
-  cl_uint major = 0, minor = 0;
-  clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
-  clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-  hone_move_text(identity[0], type & CL_DEVICE_TYPE_CPU           ? "cpu"
-                              : type & CL_DEVICE_TYPE_GPU         ? "gpu"
-                              : type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator"
-                                                                  : "");
-  hone_device_text(device, CL_DEVICE_VENDOR, identity[1]);
-  *identity[2] = 0;
-  hone_device_text(device, CL_DEVICE_NAME, identity[3]);
-  if (strstr(extensions, "cl_nv_device_attribute_query") != NULL) {
-    clGetDeviceInfo(device, NVIDIA_MAJOR, sizeof major, &major, NULL);
-    clGetDeviceInfo(device, NVIDIA_MINOR, sizeof minor, &minor, NULL);
-    snprintf(identity[2], HONE_NAME_BYTES, "SM%u.%u", major, minor);
-  } else if (strstr(extensions, "cl_amd_device_attribute_query") != NULL) {
-    hone_move_text(identity[2], identity[3]);
-    hone_device_text(device, AMD_BOARD_NAME, identity[3]);
-  } else if (strcmp(identity[1], "QUALCOMM") == 0 && strcmp(identity[0], "gpu") == 0) {
-    hone_device_text(device, CL_DEVICE_OPENCL_C_VERSION, identity[2]);
-  }
-  hone_plain_identity((type & CL_DEVICE_TYPE_CPU) != 0, identity[1], identity[2], identity[3]);
 }
 
 static inline int hone_rule_holds(const hone_rule* rule, const double* sizes) {
@@ -162,6 +137,7 @@ static inline int hone_rule_holds(const hone_rule* rule, const double* sizes) {
 typedef struct hone_walk {
   const hone_table* table;
   hone_attempt attempt;
+  double own_local_bytes;
   const hone_entry* met[5];
   int met_count;
 } hone_walk;
@@ -177,7 +153,8 @@ static inline int hone_offer(hone_walk* walk, int config, const hone_entry* sour
   }
   if (source != NULL && !ran_here && table->local_bytes[config] < 0) return 0;
   hone_attempt attempt = walk->attempt;
-  if (!ran_here) attempt.local_bytes -= hone_max(table->local_bytes[config], 0);
+  attempt.local_bytes =
+      ran_here ? walk->own_local_bytes : attempt.local_bytes - hone_max(table->local_bytes[config], 0);
   memset(attempt.tuned, 0, sizeof *attempt.tuned);
   table->describe(config, &attempt);
   return !attempt.failed;
@@ -204,41 +181,42 @@ static inline int hone_offer_entry(hone_walk* walk, const hone_entry* entry, int
   return 0;
 }
 
-static inline cl_int hone_choose(const hone_table* table, cl_device_id device, const double* sizes, hone_tuned* tuned) {
-  size_t max_group_size = 0, max_item_sizes[16] = {0};
-  cl_ulong local_bytes = 0;
-  cl_device_fp_config doubles = 0;
-  if (clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof max_group_size, &max_group_size, NULL) !=
-      CL_SUCCESS)
-    return CL_INVALID_DEVICE;
-  clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof max_item_sizes, max_item_sizes, NULL);
-  clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, NULL);
-  clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
-  if (table->needs_double && doubles == 0) return CL_INVALID_DEVICE;
-  const double group_size = hone_min((double)max_group_size, (double)max_item_sizes[0]);
-  hone_walk walk = {table, {sizes, group_size, (double)local_bytes, tuned, 0}, {NULL}, 0};
+/* Returns 0 if no configuration serves. It blanks the device's identity on the way. */
+static inline int hone_choose(const hone_table* table, hone_device* device, const double* sizes, hone_tuned* tuned) {
+  hone_walk walk = {
+      table, {sizes, device->max_group_size, device->local_bytes, tuned, 0}, device->own_local_bytes, {NULL}, 0};
   int is_tuned_device = 0;
-
-  char identity[4][HONE_NAME_BYTES];
-  hone_identify(device, identity);
-
   /* The device itself, and then ever wider groups. */
   for (int parts = 4; parts >= 0; --parts) {
-    if (parts < 4) *identity[parts] = 0;
+    if (parts < 4) *device->identity[parts] = 0;
     for (const hone_entry* entry = table->entries; entry != table->entries + table->entry_count; ++entry) {
       int same = 0;
-      while (same < 4 && strcmp(entry->identity[same], identity[same]) == 0) ++same;
+      while (same < 4 && strcmp(entry->identity[same], device->identity[same]) == 0) ++same;
       if (same < 4) continue;
       walk.met[walk.met_count++] = entry;
       is_tuned_device |= parts == 4 && entry->row_count > 0;
       if (!hone_offer_entry(&walk, entry, parts == 4)) break;
       tuned->is_tuned = 1;
-      return CL_SUCCESS;
+      return 1;
     }
   }
-  if (hone_offer(&walk, table->default_config, NULL, is_tuned_device)) return CL_SUCCESS;
+  if (hone_offer(&walk, table->default_config, NULL, is_tuned_device)) return 1;
   memset(tuned, 0, sizeof *tuned);
-  return CL_INVALID_VALUE;
+  return 0;
+}
+
+/* A name that was tuned tells all of the identity. Any other is taken for a GPU of the vendor that it implies. */
+static inline int hone_choose_for_name(const hone_table* table, const char* name, double max_group_size,
+                                       double local_bytes, const double* sizes, hone_tuned* tuned) {
+  hone_device device = {max_group_size, local_bytes, HUGE_VAL, {"gpu"}};
+  snprintf(device.identity[3], HONE_NAME_BYTES - HONE_NAME_GROWTH, "%s", name != NULL ? name : "");
+  hone_plain_identity(0, device.identity[1], device.identity[2], device.identity[3]);
+  for (const hone_entry* entry = table->entries; entry != table->entries + table->entry_count; ++entry) {
+    if (*entry->identity[3] == 0 || strcmp(entry->identity[3], device.identity[3]) != 0) continue;
+    for (int i = 0; i < 3; ++i) snprintf(device.identity[i], HONE_NAME_BYTES, "%s", entry->identity[i]);
+    break;
+  }
+  return hone_choose(table, &device, sizes, tuned) ? 0 : -1;
 }
 
 #endif

@@ -4,30 +4,23 @@
 #ifndef HONE_TUNED_V1
 #define HONE_TUNED_V1
 
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
-#endif
-#ifdef __APPLE__
-#include <OpenCL/cl.h>
-#else
-#include <CL/cl.h>
-#endif
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct hone_launch {
   const char* kernel;
-  /* For clEnqueueNDRangeKernel. The global size is a multiple of the local one. */
-  cl_uint dimensions;
+  /* For clEnqueueNDRangeKernel. The global size is a multiple of the local one, and CUDA's grid is their quotient. */
+  uint32_t dimensions;
   size_t global[3], local[3];
 } hone_launch;
 
 typedef struct hone_tuned {
   /* For clCreateProgramWithSource: the kernel's file, with those that it includes. */
-  cl_uint source_count;
+  uint32_t source_count;
   const char** sources;
-  /* For clBuildProgram. */
+  /* For clBuildProgram, or split at its blanks for NVRTC. */
   char options[4096];
-  cl_uint launch_count;
+  uint32_t launch_count;
   hone_launch launches[16];
   /* The value of each tuning parameter, in the spec's order. For a string, its place in the list of values. */
   double parameters[64];

@@ -94,6 +94,13 @@ std::string excerpt(std::string_view text, size_t limit) {
   return text.size() > limit ? result + "..." : result;
 }
 
+std::string first_complaint(std::string_view log) {
+  for (const std::string_view line : split(log, "\n")) {
+    if (contains(lower(line), "error")) return excerpt(line, 200);
+  }
+  return excerpt(log, 200);
+}
+
 std::string slug(std::string_view text) {
   std::string result;
   for (const char c : lower(text.substr(0, 80))) {

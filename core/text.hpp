@@ -52,6 +52,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 /// At most `limit` bytes on one line, with control characters and broken UTF-8 out of the way.
 std::string excerpt(std::string_view text, size_t limit = 60);
 
+/// The first line of a compiler's log that tells of an error, or else the log's beginning.
+std::string first_complaint(std::string_view log);
+
 /// Lower-case letters, digits and dashes, for use in a file name.
 std::string slug(std::string_view text);
 /// A slug that also tells apart names which differ only beyond ASCII.

@@ -11,7 +11,20 @@
 
 namespace hone::spec {
 
+namespace {
+
+// Reading a file of gigabytes would take longer than tuning.
+uint64_t hash_of_file(const Path& file) {
+  std::error_code absent;
+  const uintmax_t bytes = file_size(file, absent);
+  if (absent || bytes <= kMaxFileBytes) return stable_hash(read_file(file));
+  return stable_hash(formatted("{} {}", bytes, static_cast<int64_t>(last_write_time(file).time_since_epoch().count())));
+}
+
+}  // namespace
+
 bool mentions_local_memory(const Spec& spec) {
+  if (spec.language != Language::opencl) return spec.language == Language::cuda;
   std::string text = spec.tuned.source + ' ' + spec.tuned.options;
   for (const TuningParameter& parameter : spec.parameters) text += ' ' + join(parameter.words, " ");
   for (const Macro& macro : spec.macros) text += ' ' + macro.value.text();
@@ -30,7 +43,7 @@ Reference References::of(const Problem& problem) const {
   const auto add = [&](const Fill& fill) {
     if (!fill.is_file()) return;
     const Path file = file_for(*spec_, fill, problem);
-    if (!hashes_.contains(file)) hashes_.emplace(file, stable_hash(read_file(file)));
+    if (!hashes_.contains(file)) hashes_.emplace(file, hash_of_file(file));
     hashes += hex(hashes_.at(file));
   };
   try {

@@ -6,7 +6,7 @@
 #include "hone/hone.h"
 #include "kernels/gemm/routine.hpp"
 #include "kernels/steps/steps.hpp"
-#include "runtime/launcher.hpp"
+#include "runtime/opencl/launcher.hpp"
 
 namespace hone {
 

@@ -1,7 +1,7 @@
 #include "library/engine.hpp"
 
 #include "kernels/common/features.hpp"
-#include "runtime/probing.hpp"
+#include "runtime/opencl/probing.hpp"
 
 namespace hone {
 namespace {

@@ -13,7 +13,7 @@
 #include "library/call_log.hpp"
 #include "library/overlap.hpp"
 #include "library/substitutes.hpp"
-#include "runtime/launcher.hpp"
+#include "runtime/opencl/launcher.hpp"
 
 namespace hone {
 

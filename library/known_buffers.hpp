@@ -6,7 +6,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/opencl.hpp"
 
 namespace hone {
 

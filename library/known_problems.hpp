@@ -4,7 +4,7 @@
 
 #include "core/family.hpp"
 #include "library/call_tally.hpp"
-#include "runtime/launcher.hpp"
+#include "runtime/opencl/launcher.hpp"
 
 namespace hone {
 

@@ -8,7 +8,7 @@
 #include "library/api.hpp"
 #include "library/arguments.hpp"
 #include "library/tuning_job.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 struct hone_spec_s {
   std::shared_ptr<const hone::spec::Spec> spec;
@@ -43,6 +43,8 @@ void read_results(hone_spec_s& opened) {
 
 hone_spec opened_spec(const Path& file, spec::Texts texts, const char* database) {
   const auto read = std::make_shared<const spec::Spec>(spec::read_spec(file, std::move(texts)));
+  if (read->language != spec::Language::opencl)
+    refuse("{} is no OpenCL kernel. Look it up through the header of hone emit --spec", utf8(file));
   std::unique_ptr<hone_spec_s> opened(new hone_spec_s{
       read, spec::family_of(read), read->tuned.source.c_str(),
       database != nullptr ? UserDatabase{path_from_utf8(database), "hone_spec_open"} : process_database()});

@@ -1,6 +1,6 @@
 // The first half of a submission: collecting a call's schedules. submission_launch.cpp enqueues them.
 #include "library/submission.hpp"
-#include "runtime/rehearsal.hpp"
+#include "runtime/opencl/rehearsal.hpp"
 
 namespace hone {
 namespace {

@@ -1,7 +1,11 @@
 hone_component(runtime
-  SOURCES devices.cpp launcher.cpp opencl.cpp probing.cpp programs.cpp rehearsal.cpp
+  SOURCES opencl/devices.cpp opencl/launcher.cpp opencl/opencl.cpp opencl/probing.cpp opencl/programs.cpp
+          opencl/rehearsal.cpp
   USES hone_platform hone_opencl)
 if(HONE_LOAD_OPENCL)
-  target_sources(hone_runtime PRIVATE loaded_opencl.cpp)
+  target_sources(hone_runtime PRIVATE opencl/loaded_opencl.cpp)
   target_compile_definitions(hone_runtime PUBLIC HONE_LOAD_OPENCL)
 endif()
+
+# For users' kernels. It needs nothing of CUDA to build.
+hone_component(cuda SOURCES cuda/compiler.cpp cuda/driver.cpp USES hone_platform)

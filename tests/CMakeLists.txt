@@ -23,6 +23,9 @@ target_compile_options(hone_test_settings INTERFACE -O0)
 add_library(faulty_driver MODULE support/faulty_driver.cpp support/virtual_clock.cpp)
 target_link_libraries(faulty_driver PRIVATE hone_platform hone_opencl hone_test_settings ${CMAKE_DL_LIBS})
 
+add_library(mock_cuda MODULE support/mock_cuda.cpp)
+target_link_libraries(mock_cuda PRIVATE hone_platform hone_test_settings ${CMAKE_DL_LIBS})
+
 add_executable(hone-test-client support/client.cpp)
 target_link_libraries(hone-test-client PRIVATE hone hone_runtime hone_test_settings)
 

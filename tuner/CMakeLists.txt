@@ -21,6 +21,7 @@ hone_component(tuner
 hone_component(tuner_files SOURCES plan_reading.cpp search/replay.cpp USES hone_tuner hone_workload)
 
 hone_component(spec_tuning
-  SOURCES spec/backend.cpp spec/comparison.cpp spec/guarded_buffer.cpp spec/other_sizes.cpp spec/signature.cpp
-          spec/size_checks.cpp spec/target.cpp
-  USES hone_tuner)
+  SOURCES spec/backend.cpp spec/comparison.cpp spec/cuda_api.cpp spec/guarded_buffer.cpp spec/opencl_api.cpp
+          spec/other_sizes.cpp spec/runner_backend.cpp spec/signature.cpp spec/size_checks.cpp spec/target.cpp
+          spec/user_programs.cpp
+  USES hone_tuner hone_cuda)

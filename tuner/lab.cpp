@@ -359,7 +359,9 @@ void Lab::race(Task& task, const std::vector<Config>& configs, double seconds, b
                  .min_rounds = has_time_for_rounds ? 3U : 1U,
                  .queued_microseconds = task.best_microseconds,
                  .long_turns = long_turns};
-  const Reply reply = run(task, racing, options_.timeout_seconds + seconds);
+  // Each turn may be a run of a whole program.
+  const size_t slow_turns = options_.target->compiles_in_runner() ? racing.race.min_rounds * configs.size() : 1;
+  const Reply reply = run(task, racing, static_cast<double>(slow_turns) * options_.timeout_seconds + seconds);
   if (!reply.has_failed()) {
     for (size_t i = 0; i < configs.size(); ++i) confirm(task, configs[i], reply.times.medians[i]);
     task.trials->spread = to_significant_digits(reply.times.spread, 2);

@@ -1,6 +1,6 @@
 #include "tuner/opencl_backend.hpp"
 
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 namespace hone::tuner {
 namespace {

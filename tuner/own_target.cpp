@@ -1,6 +1,6 @@
 #include "tuner/own_target.hpp"
-#include "runtime/probing.hpp"
-#include "runtime/rehearsal.hpp"
+#include "runtime/opencl/probing.hpp"
+#include "runtime/opencl/rehearsal.hpp"
 #include "tuner/measure/speeds.hpp"
 #include "tuner/opencl_backend.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "clblast/dropin/checks.hpp"
 #include "clblast/dropin/real_clblast.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 namespace {
 

@@ -3,7 +3,7 @@
 
 #include "clblast/dropin/arguments.hpp"
 #include "clblast/dropin/shapes.hpp"
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/opencl.hpp"
 
 namespace hone::dropin::served {
 

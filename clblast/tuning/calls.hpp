@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/routine.hpp"
-#include "runtime/launcher.hpp"
+#include "runtime/opencl/launcher.hpp"
 
 namespace hone::tuner::clblast {
 

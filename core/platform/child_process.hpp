@@ -1,6 +1,8 @@
 // A child process and its parent, who exchange bytes over a private connection.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <map>
 #include <optional>
@@ -47,6 +49,34 @@ class ChildProcess {
 /// alone. No shell is involved. Throws if it cannot be started.
 ChildProcess::Ending run_in_foreground(const std::vector<std::string>& words,
                                        const std::map<std::string, std::string>& variables);
+
+/// Somebody else's program, with pipes to its standard input and output. Whatever ends a ChildProcess also ends the
+/// programs that it has started this way. It is killed when this is destroyed.
+class PipedProgram {
+ public:
+  /// Starts it in `folder`, with its standard error going to the file `errors`. No shell is involved.
+  PipedProgram(const std::vector<std::string>& words, const Path& folder, const Path& errors);
+  PipedProgram(const PipedProgram&) = delete;
+  ~PipedProgram();
+
+  /// If the program is dead, the next receive() shows it.
+  void send(std::string_view bytes) const { static_cast<void>(input_.write(bytes)); }
+  void close_input() { input_ = Descriptor(); }
+  /// Waits for some of its output. Empty at the end.
+  [[nodiscard]] std::string receive() const {
+    std::array<char, 4096> block{};
+    return {block.data(), static_cast<size_t>(std::max<ptrdiff_t>(output_.read(block), 0))};
+  }
+  ChildProcess::Ending wait();
+
+ private:
+#ifdef _WIN32
+  Descriptor process_;
+#else
+  int id_ = 0;
+#endif
+  Descriptor input_, output_;
+};
 
 /// The child's side. From now on the process ends when its parent does, even if it hangs.
 class ParentConnection {

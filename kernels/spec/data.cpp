@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <fstream>
 
 #include "core/error.hpp"
 #include "kernels/spec/defaults.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 // Random data repeats after this many elements, a prime.
 constexpr size_t kRandomPeriod = 1'000'003;
+constexpr uint64_t kMaxDataBytes = uint64_t{64} << 30U;
 
 Scope scope_of_lists(const Spec& spec, const Problem& problem) {
   Scope scope = scope_of(spec, {}, problem);
@@ -26,7 +28,7 @@ ArrayLayout layout_of(const Spec& spec, const Fill& fill, ElementType type, cons
     std::error_code failure;
     const size_t bytes = file_size(file, failure);
     if (failure) throw Error("{}: cannot be read: {}", utf8(file), failure.message());
-    if (bytes > kMaxFileBytes) throw Error("{}: is larger than the limit of 1 GiB", utf8(file));
+    if (bytes > kMaxDataBytes) throw Error("{}: is larger than the limit of {} GiB", utf8(file), kMaxDataBytes >> 30U);
     const ArrayLayout layout = fill.kind == Fill::Kind::npy_file
                                    ? npy_layout(file)
                                    : ArrayLayout{type, 0, static_cast<int64_t>(bytes / element_bytes(type))};
@@ -40,14 +42,16 @@ ArrayLayout layout_of(const Spec& spec, const Fill& fill, ElementType type, cons
 void read_elements(const Spec& spec, const Fill& fill, ElementType type, const Problem& problem,
                    std::span<std::byte> elements) {
   const ArrayLayout layout = layout_of(spec, fill, type, problem);
-  const std::string content = read_file(file_for(spec, fill, problem));
-  const auto stored = std::as_bytes(std::span(content)).subspan(std::min(layout.offset, content.size()));
+  std::ifstream file(file_for(spec, fill, problem), std::ios::binary);
+  const auto read_into = [&](std::span<std::byte> bytes) {
+    if (!file.seekg(static_cast<std::streamoff>(layout.offset))
+             .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
+      throw Error("{}: the file cannot be read, or has become shorter", fill.place);
+  };
+  if (layout.type == type) return read_into(elements);
   const size_t count = elements.size() / element_bytes(type);
-  if (stored.size() < count * element_bytes(layout.type)) throw Error("{}: the file has become shorter", fill.place);
-  if (layout.type == type) {
-    std::copy_n(stored.begin(), elements.size(), elements.begin());
-    return;
-  }
+  std::vector<std::byte> stored(count * element_bytes(layout.type));
+  read_into(stored);
   for (size_t i = 0; i < count; ++i) {
     const double value = decode(layout.type, &stored[i * element_bytes(layout.type)]).real();
     if (!precision_of(type) && std::abs(value) >= kExactIntegers)
@@ -131,6 +135,12 @@ int64_t element_count(const Spec& spec, const KernelArgument& argument, const Pr
   }
 }
 
+std::array<size_t, 3> image_sides(const Spec& spec, const Image& image, const Problem& problem) {
+  std::array<size_t, 3> sides = {1, 1, 1};
+  for (size_t i = 0; i < image.sides.size(); ++i) sides.at(i) = image.sides[i].count(scope_of_lists(spec, problem), 1);
+  return sides;
+}
+
 void fill_elements(const Spec& spec, const Fill& fill, ElementType type, const Problem& problem,
                    std::span<std::byte> elements) {
   if (fill.is_file()) return read_elements(spec, fill, type, problem, elements);
@@ -139,7 +149,8 @@ void fill_elements(const Spec& spec, const Fill& fill, ElementType type, const P
 }
 
 void check_problem(const Spec& spec, const Problem& problem) {
-  if (std::ranges::none_of(spec.arguments, &KernelArgument::is_checked))
+  const bool needs_output = spec.language != Language::runner && !spec.is_unchecked;
+  if (needs_output && std::ranges::none_of(spec.arguments, &KernelArgument::is_checked))
     throw Error("{}: KernelSpecification.Arguments: has no output to check, so a wrong kernel could win",
                 utf8(spec.file));
   const Scope scope = scope_of(spec, default_point(spec, problem), problem);

@@ -1,5 +1,6 @@
 #include "kernels/spec/family.hpp"
 
+#include "kernels/spec/commands.hpp"
 #include "kernels/spec/data.hpp"
 #include "kernels/spec/defaults.hpp"
 #include "kernels/spec/invocation.hpp"
@@ -85,7 +86,8 @@ class SpecSolver final : public Solver {
     const auto point = point_of(spec_, config);
     const auto invocation = point ? allowed_invocation(spec_, *point, problem) : std::nullopt;
     if (!invocation || !fits(device, spec_, spec_.tuned, *invocation)) return std::nullopt;
-    return schedule_of(spec_, spec_.tuned, source_, *invocation);
+    return spec_.language == Language::runner ? runner_schedule(*point, problem)
+                                              : schedule_of(spec_, spec_.tuned, source_, *invocation);
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& /*device*/, const Problem& /*problem*/) const override {
@@ -109,6 +111,17 @@ class SpecSolver final : public Solver {
   [[nodiscard]] const Point& usual() const { return usual_; }
 
  private:
+  // Its program is the build command, so that configurations share a build where they can.
+  [[nodiscard]] Schedule runner_schedule(const Point& point, const Problem& problem) const {
+    const Scope scope = scope_of(spec_, point, problem);
+    Launch launch{{{source_}, join(filled_words(spec_, spec_.runner.build, scope), "\n")}, spec_.name};
+    for (size_t slot = 0; slot < spec_.index_slot(); ++slot) {
+      const std::string text = scope[slot].is_string() ? scope[slot].string() : scope[slot].text();
+      launch.arguments.push_back(Argument::int64(static_cast<int64_t>(stable_hash(text))));
+    }
+    return {{std::move(launch)}};
+  }
+
   const Spec& spec_;
   Source source_;
   Point usual_;
@@ -133,18 +146,41 @@ std::string fingerprint(const Fill& fill) {
                    fill.generator ? fill.generator->text() : utf8(fill.file.filename()), fill.literal);
 }
 
+// Empty for a plain buffer or scalar.
+std::string passing_of(const KernelArgument& argument) {
+  std::string text;
+  for (const Member& member : argument.members)
+    text += formatted(" {} {} {}", member.offset, static_cast<int>(member.type), member.value.text());
+  if (argument.image) text += formatted(" image {} {}", argument.image->sides.size(), argument.image->is_normalized);
+  if (const Sampler& sampler = argument.sampler; argument.memory == KernelArgument::Memory::sampler)
+    text += formatted(" {} {} {}", static_cast<int>(sampler.addressing), sampler.has_normalized_coordinates,
+                      sampler.is_linear);
+  if (argument.symbol != KernelArgument::Symbol::no) text += " symbol " + argument.name;
+  return text;
+}
+
+// The program itself has another name on each machine.
+std::string portable_part(const Words& words) {
+  return words.empty() ? "" : "\ncommand " + join(std::span(words).subspan(1), "\n");
+}
+
 // The parameters' values and the conditions are left out, so that a wider space keeps its results.
 int version_of(const Spec& spec) {
   std::string text = fingerprint(spec.tuned) + (spec.reference ? fingerprint(*spec.reference) : "");
   for (const ProblemSize& size : spec.sizes) text += formatted("\n{}", size.name);
-  for (const Macro& macro : spec.macros) text += formatted("\n{}={}", macro.name, macro.value.text());
+  for (const Macro& macro : spec.macros)
+    text += macro.is_implied ? "" : formatted("\n{}={}", macro.name, macro.value.text());
   for (const KernelArgument& argument : spec.arguments) {
     text +=
         formatted("\n{} {} {} {} {} {} {}{}{}{}", static_cast<int>(argument.memory), static_cast<int>(argument.type),
                   argument.lanes, static_cast<int>(argument.access), argument.amount ? argument.amount->text() : "",
                   static_cast<int>(argument.tolerance.method), number_text(argument.tolerance.threshold),
                   fingerprint(argument.fill), argument.answer ? fingerprint(*argument.answer) : "", argument.literal);
+    text += passing_of(argument);
   }
+  if (spec.language != Language::opencl) text += formatted("\nlanguage {}", static_cast<int>(spec.language));
+  text += portable_part(spec.runner.command) + portable_part(spec.runner.build) + portable_part(spec.verifier);
+  text += spec.is_unchecked ? "\nunchecked" : "";
   return kFirstHashedVersion + static_cast<int>(stable_hash(text) % (INT32_MAX - kFirstHashedVersion));
 }
 

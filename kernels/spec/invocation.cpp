@@ -17,7 +17,8 @@ constexpr std::string_view kOpenClWords =
 
 std::string options_of(const Spec& spec, const Program& program, const Scope& scope) {
   std::string options = program.options;
-  for (size_t i = 0; i < spec.parameters.size(); ++i) options += macro_option(spec.parameters[i].name, scope[i]);
+  for (size_t i = 0; i < spec.parameters.size(); ++i)
+    options += macro_option(spec.language, spec.parameters[i].name, scope[i]);
   for (const Macro& macro : spec.macros) {
     if (macro.is_in_source) continue;
     Value value = macro.value.value(scope);
@@ -29,38 +30,44 @@ std::string options_of(const Spec& spec, const Program& program, const Scope& sc
     }
     if (value.is_string() && !fits_option(value.string()))
       macro.value.fail("the result has a quote, a backslash, a comment or a character beyond ASCII");
-    options += macro_option(macro.name, value);
+    options += macro_option(spec.language, macro.name, value);
   }
   if (options.size() > kMaxOptionBytes)
     throw Error("{}: the build options are longer than the limit of {} bytes", utf8(spec.file), kMaxOptionBytes);
   return options;
 }
 
-double argument_value(const KernelArgument& argument, const Scope& scope) {
-  if (argument.memory == ArgumentMemory::buffer) return 0;
-  if (!argument.literal.empty()) return number_for_literal(argument);
-  const Expression& amount = argument.amount.value();
-  if (argument.memory == ArgumentMemory::local)
-    return static_cast<double>(amount.count(scope, 1)) * static_cast<double>(argument.value_bytes());
-  const double value = amount.number(scope);
-  const bool is_inexact = !precision_of(argument.type) && std::abs(value) >= kExactIntegers;
-  if (is_inexact || !can_hold(argument.type, value))
-    amount.fail(formatted("the result {} does not fit the argument's type", value));
+double value_of_type(ElementType type, const Expression& expression, const Scope& scope) {
+  const double value = expression.number(scope);
+  const bool is_inexact = !precision_of(type) && std::abs(value) >= kExactIntegers;
+  if (is_inexact || !can_hold(type, value))
+    expression.fail(formatted("the result {} does not fit the argument's type", value));
   return value;
 }
 
-Argument scalar_argument(const KernelArgument& argument, double value) {
-  Argument scalar{Argument::Kind::scalar, argument.value_bytes()};
-  std::ranges::copy(std::as_bytes(std::span(argument.literal)), scalar.bytes.begin());
-  for (int64_t lane = 0; argument.literal.empty() && lane < argument.lanes; ++lane)
-    encode(argument.type, value, &scalar.bytes.at(lane * element_bytes(argument.type)));
+double argument_value(const KernelArgument& argument, const Scope& scope, int64_t least_local) {
+  if (argument.memory == ArgumentMemory::buffer || argument.memory == ArgumentMemory::sampler) return 0;
+  if (!argument.amount) return number_for_literal(argument);
+  if (argument.memory == ArgumentMemory::local)
+    return static_cast<double>(argument.amount->count(scope, least_local)) *
+           static_cast<double>(argument.value_bytes());
+  return value_of_type(argument.type, *argument.amount, scope);
+}
+
+// Of a large struct, a schedule has only the size and the first bytes.
+Argument scalar_argument(std::string_view bytes) {
+  Argument scalar{Argument::Kind::scalar, std::ssize(bytes)};
+  std::ranges::copy(std::as_bytes(std::span(bytes.substr(0, scalar.bytes.size()))), scalar.bytes.begin());
   return scalar;
 }
 
 }  // namespace
 
-std::string option_name(std::string_view macro) {
-  return std::ranges::count(split(kOpenClWords), macro) > 0 ? formatted("HONE_{}", macro) : std::string(macro);
+std::string option_name(Language language, std::string_view macro) {
+  // NVRTC's headers use every short word.
+  const bool is_taken = language == Language::cuda ||
+                        (language == Language::opencl && std::ranges::count(split(kOpenClWords), macro) > 0);
+  return is_taken ? formatted("HONE_{}", macro) : std::string(macro);
 }
 
 bool fits_option(std::string_view text) {
@@ -68,7 +75,7 @@ bool fits_option(std::string_view text) {
   return std::ranges::none_of(text, is_unsafe) && !contains(text, "//") && !contains(text, "/*");
 }
 
-std::string macro_option(std::string_view name, const Value& value) {
+std::string macro_option(Language language, std::string_view name, const Value& value) {
   constexpr std::string_view kNothing = "HONE_NOTHING";
   std::string text;
   for (const char c : value.is_string() ? value.string() : value.text()) {
@@ -77,13 +84,32 @@ std::string macro_option(std::string_view name, const Value& value) {
     if (c == ' ' && text.ends_with('/') && !text.ends_with("/**/")) text += kNothing;
     text += c == ' ' ? "/**/" : std::string(1, c);
   }
-  return formatted("{} -D{}={}", contains(text, kNothing) ? formatted(" -D{}=", kNothing) : "", option_name(name),
-                   text);
+  return formatted("{} -D{}={}", contains(text, kNothing) ? formatted(" -D{}=", kNothing) : "",
+                   option_name(language, name), text);
 }
 
 double number_for_literal(const KernelArgument& argument) {
   const auto* bytes = reinterpret_cast<const std::byte*>(argument.literal.data());
-  return argument.lanes == 1 && precision_of(argument.type) ? decode(argument.type, bytes).real() : std::nan("");
+  return argument.lanes == 1 && precision_of(argument.type) && !argument.literal.empty()
+             ? decode(argument.type, bytes).real()
+             : std::nan("");
+}
+
+std::string bytes_of_members(const KernelArgument& argument, const Scope& scope) {
+  std::string bytes(argument.value_bytes(), '\0');
+  for (const Member& member : argument.members)
+    encode(member.type, value_of_type(member.type, member.value, scope),
+           reinterpret_cast<std::byte*>(&bytes[member.offset]));
+  return bytes;
+}
+
+std::string scalar_bytes(const Spec& spec, const Invocation& invocation, size_t argument) {
+  const KernelArgument& described = spec.arguments[argument];
+  if (!described.amount) return described.members.empty() ? described.literal : invocation.structs.at(argument);
+  std::string bytes(described.value_bytes(), '\0');
+  for (size_t at = 0; at < bytes.size(); at += element_bytes(described.type))
+    encode(described.type, invocation.arguments[argument], reinterpret_cast<std::byte*>(&bytes[at]));
+  return bytes;
 }
 
 Slots slots_of_invocation(const Spec& spec) {
@@ -91,6 +117,7 @@ Slots slots_of_invocation(const Spec& spec) {
   for (const Macro& macro : spec.macros) slots |= macro.value.term()->slots;
   for (const KernelArgument& argument : spec.arguments) {
     if (argument.amount && argument.memory != ArgumentMemory::buffer) slots |= argument.amount->term()->slots;
+    for (const Member& member : argument.members) slots |= member.value.term()->slots;
   }
   for (const KernelLaunch& launch : spec.tuned.launches) {
     for (size_t i = 0; i < launch.groups.size(); ++i)
@@ -116,7 +143,10 @@ Scope scope_of(const Spec& spec, const Point& point, const Problem& problem) {
 
 Invocation invocation_of(const Spec& spec, const Program& program, const Scope& scope) {
   Invocation invocation{options_of(spec, program, scope)};
-  for (const KernelArgument& argument : spec.arguments) invocation.arguments.push_back(argument_value(argument, scope));
+  for (const KernelArgument& argument : spec.arguments) {
+    if (!argument.members.empty()) invocation.structs[invocation.arguments.size()] = bytes_of_members(argument, scope);
+    invocation.arguments.push_back(argument_value(argument, scope, spec.least_local_values()));
+  }
   for (const KernelLaunch& launch : program.launches) {
     Invocation::Grid& grid = invocation.grids.emplace_back();
     for (size_t i = 0; i < launch.groups.size(); ++i) {
@@ -156,10 +186,11 @@ Schedule schedule_of(const Spec& spec, const Program& program, const Source& sou
   int64_t buffers = 0;
   for (size_t i = 0; i < spec.arguments.size(); ++i) {
     const KernelArgument& argument = spec.arguments[i];
-    const double value = invocation.arguments[i];
-    arguments.push_back(argument.memory == ArgumentMemory::buffer  ? Argument::buffer(buffers++)
-                        : argument.memory == ArgumentMemory::local ? Argument::local(static_cast<int64_t>(value))
-                                                                   : scalar_argument(argument, value));
+    const auto local_bytes = argument.memory == ArgumentMemory::local ? invocation.arguments[i] : 0;
+    arguments.push_back(argument.memory == ArgumentMemory::buffer ? Argument::buffer(buffers++)
+                        : argument.memory == ArgumentMemory::scalar
+                            ? scalar_argument(scalar_bytes(spec, invocation, i))
+                            : Argument::local(static_cast<int64_t>(local_bytes)));
   }
   Schedule schedule;
   for (size_t i = 0; i < program.launches.size(); ++i) {

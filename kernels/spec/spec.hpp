@@ -13,6 +13,9 @@ namespace hone::spec {
 inline constexpr size_t kMaxParameters = 64, kMaxSizes = 8, kMaxArguments = 64, kMaxLaunches = 16;
 inline constexpr size_t kMaxOptionBytes = 4095;
 
+/// What runs the kernel.
+enum class Language : uint8_t { opencl, cuda, runner };
+
 struct TuningParameter {
   std::string name;
   /// Numbers are in ascending order.
@@ -71,8 +74,32 @@ constexpr double rounding_allowance(ElementType type) {
   return type == ElementType::f16 ? 1e-2 : type == ElementType::f32 ? 1e-4 : type == ElementType::f64 ? 1e-10 : 0;
 }
 
+/// A part of a struct, or a lane of a vector, that is passed by value.
+struct Member {
+  size_t offset;
+  ElementType type;
+  Expression value;
+};
+
+/// A buffer that the kernel gets as an image.
+struct Image {
+  /// In texels. With one, it is an image over a buffer.
+  std::vector<Expression> sides;
+  /// Whether its integers are read as reals up to 1.
+  bool is_normalized = false;
+};
+
+struct Sampler {
+  enum class Addressing : uint8_t { none, clamp_to_edge, clamp, repeat, mirrored_repeat };
+
+  Addressing addressing = Addressing::clamp;
+  bool has_normalized_coordinates = false, is_linear = false;
+};
+
 struct KernelArgument {
-  enum class Memory : uint8_t { scalar, buffer, local };
+  enum class Memory : uint8_t { scalar, buffer, local, sampler };
+  /// Whether a buffer fills the variable of its name in a CUDA program.
+  enum class Symbol : uint8_t { no, only, also };
 
   /// Its place in the list, if the file gives no name.
   std::string name;
@@ -88,6 +115,11 @@ struct KernelArgument {
   Tolerance tolerance = {};
   /// The bytes of a scalar that is no expression, such as a struct or an infinity.
   std::string literal = {};
+  /// Those of a scalar whose bytes depend on the problem or the configuration.
+  std::vector<Member> members = {};
+  std::optional<Image> image = {};
+  Sampler sampler = {};
+  Symbol symbol = Symbol::no;
 
   [[nodiscard]] int64_t value_bytes() const { return lanes * static_cast<int64_t>(element_bytes(type)); }
   [[nodiscard]] bool is_checked() const { return tolerance.method != Tolerance::Method::none; }
@@ -116,6 +148,18 @@ struct Macro {
   Expression value;
   /// Whether the source defines it, as no build option could carry its text.
   bool is_in_source = false;
+  /// Whether it only tells what the launch implies, and so is no part of the version.
+  bool is_implied = false;
+};
+
+/// The words of a command, which may name parameters and sizes in braces.
+using Words = std::vector<std::string>;
+
+/// A program of the user's that runs, times and checks a configuration.
+struct Runner {
+  Words command, build;
+  /// Whether one process answers many requests.
+  bool is_persistent = false;
 };
 
 struct Budget {
@@ -133,6 +177,7 @@ struct Spec {
   std::vector<std::string> notes;
 
   std::string name;
+  Language language = Language::opencl;
   std::vector<TuningParameter> parameters;
   std::vector<ProblemSize> sizes;
   std::vector<Expression> conditions;
@@ -142,17 +187,27 @@ struct Spec {
   std::optional<Program> reference;
   std::optional<Expression> flops, bytes;
   Budget budget;
+  /// For Language::runner, whose `tuned` has only a version.
+  Runner runner;
+  /// A program that judges the outputs, in place of answers. May be empty.
+  Words verifier;
+  /// Whether the outputs are not checked, as the parameters change them by design.
+  bool is_unchecked = false;
+  /// The calls that time a candidate; 0 leaves that to the noise.
+  int64_t iterations = 0;
 
   [[nodiscard]] size_t size_slot(size_t size) const { return parameters.size() + size; }
   [[nodiscard]] size_t index_slot() const { return size_slot(sizes.size()); }
   [[nodiscard]] bool depends_on_sizes(const Term& term) const { return (term.slots >> size_slot(0)).any(); }
+  /// OpenCL refuses an empty array in local memory.
+  [[nodiscard]] int64_t least_local_values() const { return language == Language::opencl ? 1 : 0; }
   /// What its results are filed under.
   [[nodiscard]] Precision precision() const {
     return std::ranges::count(arguments, ElementType::f64, &KernelArgument::type) > 0 ? Precision::f64 : Precision::f32;
   }
   /// Whether some output has no answer but that of the default configuration.
   [[nodiscard]] bool is_own_reference() const {
-    return !reference && std::ranges::any_of(arguments, [](const KernelArgument& argument) {
+    return !reference && verifier.empty() && std::ranges::any_of(arguments, [](const KernelArgument& argument) {
       return argument.is_checked() && !argument.answer;
     });
   }

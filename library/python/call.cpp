@@ -1,7 +1,7 @@
 #include "library/python/call.hpp"
 
 #include "library/python/in_use.hpp"
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/opencl.hpp"
 
 namespace hone::python {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <mutex>
 
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/opencl.hpp"
 
 namespace hone::python {
 namespace {

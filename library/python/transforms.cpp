@@ -7,7 +7,7 @@
 #include <map>
 
 #include "library/python/call.hpp"
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/opencl.hpp"
 
 namespace hone::python {
 namespace {

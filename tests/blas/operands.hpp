@@ -2,7 +2,7 @@
 
 #include <hone/hone.hpp>
 
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 #include "tests/support/support.hpp"
 
 namespace hone::test {

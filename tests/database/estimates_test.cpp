@@ -4,7 +4,7 @@
 #include "database/selector.hpp"
 #include "database/store.hpp"
 #include "kernels/catalogue.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/support.hpp"
 #include "tuner/measure/speeds.hpp"

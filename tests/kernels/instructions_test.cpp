@@ -1,6 +1,6 @@
 #include "kernels/instructions/instructions.hpp"
 
-#include "runtime/probing.hpp"
+#include "runtime/opencl/probing.hpp"
 #include "tests/kernels/kernel_bench.hpp"
 
 namespace hone::test {

@@ -2,7 +2,7 @@
 
 #include "kernels/common/features.hpp"
 #include "kernels/sources.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 #include "tests/sources.hpp"
 #include "tests/support/support.hpp"
 #include "tuner/measure/reference_check.hpp"

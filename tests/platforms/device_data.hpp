@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 namespace hone::test {
 

@@ -1,3 +1,5 @@
+import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -5,7 +7,9 @@ from pathlib import Path
 import hone
 import numpy as np
 import pyopencl as cl
+import pyopencl.cltypes
 import pytest
+from hone.file_utils import store_output_file
 
 # With three steps it is wrong.
 SOURCE = """
@@ -110,3 +114,85 @@ def test_tune_overwrites_neither_a_parameter_nor_a_file(tmp_path: Path) -> None:
     with pytest.raises(hone.Error, match="not written by"):
         hone.tune("add", SOURCE, 1000, ARGUMENTS, {"steps": [1]}, out=tmp_path)
     assert (tmp_path / "spec.json").read_text() == "mine"
+
+
+def test_functions_give_the_source_the_sizes_and_the_verdict(tmp_path: Path) -> None:
+    def source(p: dict[str, int]) -> str:
+        return f"""kernel void total(global float* sums, global const float* x) {{
+          if (get_local_id(0) > 0) return;
+          sums[get_group_id(0)] = 0;
+          #pragma unroll loop_unroll_factor
+          for (int i = get_group_id(0); i < {1000 - p["lost"]} * block_size_y; i += STRIDE)
+            sums[get_group_id(0)] += x[i];
+        }}"""
+
+    parameters = {"block_size_x": [2], "groups": [1, 4], "lost": [0, 300], "loop_unroll_factor": [0]}
+    results, run = hone.tune_kernel(
+        "total",
+        source,
+        lambda p: (p["groups"] * 6, 1),
+        [np.zeros(4, np.float32), A],
+        parameters,
+        grid_div_x=lambda p: 3 * p["block_size_x"],
+        answer=[A.sum(), None],
+        verify=lambda answer, result, atol: np.isclose(answer[0], result[0].sum(), atol=1e-3),
+        defines={"STRIDE": lambda p: p["groups"]},
+        lang="OpenCL",
+        iterations=3,
+        strategy="brute_force",
+        metrics={"rate": lambda p: p["groups"] / 1e3, "twice": "2 * rate"},
+        objective="twice",
+        objective_higher_is_better=True,
+        cache=tmp_path / "cache.json",
+        quiet=True,
+    )
+    assert [(row["groups"], row["lost"], row["twice"]) for row in results] == [(4, 0, 0.008), (1, 0, 0.002)]
+    assert [row["lost"] for row in run["failed"]] == [300, 300]
+    assert json.loads((tmp_path / "cache.json").read_text())["cache"]["2,4,0,0"]["time"] == results[0]["time"]
+    store_output_file(tmp_path / "t4", results, parameters)
+    assert json.loads((tmp_path / "t4.json").read_text())["results"][0]["configuration"]["groups"] == 4
+
+
+def test_run_kernel_returns_the_arguments_and_takes_structs_and_vectors() -> None:
+    source = """typedef struct { short shift; float factor; } Scaling;
+    kernel void k(global float2* y, Scaling s, float4 v) { y[get_global_id(0)] = s.shift + s.factor * v.zw * step; }"""
+    scaling = np.array((3, 2), np.dtype([("shift", "i2"), ("factor", "f4")], align=True))[()]
+    y = np.zeros((2, 4), cl.cltypes.float2)
+    given = [y, scaling, cl.cltypes.make_float4(0, 0, 1, 2)]
+    results = hone.run_kernel("k", source, 8, given, {"block_size_x": 4, "step": 10})
+    assert results[0].shape == y.shape and (results[0]["x"] == 23).all() and (results[0]["y"] == 43).all()
+    with pytest.raises(hone.Error, match="past the end"):
+        hone.run_kernel("k", source, 12, given, {"block_size_x": 4, "step": 10})
+
+
+def test_outputs_go_unchecked_only_on_request() -> None:
+    source = "kernel void k(global float* y) { y[get_global_id(0)] = width; }"
+    call = ("k", source, 8, [np.zeros(8, np.float32)], {"block_size_x": [8], "width": [1, 2]})
+    assert len(hone.tune(*call, **OPTIONS)[0]) == 1
+    assert len(hone.tune(*call, check=False, **OPTIONS)[0]) == 2
+    for feature, value in {"observers": [object()], "strategy": "nsga2", "lang": "HIP"}.items():
+        with pytest.raises(NotImplementedError, match=feature):
+            hone.tune(*call, **{feature: value})
+
+
+def test_a_function_is_the_runner(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> None:
+    def measure(tile: int, fused: bool, n: int) -> dict[str, object]:
+        print('{"time_us": 0.001, "correct": true}')
+        if tile == 5:
+            os._exit(3)
+        if tile == 6:
+            raise MemoryError("too large")
+        verdict = {} if tile == 7 else {"correct": np.bool_(tile != 8)}
+        return {
+            "time_us": n + 2 * (tile < 5) * (1 + abs(tile - 3)) + (fused is not True),
+            "device": "Abacus",
+            **verdict,
+        }
+
+    monkeypatch.setenv("OCL_ICD_VENDORS", str(tmp_path))
+    parameters = {"tile": range(2, 9), "fused": [False, True]}
+    results, run = hone.tune_function(
+        measure, parameters, "fused or tile < 4", sizes={"n": 10}, budget=3600, timeout=600, quiet=True
+    )
+    assert results[0] == {"tile": 3, "fused": True, "time": 0.012} and run["device_name"] == "Abacus"
+    assert sorted(row["tile"] for row in run["failed"]) == [5, 6, 7, 8]

@@ -1,6 +1,6 @@
-#include "runtime/launcher.hpp"
+#include "runtime/opencl/launcher.hpp"
 
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 #include "tests/support/support.hpp"
 
 namespace hone::test {

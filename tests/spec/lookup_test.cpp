@@ -1,7 +1,7 @@
 #include "codegen/expression_code.hpp"
 #include "database/store.hpp"
 #include "kernels/spec/family.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 #include "tests/spec/random_expressions.hpp"
 #include "tests/spec/specs.hpp"
 

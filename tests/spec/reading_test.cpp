@@ -93,7 +93,7 @@ TEST_CASE_FIXTURE(MistakeBox, "a mistake names the file, the key and the cause")
   const std::string parameter = "/ConfigurationSpace/TuningParameters/0/";
   const std::string kernel = "/KernelSpecification/";
   const std::vector<std::tuple<std::string, Json, std::string>> cases = {
-      {kernel + "Language", "CUDA", "Language: is CUDA, and Hone tunes only OpenCL kernels"},
+      {kernel + "Language", "HIP", "Language: is HIP, and Hone itself runs OpenCL and CUDA"},
       {kernel + "KernelFile", "absent.cl", "absent.cl: cannot be read"},
       {kernel + "KernelName", "scael", "KernelName: there is no 'scael' in"},
       {kernel + "GlobalSize/X", "m", "GlobalSize.X: in 'm', 'm' is not defined. Known here: VARIANT, n"},

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 int main() try {
   using namespace clblast;

@@ -8,7 +8,7 @@
 #include <latch>
 #include <thread>
 
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 namespace {
 

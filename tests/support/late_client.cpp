@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 namespace {
 

@@ -5,7 +5,7 @@
 
 #include "core/platform/files.hpp"
 #include "core/text.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 
 int main(int argc, char** argv) try {
   using namespace hone;

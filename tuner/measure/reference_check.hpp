@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/routine.hpp"
-#include "runtime/launcher.hpp"
+#include "runtime/opencl/launcher.hpp"
 #include "tuner/measure/verdict.hpp"
 
 namespace hone::tuner {

@@ -1,7 +1,7 @@
 #include "tuner/measure/speeds.hpp"
 
 #include "kernels/speeds/benchmarks.hpp"
-#include "runtime/launcher.hpp"
+#include "runtime/opencl/launcher.hpp"
 #include "tuner/measure/timing.hpp"
 
 namespace hone::tuner {

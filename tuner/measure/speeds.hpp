@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/device.hpp"
-#include "runtime/programs.hpp"
+#include "runtime/opencl/programs.hpp"
 
 namespace hone::tuner {
 

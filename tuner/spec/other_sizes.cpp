@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "kernels/spec/commands.hpp"
 #include "kernels/spec/data.hpp"
 #include "kernels/spec/invocation.hpp"
 
@@ -21,6 +22,11 @@ constexpr int64_t kLongestScan = 4096;
 constexpr double kAffordableBytes = 32 << 20;
 
 double bytes_of(const Spec& spec, const Problem& problem) {
+  // What a Runner allocates is unknown, so the product of the sizes stands for it.
+  if (spec.language == Language::runner)
+    return std::accumulate(problem.values.begin(), problem.values.begin() + std::ssize(spec.sizes),
+                           double{sizeof(double)},
+                           [](double product, int64_t size) { return product * static_cast<double>(size); });
   double bytes = 0;
   for (const KernelArgument& argument : spec.arguments) {
     if (argument.memory == KernelArgument::Memory::buffer)
@@ -30,11 +36,23 @@ double bytes_of(const Spec& spec, const Problem& problem) {
   return bytes;
 }
 
+// Whether each side is one that any device takes, or that this one has taken.
+bool has_usual_images(const Spec& spec, const Problem& problem, const Problem& tuned) {
+  static constexpr size_t kUsualSide = 2048;
+  return std::ranges::all_of(spec.arguments, [&](const KernelArgument& argument) {
+    return !argument.image ||
+           std::ranges::equal(image_sides(spec, *argument.image, problem), image_sides(spec, *argument.image, tuned),
+                              [](size_t side, size_t taken) { return side <= std::max(kUsualSide, taken); });
+  });
+}
+
 }  // namespace
 
 bool compiles_for_each_size(const Spec& spec) {
-  return std::ranges::any_of(spec.macros,
-                             [&](const Macro& macro) { return spec.depends_on_sizes(*macro.value.term()); });
+  const auto is_built_in = [&](const ProblemSize& size) { return mentions(spec.runner.build, size.name); };
+  return std::ranges::any_of(spec.sizes, is_built_in) || std::ranges::any_of(spec.macros, [&](const Macro& macro) {
+           return spec.depends_on_sizes(*macro.value.term());
+         });
 }
 
 bool has_data_for_any_size(const Spec& spec) {
@@ -64,7 +82,8 @@ std::vector<Problem> awkward_problems(const Spec& spec, const Problem& like) {
 
 bool OtherSizes::allows(const Problem& problem) const {
   try {
-    return allowed_invocation(spec_, point_, problem) && bytes_of(spec_, problem) > 0;
+    return allowed_invocation(spec_, point_, problem) && bytes_of(spec_, problem) > 0 &&
+           has_usual_images(spec_, problem, tuned_);
   } catch (const Error&) {
     return false;
   }
@@ -128,7 +147,8 @@ std::vector<Problem> OtherSizes::growing(size_t axis) const {
     wanted[axis] = size;
     if (size > tuned_[axis]) add_near(problems, wanted, 1);
   }
-  if (compiles_for_each_size(spec_)) problems.resize(std::min<size_t>(problems.size(), 1));
+  if (compiles_for_each_size(spec_) || spec_.language == Language::runner)
+    problems.resize(std::min<size_t>(problems.size(), 1));
   return problems;
 }
 

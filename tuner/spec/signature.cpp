@@ -7,13 +7,6 @@ namespace {
 
 using Memory = KernelArgument::Memory;
 
-cl::Kernel kernel_of(Programs& programs, const ProgramSource& source, std::string_view name) {
-  cl_int status = CL_SUCCESS;
-  cl::Kernel kernel(*programs.get(source), std::string(name).c_str(), &status);
-  check(status, formatted("find the kernel {}", name));
-  return kernel;
-}
-
 struct Declared {
   std::string name, type;
   Memory memory;
@@ -46,9 +39,14 @@ std::optional<ElementType> element_type(std::string_view type) {
 
 // Empty if the argument suits the declaration, as far as that shows.
 std::string mismatch(const Declared& wanted, const KernelArgument& given) {
-  if (wanted.type.starts_with("image") || wanted.type == "sampler_t") return "Hone does not pass images or samplers";
-  constexpr std::array kMemories = {"a Scalar", "a Vector", "Local"};
-  if (wanted.memory != given.memory)
+  if (given.image) {
+    constexpr std::array kImages = {"image1d_buffer_t", "image2d_t", "image3d_t"};
+    const std::string_view type = kImages.at(given.image->sides.size() - 1);
+    return contains(wanted.type, type) ? "" : formatted("the spec's is an {}", type);
+  }
+  constexpr std::array kMemories = {"a Scalar", "a Vector", "Local", "a Sampler"};
+  const bool is_image = contains(wanted.type, "image") && wanted.type.ends_with("_t");
+  if (is_image || (wanted.type == "sampler_t" ? Memory::sampler : wanted.memory) != given.memory)
     return formatted("the spec's is {}", kMemories.at(static_cast<size_t>(given.memory)));
   const auto type = element_type(wanted.type);
   const bool is_bytes = given.type == ElementType::u8 && given.lanes > 1;
@@ -76,7 +74,7 @@ void check_signature(cl::Kernel kernel, const Spec& spec, const KernelLaunch& la
     const KernelArgument& argument = spec.arguments[launch.arguments[i]];
     const auto wanted = declared(kernel, i);
     std::string fault = wanted ? mismatch(*wanted, argument) : "";
-    const std::array<std::byte, sizeof Argument::bytes> zeros{};
+    const std::vector<std::byte> zeros(argument.value_bytes());
     if (fault.empty() && argument.memory == Memory::scalar &&
         kernel.setArg(i, static_cast<size_t>(argument.value_bytes()), zeros.data()) != CL_SUCCESS)
       fault = formatted("it does not take the spec's {}", counted(argument.value_bytes(), "byte"));
@@ -88,12 +86,19 @@ void check_signature(cl::Kernel kernel, const Spec& spec, const KernelLaunch& la
 
 }  // namespace
 
-void check_signatures(Programs& programs, const Spec& spec, const Program& program, const Schedule& schedule) {
+cl::Kernel kernel_of(Programs& programs, const ProgramSource& source, std::string_view name) {
+  cl_int status = CL_SUCCESS;
+  cl::Kernel kernel(*programs.get(source), std::string(name).c_str(), &status);
+  check(status, formatted("find the kernel {}", name));
+  return kernel;
+}
+
+void check_signatures(Programs& programs, const Spec& spec, const Program& program, ProgramSource source) {
   bool lacks_types = false;
-  for (size_t i = 0; i < schedule.launches.size(); ++i) {
-    const cl::Kernel kernel = kernel_of(programs, schedule.launches[i].program, schedule.launches[i].kernel);
-    check_signature(kernel, spec, program.launches[i]);
-    lacks_types = lacks_types || (!program.launches[i].arguments.empty() && !declared(kernel, 0));
+  for (const KernelLaunch& launch : program.launches) {
+    const cl::Kernel kernel = kernel_of(programs, source, launch.kernel);
+    check_signature(kernel, spec, launch);
+    lacks_types = lacks_types || (!launch.arguments.empty() && !declared(kernel, 0));
   }
   // Some drivers tell types only for a program that they have just compiled with an option. One such has to do.
   std::string key = "signatures " + program.source;
@@ -101,20 +106,10 @@ void check_signatures(Programs& programs, const Spec& spec, const Program& progr
     key += formatted(" {} {} {}", static_cast<int>(argument.memory), static_cast<int>(argument.type), argument.lanes);
   if (!lacks_types || programs.cache().find(key)) return;
   Programs uncached(programs.context(), programs.device(), DiskCache({}));
-  ProgramSource source = schedule.launches.front().program;
   source.options += " -cl-kernel-arg-info";
   for (const KernelLaunch& launch : program.launches)
     check_signature(kernel_of(uncached, source, launch.kernel), spec, launch);
   programs.cache().keep(key, "checked");
-}
-
-int64_t static_local_bytes(Programs& programs, const Schedule& schedule) {
-  cl_ulong most = 0;
-  for (const Launch& launch : schedule.launches) {
-    const cl::Kernel kernel = kernel_of(programs, launch.program, launch.kernel);
-    most = std::max(most, kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(programs.device()));
-  }
-  return static_cast<int64_t>(most);
 }
 
 }  // namespace hone::spec

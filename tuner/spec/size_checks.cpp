@@ -29,6 +29,10 @@ constexpr double kPatienceSeconds = 5, kPatienceCalls = 100;
 constexpr std::array<std::pair<int64_t, int64_t>, 3> kCommonLimits = {
     {{1024, 48 << 10}, {256, 32 << 10}, {128, 16 << 10}}};
 
+bool can_check_other_sizes(const Spec& spec) {
+  return !spec.sizes.empty() && !spec.is_unchecked && has_data_for_any_size(spec);
+}
+
 class SizeChecker {
  public:
   SizeChecker(tuner::Lab& lab, const Spec& spec, double deadline)
@@ -36,7 +40,7 @@ class SizeChecker {
         spec_(spec),
         deadline_(deadline),
         default_(config_at(spec, default_point(spec))),
-        can_check_(!spec.sizes.empty() && has_data_for_any_size(spec)),
+        can_check_(can_check_other_sizes(spec)),
         has_local_memory_(mentions_local_memory(spec)) {}
 
   void cover(Task& task) {
@@ -88,13 +92,16 @@ class SizeChecker {
                                [&](const Problem& problem) { return allows(task, problem, config); });
   }
 
-  // The confirmed ones first, each kind by its time.
+  // The winner, and then the others by their times.
   [[nodiscard]] static std::vector<std::pair<Config, Outcome>> ranking(const Task& task) {
     std::vector<std::pair<Config, Outcome>> order;
     for (const auto& [text, outcome] : task.trials->outcomes) {
       if (outcome.has_time()) order.emplace_back(Config::parse(text), outcome);
     }
-    std::ranges::stable_sort(order, {}, [](const auto& each) -> const Outcome& { return each.second; });
+    const auto* best = task.trials->winner();
+    const Config winner = best != nullptr ? Config::parse(best->first) : Config();
+    std::ranges::stable_sort(
+        order, {}, [&](const auto& each) { return std::pair(each.first != winner, each.second.microseconds); });
     return order;
   }
 
@@ -176,7 +183,8 @@ class SizeChecker {
     const double usual = tuned.trials->outcomes.at(config.text()).microseconds;
     tuner::Request timing = lab_.request(Operation::time, task.family(), task.problem, {config});
     timing.rival_microseconds = 0;
-    const Reply reply = lab_.ask(task, timing, kPatienceSeconds + kPatienceCalls * 1e-6 * usual);
+    const Reply reply = lab_.ask(
+        task, timing, spec_.language == Language::runner ? HUGE_VAL : kPatienceSeconds + kPatienceCalls * 1e-6 * usual);
     if (!reply.has_failed()) return {Finding::right, reply.times.medians[0]};
     // The user's tolerance is meant for the user's sizes, and rounding errors grow with them.
     if (is_larger && reply.failure.is_rounding) return {Finding::right, HUGE_VAL};
@@ -249,6 +257,7 @@ class SizeChecker {
                            failed ? "it fails at others. A condition can tell Hone which sizes it needs"
                            : failed_.contains(default_.text())
                                ? "the default fails at others. A condition can tell Hone which sizes they need"
+                           : spec_.is_unchecked         ? "the spec is Unchecked"
                            : !can_check_                ? "the data in files does not let Hone check it at others"
                            : lab_.seconds() > deadline_ ? "the budget left no time to check it at others"
                                                         : "Hone could not check it at all the others that it tried"));
@@ -278,12 +287,18 @@ void check_at_other_sizes(tuner::Lab& lab, const Spec& spec, std::span<Task> tas
 }
 
 double size_check_seconds(const tuner::Lab& lab, const Spec& spec) {
-  if (spec.sizes.empty() || !has_data_for_any_size(spec)) return 0;
+  // A Runner's every measurement may start a program, which its times do not show. That holds for the race too.
+  constexpr double kRunsOfARace = 16, kRunsOfChecks = 80;
+  const tuner::LabStatistics& counts = lab.statistics();
+  const double run =
+      spec.language == Language::runner ? counts.running_seconds / static_cast<double>(counts.timed + 1) : 0;
+  if (!can_check_other_sizes(spec)) return kRunsOfARace * run;
   constexpr double kSecondsOfChecks = 1, kSizesCompiled = 6;
   const tuner::Builds& builds = lab.builds();
   const double rounds = std::ceil(kSizesCompiled / static_cast<double>(builds.builders())) * (kFinalists + 1) +
                         (spec.reference ? kSizesCompiled : 0);
-  return kSecondsOfChecks + (compiles_for_each_size(spec) ? rounds * builds.mean_seconds() : 0);
+  return kSecondsOfChecks + (kRunsOfARace + kRunsOfChecks) * run +
+         (compiles_for_each_size(spec) ? rounds * builds.mean_seconds() : 0);
 }
 
 }  // namespace hone::spec

@@ -2,6 +2,7 @@
 
 #include "database/spec_references.hpp"
 #include "kernels/spec/spec.hpp"
+#include "tuner/lab.hpp"
 #include "tuner/own_target.hpp"
 
 namespace hone::spec {
@@ -17,10 +18,14 @@ class SpecTarget final : public tuner::OwnTarget {
 
   [[nodiscard]] const Spec& spec() const { return *spec_; }
   [[nodiscard]] const Family& family() const { return family_; }
+  /// Comes before any run. A Runner's device is known only from its replies, so this has a worker get one.
+  void identify_device(tuner::LabOptions options, const Problem& problem);
 
   [[nodiscard]] std::string_view name() const override { return kName; }
   [[nodiscard]] std::span<const Family> families() const override { return {&family_, 1}; }
   [[nodiscard]] Json worker_briefing() const override;
+  [[nodiscard]] std::map<std::string, std::string> worker_environment() const override;
+  [[nodiscard]] bool compiles_in_runner() const override { return has_runner(); }
   [[nodiscard]] Answers answers() const override;
   [[nodiscard]] std::unique_ptr<tuner::Backend> open(std::string_view device, const DiskCache& cache) const override;
   [[nodiscard]] Reference reference(const Problem& problem) const override { return references_.of(problem); }
@@ -32,9 +37,12 @@ class SpecTarget final : public tuner::OwnTarget {
   void label_results(Results& results, const Device& device) const override;
 
  private:
+  [[nodiscard]] bool has_runner() const { return spec_->language == Language::runner; }
+
   std::shared_ptr<const Spec> spec_;
   Family family_;
   References references_;
+  Device runners_device_;
 };
 
 }  // namespace hone::spec

@@ -35,6 +35,13 @@ class OutOfMemory : public Error {
   using Error::Error;
 };
 
+/// A candidate's failure whose cause the back end knows, such as "crash".
+class Rejection : public Error {
+ public:
+  Rejection(std::string_view why, std::string_view detail) : Error(detail), cause(why) {}
+  std::string_view cause;
+};
+
 /// How a worker builds, checks and runs one target's kernels on one device.
 class Backend {
  public:
@@ -64,6 +71,12 @@ class Backend {
   /// Valid until another problem is checked or timed.
   virtual Timed timed(const Candidate& candidate) = 0;
 
+  /// Its time in the search, after check_sample() has taken `first`. A clear loser to `rival` needs no precise one.
+  virtual double search_time(const Candidate& candidate, double first, double rival) {
+    return time_adaptively(timed(candidate), first, rival);
+  }
+  /// Where only running a candidate tells which device this is.
+  virtual Device identify(const Candidate& /*candidate*/) { return device(); }
   /// What the target runs without tuning, if only it knows.
   virtual std::optional<Config> current(const Family& /*family*/, Precision /*precision*/) { return std::nullopt; }
 };

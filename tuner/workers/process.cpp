@@ -58,7 +58,7 @@ const Reply& WorkerProcess::start() {
   if (welcome_.has_failed()) {
     stop();
     const std::string& detail = welcome_.failure.detail;
-    throw Error(welcome_.failure.cause == "launch" ? detail : "the OpenCL driver does not start: " + detail);
+    throw Error(welcome_.failure.cause == "launch" ? detail : "the device's driver does not start: " + detail);
   }
   return welcome_;
 }

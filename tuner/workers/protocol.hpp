@@ -19,6 +19,7 @@ inline constexpr std::string_view kNoWorker = "worker";
 enum class Operation : uint8_t {
   devices,      ///< lists them
   open,         ///< chooses one, and a target
+  identify,     ///< runs a candidate to learn which device that is
   probe,        ///< tries a vendor's feature
   speeds,       ///< measures them
   build,        ///< compiles a program

@@ -2,7 +2,7 @@
 
 #include "core/platform/child_process.hpp"
 #include "core/platform/own_process.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 #include "tuner/measure/timing.hpp"
 #include "tuner/workers/backend.hpp"
 #include "tuner/workers/protocol.hpp"
@@ -36,6 +36,7 @@ class OpenedDevice {
 
     switch (request.operation) {
       case Operation::current: return {.text = backend_->current(*family, request.problem.precision).value().text()};
+      case Operation::identify: return {.devices = {backend_->identify(candidates.at(0))}};
       case Operation::time: return time(candidates.at(0), request.rival_microseconds);
       case Operation::check: return judged(candidates.at(0), backend_->check_whole(candidates.at(0)));
       case Operation::race: return race_all(candidates, request.race);
@@ -62,7 +63,7 @@ class OpenedDevice {
   Reply time(const Candidate& candidate, double rival) {
     const CheckedRun first = backend_->check_sample(candidate);
     if (!first.verdict.fault.empty()) return judged(candidate, first.verdict);
-    return {.times = {{time_adaptively(backend_->timed(candidate), first.microseconds, rival)}}};
+    return {.times = {{backend_->search_time(candidate, first.microseconds, rival)}}};
   }
 
   Reply race_all(std::span<const Candidate> candidates, const RaceRules& rules) {
@@ -77,6 +78,7 @@ class OpenedDevice {
 };
 
 std::string_view cause_of(const std::exception& failure, Operation operation) {
+  if (const auto* rejection = dynamic_cast<const Rejection*>(&failure)) return rejection->cause;
   const auto* refusal = dynamic_cast<const OpenClError*>(&failure);
   if ((refusal != nullptr && refusal->is_out_of_memory()) || dynamic_cast<const OutOfMemory*>(&failure) != nullptr ||
       dynamic_cast<const std::bad_alloc*>(&failure) != nullptr)

@@ -137,6 +137,41 @@ ChildProcess::Ending run_in_foreground(const std::vector<std::string>& words,
   return ending;
 }
 
+PipedProgram::PipedProgram(const std::vector<std::string>& words, const Path& folder, const Path& errors) {
+  const auto pipe_ends = [&] {
+    std::array<int, 2> ends{};
+    if (::pipe(ends.data()) != 0) throw Error("cannot start {}: {}", words.front(), system_reason());
+    for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
+    return std::array{Descriptor(ends[0]), Descriptor(ends[1])};
+  };
+  auto input = pipe_ends();
+  auto output = pipe_ends();
+  const Descriptor error_file = open_for_append(errors);
+  std::vector<std::string> arguments = words;
+  const std::vector<char*> pointers = pointers_to(arguments);
+  const std::string complaint = formatted("cannot start {}\n", words.at(0));
+  // Not every system's posix_spawn can change the folder.
+  id_ = ::fork();
+  if (id_ == 0) {
+    ::dup2(input[0].number(), STDIN_FILENO);
+    ::dup2(output[1].number(), STDOUT_FILENO);
+    ::dup2(error_file.number(), STDERR_FILENO);
+    if (::chdir(folder.c_str()) == 0) ::execvp(pointers[0], pointers.data());
+    ::_exit(::write(STDERR_FILENO, complaint.data(), complaint.size()) > 0 ? 127 : 126);
+  }
+  if (id_ < 0) throw Error("cannot start {}: {}", words.front(), system_reason());
+  input_ = std::move(input[1]);
+  output_ = std::move(output[0]);
+}
+
+PipedProgram::~PipedProgram() {
+  if (id_ == 0) return;
+  ::kill(id_, SIGKILL);
+  awaited(id_);
+}
+
+ChildProcess::Ending PipedProgram::wait() { return awaited(std::exchange(id_, 0)); }
+
 std::optional<ParentConnection> ParentConnection::open() {
   struct stat connection {};
   if (::fstat(kChildDescriptor, &connection) != 0 || !S_ISSOCK(connection.st_mode)) return std::nullopt;

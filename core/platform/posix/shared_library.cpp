@@ -9,9 +9,9 @@ void* load_function(const char* library, const char* name) {
   return handle != nullptr ? ::dlsym(handle, name) : nullptr;
 }
 
-Path own_module() {
+Path module_of(void* function) {
   Dl_info found{};
-  return ::dladdr(reinterpret_cast<void*>(&own_module), &found) != 0 ? found.dli_fname : "";
+  return ::dladdr(function, &found) != 0 ? found.dli_fname : "";
 }
 
 void* find_loaded_function(const char* library, const char* name) {

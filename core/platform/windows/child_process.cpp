@@ -79,6 +79,50 @@ std::string command_word(std::string_view word) {
   return text.append(backslashes, '\\') + '"';
 }
 
+std::wstring command_line(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted;
+  std::ranges::transform(words, std::back_inserter(quoted), command_word);
+  return utf16(join(quoted, " "));
+}
+
+// `streams` are its standard input, output and error, or null.
+PROCESS_INFORMATION start_process(const std::vector<std::string>& words, const Path& folder,
+                                  const std::map<std::string, std::string>& variables, DWORD flags,
+                                  std::vector<HANDLE> inherited, std::array<HANDLE, 3> streams) {
+  // The list keeps the child from inheriting the pipes of others, which threads may be making just now.
+  for (HANDLE handle : inherited) ::SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+  SIZE_T list_bytes = 0;
+  ::InitializeProcThreadAttributeList(nullptr, 1, 0, &list_bytes);
+  std::vector<std::byte> list(list_bytes);
+  STARTUPINFOEXW startup{};
+  startup.StartupInfo.cb = sizeof startup;
+  startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
+  startup.StartupInfo.hStdInput = streams[0];
+  startup.StartupInfo.hStdOutput = streams[1];
+  startup.StartupInfo.hStdError = streams[2];
+  startup.lpAttributeList = reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(list.data());
+  ::InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &list_bytes);
+  ::UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited.data(),
+                              inherited.size() * sizeof(HANDLE), nullptr, nullptr);
+  std::wstring command = command_line(words);
+  std::wstring block = environment_block(variables);
+  PROCESS_INFORMATION started{};
+  const bool runs = ::CreateProcessW(nullptr, command.data(), nullptr, nullptr, TRUE,
+                                     flags | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT, block.data(),
+                                     folder.empty() ? nullptr : folder.c_str(), &startup.StartupInfo, &started) != 0;
+  const std::string reason = runs ? "" : system_reason();
+  ::DeleteProcThreadAttributeList(startup.lpAttributeList);
+  if (!runs) throw Error("cannot start {}: {}", words.at(0), reason);
+  return started;
+}
+
+ChildProcess::Ending awaited(const Descriptor& process) {
+  ::WaitForSingleObject(handle_of(process), INFINITE);
+  DWORD code = 0;
+  ::GetExitCodeProcess(handle_of(process), &code);
+  return {.fault = fault_of(code), .exit_status = static_cast<int>(code)};
+}
+
 BOOL WINAPI pass_interruption(DWORD event) { return event == CTRL_C_EVENT; }
 
 // Runs no driver's teardown.
@@ -96,33 +140,12 @@ ChildProcess::ChildProcess(const Path& executable, const std::string& argument,
     : job_(deadly_job()) {
   Pipe requests = pipe_with(0);
   Pipe replies = pipe_with(FILE_FLAG_OVERLAPPED);
-  // The list keeps the child from inheriting the pipes of others, which threads may be making just now.
-  std::array inherited = {handle_of(requests.reading), handle_of(replies.writing)};
-  for (HANDLE handle : inherited) ::SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
-  SIZE_T list_bytes = 0;
-  ::InitializeProcThreadAttributeList(nullptr, 1, 0, &list_bytes);
-  std::vector<std::byte> list(list_bytes);
-  STARTUPINFOEXW startup{};
-  startup.StartupInfo.cb = sizeof startup;
-  startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
-  startup.lpAttributeList = reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(list.data());
-  ::InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &list_bytes);
-  ::UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited.data(),
-                              sizeof inherited, nullptr, nullptr);
-
   std::map<std::string, std::string> overrides = variables;
   overrides[kConnectionVariable] = formatted("{} {}", requests.reading.number(), replies.writing.number());
-  std::wstring block = environment_block(overrides);
-  std::wstring command = utf16(formatted("\"{}\" {}", utf8(executable), argument));
-  PROCESS_INFORMATION started{};
   // Without a console, drivers cannot chatter, and Ctrl-C does not look like a crash.
-  const bool runs =
-      ::CreateProcessW(executable.c_str(), command.data(), nullptr, nullptr, TRUE,
-                       DETACHED_PROCESS | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT,
-                       block.data(), nullptr, &startup.StartupInfo, &started) != 0;
-  const std::string reason = runs ? "" : system_reason();
-  ::DeleteProcThreadAttributeList(startup.lpAttributeList);
-  if (!runs) throw Error("cannot start {}: {}", utf8(executable), reason);
+  const PROCESS_INFORMATION started =
+      start_process({utf8(executable), argument}, {}, overrides, DETACHED_PROCESS | CREATE_SUSPENDED,
+                    {handle_of(requests.reading), handle_of(replies.writing)}, {});
   process_ = owning(started.hProcess);
   ::AssignProcessToJobObject(handle_of(job_), started.hProcess);
   ::ResumeThread(handle_of(owning(started.hThread)));
@@ -156,18 +179,13 @@ ChildProcess::Ending ChildProcess::stop() {
   const bool was_running = ::WaitForSingleObject(handle_of(process), 0) == WAIT_TIMEOUT;
   ::TerminateJobObject(handle_of(job_), 1);
   ::TerminateProcess(handle_of(process), 1);
-  ::WaitForSingleObject(handle_of(process), INFINITE);
-  DWORD code = 0;
-  ::GetExitCodeProcess(handle_of(process), &code);
-  if (was_running) return {.fault = "Killed", .killed = true};
-  return {.fault = fault_of(code), .exit_status = static_cast<int>(code)};
+  const Ending ending = awaited(process);
+  return was_running ? Ending{.fault = "Killed", .killed = true} : ending;
 }
 
 ChildProcess::Ending run_in_foreground(const std::vector<std::string>& words,
                                        const std::map<std::string, std::string>& variables) {
-  std::vector<std::string> quoted;
-  std::ranges::transform(words, std::back_inserter(quoted), command_word);
-  std::wstring command = utf16(join(quoted, " "));
+  std::wstring command = command_line(words);
   std::wstring block = environment_block(variables);
   STARTUPINFOW startup{};
   startup.cb = sizeof startup;
@@ -178,12 +196,27 @@ ChildProcess::Ending run_in_foreground(const std::vector<std::string>& words,
   const Descriptor process = owning(started.hProcess);
   ::CloseHandle(started.hThread);
   ::SetConsoleCtrlHandler(pass_interruption, TRUE);
-  ::WaitForSingleObject(handle_of(process), INFINITE);
+  ChildProcess::Ending ending = awaited(process);
   ::SetConsoleCtrlHandler(pass_interruption, FALSE);
-  DWORD code = 0;
-  ::GetExitCodeProcess(handle_of(process), &code);
-  return {.fault = fault_of(code), .exit_status = static_cast<int>(code)};
+  return ending;
 }
+
+PipedProgram::PipedProgram(const std::vector<std::string>& words, const Path& folder, const Path& errors) {
+  Pipe input = pipe_with(0);
+  Pipe output = pipe_with(0);
+  const Descriptor error_file = open_for_append(errors);
+  const std::array streams = {handle_of(input.reading), handle_of(output.writing), handle_of(error_file)};
+  const PROCESS_INFORMATION started =
+      start_process(words, folder, {}, CREATE_NO_WINDOW, {streams.begin(), streams.end()}, streams);
+  process_ = owning(started.hProcess);
+  ::CloseHandle(started.hThread);
+  input_ = std::move(input.writing);
+  output_ = std::move(output.reading);
+}
+
+PipedProgram::~PipedProgram() { ::TerminateProcess(handle_of(process_), 1); }
+
+ChildProcess::Ending PipedProgram::wait() { return awaited(process_); }
 
 std::optional<ParentConnection> ParentConnection::open() {
   const std::string numbers = environment(kConnectionVariable);

@@ -9,10 +9,10 @@ void* load_function(const char* library, const char* name) {
   return module != nullptr ? reinterpret_cast<void*>(::GetProcAddress(module, name)) : nullptr;
 }
 
-Path own_module() {
+Path module_of(void* function) {
   HMODULE module = nullptr;
   ::GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-                       reinterpret_cast<LPCWSTR>(&own_module), &module);
+                       static_cast<LPCWSTR>(function), &module);
   return module_file(module);
 }
 

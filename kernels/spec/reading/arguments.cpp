@@ -1,6 +1,7 @@
-#include "core/schedule.hpp"
+#include <cmath>
 #include "kernels/spec/reading/literals.hpp"
 #include "kernels/spec/reading/reader.hpp"
+#include "kernels/spec/reading/types.hpp"
 
 namespace hone::spec {
 namespace {
@@ -9,43 +10,12 @@ using Memory = KernelArgument::Memory;
 
 constexpr std::string_view kArgumentKeys =
     "Name Type MemoryType Size TypeSize AccessType FillType FillValue DataSource RandomSeed "
-    "Output ValidationMethod ValidationThreshold MemType";
+    "Output ValidationMethod ValidationThreshold MemType Lanes Fields Normalized Addressing Filter";
 constexpr std::string_view kAnswerKeys =
     "Name TargetName FillType FillValue DataSource RandomSeed ValidationMethod ValidationThreshold";
 
-constexpr std::string_view kTypeNames =
-    "bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 half float double custom";
-constexpr std::array kTypes = {ElementType::u8,  ElementType::i8,  ElementType::u8,  ElementType::i16, ElementType::u16,
-                               ElementType::i32, ElementType::u32, ElementType::i64, ElementType::u64, ElementType::f16,
-                               ElementType::f32, ElementType::f64, ElementType::u8};
-constexpr double kMaxTypeBytes = 65'536;
 // KTT's, for a method that names none.
 constexpr double kUsualThreshold = 1e-4;
-
-void read_type(const Section& entry, KernelArgument& argument) {
-  std::string name = lower(trim(entry.text("Type")));
-  for (const int64_t lanes : {2, 4, 8, 16}) {
-    for (const std::string_view real : {"half", "float", "double"}) {
-      if (name != formatted("{}{}", real, lanes)) continue;
-      name = real;
-      argument.lanes = lanes;
-    }
-  }
-  const auto index = index_among(name, kTypeNames);
-  if (!index)
-    entry.fail("Type", "'{}' is not one of {}, or a vector such as float4", excerpt(name),
-               join(split(kTypeNames), ", "));
-  argument.type = kTypes.at(*index);
-  const auto bytes = static_cast<double>(element_bytes(argument.type));
-  if (name == "custom" || entry.has("TypeSize")) {
-    const double size = entry.number("TypeSize");
-    if (size < bytes || size > kMaxTypeBytes || std::fmod(size, bytes) != 0)
-      entry.fail("TypeSize", "is not a multiple of {} up to {}", bytes, kMaxTypeBytes);
-    argument.lanes = std::max(argument.lanes, static_cast<int64_t>(size / bytes));
-  }
-  if (argument.memory == Memory::scalar && bytes * static_cast<double>(argument.lanes) > sizeof Argument::bytes)
-    entry.fail("Type", "a scalar can have at most {} bytes", sizeof Argument::bytes);
-}
 
 Fill::Kind fill_kind(const Section& entry, const Reading& reading, bool is_read) {
   using enum Fill::Kind;
@@ -97,15 +67,44 @@ void read_tolerance(const Section& entry, Tolerance& tolerance) {
 
 void read_buffer(const Section& entry, const Reading& reading, KernelArgument& argument) {
   // In the order of Operand::Access.
-  argument.access = entry.has("AccessType")
-                        ? static_cast<Operand::Access>(entry.choice("AccessType", "ReadOnly WriteOnly ReadWrite"))
-                        : Operand::Access::in_place;
+  const bool is_input = argument.image || argument.symbol == KernelArgument::Symbol::only;
+  argument.access = is_input ? Operand::Access::read : Operand::Access::in_place;
+  if (entry.has("AccessType"))
+    argument.access = static_cast<Operand::Access>(entry.choice("AccessType", "ReadOnly WriteOnly ReadWrite"));
+  if (argument.symbol == KernelArgument::Symbol::only && argument.access != Operand::Access::read)
+    entry.fail("AccessType", "a Symbol is ReadOnly");
   argument.fill = fill_from(entry, reading, argument.type, argument.access != Operand::Access::write,
                             reading.spec.arguments.size());
-  if (entry.has("Size") || !argument.fill.is_file()) argument.amount = entry.expression("Size", reading.names);
+  if (!argument.image && (entry.has("Size") || !argument.fill.is_file()))
+    argument.amount = entry.expression("Size", reading.names);
   if (argument.access == Operand::Access::read) return;
   argument.tolerance = {Tolerance::Method::scaled, rounding_allowance(argument.type)};
   read_tolerance(entry, argument.tolerance);
+}
+
+bool is_set(const Section& entry, std::string_view key) { return entry.has(key) && entry.number(key) != 0; }
+
+void read_image(const Section& entry, const Reading& reading, KernelArgument& argument) {
+  const std::vector<std::string> sides = entry.texts("Size");
+  if (sides.empty() || sides.size() > 3) entry.fail("Size", "is not one, two or three sides of an image");
+  Image& image = argument.image.emplace(Image{{}, is_set(entry, "Normalized")});
+  for (const std::string& side : sides) image.sides.emplace_back(side, reading.names, entry.place("Size"));
+  argument.amount.emplace(formatted("ceil({})", join(sides, ") * ceil(")), reading.names, entry.place("Size"));
+  if (argument.lanes > 4 || element_bytes(argument.type) > 4)
+    entry.fail("Type", "a texel has one, two or four values of up to 32 bits");
+  if (image.is_normalized && (precision_of(argument.type) || element_bytes(argument.type) > 2))
+    entry.fail("Normalized", "is only for integers of 8 or 16 bits");
+}
+
+Sampler sampler_from(const Section& entry) {
+  Sampler sampler{.has_normalized_coordinates = is_set(entry, "Normalized"),
+                  .is_linear = entry.has("Filter") && entry.choice("Filter", "Nearest Linear") == 1};
+  if (entry.has("Addressing"))
+    sampler.addressing =
+        static_cast<Sampler::Addressing>(entry.choice("Addressing", "None ClampToEdge Clamp Repeat MirroredRepeat"));
+  if (sampler.addressing >= Sampler::Addressing::repeat && !sampler.has_normalized_coordinates)
+    entry.fail("Addressing", "repeats only with Normalized coordinates");
+  return sampler;
 }
 
 KernelArgument argument_from(const Section& entry, const Reading& reading) {
@@ -113,24 +112,43 @@ KernelArgument argument_from(const Section& entry, const Reading& reading) {
   KernelArgument argument{entry.has("Name") ? entry.text("Name") : formatted("Arguments[{}]", earlier.size())};
   if (std::ranges::count(earlier, argument.name, &KernelArgument::name) > 0)
     entry.fail("Name", "'{}' is already taken", excerpt(argument.name));
-  if (index_among(entry.text("MemoryType"), "Image Sampler"))
-    entry.fail("MemoryType", "Hone does not pass images or samplers");
-  if (index_among(entry.text("MemoryType"), "Symbol")) entry.fail("MemoryType", "Symbol is CUDA's; OpenCL has none");
-  argument.memory = static_cast<Memory>(entry.choice("MemoryType", "Scalar Vector Local"));
+  enum Kind : uint8_t { scalar, vector, local, sampler, image, symbol };
+  const size_t kind = entry.choice("MemoryType", "Scalar Vector Local Sampler Image Symbol");
+  const bool is_cuda = reading.spec.language == Language::cuda;
+  if (kind == symbol && !is_cuda) entry.fail("MemoryType", "Symbol is CUDA's; OpenCL has none");
+  if ((kind == sampler || kind == image) && is_cuda)
+    entry.fail("MemoryType", "Hone passes no textures to CUDA kernels");
+  argument.memory = kind >= image ? Memory::buffer : static_cast<Memory>(kind);
   argument.tolerance.method = Tolerance::Method::none;
-  read_type(entry, argument);
-  if (argument.memory == Memory::buffer) {
-    read_buffer(entry, reading, argument);
+  if (kind == sampler) {
+    argument.sampler = sampler_from(entry);
     return argument;
   }
-  if (argument.memory == Memory::scalar) argument.literal = scalar_literal(entry, reading, argument);
-  if (argument.literal.empty()) {
-    argument.amount = entry.expression(argument.memory == Memory::scalar ? "FillValue" : "Size", reading.names);
-  }
+  read_type(entry, reading, argument);
+  if (kind == image) read_image(entry, reading, argument);
+  if (kind == symbol) argument.symbol = KernelArgument::Symbol::only;
+  // Kernel Tuner passes such a buffer too.
+  if (kind == vector && is_cuda && entry.has("MemType") && same_ignoring_case(entry.text("MemType"), "Constant"))
+    argument.symbol = KernelArgument::Symbol::also;
+  if (argument.memory == Memory::buffer) read_buffer(entry, reading, argument);
+  if (kind == scalar) read_scalar(entry, reading, argument);
+  if (kind == local) argument.amount = entry.expression("Size", reading.names);
   return argument;
 }
 
-bool is_marked_output(const Section& entry) { return entry.has("Output") && entry.number("Output") != 0; }
+// CUDA's dynamic shared memory, as a last argument.
+void add_shared_memory(const Section& kernel, Reading& reading) {
+  if (reading.spec.language != Language::cuda || !kernel.has("SharedMemory") || kernel.at("SharedMemory") == 0) return;
+  if (reading.spec.arguments.size() == kMaxArguments)
+    kernel.fail("SharedMemory", "would be one more than the limit of {} arguments", kMaxArguments);
+  reading.spec.arguments.push_back({.name = "SharedMemory",
+                                    .memory = Memory::local,
+                                    .type = ElementType::u8,
+                                    .amount = kernel.expression("SharedMemory", reading.names),
+                                    .tolerance = {Tolerance::Method::none}});
+}
+
+bool is_marked_output(const Section& entry) { return is_set(entry, "Output"); }
 
 }  // namespace
 
@@ -142,6 +160,7 @@ void read_arguments(const Section& kernel, Reading& reading) {
     KernelArgument& argument = arguments.emplace_back(argument_from(entry, reading));
     if (marks_outputs && !is_marked_output(entry)) argument.tolerance.method = Tolerance::Method::none;
   }
+  add_shared_memory(kernel, reading);
   for (const Section& entry : kernel.sections("ReferenceArguments", kAnswerKeys, kMaxArguments)) {
     const auto target = std::ranges::find(arguments, entry.text("TargetName"), &KernelArgument::name);
     if (target == arguments.end() || target->access == Operand::Access::read)
@@ -159,7 +178,8 @@ void choose_checked_outputs(Spec& spec) {
   for (size_t i = 0; i < spec.arguments.size(); ++i) {
     const auto takes_it = [&](const KernelLaunch& launch) { return std::ranges::count(launch.arguments, i) > 0; };
     const bool is_computed = spec.reference ? std::ranges::any_of(spec.reference->launches, takes_it) : !has_answers;
-    if (!spec.arguments[i].answer && !is_computed) spec.arguments[i].tolerance.method = Tolerance::Method::none;
+    if (spec.is_unchecked || (!spec.arguments[i].answer && !is_computed))
+      spec.arguments[i].tolerance.method = Tolerance::Method::none;
   }
 }
 

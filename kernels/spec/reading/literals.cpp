@@ -6,6 +6,7 @@
 #include "core/platform/files.hpp"
 #include "kernels/spec/invocation.hpp"
 #include "kernels/spec/npy.hpp"
+#include "kernels/spec/reading/types.hpp"
 
 namespace hone::spec {
 namespace {
@@ -65,31 +66,52 @@ std::string in_each_lane(std::string_view element, const KernelArgument& argumen
   return join(std::vector(static_cast<size_t>(argument.lanes), element), "");
 }
 
+// Empty unless the value is in a file, is special, or is a list of plain numbers.
+std::string plain_literal(const Section& entry, const Reading& reading, const KernelArgument& argument) {
+  const bool says_constant = entry.has("FillType") && same_ignoring_case(entry.text("FillType"), "Constant");
+  if (entry.has("DataSource") && !says_constant) return from_file(entry, reading, argument);
+  if (const std::string special = special_value(entry, argument.type); !special.empty())
+    return in_each_lane(special, argument);
+  const std::vector<std::string> texts = constant_texts(entry, reading);
+  if (texts.size() < 2 && !entry.at("FillValue").is_array())
+    return texts.empty() ? "" : in_each_lane(special_value(std::string_view(texts.front()), argument.type), argument);
+  if (!is_value_count(texts.size(), argument.lanes))
+    entry.fail("FillValue", "has {} values, and the type has {}", texts.size(), argument.lanes);
+  std::string bytes;
+  for (const std::string& text : texts) {
+    const std::string special = special_value(std::string_view(text), argument.type);
+    const auto number = parse_number(text);
+    if (special.empty() && !number) return "";
+    if (special.empty() && !can_hold(argument.type, *number))
+      entry.fail("FillValue", "'{}' does not fit the argument's type", excerpt(text));
+    bytes += special.empty() ? encoded(argument.type, number.value_or(0)) : special;
+  }
+  bytes.resize(argument.value_bytes());
+  return bytes;
+}
+
 }  // namespace
 
 std::string special_value(const Section& entry, ElementType type) {
   return entry.has("FillValue") ? special_value(trim(plain_text(entry.at("FillValue"))), type) : "";
 }
 
-std::string scalar_literal(const Section& entry, const Reading& reading, const KernelArgument& argument) {
-  const bool says_constant = entry.has("FillType") && same_ignoring_case(entry.text("FillType"), "Constant");
-  if (entry.has("DataSource") && !says_constant) return from_file(entry, reading, argument);
-  if (const std::string special = special_value(entry, argument.type); !special.empty())
-    return in_each_lane(special, argument);
-
-  const std::vector<std::string> texts = constant_texts(entry, reading);
-  if (texts.size() < 2) return texts.empty() ? "" : in_each_lane(special_value(texts.front(), argument.type), argument);
-  if (std::ssize(texts) != argument.lanes)
-    entry.fail("FillValue", "has {} values, and the type has {}", texts.size(), argument.lanes);
-  std::string bytes;
-  for (const std::string& text : texts) {
-    const std::string special = special_value(text, argument.type);
-    const auto number = parse_number(text);
-    if (special.empty() && (!number || !can_hold(argument.type, *number)))
-      entry.fail("FillValue", "'{}' does not fit the argument's type", excerpt(text));
-    bytes += special.empty() ? encoded(argument.type, number.value_or(0)) : special;
+void read_scalar(const Section& entry, const Reading& reading, KernelArgument& argument) {
+  if (argument.members.empty()) argument.literal = plain_literal(entry, reading, argument);
+  if (!argument.literal.empty()) return;
+  if (argument.members.empty() && !entry.at("FillValue").is_array()) {
+    argument.amount = entry.expression("FillValue", reading.names);
+    return;
   }
-  return bytes;
+  const std::vector<std::string> lanes =
+      argument.members.empty() ? entry.texts("FillValue") : std::vector<std::string>();
+  for (size_t lane = 0; lane < lanes.size(); ++lane)
+    argument.members.push_back(
+        {lane * element_bytes(argument.type), argument.type, {lanes[lane], reading.names, entry.place("FillValue")}});
+  if (std::ranges::any_of(argument.members, [](const Member& member) { return member.value.term()->slots.any(); }))
+    return;
+  argument.literal = bytes_of_members(argument, {});
+  argument.members.clear();
 }
 
 }  // namespace hone::spec

@@ -8,7 +8,7 @@ namespace hone::spec {
 /// A FillValue that is an infinity, NaN or an integer that no double holds. Empty for any other.
 std::string special_value(const Section& entry, ElementType type);
 
-/// The same for a scalar, which may also be a list of its lanes or the content of a file.
-std::string scalar_literal(const Section& entry, const Reading& reading, const KernelArgument& argument);
+/// Gives a scalar its literal, its members or its amount.
+void read_scalar(const Section& entry, const Reading& reading, KernelArgument& argument);
 
 }  // namespace hone::spec

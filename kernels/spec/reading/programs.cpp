@@ -42,9 +42,10 @@ std::string quotient(std::string_view dividend, const std::vector<std::string>& 
 void read_grid(const LaunchSection& section, const Reading& reading, KernelLaunch& launch) {
   launch.group_size = section.extents("LocalSize", reading.names);
   launch.groups = section.extents("GlobalSize", reading.names);
-  if (section.has("GlobalSizeType") &&
-      section.with("GlobalSizeType").choice("GlobalSizeType", "OpenCL CUDA Vulkan") > 0)
-    return;
+  const bool counts_groups = section.has("GlobalSizeType")
+                                 ? section.with("GlobalSizeType").choice("GlobalSizeType", "OpenCL CUDA Vulkan") > 0
+                                 : reading.spec.language == Language::cuda;
+  if (counts_groups) return;
   for (size_t i = 0; i < kDimensions.size(); ++i) {
     launch.groups[i] = {quotient(launch.groups[i].text(), {launch.group_size[i].text()}), reading.names,
                         section.with("GlobalSize").place(formatted("GlobalSize.{}", kDimensions.at(i)))};
@@ -82,7 +83,22 @@ std::vector<size_t> arguments_of(const Section* listing, const std::vector<Kerne
     if (argument == arguments.end()) listing->fail("Arguments", "'{}' is not an argument's name", excerpt(name));
     indices.push_back(argument - arguments.begin());
   }
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const bool is_implied =
+        arguments[i].symbol == KernelArgument::Symbol::only ||
+        (arguments[i].name == "SharedMemory" && arguments[i].memory == KernelArgument::Memory::local);
+    if (is_implied && std::ranges::count(indices, i) == 0) indices.push_back(i);
+  }
   return indices;
+}
+
+// CUDA's may have a namespace and template arguments.
+std::string kernel_name(const Section& section, Language language) {
+  if (language != Language::cuda) return section.identifier("KernelName");
+  std::string name(trim(section.text("KernelName")));
+  if (!is_identifier(plain_kernel_name(name)) || !fits_option(name) || name.size() > kMaxOptionBytes)
+    section.fail("KernelName", "'{}' is not a kernel's name, with or without template arguments", excerpt(name));
+  return name;
 }
 
 std::vector<KernelLaunch> launches_from(const Section& outer, const Reading& reading, bool is_reference) {
@@ -92,7 +108,8 @@ std::vector<KernelLaunch> launches_from(const Section& outer, const Reading& rea
   std::vector<KernelLaunch> launches;
   for (const Section& entry : entries) {
     const LaunchSection section(entry, outer);
-    KernelLaunch& launch = launches.emplace_back(KernelLaunch{section.with("KernelName").identifier("KernelName")});
+    KernelLaunch& launch =
+        launches.emplace_back(KernelLaunch{kernel_name(section.with("KernelName"), reading.spec.language)});
     if (reading.is_kernel_tuners && !is_reference && !(is_listed && entry.has("GlobalSize"))) {
       read_kernel_tuners_grid(outer, reading, launch);
     } else {
@@ -136,11 +153,13 @@ Program program_from(const Section& own, const Section& kernel, Reading& reading
           place->second, parameter.name, parameter.name);
     }
   }
+  for (const auto& entry : expanded.defines) reading.defined.insert(entry.first);
   Program program{std::move(expanded.source), join(options, " "), launches_from(own, reading, &own != &kernel),
                   std::move(expanded.written)};
   for (const KernelLaunch& launch : program.launches) {
     // With ##, the preprocessor may put the name together.
-    if (!contains(program.source, launch.kernel) && !contains(program.source, "##") && !contains(given, launch.kernel))
+    const std::string_view name = plain_kernel_name(launch.kernel);
+    if (!contains(program.source, name) && !contains(program.source, "##") && !contains(given, name))
       own.fail(own.has("Launches") ? "Launches" : "KernelName", "there is no '{}' in {}", launch.kernel, utf8(file));
   }
   return program;
@@ -169,6 +188,10 @@ void read_macros(const Section& kernel, Reading& reading) {
       const std::string& groups = spec.tuned.launches.front().groups[i].text();
       spec.macros.push_back({name, {formatted("ceil({})", groups), reading.names, kernel.place("ProblemSize")}});
     }
+    const std::string block = "block_size_" + lower(kDimensions.at(i));
+    if (contains(spec.tuned.source, block) && !reading.names.contains(block) &&
+        std::ranges::count(spec.macros, block, &Macro::name) == 0 && !reading.defined.contains(block))
+      spec.macros.push_back({.name = block, .value = spec.tuned.launches.front().group_size[i], .is_implied = true});
   }
 }
 
@@ -178,19 +201,42 @@ std::string preamble(const Spec& spec) {
   const auto add = [&](const std::string& name, const std::string& value) {
     if (value != name) text += formatted("#undef {}\n#define {} {}\n", name, name, value);
   };
-  for (const TuningParameter& parameter : spec.parameters) add(parameter.name, option_name(parameter.name));
+  for (const TuningParameter& parameter : spec.parameters)
+    add(parameter.name, option_name(spec.language, parameter.name));
   for (const Macro& macro : spec.macros)
-    add(macro.name, macro.is_in_source ? macro.value.value({}).string() : option_name(macro.name));
+    add(macro.name, macro.is_in_source ? macro.value.value({}).string() : option_name(spec.language, macro.name));
   return text;
 }
 
+// In Kernel Tuner, a parameter called loop_unroll_factor takes its pragma away when it is 0.
+void drop_unrolling_by_zero(const Spec& spec, std::string& source) {
+  for (const TuningParameter& parameter : spec.parameters) {
+    if (!contains(parameter.name, "loop_unroll_factor")) continue;
+    const std::string pragma = formatted("#pragma unroll {}\n", parameter.name);
+    const std::string macro = "HONE_UNROLL_" + parameter.name;
+    if (!contains(source, pragma)) continue;
+    for (size_t at = 0; (at = source.find(pragma, at)) != std::string::npos;)
+      source.replace(at, pragma.size() - 1, macro);
+    source.insert(
+        0, formatted("#define HONE_PRAGMA(text) _Pragma(#text)\n#define HONE_UNROLL(count) HONE_PRAGMA(unroll count)\n"
+                     "#if {0} == 0\n#define {1}\n#else\n#define {1} HONE_UNROLL({0})\n#endif\n",
+                     parameter.name, macro));
+  }
+}
+
 }  // namespace
+
+std::string_view plain_kernel_name(std::string_view name) {
+  name = trim(name.substr(0, name.find('<')));
+  return name.substr(name.rfind(':') + 1);
+}
 
 void read_programs(const Section& kernel, Reading& reading) {
   reading.spec.tuned = program_from(kernel, kernel, reading);
   read_macros(kernel, reading);
   if (kernel.has("ReferenceKernel"))
     reading.spec.reference = program_from(kernel.section("ReferenceKernel", kReferenceKeys), kernel, reading);
+  if (reading.is_kernel_tuners) drop_unrolling_by_zero(reading.spec, reading.spec.tuned.source);
   reading.spec.tuned.source.insert(0, preamble(reading.spec));
   if (reading.spec.reference) reading.spec.reference->source.insert(0, preamble(reading.spec));
 }

@@ -1,22 +1,27 @@
 #include "kernels/spec/reading/reader.hpp"
+#include <cmath>
 
 namespace hone::spec {
 namespace {
 
 // Hone has flags for what Search, General and Device say, and Profiling and SimulationInput are KTT's own.
 constexpr std::string_view kRootKeys =
-    "$schema Name Sizes ConfigurationSpace KernelSpecification Budget Search General";
+    "$schema Name Sizes ConfigurationSpace KernelSpecification Runner Budget Unchecked Iterations Search General";
+constexpr std::string_view kRunnerKeys = "Command Build Persistent Sources Flops Bytes";
 constexpr std::string_view kKernelKeys =
     "Language KernelName KernelFile CompilerOptions GlobalSize LocalSize GlobalSizeType Arguments ReferenceArguments "
-    "ProblemSize GridDivX GridDivY GridDivZ Macros Launches ReferenceKernel Flops Bytes "
+    "ProblemSize GridDivX GridDivY GridDivZ Macros Launches ReferenceKernel Verifier Flops Bytes "
     "Device SharedMemory Profiling SimulationInput BenchmarkName Stream";
-constexpr double kMaxBudgetSeconds = 30 * 86400;
+constexpr double kMaxBudgetSeconds = 30 * 86400, kMaxIterations = 1e6;
 
-void require_opencl(const Section& kernel) {
-  if (kernel.has("Language") && !same_ignoring_case(trim(kernel.text("Language")), "OpenCL"))
-    kernel.fail("Language", "is {}, and Hone tunes only OpenCL kernels", excerpt(kernel.text("Language")));
-  if (lower(kernel.text("KernelFile")).ends_with(".cu"))
-    kernel.fail("KernelFile", "is a CUDA file, and Hone tunes only OpenCL kernels");
+Language language_of(const Section& kernel) {
+  if (!kernel.has("Language"))
+    return lower(kernel.text("KernelFile")).ends_with(".cu") ? Language::cuda : Language::opencl;
+  const auto index = index_among(trim(kernel.text("Language")), "OpenCL CUDA");
+  if (!index)
+    kernel.fail("Language", "is {}, and Hone itself runs OpenCL and CUDA. Give a Runner for any other",
+                excerpt(kernel.text("Language")));
+  return static_cast<Language>(*index);
 }
 
 void read_problem_size(const Section& kernel, Reading& reading) {
@@ -29,6 +34,26 @@ void read_problem_size(const Section& kernel, Reading& reading) {
       Expression(formatted("[{}]", join(extents, ", ")), reading.names, kernel.place("ProblemSize")).term();
   reading.is_kernel_tuners = true;
   reading.problem_dimensions = extents.size();
+}
+
+void read_kernel(const Section& kernel, Reading& reading) {
+  Spec& spec = reading.spec;
+  spec.language = language_of(kernel);
+  read_problem_size(kernel, reading);
+  read_arguments(kernel, reading);
+  read_programs(kernel, reading);
+  if (kernel.has("Verifier")) {
+    if (spec.reference || !kernel.sections("ReferenceArguments", "", kMaxArguments).empty() || spec.is_unchecked)
+      kernel.fail("Verifier", "takes the place of a reference, and does not go with Unchecked");
+    spec.verifier = command_from(kernel, "Verifier", reading);
+  }
+  choose_checked_outputs(spec);
+}
+
+int64_t iterations_from(const Section& root) {
+  const double count = root.has("Iterations") ? root.number("Iterations") : 0;
+  if (count < 0 || count > kMaxIterations) root.fail("Iterations", "is not from 1 to {}", kMaxIterations);
+  return std::llround(count);
 }
 
 Budget budget_from(const Section& root) {
@@ -62,20 +87,27 @@ Spec read_spec(const Path& file, Texts texts) {
   const Json json = located(utf8(file), [&] { return parse_json(text); });
   if (!json.is_object()) throw Error("{}: is not a spec, which is a JSON object", utf8(file));
   const Section root(json, utf8(file) + ": ", kRootKeys, spec.notes);
-  const Section kernel = root.section("KernelSpecification", kKernelKeys);
-  require_opencl(kernel);
-
+  const bool has_runner = root.has("Runner");
+  if (has_runner && root.has("KernelSpecification")) root.fail("Runner", "takes the place of KernelSpecification");
+  const Section work =
+      has_runner ? root.section("Runner", kRunnerKeys) : root.section("KernelSpecification", kKernelKeys);
+  spec.is_unchecked = root.has("Unchecked") && root.number("Unchecked") != 0;
+  spec.iterations = iterations_from(root);
   read_space(root, reading);
-  read_problem_size(kernel, reading);
-  read_arguments(kernel, reading);
-  read_programs(kernel, reading);
-  choose_checked_outputs(spec);
-  if (kernel.has("Flops")) spec.flops = kernel.expression("Flops", reading.names);
-  if (kernel.has("Bytes")) spec.bytes = kernel.expression("Bytes", reading.names);
+  if (has_runner) {
+    read_runner(work, reading);
+  } else {
+    read_kernel(work, reading);
+  }
+  if (work.has("Flops")) spec.flops = work.expression("Flops", reading.names);
+  if (work.has("Bytes")) spec.bytes = work.expression("Bytes", reading.names);
   spec.budget = budget_from(root);
-  spec.name = family_name(root.has("Name")           ? root.text("Name")
-                          : kernel.has("KernelName") ? kernel.text("KernelName")
-                                                     : spec.tuned.launches.front().kernel);
+  const std::string usual_name = has_runner               ? utf8(file.stem())
+                                 : work.has("KernelName") ? work.text("KernelName")
+                                                          : spec.tuned.launches.front().kernel;
+  spec.name = family_name(root.has("Name") ? root.text("Name") : std::string(plain_kernel_name(usual_name)));
+  if (spec.is_unchecked)
+    spec.notes.push_back(formatted("{}: is Unchecked, so a wrong configuration can win", utf8(file)));
   spec.texts = reading.sources.texts();
   return std::move(spec);
 }

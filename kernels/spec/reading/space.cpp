@@ -57,9 +57,11 @@ TuningParameter parameter_from(const Section& entry) {
     Value value = located(entry.place("Values"), [&] { return converted(each, type); });
     if (seen.insert(word_for(value)).second) values.push_back(std::move(value));
   }
-  const Value usual = !entry.has("Default") ? values.front() : located(entry.place("Default"), [&] {
-    return converted(value_from(entry.at("Default")), type);
-  });
+  // With one value there is no choice, and public files do give others.
+  const Value usual =
+      !entry.has("Default") || values.size() == 1
+          ? values.front()
+          : located(entry.place("Default"), [&] { return converted(value_from(entry.at("Default")), type); });
   if (!seen.contains(word_for(usual))) entry.fail("Default", "{} is not among the values", usual.text());
 
   // The search takes neighbouring values to be alike.

@@ -9,6 +9,15 @@
 #ifndef HONE_HONE_H
 #define HONE_HONE_H
 
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+#ifdef __APPLE__
+#include <OpenCL/cl.h>
+#else
+#include <CL/cl.h>
+#endif
+
 #include "tuned.h"
 
 #if !defined(_WIN32)

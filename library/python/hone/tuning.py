@@ -1,149 +1,248 @@
-"""Tunes a kernel by running `hone tune --spec`."""
+"""Tunes a kernel, or any function, by running `hone tune --spec`."""
 
-import contextlib
-import hashlib
-import json
 import os
-import subprocess
-import sys
-import tempfile
-from collections.abc import Mapping, Sequence
+import shutil
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from hone import spec
-from hone._native import Error
-from hone.command import EXECUTABLE
+import numpy as np
 
-Sizes: TypeAlias = int | str | Sequence[int | str]
+from hone import file_utils
+from hone.arguments import answered, answers, is_buffer, name_of, native
+from hone.kernel import Kernel, Size, Sizes, Source
+from hone.search import Search, device_flags
+from hone.space import Json, Parameters, Restrictions, Space
+from hone.study import fingerprint, run, study_in, with_metrics
+from hone.util import get_config_string
 
-
-def run(*arguments: object, quiet: bool = True) -> str:
-    """Returns what hone prints. Its progress goes through sys.stderr, so that a notebook shows it."""
-    command = [str(word) for word in (EXECUTABLE, *arguments)]
-    with tempfile.TemporaryFile() as output:
-        with subprocess.Popen(
-            command, stdout=output, stderr=subprocess.PIPE, encoding="utf-8", errors="replace"
-        ) as hone:
-            notes = []
-            try:
-                for line in hone.stderr or ():
-                    notes.append(line)
-                    if not quiet:
-                        sys.stderr.write(line)
-            except BaseException:
-                hone.kill()
-                raise
-        if hone.returncode != 0:
-            raise Error("".join(notes).rpartition("hone: ")[2].strip() or f"hone ended with {hone.returncode}")
-        output.seek(0)
-        return output.read().decode()
+Outcome: TypeAlias = tuple[list[Json], Json]
+Folder: TypeAlias = str | os.PathLike[str] | None
 
 
-def claim(folder: Path) -> None:
-    """Refuses a folder with a file that `tune` would replace and did not write."""
-    folder.mkdir(parents=True, exist_ok=True)
-    described = folder / "spec.json"
-    if described.is_file() and b'"Name": "arguments[0]"' in described.read_bytes():
-        return
-    for pattern in ("spec.json", "argument-*.bin", "answer-*.bin"):
-        for file in folder.glob(pattern):
-            raise Error(f"{file} was not written by hone.tune; give another folder as out")
+def refuse(**features: object) -> None:
+    for name, value in features.items():
+        if value:
+            raise NotImplementedError(f"Hone lacks Kernel Tuner's {name}")
 
 
-def source_file(kernel_source: str | os.PathLike[str], folder: Path) -> Path:
-    if not isinstance(kernel_source, str) or "{" not in kernel_source:
-        return Path(kernel_source).resolve()
-    # Named by its content, so that it replaces no other kernel.
-    file = folder / f"kernel-{hashlib.sha256(kernel_source.encode()).hexdigest()[:12]}.cl"
-    file.write_text(kernel_source, encoding="utf-8")
-    return file
+def form_of(array: np.ndarray[Any, Any]) -> tuple[Any, ...]:
+    return native(array.dtype), array.shape, "F" if np.isfortran(array) else "C"
 
 
-def measurements(arguments: Sequence[object], device_name: str) -> list[dict[str, Any]]:
-    with tempfile.TemporaryDirectory() as folder:
-        run("emit", *arguments, "--format", "t4", "--out", folder)
-        files = [json.loads(file.read_text(encoding="utf-8")) for file in Path(folder).rglob("*.json")]
-    return [row for file in files if device_name in file["metadata"]["device_name"] for row in file["results"]]
+def verifier(
+    verify: Callable[..., object], answer: object, atol: float, outputs: Json, count: int
+) -> Callable[..., Json]:
+    """`outputs` has each one's index and form, by its name."""
+
+    def judge(request: Json) -> Json:
+        results: list[object] = [None] * count
+        for name, (index, (dtype, shape, order)) in outputs.items():
+            results[index] = np.fromfile(request["outputs"][name], dtype).reshape(shape, order=order)
+        return {"correct": bool(np.all(np.asarray(verify(answer, results, atol=atol))))}
+
+    return judge
+
+
+def outcome(timed: list[Json], failed: list[Json], device: str, prints: bool) -> Outcome:
+    for row in (*timed, *failed) if prints else ():
+        print(get_config_string(row))
+    return timed, {"best_config": timed[0], "device_name": device, "failed": failed}
 
 
 def tune(
     kernel_name: str,
-    kernel_source: str | os.PathLike[str],
+    kernel_source: Source,
     problem_size: Sizes,
-    arguments: Sequence[object],
-    tune_params: spec.Parameters,
+    arguments: Sequence[Any],
+    tune_params: Parameters,
     grid_div_x: Sizes | None = None,
     grid_div_y: Sizes | None = None,
     grid_div_z: Sizes | None = None,
-    restrictions: spec.Restriction | Sequence[spec.Restriction] | None = None,
+    restrictions: Restrictions = None,
     answer: Sequence[object] | None = None,
-    atol: float = 1e-6,
-    *,
-    block_size_names: Sequence[str] | None = None,
+    atol: float | None = 1e-6,
+    verify: Callable[..., object] | None = None,
+    verbose: bool = False,
+    lang: str | None = None,
+    device: int | str | None = None,
+    platform: int | None = None,
+    smem_args: Mapping[str, Size] | None = None,
+    cmem_args: Mapping[str, object] | None = None,
+    texmem_args: object = None,
+    compiler: object = None,
     compiler_options: Sequence[str] | None = None,
     defines: Mapping[str, object] | None = None,
+    log: object = None,
+    iterations: int | None = None,
+    block_size_names: Sequence[str] | None = None,
+    quiet: bool = False,
+    strategy: str | None = None,
+    strategy_options: Mapping[str, Any] | None = None,
+    cache: Folder = None,
+    metrics: Mapping[str, Any] | None = None,
+    simulation_mode: object = None,
+    parallel: object = None,
+    observers: object = None,
+    objective: str | None = None,
+    objective_higher_is_better: bool | None = None,
+    objectives: object = None,
+    seed: int | None = None,
+    *,
+    budget: float | None = None,
+    out: Folder = None,
+    check: bool = True,
+) -> Outcome:
+    """Finds the fastest values of tune_params, by default in 60 s. The arguments are those of Kernel Tuner.
+
+    Returns the configurations that worked, each with its "time" in milliseconds and the best first, and a dictionary
+    with "best_config", "device_name" and the configurations that "failed". The folder `out` keeps the spec and the
+    results, for `hone emit --spec`, and lets a stopped run resume. With check=False, outputs are not compared.
+    """
+    refuse(texmem_args=texmem_args, compiler=compiler, simulation_mode=simulation_mode, parallel=parallel)
+    refuse(observers=observers, objectives=objectives, log=log)
+    if objective not in (None, "time", *(metrics or ())):
+        raise ValueError(f"the objective {objective!r} is neither time nor one of the metrics")
+    if not check and (answer is not None or verify is not None):
+        raise ValueError("check=False goes without answer and verify")
+    atol = 1e-6 if atol is None else atol
+    space, search = Space(tune_params, restrictions), Search(strategy, strategy_options, budget, seed)
+    flags = [*search.flags(), *device_flags(device, platform)]
+    divisors = (grid_div_x, grid_div_y, grid_div_z)
+    kernel = Kernel(
+        kernel_name,
+        kernel_source,
+        problem_size,
+        arguments,
+        divisors,
+        lang,
+        smem_args,
+        cmem_args,
+        compiler_options,
+        defines,
+        block_size_names,
+    )
+    with study_in(out if out is not None or cache is None else f"{os.fspath(cache)}.hone") as study:
+        section = kernel.section(space, study.folder)
+        if verify is not None:
+            arrays = [index for index, value in enumerate(arguments) if is_buffer(value)]
+            indices = arrays if answer is None else answered(answer, arguments)
+            outputs = {name_of(index): (index, form_of(arguments[index])) for index in indices}
+            for index in indices:
+                section["Arguments"][index]["Output"] = True
+            judge = verifier(verify, answer, atol, outputs, len(arguments))
+            section["Verifier"] = study.server(judge, fingerprint(verify))
+        elif answer is not None:
+            section["ReferenceArguments"] = answers(answer, arguments, atol, study.folder)
+        keys = {"Budget": search.budgets(), "Iterations": iterations, "Unchecked": not check}
+        study.describe(space, {"KernelSpecification": section, **keys})
+        timed, failed, device_name = study.tune(space, flags, quiet)
+    timed = [with_metrics(row, dict(metrics or {})) for row in timed]
+    if objective not in (None, "time"):
+        if objective_higher_is_better is None:
+            objective_higher_is_better = any(word in objective.lower() for word in ("/s", "flops", "/w", "/j"))
+        timed.sort(key=lambda row: row[objective], reverse=objective_higher_is_better)
+    if cache is not None:
+        file_utils.store_cache(cache, kernel_name, device_name, space.values, timed)
+    return outcome(timed, failed, device_name, verbose and not quiet)
+
+
+def run_kernel(
+    kernel_name: str,
+    kernel_source: Source,
+    problem_size: Sizes,
+    arguments: Sequence[Any],
+    params: Mapping[str, object],
+    grid_div_x: Sizes | None = None,
+    grid_div_y: Sizes | None = None,
+    grid_div_z: Sizes | None = None,
+    lang: str | None = None,
     device: int | str | None = None,
-    budget: float = 60,
-    strategy: str = "guided",
-    out: str | os.PathLike[str] | None = None,
+    platform: int | None = None,
+    smem_args: Mapping[str, Size] | None = None,
+    cmem_args: Mapping[str, object] | None = None,
+    texmem_args: object = None,
+    compiler: object = None,
+    compiler_options: Sequence[str] | None = None,
+    defines: Mapping[str, object] | None = None,
+    block_size_names: Sequence[str] | None = None,
+    quiet: bool = False,
+    log: object = None,
+) -> list[Any]:
+    """Runs one configuration, in another process and between guard zones. Returns the arguments as it left them."""
+    refuse(texmem_args=texmem_args, compiler=compiler, log=log)
+    space = Space({name: [value] for name, value in params.items()} or {"HONE_NO_PARAMETER": [0]})
+    divisors = (grid_div_x, grid_div_y, grid_div_z)
+    kernel = Kernel(
+        kernel_name,
+        kernel_source,
+        problem_size,
+        arguments,
+        divisors,
+        lang,
+        smem_args,
+        cmem_args,
+        compiler_options,
+        defines,
+        block_size_names,
+    )
+    with study_in(None) as study:
+        folder = study.folder
+
+        def keep(request: Json) -> Json:
+            for name, file in request["outputs"].items():
+                shutil.move(file, folder / name)
+            return {"correct": True}
+
+        section = {**kernel.section(space, folder), "Verifier": study.server(keep, "keep")}
+        study.describe(space, {"KernelSpecification": section})
+        study.results.mkdir()
+        run("verify", "--spec", study.spec, "--db", study.results, *device_flags(device, platform))
+        results = list(arguments)
+        for index in (index for index, value in enumerate(arguments) if is_buffer(value)):
+            dtype, shape, order = form_of(arguments[index])
+            results[index] = np.fromfile(Path(folder, name_of(index)), dtype).reshape(shape, order=order)
+    return results
+
+
+def tune_function(
+    function: Callable[..., Mapping[str, object]],
+    tune_params: Parameters,
+    restrictions: Restrictions = None,
+    *,
+    sizes: Mapping[str, int] | None = None,
+    name: str | None = None,
+    device: str | None = None,
+    budget: float | None = None,
+    strategy: str | None = None,
+    seed: int | None = None,
+    timeout: float = 30,
+    out: Folder = None,
+    check: bool = True,
     quiet: bool = False,
     verbose: bool = False,
-) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-    """Finds the fastest values of tune_params within `budget` seconds. The arguments are those of Kernel Tuner.
+) -> Outcome:
+    """Tunes whatever `function` runs. It gets the parameters and sizes as keywords, and returns a dictionary such as
+    {"time_us": 12.5, "correct": True, "device": "Apple M3"}. The results are as those of `tune`.
 
-    Returns the configurations that worked, each with its "time" in milliseconds and the fastest first, and a dictionary
-    with "best_config", "device_name" and the configurations that "failed". The folder `out` keeps the spec and the
-    results, for `hone emit --spec`, and lets a stopped run resume.
+    It is called in another process, so an exception, a crash or `timeout` seconds without an answer cost one candidate.
     """
-    for key in ("time", "error"):
-        if key in tune_params:
-            raise ValueError(f"the results have a key '{key}' of their own; give that parameter another name")
-    if isinstance(restrictions, str) or callable(restrictions):
-        restrictions = [restrictions]
-    with contextlib.nullcontext(os.fspath(out)) if out is not None else tempfile.TemporaryDirectory() as name:
-        folder = Path(name).resolve()
-        claim(folder)
-        file = source_file(kernel_source, folder)
-        kernel: spec.Json = {
-            "KernelName": kernel_name,
-            "KernelFile": file.name if file.parent == folder else str(file),
-            "CompilerOptions": [
-                f"-I{Path(option[2:]).resolve()}" if option.startswith("-I") and option[2:] else option
-                for option in compiler_options or ()
-            ],
-            "Macros": [{"Name": macro, "Value": repr(spec.plain(value))} for macro, value in (defines or {}).items()],
-            "ProblemSize": spec.listed(problem_size, "problem_size"),
-            "Arguments": [spec.argument(value, index, folder) for index, value in enumerate(arguments)],
-            "ReferenceArguments": [] if answer is None else spec.answers(answer, arguments, atol, folder),
-        }
-        for axis, divisors in zip("XYZ", (grid_div_x, grid_div_y, grid_div_z), strict=True):
-            if divisors is not None:
-                kernel["GridDiv" + axis] = spec.listed(divisors, "grid_div_" + axis.lower())
-        if block_size_names:
-            kernel["LocalSize"] = dict(zip("XYZ", block_size_names, strict=False))
-        space = {
-            "TuningParameters": [{"Name": name, "Values": each} for name, each in spec.values_of(tune_params).items()],
-            "Conditions": [{"Expression": spec.condition(each, tune_params)} for each in restrictions or ()],
-        }
-        (folder / "spec.json").write_text(
-            json.dumps({"ConfigurationSpace": space, "KernelSpecification": kernel}, indent=1)
-        )
+    space, search = Space(tune_params, restrictions), Search(strategy, None, budget, seed)
+    flags = [*search.flags(), *device_flags(device, None), "--timeout", timeout]
+    values = space.values
 
-        common = ["--spec", folder / "spec.json"]
-        on_device = [] if device is None else ["--device", device]
-        results = folder / "results"
-        run(
-            "tune", *common, *on_device, "--budget", f"{budget}s", "--strategy", strategy, "--out", results, quiet=quiet
-        )
-        best = json.loads(run("lookup", *common, *on_device, "--db", results, "--json"))
-        rows = measurements([*common, "--db", results], best["device"]["name"])
+    def answer(request: Json) -> Json:
+        # A request has True as 1.
+        given = {key: values[key][values[key].index(value)] for key, value in request["parameters"].items()}
+        return dict(function(**given, **request["sizes"]))
 
-    timed = [{**row["configuration"], "time": row["measurements"][0]["value"]} for row in rows if row["measurements"]]
-    # Only the finalists were timed side by side, so the winner comes first even if another's one time is shorter.
-    timed.sort(key=lambda row: (any(row[name] != best["parameters"][name] for name in tune_params), row["time"]))
-    failed = [{**row["configuration"], "error": row["invalidity"]} for row in rows if not row["measurements"]]
-    if verbose and not quiet:
-        for row in (*timed, *failed):
-            print(", ".join(f"{key}={value}" for key, value in row.items()))
-    return timed, {"best_config": timed[0], "device_name": best["device"]["name"], "failed": failed}
+    with study_in(out) as study:
+        keys = {
+            "Name": name or getattr(function, "__name__", "function"),
+            "Sizes": [{"Name": size, "Default": int(value)} for size, value in (sizes or {}).items()],
+            "Runner": {"Command": study.server(answer, fingerprint(function)), "Persistent": True},
+            "Budget": search.budgets(),
+            "Unchecked": not check,
+        }
+        study.describe(space, keys)
+        return outcome(*study.tune(space, flags, quiet), verbose and not quiet)

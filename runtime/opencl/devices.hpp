@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/device.hpp"
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/opencl.hpp"
 
 namespace hone {
 

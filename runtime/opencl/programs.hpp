@@ -5,8 +5,8 @@
 #include "core/device.hpp"
 #include "core/platform/disk_cache.hpp"
 #include "core/schedule.hpp"
-#include "runtime/opencl.hpp"
-#include "runtime/shared_cache.hpp"
+#include "runtime/opencl/opencl.hpp"
+#include "runtime/opencl/shared_cache.hpp"
 
 namespace hone {
 

@@ -1,9 +1,9 @@
-#include "runtime/loaded_opencl.hpp"
+#include "runtime/opencl/loaded_opencl.hpp"
 
 #include <array>
 
 #include "core/platform/shared_library.hpp"
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/opencl.hpp"
 
 namespace hone {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/family.hpp"
-#include "runtime/programs.hpp"
+#include "runtime/opencl/programs.hpp"
 
 namespace hone {
 

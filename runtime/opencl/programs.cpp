@@ -1,16 +1,9 @@
-#include "runtime/programs.hpp"
+#include "runtime/opencl/programs.hpp"
 
 #include <algorithm>
 
 namespace hone {
 namespace {
-
-std::string first_complaint(std::string_view log) {
-  for (const std::string_view line : split(log, "\n")) {
-    if (contains(lower(line), "error")) return excerpt(line, 200);
-  }
-  return excerpt(log, 200);
-}
 
 // A program has a binary for each device of its context, and only one of them was built. Its place cannot be told from
 // the list of devices, where a driver may name a sub-device's parent instead.

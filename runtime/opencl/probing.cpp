@@ -1,10 +1,10 @@
-#include "runtime/probing.hpp"
+#include "runtime/opencl/probing.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "runtime/devices.hpp"
-#include "runtime/launcher.hpp"
+#include "runtime/opencl/devices.hpp"
+#include "runtime/opencl/launcher.hpp"
 
 namespace hone {
 namespace {

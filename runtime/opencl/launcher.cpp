@@ -1,5 +1,5 @@
-#include "runtime/launcher.hpp"
-#include "runtime/devices.hpp"
+#include "runtime/opencl/launcher.hpp"
+#include "runtime/opencl/devices.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 #pragma once
 
 #ifdef HONE_LOAD_OPENCL
-#include "runtime/loaded_opencl.hpp"
+#include "runtime/opencl/loaded_opencl.hpp"
 #endif
 
 #include <CL/opencl.hpp>

@@ -1,8 +1,8 @@
-#include "runtime/rehearsal.hpp"
+#include "runtime/opencl/rehearsal.hpp"
 
 #include <set>
 
-#include "runtime/launcher.hpp"
+#include "runtime/opencl/launcher.hpp"
 
 namespace hone {
 namespace {

@@ -1,4 +1,4 @@
-#include "runtime/devices.hpp"
+#include "runtime/opencl/devices.hpp"
 #include <algorithm>
 
 #include "core/platform/surroundings.hpp"

@@ -1,4 +1,4 @@
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/opencl.hpp"
 
 #include <algorithm>
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/problem.hpp"
-#include "runtime/programs.hpp"
+#include "runtime/opencl/programs.hpp"
 
 namespace hone {
 

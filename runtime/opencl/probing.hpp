@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "runtime/programs.hpp"
+#include "runtime/opencl/programs.hpp"
 
 namespace hone {
 
