@@ -103,18 +103,16 @@ TEST_CASE("a GPU that is left out gets kernels near its best from the others' re
       double problems = 0;
       for (const auto& [text, trials] : left_out.problems) {
         if (!is_telling(trials)) continue;
-        // The first choice that was timed there.
-        selector.offer(gemm_family(), device_of(left_out), gemm_problem(text, precision),
-                       [&, &trials = trials](const Choice& choice) {
-                         const auto timed = trials.outcomes.find(choice.config.text());
-                         if (timed == trials.outcomes.end() || !timed->second.has_time()) return false;
-                         log_sum += std::log(trials.winner()->second.microseconds / timed->second.microseconds);
-                         ++problems;
-                         return true;
-                       });
+        const Choice choice = selector.choose(gemm_family(), device_of(left_out), gemm_problem(text, precision));
+        const auto timed = trials.outcomes.find(choice.config.text());
+        // Each device was searched by itself, so only some of the choices have a time there.
+        if (timed == trials.outcomes.end() || !timed->second.has_time()) continue;
+        log_sum += std::log(trials.winner()->second.microseconds / timed->second.microseconds);
+        ++problems;
       }
       MESSAGE(label(left_out.subject), ": ", std::exp(log_sum / problems), " on ", problems);
-      CHECK(std::exp(log_sum / problems) > 0.85);
+      CHECK(problems >= 30);
+      CHECK(std::exp(log_sum / problems) > 0.9);
     }
   }
 }
