@@ -9,7 +9,7 @@ import matplotlib.pyplot as plt
 docs = Path(__file__).resolve().parent.parent / "docs"
 
 figure, axes = plt.subplots(figsize=(9, 4.5), layout="constrained")
-for precision, marker in {"f16": "^", "f32": "o", "f64": "s", "c64": "D"}.items():
+for precision, marker in {"f16": "^", "f32": "o", "f64": "s", "c32": "D"}.items():
     with open(docs / "measurements" / f"fresh-{precision}.csv", newline="") as file:
         rows = list(csv.DictReader(file))
     times = [float(row["cublas_queued_us"]) for row in rows]

@@ -94,6 +94,7 @@ Command bench_command() {
           Options{kFilesOption,
                   kDeviceOption,
                   kSpecOption,
+                  kUncheckedOption,
                   kSizeOption,
                   {"--verify", "", "Compare the results with the host's", Option::Kind::flag},
                   {"-v", "0|1", "The same, as hipblas-bench spells it"},

@@ -89,6 +89,7 @@ Command emit_command() {
            {"--family", "F", "Only these families' files. Default: all", Option::Kind::list},
            {"--format", "NAME", "hone, clblast, clblast-json or t4"},
            kSpecOption,
+           kUncheckedOption,
            {"--tree", "PATH", "A CLBlast checkout to update in place"}},
           run_emit};
 }

@@ -160,6 +160,7 @@ Command lookup_command() {
                   kPrecisionOption,
                   {"--device", "DEVICE", "An index or part of a name, also of one that is only in the database"},
                   kSpecOption,
+                  kUncheckedOption,
                   kSizeOption,
                   {"--json", "", "Print JSON", Option::Kind::flag}} +
               database_options() + problem_options(),

@@ -26,7 +26,8 @@ Command report_command() {
   return {"report", "Write one HTML page about a database", "hone report --db db --out report.html",
           Options{{"--db", "DIR", "A database, or the results of hone tune. Default: yours"},
                   {"--out", "FILE", "The page, which needs no network", Option::Kind::required},
-                  kSpecOption} +
+                  kSpecOption,
+                  kUncheckedOption} +
               filter_options(),
           run_report};
 }

@@ -66,13 +66,17 @@ void add_combinations(const SizeLists& lists, const spec::SpecTarget& target, wo
 
 std::unique_ptr<spec::SpecTarget> spec_from(const Arguments& arguments) {
   if (!arguments.has("spec")) {
-    if (arguments.has("size")) throw UsageError("--size goes with --spec");
+    for (const std::string_view key : {"size", "unchecked"}) {
+      if (arguments.has(key)) throw UsageError("--{} goes with --spec", key);
+    }
     return nullptr;
   }
   for (const std::string_view key : {"family", "precision", "target", "plan", "clblast-json", "tree"}) {
     if (arguments.has(key)) throw UsageError("--{} does not go with --spec", key);
   }
-  auto target = std::make_unique<spec::SpecTarget>(spec::read_spec(arguments.path("spec")));
+  spec::Spec read = spec::read_spec(arguments.path("spec"));
+  if (arguments.has("unchecked")) spec::leave_unchecked(read);
+  auto target = std::make_unique<spec::SpecTarget>(std::move(read));
   std::ranges::for_each(target->spec().notes, note);
   return target;
 }

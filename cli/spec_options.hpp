@@ -9,6 +9,8 @@
 namespace hone::cli {
 
 inline constexpr Option kSpecOption{"--spec", "FILE", "Your own kernel, described in T1"};
+inline constexpr Option kUncheckedOption{
+    "--unchecked", "", "As if the spec were Unchecked: its outputs are not compared", Option::Kind::flag, "Specs"};
 inline constexpr Option kSizeOption{"--size", "NAME=N", "The spec's sizes, as in nx=1024,4096 ny=512",
                                     Option::Kind::words};
 

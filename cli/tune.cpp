@@ -160,7 +160,9 @@ void suggest_next(const Arguments& arguments, const TuneOptions& options) {
   const std::string out = shell_word(options.out.string());
   const std::string database = arguments.has("out") ? " --db " + out : "";
   if (arguments.has("spec")) {
-    std::puts(formatted("Next: hone emit --spec {}{} --out .", shell_word(arguments.text("spec")), database).c_str());
+    std::puts(formatted("Next: hone emit --spec {}{}{} --out .", shell_word(arguments.text("spec")),
+                        arguments.has("unchecked") ? " --unchecked" : "", database)
+                  .c_str());
   } else if (options.lab.target != targets().front()) {
     std::puts(formatted("Next: hone emit{} --format clblast --tree PATH/TO/CLBlast", database).c_str());
   } else if (arguments.has("out")) {
@@ -277,6 +279,7 @@ Command tune_command() {
               {"--budget", "TIME", "Such as 90s or 5m. Default: 60s"},
               {"--device", "DEVICE", "An index, part of a name, or all"},
               kSpecOption,
+              kUncheckedOption,
               kSizeOption} +
           grouped("Search",
                   {{"--plan", "PATH", "Run plans that hone plan wrote"},

@@ -216,4 +216,7 @@ struct Spec {
 /// Throws an error that names the file, the key and the cause. With `texts`, reads nothing but those.
 Spec read_spec(const Path& file, Texts texts = {});
 
+/// Takes away all that would judge its outputs. Guard zones and ReadOnly buffers are still looked at.
+void leave_unchecked(Spec& spec);
+
 }  // namespace hone::spec

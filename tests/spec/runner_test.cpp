@@ -115,6 +115,14 @@ TEST_CASE_FIXTURE(RunnerBox, "ten users' results merge, review and compile into 
   CHECK_MENTIONS(ok("hone lookup --spec tiles.json --db db --device 'Apple M9 Ultra' -n 999"), "TILE=2");
 }
 
+TEST_CASE_FIXTURE(RunnerBox, "a reply needs no verdict only on request, and such results are kept apart") {
+  describe({1, 14, 15}, once);
+  REQUIRE(hone(formatted("{} --unchecked", kTune)).status == 0);
+  CHECK(trials().winner()->first == "tiles TILE=14");
+  CHECK(hone("emit --spec tiles.json --db out --out .").status == 1);
+  CHECK_MENTIONS(ok("hone emit --spec tiles.json --db out --out . --unchecked; cat tiles.h"), "were not checked");
+}
+
 TEST_CASE_FIXTURE(RunnerBox, "a Runner's mistakes are named") {
   const std::map<std::string, Json> mistakes = {
       {"No shell is involved", {{"Command", "./bench {TILE} {n}"}}},

@@ -33,7 +33,7 @@ void require_agreement_with_default(const tuner::Task& task) {
     if (count < kDissenters || agreeing > 1) continue;
     throw Error(
         "at {}, {} configurations agree with each other and none with the default, whose outputs are the only answers. "
-        "Correct the Default or give a reference. If parameters change the output by design, make the spec Unchecked",
+        "Correct the Default or give a reference. If parameters change the output by design, give --unchecked",
         task.routine().brief(task.problem), count);
   }
 }
@@ -77,13 +77,15 @@ void SpecTarget::identify_device(tuner::LabOptions options, const Problem& probl
 Json SpecTarget::worker_briefing() const {
   return {{"file", spec_->file.string()},
           {"texts", spec_->texts},
+          {"unchecked", spec_->is_unchecked},
           {"device", identity_json(runners_device_.identity)},
           {"driver", runners_device_.driver}};
 }
 
 std::unique_ptr<SpecTarget> SpecTarget::from_briefing(const Json& briefing) {
-  auto target = std::make_unique<SpecTarget>(
-      read_spec(path_from_utf8(text_member(briefing, "file")), member(briefing, "texts").get<Texts>()));
+  Spec spec = read_spec(path_from_utf8(text_member(briefing, "file")), member(briefing, "texts").get<Texts>());
+  if (briefing.value("unchecked", false)) leave_unchecked(spec);
+  auto target = std::make_unique<SpecTarget>(std::move(spec));
   if (!target->has_runner()) return target;
   target->runners_device_.identity = identity_from(member(briefing, "device"));
   target->runners_device_.driver = text_member(briefing, "driver");

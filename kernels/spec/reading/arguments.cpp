@@ -178,8 +178,7 @@ void choose_checked_outputs(Spec& spec) {
   for (size_t i = 0; i < spec.arguments.size(); ++i) {
     const auto takes_it = [&](const KernelLaunch& launch) { return std::ranges::count(launch.arguments, i) > 0; };
     const bool is_computed = spec.reference ? std::ranges::any_of(spec.reference->launches, takes_it) : !has_answers;
-    if (spec.is_unchecked || (!spec.arguments[i].answer && !is_computed))
-      spec.arguments[i].tolerance.method = Tolerance::Method::none;
+    if (!spec.arguments[i].answer && !is_computed) spec.arguments[i].tolerance.method = Tolerance::Method::none;
   }
 }
 

@@ -43,8 +43,8 @@ void read_kernel(const Section& kernel, Reading& reading) {
   read_arguments(kernel, reading);
   read_programs(kernel, reading);
   if (kernel.has("Verifier")) {
-    if (spec.reference || !kernel.sections("ReferenceArguments", "", kMaxArguments).empty() || spec.is_unchecked)
-      kernel.fail("Verifier", "takes the place of a reference, and does not go with Unchecked");
+    if (spec.reference || !kernel.sections("ReferenceArguments", "", kMaxArguments).empty())
+      kernel.fail("Verifier", "takes the place of a reference");
     spec.verifier = command_from(kernel, "Verifier", reading);
   }
   choose_checked_outputs(spec);
@@ -80,6 +80,14 @@ Path Reading::path_of(std::string text) const {
   return spec.file.parent_path() / path_from_utf8(text);
 }
 
+void leave_unchecked(Spec& spec) {
+  if (std::exchange(spec.is_unchecked, true)) return;
+  for (KernelArgument& argument : spec.arguments) argument.tolerance.method = Tolerance::Method::none;
+  spec.reference.reset();
+  spec.verifier.clear();
+  spec.notes.push_back(formatted("{}: is Unchecked, so a wrong configuration can win", utf8(spec.file)));
+}
+
 Spec read_spec(const Path& file, Texts texts) {
   Reading reading{{file}, Sources(std::move(texts))};
   Spec& spec = reading.spec;
@@ -91,7 +99,6 @@ Spec read_spec(const Path& file, Texts texts) {
   if (has_runner && root.has("KernelSpecification")) root.fail("Runner", "takes the place of KernelSpecification");
   const Section work =
       has_runner ? root.section("Runner", kRunnerKeys) : root.section("KernelSpecification", kKernelKeys);
-  spec.is_unchecked = root.has("Unchecked") && root.number("Unchecked") != 0;
   spec.iterations = iterations_from(root);
   read_space(root, reading);
   if (has_runner) {
@@ -106,8 +113,7 @@ Spec read_spec(const Path& file, Texts texts) {
                                  : work.has("KernelName") ? work.text("KernelName")
                                                           : spec.tuned.launches.front().kernel;
   spec.name = family_name(root.has("Name") ? root.text("Name") : std::string(plain_kernel_name(usual_name)));
-  if (spec.is_unchecked)
-    spec.notes.push_back(formatted("{}: is Unchecked, so a wrong configuration can win", utf8(file)));
+  if (root.has("Unchecked") && root.number("Unchecked") != 0) leave_unchecked(spec);
   spec.texts = reading.sources.texts();
   return std::move(spec);
 }
