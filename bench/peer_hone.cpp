@@ -28,26 +28,29 @@ Status multiply_with_options(const Problem& p, const Bindings& bindings, cl_comm
   using namespace kernels::gemm;
   const auto at = [&](size_t field) { return static_cast<size_t>(p[field]); };
   const auto matrix = [&](size_t i) {
-    return hone_matrix{static_cast<hone_precision>(operand_precision(p, static_cast<Index>(kTypeA + i))),
+    const int64_t format = i < 2 ? p[kFormatA + i] : 0;
+    const auto type = static_cast<int64_t>(operand_precision(p, static_cast<Index>(kTypeA + i)));
+    return hone_matrix{static_cast<hone_precision>(format != 0 ? HONE_Q4_0 + format - 1 : type),
                        bindings.operands.at(i).buffer,
-                       at(kOffsetA + i),
+                       array_of(bindings, i).offset * (format != 0 ? 2 : 1),
                        at(kLda + i),
                        at(kStrideA + i),
                        i < 2 && p[kTransA + i] != kAsIs};
   };
+  const size_t inner_batch = at(p[kInnerBatch] > 0 ? kInnerBatch : kBatch);
   return matmul(
       {HONE_COLUMN_MAJOR,
        at(kM),
        at(kN),
        at(kK),
-       at(kBatch),
+       inner_batch,
        matrix(0),
        matrix(1),
        matrix(2),
        {1, 0, static_cast<hone_bias>(p[kBias]), array_of(bindings, 3), static_cast<hone_activation>(p[kActivation])},
        at(kStrideBias),
        static_cast<hone_math>(HONE_MATH_PLAIN + p[kMath])},
-      queue);
+      {at(kBatch) / inner_batch, at(kOuterStrideA), at(kOuterStrideB), at(kOuterStrideC)}, queue);
 }
 
 Status convolve(const Problem& p, const Bindings& bindings, cl_command_queue queue) {

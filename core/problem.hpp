@@ -13,7 +13,7 @@ namespace hone {
 /// The arguments of a call that can influence which kernel is best. Its routine names the values.
 /// Fixed in size, because the library builds and hashes one on every call.
 struct Problem {
-  static constexpr size_t kMaxFields = 28;
+  static constexpr size_t kMaxFields = 32;
   static constexpr int64_t kUnset = INT64_MIN;
 
   Precision precision = Precision::f32;

@@ -37,6 +37,8 @@ struct Operand {
     anything        ///< it is written after all reading
   };
   Sharing sharing = Sharing::nothing;
+  /// Whether it takes the places of another operand in another order, so that none has the same element in both.
+  bool is_reordered = false;
 
   static Operand input(std::string_view name, Precision precision, int64_t offset, int64_t extent) {
     return {name, type_of(precision), Access::read, offset, extent};

@@ -1,5 +1,6 @@
 #include "kernels/catalogue.hpp"
 
+#include "kernels/attention/family.hpp"
 #include "kernels/axpy/family.hpp"
 #include "kernels/band/family.hpp"
 #include "kernels/conv/family.hpp"
@@ -9,6 +10,7 @@
 #include "kernels/gemv/family.hpp"
 #include "kernels/ger/family.hpp"
 #include "kernels/omatcopy/family.hpp"
+#include "kernels/rows/families.hpp"
 #include "kernels/syr/family.hpp"
 
 namespace hone::kernels {
@@ -25,6 +27,10 @@ const Catalogue& catalogue() {
       band::family(),
       syr::family(),
       conv::family(),
+      attention::family(),
+      rows::elementwise::family(),
+      rows::norm::family(),
+      rows::rope::family(),
   });
   return all;
 }

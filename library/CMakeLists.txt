@@ -46,7 +46,7 @@ hone_component(engine
   USES hone_kernels hone_runtime hone_lookup)
 target_include_directories(hone_engine PUBLIC include)
 
-add_library(hone SHARED api.cpp c_routines.cpp descriptions.cpp fft.cpp specs.cpp tuning_job.cpp)
+add_library(hone SHARED api.cpp c_routines.cpp descriptions.cpp fft.cpp specs.cpp tensor_call.cpp transformer.cpp tuning_job.cpp)
 target_compile_definitions(hone PRIVATE HONE_WORKER_FILE="hone-worker${CMAKE_EXECUTABLE_SUFFIX}")
 # It opens two namespaces.
 set_source_files_properties(c_routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,4 +1,6 @@
 // The calls of the C API that take a description: hone_matmul and hone_conv.
+#include "library/descriptions.hpp"
+#include "kernels/quantized/formats.hpp"
 #include "library/api.hpp"
 #include "library/convolution.hpp"
 #include "library/routines.hpp"
@@ -7,41 +9,31 @@
 namespace hone::blas {
 namespace {
 
-template <typename Given>
-const Given& required(const Given* given, std::string_view name) {
-  if (given == nullptr) refuse("{} is NULL", name);
-  return *given;
-}
-
-Precision real_type(hone_precision given) {
-  const Precision precision = kPrecisions.at(enumerator(given, HONE_F16, kPrecisions.size(), "hone_precision"));
-  if (is_complex(precision))
-    throw StatusError(HONE_UNSUPPORTED_PRECISION, formatted("{} is not a real type", name(precision)));
-  return precision;
-}
-
-CallExtras extras_of(const hone_queueing& queueing) {
-  if (queueing.wait_count > 0 && queueing.wait_list == nullptr) refuse("the wait list is NULL");
-  return {{queueing.wait_list, queueing.wait_count},
-          queueing.workspace != nullptr ? std::optional(queueing.workspace) : std::nullopt};
-}
-
-// A size query allocates nothing.
-constexpr CallExtras kWithoutScratch = {.scratch = cl_mem{}};
-
-kernels::gemm::Activation activation_of(const hone_epilogue& epilogue) {
-  return kernels::gemm::Activation{enumerator(epilogue.activation, HONE_NO_ACTIVATION, 4, "hone_activation")};
+// Its label among quantized::kFormatLabels.
+int64_t format_label(hone_precision type) {
+  const int64_t label = 1 + type - HONE_Q4_0;
+  return label > 0 && label <= std::ssize(kernels::quantized::formats()) ? label : 0;
 }
 
 // The description as a column-major product.
 class Matmul {
  public:
-  explicit Matmul(const hone_matmul_description& given)
-      : given_(given), row_major_(is_row_major(given.layout)), matrices_{&given.a, &given.b, &given.c} {
-    if (row_major_) std::swap(matrices_[0], matrices_[1]);
-    if (given.batch == 0) refuse("the batch is 0");
+  Matmul(const hone_matmul_description& given, const hone_outer_batch& outer)
+      : given_(given),
+        row_major_(is_row_major(given.layout)),
+        matrices_{&given.a, &given.b, &given.c},
+        outer_batch_(checked_size(outer.count, "the outer batch")),
+        outer_strides_{outer.a_stride, outer.b_stride, outer.c_stride} {
+    if (row_major_) {
+      std::swap(matrices_[0], matrices_[1]);
+      std::swap(outer_strides_[0], outer_strides_[1]);
+    }
+    if (given.batch == 0 || outer.count == 0) refuse("the batch is 0");
+    if (format_label(given.a.type) != 0 && format_label(given.b.type) != 0)
+      throw StatusError(HONE_UNSUPPORTED_PRECISION, "only one factor can be quantized");
     if (transposed(given.c)) refuse("C cannot be transposed");
-    const std::array types = {real_type(given.a.type), real_type(given.b.type), real_type(given.c.type)};
+    const std::array types = {type_of_matrix(row_major_ ? 1 : 0), type_of_matrix(row_major_ ? 0 : 1),
+                              type_of_matrix(2)};
     precision_ = types[types[0] == types[1] ? 0 : 2];
     const auto is_short = [](Precision type) { return element_bytes(type) == 2; };
     const bool mixes_well =
@@ -63,22 +55,24 @@ class Matmul {
     Problem p{precision_,
               {transposed(*matrices_[0]) ? kTransposed : kAsIs, transposed(*matrices_[1]) ? kTransposed : kAsIs,
                checked_size(given_.m, "m"), checked_size(given_.n, "n"), checked_size(given_.k, "k"),
-               checked_size(given_.batch, "batch")}};
+               checked_size(given_.batch, "batch") * outer_batch_}};
+    p[kInnerBatch] = static_cast<int64_t>(given_.batch);
     if (row_major_) std::swap(p[kM], p[kN]);
     for (size_t i = 0; i < matrices_.size(); ++i) {
       const hone_matrix& operand = *matrices_.at(i);
       const Matrix placed = matrix(operand.buffer, operand.offset, operand.ld, operand.stride);
       p[kLda + i] = placed.ld > 0 ? placed.ld : Problem::kUnset;
       p[kStrideA + i] = placed.stride;
-      p[kOffsetA + i] = phase(placed);
-      p[kTypeA + i] = real_type(operand.type) == precision_ ? 0 : type_value(real_type(operand.type));
+      p[kOuterStrideA + i] = checked(outer_strides_.at(i), "a stride");
+      p[kOffsetA + i] = phase(start_of(i));
+      if (i < 2) p[kFormatA + i] = format_label(operand.type);
+      p[kTypeA + i] = type_of_matrix(i) == precision_ ? 0 : type_value(type_of_matrix(i));
     }
     const int64_t bias = enumerator(epilogue.bias_kind, HONE_NO_BIAS, 3, "hone_bias that a product can have");
     p[kBias] = bias == kNoBias || !row_major_ ? bias : kPerRow + kPerColumn - bias;
     p[kStrideBias] = checked(given_.bias_stride, "a stride");
-    p[kActivation] = activation_of(epilogue);
-    const int64_t math = enumerator(given_.math, HONE_MATH_DEFAULT, 4, "hone_math");
-    p[kMath] = math == HONE_MATH_DEFAULT ? call.math() : math - HONE_MATH_PLAIN;
+    p[kActivation] = activation_of(epilogue.activation);
+    p[kMath] = math_of(given_.math, call.math());
     // As in BLAS, the factors are then not read.
     if (epilogue.alpha == 0) p[kK] = 0;
     return p;
@@ -86,19 +80,35 @@ class Matmul {
 
   void add_to(Call& call) const {
     const hone_epilogue& epilogue = given_.epilogue;
-    const auto placed = [&](size_t i) { return vector(matrices_.at(i)->buffer, matrices_.at(i)->offset); };
     call.add(product_family(), problem(call), {given_.k == 0 ? 0 : epilogue.alpha, epilogue.beta},
-             locations(placed(0), placed(1), placed(2), vector(epilogue.bias.buffer, epilogue.bias.offset)));
+             locations(start_of(0), start_of(1), start_of(2), vector(epilogue.bias.buffer, epilogue.bias.offset)));
   }
 
  private:
   static bool transposed(const hone_matrix& operand) { return operand.transposed != 0; }
 
+  [[nodiscard]] bool is_quantized(size_t i) const { return i < 2 && format_label(matrices_.at(i)->type) != 0; }
+  // Quantized weights are decoded to the type of the other factor.
+  [[nodiscard]] Precision type_of_matrix(size_t i) const {
+    return real_type(matrices_.at(is_quantized(i) ? 1 - i : i)->type);
+  }
+
+  [[nodiscard]] Vector start_of(size_t i) const {
+    const hone_matrix& operand = *matrices_.at(i);
+    if (!is_quantized(i)) return vector(operand.buffer, operand.offset);
+    if (operand.offset % 2 != 0) refuse("the offset of a quantized matrix is {} bytes, which is odd", operand.offset);
+    return vector(operand.buffer, operand.offset / 2);
+  }
+
   const hone_matmul_description& given_;
   bool row_major_;
   std::array<const hone_matrix*, 3> matrices_;
+  int64_t outer_batch_;
+  std::array<size_t, 3> outer_strides_;
   Precision precision_;
 };
+
+constexpr hone_outer_batch kOneBatch = {.count = 1};
 
 Convolution convolution_of(const hone_conv_description& given) {
   const auto array = [](const hone_array& each) { return vector(each.buffer, each.offset); };
@@ -119,26 +129,38 @@ Convolution convolution_of(const hone_conv_description& given) {
           enumerator(given.layout, HONE_NCHW, 2, "hone_image_layout") == 1,
           checked_size(given.groups, "groups"),
           bias == HONE_NO_BIAS ? std::nullopt : std::optional(array(given.epilogue.bias)),
-          activation_of(given.epilogue)};
+          activation_of(given.epilogue.activation)};
 }
 
 }  // namespace
 }  // namespace hone::blas
 
 hone_status hone_matmul(const hone_matmul_description* description, const hone_queueing* queueing, cl_event* event) {
+  return hone_matmul_nested(description, &hone::blas::kOneBatch, queueing, event);
+}
+
+hone_status hone_matmul_workspace(const hone_matmul_description* description, cl_command_queue queue, size_t* bytes) {
+  return hone_matmul_nested_workspace(description, &hone::blas::kOneBatch, queue, bytes);
+}
+
+hone_status hone_matmul_nested(const hone_matmul_description* description, const hone_outer_batch* outer,
+                               const hone_queueing* queueing, cl_event* event) {
   using namespace hone;
   return guarded([&] {
-    const blas::Matmul product(blas::required(description, "the description"));
+    const blas::Matmul product(blas::required(description, "the description"),
+                               blas::required(outer, "the outer batch"));
     const CallExtras extras = blas::extras_of(blas::required(queueing, "the queueing"));
     Submission(process_engine(), queueing->queue, product.precision(), extras)
         .run([&](Call& call) { blas::explaining_layout(product.is_swapped(), [&] { product.add_to(call); }); }, event);
   });
 }
 
-hone_status hone_matmul_workspace(const hone_matmul_description* description, cl_command_queue queue, size_t* bytes) {
+hone_status hone_matmul_nested_workspace(const hone_matmul_description* description, const hone_outer_batch* outer,
+                                         cl_command_queue queue, size_t* bytes) {
   using namespace hone;
   return guarded([&] {
-    const blas::Matmul product(blas::required(description, "the description"));
+    const blas::Matmul product(blas::required(description, "the description"),
+                               blas::required(outer, "the outer batch"));
     if (bytes == nullptr) blas::refuse("the place for the size is NULL");
     Submission call(process_engine(), queue, product.precision(), blas::kWithoutScratch);
     blas::explaining_layout(product.is_swapped(),

@@ -100,6 +100,8 @@ class Engine {
 
   /// From their next calls on, all problems get what this one chooses.
   void replace_selector(Selector selector);
+  /// How f32 is multiplied, unless a call says otherwise.
+  [[nodiscard]] kernels::gemm::Math math() const { return math_; }
   [[nodiscard]] const CallTally& tally() const { return tally_; }
   /// Null releases all contexts.
   void release(cl_context context);

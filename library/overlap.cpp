@@ -16,7 +16,9 @@ Region region_of(const PlacedOperand& placed) {
 void require_apart(const PlacedOperand& written, const PlacedOperand& other) {
   const Operand::Sharing sharing = written.operand->sharing;
   if (sharing == Operand::Sharing::anything) return;
-  if (sharing == Operand::Sharing::same_elements && region_of(written) == region_of(other)) return;
+  if (sharing == Operand::Sharing::same_elements && !other.operand->is_reordered &&
+      region_of(written) == region_of(other))
+    return;
   if (!overlap(region_of(written), region_of(other))) return;
   const bool are_alike = written.operand->name == other.operand->name;
   throw StatusError(HONE_INVALID_ARGUMENT, formatted("{}, which is written, overlaps {}{}", written.operand->name,

@@ -39,7 +39,7 @@ class Submission final : public Call {
   /// Throws if the device lacks the precision.
   [[nodiscard]] const Device& device() const;
 
-  [[nodiscard]] kernels::gemm::Math math() const override { return engine_.math_; }
+  [[nodiscard]] kernels::gemm::Math math() const override { return engine_.math(); }
   void add(const Family& family, Problem problem, const Scalars& scalars, std::span<const Location> operands) override;
   kernels::steps::Steps begin_steps(std::string_view routine) override;
   void add(Launch step, const Scalars& scalars, std::span<const Location> operands) override;

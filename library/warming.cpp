@@ -1,6 +1,7 @@
 #include "library/warming.hpp"
 
 #include "kernels/catalogue.hpp"
+#include "kernels/common/tensor_routine.hpp"
 #include "kernels/steps/family.hpp"
 #include "library/submission.hpp"
 
@@ -14,7 +15,7 @@ void warm(Engine& engine, cl_command_queue queue, Precision precision) {
     // Each of a transform's lengths has programs of its own.
     if (std::ranges::any_of(family.routine->fields(), &Field::compiled)) continue;
     // A network's layers are too unlike to be guessed at.
-    if (family.name == "conv") continue;
+    if (family.name == "conv" || dynamic_cast<const kernels::TensorRoutine*>(family.routine) != nullptr) continue;
     // An odd size stands for operands that are not aligned.
     for (const int64_t size : {64, 255, 1024, 4096}) {
       for (const Problem& problem : family.routine->variants(precision, size)) compile(family, problem);

@@ -70,9 +70,9 @@ endforeach()
 
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
 set(unoptimized POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
-set_tests_properties(kernels/conv kernels/view kernels/epilogue kernels/handoff tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
+set_tests_properties(kernels/conv kernels/quantized kernels/transformer kernels/view kernels/epilogue kernels/handoff tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
 # These also run the form of a kernel that was compiled for the disk cache, instead of a second one for each launch size.
-set_tests_properties(blas/bands blas/descriptions blas/fft blas/gemm blas/refusals blas/routines blas/rules blas/vectors blas/windows
+set_tests_properties(blas/bands blas/descriptions blas/fft blas/gemm blas/refusals blas/routines blas/rules blas/tensors blas/vectors blas/windows
   cli/commands cli/program dropin/preload spec/tuning tuner/runs tuner/surroundings
   PROPERTIES ENVIRONMENT "${unoptimized};POCL_WORK_GROUP_SPECIALIZATION=0")
 

@@ -29,6 +29,11 @@ void check_layout(const Routine& routine, const Problem& problem);
 /// Throws if one of these increments is 0.
 void require_increments(const Routine& routine, const Problem& problem, std::initializer_list<size_t> fields);
 
+/// The error of rounding a term to this precision, as a multiple of what the checks allow a sum of floats.
+inline double rounding_to(Precision precision) {
+  return unit_roundoff(precision) / (32 * unit_roundoff(Precision::f32));
+}
+
 constexpr int64_t matrix_extent(int64_t rows, int64_t columns, int64_t ld) {
   return rows == 0 || columns == 0 ? 0 : (columns - 1) * ld + rows;
 }

@@ -79,57 +79,59 @@ INLINE number real_part_if(bool wanted, number value) {
   return value;
 }
 
-// The host may also name a 16-bit type for one operand of an f32 kernel.
-#if defined(PRECISION_F16)
-#define SHORTS_F16
-#elif defined(PRECISION_BF16)
-#define SHORTS_BF16
-#endif
-
-#if defined(SHORTS_F16) && defined(__NV_CL_C_VERSION)
+#if defined(__NV_CL_C_VERSION)
 // NVIDIA's compiler would take the portable form below through the stack.
-INLINE float widen_short(ushort bits) {
+INLINE float widen_f16(ushort bits) {
   float value;
   asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
   return value;
 }
-INLINE ushort narrow_short(float value) {
+INLINE ushort narrow_f16(float value) {
   ushort bits;
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
   return bits;
 }
-#elif defined(SHORTS_F16) && (defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_exec_by_local_thread) || defined(cl_intel_vec_len_hint))
+#elif defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_exec_by_local_thread) || defined(cl_intel_vec_len_hint)
 // A CPU's vload_half is a long function with branches, which takes its compiler a minute in an unrolled loop.
-INLINE float widen_short(ushort bits) {
+INLINE float widen_f16(ushort bits) {
   const uint size = bits & 0x7fff, shifted = size << 13;
   const uint tiny = as_uint(as_float(shifted + 0x38800000) - 0x1p-14f);
   const uint wide = shifted + (size >= 0x7c00 ? 0x70000000 : 0x38000000);
   return as_float((size < 0x400 ? tiny : wide) | (uint)(bits & 0x8000) << 16);
 }
-INLINE ushort narrow_short(float value) {
+INLINE ushort narrow_f16(float value) {
   const uint size = as_uint(value) & 0x7fffffff;
   // Adding a half leaves a tiny value's digits at the end of the float, rounded to even.
   const uint tiny = as_uint(as_float(size) + 0.5f) - 0x3f000000;
   const uint normal = min((size - 0x38000000 + 0xfff + (size >> 13 & 1)) >> 13, 0x7c00U);
   return (size > 0x7f800000 ? 0x7e00 : size < 0x38800000 ? tiny : normal) | (as_uint(value) >> 16 & 0x8000);
 }
-#elif defined(SHORTS_F16) && !OCLGRIND && defined(cl_khr_fp16) && (defined(__AMDGCN__) || defined(cl_intel_subgroups))
+#elif !OCLGRIND && defined(cl_khr_fp16) && (defined(__AMDGCN__) || defined(cl_intel_subgroups))
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-INLINE float widen_short(ushort bits) { return as_half(bits); }
-INLINE ushort narrow_short(float value) { return as_ushort(convert_half_rte(value)); }
-#elif defined(SHORTS_F16)
-INLINE float widen_short(ushort bits) { return vload_half(0, (const private half*)&bits); }
-INLINE ushort narrow_short(float value) {
+INLINE float widen_f16(ushort bits) { return as_half(bits); }
+INLINE ushort narrow_f16(float value) { return as_ushort(convert_half_rte(value)); }
+#else
+INLINE float widen_f16(ushort bits) { return vload_half(0, (const private half*)&bits); }
+INLINE ushort narrow_f16(float value) {
   ushort bits;
   vstore_half_rte(value, 0, (private half*)&bits);
   return bits;
 }
-#elif defined(SHORTS_BF16)
-INLINE float widen_short(ushort bits) { return as_float((uint)bits << 16); }
-INLINE ushort narrow_short(float value) {
+#endif
+
+INLINE float widen_bf16(ushort bits) { return as_float((uint)bits << 16); }
+INLINE ushort narrow_bf16(float value) {
   const uint bits = as_uint(value);
   return isnan(value) ? (ushort)0x7fc0 : (ushort)((bits + 0x7fff + ((bits >> 16) & 1)) >> 16);
 }
+
+// The host may also name a 16-bit type for one operand of an f32 kernel.
+#if defined(PRECISION_F16) || defined(SHORTS_F16)
+#define widen_short widen_f16
+#define narrow_short narrow_f16
+#elif defined(PRECISION_BF16) || defined(SHORTS_BF16)
+#define widen_short widen_bf16
+#define narrow_short narrow_bf16
 #endif
 
 #if defined(PRECISION_F16) || defined(PRECISION_BF16)

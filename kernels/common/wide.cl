@@ -8,7 +8,7 @@ typedef union {
 } WideParts;
 
 // For the real types. The source need not be aligned.
-#if defined(SHORTS_F16) || defined(SHORTS_BF16)
+#ifdef widen_short
 INLINE wide load_shorts(const global ushort* source) {
   WideParts parts;
   UNROLL for (int i = 0; i < WIDTH; ++i) parts.part[i] = widen_short(source[i]);

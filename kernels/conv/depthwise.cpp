@@ -122,8 +122,9 @@ class Depthwise final : public Solver {
                                 A::offset(1)};
     std::ranges::copy(result.arguments(), std::back_inserter(arguments));
     using namespace sources;
-    ProgramSource program{{common_types, common_divisor, gemm_operands, gemm_tiles, gemm_epilogue, conv_depthwise},
-                          build_options(p.precision, macros) + result.options(p.precision)};
+    ProgramSource program{
+        {common_types, common_divisor, gemm_operands, gemm_tiles, common_activation, gemm_epilogue, conv_depthwise},
+        build_options(p.precision, macros) + result.options(p.precision)};
     return Schedule{.launches = {{std::move(program), "conv_depthwise", ceil_div(s.items(), group_size), group_size,
                                   std::move(arguments)}},
                     .estimated_cycles = s.cycles(device, routine().bytes(p))};

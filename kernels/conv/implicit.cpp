@@ -50,7 +50,7 @@ gemm::View windows_view(const Layer& layer, Precision precision) {
     return (layer.windows.flipped ? (slide.kernel - 1) * slide.dilation : 0) - slide.padding;
   };
   const Pitches pitches = layer.image_pitches();
-  return {sources::conv_windows,
+  return {{sources::conv_windows},
           {Argument::int32x4({down.image, across.image, start(down), start(across)}),
            Argument::int32x4({down.stride, across.stride, sign * down.dilation, sign * across.dilation}),
            Argument::int32x4({pitches.image, pitches.row, pitches.column, pitches.channel}),

@@ -1,5 +1,5 @@
 // Copies A, B or both so that each line is padded with zeros to `pitch` elements, a multiple of 16 bytes. Each
-// work-item writes 16 bytes, and the first `runs_a` work on A. A 16-bit factor of an f32 product is widened.
+// work-item writes 16 bytes, and the first `runs_a` work on A. A factor of another type is converted.
 
 #define ALIGNED_RUN (16 / STORED_BYTES)
 #define COPY_ARGUMENTS(X, x)                                                                                 \
@@ -20,8 +20,8 @@ kernel void gemm_align(COPY_ARGUMENTS(A, a), COPY_ARGUMENTS(B, b), global stored
     elements16 whole;
     stored part[ALIGNED_RUN];
   } run;
-#if SHORT_A || SHORT_B
-  UNROLL for (int e = 0; e < ALIGNED_RUN; ++e) run.part[e] = place + e >= length ? 0 : is_a ? widen_A(a[first + e]) : widen_B(b[first + e]);
+#if SHORT_A || SHORT_B || FLOAT_A || FLOAT_B
+  UNROLL for (int e = 0; e < ALIGNED_RUN; ++e) run.part[e] = place + e >= length ? 0 : narrow(is_a ? widen_A(a[first + e]) : widen_B(b[first + e]));
 #else
   const global stored* source = (is_a ? a : b) + first;
   if (!OCLGRIND && (OWN(offset_) | OWN(stride_) | OWN(ld_) | length) % ALIGNED_RUN == 0) {

@@ -12,7 +12,7 @@ namespace {
 struct Blocked {
   int64_t width, vectors, columns, block_m, block_n, depth, fill;
 
-  static constexpr bool kTakesViews = true;
+  static constexpr bool kTakesViews = true, kUsesMatrixUnits = false;
   static constexpr std::array<Named<Blocked>, 7> names() {
     return {{{"WIDTH", &Blocked::width},
              {"VECTORS", &Blocked::vectors},

@@ -50,11 +50,11 @@ INLINE WorkTile work_tile_at(uint index, int m, int n, int k, int whole_tiles, i
 
 // The index of the work tile's first element in operand X (argument x), whose tile starts at `start`.
 #define ORIGIN(X, x, start) \
-  (offset_##x + work.batch * stride_##x + (long)work.first_k * (X##_ALONG_K ? 1 : ld##x) + (long)(start) * (X##_ALONG_K ? ld##x : 1))
+  (offset_##x + MATRIX_AT(x, work.batch) + (long)work.first_k * (X##_ALONG_K ? 1 : ld##x) + (long)(start) * (X##_ALONG_K ? ld##x : 1))
 
 // Initializes the View of the work tile's matrix.
 #define VIEW_OF(work)                                                                                            \
-  {A_VIEWED ? (const global stored*)a + offset_a + work.batch * stride_a : (const global stored*)b + offset_b + work.batch * stride_b, \
+  {A_VIEWED ? VIEW_START(a, offset_a, MATRIX_AT(a, work.batch)) : VIEW_START(b, offset_b, MATRIX_AT(b, work.batch)), \
    A_VIEWED ? lda : ldb, VIEW_VALUES}
 // The view's line so far into the tile. Beyond the edge of C the last one repeats, and its sums are not stored.
 #define TILE_LINE(place) line_at(view, A_VIEWED ? min(work.row + (int)(place), m - 1) : min(work.column + (int)(place), n - 1))

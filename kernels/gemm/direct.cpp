@@ -17,7 +17,7 @@ bool can_read_images(const Device& device, Precision precision) {
 struct Direct {
   int64_t group_m, group_n, item_m, item_n, images, fill;
 
-  static constexpr bool kTakesViews = true;
+  static constexpr bool kTakesViews = true, kUsesMatrixUnits = false;
   static constexpr std::array<Named<Direct>, 6> names() {
     return {{{"GROUP_M", &Direct::group_m},
              {"GROUP_N", &Direct::group_n},

@@ -19,7 +19,16 @@
 #define FOLD_ARGUMENTS
 #define FOLD_VALUES
 #endif
-#define C_ARGUMENTS global stored_C *c, const long offset_c, const int ldc, const long stride_c BIAS_ARGUMENTS FOLD_ARGUMENTS
+// Where a matrix of the batch begins in operand x. A NESTED batch has two dimensions.
+#if NESTED
+#define NEST_ARGUMENTS , const Divisor by_inner_batch, const long skip_a, const long skip_b, const long skip_c
+#define MATRIX_AT(x, batch) ((batch)*stride_##x + quotient(batch, by_inner_batch) * skip_##x)
+#else
+#define NEST_ARGUMENTS
+#define MATRIX_AT(x, batch) ((batch)*stride_##x)
+#endif
+#define C_ARGUMENTS \
+  global stored_C *c, const long offset_c, const int ldc, const long stride_c BIAS_ARGUMENTS FOLD_ARGUMENTS NEST_ARGUMENTS
 
 // It stands at one element of C.
 typedef struct {
@@ -52,11 +61,11 @@ INLINE Epilogue at(Epilogue epilogue, int row, int column) {
 
 // Declares `epilogue`, at the corner of a WorkTile or a Corner.
 #define DECLARE_EPILOGUE(tile)                                                                                           \
-  const Epilogue of_matrix = {alpha, beta, c + offset_c + tile.batch * stride_c, ldc BIAS_OF(tile.batch) FOLD_VALUES}; \
+  const Epilogue of_matrix = {alpha, beta, c + offset_c + MATRIX_AT(c, tile.batch), ldc BIAS_OF(tile.batch) FOLD_VALUES}; \
   const Epilogue epilogue = at(of_matrix, tile.row, tile.column);
 
 // Whether vectors of so many rows are aligned, and lie wholly inside or outside C. A fold keeps them so.
-#define C_IS_ALIGNED(batch, width) (((offset_c + (batch)*stride_c) | ldc | m) % (width) == 0)
+#define C_IS_ALIGNED(batch, width) (((offset_c + MATRIX_AT(c, batch)) | ldc | m) % (width) == 0)
 
 INLINE global stored_C* element_of(Epilogue epilogue) {
 #if FOLDED
@@ -68,32 +77,6 @@ INLINE global stored_C* element_of(Epilogue epilogue) {
 
 // Otherwise C may hold anything, NaN included.
 INLINE bool reads_c(Epilogue epilogue) { return !is_zero(epilogue.beta); }
-
-#if ACTIVATION_GELU || ACTIVATION_SILU
-// Both are x (1 + tanh(u)) / 2, for different u.
-INLINE real activated(real x) {
-  // Both are 0 long before this, where -infinity would give NaN.
-  x = x < -10000 ? -10000 : x;
-#if ACTIVATION_GELU && REAL_BYTES == 8
-  const real u = x * (0.7978845608028654 + 0.035677408136300125 * x * x);
-#elif ACTIVATION_GELU
-  const real u = x * (0.79788456f + 0.035677408f * x * x);
-#else
-  const real u = 0.5f * x;
-#endif
-#if HAS_TANH && C_BYTES == 2
-  real slope;
-  asm("tanh.approx.f32 %0, %1;" : "=f"(slope) : "f"(u));
-  return fma(0.5f * x, slope, 0.5f * x);
-#else
-  return x / (1 + exp(-2 * u));
-#endif
-}
-#elif ACTIVATION_RELU
-INLINE real activated(real x) { return x < 0 ? 0 : x; }
-#else
-INLINE number activated(number x) { return x; }
-#endif
 
 // The new value of an element, before it is narrowed. `old` is ignored unless reads_c().
 INLINE number finished(Epilogue epilogue, number sum, number old) {

@@ -17,14 +17,22 @@ std::vector<Argument> Result::arguments() const {
   std::vector all = {A::buffer(2), A::offset(2), A::int32(ld), A::int64(stride)};
   if (bias != kNoBias) all.insert(all.end(), {A::buffer(3), A::offset(3), A::int64(bias_stride)});
   if (image_stride != 0) all.insert(all.end(), {divisor_argument(ld), A::int64(image_stride - ld)});
+  if (nesting) {
+    all.push_back(divisor_argument(nesting->inner_batch));
+    for (const int64_t skip : nesting->skips) all.push_back(A::int64(skip));
+  }
   return all;
 }
 
 std::string Result::options(Precision kernel) const {
   constexpr std::array biases = {"", " -DBIAS_PER_ROW", " -DBIAS_PER_COLUMN"};
-  constexpr std::array activations = {"", " -DACTIVATION_RELU", " -DACTIVATION_GELU", " -DACTIVATION_SILU"};
-  return formatted("{}{}{}{}", biases.at(bias), activations.at(activation), type != kernel ? " -DFLOAT_C" : "",
-                   image_stride != 0 ? " -DFOLDED" : "");
+  return formatted("{}{}{}{}{}", biases.at(bias), activation_option(activation), type != kernel ? " -DFLOAT_C" : "",
+                   image_stride != 0 ? " -DFOLDED" : "", nesting ? " -DNESTED" : "");
+}
+
+const char* activation_option(Activation activation) {
+  constexpr std::array options = {"", " -DACTIVATION_RELU", " -DACTIVATION_GELU", " -DACTIVATION_SILU"};
+  return options.at(activation);
 }
 
 ExpectedValue activated(ExpectedValue sum, Activation activation, Precision precision) {

@@ -16,6 +16,12 @@ inline constexpr Field kActivationField = {.name = "activation",
                                            .synonyms = "swish=silu",
                                            .aliases = "activation_type"};
 
+/// A batch with two dimensions. After each `inner_batch` products, A, B and C move on by so many elements more.
+struct Nesting {
+  int64_t inner_batch;
+  std::array<int64_t, 3> skips;
+};
+
 /// How sums become C, which is the call's third operand. The fourth is any bias.
 struct Result {
   Precision type;
@@ -25,12 +31,16 @@ struct Result {
   Activation activation = kIdentity;
   /// If not 0, C is folded as epilogue.cl describes, and its images are this far apart.
   int64_t image_stride = 0;
+  std::optional<Nesting> nesting = {};
 
   /// Its C_ARGUMENTS.
   [[nodiscard]] std::vector<Argument> arguments() const;
   /// The compiler options that select it, in a kernel of this precision.
   [[nodiscard]] std::string options(Precision kernel) const;
 };
+
+/// The compiler option that selects it in activation.cl.
+const char* activation_option(Activation activation);
 
 /// The host reference, for a result that is stored in this precision.
 ExpectedValue activated(ExpectedValue sum, Activation activation, Precision precision);

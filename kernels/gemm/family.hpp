@@ -9,6 +9,7 @@ namespace hone::kernels::gemm {
 const Kernel& blocked_kernel();
 const Kernel& unpacked_kernel();
 const Kernel& thin_kernel();
+const Kernel& decoding_kernel();
 const Kernel& warpgroup_kernel();
 const Kernel& parts_kernel();
 const Kernel& matrix_kernel();
@@ -19,8 +20,8 @@ std::vector<const Kernel*> staged_kernels();
 
 inline std::vector<const Kernel*> kernels() {
   std::vector<const Kernel*> all = staged_kernels();
-  all.insert(all.end(), {&blocked_kernel(), &unpacked_kernel(), &thin_kernel(), &warpgroup_kernel(), &parts_kernel(),
-                         &matrix_kernel(), &direct_kernel(), &tiled_kernel()});
+  all.insert(all.end(), {&blocked_kernel(), &unpacked_kernel(), &thin_kernel(), &decoding_kernel(), &warpgroup_kernel(),
+                         &parts_kernel(), &matrix_kernel(), &direct_kernel(), &tiled_kernel()});
   return all;
 }
 
@@ -40,6 +41,10 @@ Family family_on_kernels(std::string_view name, int version, const Routine& rout
   // Staging in local memory that is only global memory costs what no estimate sees.
   family.precedence = {{"blocked", "tiled", searches}, {"matrix", "tiled", searches}, {"direct", "tiled", guesses}};
   for (const Kernel* staged : staged_kernels()) family.precedence.push_back({"matrix", staged->name(), searches});
+  // Nor does any estimate see that the others decode each weight for a whole tile.
+  for (const Kernel* other : all) {
+    if (other != &decoding_kernel()) family.precedence.push_back({"decoding", other->name(), guesses});
+  }
   return family;
 }
 

@@ -13,6 +13,7 @@ class Kernel {
   [[nodiscard]] virtual std::string_view name() const = 0;
   /// Whether it can read a factor through a view.
   [[nodiscard]] virtual bool takes_views() const = 0;
+  [[nodiscard]] virtual bool uses_matrix_units() const = 0;
   [[nodiscard]] virtual bool applies(const Device& device, const Product& product) const = 0;
   [[nodiscard]] virtual std::optional<Schedule> schedule(const Device& device, const Product& product,
                                                          const Config& config) const = 0;
@@ -39,6 +40,7 @@ class KernelOf final : public Kernel {
 
   [[nodiscard]] std::string_view name() const override { return name_; }
   [[nodiscard]] bool takes_views() const override { return Typed::kTakesViews; }
+  [[nodiscard]] bool uses_matrix_units() const override { return Typed::kUsesMatrixUnits; }
   [[nodiscard]] bool applies(const Device& device, const Product& p) const override {
     return blank_.applies(device, p);
   }
@@ -132,7 +134,9 @@ class ProductSolver : public Solver {
 
  protected:
   /// The product that a kernel's parameters are chosen for.
-  [[nodiscard]] virtual Product typical(const Problem& p) const { return product_of(p); }
+  [[nodiscard]] virtual Product typical(const Problem& p) const {
+    return kernel_.uses_matrix_units() ? rounded_product_of(p) : product_of(p);
+  }
 
   const Kernel& kernel_;
 };

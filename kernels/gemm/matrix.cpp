@@ -12,7 +12,7 @@ namespace {
 struct Matrix {
   int64_t warps_m, warps_n, warp_m, warp_n, depth, stages, registers, fill;
 
-  static constexpr bool kTakesViews = true;
+  static constexpr bool kTakesViews = true, kUsesMatrixUnits = true;
   static constexpr std::array<Named<Matrix>, 8> names() {
     return {{{"WARPS_M", &Matrix::warps_m},
              {"WARPS_N", &Matrix::warps_n},

@@ -1,11 +1,15 @@
 // The types of A, B and C. They are `stored`, except that an f32 kernel may read one 16-bit factor (SHORT_A or
-// SHORT_B), and a 16-bit kernel may write floats (FLOAT_C). ELEMENTS_X begins the names of the types for its vectors.
+// SHORT_B), a 16-bit kernel may write floats (FLOAT_C), and align.cl may round floats for it (FLOAT_A or FLOAT_B).
+// ELEMENTS_X begins the names of the types for its vectors.
 
 #if SHORT_A
 typedef ushort stored_A;
 #define widen_A widen_short
 #define load_wide_A load_shorts
 #define ELEMENTS_A shorts
+#elif FLOAT_A
+typedef float stored_A;
+#define widen_A(value) (value)
 #else
 typedef stored stored_A;
 #define widen_A widen
@@ -18,6 +22,9 @@ typedef ushort stored_B;
 #define widen_B widen_short
 #define load_wide_B load_shorts
 #define ELEMENTS_B shorts
+#elif FLOAT_B
+typedef float stored_B;
+#define widen_B(value) (value)
 #else
 typedef stored stored_B;
 #define widen_B widen

@@ -69,9 +69,11 @@ class Parts final : public Kernel {
  public:
   [[nodiscard]] std::string_view name() const override { return "parts"; }
   [[nodiscard]] bool takes_views() const override { return false; }
+  // It rounds the factors in a way of its own.
+  [[nodiscard]] bool uses_matrix_units() const override { return false; }
 
   [[nodiscard]] bool applies(const Device& device, const Product& p) const override {
-    return p.math != kPlain && device.has(warpgroup_feature(Precision::bf16)) &&
+    return p.math != kPlain && !p.c.nesting && device.has(warpgroup_feature(Precision::bf16)) &&
            (p.math != kSplit || p.k >= kLeastSplitK) && p.k <= Routine::kMaxSize / 4;
   }
 

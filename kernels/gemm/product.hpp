@@ -5,6 +5,7 @@
 
 #include "core/schedule.hpp"
 #include "kernels/gemm/routine.hpp"
+#include "kernels/quantized/formats.hpp"
 
 namespace hone::kernels::gemm {
 
@@ -21,11 +22,15 @@ struct Factor {
   bool conjugated = false;
   /// Whether it is read through the product's view. Vectors along k may then be as wide as divides `ld`.
   bool viewed = false;
+  /// What a nested batch adds to its stride at times.
+  int64_t skip = 0;
+  /// If it is quantized, its sizes and strides count weights.
+  const quantized::Format* format = nullptr;
 
   [[nodiscard]] int64_t bytes() const { return static_cast<int64_t>(element_bytes(type)); }
   /// Whether every line starts at a multiple of this many elements.
   [[nodiscard]] bool starts_aligned(int64_t width) const {
-    return viewed && !along_k ? width == 1 : (ld | stride | offset) % width == 0;
+    return viewed && !along_k ? width == 1 : (ld | stride | skip | offset) % width == 0;
   }
   /// Whether every line can be read in aligned vectors of this many elements.
   [[nodiscard]] bool aligned(int64_t width) const { return starts_aligned(width) && line_length % width == 0; }
@@ -33,12 +38,13 @@ struct Factor {
 
 /// A way to read a real factor that is not a matrix in memory, such as a convolution's windows.
 struct View {
-  /// Defines what view.cl asks for.
-  Source source;
+  /// They define what view.cl asks for.
+  std::vector<Source> sources;
   /// Its VIEW_ARGUMENTS.
   std::vector<Argument> arguments;
   /// What each of the factor's lines adds to the memory that is read.
   double bytes_per_line;
+  Settings macros = {};
 };
 
 /// A launch before the product, which writes both factors to scratch memory.
@@ -67,6 +73,8 @@ struct Product {
     return static_cast<double>(m) * static_cast<double>(n) * static_cast<double>(batch);
   }
   [[nodiscard]] double flops() const { return (is_complex(precision) ? 8 : 2) * outputs() * static_cast<double>(k); }
+  /// That of the factor that is quantized, or null.
+  [[nodiscard]] const quantized::Format* format() const { return a.format != nullptr ? a.format : b.format; }
   /// Of A, B and C.
   [[nodiscard]] double bytes() const;
 };
@@ -74,5 +82,7 @@ struct Product {
 /// A for operand 0, and B for 1.
 Factor factor_of(const Problem& problem, size_t operand);
 Product product_of(const Problem& problem);
+/// The same as the matrix units take it: in 16 bits, where its math allows rounding an f32 factor.
+Product rounded_product_of(const Problem& problem);
 
 }  // namespace hone::kernels::gemm

@@ -5,13 +5,14 @@
 
 #include "core/error.hpp"
 #include "kernels/common/reference.hpp"
+#include "kernels/common/tensor.hpp"
 #include "kernels/gemm/product.hpp"
 
 namespace hone::kernels::gemm {
 namespace {
 
-// Rounding both factors of a term to TF32 errs by so many times what a sum of floats is allowed.
-constexpr double kTf32Roughness = 512;
+// The random bytes that stand in for quantized weights in benchmarks can give larger sums.
+constexpr double kSafeInF16 = 60000;
 
 constexpr Field type_field(std::string_view name, std::string_view help) {
   return {.name = name,
@@ -21,7 +22,11 @@ constexpr Field type_field(std::string_view name, std::string_view help) {
           .role = Field::Role::operand_type};
 }
 
-constexpr std::array<Field, 22> kFields = {{
+constexpr Field format_field(std::string_view name, std::string_view help) {
+  return {.name = name, .kind = Field::Kind::option, .help = help, .labels = quantized::kFormatLabels};
+}
+
+constexpr std::array<Field, 28> kFields = {{
     transpose_field("transa"),
     transpose_field("transb"),
     size_field("m", "The rows of C"),
@@ -47,24 +52,83 @@ constexpr std::array<Field, 22> kFields = {{
     type_field("a_type", "The type of A"),
     type_field("b_type", "The type of B"),
     type_field("c_type", "The type of C"),
-    {.name = "math", .kind = Field::Kind::option, .help = "How f32 is multiplied", .labels = "plain split tf32"},
+    {.name = "math", .kind = Field::Kind::option, .help = "How f32 is multiplied", .labels = "plain split tf32 half"},
     {.name = "stride_bias", .kind = Field::Kind::option, .help = "Elements from one bias of a batch to the next"},
+    format_field("a_format", "The blocks that A is quantized in"),
+    format_field("b_format", "The blocks that B is quantized in"),
+    {.name = "inner_batch", .kind = Field::Kind::option, .help = "Cuts the batch into inner batches of this size"},
+    {.name = "outer_stride_a", .kind = Field::Kind::option, .help = "Elements from one inner batch of A to the next"},
+    {.name = "outer_stride_b", .kind = Field::Kind::option, .help = "Elements from one inner batch of B to the next"},
+    {.name = "outer_stride_c", .kind = Field::Kind::option, .help = "Elements from one inner batch of C to the next"},
 }};
+
+// Where the elements of A, B or C lie. A quantized factor's are weights.
+Tensor matrices_of(const Problem& p, size_t operand) {
+  const int64_t inner = p[kInnerBatch] > 0 ? p[kInnerBatch] : p[kBatch];
+  return {{operand < 2 ? factor_of(p, operand).line_length : p[kM], operand < 2 ? factor_of(p, operand).lines : p[kN],
+           inner, p[kInnerBatch] > 0 ? p[kBatch] / inner : 1},
+          {1, p[kLda + operand], p[kStrideA + operand], p[kOuterStrideA + operand]}};
+}
+
+int64_t start_of(const Tensor& matrices, int64_t matrix) {
+  return matrices.place({0, 0, matrix % matrices.sizes[2], matrix / matrices.sizes[2]});
+}
+
+Operand operand_of(const Problem& p, size_t operand) {
+  Tensor placed = matrices_of(p, operand);
+  const quantized::Format* format = operand < 2 ? factor_of(p, operand).format : nullptr;
+  if (format != nullptr) {
+    placed.sizes[0] = format->words(placed.sizes[0]);
+    for (int64_t& stride : std::span(placed.strides).subspan(1)) stride = format->words(stride);
+  }
+  const Footprint footprint =
+      p[kInnerBatch] > 0 ? placed.footprint()
+                         : Footprint{placed.sizes[0], placed.sizes[1], placed.strides[1], p[kBatch], placed.strides[2]};
+  const Precision type =
+      format != nullptr ? Precision::f16 : operand_precision(p, static_cast<Index>(kTypeA + operand));
+  if (operand == 2) return Operand::output("C", type, p[kOffsetC], footprint);
+  return Operand::input(operand == 0 ? "A" : "B", type, p[kOffsetA + operand], footprint);
+}
+
+// What the errors of the terms may be, in units of those of a sum of floats.
+double roughness_of(const Problem& p) {
+  if (p[kMath] == kTf32) return 2 * rounding_to(Precision::f16);
+  if (p[kMath] == kHalf) return 2 * rounding_to(rounded_precision(p));
+  return p[kFormatA] + p[kFormatB] > 0 ? 1 + rounding_to(p.precision) : 1;
+}
 
 // Some rows of op(A) or columns of op(B), each with k contiguous. Parts are kept apart so that the sums vectorise.
 struct Lines {
   std::vector<double> real, imaginary, size;
 
-  Lines(const Factor& factor, const InputReader& input, int64_t matrix, const std::vector<int64_t>& indices,
-        int64_t k) {
+  Lines(const Factor& factor, const InputReader& input, int64_t start, const std::vector<int64_t>& indices, int64_t k) {
+    if (factor.format != nullptr) {
+      decode(factor, input, start, indices, k);
+      return;
+    }
     for (const int64_t i : indices) {
       for (int64_t p = 0; p < k; ++p) {
         const int64_t within = factor.along_k ? i * factor.ld + p : p * factor.ld + i;
-        const Number value = input(static_cast<size_t>(factor.operand), matrix * factor.stride + within);
+        const Number value = input(static_cast<size_t>(factor.operand), start + within);
         real.push_back(value.real());
         imaginary.push_back(factor.conjugated ? -value.imag() : value.imag());
         size.push_back(std::abs(value.real()) + std::abs(value.imag()));
       }
+    }
+  }
+
+ private:
+  void decode(const Factor& factor, const InputReader& input, int64_t start, const std::vector<int64_t>& indices,
+              int64_t k) {
+    std::vector<quantized::Weight> weights;
+    for (const int64_t i : indices) {
+      for (int64_t p = 0; p < k; p += factor.format->weights)
+        factor.format->decode(input, factor.operand, factor.format->words(start + i * factor.ld + p), weights);
+    }
+    for (const quantized::Weight& weight : weights) {
+      real.push_back(weight.scaled - weight.minimum);
+      imaginary.push_back(0);
+      size.push_back(std::abs(weight.scaled) + std::abs(weight.minimum));
     }
   }
 };
@@ -105,6 +169,7 @@ class Gemm final : public Routine {
   }
 
   void normalize(Problem& p) const override {
+    normalize_nesting(p);
     for (const Index stride : {kStrideA, kStrideB, kStrideC}) {
       const int64_t matrix = default_value(p, stride);
       if (p[kBatch] <= 1) p[stride] = matrix;
@@ -112,7 +177,10 @@ class Gemm final : public Routine {
       if (p[stride] < 0 || span > kMaxExtent) throw Error("a matrix spans more than 2^56 elements");
     }
     normalize_options(p);
+    check_formats(p);
     check_layout(*this, p);
+    if (p[kInnerBatch] > 0 && !matrices_of(p, 2).is_nested())
+      throw Error("the strides of C make the batch's results overlap");
     if (p[kBatch] > 1 && p[kStrideC] < p[kM] && p[kN] > 0) {
       throw Error("stride_c is {}, so the batch's results overlap", p[kStrideC]);
     }
@@ -129,26 +197,28 @@ class Gemm final : public Routine {
   [[nodiscard]] std::vector<std::string_view> option_samples(Precision precision) const override {
     if (is_complex(precision)) return {};
     if (precision == Precision::f32) {
-      return {"m=512 n=512 k=512 bias=column activation=silu", "m=512 n=512 k=512 a_type=f16",
-              "m=512 n=512 k=512 b_type=bf16", "m=2048 n=2048 k=2048 math=split", "m=2048 n=2048 k=2048 math=tf32"};
+      return {"m=512 n=512 k=512 bias=column activation=silu",
+              "m=512 n=512 k=512 a_type=f16",
+              "m=512 n=512 k=512 b_type=bf16",
+              "m=2048 n=2048 k=2048 math=split",
+              "m=2048 n=2048 k=2048 math=tf32",
+              "transa=T m=4096 n=1 k=4096 a_format=q4_k",
+              "transa=T m=4096 n=4 k=4096 a_format=q6_k",
+              "transa=T m=1024 n=512 k=1024 a_format=q8_0 math=half",
+              "m=64 n=64 k=64 batch=4 inner_batch=2 outer_stride_c=8192"};
     }
     if (precision == Precision::f64) return {"m=512 n=512 k=512 bias=row activation=relu"};
-    return {"m=1024 n=1024 k=1024 bias=row activation=gelu", "m=1024 n=1024 k=1024 c_type=f32"};
+    return {"m=1024 n=1024 k=1024 bias=row activation=gelu", "m=1024 n=1024 k=1024 c_type=f32",
+            "transa=T m=1024 n=512 k=1024 a_format=q5_k"};
   }
 
   [[nodiscard]] Precision probed_precision(const Problem& p) const override {
+    if (p[kMath] == kHalf) return rounded_precision(p);
     return p[kMath] == kPlain ? p.precision : Precision::bf16;
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Problem& p) const override {
-    const Factor a = factor_of(p, 0);
-    const Factor b = factor_of(p, 1);
-    std::vector all = {Operand::input("A", operand_precision(p, kTypeA), a.offset,
-                                      Footprint{a.line_length, a.lines, a.ld, p[kBatch], a.stride}),
-                       Operand::input("B", operand_precision(p, kTypeB), b.offset,
-                                      Footprint{b.line_length, b.lines, b.ld, p[kBatch], b.stride}),
-                       Operand::output("C", operand_precision(p, kTypeC), p[kOffsetC],
-                                       Footprint{p[kM], p[kN], p[kLdc], p[kBatch], p[kStrideC]})};
+    std::vector all = {operand_of(p, 0), operand_of(p, 1), operand_of(p, 2)};
     if (p[kBias] != kNoBias) {
       all.push_back(Operand::input("the bias", operand_precision(p, kTypeC), 0,
                                    Footprint{p[p[kBias] == kPerRow ? kM : kN], 1, 0, p[kBatch], p[kStrideBias]}));
@@ -169,10 +239,16 @@ class Gemm final : public Routine {
     return area <= 512 * 512 ? "medium" : "large";
   }
 
+  // A nested batch has programs of its own.
+  [[nodiscard]] std::string labels(const Problem& p) const override {
+    return Routine::labels(p) + (p[kInnerBatch] > 0 ? "_nested" : "");
+  }
+
   [[nodiscard]] std::string brief(const Problem& p) const override {
     std::string text = Routine::brief(p);
-    for (size_t field = kBias; field <= kMath; ++field) {
-      if (p[field] != 0) text += formatted(" {}={}", kFields.at(field).name, value_text(p, field));
+    for (size_t field = kBias; field <= kFormatB; ++field) {
+      if (p[field] != 0 && field != kStrideBias)
+        text += formatted(" {}={}", kFields.at(field).name, value_text(p, field));
     }
     return text;
   }
@@ -186,21 +262,23 @@ class Gemm final : public Routine {
     const auto rows = spread(p[kM], expectation.complete ? p[kM] : lines);
     const auto columns = spread(p[kN], expectation.complete ? p[kN] : 3);
     for (const int64_t matrix : spread(p[kBatch], expectation.complete ? p[kBatch] : 3)) {
-      const Lines a(factor_of(p, 0), input, matrix, rows, p[kK]);
-      const Lines b(factor_of(p, 1), input, matrix, columns, p[kK]);
+      const Lines a(factor_of(p, 0), input, start_of(matrices_of(p, 0), matrix), rows, p[kK]);
+      const Lines b(factor_of(p, 1), input, start_of(matrices_of(p, 1), matrix), columns, p[kK]);
+      const int64_t start = start_of(matrices_of(p, 2), matrix);
       for (size_t j = 0; j < columns.size(); ++j) {
         for (size_t i = 0; i < rows.size(); ++i) {
           const ExpectedValue sum = inner_product(a, i, b, j, static_cast<size_t>(p[kK]));
-          const int64_t index = matrix * p[kStrideC] + columns[j] * p[kLdc] + rows[i];
+          const int64_t index = start + columns[j] * p[kLdc] + rows[i];
           const int64_t biased = matrix * p[kStrideBias] + (p[kBias] == kPerRow ? rows[i] : columns[j]);
           const Number bias = p[kBias] == kNoBias ? 0.0 : input(3, biased);
           const Number kept = scalars.beta == 0.0 ? 0.0 : scalars.beta * input(2, index);
           const bool unwanted = p[kShortcut] == (rows[i] < columns[j] ? kLowerC : kUpperC) && rows[i] != columns[j];
-          const double magnitude = std::abs(scalars.alpha) * sum.magnitude * (p[kMath] == kTf32 ? kTf32Roughness : 1) +
-                                   std::abs(kept) + std::abs(bias);
-          expectation.values.push_back(
-              activated({index, scalars.alpha * sum.value + kept + bias, unwanted ? HUGE_VAL : magnitude},
-                        Activation{p[kActivation]}, operand_precision(p, kTypeC)));
+          const double magnitude =
+              std::abs(scalars.alpha) * sum.magnitude * roughness_of(p) + std::abs(kept) + std::abs(bias);
+          const Number value = scalars.alpha * sum.value + kept + bias;
+          const bool overflows = operand_precision(p, kTypeC) == Precision::f16 && std::abs(value) > kSafeInF16;
+          expectation.values.push_back(activated({index, value, unwanted || overflows ? HUGE_VAL : magnitude},
+                                                 Activation{p[kActivation]}, operand_precision(p, kTypeC)));
         }
       }
     }
@@ -211,8 +289,10 @@ class Gemm final : public Routine {
 
   [[nodiscard]] bool conditions_inputs(const Problem& p) const override { return p[kShortcut] >= kLowerA; }
 
-  // Zeroes the triangle that the shortcut skips.
   [[nodiscard]] Number conditioned(const Problem& p, size_t operand, int64_t index, Number random) const override {
+    if (const quantized::Format* format = operand < 2 ? quantized::format_of(p[kFormatA + operand]) : nullptr)
+      return format->test_word(index, random);
+    // Zeroes the triangle that the shortcut skips.
     if (p[kShortcut] < kLowerA || operand != (p[kShortcut] < kLowerB ? 0 : 1)) return random;
     const Factor factor = factor_of(p, operand);
     const int64_t k = factor.along_k ? index % factor.ld : index / factor.ld;
@@ -233,21 +313,71 @@ class Gemm final : public Routine {
           Shape{33, 17, 0, 1, 1}, Shape{37, 11, 263, 2, 1, kEveryStage}, Shape{264, 264, 8, 1, 8, kLowerC},
           Shape{263, 263, 9, 1, 1, kUpperC}, Shape{263, 9, 263, 1, 1, kLowerA}, Shape{264, 8, 264, 1, 8, kUpperA},
           Shape{8, 264, 264, 1, 8, kLowerB}, Shape{9, 263, 263, 1, 1, kUpperB}}) {
+      const quantized::Format* format = product_of(like).format();
+      // Only plain products have shortcuts.
+      if ((format != nullptr || like[kInnerBatch] > 0) && shape.shortcut > kNoShortcut) continue;
       Problem p = like;
       p[kM] = shape.m;
       p[kN] = shape.n;
-      p[kK] = shape.k;
+      p[kK] = round_up(shape.k, format != nullptr ? format->weights : 1);
       p[kBatch] = shape.batch;
       p[kShortcut] = shape.shortcut;
-      for (size_t field = kLda; field <= kStrideC; ++field) p[field] = default_value(p, field) + shape.slack;
-      for (const Index offset : {kOffsetA, kOffsetB, kOffsetC}) p[offset] = 64 + shape.slack;
-      p[kStrideBias] = shape.slack;
+      add_slack(p, shape.slack);
       problems.push_back(completed(p));
     }
     return problems;
   }
 
  private:
+  void add_slack(Problem& p, int64_t slack) const {
+    // A nested batch gets a second dimension, along which B repeats.
+    if (p[kInnerBatch] > 0) p[kInnerBatch] = p[kBatch] = std::max<int64_t>(p[kBatch], 2);
+    for (const size_t i : {0, 1, 2}) {
+      const quantized::Format* format = i < 2 ? factor_of(p, i).format : nullptr;
+      const int64_t gap = slack * (format != nullptr ? format->weights : 1);
+      for (const size_t field : {kLda + i, kStrideA + i}) p[field] = default_value(p, field) + gap;
+      p[kOffsetA + i] = 64 + slack * (format != nullptr ? format->alignment / 2 : 1);
+      p[kOuterStrideA + i] = i == 1 ? 0 : p[kBatch] * p[kStrideA + i] + gap;
+    }
+    if (p[kInnerBatch] > 0) p[kBatch] *= 2;
+    p[kStrideBias] = slack;
+  }
+
+  // Keeps two dimensions only where one cannot stand for them.
+  static void normalize_nesting(Problem& p) {
+    const int64_t inner = p[kInnerBatch];
+    if (inner < 0 || (inner > 0 && p[kBatch] % inner != 0))
+      throw Error("inner_batch is {}, which does not divide the batch of {}", inner, p[kBatch]);
+    bool is_even = true;
+    for (size_t i = 0; inner > 0 && inner < p[kBatch] && i < 3; ++i) {
+      if (inner == 1) p[kStrideA + i] = p[kOuterStrideA + i];
+      const auto largest = static_cast<double>(std::max(p[kStrideA + i], p[kOuterStrideA + i]));
+      if (std::min(p[kStrideA + i], p[kOuterStrideA + i]) < 0 || largest * static_cast<double>(p[kBatch]) > kMaxExtent)
+        throw Error("a matrix spans more than 2^56 elements");
+      is_even = is_even && p[kOuterStrideA + i] == inner * p[kStrideA + i];
+    }
+    if (is_even) std::fill_n(&p[kInnerBatch], 4, 0);
+  }
+
+  static void check_formats(const Problem& p) {
+    if (p[kFormatA] + p[kFormatB] == 0) return;
+    if ((p[kFormatA] != 0 && p[kFormatB] != 0) || p[kTypeA] + p[kTypeB] != 0 ||
+        sum_precision(p.precision) != Precision::f32)
+      throw Error("quantized weights multiply a factor of the product's own precision, which is f16, bf16 or f32");
+    const size_t operand = p[kFormatA] != 0 ? 0 : 1;
+    const Factor factor = factor_of(p, operand);
+    const quantized::Format& format = *factor.format;
+    if (!factor.along_k) throw Error("the blocks of {} lie along k, which its transpose has to say", format.name);
+    if ((p[kK] | factor.ld | factor.stride | p[kOuterStrideA + operand]) % format.weights != 0 && p[kK] > 0)
+      throw Error("k and the strides of {} have to be multiples of its {} weights to a block", format.name,
+                  format.weights);
+    if (2 * (p[kOffsetA + operand] % 8) % format.alignment != 0)
+      throw Error("the offset of {} has to be a multiple of {} bytes", format.name, format.alignment);
+    if (static_cast<double>(factor.ld) * static_cast<double>(factor.lines) >
+        static_cast<double>(kMaxSize * format.weights))
+      throw Error("a matrix spans more than {} blocks", kMaxSize);
+  }
+
   static void normalize_options(Problem& p) {
     for (const Index type : {kTypeA, kTypeB, kTypeC}) {
       if (p[type] == type_value(p.precision)) p[type] = 0;
@@ -264,7 +394,8 @@ class Gemm final : public Routine {
     }
     if (is_complex(p.precision) && (p[kBias] != kNoBias || p[kActivation] != kIdentity))
       throw Error("a complex product takes no bias or activation");
-    if (p.precision != Precision::f32 || mixes_factors) p[kMath] = kPlain;
+    const bool has_short_factor = mixes_factors || p[kFormatA] + p[kFormatB] > 0;
+    if (p.precision != Precision::f32 || has_short_factor != (p[kMath] == kHalf)) p[kMath] = kPlain;
     if (p[kBias] == kNoBias || p[kBatch] <= 1) p[kStrideBias] = 0;
     if (static_cast<double>(p[kStrideBias]) * static_cast<double>(p[kBatch]) > kMaxExtent)
       throw Error("the bias spans more than 2^56 elements");
@@ -285,6 +416,10 @@ class Gemm final : public Routine {
 
 Precision operand_precision(const Problem& p, Index type) {
   return p[type] > 0 ? static_cast<Precision>(p[type] - 1) : p.precision;
+}
+
+Precision rounded_precision(const Problem& p) {
+  return std::max(p[kTypeA], p[kTypeB]) == type_value(Precision::bf16) ? Precision::bf16 : Precision::f16;
 }
 
 const Routine& routine() {

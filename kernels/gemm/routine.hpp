@@ -28,12 +28,20 @@ enum Index : size_t {
   kTypeC,
   kMath,
   kStrideBias,
+  /// A label of quantized::kFormatLabels. The offset of a quantized factor counts pairs of bytes.
+  kFormatA,
+  kFormatB,
+  /// If not 0, the batch consists of inner batches of this size, which are the outer strides apart.
+  kInnerBatch,
+  kOuterStrideA,
+  kOuterStrideB,
+  kOuterStrideC,
   /// Not a field: only the library's own routines and the checks set it. It changes no choice of kernel.
   kShortcut,
 };
 
-/// How an f32 product may be computed.
-enum Math : int64_t { kPlain, kSplit, kTf32 };
+/// How an f32 product may be computed. With kHalf, its f32 factor may be rounded to the precision of the other.
+enum Math : int64_t { kPlain, kSplit, kTf32, kHalf };
 
 /// What lets a kernel skip work: only one triangle of C is wanted, or op(A) or op(B) is zero outside one.
 /// kEveryStage is the opposite, for verification: the launches before and after the kernel run even if they do not pay.
@@ -44,6 +52,8 @@ enum Operation : int64_t { kAsIs, kTransposed, kConjugated };
 
 /// That of kTypeA, kTypeB or kTypeC.
 Precision operand_precision(const Problem& problem, Index type);
+/// What kHalf rounds to.
+Precision rounded_precision(const Problem& problem);
 /// The value of those fields that stands for a precision.
 constexpr int64_t type_value(Precision precision) { return 1 + static_cast<int64_t>(precision); }
 

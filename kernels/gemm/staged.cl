@@ -40,23 +40,9 @@
           ? *(const global bytes16*)(x + (X##_ALONG_K ? (long)across * ld##x + p : (long)(p + r) * ld##x + across))       \
           : (bytes16)(0))
 
-INLINE void put_transposed(local stored* first, bytes16 chunk, bytes16 next) {
-#if STORED_BYTES == 2
-  const uint4 even = (chunk & 0xffff) | next << 16, odd = chunk >> 16 | (next & 0xffff0000);
-  const uint words[8] = {even.x, odd.x, even.y, odd.y, even.z, odd.z, even.w, odd.w};
-  UNROLL for (int e = 0; e < 8; ++e) *(local uint*)(first + e * PITCH) = words[e];
-#elif STORED_BYTES == 4
-  const uint words[4] = {chunk.x, chunk.y, chunk.z, chunk.w};
-  UNROLL for (int e = 0; e < 4; ++e) first[e * PITCH] = as_float(words[e]);
-#else
-  first[0] = as_double(chunk.lo);
-  first[PITCH] = as_double(chunk.hi);
-#endif
-}
-
 #define PUT_PANEL(X, panel, chunks)                                                                  \
   FOR_EACH_BUNDLE(X, if (X##_ALONG_K) *(local bytes16*)((panel) + across * PITCH + p) = chunks[i][0]; \
-                  else put_transposed((panel) + across * PITCH + p, chunks[i][0], chunks[i][BUNDLE(X) - 1]))
+                  else put_transposed((panel) + across * PITCH + p, PITCH, chunks[i][0], chunks[i][BUNDLE(X) - 1]))
 
 #define BLOCKS_M (WAVE_M / UNIT_RIGHT)
 #define BLOCKS_N (WAVE_N / UNIT_LEFT)

@@ -14,7 +14,7 @@ struct Staged {
   int64_t waves_m, waves_n, wave_m, wave_n, depth, stages, fill;
   std::string_view instruction_name;
 
-  static constexpr bool kTakesViews = true;
+  static constexpr bool kTakesViews = true, kUsesMatrixUnits = true;
   static constexpr std::array<Named<Staged>, 7> names() {
     return {{{"WAVES_M", &Staged::waves_m},
              {"WAVES_N", &Staged::waves_n},
@@ -87,10 +87,7 @@ struct Staged {
 
   /// Null if it lacks the precision.
   [[nodiscard]] const Instruction* instruction(const Product& p) const {
-    const auto found = std::ranges::find_if(instructions(), [&](const Instruction& each) {
-      return each.name == instruction_name && each.precision == p.precision;
-    });
-    return found != instructions().end() ? &*found : nullptr;
+    return find_instruction(instruction_name, p.precision);
   }
 
   [[nodiscard]] int64_t group_size(const Product& p) const { return instruction(p)->wave * waves_m * waves_n; }

@@ -14,7 +14,7 @@ namespace {
 struct Thin {
   int64_t group_size, lanes, lines, columns, fill;
 
-  static constexpr bool kTakesViews = false;
+  static constexpr bool kTakesViews = false, kUsesMatrixUnits = false;
   static constexpr std::array<Named<Thin>, 5> names() {
     return {{{"GROUP_SIZE", &Thin::group_size},
              {"LANES", &Thin::lanes},

@@ -14,7 +14,7 @@ namespace {
 struct Tiled {
   int64_t group_m, group_n, item_m, item_n, depth, stages, async, vector, lanes_m, registers, fill;
 
-  static constexpr bool kTakesViews = true;
+  static constexpr bool kTakesViews = true, kUsesMatrixUnits = false;
   static constexpr std::array<Named<Tiled>, 11> names() {
     return {{{"GROUP_M", &Tiled::group_m},
              {"GROUP_N", &Tiled::group_n},

@@ -22,15 +22,20 @@ void append(std::vector<Argument>& arguments, const std::vector<Argument>& more)
 // Selects the types in operands.cl, and the epilogue. A copy has the kernel's own type.
 std::string operand_options(const Product& p, Copies copies) {
   std::string options = p.c.options(p.precision);
-  if (p.a.type != p.precision && !copies[0]) options += formatted(" -DSHORT_A -DSHORTS_{}", upper(name(p.a.type)));
-  if (p.b.type != p.precision && !copies[1]) options += formatted(" -DSHORT_B -DSHORTS_{}", upper(name(p.b.type)));
+  for (const size_t i : {0, 1}) {
+    const Precision type = (i == 0 ? p.a : p.b).type;
+    if (type == p.precision || copies[i]) continue;
+    options += type == Precision::f32 ? formatted(" -DFLOAT_{}", "AB"[i])
+                                      : formatted(" -DSHORT_{} -DSHORTS_{}", "AB"[i], upper(name(type)));
+  }
   return options;
 }
 
 // The stages before and after share a program, as each one costs a compilation.
 ProgramSource helper_program(const Product& p) {
   using namespace sources;
-  return {{common_types, common_divisor, gemm_operands, gemm_tiles, gemm_epilogue, gemm_reduce, gemm_align},
+  return {{common_types, common_divisor, gemm_operands, gemm_tiles, common_activation, gemm_epilogue, gemm_reduce,
+           gemm_align},
           build_options(p.precision) + operand_options(p, {})};
 }
 
@@ -49,17 +54,20 @@ ProgramSource main_program(const Product& p, const TileKernel& kernel) {
                      {"A_VIEWED", p.a.viewed},
                      {"B_VIEWED", p.b.viewed}};
   for (const auto& [name, value] : kernel.macros.entries()) macros.set(name, value);
-  if (p.view) macros.set("VIEW_BYTES", kernel.view_bytes);
+  if (p.view) {
+    macros.set("VIEW_BYTES", kernel.view_bytes);
+    for (const auto& [name, value] : p.view->macros.entries()) macros.set(name, value);
+  }
   if (kernel.work.counters > 0) macros.set("HANDOFF", 1);
   using namespace sources;
-  ProgramSource program{{common_types, common_divisor, gemm_operands, gemm_tiles, gemm_epilogue},
+  ProgramSource program{{common_types, common_divisor, gemm_operands, gemm_tiles, common_activation, gemm_epilogue},
                         build_options(p.precision, macros) + operand_options(p, kernel.copies)};
   if (kernel.registers != 0) program.options += register_limit_option(kernel.registers);
   std::vector<Source>& parts = program.parts;
   if (kernel.work.counters > 0) parts.push_back(common_handoff);
   parts.insert(parts.end(), kernel.support.begin(), kernel.support.end());
   parts.push_back(gemm_view);
-  if (p.view) parts.push_back(p.view->source);
+  if (p.view) parts.insert(parts.end(), p.view->sources.begin(), p.view->sources.end());
   parts.push_back(gemm_common);
   parts.insert(parts.end(), kernel.sources.begin(), kernel.sources.end());
   return program;
@@ -163,7 +171,11 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Product& p, T
       !within(ceil_div(p.m, tile.m) * ceil_div(p.n, tile.n), 1, INT32_MAX / 8 / p.batch)) {
     return std::nullopt;
   }
+  // No kernel narrows a factor itself.
+  kernel.copies = {kernel.copies[0] || p.a.bytes() > p.stored_bytes(),
+                   kernel.copies[1] || p.b.bytes() > p.stored_bytes()};
   if ((p.a.viewed && kernel.copies[0]) || (p.b.viewed && kernel.copies[1])) return std::nullopt;
+  if (p.c.nesting && kernel.copies != Copies{}) return std::nullopt;
   if (!device.is_cpu() && !tile.least_fill) tile.least_fill = ceil_div(kItemsToFillComputeUnit, kernel.group_size);
   if (!device.has(kHandoff)) tile.counters = 0;
   const Division d = divide(device, p, tile, kernel.fill);

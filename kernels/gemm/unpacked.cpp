@@ -14,7 +14,7 @@ namespace {
 struct Unpacked {
   int64_t tile, columns, lines, fill;
 
-  static constexpr bool kTakesViews = false;
+  static constexpr bool kTakesViews = false, kUsesMatrixUnits = false;
   static constexpr std::array<Named<Unpacked>, 4> names() {
     return {{{"TILE", &Unpacked::tile},
              {"COLUMNS", &Unpacked::columns},

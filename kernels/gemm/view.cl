@@ -13,6 +13,9 @@
 //   VIEW_COPIES_ASYNC  and copy_vector() as in common.cl, where the kernel has ASYNC_COMMIT
 //   VIEW_PACKS         and pack_across() and pack_along() as in blocked.cl, where the kernel has WIDTH
 
+// The first member of a View. A view whose buffer does not hold `stored` elements defines its own.
+#define VIEW_START(buffer, offset, matrix) ((const global stored*)(buffer) + (offset) + (matrix))
+
 #if A_VIEWED || B_VIEWED
 #define HAS_VIEW 1
 typedef JOIN(elements, VIEW_BYTES) ViewVector;

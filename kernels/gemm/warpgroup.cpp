@@ -15,7 +15,7 @@ namespace {
 struct Warpgroup {
   int64_t tile_m, consumers, stages, fill;
 
-  static constexpr bool kTakesViews = true;
+  static constexpr bool kTakesViews = true, kUsesMatrixUnits = true;
   static constexpr std::array<Named<Warpgroup>, 4> names() {
     return {{{"TILE_M", &Warpgroup::tile_m},
              {"CONSUMERS", &Warpgroup::consumers},
@@ -23,7 +23,10 @@ struct Warpgroup {
              {"FILL", &Warpgroup::fill}}};
   }
 
-  static bool applies(const Device& device, const Product& p) { return device.has(warpgroup_feature(p.precision)); }
+  // A tensor map has one batch dimension. A producer that decodes weights has yet to be checked on such a GPU.
+  static bool applies(const Device& device, const Product& p) {
+    return device.has(warpgroup_feature(p.precision)) && !p.c.nesting && p.format() == nullptr;
+  }
 
   static std::vector<Choices<Warpgroup>> choices(const Device& device, const Product& p) {
     std::vector<int64_t> fills = fill_values(device, p);

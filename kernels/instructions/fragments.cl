@@ -19,3 +19,18 @@ typedef union {
 #define READ_FRAGMENT(SIDE, Run, runs, first, pitch)    \
   UNROLL for (int r = 0; r < SIDE##_RUNS; ++r)          \
     runs[r] = *(const local Run*)((first) + SIDE##_LINE(lane, r) * (pitch) + SIDE##_K(lane, r));
+
+// Stores 16 bytes that lie across the lines. 16-bit elements come with those of the next k, which make whole words.
+INLINE void put_transposed(local stored* first, int pitch, bytes16 chunk, bytes16 next) {
+#if STORED_BYTES == 2
+  const uint4 even = (chunk & 0xffff) | next << 16, odd = chunk >> 16 | (next & 0xffff0000);
+  const uint words[8] = {even.x, odd.x, even.y, odd.y, even.z, odd.z, even.w, odd.w};
+  UNROLL for (int e = 0; e < 8; ++e) *(local uint*)(first + e * pitch) = words[e];
+#elif STORED_BYTES == 4
+  const uint words[4] = {chunk.x, chunk.y, chunk.z, chunk.w};
+  UNROLL for (int e = 0; e < 4; ++e) first[e * pitch] = as_float(words[e]);
+#else
+  first[0] = as_double(chunk.lo);
+  first[pitch] = as_double(chunk.hi);
+#endif
+}

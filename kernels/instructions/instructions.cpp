@@ -27,7 +27,7 @@ Probe Instruction::probe() const {
 std::span<const Instruction> instructions() {
   using namespace sources;
   using enum Precision;
-  static constexpr std::array<Instruction, 14> kAll = {{
+  static constexpr std::array<Instruction, 16> kAll = {{
       {"wmma_rdna3", "AMD", f16, instructions_wmma_rdna3, 32, 16, 16, 16},
       {"wmma_rdna3", "AMD", bf16, instructions_wmma_rdna3, 32, 16, 16, 16},
       {"wmma_rdna4", "AMD", f16, instructions_wmma_rdna4, 32, 16, 16, 16},
@@ -41,9 +41,17 @@ std::span<const Instruction> instructions() {
       {"xmx16", "Intel", f16, instructions_xmx, 16, 8, 16, 16},
       {"xmx16", "Intel", bf16, instructions_xmx, 16, 8, 16, 16},
       {"mma_turing", "NVIDIA", f16, instructions_mma_turing, 32, 16, 8, 8},
+      {"mma_ampere", "NVIDIA", f16, instructions_mma_ampere, 32, 16, 8, 16},
+      {"mma_ampere", "NVIDIA", bf16, instructions_mma_ampere, 32, 16, 8, 16},
       {"mma_ampere", "NVIDIA", f64, instructions_mma_ampere, 32, 8, 8, 4},
   }};
   return kAll;
+}
+
+const Instruction* find_instruction(std::string_view name, Precision precision) {
+  const auto found = std::ranges::find_if(
+      instructions(), [&](const Instruction& each) { return each.name == name && each.precision == precision; });
+  return found != instructions().end() ? &*found : nullptr;
 }
 
 }  // namespace hone::kernels

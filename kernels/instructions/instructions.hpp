@@ -23,5 +23,7 @@ struct Instruction {
 };
 
 std::span<const Instruction> instructions();
+/// Null if it lacks the precision.
+const Instruction* find_instruction(std::string_view name, Precision precision);
 
 }  // namespace hone::kernels

@@ -4,8 +4,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 set(CMAKE_UNITY_BUILD OFF)
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS
-  arrays.cpp call.cpp in_use.cpp inference.cpp module.cpp product.cpp routines.cpp transforms.cpp)
-target_link_libraries(_native PRIVATE hone hone_runtime)
+  arrays.cpp call.cpp copying.cpp in_use.cpp inference.cpp module.cpp product.cpp routines.cpp tensors.cpp transforms.cpp)
+target_link_libraries(_native PRIVATE hone hone_kernels hone_runtime)
 
 # With python/ of the build folder on PYTHONPATH, the package works without being installed.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/hone)

@@ -1,4 +1,5 @@
 #include "library/python/arrays.hpp"
+#include "kernels/quantized/formats.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,7 +8,25 @@ namespace hone::python {
 namespace {
 
 constexpr std::array kTypeNames = {"float16", "bfloat16", "float32", "float64", "complex64", "complex128"};
-constexpr std::array<ptrdiff_t, 6> kElementBytes = {2, 2, 4, 8, 8, 16};
+
+ptrdiff_t element_bytes_of(hone_precision type) {
+  constexpr std::array<ptrdiff_t, 6> kFloatBytes = {2, 2, 4, 8, 8, 16};
+  if (type <= HONE_C64) return kFloatBytes.at(type);
+  return type == HONE_I32 ? 4 : type == HONE_I64 ? 8 : 1;
+}
+
+hone_precision integer_type(nb::handle dtype, const char* owner) {
+  const std::string name = nb::str(dtype).c_str();
+  if (name != "int32" && name != "int64") refuse_type("{} has the dtype {}, not int32 or int64", owner, name);
+  return name == "int32" ? HONE_I32 : HONE_I64;
+}
+
+// Any format stands for bytes.
+hone_precision byte_type(nb::handle dtype, const char* owner) {
+  const std::string name = nb::str(dtype).c_str();
+  if (name != "uint8") refuse_type("{} has the dtype {}, but quantized blocks are uint8", owner, name);
+  return HONE_Q4_0;
+}
 
 // The first byte in memory, and the last.
 std::pair<ptrdiff_t, ptrdiff_t> extent(const Array& array) {
@@ -17,7 +36,7 @@ std::pair<ptrdiff_t, ptrdiff_t> extent(const Array& array) {
     ends.first += std::min<ptrdiff_t>(reach, 0);
     ends.second += std::max<ptrdiff_t>(reach, 0);
   }
-  const ptrdiff_t bytes = kElementBytes.at(array.type);
+  const ptrdiff_t bytes = element_bytes_of(array.type);
   return {ends.first * bytes, (ends.second + 1) * bytes - 1};
 }
 
@@ -48,21 +67,44 @@ hone_precision type_of(nb::handle dtype, const char* owner) {
   return static_cast<hone_precision>(known - kTypeNames.begin());
 }
 
-Array::Array(nb::handle array, const char* argument_name) : object(nb::borrow(array)), name(argument_name) {
+Array::Array(nb::handle array, const char* argument_name) : Array(array, argument_name, type_of) {}
+Array Array::integers(nb::handle array, const char* name) { return {array, name, integer_type}; }
+
+Array Array::quantized(nb::handle array, const char* name, std::string_view format) {
+  const auto all = kernels::quantized::formats();
+  const auto found = std::ranges::find_if(all, [&](const auto& each) { return same_ignoring_case(each.name, format); });
+  if (found == all.end())
+    refuse_value("format is '{}', not one of {}", excerpt(format),
+                 join(split(upper(kernels::quantized::kFormatLabels.substr(6))), ", "));
+  Array blocks(array, name, byte_type);
+  blocks.require_rank(2, 2);
+  const auto row_bytes = static_cast<ptrdiff_t>(blocks.columns());
+  const ptrdiff_t ld = blocks.rows() > 1 ? blocks.strides[0] : row_bytes;
+  if (!blocks.lies_in(Layout::row_major) || row_bytes % found->bytes != 0 || ld % found->bytes != 0)
+    refuse_value("the rows of {} are not contiguous blocks of {}, which have {} bytes", name, found->name,
+                 found->bytes);
+  blocks.type = static_cast<hone_precision>(HONE_Q4_0 + (found - all.begin()));
+  blocks.sizes[1] = row_bytes / found->bytes * found->weights;
+  blocks.strides = {ld / found->bytes * found->weights, 1};
+  return blocks;
+}
+
+Array::Array(nb::handle array, const char* argument_name, hone_precision (*type_for)(nb::handle, const char*))
+    : object(nb::borrow(array)), name(argument_name) {
   const Imports& py = imports();
   if (!nb::isinstance(array, py.array))
     refuse_type("{} is a {}, not a pyopencl.array.Array; pyopencl.array.to_device makes one", name,
                 nb::inst_name(array).c_str());
-  type = type_of(dtype(), name);
+  type = type_for(dtype(), name);
   const nb::tuple given_sizes(nb::getattr(array, py.shape));
   const nb::tuple given_strides(nb::getattr(array, py.strides));
   rank = given_sizes.size();
   require_rank(0, kMaxRank);
   const auto in_elements = [&](nb::handle given) {
     const auto bytes = nb::cast<ptrdiff_t>(given);
-    if (bytes % kElementBytes.at(type) != 0)
+    if (bytes % element_bytes_of(type) != 0)
       refuse_value("{} has an offset or a stride that is not a whole number of elements", name);
-    return bytes / kElementBytes.at(type);
+    return bytes / element_bytes_of(type);
   };
   for (size_t axis = 0; axis < rank; ++axis) {
     sizes[axis] = nb::cast<size_t>(given_sizes[axis]);
@@ -112,9 +154,57 @@ VectorView Array::vector_in_memory_order() const {
   return {view.buffer, view.offset, std::abs(view.increment)};
 }
 
-ArrayView Array::packed() const {
-  if (vector().increment != 1) refuse_value("{} is not contiguous", name);
-  return {buffer, offset};
+std::optional<Array> Array::joined(size_t count) const {
+  size_t length = 1;
+  ptrdiff_t step = 1;
+  for (size_t axis = count; axis-- > 0;) {
+    if (sizes[axis] == 1) continue;
+    if (length == 1) step = strides[axis];
+    if (size() > 0 && strides[axis] != step * static_cast<ptrdiff_t>(length)) return std::nullopt;
+    length *= sizes[axis];
+  }
+  Array flat = *this;
+  flat.rank = rank + 1 - count;
+  flat.sizes[0] = length;
+  flat.strides[0] = step;
+  std::copy(sizes.begin() + count, sizes.begin() + rank, flat.sizes.begin() + 1);
+  std::copy(strides.begin() + count, strides.begin() + rank, flat.strides.begin() + 1);
+  return flat;
+}
+
+hone_tensor Array::tensor() const {
+  require_rank(0, 4);
+  hone_tensor described{type, buffer, offset, std::max<size_t>(rank, 1), {1}, {1}};
+  for (size_t axis = 0; axis < rank; ++axis) {
+    described.shape[axis] = sizes[axis];
+    described.strides[axis] = sizes[axis] == 1 ? 1 : strides[axis];
+  }
+  // To the library, that would mean a packed array.
+  if (size() > 0 && std::ranges::count(described.strides, 0) == 4) refuse_value("{} has only strides of 0", name);
+  return described;
+}
+
+bool is_any_layout(const Array& /*array*/) { return true; }
+bool is_one_vector(const Array& array) { return array.joined(array.rank).has_value(); }
+
+bool suits_blas(const Array& array) {
+  if (array.rank < 2) return true;
+  for (size_t axis = 0; axis + 2 < array.rank; ++axis) {
+    if (array.sizes[axis] > 1 && array.strides[axis] < 0) return false;
+  }
+  return array.lies_in(Layout::row_major) || array.lies_in(Layout::column_major);
+}
+
+bool is_packed_by_rows(const Array& array) {
+  const auto flat = array.joined(array.rank);
+  return flat && (flat->strides[0] == 1 || array.size() == 0);
+}
+
+Array Array::transposed() const {
+  Array turned = *this;
+  std::swap(turned.sizes.at(rank - 2), turned.sizes.at(rank - 1));
+  std::swap(turned.strides.at(rank - 2), turned.strides.at(rank - 1));
+  return turned;
 }
 
 bool Array::lies_in(Layout wanted) const {
@@ -124,20 +214,13 @@ bool Array::lies_in(Layout wanted) const {
                          (sizes.at(across) == 1 || std::cmp_greater_equal(strides.at(across), sizes.at(along))));
 }
 
-Layout Array::layout() const {
-  if (lies_in(Layout::row_major)) return Layout::row_major;
-  if (lies_in(Layout::column_major)) return Layout::column_major;
-  refuse_value(
-      "{} has neither contiguous rows nor contiguous columns in rising order: its strides are {} and {} elements", name,
-      strides.at(rank - 2), strides.at(rank - 1));
-}
+Layout Array::layout() const { return lies_in(Layout::row_major) ? Layout::row_major : Layout::column_major; }
 
 MatrixView Array::matrix(Layout wanted) const {
   const bool by_rows = (lies_in(wanted) ? wanted : layout()) == Layout::row_major;
   const size_t across = rank - (by_rows ? 2 : 1);
   const size_t line = std::max<size_t>(by_rows ? columns() : rows(), 1);
   const ptrdiff_t step = rank == 3 && sizes[0] > 1 ? strides[0] : 0;
-  if (step < 0) refuse_value("{} runs backwards through its batch", name);
   return {buffer, size() > 0 && sizes.at(across) > 1 ? static_cast<size_t>(strides.at(across)) : line, offset,
           static_cast<size_t>(step)};
 }

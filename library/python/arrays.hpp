@@ -4,6 +4,7 @@
 #include <nanobind/nanobind.h>
 
 #include <array>
+#include <optional>
 #include <span>
 
 #include "core/text.hpp"
@@ -64,6 +65,10 @@ struct Array {
 
   /// Errors use the name.
   Array(nb::handle array, const char* argument_name);
+  /// One of int32 or int64.
+  static Array integers(nb::handle array, const char* name);
+  /// A matrix of uint8 whose rows are blocks of this format. Its offset counts bytes, and all else weights.
+  static Array quantized(nb::handle array, const char* name, std::string_view format);
 
   [[nodiscard]] Shape shape() const { return {sizes.data(), rank}; }
   [[nodiscard]] size_t size() const;
@@ -77,13 +82,17 @@ struct Array {
   [[nodiscard]] VectorView vector() const;
   /// For routines that the order of the elements does not matter to.
   [[nodiscard]] VectorView vector_in_memory_order() const;
-  /// Refuses gaps.
-  [[nodiscard]] ArrayView packed() const;
+  /// The same elements with the first `count` axes as one, if their strides allow that.
+  [[nodiscard]] std::optional<Array> joined(size_t count) const;
+  /// For the calls that take up to four axes.
+  [[nodiscard]] hone_tensor tensor() const;
 
   // The last two axes are a matrix's, and one before them a batch's.
   [[nodiscard]] size_t rows() const { return sizes.at(rank - 2); }
   [[nodiscard]] size_t columns() const { return sizes.at(rank - 1); }
+  [[nodiscard]] Array transposed() const;
   [[nodiscard]] bool lies_in(Layout wanted) const;
+  /// For one that suits BLAS.
   [[nodiscard]] Layout layout() const;
   /// Which of the layouts it is given in does not change the view, unless it has one row or column.
   [[nodiscard]] MatrixView matrix(Layout wanted) const;
@@ -107,6 +116,16 @@ struct Array {
   std::array<ptrdiff_t, kMaxRank> strides{};
   cl_mem buffer = nullptr;
   size_t offset = 0;
+
+ private:
+  Array(nb::handle array, const char* argument_name, hone_precision (*type_for)(nb::handle dtype, const char* owner));
 };
+
+/// What routines ask of the layout of their arrays.
+bool is_any_layout(const Array& array);
+bool is_one_vector(const Array& array);
+/// Vectors, and batches of matrices that have contiguous rows or columns.
+bool suits_blas(const Array& array);
+bool is_packed_by_rows(const Array& array);
 
 }  // namespace hone::python

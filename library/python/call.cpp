@@ -30,28 +30,27 @@ void raise_unless_ok(Status status) {
   throw nb::python_error();
 }
 
-Array Call::read_any_type(nb::handle array, const char* name) {
-  Array read(array, name);
+Array Call::read_as_is(const Array& array) {
   if (operands_.empty()) {
     operands_.reserve(4);
-    type_ = read.type;
-    dtype_ = read.dtype();
+    type_ = array.type;
+    dtype_ = array.dtype();
   }
-  operands_.push_back({read.object, read.memory, name, read.buffer, false});
-  return read;
+  operands_.push_back({array.object, array.memory, array.name, array.buffer, false});
+  return array;
 }
 
-Array Call::read(nb::handle array, const char* name) {
-  Array read = read_any_type(array, name);
+Array Call::read_any_type(nb::handle array, const char* name) {
+  return input_that(suits_, read_as_is(Array(array, name)));
+}
+
+Array Call::read(nb::handle array, const char* name) { return input_that(suits_, read_alike(array, name)); }
+
+Array Call::read_alike(nb::handle array, const char* name) {
+  Array read = read_as_is(Array(array, name));
   if (read.type != type_)
     refuse_type("{} is {}, but {} is {}", name, type_name(read.type), operands_.front().name, type_name(type_));
   return read;
-}
-
-Array Call::read_vector(nb::handle array, const char* name) {
-  Array vector = read(array, name);
-  vector.require_rank(1, 1);
-  return vector;
 }
 
 Array Call::read_matrix(nb::handle array, const char* name) {
@@ -67,9 +66,9 @@ Array Call::read_square(nb::handle array, const char* name) {
 }
 
 Array Call::written(nb::handle array, const char* name) {
-  Array operand = read(array, name);
+  const Array operand = read_alike(array, name);
   operands_.back().is_written = true;
-  return operand;
+  return output_that(suits_, operand);
 }
 
 nb::object Call::allocated(Shape shape, nb::handle dtype, Layout layout) {
@@ -82,12 +81,12 @@ nb::object Call::allocated(Shape shape, nb::handle dtype, Layout layout) {
 
 Array Call::result(nb::handle out, Shape shape, Layout layout, nb::handle dtype) {
   if (!dtype.is_valid()) dtype = dtype_;
-  Array array = read_any_type(out.is_none() ? allocated(shape, dtype, layout) : out, "out");
+  const Array array = read_as_is(Array(out.is_none() ? allocated(shape, dtype, layout) : out, "out"));
   if (const hone_precision wanted = type_of(dtype, "out"); array.type != wanted)
     refuse_type("out is {}, not {}", type_name(array.type), type_name(wanted));
   array.require_shape(shape);
   operands_.back().is_written = true;
-  return array;
+  return output_that(suits_, array);
 }
 
 std::pair<nb::object, ResultView> Call::new_number(nb::handle dtype) {
@@ -98,23 +97,48 @@ std::pair<nb::object, ResultView> Call::new_number(nb::handle dtype) {
   return {array, buffer};
 }
 
-Array Call::in_layout(const Array& matrix, Layout layout) {
-  if (matrix.lies_in(layout)) return matrix;
-  Call copying(queue_object_, wait_for_);
-  copying.read(matrix.object, matrix.name);
-  const Array copy = copying.result(nb::none(), matrix.shape(), layout);
-  copying.run<routines::Omatcopy>(layout, Transpose::yes, matrix.columns(), matrix.rows(), Number{1},
-                                  matrix.matrix(layout), copy.matrix(layout));
-  return read(copy.object, matrix.name);
+Array Call::copy_of(const Array& array, Layout layout) {
+  Call copying(queue_object_, wait_for_, is_any_layout);
+  copying.read_as_is(array);
+  // By columns, it is still the matrices of a batch that lie one after another.
+  const bool turns = layout == Layout::column_major;
+  const Array source = turns ? array.transposed() : array;
+  Array copy = copying.result(nb::none(), source.shape());
+  if (turns) copy = copy.transposed();
+  copy_elements(copying, array, copy);
+  copy.name = array.name;
+  return read_as_is(copy);
 }
 
-Array Call::rising(const Array& vector) {
-  if (vector.vector().increment > 0) return vector;
-  Call copying(queue_object_, wait_for_);
-  copying.read(vector.object, vector.name);
-  const Array copy = copying.result(nb::none(), vector.shape());
-  copying.run<routines::Copy>(vector.size(), vector.vector(), copy.vector());
-  return read(copy.object, vector.name);
+Array Call::in_layout(const Array& matrix, Layout layout) {
+  return matrix.lies_in(layout) ? matrix : copy_of(matrix, layout);
+}
+
+Array Call::input_that(Suits suits, const Array& input) {
+  return suits(input) ? input : copy_of(input, Layout::row_major);
+}
+
+Array Call::output_that(Suits suits, const Array& output) {
+  if (suits(output)) return output;
+  const Array copy = copy_of(output, Layout::row_major);
+  operands_.back().is_written = true;
+  return staged_.emplace_back(copy, output).first;
+}
+
+nb::object Call::finish(const Array& result) {
+  nb::object known = result.object;
+  for (const auto& [copy, original] : staged_) {
+    Call copying(queue_object_, nb::none(), is_any_layout);
+    copying.read_as_is(copy);
+    copy_elements(copying, copy, copying.written(original.object, original.name));
+    if (copy.object.is(result.object)) known = original.object;
+  }
+  return known;
+}
+
+bool Call::is_written(const Array& array) const {
+  return std::ranges::any_of(operands_,
+                             [&](const Operand& each) { return each.is_written && each.array.is(array.object); });
 }
 
 Number Call::number(std::complex<double> value, const char* name) const {

@@ -2,6 +2,7 @@
 
 #include <nanobind/stl/complex.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "library/python/arrays.hpp"
@@ -34,16 +35,21 @@ namespace routines {
 /// One call from Python: its queue, the events that it waits for, and the arrays that get its own event.
 class Call {
  public:
-  /// Without a queue it takes that of the first array that has one.
-  Call(nb::handle queue, nb::handle wait_for) : queue_object_(nb::borrow(queue)), wait_for_(wait_for) {}
+  using Suits = bool (*)(const Array&);
+
+  /// Without a queue it takes that of the first array that has one. It works on a packed copy of each array whose
+  /// layout does not suit it.
+  Call(nb::handle queue, nb::handle wait_for, Suits suits)
+      : queue_object_(nb::borrow(queue)), wait_for_(wait_for), suits_(suits) {}
 
   /// The first array gives the call its type, which the others must have.
   Array read(nb::handle array, const char* name);
   Array read_any_type(nb::handle array, const char* name);
+  /// Notes an array that is taken as it lies.
+  Array read_as_is(const Array& array);
   Array read_matrix(nb::handle array, const char* name);
   Array read_square(nb::handle array, const char* name);
   Array written(nb::handle array, const char* name);
-  Array read_vector(nb::handle array, const char* name);
   /// `out`, or if that is None a new array.
   Array result(nb::handle out, Shape shape, Layout layout = Layout::row_major, nb::handle dtype = {});
   Array result(nb::handle out, std::initializer_list<size_t> shape, Layout layout = Layout::row_major) {
@@ -55,9 +61,14 @@ class Call {
   /// The matrix itself, or a copy where a routine cannot take it as transposed.
   Array in_layout(const Array& matrix, Layout layout);
 
-  /// The vector itself, or a copy if it does not rise through memory.
-  Array rising(const Array& vector);
+  /// The array itself, or a packed copy unless it `suits`.
+  Array input_that(Suits suits, const Array& input);
+  /// Likewise. finish() copies it back.
+  Array output_that(Suits suits, const Array& output);
+  /// Ends a call that writes an array, and gives that as the caller knows it.
+  nb::object finish(const Array& result);
 
+  [[nodiscard]] bool is_written(const Array& array) const;
   [[nodiscard]] hone_precision type() const { return type_; }
   [[nodiscard]] nb::handle dtype() const { return dtype_; }
   [[nodiscard]] Number number(std::complex<double> value, const char* name) const;
@@ -101,6 +112,8 @@ class Call {
     bool is_written;
   };
 
+  Array read_alike(nb::handle array, const char* name);
+  Array copy_of(const Array& array, Layout layout);
   nb::object allocated(Shape shape, nb::handle dtype, Layout layout);
   void await_events();
   void raise(Status failure) const;
@@ -108,6 +121,9 @@ class Call {
 
   nb::object queue_object_, dtype_;
   nb::handle wait_for_;
+  Suits suits_;
+  /// Each copy that is written, with the array that it stands for.
+  std::vector<std::pair<Array, Array>> staged_;
   cl_command_queue queue_ = nullptr;
   hone_precision type_ = HONE_F32;
   std::vector<Operand> operands_;
@@ -122,10 +138,29 @@ void define(nb::module_& module, const char* name, const char* about, Function f
 
 inline constexpr nb::kw_only kKeywords;
 
+/// Copies the elements of two arrays of one shape that the call knows, whatever their layouts.
+void copy_elements(Call& call, const Array& source, const Array& target);
+
 void define_routines(nb::module_& module);
 void define_inference(nb::module_& module);
+void define_tensors(nb::module_& module);
 void define_transforms(nb::module_& module);
 void forget_transform_plans();
+
+using Word = std::optional<std::string_view>;
+
+/// None is 0, and the words count from 1.
+template <typename Enum>
+Enum chosen(Word word, const char* name, std::initializer_list<std::string_view> words) {
+  const auto* found = std::ranges::find(words, word.value_or(""));
+  if (word && found == words.end())
+    refuse_value("{} is '{}', not None or one of {}", name, excerpt(*word), join(words, ", "));
+  return static_cast<Enum>(word ? found - words.begin() + 1 : 0);
+}
+inline hone_activation activation_of(Word word) {
+  return chosen<hone_activation>(word, "activation", {"relu", "gelu", "silu"});
+}
+inline hone_math math_of(Word word) { return chosen<hone_math>(word, "math", {"plain", "split", "tf32", "half"}); }
 
 inline Triangle triangle_of(bool lower) { return lower ? Triangle::lower : Triangle::upper; }
 inline Diagonal diagonal_of(bool unit) { return unit ? Diagonal::unit : Diagonal::non_unit; }

@@ -6,9 +6,6 @@
   define(m, "scal", "x *= alpha. Returns x.",
       forms::scal<routines::Scal>, "alpha"_a, "x"_a, kKeywords);
 
-  define(m, "copy", "A copy of the vector x.",
-      forms::copy<routines::Copy>, "x"_a, kKeywords, "out"_a = nb::none());
-
   define(m, "swap", "Exchanges the elements of x and y.",
       forms::update_both<routines::Swap>, "x"_a, "y"_a, kKeywords);
 

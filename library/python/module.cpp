@@ -30,5 +30,6 @@ NB_MODULE(_native, module) {
       nb::arg("context") = nb::none(), "Frees the kernels and the scratch memory of a context, or of all.");
   define_routines(module);
   define_inference(module);
+  define_tensors(module);
   define_transforms(module);
 }

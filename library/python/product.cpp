@@ -70,7 +70,8 @@ Array ProductShape::result(Call& call, Object out, Object dtype) const {
   return call.result(out, sizes, Layout::row_major, dtype);
 }
 
-void ProductShape::for_each_batch(const Batch& whole, const std::function<void(const Batch&)>& multiply) const {
+void ProductShape::for_each_batch(const Batch& whole, size_t dimensions,
+                                  const std::function<void(const Batch&)>& multiply) const {
   if (whole.c.size() == 0) return;
   if (leading.empty()) return multiply(whole);
   std::vector<Axis> axes = joined_axes(whole, leading);
@@ -78,6 +79,12 @@ void ProductShape::for_each_batch(const Batch& whole, const std::function<void(c
   std::ranges::sort(axes, {}, &Axis::size);
   const Axis longest = axes.back();
   axes.pop_back();
+  hone_outer_batch outer = {.count = 1};
+  if (dimensions == 2 && !axes.empty()) {
+    const auto step = [&](size_t operand) { return static_cast<size_t>(axes.back().steps.at(operand)); };
+    outer = {axes.back().size, step(0), step(1), step(2)};
+    axes.pop_back();
+  }
   size_t calls = 1;
   for (const Axis& axis : axes) calls *= axis.size;
   if (calls > 1) {
@@ -87,7 +94,7 @@ void ProductShape::for_each_batch(const Batch& whole, const std::function<void(c
   for (size_t call = 0; call < calls; ++call) {
     Batch batch{matrices_of(whole.a, longest.size, longest.steps[0]),
                 matrices_of(whole.b, longest.size, longest.steps[1]),
-                matrices_of(whole.c, longest.size, longest.steps[2]), longest.size};
+                matrices_of(whole.c, longest.size, longest.steps[2]), longest.size, outer};
     size_t rest = call;
     for (const Axis& axis : axes) {
       batch.a.offset += rest % axis.size * axis.steps[0];

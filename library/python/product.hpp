@@ -10,6 +10,7 @@ namespace hone::python {
 struct Batch {
   Array a, b, c;
   size_t count = 1;
+  hone_outer_batch outer = {.count = 1};
 };
 
 /// The sizes of a @ b, where the axes before a matrix's two broadcast as in NumPy.
@@ -20,8 +21,8 @@ struct ProductShape {
   ProductShape(const Array& a, const Array& b, bool adjoint_a = false, bool adjoint_b = false);
 
   Array result(Call& call, Object out, Object dtype = {}) const;
-  /// As few batches as the strides allow.
-  void for_each_batch(const Batch& whole, const std::function<void(const Batch&)>& multiply) const;
+  /// As few batches of one or two dimensions as the strides allow.
+  void for_each_batch(const Batch& whole, size_t dimensions, const std::function<void(const Batch&)>& multiply) const;
 };
 
 }  // namespace hone::python

@@ -111,7 +111,7 @@ struct Transform {
 
   nb::object operator()(Object x_given, const Axes& given_axes, std::optional<size_t> n, Object out, Object queue,
                         Object wait_for) const {
-    Call call(queue, wait_for);
+    Call call(queue, wait_for, is_any_layout);
     const bool in_place = out.is(x_given) && !is_real;
     const Array x = in_place ? call.written(x_given, "x") : call.read(x_given, "x");
     const std::vector<size_t> axes = axes_of(given_axes, x);

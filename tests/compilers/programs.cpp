@@ -6,6 +6,7 @@
 #include "kernels/catalogue.hpp"
 #include "kernels/common/features.hpp"
 #include "kernels/instructions/instructions.hpp"
+#include "kernels/quantized/formats.hpp"
 #include "kernels/speeds/benchmarks.hpp"
 #include "kernels/steps/family.hpp"
 #include "kernels/steps/steps.hpp"
@@ -37,17 +38,44 @@ void add(Found& found, Precision precision, const Schedule& schedule) {
                   launch.program);
 }
 
-void add_untuned(Found& found, const Device& device, const Family& family, Precision precision) {
+void add_choice(Found& found, const Device& device, const Family& family, const Problem& problem) {
   static const Selector selector(built_in_tables());
+  selector.offer(family, device, problem, [&](const Choice& choice) {
+    add(found, problem.precision, choice.schedule);
+    return true;
+  });
+}
+
+void add_untuned(Found& found, const Device& device, const Family& family, Precision precision) {
   for (const Problem& variant : family.routine->variants(precision, 64)) {
     if (family.routine->tuned_as(variant) != variant) continue;
     const bool is_step = &family == &kernels::steps::family();
-    for (const Problem& problem : is_step ? family.routine->ragged(variant) : of_many_sizes(*family.routine, variant)) {
-      selector.offer(family, device, problem, [&](const Choice& choice) {
-        add(found, precision, choice.schedule);
-        return true;
-      });
+    for (const Problem& problem : is_step ? family.routine->ragged(variant) : of_many_sizes(*family.routine, variant))
+      add_choice(found, device, family, problem);
+  }
+}
+
+// What a language model asks for, which is mostly options.
+void add_transformer(Found& found, const Device& device) {
+  const auto add_problem = [&](std::string_view name, Precision precision, std::string_view fields) {
+    const Family& family = kernels::catalogue().named(name);
+    add_choice(found, device, family, family.routine->parse(precision, Settings::parse(fields)));
+  };
+  for (const kernels::quantized::Format& format : kernels::quantized::formats()) {
+    for (const char* tokens : {"1", "2", "4", "8", "48", "512", "512 math=half"})
+      add_problem("gemm", Precision::f32, formatted("transa=T m=4096 k=4096 a_format={} n={}", format.name, tokens));
+  }
+  for (const int head : {64, 80, 128, 256}) {
+    for (const char* rest : {"queries=1 kv_heads=32", "queries=1 mask_type=same", "queries=4 causal=yes",
+                             "queries=512 causal=yes", "queries=512 mask_type=same"}) {
+      add_problem("attention", Precision::f16,
+                  formatted("head_size={} keys=4096 heads=32 q_type=f32 {}{}", head, rest,
+                            contains(rest, "kv_heads") ? "" : " kv_heads=8"));
     }
+  }
+  for (const char* name : {"elementwise", "norm", "rope"}) {
+    for (const std::string_view fields : kernels::catalogue().named(name).routine->option_samples(Precision::f32))
+      add_problem(name, Precision::f32, fields);
   }
 }
 
@@ -69,8 +97,12 @@ void add_instruction(Found& found, Device device, const kernels::Instruction& in
   const Problem problem = gemm.routine->parse(instruction.precision, Settings::parse("m=1024 n=1024 k=1024"));
   const Config config = gemm.find_solver(instruction.name)->suggestions(device, problem).at(0);
   add(found, instruction.precision, gemm.schedule(device, problem, config).value());
-  if (instruction.precision == Precision::f16)
-    add(found, Precision::f16, {{kernels::speeds::benchmarks(device).back().launch(1)}});
+  if (instruction.precision != Precision::f16) return;
+  add(found, Precision::f16, {{kernels::speeds::benchmarks(device).back().launch(1)}});
+  const Family& attention = kernels::catalogue().named("attention");
+  const Problem prompt =
+      attention.routine->parse(Precision::f16, Settings::parse("head_size=128 queries=512 keys=512 causal=yes"));
+  add(found, Precision::f16, attention.schedule(device, prompt, attention.suggestions(device, prompt).at(0)).value());
 }
 
 Found instruction_programs(const Device& device, std::string_view instruction) {
@@ -93,6 +125,7 @@ Found library_probes(const Device& device) {
 
 Found untuned_programs(const Device& device) {
   Found found;
+  add_transformer(found, device);
   for (const Precision precision : kPrecisions) {
     if (!device.supports(precision)) continue;
     add_untuned(found, device, kernels::steps::family(), precision);

@@ -29,6 +29,13 @@
 #define A_K (l % 4 * 2 + e % 2)
 #define D_ROW A_ROW
 #define D_COLUMN A_K
+#elif defined(EMULATES_mma_ampere) && STORED_BYTES == 2
+#define A_ROW (l / 4 + (e % 4 < 2 ? 0 : 8))
+#define A_K (l % 4 * 2 + e % 2 + (e < 4 ? 0 : 8))
+#define B_COLUMN (l / 4)
+#define B_K (l % 4 * 2 + e % 2 + (e < 2 ? 0 : 8))
+#define D_ROW (l / 4 + (e < 2 ? 0 : 8))
+#define D_COLUMN (l % 4 * 2 + e % 2)
 #elif defined(EMULATES_mma_ampere)
 #define A_ROW (l / 4)
 #define A_K (l % 4)

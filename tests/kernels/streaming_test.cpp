@@ -48,7 +48,8 @@ TEST_CASE("every family has a fallback for one work-item and 256 bytes of local 
     Problem like = family.routine->blank(Precision::f32);
     for (size_t field = 0; field < family.routine->fields().size(); ++field) {
       const Field& about = family.routine->fields()[field];
-      if (about.kind <= Field::Kind::size) like[field] = about.compiled ? 62 : 1;
+      if (about.kind <= Field::Kind::size)
+        like[field] = about.compiled ? 62 : family.routine->requires_field(field) ? 8 : 1;
     }
     const Problem problem = family.routine->ragged(family.routine->completed(like)).back();
     CHECK_MESSAGE(KernelBench(family).is_right(tiny, problem, family.fallbacks(tiny, problem).back()), family.name);

@@ -17,7 +17,7 @@ class PlainView final : public gemm::ProductSolver {
     gemm::Product product = gemm::product_of(problem);
     gemm::Factor& factor = product.*Viewed;
     factor.viewed = true;
-    product.view = {sources::kernels_plain_view,
+    product.view = {{sources::kernels_plain_view},
                     {Argument::int32(factor.along_k)},
                     static_cast<double>(product.k * factor.bytes())};
     return product;

@@ -71,7 +71,6 @@ def test_errors_name_the_argument_and_the_cause(on: Device) -> None:
         (ValueError, "out has the shape (4, 6), not (6, 6)", lambda: hone.gemm(b, b, out=a)),
         (ValueError, "out overlaps a", lambda: hone.gemm(a, b, out=a)),
         (ValueError, "beta multiplies out", lambda: hone.gemm(a, b, beta=1)),
-        (ValueError, "a has neither contiguous rows", lambda: hone.gemm(b[::2, ::2], b[:3])),
         (ValueError, "b belongs to another context", lambda: hone.gemm(a, foreign)),
         (ValueError, "no array has a queue", lambda: hone.gemm(a.with_queue(None), b.with_queue(None))),
         (ValueError, "activation is 'tanh'", lambda: hone.matmul(a, b, activation="tanh")),

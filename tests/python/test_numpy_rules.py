@@ -35,6 +35,6 @@ def test_images_of_one_channel_keep_their_layout(on: Device) -> None:
 
 def test_messages_name_what_the_caller_gave(on: Device) -> None:
     with pytest.raises(ValueError, match="x has 2 dimensions"):
-        hone.copy(on.put(on.data(4, 4)))
+        hone.iamax(on.put(on.data(4, 4)))
     with pytest.raises(ValueError, match="n has to be 18 or 19, not 12"):
         hone.irfft(on.put(on.data(10, dtype=np.complex64)), n=12)

@@ -61,7 +61,17 @@ typedef enum hone_precision {
   HONE_F32 = 2,
   HONE_F64 = 3,
   HONE_C32 = 4,
-  HONE_C64 = 5
+  HONE_C64 = 5,
+  /* Only for indices and positions. */
+  HONE_I32 = 16,
+  HONE_I64 = 17,
+  /* ggml's block formats, only for one factor of hone_matmul. */
+  HONE_Q4_0 = 32,
+  HONE_Q5_0 = 33,
+  HONE_Q8_0 = 34,
+  HONE_Q4_K = 35,
+  HONE_Q5_K = 36,
+  HONE_Q6_K = 37
 } hone_precision;
 
 /* The windows that a convolution's kernel covers as it slides over an image. Each pair is down, then across. An image
@@ -559,9 +569,12 @@ typedef enum hone_math {
   HONE_MATH_DEFAULT = 0, /* as the variable HONE_MATH says, else plain */
   HONE_MATH_PLAIN = 1,
   HONE_MATH_SPLIT = 2, /* on the matrix units, at f32's accuracy */
-  HONE_MATH_TF32 = 3   /* on the matrix units, with inputs rounded to 11 bits */
+  HONE_MATH_TF32 = 3,  /* on the matrix units, with inputs rounded to 11 bits */
+  HONE_MATH_HALF = 4   /* an f32 factor is rounded to the 16 bits of the other; beside quantized weights, to f16 */
 } hone_math;
 
+/* The blocks of a quantized matrix lie along k. Its offset counts bytes, and is even; for Q4_K and Q5_K, a multiple of
+ * 16. Its ld and stride count weights, in whole blocks. */
 typedef struct hone_matrix {
   hone_precision type;
   cl_mem buffer;
@@ -572,7 +585,8 @@ typedef struct hone_matrix {
 } hone_matrix;
 
 /* C (m x n) from A (m x k) and B (k x n). The three types are alike, or C is f32 and the factors are both f16, both
- * bf16, or one f32 and one of 16 bits. */
+ * bf16, or one f32 and one of 16 bits. Or one factor is quantized, the other is f16, bf16 or f32, and C is like that or
+ * f32. */
 typedef struct hone_matmul_description {
   hone_layout layout;
   size_t m, n, k;
@@ -590,6 +604,18 @@ HONE_API hone_status hone_matmul(const hone_matmul_description* description, con
  * It also compiles the kernels. */
 HONE_API hone_status hone_matmul_workspace(const hone_matmul_description* description, cl_command_queue queue,
                                            size_t* bytes);
+
+/* A second dimension of a batch: the description's whole batch is repeated `count` times, so many elements further on.
+ * With a stride of 0, a factor serves them all. bias_stride goes on through all products. */
+typedef struct hone_outer_batch {
+  size_t count; /* at least 1 */
+  size_t a_stride, b_stride, c_stride;
+} hone_outer_batch;
+
+HONE_API hone_status hone_matmul_nested(const hone_matmul_description* description, const hone_outer_batch* outer,
+                                        const hone_queueing* queueing, cl_event* event);
+HONE_API hone_status hone_matmul_nested_workspace(const hone_matmul_description* description,
+                                                  const hone_outer_batch* outer, cl_command_queue queue, size_t* bytes);
 
 /* With HONE_NCHW, the weights lie by filter, channel, row and column, and the result by image, filter, row and column.
  * With HONE_NHWC, the channel or filter comes last in all three. */
@@ -609,6 +635,95 @@ HONE_API hone_status hone_conv(const hone_conv_description* description, const h
                                cl_event* event);
 HONE_API hone_status hone_conv_workspace(const hone_conv_description* description, cl_command_queue queue,
                                          size_t* bytes);
+
+/* The other operations of a transformer, on arrays of up to four axes. The last axis is along a row.
+ *
+ * Operands may be f16, bf16, f32 and f64 in any mixture. The arithmetic is f32, or f64 if any operand is. An input
+ * repeats along axes that it lacks or has only once, as in NumPy. A result may take the place of an input that lies
+ * exactly like it, except when gathering, scattering and attending. */
+
+typedef struct hone_tensor {
+  hone_precision type;
+  cl_mem buffer;
+  size_t offset; /* of the element whose indices are all 0 */
+  size_t rank;   /* 1 to 4; in a description, 0 leaves an optional operand out */
+  size_t shape[4];
+  ptrdiff_t strides[4]; /* may be negative; if all are 0, the array is packed by rows */
+} hone_tensor;
+
+/* out = x, in the type and the layout of out. */
+HONE_API hone_status hone_convert(const hone_tensor* x, const hone_tensor* out, const hone_queueing* queueing,
+                                  cl_event* event);
+HONE_API hone_status hone_add(const hone_tensor* x, const hone_tensor* y, const hone_tensor* out,
+                              const hone_queueing* queueing, cl_event* event);
+HONE_API hone_status hone_multiply(const hone_tensor* x, const hone_tensor* y, const hone_tensor* out,
+                                   const hone_queueing* queueing, cl_event* event);
+/* out = activation(x) times y, as in SwiGLU. y may be NULL. */
+HONE_API hone_status hone_activate(hone_activation activation, const hone_tensor* x, const hone_tensor* y,
+                                   const hone_tensor* out, const hone_queueing* queueing, cl_event* event);
+
+/* out[..., i, :] = table[..., indices[..., i], :]. An index outside the table gives a row of NaN. */
+HONE_API hone_status hone_gather_rows(const hone_tensor* table, const hone_tensor* indices, const hone_tensor* out,
+                                      const hone_queueing* queueing, cl_event* event);
+/* table[..., indices[..., i], :] = rows[..., i, :]. A row whose index is outside the table is left out. Where an index
+ * occurs twice, each element comes from either row. */
+HONE_API hone_status hone_scatter_rows(const hone_tensor* rows, const hone_tensor* indices, const hone_tensor* table,
+                                       const hone_queueing* queueing, cl_event* event);
+
+/* The softmax of each row of scale x + mask. The mask may be NULL. A row that is all -infinity becomes zeros. */
+HONE_API hone_status hone_softmax(const hone_tensor* x, double scale, const hone_tensor* mask, const hone_tensor* out,
+                                  const hone_queueing* queueing, cl_event* event);
+
+typedef enum hone_norm_kind { HONE_RMS_NORM = 0, HONE_LAYER_NORM = 1 } hone_norm_kind;
+
+/* out = norm(x + residual) weights + bias, for each row. */
+typedef struct hone_norm_description {
+  hone_norm_kind kind;
+  double epsilon; /* is added to the mean square */
+  hone_tensor x, out;
+  hone_tensor weights, bias; /* optional; contiguous, and as long as a row */
+  hone_tensor residual;      /* optional */
+  hone_tensor sum;           /* optional; gets x + residual */
+} hone_norm_description;
+
+HONE_API hone_status hone_norm(const hone_norm_description* description, const hone_queueing* queueing,
+                               cl_event* event);
+
+typedef enum hone_rope_pairs {
+  HONE_ROPE_NEIGHBOURS = 0, /* elements 2j and 2j + 1, as in GPT-J and GGUF's Llama */
+  HONE_ROPE_HALVES = 1      /* j and j + rotated / 2, as in GPT-NeoX and Qwen */
+} hone_rope_pairs;
+
+/* Rotary position embedding: pair j of a row turns by scale position base^(-2j / rotated) / divisors[j]. */
+typedef struct hone_rope_description {
+  hone_rope_pairs pairs;
+  double base;
+  double scale;   /* 0 stands for 1 */
+  size_t rotated; /* the rest of a row is copied; 0 stands for all of it */
+  hone_tensor x, out;
+  hone_tensor positions; /* an integer for each row, so it has all axes of x but the last */
+  hone_tensor divisors;  /* optional; rotated / 2 contiguous f32 */
+} hone_rope_description;
+
+HONE_API hone_status hone_rope(const hone_rope_description* description, const hone_queueing* queueing,
+                               cl_event* event);
+
+/* out = softmax(scale q k' + mask) v for each head, without storing the scores. The axes are the batch, heads,
+ * positions and a head's elements; leading ones may be left out. A head is contiguous, and a multiple of 8 long, up to
+ * 256. k and v are both f16, bf16 or f32, and their heads divide those of q: neighbouring heads of q share one. q and
+ * out have that type too, or are both f32. A query that sees no key gives zeros. */
+typedef struct hone_attention_description {
+  hone_tensor q, k, v, out;
+  hone_tensor mask; /* optional; its last axis is along the keys */
+  int causal;       /* if not 0, the last query sees all keys, and each earlier one a key fewer */
+  double scale;     /* 0 stands for 1 / sqrt(the elements of a head) */
+  hone_math math;   /* HONE_MATH_HALF allows rounding f32 queries to the type of k */
+} hone_attention_description;
+
+HONE_API hone_status hone_attention(const hone_attention_description* description, const hone_queueing* queueing,
+                                    cl_event* event);
+HONE_API hone_status hone_attention_workspace(const hone_attention_description* description, cl_command_queue queue,
+                                              size_t* bytes);
 
 /* Fourier transforms. The values are the sign of the exponent, as in FFTW. */
 typedef enum hone_fft_direction { HONE_FFT_FORWARD = -1, HONE_FFT_BACKWARD = 1 } hone_fft_direction;

@@ -707,16 +707,30 @@ hone_conv_description conv_description(hone_image_layout layout, const hone_wind
           {1, 0, HONE_NO_BIAS, {nullptr, 0}, HONE_NO_ACTIVATION}};
 }
 
+namespace detail {
+inline hone_queueing queueing(cl_command_queue queue, const std::vector<cl_event>& wait_list,
+                              cl_mem workspace = nullptr) {
+  return {queue, static_cast<cl_uint>(wait_list.size()), wait_list.data(), workspace};
+}
+}  // namespace detail
+
 inline Status matmul(const hone_matmul_description& description, cl_command_queue queue, cl_event* event = nullptr,
                      const std::vector<cl_event>& wait_list = {}, cl_mem workspace = nullptr) {
-  const hone_queueing queueing = {queue, static_cast<cl_uint>(wait_list.size()), wait_list.data(), workspace};
-  return {hone_matmul(&description, &queueing, event)};
+  const hone_queueing on = detail::queueing(queue, wait_list, workspace);
+  return {hone_matmul(&description, &on, event)};
+}
+
+inline Status matmul(const hone_matmul_description& description, const hone_outer_batch& outer, cl_command_queue queue,
+                     cl_event* event = nullptr, const std::vector<cl_event>& wait_list = {},
+                     cl_mem workspace = nullptr) {
+  const hone_queueing on = detail::queueing(queue, wait_list, workspace);
+  return {hone_matmul_nested(&description, &outer, &on, event)};
 }
 
 inline Status conv(const hone_conv_description& description, cl_command_queue queue, cl_event* event = nullptr,
                    const std::vector<cl_event>& wait_list = {}, cl_mem workspace = nullptr) {
-  const hone_queueing queueing = {queue, static_cast<cl_uint>(wait_list.size()), wait_list.data(), workspace};
-  return {hone_conv(&description, &queueing, event)};
+  const hone_queueing on = detail::queueing(queue, wait_list, workspace);
+  return {hone_conv(&description, &on, event)};
 }
 
 inline Status workspace_bytes(const hone_matmul_description& description, cl_command_queue queue, size_t& bytes) {
@@ -725,6 +739,88 @@ inline Status workspace_bytes(const hone_matmul_description& description, cl_com
 
 inline Status workspace_bytes(const hone_conv_description& description, cl_command_queue queue, size_t& bytes) {
   return {hone_conv_workspace(&description, queue, &bytes)};
+}
+
+/// An array that is packed by rows. Set its offset and strides as needed.
+inline hone_tensor tensor_of(hone_precision type, cl_mem buffer, const std::vector<size_t>& shape) {
+  hone_tensor tensor = hone_tensor();
+  tensor.type = type;
+  tensor.buffer = buffer;
+  tensor.rank = shape.size();
+  for (size_t i = 0; i < shape.size() && i < 4; ++i) tensor.shape[i] = shape[i];
+  return tensor;
+}
+
+inline Status convert(const hone_tensor& x, const hone_tensor& out, cl_command_queue queue, cl_event* event = nullptr,
+                      const std::vector<cl_event>& wait_list = {}) {
+  const hone_queueing on = detail::queueing(queue, wait_list);
+  return {hone_convert(&x, &out, &on, event)};
+}
+
+inline Status add(const hone_tensor& x, const hone_tensor& y, const hone_tensor& out, cl_command_queue queue,
+                  cl_event* event = nullptr, const std::vector<cl_event>& wait_list = {}) {
+  const hone_queueing on = detail::queueing(queue, wait_list);
+  return {hone_add(&x, &y, &out, &on, event)};
+}
+
+inline Status multiply(const hone_tensor& x, const hone_tensor& y, const hone_tensor& out, cl_command_queue queue,
+                       cl_event* event = nullptr, const std::vector<cl_event>& wait_list = {}) {
+  const hone_queueing on = detail::queueing(queue, wait_list);
+  return {hone_multiply(&x, &y, &out, &on, event)};
+}
+
+inline Status activate(hone_activation activation, const hone_tensor& x, const hone_tensor* y, const hone_tensor& out,
+                       cl_command_queue queue, cl_event* event = nullptr, const std::vector<cl_event>& wait_list = {}) {
+  const hone_queueing on = detail::queueing(queue, wait_list);
+  return {hone_activate(activation, &x, y, &out, &on, event)};
+}
+
+inline Status gather_rows(const hone_tensor& table, const hone_tensor& indices, const hone_tensor& out,
+                          cl_command_queue queue, cl_event* event = nullptr,
+                          const std::vector<cl_event>& wait_list = {}) {
+  const hone_queueing on = detail::queueing(queue, wait_list);
+  return {hone_gather_rows(&table, &indices, &out, &on, event)};
+}
+
+inline Status scatter_rows(const hone_tensor& rows, const hone_tensor& indices, const hone_tensor& table,
+                           cl_command_queue queue, cl_event* event = nullptr,
+                           const std::vector<cl_event>& wait_list = {}) {
+  const hone_queueing on = detail::queueing(queue, wait_list);
+  return {hone_scatter_rows(&rows, &indices, &table, &on, event)};
+}
+
+inline Status softmax(const hone_tensor& x, double scale, const hone_tensor* mask, const hone_tensor& out,
+                      cl_command_queue queue, cl_event* event = nullptr, const std::vector<cl_event>& wait_list = {}) {
+  const hone_queueing on = detail::queueing(queue, wait_list);
+  return {hone_softmax(&x, scale, mask, &out, &on, event)};
+}
+
+inline Status norm(const hone_norm_description& description, cl_command_queue queue, cl_event* event = nullptr,
+                   const std::vector<cl_event>& wait_list = {}) {
+  const hone_queueing on = detail::queueing(queue, wait_list);
+  return {hone_norm(&description, &on, event)};
+}
+
+inline Status rope(const hone_rope_description& description, cl_command_queue queue, cl_event* event = nullptr,
+                   const std::vector<cl_event>& wait_list = {}) {
+  const hone_queueing on = detail::queueing(queue, wait_list);
+  return {hone_rope(&description, &on, event)};
+}
+
+inline Status attention(const hone_attention_description& description, cl_command_queue queue,
+                        cl_event* event = nullptr, const std::vector<cl_event>& wait_list = {},
+                        cl_mem workspace = nullptr) {
+  const hone_queueing on = detail::queueing(queue, wait_list, workspace);
+  return {hone_attention(&description, &on, event)};
+}
+
+inline Status workspace_bytes(const hone_attention_description& description, cl_command_queue queue, size_t& bytes) {
+  return {hone_attention_workspace(&description, queue, &bytes)};
+}
+
+inline Status workspace_bytes(const hone_matmul_description& description, const hone_outer_batch& outer,
+                              cl_command_queue queue, size_t& bytes) {
+  return {hone_matmul_nested_workspace(&description, &outer, queue, &bytes)};
 }
 
 enum class FftDirection { forward = HONE_FFT_FORWARD, backward = HONE_FFT_BACKWARD };

@@ -1,5 +1,6 @@
 import os
 from collections.abc import Iterable, Sequence
+from enum import Enum
 from typing import Literal, TypeAlias
 
 from numpy.typing import DTypeLike
@@ -10,6 +11,7 @@ _Queue: TypeAlias = CommandQueue | None
 _Events: TypeAlias = Iterable[Event] | None
 _Pair: TypeAlias = int | tuple[int, int]
 _Activation: TypeAlias = Literal["relu", "gelu", "silu"] | None
+_Math: TypeAlias = Literal["plain", "split", "tf32", "half"] | None
 
 __version__: str
 
@@ -25,10 +27,111 @@ def matmul(
     bias: Array | None = None,
     activation: _Activation = None,
     dtype: DTypeLike | None = None,
-    math: Literal["plain", "split", "tf32"] | None = None,
+    math: _Math = None,
     out: Array | None = None,
     alpha: float = 1.0,
     beta: float = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def linear(
+    x: Array,
+    weights: Array,
+    *,
+    format: str | Enum | None = None,
+    bias: Array | None = None,
+    activation: _Activation = None,
+    dtype: DTypeLike | None = None,
+    math: _Math = None,
+    out: Array | None = None,
+    alpha: float = 1.0,
+    beta: float = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def copy(
+    x: Array,
+    *,
+    dtype: DTypeLike | None = None,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def add(x: Array, y: Array, *, out: Array | None = None, queue: _Queue = None, wait_for: _Events = None) -> Array: ...
+def multiply(
+    x: Array, y: Array, *, out: Array | None = None, queue: _Queue = None, wait_for: _Events = None
+) -> Array: ...
+def activate(
+    x: Array,
+    activation: _Activation,
+    *,
+    times: Array | None = None,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def gather_rows(
+    table: Array, indices: Array, *, out: Array | None = None, queue: _Queue = None, wait_for: _Events = None
+) -> Array: ...
+def scatter_rows(
+    rows: Array, indices: Array, table: Array, *, queue: _Queue = None, wait_for: _Events = None
+) -> Array: ...
+def softmax(
+    x: Array,
+    *,
+    scale: float = 1.0,
+    mask: Array | None = None,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def rms_norm(
+    x: Array,
+    weights: Array | None = None,
+    bias: Array | None = None,
+    *,
+    eps: float = 1e-5,
+    residual: Array | None = None,
+    sum: Array | None = None,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def layer_norm(
+    x: Array,
+    weights: Array | None = None,
+    bias: Array | None = None,
+    *,
+    eps: float = 1e-5,
+    residual: Array | None = None,
+    sum: Array | None = None,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def rope(
+    x: Array,
+    positions: Array,
+    *,
+    base: float = 10000.0,
+    halves: bool = False,
+    rotated: int | None = None,
+    scale: float | None = None,
+    divisors: Array | None = None,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def attention(
+    q: Array,
+    k: Array,
+    v: Array,
+    *,
+    causal: bool = False,
+    mask: Array | None = None,
+    scale: float | None = None,
+    math: _Math = None,
+    out: Array | None = None,
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...
@@ -83,13 +186,6 @@ def scal(
     alpha: complex,
     x: Array,
     *,
-    queue: _Queue = None,
-    wait_for: _Events = None,
-) -> Array: ...
-def copy(
-    x: Array,
-    *,
-    out: Array | None = None,
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...

@@ -138,7 +138,7 @@ def tune(
         study.describe(space, {"KernelSpecification": section, **keys})
         timed, failed, device_name = study.tune(space, flags, quiet)
     timed = [with_metrics(row, dict(metrics or {})) for row in timed]
-    if objective not in (None, "time"):
+    if objective is not None and objective != "time":
         if objective_higher_is_better is None:
             objective_higher_is_better = any(word in objective.lower() for word in ("/s", "flops", "/w", "/j"))
         timed.sort(key=lambda row: row[objective], reverse=objective_higher_is_better)

@@ -1,0 +1,112 @@
+// The view of gemm/view.cl for a factor in a block format. Its leading dimension and strides count weights, and its
+// offset counts pairs of bytes.
+
+#define VIEW_ARGUMENTS
+#define VIEW_VALUES
+#undef VIEW_START
+#define VIEW_START(buffer, offset, matrix) ((const global uchar*)(buffer) + 2 * (offset) + (ulong)(matrix) / BLOCK_WEIGHTS * BLOCK_BYTES)
+
+typedef struct {
+  const global uchar* first;
+  uint ld;
+} View;
+// The number of its first block.
+typedef uint Line;
+typedef struct {
+  uint k;
+  bool exists;
+} Step;
+
+typedef JOIN(float, PIECE) Weights;
+typedef union {
+  Weights whole;
+  float part[PIECE];
+} WeightParts;
+
+INLINE Line line_at(View view, uint line) { return line * (view.ld / BLOCK_WEIGHTS); }
+
+INLINE Step step_at(View view, uint k, bool exists) {
+  const Step step = {k, exists};
+  return step;
+}
+
+INLINE const global uchar* block_at(View view, Line line, uint k) {
+  return view.first + (ulong)(line + k / BLOCK_WEIGHTS) * BLOCK_BYTES;
+}
+
+// Each code less ZERO_CODE.
+INLINE Weights levels_of(Codes codes) {
+#ifdef __NV_CL_C_VERSION
+  // Conversions are slow there. A byte among the bits of a power of two adds itself to that.
+  union {
+    Codes whole;
+    uint word[PIECE / 4];
+  } bytes = {codes};
+  WeightParts levels;
+  UNROLL for (int i = 0; i < PIECE; i += 2) {
+    const uint pair = bytes.word[i / 4] >> 8 * (i % 4);
+    levels.part[i] = as_float((pair & 0xff) | 0x4b000000) - (0x1p23f + ZERO_CODE);
+    levels.part[i + 1] = as_float((pair & 0xff00) | 0x47000000) - (0x1p15f + ZERO_CODE);
+  }
+  return levels.whole;
+#else
+  return JOIN(convert_float, PIECE)(JOIN(as_uchar, PIECE)(codes)) - ZERO_CODE;
+#endif
+}
+
+// The piece that has weight k.
+INLINE Piece piece_around(View view, Line line, uint k) {
+  return piece_at(block_at(view, line, k), k % BLOCK_WEIGHTS & ~(APART | (PIECE - 1)), k / APART % 2);
+}
+
+INLINE Weights weights_of(Piece piece) { return piece.scale * levels_of(piece.codes) - piece.minimum; }
+
+#if PIECE < 16
+INLINE ViewVector load_vector(View view, Line line, Step step) {
+  enum { COUNT = VIEW_BYTES / STORED_BYTES };
+  if (!step.exists) return 0;
+  Piece piece = piece_around(view, line, step.k);
+  if (COUNT < PIECE) piece.codes >>= 8 * (step.k % PIECE);
+  const WeightParts weights = {weights_of(piece)};
+  union {
+    ViewVector whole;
+    stored part[COUNT];
+  } vector;
+  UNROLL for (int i = 0; i < COUNT; ++i) vector.part[i] = narrow(weights.part[i]);
+  return vector.whole;
+}
+#else
+// Kernels with such pieces take them whole, but common.cl has to compile.
+INLINE ViewVector load_vector(View view, Line line, Step step) { return 0; }
+#endif
+
+#ifdef WIDTH
+#define VIEW_PACKS 1
+
+INLINE void pack_across(local wide* UNALIASED target, int pitch, View view, int first_line, int last_line, int first_k, int depth) {
+  for (int p = -(first_k % PIECE); p < depth; p += PIECE) {
+    union {
+      Weights whole;
+      wide part[PIECE / WIDTH];
+    } pieces[WIDTH];
+    for (int i = 0; i < WIDTH; ++i)
+      pieces[i].whole = weights_of(piece_around(view, line_at(view, min(first_line + i, last_line)), first_k + p));
+    for (int square = 0; square < PIECE / WIDTH; ++square) {
+      wide lines[WIDTH];
+      UNROLL for (int i = 0; i < WIDTH; ++i) lines[i] = pieces[i].part[square];
+      TRANSPOSE(wide, lines, WIDTH)
+      UNROLL for (int i = 0; i < WIDTH; ++i) {
+        const uint place = p + square * WIDTH + i;
+        if (place < depth) target[place * pitch] = lines[i];
+      }
+    }
+  }
+}
+
+INLINE void pack_along(local real* UNALIASED target, View view, Line line, int first_k, int depth) {
+  for (int p = -(first_k % PIECE); p < depth; p += PIECE) {
+    const WeightParts weights = {weights_of(piece_around(view, line, first_k + p))};
+    for (int i = max(0, -p); i < min(PIECE, depth - p); ++i) target[p + i] = weights.part[i];
+  }
+}
+#endif
