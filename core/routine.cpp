@@ -161,7 +161,7 @@ std::string Routine::variant(const Problem& problem) const {
   for (size_t field = 0; field < fields().size(); ++field) {
     const Field& known = fields()[field];
     if (known.kind == Field::Kind::option && !known.labels.empty() && problem[field] != default_value(problem, field))
-      text += formatted("_{}_{}", known.name, value_text(problem, field));
+      text += formatted("{}{}_{}", text.empty() ? "" : "_", known.name, value_text(problem, field));
   }
   return text;
 }

@@ -1,9 +1,12 @@
+#include <bit>
 #include "core/error.hpp"
 #include "kernels/attention/family.hpp"
 #include "kernels/common/options.hpp"
 
 namespace hone::kernels::attention {
 namespace {
+
+constexpr int64_t kLongestTunedAlone = 8, kLongestRounded = int64_t{1} << 20U;
 
 constexpr std::array<Field, 10> kFields = {{
     size_field("head_size", "The elements of a head: a multiple of 8, up to 256"),
@@ -112,6 +115,21 @@ class Attention final : public TensorRoutine {
     for (const size_t operand : {kQ, kK, kV, kOut}) {
       if (tensor(p, operand).strides[0] != 1) throw Error("a head of {} is not contiguous", kRoles.at(operand).name);
     }
+  }
+
+  // A cache grows by a key for each token, so one measurement stands for all lengths up to a power of two.
+  [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
+    Problem p = problem;
+    for (const Index length : {kQueries, kKeys}) {
+      const auto rounded = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(p[length])));
+      if (p[length] > kLongestTunedAlone && rounded <= kLongestRounded) p[length] = rounded;
+    }
+    // Rounding must not take it past a limit.
+    if (Tensor{sizes_of(p, kQ), {}}.count() > kMaxSize || Tensor{sizes_of(p, kMask), {}}.count() > kMaxExtent)
+      return problem;
+    p = packed(p);
+    p[offset_field()] = are_aligned(problem, {kQ, kK, kV, kOut}, kChunk) ? 0 : 1;
+    return p;
   }
 
   [[nodiscard]] PerAxis sizes_of(const Problem& p, size_t operand) const override {

@@ -107,11 +107,11 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
     shares[my_row][sharer] = now;
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int other = 0; other < SHARERS; ++other) now = fmax(now, shares[my_row][other]);
-    const float centre = centre_of(now), kept = native_exp(largest - centre);
+    const float centre = centre_of(now), kept = exp(largest - centre);
     largest = now;
     total *= kept;
     UNROLL for (int j = 0; j < MY_KEYS; j += 2) {
-      const float2 pair = native_exp((float2)(own[j], own[j + 1]) - centre);
+      const float2 pair = exp((float2)(own[j], own[j + 1]) - centre);
       total += pair.x + pair.y;
       *(local uint*)(weights + my_row * KEY_PITCH + sharer * MY_KEYS + j) = narrow(pair.x) | (uint)narrow(pair.y) << 16;
     }

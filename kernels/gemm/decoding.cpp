@@ -70,7 +70,7 @@ struct Decoding {
     const auto side = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(tokens(p))));
     const int64_t items = std::min<int64_t>(usual_group_size(device), 128);
     // With several columns, each line keeps a piece as floats.
-    const int64_t in_flight = (side == 1 ? 4 : 2) / (device.is_cpu() || Traits(device).registers > 128 ? 1 : 2);
+    const int64_t in_flight = (side == 1 ? 4 : 2) / (!device.is_cpu() && Traits(device).registers > 128 ? 1 : 2);
     return {
         {.group_size = items, .lanes = std::min<int64_t>(items, 16), .lines = in_flight, .columns = side, .fill = 4}};
   }

@@ -131,7 +131,9 @@ def test_copy_takes_any_rank_and_strides(on: Device) -> None:
         for _ in range(4):
             steps = tuple(slice(None, None, int(step)) for step in on.random.choice([1, 2, -1], 6))
             order = tuple(int(axis) for axis in on.random.permutation(6))
-            host, placed = on.pair(on.data(3, 4, 2, 5, 3, 4, dtype=dtype), lambda a, s=steps, o=order: a[s].transpose(o))
+            host, placed = on.pair(
+                on.data(3, 4, 2, 5, 3, 4, dtype=dtype), lambda a, s=steps, o=order: a[s].transpose(o)
+            )
             assert_close(hone.copy(placed), host, 0)
 
 
