@@ -87,7 +87,7 @@ std::vector<Operand> TensorRoutine::operands(const Problem& problem) const {
   std::vector<Operand> all;
   for (size_t operand = 0; operand < roles_.size(); ++operand) {
     const auto type = type_of(problem, operand);
-    const Footprint footprint = type ? tensor(problem, operand).footprint() : Footprint{};
+    const Footprint footprint = type && !is_empty(problem) ? tensor(problem, operand).footprint() : Footprint{};
     all.push_back({roles_[operand].name, type.value_or(ElementType::f32), roles_[operand].access,
                    problem[offset_field()], footprint.extent(), footprint});
   }

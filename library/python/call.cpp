@@ -71,6 +71,12 @@ Array Call::written(nb::handle array, const char* name) {
   return output_that(suits_, operand);
 }
 
+Array Call::written_as_is(const Array& array) {
+  read_as_is(array);
+  operands_.back().is_written = true;
+  return array;
+}
+
 nb::object Call::allocated(Shape shape, nb::handle dtype, Layout layout) {
   queue();
   nb::list sizes;
@@ -130,7 +136,7 @@ nb::object Call::finish(const Array& result) {
   for (const auto& [copy, original] : staged_) {
     Call copying(queue_object_, nb::none(), is_any_layout);
     copying.read_as_is(copy);
-    copy_elements(copying, copy, copying.written(original.object, original.name));
+    copy_elements(copying, copy, copying.written_as_is(original));
     if (copy.object.is(result.object)) known = original.object;
   }
   return known;

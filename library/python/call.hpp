@@ -50,6 +50,7 @@ class Call {
   Array read_matrix(nb::handle array, const char* name);
   Array read_square(nb::handle array, const char* name);
   Array written(nb::handle array, const char* name);
+  Array written_as_is(const Array& array);
   /// `out`, or if that is None a new array.
   Array result(nb::handle out, Shape shape, Layout layout = Layout::row_major, nb::handle dtype = {});
   Array result(nb::handle out, std::initializer_list<size_t> shape, Layout layout = Layout::row_major) {

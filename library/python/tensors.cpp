@@ -90,7 +90,7 @@ nb::object scatter(Object rows_given, Object indices_given, Object table_given, 
               indices = call.read_as_is(Array::integers(indices_given, "indices"));
   const Array given(table_given, "table");
   given.require_rank(2, 4);
-  const std::array tensors = {rows.tensor(), indices.tensor(), result_like(call, table_given, given.shape()).tensor()};
+  const std::array tensors = {rows.tensor(), indices.tensor(), call.written_as_is(given).tensor()};
   call.submit([&](cl_command_queue on, cl_event* event) {
     return scatter_rows(tensors[0], tensors[1], tensors[2], on, event);
   });
@@ -122,7 +122,7 @@ nb::object norm_of(Object x_given, Object weights, Object bias, double eps, Obje
       optional_tensor(call, weights, "weights", is_packed_by_rows),
       optional_tensor(call, bias, "bias", is_packed_by_rows),
       optional_tensor(call, residual, "residual"),
-      sum.is_none() ? hone_tensor{} : result_like(call, sum, x.shape()).tensor()};
+      sum.is_none() ? hone_tensor{} : call.written_as_is(Array(sum, "sum")).tensor()};
   call.submit([&](cl_command_queue on, cl_event* event) { return norm(description, on, event); });
   return z.object;
 }

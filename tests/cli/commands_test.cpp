@@ -59,7 +59,7 @@ TEST_CASE_FIXTURE(Sandbox, "16-bit banded systems are solved without rounding be
 
 TEST_CASE_FIXTURE(Sandbox, "bench and verify fail on a kernel that gives wrong answers") {
   CHECK_MENTIONS(run("FAULTS=wrong:gemm faulty hone bench -m 30 -n 20 -k 10 --verify").err, "wrong answer");
-  const std::string verify = " faulty hone verify --no-builtin --precision f32";
+  const std::string verify = " faulty hone verify --no-builtin --family gemm,gemv,rope --precision f32";
   CHECK(count_lines(ok(verify), {",ok"}) >= 4);
   const Run wrong = run("FAULTS=wrong:A_ALONG_K=1" + verify);
   CHECK(wrong.status == 1);

@@ -114,6 +114,7 @@ def test_rows_outside_a_table_are_neither_read_nor_written(on: Device) -> None:
     cache, rows = on.data(2, 6, 8, dtype=np.float16), on.data(2, 4, 8)
     placed = hone.scatter_rows(on.put(rows), on.put(np.array([4, -1, 0, 6], np.int32)), on.put(cache))
     cache[:, [4, 0]] = rows[:, [0, 2]]
+    hone.scatter_rows(on.put(rows)[:, :0], on.put(np.zeros(0, np.int32)), placed)
     assert_close(placed, cache, 0)
 
 
@@ -162,7 +163,7 @@ def test_what_cannot_be_done_is_named(on: Device) -> None:
     for kind, message, call in [
         (ValueError, "y is 4 x 4, where 2 x 4 x 16 is needed", lambda: hone.add(x, square)),
         (ValueError, "overlaps", lambda: hone.copy(square.T, out=square)),
-        (ValueError, "the sum overlaps out", lambda: hone.rms_norm(three, sum=other, out=other)),
+        (ValueError, "out overlaps sum", lambda: hone.rms_norm(three, sum=other, out=other)),
         (ValueError, "do not divide", lambda: hone.attention(three, x, x)),
         (ValueError, "not a multiple of 8", lambda: hone.attention(square, square, square)),
         (ValueError, "overlaps", lambda: hone.attention(x, x, x, out=x)),

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "library/ggml/tensors.hpp"
+
+namespace hone::ggml {
+
+/// Whether the node only names memory, or has no elements.
+bool needs_no_work(const ggml_tensor& node);
+/// It may have no memory yet; the step is then only good for telling that there is one.
+Step step_for(const ggml_tensor& node);
+
+/// A MUL_MAT, whose result goes to `out` after taking any bias.
+Step product_step(const ggml_tensor& node, const ggml_tensor& out, const ggml_tensor* bias = nullptr);
+/// An RMS_NORM or a NORM with no other operands yet.
+hone_norm_description norm_of(const ggml_tensor& node);
+
+/// Whether the program's ggml numbers these operations as the one that this was built with does.
+bool has_same_operations();
+
+}  // namespace hone::ggml
