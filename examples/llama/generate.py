@@ -12,6 +12,12 @@ from gguf.quants import dequantize
 from pyopencl.array import Array, empty, to_device
 
 
+def by_heads(rows: Array, head_size: int) -> Array:
+    """A view of (tokens, heads x size) as (heads, tokens, size)."""
+    view: Array = rows.reshape(len(rows), -1, head_size).transpose((1, 0, 2))  # type: ignore[no-untyped-call]
+    return view
+
+
 class Llama:
     def __init__(self, file: Path, queue: cl.CommandQueue, context_length: int) -> None:
         reader = GGUFReader(file)
@@ -37,18 +43,15 @@ class Llama:
         return hone.rms_norm(x, self.weights[f"{name}.weight"], eps=epsilon)
 
     def attend(self, x: Array, layer: int, positions: Array) -> Array:
-        q, k, v = (
-            self.linear(x, f"blk.{layer}.attn_{name}").reshape(len(x), -1, self.head_size).transpose((1, 0, 2))
-            for name in "qkv"
-        )
+        q, k, v = (by_heads(self.linear(x, f"blk.{layer}.attn_{name}"), self.head_size) for name in "qkv")
         base, divisors = self.settings.get("llama.rope.freq_base", 10000), self.weights.get("rope_freqs.weight")
         for turned in q, k:
             hone.rope(turned, positions, base=base, divisors=divisors, out=turned)
         pairs = zip((k, v), self.caches[layer], strict=True)
         keys, values = (hone.scatter_rows(rows, positions, cache)[:, : self.end] for rows, cache in pairs)
-        mixed = empty(self.queue, (len(x), len(q), self.head_size), np.float32)
-        hone.attention(q, keys, values, causal=True, out=mixed.transpose((1, 0, 2)))
-        return mixed.reshape(len(x), -1)
+        mixed: Array = empty(self.queue, (len(x), len(q) * self.head_size), np.float32)
+        hone.attention(q, keys, values, causal=True, out=by_heads(mixed, self.head_size))
+        return mixed
 
     def logits_after(self, tokens: list[int]) -> np.ndarray:
         table = self.tensors["token_embd.weight"]

@@ -29,21 +29,22 @@ typedef union {
 #define SPREAD(i, group) ((i) / VECTOR * (group) * VECTOR + (i) % VECTOR)
 
 // A viewed factor lies along k.
-INLINE void read_viewed(number* factors, int items, View view, const Line* lines, Step step) {
 #if HAS_VIEW
-  UNROLL for (int i = 0; i < (A_VIEWED ? ITEM_M : ITEM_N); ++i) {
-    Vector vector;
-    vector.whole = load_vector(view, lines[i], step);
-    UNROLL for (int e = 0; e < VECTOR; ++e) factors[e * items + i] = widen(vector.part[e]);
+#define READ_VIEWED(factors, items, lines, step)                                       \
+  UNROLL for (int i = 0; i < (items); ++i) {                                           \
+    Vector vector;                                                                     \
+    vector.whole = load_vector(view, lines[i], step);                                  \
+    UNROLL for (int e = 0; e < VECTOR; ++e) factors[e][i] = widen(vector.part[e]);     \
   }
+#else
+#define READ_VIEWED(factors, items, lines, step)
 #endif
-}
 
 // Fills factors[k][item] from depth p on, of which `left` steps lie within k. Beyond the edges of C, the last line or
 // vector is read again; those sums are not stored. A line along k ends in zeros.
 #define READ_FACTORS(X, x, factors, items, group, mine, width, p, left)                                            \
   number factors[VECTOR][items];                                                                                      \
-  if (X##_VIEWED) read_viewed(&factors[0][0], items, view, x##_lines, step_at(view, work.first_k + (p), true));    \
+  READ_VIEWED(factors, X##_VIEWED ? items : 0, x##_lines, step_at(view, work.first_k + (p), true))                 \
   UNROLL for (int i = 0; i < (X##_VIEWED ? 0 : items); i += VECTOR) {                                                  \
     UNROLL for (int line = 0; line < VECTOR; ++line) {                                                                \
       const int along = min(mine + SPREAD(i + line, group), width - 1);                                            \
