@@ -7,6 +7,7 @@
 #include "cli/tables.hpp"
 #include "database/store.hpp"
 #include "kernels/catalogue.hpp"
+#include "kernels/gemm/routine.hpp"
 #include "runtime/opencl/devices.hpp"
 
 namespace hone::bench {
@@ -31,7 +32,13 @@ std::vector<Entrant> entrants_for(const Stage& stage, const Arguments& arguments
   const auto add = [&](const std::string& name, const auto& make) {
     if (!wanted.empty() && std::ranges::count(wanted, name) == 0) return;
     if (name != "hone" && (name.ends_with("fft") != transforms || family.name == "conv")) return;
-    if (Peer peer = make()) entrants.push_back({name, std::move(peer)});
+    const Peer peer = make();
+    // The others would read such matrices as plain ones.
+    const auto unless_special = [peer](const workload::Item& item) {
+      return item.family->name != "gemm" || kernels::gemm::has_blas_operands(item.problem) ? peer(item)
+                                                                                           : tuner::Timed();
+    };
+    if (peer) entrants.push_back({name, name == "hone" ? peer : unless_special});
   };
   add("hone", [&] { return transforms ? hone_transform_peer(stage) : hone_peer(stage); });
 #ifdef HONE_HAS_CLBLAST

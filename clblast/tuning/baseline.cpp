@@ -5,6 +5,7 @@
 #include <complex>
 
 #include "clblast/tuning/calls.hpp"
+#include "kernels/gemm/routine.hpp"
 
 namespace hone::tuner::clblast {
 namespace {
@@ -71,7 +72,8 @@ template <typename Element>
 bool call_as_baseline(const Routine& routine, const Problem& problem, const Bindings& bindings,
                       cl_command_queue queue) {
   if (problem.precision == Precision::bf16) return false;
-  if (routine.name() == "gemm") return call(routine, problem, bindings, queue) == 0;
+  if (routine.name() == "gemm")
+    return kernels::gemm::has_blas_operands(problem) && call(routine, problem, bindings, queue) == 0;
   constexpr std::array by_precision = {stream<cl_half>,
                                        stream<cl_half>,
                                        stream<float>,

@@ -5,14 +5,12 @@
 
 #include "core/error.hpp"
 #include "kernels/common/reference.hpp"
-#include "kernels/common/tensor.hpp"
+#include "kernels/gemm/layout.hpp"
 #include "kernels/gemm/product.hpp"
+#include "kernels/gemm/reference.hpp"
 
 namespace hone::kernels::gemm {
 namespace {
-
-// The random bytes that stand in for quantized weights in benchmarks can give larger sums.
-constexpr double kSafeInF16 = 60000;
 
 constexpr Field type_field(std::string_view name, std::string_view help) {
   return {.name = name,
@@ -61,89 +59,6 @@ constexpr std::array<Field, 28> kFields = {{
     {.name = "outer_stride_b", .kind = Field::Kind::option, .help = "Elements from one inner batch of B to the next"},
     {.name = "outer_stride_c", .kind = Field::Kind::option, .help = "Elements from one inner batch of C to the next"},
 }};
-
-// Where the elements of A, B or C lie. A quantized factor's are weights.
-Tensor matrices_of(const Problem& p, size_t operand) {
-  const int64_t inner = p[kInnerBatch] > 0 ? p[kInnerBatch] : p[kBatch];
-  return {{operand < 2 ? factor_of(p, operand).line_length : p[kM], operand < 2 ? factor_of(p, operand).lines : p[kN],
-           inner, p[kInnerBatch] > 0 ? p[kBatch] / inner : 1},
-          {1, p[kLda + operand], p[kStrideA + operand], p[kOuterStrideA + operand]}};
-}
-
-int64_t start_of(const Tensor& matrices, int64_t matrix) {
-  return matrices.place({0, 0, matrix % matrices.sizes[2], matrix / matrices.sizes[2]});
-}
-
-Operand operand_of(const Problem& p, size_t operand) {
-  Tensor placed = matrices_of(p, operand);
-  const quantized::Format* format = operand < 2 ? factor_of(p, operand).format : nullptr;
-  if (format != nullptr) {
-    placed.sizes[0] = format->words(placed.sizes[0]);
-    for (int64_t& stride : std::span(placed.strides).subspan(1)) stride = format->words(stride);
-  }
-  const Footprint footprint =
-      p[kInnerBatch] > 0 ? placed.footprint()
-                         : Footprint{placed.sizes[0], placed.sizes[1], placed.strides[1], p[kBatch], placed.strides[2]};
-  const Precision type =
-      format != nullptr ? Precision::f16 : operand_precision(p, static_cast<Index>(kTypeA + operand));
-  if (operand == 2) return Operand::output("C", type, p[kOffsetC], footprint);
-  return Operand::input(operand == 0 ? "A" : "B", type, p[kOffsetA + operand], footprint);
-}
-
-// What the errors of the terms may be, in units of those of a sum of floats.
-double roughness_of(const Problem& p) {
-  if (p[kMath] == kTf32) return 2 * rounding_to(Precision::f16);
-  if (p[kMath] == kHalf) return 2 * rounding_to(rounded_precision(p));
-  return p[kFormatA] + p[kFormatB] > 0 ? 1 + rounding_to(p.precision) : 1;
-}
-
-// Some rows of op(A) or columns of op(B), each with k contiguous. Parts are kept apart so that the sums vectorise.
-struct Lines {
-  std::vector<double> real, imaginary, size;
-
-  Lines(const Factor& factor, const InputReader& input, int64_t start, const std::vector<int64_t>& indices, int64_t k) {
-    if (factor.format != nullptr) {
-      decode(factor, input, start, indices, k);
-      return;
-    }
-    for (const int64_t i : indices) {
-      for (int64_t p = 0; p < k; ++p) {
-        const int64_t within = factor.along_k ? i * factor.ld + p : p * factor.ld + i;
-        const Number value = input(static_cast<size_t>(factor.operand), start + within);
-        real.push_back(value.real());
-        imaginary.push_back(factor.conjugated ? -value.imag() : value.imag());
-        size.push_back(std::abs(value.real()) + std::abs(value.imag()));
-      }
-    }
-  }
-
- private:
-  void decode(const Factor& factor, const InputReader& input, int64_t start, const std::vector<int64_t>& indices,
-              int64_t k) {
-    std::vector<quantized::Weight> weights;
-    for (const int64_t i : indices) {
-      for (int64_t p = 0; p < k; p += factor.format->weights)
-        factor.format->decode(input, factor.operand, factor.format->words(start + i * factor.ld + p), weights);
-    }
-    for (const quantized::Weight& weight : weights) {
-      real.push_back(weight.scaled - weight.minimum);
-      imaginary.push_back(0);
-      size.push_back(std::abs(weight.scaled) + std::abs(weight.minimum));
-    }
-  }
-};
-
-ExpectedValue inner_product(const Lines& a, size_t row, const Lines& b, size_t column, size_t k) {
-  double real = 0;
-  double imaginary = 0;
-  double magnitude = 0;
-  for (size_t i = row * k, j = column * k; i < (row + 1) * k; ++i, ++j) {
-    real += a.real[i] * b.real[j] - a.imaginary[i] * b.imaginary[j];
-    imaginary += a.real[i] * b.imaginary[j] + a.imaginary[i] * b.real[j];
-    magnitude += a.size[i] * b.size[j];
-  }
-  return {0, {real, imaginary}, magnitude};
-}
 
 class Gemm final : public Routine {
  public:
@@ -232,7 +147,7 @@ class Gemm final : public Routine {
   [[nodiscard]] std::optional<size_t> cold_operand(const Problem& p) const override { return p[kN] > p[kM] ? 1 : 0; }
 
   [[nodiscard]] std::string_view size_class(const Problem& p) const override {
-    const double area = volume(p, {kM, kN});
+    const double area = static_cast<double>(p[kM]) * static_cast<double>(p[kN]);
     if (p[kBatch] > 1) return "batch";
     if (area <= 32 * 32) return "tiny";
     if (area <= 128 * 128) return "small";
@@ -255,36 +170,7 @@ class Gemm final : public Routine {
 
   [[nodiscard]] Expectation expect(const Problem& p, const Scalars& scalars, const InputReader& input,
                                    double effort) const override {
-    Expectation expectation;
-    expectation.complete = volume(p, {kM, kN, kBatch}) * static_cast<double>(p[kK] + 16) <= effort;
-    // Gathering a line costs about as much as 16 inner products.
-    const auto lines = static_cast<int64_t>(std::clamp(effort / 16 / static_cast<double>(p[kK] + 1), 6.0, 96.0));
-    const auto rows = spread(p[kM], expectation.complete ? p[kM] : lines);
-    const auto columns = spread(p[kN], expectation.complete ? p[kN] : 3);
-    for (const int64_t matrix : spread(p[kBatch], expectation.complete ? p[kBatch] : 3)) {
-      const Lines a(factor_of(p, 0), input, start_of(matrices_of(p, 0), matrix), rows, p[kK]);
-      const Lines b(factor_of(p, 1), input, start_of(matrices_of(p, 1), matrix), columns, p[kK]);
-      const int64_t start = start_of(matrices_of(p, 2), matrix);
-      for (size_t j = 0; j < columns.size(); ++j) {
-        for (size_t i = 0; i < rows.size(); ++i) {
-          const ExpectedValue sum = inner_product(a, i, b, j, static_cast<size_t>(p[kK]));
-          const int64_t index = start + columns[j] * p[kLdc] + rows[i];
-          const int64_t biased = matrix * p[kStrideBias] + (p[kBias] == kPerRow ? rows[i] : columns[j]);
-          const Number bias = p[kBias] == kNoBias ? 0.0 : input(3, biased);
-          const Number kept = scalars.beta == 0.0 ? 0.0 : scalars.beta * input(2, index);
-          const bool unwanted = p[kShortcut] == (rows[i] < columns[j] ? kLowerC : kUpperC) && rows[i] != columns[j];
-          const double magnitude =
-              std::abs(scalars.alpha) * sum.magnitude * roughness_of(p) + std::abs(kept) + std::abs(bias);
-          const Number value = scalars.alpha * sum.value + kept + bias;
-          const bool overflows = operand_precision(p, kTypeC) == Precision::f16 && std::abs(value) > kSafeInF16;
-          expectation.values.push_back(activated({index, value, unwanted || overflows ? HUGE_VAL : magnitude},
-                                                 Activation{p[kActivation]}, operand_precision(p, kTypeC)));
-        }
-      }
-    }
-    // A batch may interleave its matrices.
-    std::ranges::sort(expectation.values, {}, &ExpectedValue::index);
-    return expectation;
+    return expected_product(p, scalars, input, effort);
   }
 
   [[nodiscard]] bool conditions_inputs(const Problem& p) const override { return p[kShortcut] >= kLowerA; }
@@ -343,41 +229,6 @@ class Gemm final : public Routine {
     p[kStrideBias] = slack;
   }
 
-  // Keeps two dimensions only where one cannot stand for them.
-  static void normalize_nesting(Problem& p) {
-    const int64_t inner = p[kInnerBatch];
-    if (inner < 0 || (inner > 0 && p[kBatch] % inner != 0))
-      throw Error("inner_batch is {}, which does not divide the batch of {}", inner, p[kBatch]);
-    bool is_even = true;
-    for (size_t i = 0; inner > 0 && inner < p[kBatch] && i < 3; ++i) {
-      if (inner == 1) p[kStrideA + i] = p[kOuterStrideA + i];
-      const auto largest = static_cast<double>(std::max(p[kStrideA + i], p[kOuterStrideA + i]));
-      if (std::min(p[kStrideA + i], p[kOuterStrideA + i]) < 0 || largest * static_cast<double>(p[kBatch]) > kMaxExtent)
-        throw Error("a matrix spans more than 2^56 elements");
-      is_even = is_even && p[kOuterStrideA + i] == inner * p[kStrideA + i];
-    }
-    if (is_even) std::fill_n(&p[kInnerBatch], 4, 0);
-  }
-
-  static void check_formats(const Problem& p) {
-    if (p[kFormatA] + p[kFormatB] == 0) return;
-    if ((p[kFormatA] != 0 && p[kFormatB] != 0) || p[kTypeA] + p[kTypeB] != 0 ||
-        sum_precision(p.precision) != Precision::f32)
-      throw Error("quantized weights multiply a factor of the product's own precision, which is f16, bf16 or f32");
-    const size_t operand = p[kFormatA] != 0 ? 0 : 1;
-    const Factor factor = factor_of(p, operand);
-    const quantized::Format& format = *factor.format;
-    if (!factor.along_k) throw Error("the blocks of {} lie along k, which its transpose has to say", format.name);
-    if ((p[kK] | factor.ld | factor.stride | p[kOuterStrideA + operand]) % format.weights != 0 && p[kK] > 0)
-      throw Error("k and the strides of {} have to be multiples of its {} weights to a block", format.name,
-                  format.weights);
-    if (2 * (p[kOffsetA + operand] % 8) % format.alignment != 0)
-      throw Error("the offset of {} has to be a multiple of {} bytes", format.name, format.alignment);
-    if (static_cast<double>(factor.ld) * static_cast<double>(factor.lines) >
-        static_cast<double>(kMaxSize * format.weights))
-      throw Error("a matrix spans more than {} blocks", kMaxSize);
-  }
-
   static void normalize_options(Problem& p) {
     for (const Index type : {kTypeA, kTypeB, kTypeC}) {
       if (p[type] == type_value(p.precision)) p[type] = 0;
@@ -404,12 +255,6 @@ class Gemm final : public Routine {
   static void drop_conjugation(Problem& p) {
     for (const Index operation : {kTransA, kTransB}) p[operation] = std::min<int64_t>(p[operation], kTransposed);
   }
-
-  static double volume(const Problem& p, std::initializer_list<Index> sizes) {
-    double product = 1;
-    for (const Index field : sizes) product *= static_cast<double>(p[field]);
-    return product;
-  }
 };
 
 }  // namespace
@@ -420,6 +265,10 @@ Precision operand_precision(const Problem& p, Index type) {
 
 Precision rounded_precision(const Problem& p) {
   return std::max(p[kTypeA], p[kTypeB]) == type_value(Precision::bf16) ? Precision::bf16 : Precision::f16;
+}
+
+bool has_blas_operands(const Problem& p) {
+  return p[kTypeA] + p[kTypeB] + p[kTypeC] + p[kFormatA] + p[kFormatB] + p[kInnerBatch] == 0;
 }
 
 const Routine& routine() {

@@ -57,6 +57,9 @@ Precision rounded_precision(const Problem& problem);
 /// The value of those fields that stands for a precision.
 constexpr int64_t type_value(Precision precision) { return 1 + static_cast<int64_t>(precision); }
 
+/// Whether its matrices have one type and lie as BLAS has them.
+bool has_blas_operands(const Problem& problem);
+
 const Routine& routine();
 
 }  // namespace hone::kernels::gemm

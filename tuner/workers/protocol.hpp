@@ -40,7 +40,7 @@ struct Opening {
   bool is_builder = false;
 };
 
-struct Request {
+struct Request {  // NOLINT(bugprone-exception-escape): moving its JSON does not throw
   Operation operation = Operation::devices;
   Opening opening = {};
   /// Those whose probes passed.
