@@ -54,8 +54,8 @@ TEST_CASE_FIXTURE(ReleaseBox, "a release's results and databases open whole, and
 TEST_CASE_FIXTURE(ReleaseBox, "a release's spec still finds its results, at the sizes that were tuned") {
   for_each_release("spec", [&] {
     const auto lookup = [&](std::string_view sizes) {
-      return parse_json(
-          ok(formatted("hone lookup --json --spec release/spec/rows.json --db release/database --device EPYC {}", sizes)));
+      return parse_json(ok(
+          formatted("hone lookup --json --spec release/spec/rows.json --db release/database --device EPYC {}", sizes)));
     };
     CHECK(lookup("")["size_match"] == "exact");
   });
