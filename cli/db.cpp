@@ -167,7 +167,7 @@ std::vector<Doubt> doubts_in(const FolderIndex& index) {
 int check(const Arguments& arguments) {
   const Store store(database_from(arguments));
   if (arguments.has("repair")) note(formatted("rewrote {}", counted(store.repair(), "file")));
-  std::vector<std::string> found = faults(store, kernels::catalogue(), libraries());
+  std::vector<std::string> found = faults(store, kernels::stored_families(), libraries());
   if (found.empty()) {
     std::vector<Doubt> all = doubts_in(FolderIndex(database_from(arguments)));
     for (const Doubt& doubt : all) {

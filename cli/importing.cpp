@@ -23,7 +23,7 @@ ImportHints hints_from(const Arguments& arguments) {
   } catch (const Error& failure) {
     throw UsageError("--problem: {}", failure.what());
   }
-  hints.own_families = kernels::catalogue();
+  hints.own_families = kernels::stored_families();
   hints.libraries = libraries();
   return hints;
 }
@@ -31,7 +31,7 @@ ImportHints hints_from(const Arguments& arguments) {
 // A problem that cannot be read would otherwise surface only when the library is built.
 void check_problems(const Database& database) {
   for (const auto& entry : database.results()) {
-    const Family* family = kernels::catalogue().find(entry.first.family);
+    const Family* family = kernels::stored_families().find(entry.first.family);
     if (family == nullptr || !serves(entry.second, *family)) continue;
     for (const auto& problem : entry.second.problems) stored_problem(*family, entry.second, problem.first);
   }

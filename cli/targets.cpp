@@ -4,7 +4,9 @@
 #include "clblast/tuning/target.hpp"
 #include "kernels/catalogue.hpp"
 #include "kernels/common/features.hpp"
+#include "kernels/offload/family.hpp"
 #include "kernels/steps/family.hpp"
+#include "library/tuning/crossovers.hpp"
 #include "tuner/spec/target.hpp"
 
 namespace hone::cli {
@@ -18,6 +20,7 @@ std::span<const tuner::Target* const> targets() {
 
 std::shared_ptr<const tuner::Target> make_target(std::string_view name, const Json& briefing) {
   if (name == spec::SpecTarget::kName) return spec::SpecTarget::from_briefing(briefing);
+  if (name == kBlasTarget) return blas_target_from(briefing);
   const auto all = targets();
   const auto target = std::ranges::find(all, name, &tuner::Target::name);
   if (target == all.end()) throw Error("this program has no such target");
@@ -26,7 +29,7 @@ std::shared_ptr<const tuner::Target> make_target(std::string_view name, const Js
 }
 
 std::vector<Family> described_families() {
-  std::vector<Family> families;
+  std::vector<Family> families = {kernels::offload::family()};
   for (const tuner::Target* target : targets()) std::ranges::copy(target->families(), std::back_inserter(families));
   return families;
 }

@@ -9,6 +9,7 @@
 #include "cli/shared_options.hpp"
 #include "cli/spec_options.hpp"
 #include "cli/targets.hpp"
+#include "cli/tune_blas.hpp"
 #include "cli/tune_display.hpp"
 #include "cli/tune_program.hpp"
 #include "cli/tune_summary.hpp"
@@ -22,7 +23,9 @@ namespace {
 using enum Option::Kind;
 using tuner::TuneOptions;
 
-constexpr std::array<std::string_view, 2> kTargets = {"hone", "clblast"};
+constexpr std::array<std::string_view, 3> kTargets = {"hone", "clblast", kBlasTarget};
+// Of a program's budget, if it calls BLAS on host memory. The rest goes to the device's kernels.
+constexpr double kShareOfCrossovers = 0.25;
 constexpr int64_t kMaxShards = 100'000;
 constexpr double kSecondsForCountedTrials = 3600;
 
@@ -172,11 +175,28 @@ void suggest_next(const Arguments& arguments, const TuneOptions& options) {
   }
 }
 
+bool is_for_blas(const Arguments& arguments) { return arguments.choice("target", kTargets) == kBlasTarget; }
+
+int tune_system_blas(const Arguments& arguments, TuneOptions options) {
+  const Path library = host_blas_library();
+  if (!arguments.has("device")) options.lab.device = environment("HONE_DEVICE");
+  tune_crossovers(arguments, options, {});
+  suggest_next(arguments, options);
+  std::puts(formatted("Run them with LD_PRELOAD={}", shell_word(utf8(library))).c_str());
+  return 0;
+}
+
 // Its devices share the budget.
 int tune_program(const Arguments& arguments, TuneOptions options) {
-  const Recording recording = record_program(arguments.list("program"));
+  const Recording recording =
+      record_program(arguments.list("program"), is_for_blas(arguments) ? host_blas_library() : Path());
   const std::vector<Device> devices = tuner::list_devices(options.lab.executable);
-  options.budget_seconds /= static_cast<double>(recording.devices.size());
+  const double budget = options.budget_seconds;
+  const double crossover_share = recording.host_functions.empty() ? 0
+                                 : recording.devices.empty()      ? 1
+                                                                  : kShareOfCrossovers;
+  options.budget_seconds *= (1 - crossover_share) / std::max(1.0, static_cast<double>(recording.devices.size()));
+  options.lab.device = environment("HONE_DEVICE");
   std::vector<tuner::Summary> summaries;
   for (const DeviceCalls& calls : recording.devices) {
     options.lab.device = calls.selector_among(devices);
@@ -186,17 +206,18 @@ int tune_program(const Arguments& arguments, TuneOptions options) {
     if (arguments.has("out")) tuned.lay_over(options.out);
     finish_program(options, tuned, calls);
   }
+  options.budget_seconds = crossover_share * budget;
+  if (crossover_share > 0) tune_crossovers(arguments, options, recording.host_functions);
   if (arguments.has("out")) suggest_next(arguments, options);
   std::puts(
       formatted("{}: {}", arguments.has("out") ? "Then run" : "Tuned and compiled. Run", recording.command).c_str());
   return 0;
 }
 
-void require_only_program(const Arguments& arguments) {
-  if (names_a_workload(arguments)) throw UsageError("a program has its own problems, so it goes without others");
-  for (const std::string_view key :
-       {"spec", "plan", "target", "device", "family", "precision", "pack", "clblast-json", "shard"}) {
-    if (arguments.has(key)) throw UsageError("--{} does not go with a program", key);
+void refuse_options(const Arguments& arguments, std::string_view with, std::initializer_list<std::string_view> keys) {
+  if (names_a_workload(arguments)) throw UsageError("{} has its own problems, so it goes without others", with);
+  for (const std::string_view key : keys) {
+    if (arguments.has(key)) throw UsageError("--{} does not go with {}", key, with);
   }
 }
 
@@ -210,7 +231,12 @@ int run_tune(const Arguments& arguments) {
                       shard_from(arguments)};
   const auto spec = spec_from(arguments);
   if (arguments.has("program")) {
-    require_only_program(arguments);
+    refuse_options(arguments, "a program",
+                   {"spec", "plan", "device", "family", "precision", "pack", "clblast-json", "shard"});
+    if (arguments.choice("target", kTargets) == "clblast")
+      throw UsageError("--target clblast does not go with a program");
+  } else if (is_for_blas(arguments)) {
+    refuse_options(arguments, "--target blas", {"spec", "plan", "family", "pack", "clblast-json", "shard"});
   } else if (spec) {
     plan_for_spec(arguments, *spec, options);
   } else if (arguments.choice("target", kTargets) == "hone") {
@@ -245,6 +271,7 @@ int run_tune(const Arguments& arguments) {
   std::vector<tuner::Summary> summaries;
   try {
     if (arguments.has("program")) return tune_program(arguments, options);
+    if (is_for_blas(arguments)) return tune_system_blas(arguments, options);
     if (lower(options.lab.device) != "all") {
       status = tune_side_by_side({options}, summaries);
     } else {
@@ -290,9 +317,11 @@ Command tune_command() {
           Options{{"--pack", "FILE", "Also zip these families' results, to post", Option::Kind::value, "Sharing"},
                   {"--date", "DATE", "Such as 2026-03-01T12:00:00Z. Of runs with one date, the shortest times count",
                    Option::Kind::value, "Shards"}} +
-          grouped("CLBlast", {{"--target", "NAME",
-                               "Whose kernels to tune: hone or clblast. CLBlast's default budget is 100s a precision"},
-                              {"--clblast-json", "DIR", "Also write files for CLBlast's database.py"}}) +
+          grouped("Other libraries",
+                  {{"--target", "NAME",
+                    "hone; clblast, for its kernels, with a default budget of 100s a precision; or blas, for the sizes "
+                    "from which libhone_blas offloads"},
+                   {"--clblast-json", "DIR", "Also write files for CLBlast's database.py"}}) +
           worker_options() + database_options() + workload_options(),
       run_tune};
 }

@@ -22,27 +22,41 @@ constexpr char kPathSeparator = ':';
 constexpr const char* kLibraryPath = "LD_LIBRARY_PATH";
 constexpr char kPathSeparator = ':';
 #endif
+constexpr const char* kPreload = "LD_PRELOAD";
 
-// Where Hone is under CLBlast's name: installed, or in the build. Empty if this Hone has no drop-in.
-Path drop_in_folder() {
-  for (const char* libraries : {HONE_INSTALLED_LIBRARIES, "../lib"}) {
-    const Path folder = own_executable().parent_path() / libraries / "hone" / "clblast";
-    if (std::error_code absent; is_directory(folder, absent)) return folder.lexically_normal();
+// Among Hone's libraries: installed, in the build, or in a wheel. Empty if this Hone lacks it.
+Path library_file(const Path& name) {
+  for (const char* libraries : {HONE_INSTALLED_LIBRARIES, "../lib", "."}) {
+    const Path file = own_executable().parent_path() / libraries / name;
+    if (std::error_code absent; exists(file, absent)) return file.lexically_normal();
   }
   return {};
 }
 
+std::string before_others(const Path& file, const char* variable) {
+  const std::string others = environment(variable);
+  return others.empty() ? utf8(file) : utf8(file) + kPathSeparator + others;
+}
+
 }  // namespace
 
-Recording record_program(const std::vector<std::string>& words) {
+Path host_blas_library() {
+  Path library = library_file("libhone_blas.so");
+  if (library.empty()) throw Error("this Hone has no libhone_blas.so, which exists only on Linux");
+  if (utf8(library).find_first_of(" :") != std::string::npos)
+    throw Error("{} cannot be preloaded, as its path has a blank or a colon", utf8(library));
+  return library;
+}
+
+Recording record_program(const std::vector<std::string>& words, const Path& preloaded) {
   const ScratchFolder folder;
   const Path file = absolute(folder.path()) / "calls.jsonl";
   write_file(file, "");
   std::map<std::string, std::string> variables = {{kRecordVariable, utf8(file)}};
   // Only a program that asks for CLBlast finds anything there.
-  const std::string others = environment(kLibraryPath);
-  if (const Path drop_in = drop_in_folder(); !drop_in.empty())
-    variables[kLibraryPath] = others.empty() ? utf8(drop_in) : utf8(drop_in) + kPathSeparator + others;
+  if (const Path drop_in = library_file("hone/clblast"); !drop_in.empty())
+    variables[kLibraryPath] = before_others(drop_in, kLibraryPath);
+  if (!preloaded.empty()) variables[kPreload] = before_others(preloaded, kPreload);
 
   note(formatted("recording the calls of {}. Ctrl-C stops it and goes on to tuning", words.front()));
   const ChildProcess::Ending ending = run_in_foreground(words, variables);
@@ -51,22 +65,38 @@ Recording record_program(const std::vector<std::string>& words) {
                    ending.fault.empty() ? formatted("status {}", ending.exit_status) : ending.fault));
 
   Json records = Json::array();
-  std::vector<std::string> command;
+  std::set<host::CalledFunction> functions;
+  std::set<std::string> needed;
+  if (!preloaded.empty()) needed.insert(kPreload);
   TextFile lines(file);
   while (const auto line = lines.next_line()) {
     if (*line == kDropInRecord) {
-      command = {formatted("{}={}", kLibraryPath, shell_word(variables[kLibraryPath]))};
+      needed.insert(kLibraryPath);
     } else if (!lines.line_is_unterminated()) {
-      records.push_back(parse_json(*line));
+      Json record = parse_json(*line);
+      if (const auto function = host::host_call_in(record)) {
+        functions.insert(*function);
+      } else {
+        records.push_back(std::move(record));
+      }
     }
   }
-  if (records.empty())
+  if (records.empty() && functions.empty()) {
+    if (!preloaded.empty())
+      throw Error(
+          "{} made no call to BLAS that is large enough for a device. A BLAS that is linked statically cannot be "
+          "replaced",
+          words.front());
     throw Error(
         "{} made no call to Hone or CLBlast, so there is nothing to tune. A CLBlast that is linked statically, or "
-        "found through an RPATH, cannot be replaced",
+        "found through an RPATH, cannot be replaced. For a program that calls the host's BLAS, add --target blas",
         words.front());
+  }
+  std::vector<std::string> command;
+  command.reserve(needed.size() + words.size());
+  for (const std::string& name : needed) command.push_back(formatted("{}={}", name, shell_word(variables[name])));
   std::ranges::transform(words, std::back_inserter(command), shell_word);
-  return {calls_by_device(records, kernels::catalogue()), join(command, " ")};
+  return {calls_by_device(records, kernels::catalogue()), functions, join(command, " ")};
 }
 
 void finish_program(const tuner::TuneOptions& options, const Selector& selector, const DeviceCalls& calls) {

@@ -1,7 +1,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hone)
-foreach(target hone hone_cli hone_clblast)
+foreach(target hone hone_cli hone_clblast hone_blas)
   if(TARGET ${target})
     list(APPEND installed ${target})
   endif()

@@ -17,7 +17,8 @@ int main(int argc, char** argv) {
     };
     const Path out = argv[2];
     codegen::Output output{.mark = codegen::kGeneratedMark};
-    codegen::add_table_headers(output, argv[1], kernels::catalogue(), DiskCache(out / "cache"), {.device = is_wanted});
+    codegen::add_table_headers(output, argv[1], kernels::stored_families(), DiskCache(out / "cache"),
+                               {.device = is_wanted});
     output.write(out);
     return 0;
   } catch (const std::exception& failure) {

@@ -9,6 +9,7 @@
 #include "kernels/gemm/family.hpp"
 #include "kernels/gemv/family.hpp"
 #include "kernels/ger/family.hpp"
+#include "kernels/offload/family.hpp"
 #include "kernels/omatcopy/family.hpp"
 #include "kernels/rows/families.hpp"
 #include "kernels/syr/family.hpp"
@@ -32,6 +33,11 @@ const Catalogue& catalogue() {
       rows::norm::family(),
       rows::rope::family(),
   });
+  return all;
+}
+
+const Catalogue& stored_families() {
+  static const Catalogue all = catalogue().with(offload::family());
   return all;
 }
 

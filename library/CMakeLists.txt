@@ -46,12 +46,17 @@ hone_component(engine
   USES hone_kernels hone_runtime hone_lookup)
 target_include_directories(hone_engine PUBLIC include)
 
-add_library(hone SHARED api.cpp c_routines.cpp descriptions.cpp fft.cpp specs.cpp tensor_call.cpp transformer.cpp tuning_job.cpp)
+# The one engine of a shared library.
+add_library(hone_process OBJECT api.cpp)
+target_link_libraries(hone_process PUBLIC hone_engine)
+target_compile_definitions(hone_process PRIVATE HONE_BUILDING_LIBRARY)
+
+add_library(hone SHARED c_routines.cpp descriptions.cpp fft.cpp specs.cpp tensor_call.cpp transformer.cpp tuning_job.cpp)
 target_compile_definitions(hone PRIVATE HONE_WORKER_FILE="hone-worker${CMAKE_EXECUTABLE_SUFFIX}")
 # It opens two namespaces.
 set_source_files_properties(c_routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(hone::hone ALIAS hone)
-target_link_libraries(hone PRIVATE hone_engine)
+target_link_libraries(hone PRIVATE hone_process)
 if(NOT HONE_LOAD_OPENCL)
   target_link_libraries(hone PUBLIC OpenCL::OpenCL)
 endif()
@@ -65,6 +70,9 @@ if(NOT SKBUILD)
   set_target_properties(hone PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 endif()
 
+if(LINUX AND NOT HONE_LIBRARY_ONLY)
+  add_subdirectory(host)
+endif()
 if(NOT HONE_LIBRARY_ONLY)
   add_subdirectory(tuning)
 endif()

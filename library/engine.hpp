@@ -98,6 +98,7 @@ class Engine {
 
   Engine(Selector selector, DiskCache cache, Files files = {}, kernels::gemm::Math math = kernels::gemm::kPlain);
 
+  [[nodiscard]] std::shared_ptr<const Selector> selector() const;
   /// From their next calls on, all problems get what this one chooses.
   void replace_selector(Selector selector);
   /// How f32 is multiplied, unless a call says otherwise.
@@ -113,8 +114,6 @@ class Engine {
 
   std::shared_ptr<QueueState> state_of(cl_command_queue queue);
   std::shared_ptr<QueueState> find_or_add(cl_command_queue queue);
-
-  [[nodiscard]] std::shared_ptr<const Selector> selector() const;
 
   mutable std::mutex selector_mutex_;
   std::shared_ptr<const Selector> selector_;

@@ -26,6 +26,14 @@ void reduce(Call& call, kernels::dot::Operation operation, int64_t n, const Vect
 /// The operations from kRot on. `z` is kRotm's rotation, or kHad's result.
 void update_vectors(Call& call, kernels::axpy::Operation operation, int64_t n, Scalars scalars, const Vector& x,
                     const Vector& y, const Vector& z);
+/// A number, times one in a buffer and over another.
+struct Ratio {
+  Number scale;
+  std::array<hone_number, 2> terms;
+};
+Ratio ratio_from(const hone_scalar* given);
+void update_vectors(Call& call, kernels::axpy::Operation operation, int64_t n, const Ratio& alpha, const Ratio& beta,
+                    const Vector& x, const Vector& y, const Vector& z);
 /// rotg for four numbers, and rotmg for five.
 void find_rotation(Call& call, std::initializer_list<Vector> numbers);
 struct ListedVectors {

@@ -12,6 +12,11 @@ const Family& axpy_family() {
   return family;
 }
 
+Problem vector_update(kernels::axpy::Operation operation, int64_t n, const Vector& x, const Vector& y,
+                      const Vector& z) {
+  return {{}, {operation, 0, 0, 0, 0, n, x.increment, y.increment, phase(x), phase(y), z.increment, phase(z)}};
+}
+
 }  // namespace
 
 void update_vector(Call& call, kernels::axpy::Operation operation, int64_t n, Number alpha, const Vector& x,
@@ -23,13 +28,37 @@ void update_vector(Call& call, kernels::axpy::Operation operation, int64_t n, Nu
     const Vector last{x.buffer, x.offset + kernels::Strided{n, x.increment}.place(n - 1)};
     return update_vector(call, kCopy, 1, alpha, last, {y.buffer, y.offset});
   }
-  call.add(axpy_family(), {{}, {operation, n, x.increment, y.increment, phase(x), phase(y)}}, {alpha}, locations(x, y));
+  call.add(axpy_family(), vector_update(operation, n, x, y, y), {alpha}, locations(x, y));
 }
 
 void update_vectors(Call& call, kernels::axpy::Operation operation, int64_t n, Scalars scalars, const Vector& x,
                     const Vector& y, const Vector& z) {
-  call.add(axpy_family(), {{}, {operation, n, x.increment, y.increment, phase(x), phase(y), z.increment, phase(z)}},
-           scalars, locations(x, y, z));
+  const auto operands = locations(x, y, z);
+  const Problem problem = vector_update(operation, n, x, y, z);
+  call.add(axpy_family(), problem, scalars, std::span(operands).first(kernels::axpy::vector_count(problem)));
+}
+
+Ratio ratio_from(const hone_scalar* given) {
+  if (given == nullptr) refuse("a scalar's description is NULL");
+  return {{given->scale, given->imaginary_scale}, {given->numerator, given->denominator}};
+}
+
+void update_vectors(Call& call, kernels::axpy::Operation operation, int64_t n, const Ratio& alpha, const Ratio& beta,
+                    const Vector& x, const Vector& y, const Vector& z) {
+  using namespace kernels::axpy;
+  if (!is_complex(call.precision()) && (alpha.scale.imag() != 0 || beta.scale.imag() != 0))
+    refuse("a scalar has an imaginary part, but the vectors are real");
+  if (operation == kScal && x.increment <= 0) return;
+  Problem problem = vector_update(operation, n, x, y, z);
+  std::array<Location, 7> operands = {{{x.buffer, x.offset}, {y.buffer, y.offset}, {z.buffer, z.offset}}};
+  size_t count = vector_count(problem);
+  for (size_t i = 0; i < kTerms.size(); ++i) {
+    const hone_number& term = (i < 2 ? alpha : beta).terms.at(i % 2);
+    if (term.buffer == nullptr) continue;
+    problem[kTerms.at(i)] = term.is_real != 0 ? kReal : kElement;
+    operands.at(count++) = {term.buffer, checked(term.offset, "an offset")};
+  }
+  call.add(axpy_family(), problem, {alpha.scale, beta.scale}, std::span(operands).first(count));
 }
 
 void find_rotation(Call& call, std::initializer_list<Vector> numbers) {

@@ -32,6 +32,9 @@ target_link_libraries(hone-test-client PRIVATE hone hone_runtime hone_test_setti
 add_executable(hone-test-late-client support/late_client.cpp)
 target_link_libraries(hone-test-late-client PRIVATE hone hone_runtime hone_test_settings)
 
+add_executable(hone-test-blas-client support/blas_client.cpp)
+target_link_libraries(hone-test-blas-client PRIVATE hone_peer_openblas hone_settings)
+
 add_executable(hone-test-tuning-client support/tuning_client.cpp)
 target_link_libraries(hone-test-tuning-client PRIVATE hone hone_runtime hone_test_settings)
 add_dependencies(hone-test-tuning-client hone_worker)
@@ -55,7 +58,7 @@ endif()
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(hone-tests support/main.cpp support/support.cpp support/samples.cpp ${tests})
-target_link_libraries(hone-tests PRIVATE hone_fuzzed hone_engine hone hone_peer_openblas PkgConfig::HONE_FFTW
+target_link_libraries(hone-tests PRIVATE hone_fuzzed hone_offloading hone hone_peer_openblas PkgConfig::HONE_FFTW
   hone_test_settings hone_doctest pugixml::pugixml)
 hone_embed(hone-tests tests/sources.hpp hone::test::sources kernels/emulated_nvidia.cl kernels/emulated_instructions.cl
            kernels/plain_view.cl)
@@ -73,7 +76,7 @@ set(unoptimized POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 set_tests_properties(kernels/conv kernels/quantized kernels/transformer kernels/view kernels/epilogue kernels/handoff tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
 # These also run the form of a kernel that was compiled for the disk cache, instead of a second one for each launch size.
 set_tests_properties(blas/bands blas/descriptions blas/fft blas/gemm blas/refusals blas/routines blas/rules blas/tensors blas/vectors blas/windows
-  cli/commands cli/program dropin/preload spec/tuning tuner/runs tuner/surroundings
+  cli/commands cli/program dropin/preload host/pieces host/preloaded spec/tuning tuner/runs tuner/surroundings
   PROPERTIES ENVIRONMENT "${unoptimized};POCL_WORK_GROUP_SPECIALIZATION=0")
 
 # The long ones start first.

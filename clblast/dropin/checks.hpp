@@ -5,11 +5,12 @@
 #include <initializer_list>
 
 #include "clblast/dropin/arguments.hpp"
-#include "clblast/dropin/shapes.hpp"
+#include "library/shapes.hpp"
 
 namespace hone::dropin {
 
 using clblast::StatusCode;
+using namespace shapes;
 
 /// What CLBlast returns if an operand's buffer is invalid, its step is, or the buffer is too small.
 struct StatusCodes {

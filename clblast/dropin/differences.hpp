@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clblast/dropin/arguments.hpp"
-#include "clblast/dropin/shapes.hpp"
+#include "library/shapes.hpp"
 #include "runtime/opencl/opencl.hpp"
 
 namespace hone::dropin::served {

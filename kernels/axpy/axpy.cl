@@ -9,6 +9,7 @@
 #define ROT 4
 #define ROTM 5
 #define HAD 6
+#define AXPBY 7
 
 #define ROTATES (OPERATION == ROT || OPERATION == ROTM)
 
@@ -18,15 +19,35 @@ typedef struct {
   real xx, xy, yx, yy;
 } Factors;
 
+// What a buffer adds to a scalar, by the values of Term: nothing, an element, or a real number.
+INLINE number term(int kind, const global stored* buffer, long offset) {
+#if COMPLEX
+  if (kind == 2) return (number)(((const global real*)buffer)[offset], 0);
+#endif
+  return kind == 0 ? ONE : widen(buffer[offset]);
+}
+
+INLINE number ratio(number scale, number numerator, number denominator) {
+#if COMPLEX
+  // Scaled first, so that its square neither overflows nor vanishes.
+  const real size = fmax(fabs(denominator.x), fabs(denominator.y));
+  const number unit = denominator / size;
+  return multiply(scale, multiply(numerator / size, conjugate_if(true, unit)) / (unit.x * unit.x + unit.y * unit.y));
+#else
+  return scale * (numerator / denominator);
+#endif
+}
+
 // `left` counts the elements from this work-item's first to the end.
 INLINE void update_tile(Factors f, global stored* x, long incx, global stored* y, long incy, global stored* z, long incz,
                         int left) {
   Run xs[STEPS], ys[STEPS], zs[STEPS];
   UNROLL for (int s = 0; s < STEPS; ++s) {
     const int at = s * GROUP_SIZE * RUN;
-    load_run(&xs[s], x + at * incx, left - at);
-    if (OPERATION == AXPY || OPERATION >= SWAP) load_run(&ys[s], y + at * incy, left - at);
-    // With beta = 0, z is not read.
+    // What a factor of 0 multiplies is not read.
+    load_run(&xs[s], x + at * incx, OPERATION == AXPBY && is_zero(f.alpha) ? 0 : left - at);
+    if (OPERATION == AXPY || OPERATION >= SWAP)
+      load_run(&ys[s], y + at * incy, OPERATION == AXPBY && is_zero(f.beta) ? 0 : left - at);
     if (OPERATION == HAD) load_run(&zs[s], z + at * incz, is_zero(f.beta) ? 0 : left - at);
   }
   UNROLL for (int s = 0; s < STEPS; ++s) {
@@ -36,6 +57,7 @@ INLINE void update_tile(Factors f, global stored* x, long incx, global stored* y
       const number old = widen(xs[s].part[r]);
       if (OPERATION == AXPY) xs[s].part[r] = narrow(multiply_add(f.alpha, old, widen(ys[s].part[r])));
       if (OPERATION == SCAL) xs[s].part[r] = narrow(multiply(f.alpha, old));
+      if (OPERATION == AXPBY) xs[s].part[r] = narrow(scale_add(f.alpha, old, scale_add(f.beta, widen(ys[s].part[r]), ZERO)));
       if (OPERATION == HAD)
         xs[s].part[r] = narrow(scale_add(f.alpha, multiply(old, widen(ys[s].part[r])), scale_add(f.beta, widen(zs[s].part[r]), ZERO)));
       if (ROTATES) {
@@ -49,15 +71,25 @@ INLINE void update_tile(Factors f, global stored* x, long incx, global stored* y
 }
 
 // Each argument costs the host time, so the usual operations have few.
-STREAMING axpy(const int n, const int passes, const number alpha, global stored* x, const long offset_x, long incx,
+STREAMING axpy(const int n, const int passes, number alpha, global stored* x, const long offset_x, long incx,
                global stored* y, const long offset_y, long incy
+#if TERMS
+               , const int4 kinds, const global stored* alpha_times, const long offset_0,
+               const global stored* alpha_over, const long offset_1, const global stored* beta_times,
+               const long offset_2, const global stored* beta_over, const long offset_3
+#endif
 #if OPERATION >= ROT
-               , const number beta, global stored* z, const long offset_z, long incz) {
+               , number beta, global stored* z, const long offset_z, long incz) {
 #else
 ) {
-  const number beta = ZERO;
+  number beta = ZERO;
   global stored* z = y;
   long offset_z = 0, incz = 0;
+#endif
+#if TERMS
+  alpha = ratio(alpha, term(kinds.s0, alpha_times, offset_0), term(kinds.s1, alpha_over, offset_1));
+  beta = ratio(beta, term(kinds.s2, beta_times, offset_2), term(kinds.s3, beta_over, offset_3));
+  if (OPERATION == AXPY && is_zero(alpha)) return;
 #endif
   if (RUN > 1) incx = incy = 1;
   if (OPERATION != HAD || RUN > 1) incz = OPERATION == HAD;

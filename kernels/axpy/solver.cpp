@@ -7,6 +7,16 @@
 namespace hone::kernels::axpy {
 namespace {
 
+// An absent term gets x's buffer, and is not read.
+void add_terms(const Problem& p, std::vector<Argument>& arguments) {
+  arguments.push_back(Argument::int32x4({p[kAlphaTimes], p[kAlphaOver], p[kBetaTimes], p[kBetaOver]}));
+  int64_t next = vector_count(p);
+  for (const Index term : kTerms) {
+    const int64_t operand = p[term] == kAbsent ? 0 : next++;
+    arguments.insert(arguments.end(), {Argument::buffer(operand), Argument::offset(operand)});
+  }
+}
+
 class Stream final : public Solver {
  public:
   [[nodiscard]] std::string_view name() const override { return "stream"; }
@@ -20,13 +30,16 @@ class Stream final : public Solver {
     const int64_t passes = std::min(config["PASSES"], ceil_div(p[kN], s.tile()));
     const int64_t y = p[kOperation] == kScal ? 0 : 1;
     const int64_t z = has_z(p) ? 2 : y;
-    Schedule schedule{{{s.program(sources::axpy_axpy, with_operation(routine(), p)),
+    const bool has_terms = p != routine().without_options(p);
+    const Settings macros = has_terms ? Settings{{"TERMS", 1}} : Settings();
+    Schedule schedule{{{s.program(sources::axpy_axpy, with_operation(routine(), p, macros)),
                         "axpy",
                         ceil_div(p[kN], passes * s.tile()),
                         s.group_size,
                         {A::int32(p[kN]), A::int32(passes), A::alpha(), A::buffer(0), A::offset(0), A::int64(p[kIncX]),
                          A::buffer(y), A::offset(y), A::int64(p[kIncY])}}}};
     std::vector<A>& arguments = schedule.launches.front().arguments;
+    if (has_terms) add_terms(p, arguments);
     if (p[kOperation] >= kRot)
       arguments.insert(arguments.end(), {A::beta(), A::buffer(z), A::offset(z), A::int64(p[kIncZ])});
     return schedule;

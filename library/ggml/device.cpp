@@ -13,11 +13,11 @@ Accelerator* Accelerator::chosen() {
   // Never destroyed, as the driver may be gone by then.
   static Accelerator* const only = []() -> Accelerator* {
     try {
-      const std::string named = environment("HONE_GGML_DEVICE");
+      const std::string named = environment("HONE_DEVICE");
       const cl::Device handle = find_device(named);
       // ggml's own CPU back end is faster than OpenCL on a CPU.
       if (!named.empty() || !describe(handle).is_cpu()) return new Accelerator(handle);
-      GGML_LOG_WARN("hone: there is no OpenCL GPU; HONE_GGML_DEVICE can name another device\n");
+      GGML_LOG_WARN("hone: there is no OpenCL GPU; HONE_DEVICE can name another device\n");
     } catch (const std::exception& failure) {
       GGML_LOG_ERROR("hone: %s\n", failure.what());
     }

@@ -10,7 +10,7 @@ namespace hone::ggml {
 /// The OpenCL device that the back end offers. Its one queue keeps transfers and graphs in order.
 class Accelerator {
  public:
-  /// The one that HONE_GGML_DEVICE names, or else the first GPU. Null, after a message, if there is none.
+  /// The one that HONE_DEVICE names, or else the first GPU. Null, after a message, if there is none.
   static Accelerator* chosen();
 
   /// Empty if it does not fit.

@@ -19,4 +19,8 @@ add_custom_target(hone-python ALL
 
 if(SKBUILD)
   install(TARGETS _native hone hone_cli LIBRARY DESTINATION hone COMPONENT python RUNTIME DESTINATION hone COMPONENT python)
+  if(TARGET hone_blas)
+    add_dependencies(hone-python hone_blas)
+    install(TARGETS hone_blas LIBRARY DESTINATION hone COMPONENT python)
+  endif()
 endif()

@@ -95,12 +95,22 @@ Array Call::result(nb::handle out, Shape shape, Layout layout, nb::handle dtype)
   return output_that(suits_, array);
 }
 
-std::pair<nb::object, ResultView> Call::new_number(nb::handle dtype) {
-  const nb::object array = allocated({}, dtype, Layout::row_major);
-  const nb::object memory = nb::getattr(array, imports().base_data);
+std::pair<nb::object, ResultView> Call::number_result(nb::handle out, nb::handle dtype) {
+  const Imports& py = imports();
+  const nb::object array = out.is_none() ? allocated({}, dtype, Layout::row_major) : nb::borrow(out);
+  size_t offset = 0;
+  if (!out.is_none()) {
+    if (!nb::isinstance(out, py.array) || !nb::getattr(out, py.dtype).equal(dtype))
+      refuse_type("out is not a pyopencl.array.Array of {}", nb::str(dtype).c_str());
+    const auto bytes = nb::cast<size_t>(nb::getattr(out, py.offset)), each = nb::cast<size_t>(dtype.attr("itemsize"));
+    if (nb::cast<size_t>(out.attr("size")) != 1 || bytes % each != 0) refuse_value("out is not one whole element");
+    offset = bytes / each;
+  }
+  const nb::object memory = nb::getattr(array, py.base_data);
+  if (!nb::hasattr(memory, py.int_ptr)) refuse_type("out does not lie in a buffer");
   auto* const buffer = handle_of<cl_mem>(memory);
-  operands_.push_back({array, memory, "the result", buffer, true});
-  return {array, buffer};
+  operands_.push_back({array, memory, "out", buffer, true});
+  return {array, {buffer, offset}};
 }
 
 Array Call::copy_of(const Array& array, Layout layout) {
@@ -151,6 +161,19 @@ Number Call::number(std::complex<double> value, const char* name) const {
   if (value.imag() != 0 && !is_complex(type_))
     refuse_type("{} is complex, but the arrays are {}", name, type_name(type_));
   return {value};
+}
+
+hone_scalar Call::scalar(nb::handle given, const char* name) {
+  if (!nb::isinstance(given, imports().array)) {
+    Complex value;
+    if (!nb::try_cast(given, value)) refuse_type("{} is a {}, not a number", name, nb::inst_name(given).c_str());
+    return {.scale = number(value, name).value.real(), .imaginary_scale = value.imag()};
+  }
+  const Array array = read_as_is(Array(given, name));
+  if (array.type != type_ && array.type != real_type(type_))
+    refuse_type("{} is {}, but the arrays are {}", name, type_name(array.type), type_name(type_));
+  if (array.size() != 1) refuse_value("{} has {} elements, not one", name, array.size());
+  return {1, {array.buffer, array.offset, array.type != type_ ? 1 : 0}};
 }
 
 Number Call::beta(std::complex<double> value, nb::handle out) const {

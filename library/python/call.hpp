@@ -1,6 +1,8 @@
 #pragma once
 
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/complex.h>
+#include <nanobind/stl/variant.h>
 
 #include <algorithm>
 #include <vector>
@@ -56,8 +58,8 @@ class Call {
   Array result(nb::handle out, std::initializer_list<size_t> shape, Layout layout = Layout::row_major) {
     return result(out, Shape(shape.begin(), shape.size()), layout);
   }
-  /// A new array of any dtype, and its buffer.
-  std::pair<nb::object, ResultView> new_number(nb::handle dtype);
+  /// `out`, which has one element, or if that is None a new array without dimensions. And where that element lies.
+  std::pair<nb::object, ResultView> number_result(nb::handle out, nb::handle dtype);
 
   /// The matrix itself, or a copy where a routine cannot take it as transposed.
   Array in_layout(const Array& matrix, Layout layout);
@@ -73,6 +75,8 @@ class Call {
   [[nodiscard]] hone_precision type() const { return type_; }
   [[nodiscard]] nb::handle dtype() const { return dtype_; }
   [[nodiscard]] Number number(std::complex<double> value, const char* name) const;
+  /// From a number, or from an array of one element, which is of the call's type or of its real one.
+  hone_scalar scalar(nb::handle given, const char* name);
   /// Refuses a factor for a result that does not exist yet.
   [[nodiscard]] Number beta(std::complex<double> value, nb::handle out) const;
   cl_command_queue queue();
@@ -93,14 +97,15 @@ class Call {
 
   template <typename Routine, typename... Arguments>
   void run(const Arguments&... arguments) {
+    if (!Routine::kIsOffered.at(type_)) refuse_type("this routine does not take {}", type_name(type_));
     submit([&](cl_command_queue queue, cl_event* event) {
       switch (type_) {
-        case HONE_F16: return Routine::template call<Half>(arguments..., queue, event);
-        case HONE_BF16: return Routine::template call<BFloat16>(arguments..., queue, event);
-        case HONE_F32: return Routine::template call<float>(arguments..., queue, event);
-        case HONE_F64: return Routine::template call<double>(arguments..., queue, event);
-        case HONE_C32: return Routine::template call<std::complex<float>>(arguments..., queue, event);
-        default: return Routine::template call<std::complex<double>>(arguments..., queue, event);
+        case HONE_F16: return call_as<Routine, Half>(arguments..., queue, event);
+        case HONE_BF16: return call_as<Routine, BFloat16>(arguments..., queue, event);
+        case HONE_F32: return call_as<Routine, float>(arguments..., queue, event);
+        case HONE_F64: return call_as<Routine, double>(arguments..., queue, event);
+        case HONE_C32: return call_as<Routine, std::complex<float>>(arguments..., queue, event);
+        default: return call_as<Routine, std::complex<double>>(arguments..., queue, event);
       }
     });
   }
@@ -112,6 +117,15 @@ class Call {
     cl_mem buffer;
     bool is_written;
   };
+
+  template <typename Routine, typename Element, typename... Arguments>
+  static Status call_as(const Arguments&... arguments) {
+    if constexpr (Routine::kIsOffered[detail::Traits<Element>::kPlace]) {
+      return Routine::template call<Element>(arguments...);
+    } else {
+      return {HONE_UNSUPPORTED_PRECISION};
+    }
+  }
 
   Array read_alike(nb::handle array, const char* name);
   Array copy_of(const Array& array, Layout layout);
@@ -147,6 +161,12 @@ void define_inference(nb::module_& module);
 void define_tensors(nb::module_& module);
 void define_transforms(nb::module_& module);
 void forget_transform_plans();
+
+/// Down and across, or one number for both.
+using Pair = std::variant<size_t, std::array<size_t, 2>>;
+inline size_t along(const Pair& pair, size_t side) {
+  return pair.index() == 0 ? std::get<0>(pair) : std::get<1>(pair).at(side);
+}
 
 using Word = std::optional<std::string_view>;
 

@@ -1,8 +1,6 @@
 // The described product and convolution.
-#include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
-#include <nanobind/stl/variant.h>
 
 #include <algorithm>
 
@@ -12,9 +10,6 @@ namespace hone::python {
 namespace {
 
 using namespace nb::literals;
-
-/// Down and across, or one number for both.
-using Pair = std::variant<size_t, std::array<size_t, 2>>;
 
 hone_epilogue epilogue_of(const Call& call, Object out, double alpha, double beta, Word activation) {
   return {alpha, call.beta(beta, out), HONE_NO_BIAS, {}, activation_of(activation)};
@@ -118,10 +113,6 @@ nb::object linear(Object x_given, Object weights_given, Object format, Object bi
   const Batch whole{x.joined(x.rank - 1).value(), weights.transposed(), c.joined(c.rank - 1).value()};
   multiply_described(call, ProductShape(whole.a, whole.b), whole, out, {bias, activation, math, alpha, beta});
   return call.finish(c);
-}
-
-size_t along(const Pair& pair, size_t side) {
-  return pair.index() == 0 ? std::get<0>(pair) : std::get<1>(pair).at(side);
 }
 
 bool has_layout(const Array& array, hone_image_layout layout) {

@@ -1,6 +1,8 @@
+#include "library/python/forms/batches.hpp"
 #include "library/python/forms/matrices.hpp"
 #include "library/python/forms/matrix_vector.hpp"
 #include "library/python/forms/vectors.hpp"
+#include "library/python/forms/windows.hpp"
 
 namespace hone::python {
 

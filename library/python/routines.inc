@@ -1,6 +1,7 @@
 /* scripts/generate-api writes what follows from library/routines.toml. */
 /* clang-format off */
 struct Axpy {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -8,13 +9,23 @@ struct Axpy {
 };
 
 struct Scal {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
   static Status call(const Arguments&... arguments) { return hone::scal<Element>(arguments...); }
 };
 
+struct Axpby {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
+  using Alpha = Complex;
+  using Beta = Complex;
+  template <typename Element, typename... Arguments>
+  static Status call(const Arguments&... arguments) { return hone::axpby<Element>(arguments...); }
+};
+
 struct Copy {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -22,6 +33,7 @@ struct Copy {
 };
 
 struct Swap {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -29,6 +41,7 @@ struct Swap {
 };
 
 struct Dot {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -36,6 +49,7 @@ struct Dot {
 };
 
 struct Dotc {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -43,6 +57,7 @@ struct Dotc {
 };
 
 struct Nrm2 {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -50,6 +65,7 @@ struct Nrm2 {
 };
 
 struct Asum {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -57,6 +73,7 @@ struct Asum {
 };
 
 struct Iamax {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -64,6 +81,7 @@ struct Iamax {
 };
 
 struct Iamin {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -71,6 +89,7 @@ struct Iamin {
 };
 
 struct Imax {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -78,6 +97,7 @@ struct Imax {
 };
 
 struct Imin {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -85,6 +105,7 @@ struct Imin {
 };
 
 struct Sum {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -92,6 +113,7 @@ struct Sum {
 };
 
 struct Had {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -99,6 +121,7 @@ struct Had {
 };
 
 struct AxpyBatched {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -106,6 +129,7 @@ struct AxpyBatched {
 };
 
 struct Rot {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -113,6 +137,7 @@ struct Rot {
 };
 
 struct Rotg {
+  static constexpr std::array<bool, 6> kIsOffered = {false, false, true, true, false, false};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -120,6 +145,7 @@ struct Rotg {
 };
 
 struct Rotm {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, false, false};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -127,13 +153,55 @@ struct Rotm {
 };
 
 struct Rotmg {
+  static constexpr std::array<bool, 6> kIsOffered = {false, false, true, true, false, false};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
   static Status call(const Arguments&... arguments) { return hone::rotmg<Element>(arguments...); }
 };
 
+struct AxpyIndirect {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
+  using Alpha = Complex;
+  using Beta = Complex;
+  template <typename Element, typename... Arguments>
+  static Status call(const Arguments&... arguments) { return hone::axpy_indirect<Element>(arguments...); }
+};
+
+struct ScalIndirect {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
+  using Alpha = Complex;
+  using Beta = Complex;
+  template <typename Element, typename... Arguments>
+  static Status call(const Arguments&... arguments) { return hone::scal_indirect<Element>(arguments...); }
+};
+
+struct AxpbyIndirect {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
+  using Alpha = Complex;
+  using Beta = Complex;
+  template <typename Element, typename... Arguments>
+  static Status call(const Arguments&... arguments) { return hone::axpby_indirect<Element>(arguments...); }
+};
+
+struct HadIndirect {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
+  using Alpha = Complex;
+  using Beta = Complex;
+  template <typename Element, typename... Arguments>
+  static Status call(const Arguments&... arguments) { return hone::had_indirect<Element>(arguments...); }
+};
+
+struct RotIndirect {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
+  using Alpha = Complex;
+  using Beta = Complex;
+  template <typename Element, typename... Arguments>
+  static Status call(const Arguments&... arguments) { return hone::rot_indirect<Element>(arguments...); }
+};
+
 struct Gemv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -141,6 +209,7 @@ struct Gemv {
 };
 
 struct Ger {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -148,6 +217,7 @@ struct Ger {
 };
 
 struct Gerc {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -155,6 +225,7 @@ struct Gerc {
 };
 
 struct Trsv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -162,6 +233,7 @@ struct Trsv {
 };
 
 struct Gbmv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -169,6 +241,7 @@ struct Gbmv {
 };
 
 struct Symv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -176,6 +249,7 @@ struct Symv {
 };
 
 struct Sbmv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -183,6 +257,7 @@ struct Sbmv {
 };
 
 struct Spmv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -190,6 +265,7 @@ struct Spmv {
 };
 
 struct Hemv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -197,6 +273,7 @@ struct Hemv {
 };
 
 struct Hbmv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -204,6 +281,7 @@ struct Hbmv {
 };
 
 struct Hpmv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -211,6 +289,7 @@ struct Hpmv {
 };
 
 struct Trmv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -218,6 +297,7 @@ struct Trmv {
 };
 
 struct Tbmv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -225,6 +305,7 @@ struct Tbmv {
 };
 
 struct Tpmv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -232,6 +313,7 @@ struct Tpmv {
 };
 
 struct Tbsv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -239,6 +321,7 @@ struct Tbsv {
 };
 
 struct Tpsv {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -246,6 +329,7 @@ struct Tpsv {
 };
 
 struct Syr {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -253,6 +337,7 @@ struct Syr {
 };
 
 struct Spr {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -260,6 +345,7 @@ struct Spr {
 };
 
 struct Syr2 {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -267,6 +353,7 @@ struct Syr2 {
 };
 
 struct Spr2 {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -274,6 +361,7 @@ struct Spr2 {
 };
 
 struct Her {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = double;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -281,6 +369,7 @@ struct Her {
 };
 
 struct Hpr {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = double;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -288,6 +377,7 @@ struct Hpr {
 };
 
 struct Her2 {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -295,6 +385,7 @@ struct Her2 {
 };
 
 struct Hpr2 {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -302,6 +393,7 @@ struct Hpr2 {
 };
 
 struct Omatcopy {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -309,6 +401,7 @@ struct Omatcopy {
 };
 
 struct Gemm {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -316,6 +409,7 @@ struct Gemm {
 };
 
 struct GemmStridedBatched {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -323,6 +417,7 @@ struct GemmStridedBatched {
 };
 
 struct GemmBatched {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -330,6 +425,7 @@ struct GemmBatched {
 };
 
 struct Symm {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -337,6 +433,7 @@ struct Symm {
 };
 
 struct Hemm {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -344,6 +441,7 @@ struct Hemm {
 };
 
 struct Syrk {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -351,6 +449,7 @@ struct Syrk {
 };
 
 struct Herk {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = double;
   using Beta = double;
   template <typename Element, typename... Arguments>
@@ -358,6 +457,7 @@ struct Herk {
 };
 
 struct Syr2k {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -365,6 +465,7 @@ struct Syr2k {
 };
 
 struct Her2k {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = double;
   template <typename Element, typename... Arguments>
@@ -372,6 +473,7 @@ struct Her2k {
 };
 
 struct Trmm {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -379,6 +481,7 @@ struct Trmm {
 };
 
 struct Trsm {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -386,6 +489,7 @@ struct Trsm {
 };
 
 struct Im2col {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -393,6 +497,7 @@ struct Im2col {
 };
 
 struct Col2im {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, true, true};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>
@@ -400,6 +505,7 @@ struct Col2im {
 };
 
 struct Convgemm {
+  static constexpr std::array<bool, 6> kIsOffered = {true, true, true, true, false, false};
   using Alpha = Complex;
   using Beta = Complex;
   template <typename Element, typename... Arguments>

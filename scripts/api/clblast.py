@@ -28,11 +28,12 @@ KINDS: dict[str, tuple[list[tuple[str, str]], str]] = {
         "hone_windows{channels, {height, width}, {kernel_h, kernel_w}, {pad_h, pad_w}, {stride_h, stride_w}, "
         "{dilation_h, dilation_w}, mode == KernelMode::kConvolution}",
     ),
-    **dict.fromkeys(("array", "result", "total", "index"), (BUFFER, PLACE)),
+    **dict.fromkeys(("array", "number", "result", "total", "index"), (BUFFER, PLACE)),
     **{kind: ([("{enum}" + kind.title(), "@")], f"static_cast<hone::{kind.title()}>(@)") for kind in ENUMS},
 }
 # Whose status codes an operand gets. Before 1.7.0, CLBlast has none for z.
 CODES = {"a": "kA", "ap": "kA", "b": "kB", "weights": "kB", "c": "kC", "result": "kC", "x": "kX", "y": "kY", "z": "kY"}
+UNCHECKED = {"image", "columns"}
 QUEUE = "cl_command_queue* queue, cl_event* event"
 
 
@@ -97,6 +98,8 @@ def checks(routine: Routine) -> str:
     sizes += WINDOWS[:3] if "windows" in kinds else []
     text = f"Checks(sizeof(Own), {{{', '.join(sizes)}}}{', layout' if 'layout' in kinds else ''})"
     for name, shape in routine.shapes.items():
+        if name in UNCHECKED:
+            continue
         codes = "kScalar" if shape.isdigit() else CODES[name]
         batch = ", batch" if kinds[name] in ("strided", "listed") else ""
         text += (

@@ -43,6 +43,7 @@ KINDS = {
     "scalars": Argument(
         "const Scalar* @", "const Scalar<Element>* @", "detail::plain(@, batch).data()", "listed(@, batch)"
     ),
+    "ratio": Argument("const hone_scalar* @", "const hone_scalar& @", "&@", "ratio_from(@)"),
     "vector": Argument(
         "cl_mem @, size_t @_offset, ptrdiff_t inc@",
         "const VectorView& @",
@@ -84,6 +85,8 @@ KINDS = {
 }
 # A result that is real even for complex data, and one that is a cl_uint.
 KINDS["total"] = KINDS["index"] = KINDS["result"]
+# One element, which CBLAS passes by value.
+KINDS["number"] = KINDS["array"]
 
 # The kind of an argument that is not written as NAME:KIND, unless its name is itself a kind.
 ARGUMENTS = {
@@ -112,6 +115,9 @@ class Routine:
     real_as: str = ""
     only: str = "h b s d c z"
     clblast_only: str = "h s d c z"
+    host: str = "fortran cblas"
+    updates: str = ""
+    sets: str = ""
     shapes: dict[str, str] = field(default_factory=dict)
     python: list[str] = field(default_factory=list)
 

@@ -52,6 +52,21 @@ TEST_SUITE("portable kernels") {
     }
   }
 
+  TEST_CASE_FIXTURE(Vectors, "axpby takes ratios of numbers in buffers, and refuses one that it would overwrite") {
+    const size_t n = size() + 2;
+    StridedVector x = vector(n), y = vector(n, 1);
+    const StridedVector numbers = holding(std::array{6.0, 2.0, 4.0});
+    const auto number = [](const StridedVector& all, size_t i) {
+      return hone_number{all.data.buffer(), all.offset + i};
+    };
+    const hone_scalar alpha = {-1, number(numbers, 0), number(numbers, 1)}, beta = {2, {}, number(numbers, 2)};
+    REQUIRE(axpby_indirect<float>(n, alpha, x.view(), beta, y.view(), queue()).ok());
+    for (size_t i = 0; i < n; ++i) element(y, n, i) = -3.0 * element(x, n, i) + 0.5 * element(y, n, i);
+    CHECK(error(y) == 0);
+    CHECK_MENTIONS(axpy_indirect<float>(n, {1, number(y, 1)}, x.view(), y.view(), queue()).message(), "overlap");
+    CHECK_MENTIONS(scal_indirect<float>(n, {.imaginary_scale = 1}, y.view(), queue()).message(), "imaginary");
+  }
+
   TEST_CASE_FIXTURE(Vectors, "rotg agrees with OpenBLAS") {
     using Numbers = std::array<double, 4>;
     for (Numbers v : {Numbers{3, 4}, {-4, 3}, {3, -4}, {0, 2}, {-2, 0}, {0, 0}, {3e30, 4e30}, {3e-30, 4e-30}}) {

@@ -1,7 +1,8 @@
 // Preloaded under the OpenCL calls, this makes the real driver misbehave as drivers do.
 //   FAULTS             KIND:TEXT pairs, separated by commas. A fault strikes where TEXT is in a program's options or a
 //                      kernel's name.
-//   FAULT_DEVICE       Changes to the device, such as "gpu nvidia no-fp64 group=1 kernel-group=1 local=1024 driver=2".
+//   FAULT_DEVICE       Changes to the device, such as "gpu nvidia no-fp64 group=1 kernel-group=1 local=1024 driver=2
+//                      discrete memory=1000000".
 //   FAULT_FREE_BYTES   A larger buffer is created, but no command can use it.
 //   FAULT_LAUNCHES     So many launches are accepted after the variable changes, and then none.
 //   FAULT_LOG          A file that receives a line for each call.
@@ -110,6 +111,8 @@ void change_description(cl_device_info query, std::string_view change, void* ans
   if (query == CL_DEVICE_TYPE && change == "gpu") overwrite<cl_device_type>(answer, CL_DEVICE_TYPE_GPU);
   if (query == CL_DEVICE_MAX_WORK_GROUP_SIZE && change.starts_with("group=")) overwrite<size_t>(answer, number);
   if (query == CL_DEVICE_LOCAL_MEM_SIZE && change.starts_with("local=")) overwrite<cl_ulong>(answer, number);
+  if (query == CL_DEVICE_GLOBAL_MEM_SIZE && change.starts_with("memory=")) overwrite<cl_ulong>(answer, number);
+  if (query == CL_DEVICE_HOST_UNIFIED_MEMORY && change == "discrete") overwrite<cl_bool>(answer, CL_FALSE);
   if (query == CL_DEVICE_MAX_COMPUTE_UNITS && change.starts_with("units="))
     overwrite(answer, static_cast<cl_uint>(number));
   if (query == CL_DRIVER_VERSION && change.starts_with("driver=")) overwrite(answer, change.back());

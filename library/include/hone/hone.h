@@ -84,6 +84,22 @@ typedef struct hone_windows {
   int flipped;                   /* 0 correlates, as neural networks do; otherwise the kernel is reversed */
 } hone_windows;
 
+/* A number in a buffer, such as a reduction's result. It has the type of the call's elements, unless is_real says that
+ * it is real, as nrm2's is. The offset counts numbers of its type. */
+typedef struct hone_number {
+  cl_mem buffer; /* NULL stands for 1 */
+  size_t offset;
+  int is_real;
+} hone_number;
+
+/* For the routines that end in _indirect: scale * numerator / denominator, which the device works out when the call
+ * runs. So the host need not wait for a reduction before it enqueues the update that uses it. */
+typedef struct hone_scalar {
+  double scale;
+  hone_number numerator, denominator;
+  double imaginary_scale;
+} hone_scalar;
+
 HONE_API const char* hone_version(void);
 
 /* What went wrong in this thread's last failed call, as a sentence. Valid until its next failure. */
@@ -128,6 +144,14 @@ HONE_API hone_status hone_sscal(size_t n, float alpha, cl_mem x, size_t x_offset
 HONE_API hone_status hone_dscal(size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = alpha x */
 HONE_API hone_status hone_cscal(size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = alpha x */
 HONE_API hone_status hone_zscal(size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* x = alpha x */
+
+/* axpby: With alpha = 0, x is not read. */
+HONE_API hone_status hone_haxpby(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + beta y */
+HONE_API hone_status hone_baxpby(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + beta y */
+HONE_API hone_status hone_saxpby(size_t n, float alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + beta y */
+HONE_API hone_status hone_daxpby(size_t n, double alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, double beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + beta y */
+HONE_API hone_status hone_caxpby(size_t n, cl_float2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_float2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + beta y */
+HONE_API hone_status hone_zaxpby(size_t n, cl_double2 alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_double2 beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha x + beta y */
 
 /* copy */
 HONE_API hone_status hone_hcopy(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = x */
@@ -250,6 +274,46 @@ HONE_API hone_status hone_drotm(size_t n, cl_mem x, size_t x_offset, ptrdiff_t i
 /* rotmg: The rotation is a flag and four numbers, as in BLAS. The others are one number each. */
 HONE_API hone_status hone_srotmg(cl_mem d1, size_t d1_offset, cl_mem d2, size_t d2_offset, cl_mem x1, size_t x1_offset, cl_mem y1, size_t y1_offset, cl_mem rotation, size_t rotation_offset, cl_command_queue queue, cl_event* event); /* Finds the modified Givens rotation that zeroes y1, with the weights d1 and d2 */
 HONE_API hone_status hone_drotmg(cl_mem d1, size_t d1_offset, cl_mem d2, size_t d2_offset, cl_mem x1, size_t x1_offset, cl_mem y1, size_t y1_offset, cl_mem rotation, size_t rotation_offset, cl_command_queue queue, cl_event* event); /* Finds the modified Givens rotation that zeroes y1, with the weights d1 and d2 */
+
+/* axpy_indirect */
+HONE_API hone_status hone_haxpy_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpy with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_baxpy_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpy with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_saxpy_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpy with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_daxpy_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpy with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_caxpy_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpy with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_zaxpy_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpy with scalars that the device works out from numbers in buffers */
+
+/* scal_indirect */
+HONE_API hone_status hone_hscal_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* scal with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_bscal_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* scal with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_sscal_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* scal with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_dscal_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* scal with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_cscal_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* scal with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_zscal_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_command_queue queue, cl_event* event); /* scal with scalars that the device works out from numbers in buffers */
+
+/* axpby_indirect */
+HONE_API hone_status hone_haxpby_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, const hone_scalar* beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpby with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_baxpby_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, const hone_scalar* beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpby with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_saxpby_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, const hone_scalar* beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpby with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_daxpby_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, const hone_scalar* beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpby with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_caxpby_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, const hone_scalar* beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpby with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_zaxpby_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, const hone_scalar* beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* axpby with scalars that the device works out from numbers in buffers */
+
+/* had_indirect */
+HONE_API hone_status hone_hhad_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* had with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_bhad_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* had with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_shad_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* had with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_dhad_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* had with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_chad_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* had with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_zhad_indirect(size_t n, const hone_scalar* alpha, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* beta, cl_mem z, size_t z_offset, ptrdiff_t incz, cl_command_queue queue, cl_event* event); /* had with scalars that the device works out from numbers in buffers */
+
+/* rot_indirect */
+HONE_API hone_status hone_hrot_indirect(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* cosine, const hone_scalar* sine, cl_command_queue queue, cl_event* event); /* rot with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_brot_indirect(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* cosine, const hone_scalar* sine, cl_command_queue queue, cl_event* event); /* rot with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_srot_indirect(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* cosine, const hone_scalar* sine, cl_command_queue queue, cl_event* event); /* rot with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_drot_indirect(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* cosine, const hone_scalar* sine, cl_command_queue queue, cl_event* event); /* rot with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_crot_indirect(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* cosine, const hone_scalar* sine, cl_command_queue queue, cl_event* event); /* rot with scalars that the device works out from numbers in buffers */
+HONE_API hone_status hone_zrot_indirect(size_t n, cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy, const hone_scalar* cosine, const hone_scalar* sine, cl_command_queue queue, cl_event* event); /* rot with scalars that the device works out from numbers in buffers */
 
 /* gemv */
 HONE_API hone_status hone_hgemv(hone_layout layout, hone_transpose transa, size_t m, size_t n, float alpha, cl_mem a, size_t a_offset, size_t lda, cl_mem x, size_t x_offset, ptrdiff_t incx, float beta, cl_mem y, size_t y_offset, ptrdiff_t incy, cl_command_queue queue, cl_event* event); /* y = alpha op(A) x + beta y, where A is m x n */

@@ -155,6 +155,16 @@ Status scal(size_t n, Scalar<Element> alpha, const VectorView& x, cl_command_que
   return {function(n, detail::plain(alpha), x.buffer, x.offset, x.increment, queue, event)};
 }
 
+/// y = alpha x + beta y.
+template <typename Element>
+Status axpby(size_t n, Scalar<Element> alpha, const VectorView& x, Scalar<Element> beta, const VectorView& y,
+      cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_haxpby, hone_baxpby, hone_saxpby, hone_daxpby, hone_caxpby,
+      hone_zaxpby);
+  return {function(n, detail::plain(alpha), x.buffer, x.offset, x.increment, detail::plain(beta), y.buffer, y.offset,
+      y.increment, queue, event)};
+}
+
 /// y = x.
 template <typename Element>
 Status copy(size_t n, const VectorView& x, const VectorView& y, cl_command_queue queue, cl_event* event = nullptr) {
@@ -295,6 +305,52 @@ Status rotmg(const ArrayView& d1, const ArrayView& d2, const ArrayView& x1, cons
   const auto function = detail::pick<Element>(nullptr, nullptr, hone_srotmg, hone_drotmg, nullptr, nullptr);
   return {function(d1.buffer, d1.offset, d2.buffer, d2.offset, x1.buffer, x1.offset, y1.buffer, y1.offset,
       rotation.buffer, rotation.offset, queue, event)};
+}
+
+/// axpy with scalars that the device works out from numbers in buffers.
+template <typename Element>
+Status axpy_indirect(size_t n, const hone_scalar& alpha, const VectorView& x, const VectorView& y, cl_command_queue
+      queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_haxpy_indirect, hone_baxpy_indirect, hone_saxpy_indirect,
+      hone_daxpy_indirect, hone_caxpy_indirect, hone_zaxpy_indirect);
+  return {function(n, &alpha, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, queue, event)};
+}
+
+/// scal with scalars that the device works out from numbers in buffers.
+template <typename Element>
+Status scal_indirect(size_t n, const hone_scalar& alpha, const VectorView& x, cl_command_queue queue, cl_event* event =
+      nullptr) {
+  const auto function = detail::pick<Element>(hone_hscal_indirect, hone_bscal_indirect, hone_sscal_indirect,
+      hone_dscal_indirect, hone_cscal_indirect, hone_zscal_indirect);
+  return {function(n, &alpha, x.buffer, x.offset, x.increment, queue, event)};
+}
+
+/// axpby with scalars that the device works out from numbers in buffers.
+template <typename Element>
+Status axpby_indirect(size_t n, const hone_scalar& alpha, const VectorView& x, const hone_scalar& beta, const
+      VectorView& y, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_haxpby_indirect, hone_baxpby_indirect, hone_saxpby_indirect,
+      hone_daxpby_indirect, hone_caxpby_indirect, hone_zaxpby_indirect);
+  return {function(n, &alpha, x.buffer, x.offset, x.increment, &beta, y.buffer, y.offset, y.increment, queue, event)};
+}
+
+/// had with scalars that the device works out from numbers in buffers.
+template <typename Element>
+Status had_indirect(size_t n, const hone_scalar& alpha, const VectorView& x, const VectorView& y, const hone_scalar&
+      beta, const VectorView& z, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hhad_indirect, hone_bhad_indirect, hone_shad_indirect,
+      hone_dhad_indirect, hone_chad_indirect, hone_zhad_indirect);
+  return {function(n, &alpha, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, &beta, z.buffer,
+      z.offset, z.increment, queue, event)};
+}
+
+/// rot with scalars that the device works out from numbers in buffers.
+template <typename Element>
+Status rot_indirect(size_t n, const VectorView& x, const VectorView& y, const hone_scalar& cosine, const hone_scalar&
+      sine, cl_command_queue queue, cl_event* event = nullptr) {
+  const auto function = detail::pick<Element>(hone_hrot_indirect, hone_brot_indirect, hone_srot_indirect,
+      hone_drot_indirect, hone_crot_indirect, hone_zrot_indirect);
+  return {function(n, x.buffer, x.offset, x.increment, y.buffer, y.offset, y.increment, &cosine, &sine, queue, event)};
 }
 
 /// y = alpha op(A) x + beta y, where A is m x n.

@@ -178,13 +178,22 @@ def axpy(
     x: Array,
     y: Array,
     *,
-    alpha: complex = 1.0,
+    alpha: complex | Array = 1.0,
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...
 def scal(
-    alpha: complex,
+    alpha: complex | Array,
     x: Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def axpby(
+    alpha: complex | Array,
+    x: Array,
+    beta: complex | Array,
+    y: Array,
     *,
     queue: _Queue = None,
     wait_for: _Events = None,
@@ -200,6 +209,7 @@ def dot(
     x: Array,
     y: Array,
     *,
+    out: Array | None = None,
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...
@@ -207,30 +217,56 @@ def dotc(
     x: Array,
     y: Array,
     *,
+    out: Array | None = None,
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...
 def nrm2(
     x: Array,
     *,
+    out: Array | None = None,
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...
 def asum(
     x: Array,
     *,
+    out: Array | None = None,
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...
 def iamax(
     x: Array,
     *,
+    out: Array | None = None,
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...
 def iamin(
     x: Array,
     *,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def imax(
+    x: Array,
+    *,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def imin(
+    x: Array,
+    *,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def sum(
+    x: Array,
+    *,
+    out: Array | None = None,
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...
@@ -239,16 +275,51 @@ def had(
     y: Array,
     *,
     out: Array | None = None,
-    alpha: complex = 1.0,
-    beta: complex = 0.0,
+    alpha: complex | Array = 1.0,
+    beta: complex | Array = 0.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def axpy_batched(
+    x: Array,
+    y: Array,
+    alphas: Sequence[complex],
+    *,
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...
 def rot(
     x: Array,
     y: Array,
-    cosine: float,
-    sine: float,
+    cosine: float | Array,
+    sine: float | Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> None: ...
+def rotg(
+    a: Array,
+    b: Array,
+    cosine: Array,
+    sine: Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> None: ...
+def rotm(
+    x: Array,
+    y: Array,
+    rotation: Array,
+    *,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> None: ...
+def rotmg(
+    d1: Array,
+    d2: Array,
+    x1: Array,
+    y1: Array,
+    rotation: Array,
     *,
     queue: _Queue = None,
     wait_for: _Events = None,
@@ -517,6 +588,16 @@ def gemm(
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...
+def gemm_batched(
+    a: Array,
+    b: Array,
+    alphas: Sequence[complex],
+    *,
+    betas: Sequence[complex] | None = None,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
 def symm(
     a: Array,
     b: Array,
@@ -604,6 +685,28 @@ def trsm(
     unit: bool = False,
     adjoint: bool = False,
     alpha: complex = 1.0,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def im2col(
+    image: Array,
+    kernel: _Pair,
+    *,
+    stride: _Pair = 1,
+    padding: _Pair = 0,
+    dilation: _Pair = 1,
+    out: Array | None = None,
+    queue: _Queue = None,
+    wait_for: _Events = None,
+) -> Array: ...
+def col2im(
+    columns: Array,
+    image: Array,
+    kernel: _Pair,
+    *,
+    stride: _Pair = 1,
+    padding: _Pair = 0,
+    dilation: _Pair = 1,
     queue: _Queue = None,
     wait_for: _Events = None,
 ) -> Array: ...

@@ -1,11 +1,14 @@
-// The functions that the shapes in library/routines.toml are written with.
+// The functions that the shapes in routines.toml are written with. They take any enumeration that has CBLAS's values.
 #pragma once
-
-#include <clblast.h>
 
 #include "hone/hone.h"
 
-namespace hone::dropin {
+namespace hone::shapes {
+
+template <typename Enum>
+bool is(Enum given, int wanted) {
+  return static_cast<int>(given) == wanted;
+}
 
 /// A matrix as it is stored.
 struct Shape {
@@ -14,24 +17,24 @@ struct Shape {
   bool is_band = false;
 
   /// With `rows` as the length of a line in memory.
-  [[nodiscard]] Shape in_layout(clblast::Layout layout) const {
-    return layout == clblast::Layout::kRowMajor && !is_band ? Shape{columns, rows} : *this;
+  template <typename Layout>
+  [[nodiscard]] Shape in_layout(Layout layout) const {
+    return is(layout, HONE_ROW_MAJOR) && !is_band ? Shape{columns, rows} : *this;
   }
 };
 
 /// The matrix that is m x n once `op` is applied.
-inline Shape matrix(size_t m, size_t n, clblast::Transpose op = clblast::Transpose::kNo) {
-  return op == clblast::Transpose::kNo ? Shape{m, n} : Shape{n, m};
+template <typename Transpose = hone_transpose>
+Shape matrix(size_t m, size_t n, Transpose op = HONE_NO_TRANSPOSE) {
+  return is(op, HONE_NO_TRANSPOSE) ? Shape{m, n} : Shape{n, m};
 }
-inline size_t rows(size_t m, size_t n, clblast::Transpose op) { return matrix(m, n, op).rows; }
-inline size_t columns(size_t m, size_t n, clblast::Transpose op) { return matrix(m, n, op).columns; }
-inline size_t lines(clblast::Layout layout, size_t m, size_t n) { return matrix(m, n).in_layout(layout).columns; }
+size_t rows(size_t m, size_t n, auto op) { return matrix(m, n, op).rows; }
+size_t columns(size_t m, size_t n, auto op) { return matrix(m, n, op).columns; }
+size_t lines(auto layout, size_t m, size_t n) { return matrix(m, n).in_layout(layout).columns; }
 inline Shape band(size_t diagonals, size_t count) { return {diagonals, count, true}; }
 
 /// The matrix that multiplies one of m x n from this side.
-inline Shape square(clblast::Side side, size_t m, size_t n) {
-  return side == clblast::Side::kLeft ? matrix(m, m) : matrix(n, n);
-}
+Shape square(auto side, size_t m, size_t n) { return is(side, HONE_LEFT) ? matrix(m, m) : matrix(n, n); }
 
 /// Elements are counted in doubles, which no argument can overflow.
 inline double real(size_t count) { return static_cast<double>(count); }
@@ -53,4 +56,12 @@ inline double output_elements(const hone_windows& windows, size_t filters, size_
   return elements;
 }
 
-}  // namespace hone::dropin
+inline double image_elements(const hone_windows& windows) {
+  return real(windows.channels) * real(windows.image[0]) * real(windows.image[1]);
+}
+
+inline double window_elements(const hone_windows& windows) {
+  return filter_elements(windows, 1) * output_elements(windows, 1, 1);
+}
+
+}  // namespace hone::shapes

@@ -1,0 +1,287 @@
+#include "library/host/dispatch.hpp"
+
+#include <pthread.h>
+
+#include <cfenv>
+
+#include "core/platform/shared_library.hpp"
+#include "core/platform/surroundings.hpp"
+#include "library/api.hpp"
+#include "library/host/crossover.hpp"
+#include "library/host/offloader.hpp"
+#include "library/host/recording.hpp"
+#include "runtime/opencl/devices.hpp"
+
+namespace hone::host {
+namespace {
+
+enum class Mode : uint8_t { automatic, always, never, recording };
+
+// While a program is recorded, products from this size on run on the device, whose kernels are then tuned for them.
+constexpr int64_t kLeastRecordedSize = 256;
+
+Mode mode_of_environment() {
+  const std::string word = lower(trim(environment("HONE_OFFLOAD")));
+  if (word.empty() || word == "auto") return environment(kRecordVariable).empty() ? Mode::automatic : Mode::recording;
+  if (word == "always") return Mode::always;
+  if (word != "never")
+    warn(formatted("HONE_OFFLOAD is '{}', not auto, always or never, so nothing is offloaded", excerpt(word)));
+  return Mode::never;
+}
+
+Mode mode() {
+  static const Mode chosen = mode_of_environment();
+  return chosen;
+}
+
+// No driver works in the child of a process that has used it, and the program may have done so by itself.
+std::atomic<bool> is_forked = false, is_device_open = false;
+__attribute__((constructor)) void watch_for_forks() {
+  ::pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+}
+
+// A driver's compiler may raise floating-point exceptions, which NumPy would report and Fortran trap.
+class CallersState {
+ public:
+  CallersState() { std::feholdexcept(&environment_); }
+  CallersState(const CallersState&) = delete;
+  ~CallersState() {
+    std::fesetenv(&environment_);
+    errno = errno_;
+  }
+
+ private:
+  int errno_ = errno;
+  std::fenv_t environment_{};
+};
+
+cl::Device chosen_device() {
+  const std::string named = environment("HONE_DEVICE");
+  const std::string platform = environment("CLBLAST_PLATFORM"), index = environment("CLBLAST_DEVICE");
+  if (!named.empty() || (platform.empty() && index.empty())) return find_device(named);
+  std::vector<cl::Platform> platforms;
+  std::vector<cl::Device> devices;
+  cl::Platform::get(&platforms);
+  const auto place = [](const std::string& text) { return static_cast<size_t>(parse_integer(text).value_or(0)); };
+  if (place(platform) < platforms.size()) platforms[place(platform)].getDevices(CL_DEVICE_TYPE_ALL, &devices);
+  if (place(index) >= devices.size()) throw Error("CLBLAST_PLATFORM and CLBLAST_DEVICE name no device");
+  return devices[place(index)];
+}
+
+class Accelerator {
+ public:
+  /// Null, after a message, if there is none or it has failed.
+  static Accelerator* usable() {
+    static Accelerator* const only = []() -> Accelerator* {
+      is_device_open = true;
+      try {
+        return new Accelerator(chosen_device());
+      } catch (const std::exception& failure) {
+        warn(formatted("{}. The host's BLAS takes all calls", failure.what()));
+        return nullptr;
+      }
+    }();
+    return only != nullptr && !only->is_broken_ ? only : nullptr;
+  }
+
+  [[nodiscard]] const Device& device() const { return device_; }
+
+  /// With `rest`, a product is cut into pieces, and that gets those which the device has not finished. Returns
+  /// whether anything was done.
+  bool run(const HostCall& call, std::vector<HostCall>* rest) {
+    const std::lock_guard lock(mutex_);
+    if (!offloader_) offloader_.emplace(process_engine(), handle_, OffloadLimits::of(handle_));
+    std::vector<HostCall> calls = rest != nullptr ? pieces_of(call, offloader_->limits().pieces) : std::vector{call};
+    const OffloadOutcome outcome = is_broken_ ? OffloadOutcome() : offloader_->run(calls);
+    if (outcome.is_broken) give_up(outcome.failure);
+    calls.erase(calls.begin(), calls.begin() + static_cast<ptrdiff_t>(outcome.finished));
+    if (rest != nullptr) rest->swap(calls);
+    return outcome.finished > 0;
+  }
+
+  void give_up(std::string_view reason) {
+    if (!is_broken_.exchange(true)) warn(formatted("{}. The host's BLAS takes all further calls", reason));
+  }
+
+ private:
+  explicit Accelerator(cl::Device handle) : handle_(std::move(handle)), device_(describe(handle_)) {
+    device_.speeds = process_engine().selector()->speeds(device_.identity);
+  }
+
+  cl::Device handle_;
+  Device device_;
+  std::mutex mutex_;
+  std::optional<Offloader> offloader_;
+  std::atomic<bool> is_broken_ = false;
+};
+
+[[noreturn]] void fail_without_answer(const char* name) {
+  warn(formatted("{} cannot run on a device, and no BLAS on the host has it", name));
+  std::abort();
+}
+
+}  // namespace
+
+/// What is known about the calls of one symbol.
+class Route {
+ public:
+  Route(const char* name, void* hidden) : name_(name), function_(name) {
+    if (hidden == nullptr) return;
+    host_.emplace(module_of(hidden), function_.spelling);
+    can_resume_ =
+        host_->can_run(routine(), function_.precision) && host_->can_run(routine_named("gemm"), function_.precision);
+  }
+
+  [[nodiscard]] const Function& function() const { return function_; }
+
+  [[nodiscard]] uint64_t least_volume() const {
+    if (!host_) return 0;
+    // Neither way of returning a complex number can be told from the other.
+    const bool is_ambiguous = !function_.is_cblas && routine().has(Kind::result) && !can_resume_;
+    if (mode() == Mode::never || is_ambiguous) return UINT64_MAX;
+    return mode() == Mode::always ? 0 : host::least_volume(routine());
+  }
+
+  /// False if the call is left to the hidden function.
+  bool serve(const Decoded& decoded) {
+    if (!host_) return serve_alone(decoded);
+    const HostCall& call = decoded.call;
+    if (decoded.invalid_argument != 0 || is_forked || !is_wanted(call) || call.is_degenerate()) return false;
+    std::vector<HostCall> rest;
+    if (!run_on_device(call, routine().level() == 3 && can_resume_ ? &rest : nullptr)) return false;
+    finish_on_host(rest);
+    return true;
+  }
+
+ private:
+  [[nodiscard]] const HostRoutine& routine() const { return *function_.routine; }
+
+  static bool run_on_device(const HostCall& call, std::vector<HostCall>* rest) {
+    const CallersState kept;
+    Accelerator* accelerator = Accelerator::usable();
+    try {
+      return accelerator != nullptr && accelerator->run(call, rest);
+    } catch (const std::exception& failure) {
+      accelerator->give_up(failure.what());
+      return false;
+    }
+  }
+
+  // Half done, a call cannot start again.
+  void finish_on_host(std::span<const HostCall> pieces) const noexcept {  // NOLINT(bugprone-exception-escape)
+    for (const HostCall& piece : pieces) host_->run(piece);
+  }
+
+  bool serve_alone(const Decoded& decoded) {
+    if (decoded.invalid_argument != 0) {
+      report(decoded.invalid_argument);
+      return true;
+    }
+    std::vector<HostCall> rest;
+    if ((is_forked && is_device_open) || !run_on_device(decoded.call, routine().level() == 3 ? &rest : nullptr) ||
+        !rest.empty())
+      fail_without_answer(name_);
+    return true;
+  }
+
+  void report(int32_t argument) const {
+    void* handler = function_.is_cblas ? nullptr : load_function(nullptr, "xerbla_");
+    if (handler == nullptr) return warn(formatted("argument {} of {} is invalid, so it does nothing", argument, name_));
+    const std::string name = formatted("{:6}", upper(routine().blas_name(function_.precision)));
+    reinterpret_cast<void (*)(const char*, const int32_t*, size_t)>(handler)(name.c_str(), &argument, name.size());
+  }
+
+  bool is_wanted(const HostCall& call) {
+    if (mode() == Mode::always) return true;
+    if (mode() == Mode::recording) {
+      std::call_once(recorded_, [&] { record_host_call(name_, host_->library()); });
+      return routine().level() == 3 && lies_beyond(call, kLeastRecordedSize);
+    }
+    const CallersState kept;
+    const Verdicts verdicts = verdicts_for(host_->threads());
+    // Opening a device takes long, so a program that cannot gain on any never does.
+    if (!lies_beyond(call, verdicts.least_of_any_device) && !is_sure_to_gain(call, nullptr, verdicts.host.threads))
+      return false;
+    const Accelerator* accelerator = Accelerator::usable();
+    if (accelerator == nullptr) return false;
+    const std::optional<int64_t> crossover = crossover_of(accelerator->device(), verdicts.host);
+    return crossover ? lies_beyond(call, *crossover)
+                     : is_sure_to_gain(call, &accelerator->device(), verdicts.host.threads);
+  }
+
+  struct Verdicts {
+    HostKind host;
+    int64_t least_of_any_device = kNeverFaster;
+  };
+
+  Verdicts verdicts_for(int64_t threads) {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = verdicts_.find(threads); known != verdicts_.end()) return known->second;
+    Verdicts verdicts{{host_->kind(), threads}};
+    for (const KnownDevice& known : process_engine().selector()->devices(function_.precision)) {
+      const auto crossover = measured_crossover(*process_engine().selector(), Device{known.identity}, routine(),
+                                                function_.precision, verdicts.host);
+      verdicts.least_of_any_device = std::min(verdicts.least_of_any_device, crossover.value_or(kNeverFaster));
+    }
+    return verdicts_[threads] = verdicts;
+  }
+
+  std::optional<int64_t> crossover_of(const Device& device, HostKind host) {
+    const std::lock_guard lock(mutex_);
+    if (!crossovers_.contains(host.threads))
+      crossovers_[host.threads] =
+          measured_crossover(*process_engine().selector(), device, routine(), function_.precision, host);
+    return crossovers_.at(host.threads);
+  }
+
+  const char* name_;
+  Function function_;
+  std::optional<HostBlas> host_;
+  /// Whether the host's BLAS can finish the pieces of a call.
+  bool can_resume_ = false;
+  std::once_flag recorded_;
+  std::mutex mutex_;
+  /// By the threads of the host's BLAS.
+  std::map<int64_t, Verdicts> verdicts_;
+  std::map<int64_t, std::optional<int64_t>> crossovers_;
+};
+
+namespace {
+
+// Threads that race here find the same, and one route is kept. A lock could be held at a fork.
+Route& route_of(Symbol& symbol) {
+  if (Route* known = symbol.route) return *known;
+  const CallersState kept;
+  symbol.hidden = hidden_function(symbol.name);
+  auto route = std::make_unique<Route>(symbol.name, symbol.hidden);
+  symbol.least_volume = route->least_volume();
+  Route* first = nullptr;
+  return symbol.route.compare_exchange_strong(first, route.get()) ? *route.release() : *first;
+}
+
+// Fortran counts from 1, and has 0 for no element.
+void widen_index(const Function& function, const HostCall& call, Spare& spare) {
+  auto index = static_cast<int64_t>(decode(ElementType::u32, spare.bytes.data()).real());
+  if (!function.is_cblas && call.n > 0 && call.operands[0].step > 0) ++index;
+  std::memcpy(spare.bytes.data(), &index, sizeof index);
+}
+
+}  // namespace
+
+bool offload(Symbol& symbol, uint64_t volume, std::span<const Passed> arguments, Spare& spare) noexcept {
+  try {
+    Route& route = route_of(symbol);
+    if (volume < symbol.least_volume) return false;
+    const Decoded given = decoded(route.function(), arguments, spare);
+    if (!route.serve(given)) return false;
+    if (given.call.routine->has(Kind::index)) widen_index(route.function(), given.call, spare);
+    return true;
+  } catch (const std::exception& failure) {
+    warn(formatted("{}: {}", symbol.name, failure.what()));
+    if (symbol.hidden == nullptr) fail_without_answer(symbol.name);
+    symbol.least_volume = UINT64_MAX;
+    return false;
+  }
+}
+
+}  // namespace hone::host
