@@ -71,7 +71,9 @@ class Matmul {
     const int64_t bias = enumerator(epilogue.bias_kind, HONE_NO_BIAS, 3, "hone_bias that a product can have");
     p[kBias] = bias == kNoBias || !row_major_ ? bias : kPerRow + kPerColumn - bias;
     p[kStrideBias] = checked(given_.bias_stride, "a stride");
-    p[kActivation] = activation_of(epilogue.activation);
+    p[kActivation] = enumerator(epilogue.activation, HONE_NO_ACTIVATION, 7, "hone_activation");
+    if (is_gate(Activation{p[kActivation]}) && epilogue.beta == 0)
+      refuse("a gate is beta times the old result, but beta is 0");
     p[kMath] = math_of(given_.math, call.math());
     // As in BLAS, the factors are then not read.
     if (epilogue.alpha == 0) p[kK] = 0;

@@ -29,7 +29,7 @@ inline CallExtras extras_of(const hone_queueing& queueing) {
 inline constexpr CallExtras kWithoutScratch = {.scratch = cl_mem{}};
 
 inline kernels::gemm::Activation activation_of(hone_activation given) {
-  return kernels::gemm::Activation{enumerator(given, HONE_NO_ACTIVATION, 4, "hone_activation")};
+  return kernels::gemm::Activation{enumerator(given, HONE_NO_ACTIVATION, 4, "hone_activation that this call can have")};
 }
 
 inline kernels::gemm::Math math_of(hone_math given, kernels::gemm::Math otherwise) {

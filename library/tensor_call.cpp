@@ -21,7 +21,7 @@ std::string shape_in_words(kernels::PerAxis sizes) {
 
 GivenTensor::GivenTensor(const hone_tensor* given, std::string_view argument_name, Holds holds) : name(argument_name) {
   if (given == nullptr || given->rank == 0) return;
-  const size_t first = holds == Holds::reals ? 0 : 1;
+  const size_t first = holds == Holds::integer_for_each_row ? 1 : 0;
   if (given->rank > tensor.sizes.size() - first)
     refuse("{} has {} axes, and may have {}", name, given->rank, tensor.sizes.size() - first);
   if (holds == Holds::reals) {

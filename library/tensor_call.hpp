@@ -9,6 +9,7 @@ namespace hone::blas {
 struct GivenTensor {
   enum class Holds : uint8_t {
     reals,
+    integers,
     integer_for_each_row  ///< it gets a first axis of one element
   };
 

@@ -74,17 +74,21 @@ void rotate_pairs(const hone_rope_description& given, const hone_queueing* queue
   const GivenTensor positions(&given.positions, "the positions", kIntegers);
   const GivenTensor z(&given.out, "out");
   const GivenTensor divisors(&given.divisors, "divisors");
+  const GivenTensor slots(&given.slots, "the slots", GivenTensor::Holds::integers);
   if (!(given.base > 0) || std::isinf(given.base)) refuse("the base is {}, not a positive number", given.base);
   if (divisors.type.value_or(ElementType::f32) != ElementType::f32)
     throw StatusError(HONE_UNSUPPORTED_PRECISION, "the divisors are not f32");
-  TensorCall call = row_call(named, enumerator(given.pairs, HONE_ROPE_NEIGHBOURS, 2, "hone_rope_pairs"), z.sizes(),
-                             {&x, &positions.required(), &z});
+  TensorCall call = row_call(named, enumerator(given.pairs, HONE_ROPE_NEIGHBOURS, 2, "hone_rope_pairs"),
+                             x.required().sizes(), {&x, &positions.required(), &z});
   call[kRotated] = given.rotated == 0 ? z.sizes()[0] : checked_size(given.rotated, "rotated");
   call[kHasDivisors] = divisors.type ? 1 : 0;
+  call.set_type(kSlotsType, slots);
+  call[kCapacity] = (slots.type ? z : x).sizes()[2];
   call.place_exact(x);
   call.place(positions);
   call.place_exact(z);
   call.place_exact(contiguous(divisors));
+  call.place_exact(contiguous(slots));
   call.run({given.scale == 0 ? 1 : given.scale, std::log2(given.base)}, queueing, event);
 }
 

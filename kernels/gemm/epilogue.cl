@@ -1,5 +1,6 @@
 // The epilogue: what becomes of a finished sum on its way into C. Every kernel ends in it, or, where k is split,
-// reduce.cl does. An element becomes activation(alpha sum + beta old + bias).
+// reduce.cl does. An element becomes activation(alpha sum + beta old + bias), or if it is GATED,
+// activation(beta old) (alpha sum + bias). With beta = 0 there is then no gate.
 //
 // With FOLDED, C is a convolution's result by image, filter and pixel. Its rows are the pixels of all images, so after
 // every ldc rows they skip to the next image.
@@ -78,6 +79,15 @@ INLINE global stored_C* element_of(Epilogue epilogue) {
 // Otherwise C may hold anything, NaN included.
 INLINE bool reads_c(Epilogue epilogue) { return !is_zero(epilogue.beta); }
 
+// For an element whose old value is not read.
+INLINE number finished_alone(number value) {
+#if GATED
+  return value;
+#else
+  return activated(value);
+#endif
+}
+
 // The new value of an element, before it is narrowed. `old` is ignored unless reads_c().
 INLINE number finished(Epilogue epilogue, number sum, number old) {
 #if BIASED
@@ -85,7 +95,11 @@ INLINE number finished(Epilogue epilogue, number sum, number old) {
 #else
   const number value = scale_add(epilogue.alpha, sum, ZERO);
 #endif
+#if GATED
+  return reads_c(epilogue) ? activated(epilogue.beta * old) * value : value;
+#else
   return activated(reads_c(epilogue) ? scale_add(epilogue.beta, old, value) : value);
+#endif
 }
 
 INLINE void store_element(Epilogue epilogue, number sum) {

@@ -26,7 +26,8 @@ std::vector<Argument> Result::arguments() const {
 
 std::string Result::options(Precision kernel) const {
   constexpr std::array biases = {"", " -DBIAS_PER_ROW", " -DBIAS_PER_COLUMN"};
-  return formatted("{}{}{}{}{}", biases.at(bias), activation_option(activation), type != kernel ? " -DFLOAT_C" : "",
+  return formatted("{}{}{}{}{}{}", biases.at(bias), activation_option(without_gate(activation)),
+                   is_gate(activation) ? " -DGATED" : "", type != kernel ? " -DFLOAT_C" : "",
                    image_stride != 0 ? " -DFOLDED" : "", nesting ? " -DNESTED" : "");
 }
 

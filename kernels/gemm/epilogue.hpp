@@ -7,7 +7,12 @@
 namespace hone::kernels::gemm {
 
 enum Bias : int64_t { kNoBias, kPerRow, kPerColumn };
-enum Activation : int64_t { kIdentity, kRelu, kGelu, kSilu };
+/// The last three are gates, which only products have: they apply the first three to the old result, as a factor.
+enum Activation : int64_t { kIdentity, kRelu, kGelu, kSilu, kReglu, kGeglu, kSwiglu };
+constexpr bool is_gate(Activation activation) { return activation >= kReglu; }
+constexpr Activation without_gate(Activation activation) {
+  return is_gate(activation) ? Activation{activation - kReglu + kRelu} : activation;
+}
 
 inline constexpr Field kActivationField = {.name = "activation",
                                            .kind = Field::Kind::option,
@@ -15,6 +20,12 @@ inline constexpr Field kActivationField = {.name = "activation",
                                            .labels = "none relu gelu silu",
                                            .synonyms = "swish=silu",
                                            .aliases = "activation_type"};
+
+inline constexpr Field kActivationOrGateField = [] {
+  Field field = kActivationField;
+  field.labels = "none relu gelu silu reglu geglu swiglu";
+  return field;
+}();
 
 /// A batch with two dimensions. After each `inner_batch` products, A, B and C move on by so many elements more.
 struct Nesting {

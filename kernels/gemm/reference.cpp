@@ -69,6 +69,20 @@ ExpectedValue inner_product(const Lines& a, size_t row, const Lines& b, size_t c
   return {0, {real, imaginary}, magnitude};
 }
 
+// The epilogue. `kept` is beta times the old result.
+ExpectedValue finished(const Problem& p, ExpectedValue sum, std::optional<Number> kept) {
+  const Activation activation{p[kActivation]};
+  const Precision type = operand_precision(p, kTypeC);
+  if (kept && is_gate(activation)) {
+    const ExpectedValue gate = activated({0, *kept, std::abs(*kept)}, without_gate(activation), type);
+    sum = {sum.index, sum.value * gate.value, sum.magnitude * gate.magnitude};
+  } else if (kept) {
+    sum = {sum.index, sum.value + *kept, sum.magnitude + std::abs(*kept)};
+  }
+  if (type == Precision::f16 && std::abs(sum.value) > kSafeInF16) sum.magnitude = HUGE_VAL;
+  return is_gate(activation) ? sum : activated(sum, activation, type);
+}
+
 }  // namespace
 
 Expectation expected_product(const Problem& p, const Scalars& scalars, const InputReader& input, double effort) {
@@ -88,14 +102,14 @@ Expectation expected_product(const Problem& p, const Scalars& scalars, const Inp
         const int64_t index = start + columns[j] * p[kLdc] + rows[i];
         const int64_t biased = matrix * p[kStrideBias] + (p[kBias] == kPerRow ? rows[i] : columns[j]);
         const Number bias = p[kBias] == kNoBias ? 0.0 : input(3, biased);
-        const Number kept = scalars.beta == 0.0 ? 0.0 : scalars.beta * input(2, index);
         const bool unwanted = p[kShortcut] == (rows[i] < columns[j] ? kLowerC : kUpperC) && rows[i] != columns[j];
-        const double magnitude =
-            std::abs(scalars.alpha) * sum.magnitude * roughness_of(p) + std::abs(kept) + std::abs(bias);
-        const Number value = scalars.alpha * sum.value + kept + bias;
-        const bool overflows = operand_precision(p, kTypeC) == Precision::f16 && std::abs(value) > kSafeInF16;
-        expectation.values.push_back(activated({index, value, unwanted || overflows ? HUGE_VAL : magnitude},
-                                               Activation{p[kActivation]}, operand_precision(p, kTypeC)));
+        ExpectedValue value =
+            finished(p,
+                     {index, scalars.alpha * sum.value + bias,
+                      std::abs(scalars.alpha) * sum.magnitude * roughness_of(p) + std::abs(bias)},
+                     scalars.beta == 0.0 ? std::nullopt : std::optional(scalars.beta * input(2, index)));
+        if (unwanted) value.magnitude = HUGE_VAL;
+        expectation.values.push_back(value);
       }
     }
   }

@@ -46,7 +46,7 @@ constexpr std::array<Field, 28> kFields = {{
      .labels = "none row column",
      .synonyms = "0=none false=none no=none 1=row true=row yes=row",
      .aliases = "bias_vector"},
-    kActivationField,
+    kActivationOrGateField,
     type_field("a_type", "The type of A"),
     type_field("b_type", "The type of B"),
     type_field("c_type", "The type of C"),
@@ -118,13 +118,13 @@ class Gemm final : public Routine {
               "m=2048 n=2048 k=2048 math=split",
               "m=2048 n=2048 k=2048 math=tf32",
               "transa=T m=4096 n=1 k=4096 a_format=q4_k",
-              "transa=T m=4096 n=4 k=4096 a_format=q6_k",
+              "transa=T m=4096 n=4 k=4096 a_format=q6_k activation=swiglu",
               "transa=T m=1024 n=512 k=1024 a_format=q8_0 math=half",
               "m=64 n=64 k=64 batch=4 inner_batch=2 outer_stride_c=8192"};
     }
     if (precision == Precision::f64) return {"m=512 n=512 k=512 bias=row activation=relu"};
     return {"m=1024 n=1024 k=1024 bias=row activation=gelu", "m=1024 n=1024 k=1024 c_type=f32",
-            "transa=T m=1024 n=512 k=1024 a_format=q5_k"};
+            "m=1024 n=1024 k=1024 activation=geglu", "transa=T m=1024 n=512 k=1024 a_format=q5_k"};
   }
 
   [[nodiscard]] Precision probed_precision(const Problem& p) const override {

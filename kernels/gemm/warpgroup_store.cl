@@ -112,7 +112,7 @@ INLINE void put_box(uint slab, const float sums[SUM_COUNT], int box, float alpha
         const float2 bias = 0;
 #endif
         const int w = 2 * down + across, i = 32 * box + 8 * block + 2 * w;
-        words[w] = narrow_pair((float2)(activated(alpha * sums[i] + bias.x), activated(alpha * sums[i + 1] + bias.y)));
+        words[w] = narrow_pair((float2)(finished_alone(alpha * sums[i] + bias.x), finished_alone(alpha * sums[i + 1] + bias.y)));
       }
     }
     STORE_BLOCK(slab + lane % 16 * LINE_BYTES + ((2 * block + lane / 16) ^ lane % 8) * 16, words);

@@ -37,9 +37,10 @@ inline Family family() { return {"norm", kVersion, &routine(), {&solver()}}; }
 }  // namespace norm
 
 /// Rotary position embedding. Pair j of a row turns by alpha y 2^(-2 beta j / rotated), over any divisor j.
+/// With slots, matrix i of x becomes matrix slots[i] of z, which has kCapacity of them.
 namespace rope {
-enum OwnIndex : size_t { kRotated = kFirstOwn, kHasDivisors };
-enum OwnOperand : size_t { kDivisors = kZ + 1 };
+enum OwnIndex : size_t { kRotated = kFirstOwn, kHasDivisors, kSlotsType, kCapacity };
+enum OwnOperand : size_t { kDivisors = kZ + 1, kSlots };
 enum Operation : int64_t { kNeighbours, kHalves };
 
 const TensorRoutine& routine();

@@ -1,6 +1,9 @@
 #include "library/ggml/fusion.hpp"
 
 #include <ggml-impl.h>
+#include <algorithm>
+#include <array>
+#include <span>
 
 #include "library/ggml/operations.hpp"
 
@@ -23,6 +26,8 @@ class Fuser {
   /// Empty if none fits.
   Step fused() {
     const ggml_tensor& node = *graph_.nodes[first_];
+    if (are_next({GGML_OP_MUL_MAT, GGML_OP_MUL_MAT, GGML_OP_GLU})) return gated_products();
+    if (are_next({GGML_OP_ROPE, GGML_OP_VIEW, GGML_OP_SET_ROWS})) return rope_into_cache();
     if (node.op == GGML_OP_MUL_MAT) return product_with_bias(node);
     if (node.op != GGML_OP_ADD) return is_norm(node) ? norm_with_weights(node, nullptr) : Step();
     if (first_ + 1 == graph_.n_nodes) return {};
@@ -34,6 +39,12 @@ class Fuser {
 
  private:
   static bool is_norm(const ggml_tensor& node) { return node.op == GGML_OP_RMS_NORM || node.op == GGML_OP_NORM; }
+
+  // Whether nothing but the last of these nodes is used afterwards.
+  [[nodiscard]] bool are_next(std::initializer_list<ggml_op> operations) const {
+    const int last = first_ + static_cast<int>(operations.size()) - 1;
+    return ggml_can_fuse_subgraph(&graph_, first_, operations, {last}) && has_work(*graph_.nodes[last]);
+  }
 
   // Takes the next node if only it uses the last one, and combines each of its rows with one vector.
   const ggml_tensor* take_vector_of(ggml_op operation) {
@@ -52,7 +63,56 @@ class Fuser {
     const ggml_tensor* bias = take_vector_of(GGML_OP_ADD);
     const ggml_tensor& out = *graph_.nodes[last_];
     if (bias == nullptr || share_memory(out, *node.src[0]) || share_memory(out, *node.src[1])) return {};
-    return product_step(node, out, bias);
+    const hone_tensor added = described(bias);
+    return product_step(node, out, {1, 0, HONE_BIAS_PER_ROW, {added.buffer, added.offset}});
+  }
+
+  // The gate goes to the result's memory, where the second product finds it.
+  Step gated_products() {
+    const ggml_tensor& out = *graph_.nodes[last_ += 2];
+    const ggml_tensor *gate = out.src[0], *up = out.src[1];
+    const hone_activation activation = activation_of_gate(out);
+    const std::array products = {gate, up};
+    if (activation == HONE_NO_ACTIVATION || !std::ranges::is_permutation(products, std::span(graph_.nodes + first_, 2)))
+      return {};
+    for (const ggml_tensor* product : products) {
+      if (share_memory(out, *product->src[0]) || share_memory(out, *product->src[1]) ||
+          product->src[1] == graph_.nodes[first_])
+        return {};
+    }
+    const Step first = product_step(*gate, out);
+    const Step second = product_step(
+        *up, out,
+        {.alpha = 1, .beta = 1, .activation = static_cast<hone_activation>(activation - HONE_RELU + HONE_REGLU)});
+    if (!first || !second) return {};
+    return [=](const hone_queueing* on) {
+      const hone_status status = first(on);
+      return status == HONE_SUCCESS ? second(on) : status;
+    };
+  }
+
+  // The view between them only joins a token's heads into one row.
+  Step rope_into_cache() {
+    const ggml_tensor &rope = *graph_.nodes[first_], &rows = *graph_.nodes[first_ + 1],
+                      &cache = *graph_.nodes[last_ += 2];
+    const ggml_tensor& slots = *cache.src[1];
+    auto description = rope_of(rope);
+    if (!description || cache.src[0] != &rows || rows.src[0] != &rope || rope.type != GGML_TYPE_F32 ||
+        !are_real({&cache}) || !ggml_is_contiguous(&rope) || !ggml_is_contiguous(&rows) || rows.data != rope.data ||
+        rope.ne[3] != 1 || rows.ne[0] != rope.ne[0] * rope.ne[1] || ggml_nrows(&rows) != rope.ne[2] ||
+        !ggml_is_matrix(&cache) || !ggml_is_vector(&slots) || !ggml_is_contiguous(&slots) ||
+        share_memory(cache, *rope.src[0]))
+      return {};
+    const hone_tensor table = described(&cache);
+    const ptrdiff_t step = table.strides[3];
+    description->out = {table.type,
+                        table.buffer,
+                        table.offset,
+                        3,
+                        {table.shape[2], static_cast<size_t>(rope.ne[1]), static_cast<size_t>(rope.ne[0])},
+                        {table.strides[2], step * rope.ne[0], step}};
+    description->slots = described(&slots);
+    return [=](const hone_queueing* on) { return hone_rope(&*description, on, nullptr); };
   }
 
   Step norm_with_weights(const ggml_tensor& node, const ggml_tensor* sum) {

@@ -59,11 +59,7 @@ Step unary_step(const ggml_tensor& node) {
 
 // Gate and factor are two sources, or the halves of one.
 Step gated_step(const ggml_tensor& node) {
-  const ggml_glu_op kind = ggml_get_glu_op(&node);
-  const hone_activation activation = kind == GGML_GLU_OP_REGLU    ? HONE_RELU
-                                     : kind == GGML_GLU_OP_GEGLU  ? HONE_GELU
-                                     : kind == GGML_GLU_OP_SWIGLU ? HONE_SILU
-                                                                  : HONE_NO_ACTIVATION;
+  const hone_activation activation = activation_of_gate(node);
   const hone_tensor first = described(node.src[0]);
   if (node.src[1] != nullptr) return activation_step(activation, first, described(node.src[1]), node);
   const auto length = static_cast<size_t>(node.ne[0]);
@@ -96,28 +92,10 @@ Step softmax_step(const ggml_tensor& node) {
   };
 }
 
-// Nor YaRN, nor several positions for a token.
 Step rope_step(const ggml_tensor& node) {
-  enum Parameter : size_t { kRotated = 1, kMode, kBase = 5, kScale, kYarnShare, kMagnitude, kOffset = 15 };
-  const int32_t rotated = node.op_params[kRotated];
-  const int32_t mode = node.op_params[kMode];
-  if (!are_real({node.src[0], &node}) || (mode != GGML_ROPE_TYPE_NORMAL && mode != GGML_ROPE_TYPE_NEOX) ||
-      float_parameter(node, kYarnShare) != 0 || float_parameter(node, kMagnitude) != 1 ||
-      node.op_params[kOffset] != 0 || float_parameter(node, kScale) == 0 || rotated <= 0 ||
-      (rotated | node.ne[0]) % 2 != 0)
-    return {};
-  const hone_tensor tokens = described(node.src[1]);
-  const hone_rope_description description = {
-      .pairs = mode == GGML_ROPE_TYPE_NEOX ? HONE_ROPE_HALVES : HONE_ROPE_NEIGHBOURS,
-      .base = float_parameter(node, kBase),
-      .scale = float_parameter(node, kScale),
-      .rotated = static_cast<size_t>(rotated),
-      .x = described(node.src[0]),
-      .out = described(&node),
-      // The heads of a token share its position.
-      .positions = {tokens.type, tokens.buffer, tokens.offset, 2, {tokens.shape[3], 1}, {tokens.strides[3]}},
-      .divisors = part_of_rows(described(node.src[2]), 0, rotated / 2)};
-  return [=](const hone_queueing* on) { return hone_rope(&description, on, nullptr); };
+  const auto description = rope_of(node);
+  if (!description) return {};
+  return [=](const hone_queueing* on) { return hone_rope(&*description, on, nullptr); };
 }
 
 // Nor a cap on the scores, nor any source after the mask.
@@ -190,6 +168,37 @@ Step step_for(const ggml_tensor& node) {
 hone_norm_description norm_of(const ggml_tensor& node) {
   return {node.op == GGML_OP_NORM ? HONE_LAYER_NORM : HONE_RMS_NORM, float_parameter(node, 0), described(node.src[0]),
           described(&node)};
+}
+
+// Hone has neither YaRN, nor several positions for a token.
+std::optional<hone_rope_description> rope_of(const ggml_tensor& node) {
+  enum Parameter : size_t { kRotated = 1, kMode, kBase = 5, kScale, kYarnShare, kMagnitude, kOffset = 15 };
+  const int32_t rotated = node.op_params[kRotated];
+  const int32_t mode = node.op_params[kMode];
+  if (!are_real({node.src[0], &node}) || (mode != GGML_ROPE_TYPE_NORMAL && mode != GGML_ROPE_TYPE_NEOX) ||
+      float_parameter(node, kYarnShare) != 0 || float_parameter(node, kMagnitude) != 1 ||
+      node.op_params[kOffset] != 0 || float_parameter(node, kScale) == 0 || rotated <= 0 ||
+      (rotated | node.ne[0]) % 2 != 0)
+    return std::nullopt;
+  const hone_tensor tokens = described(node.src[1]);
+  return hone_rope_description{
+      .pairs = mode == GGML_ROPE_TYPE_NEOX ? HONE_ROPE_HALVES : HONE_ROPE_NEIGHBOURS,
+      .base = float_parameter(node, kBase),
+      .scale = float_parameter(node, kScale),
+      .rotated = static_cast<size_t>(rotated),
+      .x = described(node.src[0]),
+      .out = described(&node),
+      // The heads of a token share its position.
+      .positions = {tokens.type, tokens.buffer, tokens.offset, 2, {tokens.shape[3], 1}, {tokens.strides[3]}},
+      .divisors = part_of_rows(described(node.src[2]), 0, rotated / 2)};
+}
+
+hone_activation activation_of_gate(const ggml_tensor& node) {
+  const ggml_glu_op kind = ggml_get_glu_op(&node);
+  return kind == GGML_GLU_OP_REGLU    ? HONE_RELU
+         : kind == GGML_GLU_OP_GEGLU  ? HONE_GELU
+         : kind == GGML_GLU_OP_SWIGLU ? HONE_SILU
+                                      : HONE_NO_ACTIVATION;
 }
 
 bool has_same_operations() {

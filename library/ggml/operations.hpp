@@ -9,8 +9,12 @@ bool needs_no_work(const ggml_tensor& node);
 /// It may have no memory yet; the step is then only good for telling that there is one.
 Step step_for(const ggml_tensor& node);
 
-/// A MUL_MAT, whose result goes to `out` after taking any bias.
-Step product_step(const ggml_tensor& node, const ggml_tensor& out, const ggml_tensor* bias = nullptr);
+/// A MUL_MAT, whose result goes to `out` through an epilogue.
+Step product_step(const ggml_tensor& node, const ggml_tensor& out, const hone_epilogue& epilogue = {.alpha = 1});
+/// Empty if Hone cannot do this ROPE.
+std::optional<hone_rope_description> rope_of(const ggml_tensor& node);
+/// Of a GLU; none if Hone lacks it.
+hone_activation activation_of_gate(const ggml_tensor& node);
 /// An RMS_NORM or a NORM with no other operands yet.
 hone_norm_description norm_of(const ggml_tensor& node);
 

@@ -65,7 +65,7 @@ hone_math math_for(const ggml_tensor& node) {
 
 }  // namespace
 
-Step product_step(const ggml_tensor& node, const ggml_tensor& out, const ggml_tensor* bias) {
+Step product_step(const ggml_tensor& node, const ggml_tensor& out, const hone_epilogue& epilogue) {
   const ggml_tensor &a = *node.src[0], &b = *node.src[1];
   const auto a_type = weights_type_of(a);
   const auto b_type = real_type_of(b);
@@ -94,7 +94,6 @@ Step product_step(const ggml_tensor& node, const ggml_tensor& out, const ggml_te
     return along.count > 1 ? elements_in(*tensors.at(i), along.steps.at(i)) : 0;
   };
   const hone_outer_batch outer = {batch[1].count, step(batch[1], 0), step(batch[1], 1), step(batch[1], 2)};
-  const hone_tensor added = described(bias);
   std::vector<hone_matmul_description> calls;
   for (size_t call = 0; call < batch[2].count * batch[3].count; ++call) {
     const auto matrix = [&](size_t i, hone_precision type, size_t ld) {
@@ -106,17 +105,16 @@ Step product_step(const ggml_tensor& node, const ggml_tensor& out, const ggml_te
       placed.transposed = i == 0 ? 1 : 0;
       return placed;
     };
-    calls.push_back(
-        {.layout = HONE_COLUMN_MAJOR,
-         .m = static_cast<size_t>(a.ne[1]),
-         .n = columns.count,
-         .k = static_cast<size_t>(a.ne[0]),
-         .batch = batch[0].count,
-         .a = matrix(0, *a_type, a.ne[1] > 1 ? elements_in(a, a.nb[1]) : 0),
-         .b = matrix(1, *b_type, step(columns, 1)),
-         .c = matrix(2, HONE_F32, step(columns, 2)),
-         .epilogue = {1, 0, bias != nullptr ? HONE_BIAS_PER_ROW : HONE_NO_BIAS, {added.buffer, added.offset}},
-         .math = math_for(node)});
+    calls.push_back({.layout = HONE_COLUMN_MAJOR,
+                     .m = static_cast<size_t>(a.ne[1]),
+                     .n = columns.count,
+                     .k = static_cast<size_t>(a.ne[0]),
+                     .batch = batch[0].count,
+                     .a = matrix(0, *a_type, a.ne[1] > 1 ? elements_in(a, a.nb[1]) : 0),
+                     .b = matrix(1, *b_type, step(columns, 1)),
+                     .c = matrix(2, HONE_F32, step(columns, 2)),
+                     .epilogue = epilogue,
+                     .math = math_for(node)});
   }
   return [=](const hone_queueing* on) {
     hone_status status = HONE_SUCCESS;

@@ -179,7 +179,7 @@ Enum chosen(Word word, const char* name, std::initializer_list<std::string_view>
   return static_cast<Enum>(word ? found - words.begin() + 1 : 0);
 }
 inline hone_activation activation_of(Word word) {
-  return chosen<hone_activation>(word, "activation", {"relu", "gelu", "silu"});
+  return chosen<hone_activation>(word, "activation", {"relu", "gelu", "silu", "reglu", "geglu", "swiglu"});
 }
 inline hone_math math_of(Word word) { return chosen<hone_math>(word, "math", {"plain", "split", "tf32", "half"}); }
 

@@ -128,18 +128,22 @@ nb::object norm_of(Object x_given, Object weights, Object bias, double eps, Obje
 }
 
 nb::object rope_of(Object x_given, Object positions, double base, bool halves, std::optional<size_t> rotated,
-                   std::optional<double> scale, Object divisors, Object out, Object queue, Object wait_for) {
+                   std::optional<double> scale, Object divisors, Object slots, Object out, Object queue,
+                   Object wait_for) {
   Call call(queue, wait_for, is_any_layout);
   const Array x = call.read(x_given, "x");
-  const Array z = result_like(call, out, x.shape());
-  const hone_rope_description description = {halves ? HONE_ROPE_HALVES : HONE_ROPE_NEIGHBOURS,
-                                             base,
-                                             unless_default(scale, "scale"),
-                                             unless_default(rotated, "rotated"),
-                                             x.tensor(),
-                                             z.tensor(),
-                                             call.read_as_is(Array::integers(positions, "positions")).tensor(),
-                                             optional_tensor(call, divisors, "divisors", is_packed_by_rows)};
+  if (!slots.is_none() && out.is_none()) refuse_value("slots are places in out, which was not given");
+  const Array z = slots.is_none() ? result_like(call, out, x.shape()) : call.written_as_is(Array(out, "out"));
+  const hone_rope_description description = {
+      halves ? HONE_ROPE_HALVES : HONE_ROPE_NEIGHBOURS,
+      base,
+      unless_default(scale, "scale"),
+      unless_default(rotated, "rotated"),
+      x.tensor(),
+      z.tensor(),
+      call.read_as_is(Array::integers(positions, "positions")).tensor(),
+      optional_tensor(call, divisors, "divisors", is_packed_by_rows),
+      slots.is_none() ? hone_tensor{} : call.read_as_is(Array::integers(slots, "slots")).tensor()};
   call.submit([&](cl_command_queue on, cl_event* event) { return rope(description, on, event); });
   return z.object;
 }
@@ -191,7 +195,7 @@ void define_tensors(nb::module_& m) {
   define_norm("layer_norm", norm_of<HONE_LAYER_NORM>);
   define(m, "rope", "Rotary position embedding. The positions broadcast against all axes of x but the last.", rope_of,
          "x"_a, "positions"_a, kKeywords, "base"_a = 10000.0, "halves"_a = false, optional("rotated"),
-         optional("scale"), optional("divisors"), optional("out"));
+         optional("scale"), optional("divisors"), optional("slots"), optional("out"));
   define(m, "attention", "softmax(scale q @ k.T + mask) @ v, for arrays of (batch, heads, positions, head size).",
          attention_of, "q"_a, "k"_a, "v"_a, kKeywords, "causal"_a = false, optional("mask"), optional("scale"),
          optional("math"), optional("out"));

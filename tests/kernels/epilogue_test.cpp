@@ -47,7 +47,7 @@ TEST_SUITE("portable kernels") {
     check_options(made_up_gpu(), kSmallTiles, Precision::bf16, "c_type=f32 bias=row activation=gelu");
     check_options(made_up_gpu(), kSmallTiles, Precision::f32, "a_type=f16 transa=T bias=column activation=silu");
     check_options(made_up_phone_gpu(), "direct FILL=2 GROUP_M=4 GROUP_N=2 ITEM_M=4 ITEM_N=4", Precision::f32,
-                  "b_type=bf16 bias=row");
+                  "b_type=bf16 bias=row activation=swiglu");
     check_options(made_up_gpu(), "thin COLUMNS=2 FILL=4 GROUP_SIZE=32 LANES=8 LINES=2", Precision::f32,
                   "a_type=f16 transa=T bias=row activation=relu", {"m=40 n=2 k=520", "m=2 n=37 k=140"});
   }

@@ -14,6 +14,14 @@ def test_matmul_with_bias_and_activation(on: Device) -> None:
     assert_close(out, sums / (1 + np.exp(-sums)))
 
 
+def test_a_product_takes_the_gate_in_its_result(on: Device) -> None:
+    x, weights, gate = on.data(5, 8), on.data(6, 8), on.data(5, 6)
+    found = hone.linear(on.put(x), on.put(weights), activation="swiglu", out=on.put(gate), beta=1)
+    assert_close(found, gate / (1 + np.exp(-gate)) * (x @ weights.T))
+    with pytest.raises(ValueError, match="beta is 0"):
+        hone.linear(on.put(x), on.put(weights), activation="swiglu")
+
+
 def test_matmul_mixes_types(on: Device) -> None:
     a, b = on.data(5, 8, dtype=np.float16), on.data(8, 6, dtype=np.float16)
     for found in (hone.matmul(on.put(a), on.put(b), dtype=np.float32), hone.matmul(on.put(a), on.put(b.astype("f")))):

@@ -94,6 +94,10 @@ def test_rope_turns_pairs_by_their_position(on: Device, halves: bool) -> None:
     expected[..., first], expected[..., second] = turned.real, turned.imag
     placed = on.put(x)
     options = {"base": 5e5, "halves": halves, "rotated": 16, "scale": 0.5, "divisors": on.put(divisors)}
+    cache, slots = np.zeros((6, 3, 20), np.float16), np.array([4, -1, 0, 6])
+    found = hone.rope(placed, on.put(positions), slots=on.put(slots), out=on.put(cache), **options)
+    cache[[4, 0]] = expected[[0, 2]]
+    assert_close(found, cache, 2e-3)
     assert_close(hone.rope(placed, on.put(positions), out=placed, **options), expected, 3e-4)
 
 

@@ -604,7 +604,11 @@ typedef enum hone_activation {
   HONE_NO_ACTIVATION = 0,
   HONE_RELU = 1,
   HONE_GELU = 2, /* in its tanh form */
-  HONE_SILU = 3
+  HONE_SILU = 3,
+  /* Only for hone_matmul, whose result already holds a gate: it becomes activation(beta old) (alpha sum + bias). */
+  HONE_REGLU = 4,
+  HONE_GEGLU = 5,
+  HONE_SWIGLU = 6
 } hone_activation;
 
 typedef struct hone_array {
@@ -767,6 +771,9 @@ typedef struct hone_rope_description {
   hone_tensor x, out;
   hone_tensor positions; /* an integer for each row, so it has all axes of x but the last */
   hone_tensor divisors;  /* optional; rotated / 2 contiguous f32 */
+  /* Optional: a contiguous integer for each index of x's third-last axis, which says where along that axis of out it
+   * goes. So keys of (tokens, heads, size) go straight into a cache. A slot outside out writes nothing. */
+  hone_tensor slots;
 } hone_rope_description;
 
 HONE_API hone_status hone_rope(const hone_rope_description* description, const hone_queueing* queueing,

@@ -10,7 +10,7 @@ from pyopencl.array import Array
 _Queue: TypeAlias = CommandQueue | None
 _Events: TypeAlias = Iterable[Event] | None
 _Pair: TypeAlias = int | tuple[int, int]
-_Activation: TypeAlias = Literal["relu", "gelu", "silu"] | None
+_Activation: TypeAlias = Literal["relu", "gelu", "silu", "reglu", "geglu", "swiglu"] | None
 _Math: TypeAlias = Literal["plain", "split", "tf32", "half"] | None
 
 __version__: str
@@ -118,6 +118,7 @@ def rope(
     rotated: int | None = None,
     scale: float | None = None,
     divisors: Array | None = None,
+    slots: Array | None = None,
     out: Array | None = None,
     queue: _Queue = None,
     wait_for: _Events = None,
