@@ -13,7 +13,7 @@ struct VendorFacts {
   int64_t simd_width, registers;
   bool fast_local_memory;
   /// Intel counts each execution unit, of which about 16 share one work-group's local memory.
-  int64_t units_per_core = 1;
+  int64_t reported_per_unit = 1;
 };
 
 constexpr std::array<VendorFacts, 7> kVendors = {{
@@ -39,7 +39,7 @@ VendorFacts facts_of(const Device& device) {
 
 Traits::Traits(const Device& device) {
   const VendorFacts facts = facts_of(device);
-  cores = std::max<int64_t>(1, device.compute_units / facts.units_per_core);
+  compute_units = std::max<int64_t>(1, device.compute_units / facts.reported_per_unit);
   simd_width = device.simd_width > 0 ? device.simd_width : facts.simd_width;
   registers = facts.registers;
   fast_local_memory = facts.fast_local_memory && device.has_local_memory;

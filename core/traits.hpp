@@ -8,8 +8,8 @@ namespace hone {
 struct Traits {
   explicit Traits(const Device& device);
 
-  /// The places where a work-group runs.
-  int64_t cores;
+  /// The places where a work-group runs. A driver may report more.
+  int64_t compute_units;
   /// The work-items that run in lockstep.
   int64_t simd_width;
   /// The 32-bit registers that one work-item can have.

@@ -28,7 +28,7 @@ std::optional<Schedule> schedule_rows(const Device& device, const Problem& p, Ro
   const int64_t caches = p[kKvHeads] * p[kBatch];
   const int64_t tiles = ceil_div(rows, kernel.tile_rows) * caches;
   const int64_t slice_bytes = rows * caches * (p[kHeadSize] + kChunk) * 4;
-  const int64_t wanted = std::min({kernel.fill * Traits(device).cores / tiles, p[kKeys] / kLeastSliceKeys,
+  const int64_t wanted = std::min({kernel.fill * Traits(device).compute_units / tiles, p[kKeys] / kLeastSliceKeys,
                                    std::min(kMostPartialBytes, device.max_buffer_bytes) / slice_bytes});
   const int64_t keys = std::max<int64_t>(p[kKeys], 1);
   const int64_t slice_keys = round_up(ceil_div(keys, std::max<int64_t>(wanted, 1)), kernel.tile_keys);

@@ -65,9 +65,9 @@ struct PatchShape {
   [[nodiscard]] double cycles(const Device& device, double bytes) const {
     const int64_t loads = patch(0) * patch(1) + layer.taps() * filters;
     const int64_t instructions = layer.windows.channels * (sums() * layer.taps() + 5 * loads) + 6 * sums() + 60;
-    // A GPU's core has about a hundred lanes, and needs ten times as many work-items.
+    // A GPU's compute unit has about a hundred lanes, and needs ten times as many work-items.
     const double busy =
-        static_cast<double>(std::max(items() / Traits(device).cores, device.is_cpu() ? int64_t{1} : 1000));
+        static_cast<double>(std::max(items() / Traits(device).compute_units, device.is_cpu() ? int64_t{1} : 1000));
     const double computing = busy * static_cast<double>(instructions) / (device.is_cpu() ? 2 : 100);
     const gemm::Machine machine = gemm::machine_of(device, Precision::f32);
     return machine.call(1, std::hypot(computing, machine.further_launch(bytes)));

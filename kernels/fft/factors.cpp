@@ -30,8 +30,8 @@ int64_t smallest_factor(int64_t n) {
   return n;
 }
 
-bool is_smooth(int64_t n) {
-  for (int64_t factor = 2; factor <= kMaxRadix; ++factor) {
+bool is_smooth(int64_t n, int64_t largest_prime) {
+  for (int64_t factor = 2; factor <= largest_prime; ++factor) {
     while (n > 1 && n % factor == 0) n /= factor;
   }
   return n == 1;

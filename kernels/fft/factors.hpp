@@ -13,7 +13,7 @@ using Factors = std::vector<int64_t>;
 
 int64_t smallest_factor(int64_t n);
 /// Whether butterflies alone can transform this length.
-bool is_smooth(int64_t n);
+bool is_smooth(int64_t n, int64_t largest_prime = kMaxRadix);
 
 /// A smooth n as the fewest factors up to `limit`, largest first; a prime above the limit is a factor too.
 /// `choice` 0 is the most even way, and the others follow round and round.

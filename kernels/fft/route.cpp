@@ -108,12 +108,12 @@ class Router {
     const bool from_real = sweep.from.form == Form::real;
     const bool to_real = sweep.to.form == Form::real;
     const size_t first = passes_.size();
-    if ((from_real || to_real) && n % 2 == 0 && n / 2 <= longest && is_smooth(n)) {
+    if ((from_real || to_real) && n % 2 == 0 && n / 2 <= longest && is_smooth(n, reach_.largest_prime)) {
       add_halved(sweep, n / 2);
     } else {
       if (from_real) sweep.to.form = Form::half;
       if (to_real) sweep.from.form = Form::half;
-      const int64_t padded = is_smooth(n) ? n : bluestein_length(n, reach_.pads_to_power_of_two);
+      const int64_t padded = is_smooth(n, reach_.largest_prime) ? n : bluestein_length(n, reach_.pads_to_power_of_two);
       padded <= longest || n == 1 ? add_whole(sweep, n, padded) : add_split(sweep, n, padded);
     }
     passes_[first].conjugates_in = passes_.back().conjugates_out = problem_[kDirection] == kBackward;

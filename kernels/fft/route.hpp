@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/device.hpp"
+#include "kernels/fft/factors.hpp"
 #include "kernels/fft/pass.hpp"
 
 namespace hone::kernels::fft {
@@ -15,6 +16,8 @@ struct Reach {
   bool pads_to_power_of_two;
   /// Whether it knows Pass::skips_slices and Pass::skips_points.
   bool can_skip = false;
+  /// A length with a larger factor goes through Bluestein's method.
+  int64_t largest_prime = kMaxRadix;
 };
 
 /// The passes that take a problem from its input to its output.

@@ -2,6 +2,7 @@
 // of a work-item, rather than one length's factors; so it serves every pass of a problem, and other lengths too.
 #include <numeric>
 
+#include "core/traits.hpp"
 #include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/fft/family.hpp"
@@ -15,6 +16,8 @@ constexpr int64_t kMaxChoice = 24;
 constexpr int64_t kMaxItemPoints = 64;
 // A work-item that holds more spills its registers.
 constexpr int64_t kAmpleItemBytes = 320;
+// Bluestein's method itself needs butterflies this long.
+constexpr int64_t kLeastPrimeLimit = 7;
 constexpr int64_t kWarp = 32;
 // The complex numbers in single precision that fill the banks of local memory once.
 constexpr int64_t kBanks = 16;
@@ -24,7 +27,14 @@ int64_t point_bytes(const Problem& p) { return 2 * static_cast<int64_t>(element_
 // The usual bounds only guide the search on a GPU. Others are binding.
 bool is_bounded(const Problem& p) { return p[kMinGroup] != kUsualMinGroup || p[kMaxGroup] != kUsualMaxGroup; }
 
-bool needs_bluestein(const Problem& p) { return !is_smooth(p[kNx]) || !is_smooth(p[kNy]) || !is_smooth(p[kNz]); }
+bool needs_bluestein(const Problem& p, int64_t largest_prime = kMaxRadix) {
+  return !is_smooth(p[kNx], largest_prime) || !is_smooth(p[kNy], largest_prime) || !is_smooth(p[kNz], largest_prime);
+}
+
+// A butterfly's points may take half of a work-item's registers.
+int64_t longest_butterfly(const Device& device, const Problem& p) {
+  return std::clamp(2 * (Traits(device).registers + 1) / point_bytes(p), kLeastPrimeLimit, kMaxRadix);
+}
 
 std::vector<Parameter> factor_parameters(const Problem& p, std::initializer_list<int64_t> radices) {
   std::vector<Parameter> parameters = {{"RADIX", radices}, {"FACTORS", {0, 1, 2}}, {"ORDER", {0, 1, 2, 3, 4, 5}}};
@@ -61,6 +71,8 @@ class PassSolver : public Solver {
     auto reach = reach_of(device, p, config);
     if (!reach || reach->across < 2) return std::nullopt;
     reach->pads_to_power_of_two = config["POWER_OF_TWO"] != 0;
+    if (config["PRIME"] != 0) reach->largest_prime = config["PRIME"];
+    if (!within(reach->largest_prime, kLeastPrimeLimit, kMaxRadix)) return std::nullopt;
     return find_route(device, p, *reach);
   }
 
@@ -119,6 +131,7 @@ class Stockham final : public PassSolver {
                        {"LOCAL_KB", simple ? std::vector{guess["LOCAL_KB"]}
                                            : up_to(std::max<int64_t>(80, usable_local_bytes(device) / 1024),
                                                    {20, 40, 80, 160, 224})}});
+    if (guess["PRIME"] != 0) parameters.push_back({"PRIME", {0, guess["PRIME"]}});
     if (guess["FUSE"] == 1) parameters.push_back({"FUSE", {0, 1}});
     return parameters;
   }
@@ -146,18 +159,24 @@ class Stockham final : public PassSolver {
     // Short lines want many work-items, so that their accesses are contiguous; long ones want few stages.
     const int64_t longest = std::max({p[kNx], p[kNy], p[kNz]});
     const bool is_single = p.precision == Precision::f32;
-    const int64_t radix = is_single && (needs_bluestein(p) || longest > 8192) ? 32 : 16;
+    const int64_t most = longest_butterfly(device, p);
+    const bool convolves = needs_bluestein(p, most);
+    // Bluestein's chirps and filter take registers too.
+    const int64_t radix = std::min<int64_t>(convolves && !is_single ? most / 2 : most,
+                                            is_single && (convolves || longest > 8192) ? 32 : 16);
     const int64_t usual_points = !is_single ? 8 : longest > 8192 ? 24 : longest > 3000 ? 16 : radix > 16 ? 12 : 8;
     const auto guess = [&](int64_t kilobytes, int64_t columns, int64_t points) {
-      return Config{"stockham",
+      Config config{"stockham",
                     {{"RADIX", radix},
                      {"FACTORS", 0},
                      {"ORDER", 0},
                      {"POINTS", points},
                      {"GROUP_SIZE", usual_group_size(device, p)},
-                     {"MIN_RUN", needs_bluestein(p) ? 0 : 8},
+                     {"MIN_RUN", convolves ? 0 : 8},
                      {"COLUMNS", columns},
                      {"LOCAL_KB", kilobytes}}};
+      if (convolves && !needs_bluestein(p)) config.parameters.set("PRIME", most);
+      return config;
     };
     // A pass less is worth narrower tiles, and fewer of them at a time.
     std::vector<Config> configs = {guess(80, run, usual_points),      guess(80, run / 2, usual_points),

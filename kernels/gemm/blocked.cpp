@@ -125,13 +125,14 @@ struct Blocked {
   // Smaller blocks pack more, but may give each core as many.
   [[nodiscard]] TileWork quickest_block(const Device& device, const Product& p) const {
     TileWork best = block(device, p, 0, 0);
-    const int64_t cores = Traits(device).cores;
+    const int64_t compute_units = Traits(device).compute_units;
     const double blocks =
         static_cast<double>(ceil_div(p.m, best.m) * ceil_div(p.n, best.n)) * static_cast<double>(p.batch);
-    if (blocks == 0 || blocks >= kManyWaves * static_cast<double>(cores)) return best;
+    if (blocks == 0 || blocks >= kManyWaves * static_cast<double>(compute_units)) return best;
     double least = divide(device, p, best, std::clamp<int64_t>(fill, 0, 2)).cycles;
-    for (int64_t more_m = 0; more_m < cores; more_m += more_m / 2 + 1) {
-      for (int64_t more_n = 0; more_n < cores && (more_m + 1) * (more_n + 1) <= 2 * cores; more_n += more_n / 2 + 1) {
+    for (int64_t more_m = 0; more_m < compute_units; more_m += more_m / 2 + 1) {
+      for (int64_t more_n = 0; more_n < compute_units && (more_m + 1) * (more_n + 1) <= 2 * compute_units;
+           more_n += more_n / 2 + 1) {
         const TileWork other = block(device, p, more_m, more_n);
         if (const double cycles = divide(device, p, other, 0).cycles; cycles < least) {
           best = other;

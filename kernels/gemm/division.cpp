@@ -24,7 +24,7 @@ class Estimator {
       : machine_(machine_of(device, p.precision)),
         tile_(tile),
         k_(std::max<int64_t>(p.k, 1)),
-        cores_(Traits(device).cores) {
+        compute_units_(Traits(device).compute_units) {
     const auto bytes = static_cast<double>(p.stored_bytes());
     streaming_cycles_ = machine_.launch_cycles + p.bytes() / machine_.memory_bytes / machine_.compute_units;
 
@@ -43,13 +43,13 @@ class Estimator {
     slot_bytes_ = static_cast<double>(slot_size(p, tile) * p.sum_bytes());
   }
 
-  [[nodiscard]] int64_t cores() const { return cores_; }
+  [[nodiscard]] int64_t compute_units() const { return compute_units_; }
 
   [[nodiscard]] Division of(int64_t whole_tiles, int64_t split_tiles, int64_t slices) const {
     const int64_t slice_k = round_up(ceil_div(k_, slices), tile_.depth);
     Division d{whole_tiles, split_tiles, ceil_div(k_, slice_k), slice_k};
-    const int64_t whole_waves = ceil_div(whole_tiles, cores_);
-    const int64_t split_waves = ceil_div(split_tiles * d.slices, cores_);
+    const int64_t whole_waves = ceil_div(whole_tiles, compute_units_);
+    const int64_t split_waves = ceil_div(split_tiles * d.slices, compute_units_);
     // The passes of the longest group, and of all groups on the busiest compute unit.
     const int64_t steps = ceil_div(whole_tiles > 0 ? k_ : slice_k, tile_.depth);
     const int64_t load = whole_waves * ceil_div(k_, tile_.depth) + split_waves * (slice_k / tile_.depth);
@@ -91,7 +91,7 @@ class Estimator {
 
   Machine machine_;
   const TileWork& tile_;
-  int64_t k_, cores_;
+  int64_t k_, compute_units_;
   double busy_pass_, lone_pass_, group_cycles_, slot_bytes_, streaming_cycles_;
 };
 
@@ -109,7 +109,7 @@ Division divide(const Device& device, const Product& p, const TileWork& tile, in
     return best;
   }
   double to_beat = best.call_cycles / kLeastSplitGain;
-  const int64_t cores = estimator.cores();
+  const int64_t compute_units = estimator.compute_units();
   const auto consider = [&](int64_t split, int64_t slices) {
     if (slices < 2) return;
     const Division other = estimator.of(tiles - split, split, slices);
@@ -120,9 +120,9 @@ Division divide(const Device& device, const Product& p, const TileWork& tile, in
     to_beat = other.call_cycles;
   };
   // Either all tiles are split, or those of the last wave.
-  for (const int64_t split : {tiles, tiles % cores}) {
+  for (const int64_t split : {tiles, tiles % compute_units}) {
     if (split == 0) continue;
-    const auto slices_for = [&](int64_t waves) { return std::min(waves * cores / split, p.k / kMinSliceK); };
+    const auto slices_for = [&](int64_t waves) { return std::min(waves * compute_units / split, p.k / kMinSliceK); };
     // Fewer slices leave compute units idle, but are quicker to add up.
     for (int64_t slices = 2; slices < slices_for(1); slices *= 2) consider(split, slices);
     for (int64_t waves = 1; waves <= std::max<int64_t>(2 * fill, 4); ++waves) consider(split, slices_for(waves));

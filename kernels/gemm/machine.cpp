@@ -93,7 +93,7 @@ Machine measured(const Speeds& speeds, double units, Precision precision) {
 }  // namespace
 
 Machine machine_of(const Device& device, Precision precision) {
-  const auto units = static_cast<double>(Traits(device).cores);
+  const auto units = static_cast<double>(Traits(device).compute_units);
   Machine machine = device.is_cpu() ? kCpu : device.speeds ? measured(*device.speeds, units, precision) : kH100;
   machine.compute_units = units;
   return machine;

@@ -11,6 +11,8 @@
 namespace hone::kernels::gemm {
 namespace {
 
+constexpr int64_t kFewRegisters = 128;
+
 struct Tiled {
   int64_t group_m, group_n, item_m, item_n, depth, stages, async, vector, lanes_m, registers, fill;
 
@@ -98,7 +100,14 @@ struct Tiled {
     // Half as many sums as a search would try leave every compiler room.
     for (const Tiled& shape : kShapes) {
       const Tiled guess = shape.completed(device, p, prefers_async(device, p));
-      if (!device.is_cpu() && guess.sum_registers(p) <= (traits.registers + 1) / 4 &&
+      // A view keeps an address for each element that a work-item fetches, which a small register file feels.
+      const int64_t fetched = (p.a.viewed   ? guess.tile_m()
+                               : p.b.viewed ? guess.tile_n()
+                                            : 0) *
+                              guess.depth / (guess.group_m * guess.group_n);
+      const bool has_room = traits.registers > kFewRegisters || fetched == 0 ||
+                            guess.sum_registers(p) + fetched < traits.registers / 4 + 8;
+      if (!device.is_cpu() && guess.sum_registers(p) <= (traits.registers + 1) / 4 && has_room &&
           (traits.fast_local_memory || guess.tile_m() * guess.tile_n() <= 1024) &&
           (guess.promising(device, p) || &shape == &kShapes.back()))
         all.push_back(guess);

@@ -80,7 +80,7 @@ Launch reduction(const Device& device, const Product& p, const TileWork& tile, c
   // Teams share an element's slices while there are too few elements to occupy the device.
   int64_t width = group_size;
   while (!device.is_cpu() && width > 4 && d.slices >= 4 * group_size / width &&
-         (quads <= width / 2 || quads * d.split_tiles < 2 * Traits(device).cores * width))
+         (quads <= width / 2 || quads * d.split_tiles < 2 * Traits(device).compute_units * width))
     width /= 2;
   std::vector<A> arguments = {A::int32(p.m), A::int32(p.n), A::alpha(), A::beta()};
   append(arguments, p.c.arguments());
@@ -212,7 +212,7 @@ int64_t helper_group_size(const Device& device) {
 
 std::vector<int64_t> fill_values(const Device& device, const Product& p) {
   // With many waves, the last one hardly counts.
-  const double many_waves = static_cast<double>(Traits(device).cores) * 128 * 128 * (device.is_cpu() ? 2 : 64);
+  const double many_waves = static_cast<double>(Traits(device).compute_units) * 128 * 128 * (device.is_cpu() ? 2 : 64);
   // A winner also serves other sizes, so even here it is allowed to split.
   if (p.k < kMinSplitK || p.outputs() >= many_waves) return {1};
   if (device.is_cpu()) return {1, 2};
@@ -221,7 +221,7 @@ std::vector<int64_t> fill_values(const Device& device, const Product& p) {
 
 bool tile_suits(const Device& device, const Product& p, int64_t tile_m, int64_t tile_n) {
   if (tile_m >= std::max<int64_t>(2 * p.m, 17) || tile_n >= std::max<int64_t>(2 * p.n, 17)) return false;
-  const double work = p.outputs() * static_cast<double>(p.k) / static_cast<double>(Traits(device).cores);
+  const double work = p.outputs() * static_cast<double>(p.k) / static_cast<double>(Traits(device).compute_units);
   const int64_t side = work > 0x1p25 ? 64 : work > 0x1p21 ? 32 : work > 0x1p17 ? 16 : 1;
   return tile_m >= std::min(p.m / 4, side) && tile_n >= std::min(p.n / 4, side);
 }

@@ -5,14 +5,15 @@
 namespace hone::kernels::offload {
 namespace {
 
-constexpr std::array<Field, 4> kOffloadFields = {
+constexpr std::array<Field, 5> kOffloadFields = {
     {operation_field("gemm syrk trsm trmm symm syr2k herk hemm her2k gemv ger gerc symv hemv trmv trsv syr her syr2 "
                      "her2 gbmv sbmv hbmv tbmv tbsv spmv hpmv tpmv tpsv spr hpr spr2 hpr2 axpy axpby scal copy swap "
                      "dot dotc nrm2 asum iamax rot rotm"),
      {.name = "blas", .kind = Field::Kind::label, .help = "The host's BLAS", .labels = "other openblas mkl blis"},
      size_field("threads", "Those of the host's BLAS"),
      // As for a compiled size, lookup then keeps each problem's own winner, however narrow its lead.
-     {.name = "n", .kind = Field::Kind::size, .help = "Each size of the call", .compiled = true}}};
+     {.name = "n", .kind = Field::Kind::size, .help = "Each size of the call", .compiled = true},
+     size_field("file_bytes", "The size of the library, which tells apart those of no known kind. Else 0")}};
 
 class Offloading final : public PackedRoutine {
  public:

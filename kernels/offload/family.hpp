@@ -6,7 +6,7 @@
 /// its problems square calls against one host's BLAS.
 namespace hone::kernels::offload {
 
-enum Index : size_t { kOperation, kBlas, kThreads, kN };
+enum Index : size_t { kOperation, kBlas, kThreads, kN, kFileBytes };
 enum Blas : int64_t { kOtherBlas, kOpenBlas, kMkl, kBlis };
 
 inline constexpr std::string_view kOnHost = "host", kOnDevice = "device";

@@ -32,7 +32,7 @@ auto launcher(ProgramSource program, std::string_view kernel, int64_t items, int
 }  // namespace
 
 int64_t data_bytes(const Device& device) {
-  const int64_t megabytes = std::clamp<int64_t>(8 * Traits(device).cores, 32, 512);
+  const int64_t megabytes = std::clamp<int64_t>(8 * Traits(device).compute_units, 32, 512);
   const int64_t most = std::min({megabytes << 20U, device.max_buffer_bytes / 2, device.global_bytes / 16});
   return static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(most)));
 }
@@ -40,7 +40,7 @@ int64_t data_bytes(const Device& device) {
 std::vector<Benchmark> benchmarks(const Device& device) {
   const auto group =
       static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::min<int64_t>(256, device.max_group_size))));
-  const int64_t items = std::min(Traits(device).cores * kItemsPerUnit, kResultBytes / 4);
+  const int64_t items = std::min(Traits(device).compute_units * kItemsPerUnit, kResultBytes / 4);
   const int64_t pass = 4 * kVectorBytes * items;
   const ProgramSource f32 = plain_program(Precision::f32);
   const auto streaming = [&](int64_t Speeds::*speed, int64_t bytes) {

@@ -4,7 +4,7 @@ hone_component(offloading
   USES hone_engine)
 
 # It has an engine of its own, so that one file is all there is to preload.
-add_library(hone_blas SHARED dispatch.cpp entry_points.cpp)
+add_library(hone_blas SHARED accelerator.cpp dispatch.cpp entry_points.cpp)
 add_library(hone::blas ALIAS hone_blas)
 target_link_libraries(hone_blas PRIVATE hone_process hone_offloading)
 set_source_files_properties(entry_points.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

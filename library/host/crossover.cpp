@@ -52,7 +52,7 @@ std::optional<Problem> offload_problem(const HostRoutine& routine, Precision pre
   const std::vector<std::string_view> names = split(family().routine->fields()[kOperation].labels);
   const auto name = std::ranges::find(names, routine.name);
   if (name == names.end()) return std::nullopt;
-  return Problem{precision, {name - names.begin(), host.blas, host.threads, n}};
+  return Problem{precision, {name - names.begin(), host.blas, host.threads, n, host.file_bytes}};
 }
 
 std::optional<int64_t> measured_crossover(const Selector& selector, const Device& device, const HostRoutine& routine,
@@ -66,8 +66,10 @@ std::optional<int64_t> measured_crossover(const Selector& selector, const Device
     if (match.entry->barred.count > 0) return kNeverFaster;
     // By threads, then by size.
     std::map<int64_t, std::map<int64_t, bool>> wins;
-    for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count))
-      wins[row.sizes[0]][row.sizes[1]] = match.table->configs[row.config] == kOnDevice;
+    for (const ExactRow& row : match.table->rows.subspan(match.entry->rows.first, match.entry->rows.count)) {
+      const auto [threads, n, file_bytes, unused] = row.sizes;
+      if (file_bytes == host.file_bytes) wins[threads][n] = match.table->configs[row.config] == kOnDevice;
+    }
     const auto ladder = wins.lower_bound(host.threads);
     if (ladder == wins.end()) continue;
     int64_t crossover = kNeverFaster;

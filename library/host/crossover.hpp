@@ -6,12 +6,6 @@
 
 namespace hone::host {
 
-/// What a crossover was measured against.
-struct HostKind {
-  kernels::offload::Blas blas;
-  int64_t threads;
-};
-
 /// The sizes that are measured, in order. No smaller call is offloaded.
 std::vector<int64_t> crossover_sizes(const HostRoutine& routine, Precision precision);
 /// A bound on the product of the sizes of any call that is offloaded, as the entry points work it out.

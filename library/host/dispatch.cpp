@@ -1,16 +1,13 @@
 #include "library/host/dispatch.hpp"
 
-#include <pthread.h>
-
 #include <cfenv>
 
 #include "core/platform/shared_library.hpp"
 #include "core/platform/surroundings.hpp"
 #include "library/api.hpp"
+#include "library/host/accelerator.hpp"
 #include "library/host/crossover.hpp"
-#include "library/host/offloader.hpp"
 #include "library/host/recording.hpp"
-#include "runtime/opencl/devices.hpp"
 
 namespace hone::host {
 namespace {
@@ -34,12 +31,6 @@ Mode mode() {
   return chosen;
 }
 
-// No driver works in the child of a process that has used it, and the program may have done so by itself.
-std::atomic<bool> is_forked = false, is_device_open = false;
-__attribute__((constructor)) void watch_for_forks() {
-  ::pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
-}
-
 // A driver's compiler may raise floating-point exceptions, which NumPy would report and Fortran trap.
 class CallersState {
  public:
@@ -53,66 +44,6 @@ class CallersState {
  private:
   int errno_ = errno;
   std::fenv_t environment_{};
-};
-
-cl::Device chosen_device() {
-  const std::string named = environment("HONE_DEVICE");
-  const std::string platform = environment("CLBLAST_PLATFORM"), index = environment("CLBLAST_DEVICE");
-  if (!named.empty() || (platform.empty() && index.empty())) return find_device(named);
-  std::vector<cl::Platform> platforms;
-  std::vector<cl::Device> devices;
-  cl::Platform::get(&platforms);
-  const auto place = [](const std::string& text) { return static_cast<size_t>(parse_integer(text).value_or(0)); };
-  if (place(platform) < platforms.size()) platforms[place(platform)].getDevices(CL_DEVICE_TYPE_ALL, &devices);
-  if (place(index) >= devices.size()) throw Error("CLBLAST_PLATFORM and CLBLAST_DEVICE name no device");
-  return devices[place(index)];
-}
-
-class Accelerator {
- public:
-  /// Null, after a message, if there is none or it has failed.
-  static Accelerator* usable() {
-    static Accelerator* const only = []() -> Accelerator* {
-      is_device_open = true;
-      try {
-        return new Accelerator(chosen_device());
-      } catch (const std::exception& failure) {
-        warn(formatted("{}. The host's BLAS takes all calls", failure.what()));
-        return nullptr;
-      }
-    }();
-    return only != nullptr && !only->is_broken_ ? only : nullptr;
-  }
-
-  [[nodiscard]] const Device& device() const { return device_; }
-
-  /// With `rest`, a product is cut into pieces, and that gets those which the device has not finished. Returns
-  /// whether anything was done.
-  bool run(const HostCall& call, std::vector<HostCall>* rest) {
-    const std::lock_guard lock(mutex_);
-    if (!offloader_) offloader_.emplace(process_engine(), handle_, OffloadLimits::of(handle_));
-    std::vector<HostCall> calls = rest != nullptr ? pieces_of(call, offloader_->limits().pieces) : std::vector{call};
-    const OffloadOutcome outcome = is_broken_ ? OffloadOutcome() : offloader_->run(calls);
-    if (outcome.is_broken) give_up(outcome.failure);
-    calls.erase(calls.begin(), calls.begin() + static_cast<ptrdiff_t>(outcome.finished));
-    if (rest != nullptr) rest->swap(calls);
-    return outcome.finished > 0;
-  }
-
-  void give_up(std::string_view reason) {
-    if (!is_broken_.exchange(true)) warn(formatted("{}. The host's BLAS takes all further calls", reason));
-  }
-
- private:
-  explicit Accelerator(cl::Device handle) : handle_(std::move(handle)), device_(describe(handle_)) {
-    device_.speeds = process_engine().selector()->speeds(device_.identity);
-  }
-
-  cl::Device handle_;
-  Device device_;
-  std::mutex mutex_;
-  std::optional<Offloader> offloader_;
-  std::atomic<bool> is_broken_ = false;
 };
 
 [[noreturn]] void fail_without_answer(const char* name) {
@@ -146,7 +77,7 @@ class Route {
   bool serve(const Decoded& decoded) {
     if (!host_) return serve_alone(decoded);
     const HostCall& call = decoded.call;
-    if (decoded.invalid_argument != 0 || is_forked || !is_wanted(call) || call.is_degenerate()) return false;
+    if (decoded.invalid_argument != 0 || is_forked() || !is_wanted(call) || call.is_degenerate()) return false;
     std::vector<HostCall> rest;
     if (!run_on_device(call, routine().level() == 3 && can_resume_ ? &rest : nullptr)) return false;
     finish_on_host(rest);
@@ -159,12 +90,7 @@ class Route {
   static bool run_on_device(const HostCall& call, std::vector<HostCall>* rest) {
     const CallersState kept;
     Accelerator* accelerator = Accelerator::usable();
-    try {
-      return accelerator != nullptr && accelerator->run(call, rest);
-    } catch (const std::exception& failure) {
-      accelerator->give_up(failure.what());
-      return false;
-    }
+    return accelerator != nullptr && accelerator->run(call, rest);
   }
 
   // Half done, a call cannot start again.
@@ -178,8 +104,7 @@ class Route {
       return true;
     }
     std::vector<HostCall> rest;
-    if ((is_forked && is_device_open) || !run_on_device(decoded.call, routine().level() == 3 ? &rest : nullptr) ||
-        !rest.empty())
+    if (!run_on_device(decoded.call, routine().level() == 3 ? &rest : nullptr) || !rest.empty())
       fail_without_answer(name_);
     return true;
   }
@@ -198,7 +123,7 @@ class Route {
       return routine().level() == 3 && lies_beyond(call, kLeastRecordedSize);
     }
     const CallersState kept;
-    const Verdicts verdicts = verdicts_for(host_->threads());
+    const Verdicts verdicts = verdicts_for(host_->kind());
     // Opening a device takes long, so a program that cannot gain on any never does.
     if (!lies_beyond(call, verdicts.least_of_any_device) && !is_sure_to_gain(call, nullptr, verdicts.host.threads))
       return false;
@@ -214,16 +139,16 @@ class Route {
     int64_t least_of_any_device = kNeverFaster;
   };
 
-  Verdicts verdicts_for(int64_t threads) {
+  Verdicts verdicts_for(HostKind host) {
     const std::lock_guard lock(mutex_);
-    if (const auto known = verdicts_.find(threads); known != verdicts_.end()) return known->second;
-    Verdicts verdicts{{host_->kind(), threads}};
+    if (const auto known = verdicts_.find(host.threads); known != verdicts_.end()) return known->second;
+    Verdicts verdicts{host};
     for (const KnownDevice& known : process_engine().selector()->devices(function_.precision)) {
       const auto crossover = measured_crossover(*process_engine().selector(), Device{known.identity}, routine(),
                                                 function_.precision, verdicts.host);
       verdicts.least_of_any_device = std::min(verdicts.least_of_any_device, crossover.value_or(kNeverFaster));
     }
-    return verdicts_[threads] = verdicts;
+    return verdicts_[host.threads] = verdicts;
   }
 
   std::optional<int64_t> crossover_of(const Device& device, HostKind host) {

@@ -57,16 +57,21 @@ HostBlas::HostBlas(Path library, Spelling spelling) : library_(std::move(library
       count_threads_ = reinterpret_cast<int (*)()>(counter);
     }
   }
+  if (void* any = find(spelling.fortran_name("dgemm")); any != nullptr && kind_ == kOtherBlas) {
+    std::error_code unknown;
+    file_bytes_ = static_cast<int64_t>(file_size(module_of(any), unknown) % Routine::kMaxSize);
+  }
 }
 
-int64_t HostBlas::threads() const {
-  return count_threads_ != nullptr ? std::max(1, count_threads_()) : static_cast<int64_t>(usable_processors());
+HostKind HostBlas::kind() const {
+  return {kind_, count_threads_ != nullptr ? std::max(1, count_threads_()) : static_cast<int64_t>(usable_processors()),
+          file_bytes_};
 }
 
 bool HostBlas::can_run(const HostRoutine& routine, Precision precision) const {
   const std::string_view name = routine.blas_name(precision);
   // MKL has interfaces for both ways of returning a complex number, under the same names.
-  const bool is_ambiguous = routine.has(Kind::result) && is_complex(precision) && kind() == kernels::offload::kMkl;
+  const bool is_ambiguous = routine.has(Kind::result) && is_complex(precision) && kind_ == kernels::offload::kMkl;
   return routine.has_fortran && !name.empty() && !is_ambiguous && find(spelling_.fortran_name(name)) != nullptr;
 }
 

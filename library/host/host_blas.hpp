@@ -12,15 +12,22 @@ inline constexpr const char* kSystemBlas = "libblas.so.3";
 /// BLAS. Null if there is none.
 void* hidden_function(const char* name);
 
+/// What a crossover was measured against.
+struct HostKind {
+  kernels::offload::Blas blas;
+  int64_t threads;
+  /// Of its library, if that is of no known kind: it may be the reference BLAS, or fifty times as fast.
+  int64_t file_bytes = 0;
+};
+
 class HostBlas {
  public:
   /// Loads the library if need be.
   HostBlas(Path library, Spelling spelling);
 
   [[nodiscard]] const Path& library() const { return library_; }
-  [[nodiscard]] kernels::offload::Blas kind() const { return kind_; }
-  /// Those that it may use at the moment.
-  [[nodiscard]] int64_t threads() const;
+  /// With the threads that it may use at the moment.
+  [[nodiscard]] HostKind kind() const;
 
   /// Whether it has the routine's Fortran function, through which run() makes a column-major call.
   [[nodiscard]] bool can_run(const HostRoutine& routine, Precision precision) const;
@@ -32,6 +39,7 @@ class HostBlas {
   Path library_;
   Spelling spelling_;
   kernels::offload::Blas kind_ = kernels::offload::kOtherBlas;
+  int64_t file_bytes_ = 0;
   int (*count_threads_)() = nullptr;
 };
 

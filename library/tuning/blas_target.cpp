@@ -78,7 +78,9 @@ class BlasBackend final : public tuner::Backend {
 
   // The host's BLAS, which only a worker may load.
   std::optional<Config> current(const Family& /*family*/, Precision precision) override {
-    Config config{std::string(kOnHost), {{"blas", host_.kind()}, {"threads", host_.threads()}}};
+    const HostKind kind = host_.kind();
+    Config config{std::string(kOnHost),
+                  {{"blas", kind.blas}, {"threads", kind.threads}, {"file_bytes", kind.file_bytes}}};
     for (const HostRoutine& routine : routines())
       config.parameters.set(routine.name, host_.can_run(routine, precision) ? 1 : 0);
     return config;

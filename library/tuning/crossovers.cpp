@@ -64,7 +64,8 @@ class CrossoverRun {
         if (blas[routine->name] == 0) continue;
         if (lab_.seconds() > seconds && !crossovers.found.empty()) {
           crossovers.left.emplace_back(routine->blas_name(precision));
-        } else if (auto found = climb(*routine, precision, {offload::Blas{blas["blas"]}, blas["threads"]})) {
+        } else if (auto found =
+                       climb(*routine, precision, {offload::Blas{blas["blas"]}, blas["threads"], blas["file_bytes"]})) {
           crossovers.found.push_back(std::move(*found));
         }
       }

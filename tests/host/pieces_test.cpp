@@ -89,7 +89,7 @@ host::PieceLimits small_limits(Random& random) {
 
 TEST_CASE("the pieces of a product fit their limits, and add up to it") {
   const host::HostBlas openblas(module_of(reinterpret_cast<void*>(&cblas_zgemm)), {});
-  REQUIRE(openblas.kind() == kernels::offload::kOpenBlas);
+  REQUIRE(openblas.kind().blas == kernels::offload::kOpenBlas);
   Random random(1);
   for (size_t i = 0; i < 900 * test_rounds(); ++i) {
     const DrawnProduct product(kProducts.at(i % kProducts.size()), random, 12);

@@ -51,6 +51,7 @@ TEST_CASE_FIXTURE(PreloadBox, "HONE_OFFLOAD decides, and a program that cannot g
 TEST_CASE_FIXTURE(PreloadBox, "a call is offloaded from the crossover that was measured against such a BLAS") {
   using namespace kernels::offload;
   store_crossover({kMkl, 1}, {128, 192});
+  store_crossover({kOtherBlas, 1, 450'000}, {128, 192});
   CHECK(launches("", "200") == 0);
   store_crossover({kOpenBlas, 4}, {128, -192, 256, 384});
   CHECK(launches("", "130 255") == 0);

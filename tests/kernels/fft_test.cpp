@@ -89,6 +89,15 @@ TEST_CASE("seeded transforms, layouts and configurations") {
   }
 }
 
+TEST_CASE("a prime that would not fit a GPU's registers goes through Bluestein's method") {
+  const Problem problem = fft_family().routine->parse(Precision::f64, Settings::parse("nx=46 batch=2"));
+  CHECK(fft_family().fallbacks(made_up_nvidia_gpu(), problem).front()["PRIME"] == 0);
+  const Config config = fft_family().fallbacks(made_up_intel_gpu(), problem).front();
+  CHECK_MENTIONS(fft_family().schedule(made_up_intel_gpu(), problem, config).value().launches[0].program.options,
+                 "CHIRPS_IN=1");
+  CHECK(KernelBench(fft_family()).is_right(made_up_intel_gpu(), problem, config));
+}
+
 TEST_CASE("a batch goes in parts where its scratch memory would not fit") {
   Device device = made_up_cpu();
   device.max_buffer_bytes = 8000;

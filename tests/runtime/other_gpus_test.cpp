@@ -14,7 +14,8 @@ Choice untuned_choice(const Device& device, Precision precision) {
 
 }  // namespace
 
-TEST_CASE("an NVIDIA GPU that is held to 48 KB of local memory keeps its other features, and its tensor cores") {
+TEST_CASE(
+    "an NVIDIA GPU that is held to 48 KB of local memory keeps its other features, and its tensor compute_units") {
   Device ada = made_up_nvidia_gpu();
   ada.identity.architecture = "SM8.9";
   ada.features.clear();
