@@ -151,11 +151,11 @@ TEST_SUITE("kernels") {
     CHECK(schedule("m=1024 n=1024 k=81920").launches.size() == 1);
   }
 
-  TEST_CASE("a CPU's compute_units each get a block, and none gets only a thin edge") {
+  TEST_CASE("a CPU's cores each get a block, and none gets only a thin edge") {
     const Config config = Config::parse("blocked BLOCK_M=256 BLOCK_N=256 COLUMNS=4 DEPTH=128 FILL=0 VECTORS=2 WIDTH=8");
-    const auto launch = [&](int64_t compute_units, const char* shape) {
+    const auto launch = [&](int64_t cores, const char* shape) {
       Device cpu = made_up_cpu();
-      cpu.compute_units = compute_units;
+      cpu.compute_units = cores;
       cpu.local_bytes = 1 << 20;
       return gemm_family().schedule(cpu, gemm_problem(shape), config).value().launches.front();
     };
