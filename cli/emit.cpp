@@ -21,7 +21,7 @@ void write(const codegen::Output& output, const Path& folder, const Arguments& a
 }
 
 codegen::Output own_headers(const Path& database, const codegen::FamilyFilter& wanted) {
-  codegen::Output output = codegen::standalone_headers(Store(database), kernels::catalogue(), wanted);
+  codegen::Output output = codegen::standalone_headers(Store(database), kernels::stored_families(), wanted);
   codegen::add_table_headers(output, database, kernels::stored_families(), DiskCache({}), {wanted});
   return output;
 }

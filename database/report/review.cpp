@@ -171,7 +171,7 @@ class Reviewer {
         if (before > 0) gain.add(before / timing.microseconds), whole.add(before / timing.microseconds);
       }
       usable += all.size();
-      if (results.origin == Origin::own() && describing(results, given_.own) == nullptr)
+      if (results.origin == Origin::own() && describing(results, given_.described) == nullptr)
         objections_.push_back(
             formatted("{}: is of a family or a version that this Hone does not have", label(subject)));
       if (old != stored_.results().end() && old->second.origin != results.origin)

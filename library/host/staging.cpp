@@ -34,8 +34,13 @@ void PackedBlock::for_each_line(int64_t first, int64_t count, const Copy& copy) 
       if (from < to) copy(block_.data + column * (shape.ld * element - pitch) + from, from, to - from);
     }
   };
-  if (count <= kBytesPerThread) return copy_share(0);
-  parallel_for(ceil_div(count, kBytesPerThread), copy_share);
+  const auto shares = static_cast<size_t>(ceil_div(count, kBytesPerThread));
+  try {
+    if (shares > 1) return parallel_for(shares, copy_share);
+  } catch (const std::exception&) {
+    // No thread could be started. A result must still land whole, and copying twice does no harm.
+  }
+  for (size_t share = 0; share < shares; ++share) copy_share(share);
 }
 
 void PackedBlock::gather(int64_t first, int64_t count, std::byte* packed) const {

@@ -58,6 +58,7 @@ TEST_CASE_FIXTURE(PreloadBox, "a call is offloaded from the crossover that was m
   CHECK(launches("", "256") > 0);
   store_crossover({kOpenBlas, 2}, {-128, -192, -256});
   CHECK(launches("", "300") == 0);
+  ok("mkdir empty; hone db review data/hone --db empty");
   ok("hone db check; hone report --out page.html; hone emit --out headers; grep -q gemm_openblas headers/offload.hpp");
 }
 
