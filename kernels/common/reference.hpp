@@ -34,10 +34,6 @@ inline double rounding_to(Precision precision) {
   return unit_roundoff(precision) / (32 * unit_roundoff(Precision::f32));
 }
 
-constexpr int64_t matrix_extent(int64_t rows, int64_t columns, int64_t ld) {
-  return rows == 0 || columns == 0 ? 0 : (columns - 1) * ld + rows;
-}
-
 /// With a negative increment, the first element lies last in memory.
 struct Strided {
   int64_t length, increment;
