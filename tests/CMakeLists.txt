@@ -73,14 +73,16 @@ endforeach()
 
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
 set(unoptimized POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
-set_tests_properties(kernels/conv kernels/quantized kernels/transformer kernels/view kernels/epilogue kernels/handoff tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
+set_tests_properties(kernels/conv kernels/quantized kernels/transformer kernels/view kernels/epilogue kernels/handoff
+  kernels/instructions spec/exactness spec/lookup spec/trust tuner/faults tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
 # These also run the form of a kernel that was compiled for the disk cache, instead of a second one for each launch size.
 set_tests_properties(blas/bands blas/descriptions blas/fft blas/gemm blas/refusals blas/routines blas/rules blas/tensors blas/vectors blas/windows
   cli/commands cli/program dropin/preload host/pieces host/preloaded spec/tuning tuner/runs tuner/surroundings
   PROPERTIES ENVIRONMENT "${unoptimized};POCL_WORK_GROUP_SPECIALIZATION=0")
 
 # The long ones start first.
-set_tests_properties(kernels/gemm blas/routines kernels/streaming cli/commands tuner/runs PROPERTIES COST 100)
+set_tests_properties(kernels/gemm blas/routines kernels/streaming kernels/transformer spec/trust cli/commands tuner/runs
+  PROPERTIES COST 100)
 
 find_program(HONE_OCLGRIND oclgrind)
 if(HONE_OCLGRIND)
@@ -94,5 +96,5 @@ if(HONE_BUILD_PYTHON)
   add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set(caches HONE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache/hone POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/pocl)
   set_tests_properties(python PROPERTIES TIMEOUT 600 COST 100
-    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;HONE_DATABASE=;XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/no-data;${caches};POCL_WORK_GROUP_SPECIALIZATION=0")
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;HONE_DATABASE=;XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/no-data;${caches};${unoptimized};POCL_WORK_GROUP_SPECIALIZATION=0")
 endif()
