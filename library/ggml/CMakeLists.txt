@@ -11,6 +11,8 @@ list(JOIN version . version)
 add_library(ggml-hone MODULE backend.cpp buffers.cpp device.cpp fusion.cpp operations.cpp product.cpp tensors.cpp)
 target_include_directories(ggml-hone SYSTEM PRIVATE ${ggml}/include ${ggml}/src)
 target_compile_definitions(ggml-hone PRIVATE HONE_GGML_VERSION="${version}")
+# ggml's assertions name their file.
+target_compile_options(ggml-hone PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 target_link_libraries(ggml-hone PRIVATE hone hone_runtime)
 target_link_options(ggml-hone PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(ggml-hone PROPERTIES INSTALL_RPATH ${HONE_ORIGIN})

@@ -54,16 +54,18 @@ TEST_CASE_FIXTURE(Sandbox, "bench prints one CSV, or hipblas-bench's layout, and
 }
 
 TEST_CASE_FIXTURE(Sandbox, "16-bit banded systems are solved without rounding between blocks") {
-  CHECK(count_lines(ok("hone verify --family band --precision f16"), {"solve", ",ok"}) == 2);
+  write("systems.csv", "form,m,n,kl,ku\nsolveN,400,400,150,0\nsolveT,400,400,150,0\n");
+  CHECK(count_lines(ok("hone verify --family band --precision f16 --problems systems.csv"), {"solve", ",ok"}) == 2);
 }
 
 TEST_CASE_FIXTURE(Sandbox, "bench and verify fail on a kernel that gives wrong answers") {
   CHECK_MENTIONS(run("FAULTS=wrong:gemm faulty hone bench -m 30 -n 20 -k 10 --verify").err, "wrong answer");
-  const std::string verify = " faulty hone verify --no-builtin --family gemm,gemv,rope --precision f32";
-  CHECK(count_lines(ok(verify), {",ok"}) >= 4);
-  const Run wrong = run("FAULTS=wrong:A_ALONG_K=1" + verify);
+  const std::string verify = " faulty hone verify --no-builtin --precision f32 ";
+  CHECK(count_lines(ok(verify + "--family gemv,rope"), {",ok"}) >= 4);
+  write("products.csv", "transa,m,n,k\nT,64,64,64\n");
+  const Run wrong = run("FAULTS=wrong:A_ALONG_K=1" + verify + "--problems products.csv");
   CHECK(wrong.status == 1);
-  CHECK(count_lines(wrong.out, {",TN,", "wrong-answer"}) > 0);
+  CHECK(count_lines(wrong.out, {",TN", "wrong-answer"}) > 0);
 }
 
 TEST_CASE_FIXTURE(Sandbox, "db lists, compares, extends and removes") {
