@@ -55,8 +55,8 @@ void add_untuned(Found& found, const Device& device, const Family& family, Preci
   }
 }
 
-// What a language model asks for, which is mostly options.
-void add_transformer(Found& found, const Device& device) {
+// Mostly what a language model asks for.
+void add_options(Found& found, const Device& device) {
   const auto add_problem = [&](std::string_view name, Precision precision, std::string_view fields) {
     const Family& family = kernels::catalogue().named(name);
     add_choice(found, device, family, family.routine->parse(precision, Settings::parse(fields)));
@@ -65,6 +65,9 @@ void add_transformer(Found& found, const Device& device) {
     for (const char* tokens : {"1", "2", "4", "8", "48", "512", "512 math=half"})
       add_problem("gemm", Precision::f32, formatted("transa=T m=4096 k=4096 a_format={} n={}", format.name, tokens));
   }
+  for (const char* tokens : {"1", "512 math=half"})
+    add_problem("gemm", Precision::f32,
+                formatted("transa=T m=4096 k=4096 a_format=q4_k activation=swiglu n={}", tokens));
   for (const int head : {64, 80, 128, 256}) {
     for (const char* rest : {"queries=1 kv_heads=32", "queries=1 mask_type=same", "queries=4 causal=yes",
                              "queries=512 causal=yes", "queries=512 mask_type=same"}) {
@@ -73,7 +76,7 @@ void add_transformer(Found& found, const Device& device) {
                             contains(rest, "kv_heads") ? "" : " kv_heads=8"));
     }
   }
-  for (const char* name : {"elementwise", "norm", "rope"}) {
+  for (const char* name : {"axpy", "elementwise", "norm", "rope"}) {
     for (const std::string_view fields : kernels::catalogue().named(name).routine->option_samples(Precision::f32))
       add_problem(name, Precision::f32, fields);
   }
@@ -125,7 +128,7 @@ Found library_probes(const Device& device) {
 
 Found untuned_programs(const Device& device) {
   Found found;
-  add_transformer(found, device);
+  add_options(found, device);
   for (const Precision precision : kPrecisions) {
     if (!device.supports(precision)) continue;
     add_untuned(found, device, kernels::steps::family(), precision);

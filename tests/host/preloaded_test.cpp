@@ -74,6 +74,10 @@ TEST_CASE_FIXTURE(PreloadBox, "the host answers with no device, after a fork, an
       launches(formatted("{} FAULT_LAUNCHES={}", small, accepted), "70 9");
       CHECK(count_lines(last.err, {"The host's BLAS takes all further calls"}) == 1);
     }
+    for (const int waits : {0, 5, 16}) {
+      launches(formatted("{} FAULT_WAITS={}", small, waits), "70");
+      CHECK_MENTIONS(last.err, "The host's BLAS takes all further calls");
+    }
     launches(small + " FAULT_FREE_BYTES=1000", "70");
   }
 }

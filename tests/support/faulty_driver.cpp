@@ -5,6 +5,7 @@
 //                      discrete memory=1000000".
 //   FAULT_FREE_BYTES   A larger buffer is created, but no command can use it.
 //   FAULT_LAUNCHES     So many launches are accepted after the variable changes, and then none.
+//   FAULT_WAITS        After so many waits for events, each reports that its command failed, though it has run.
 //   FAULT_LOG          A file that receives a line for each call.
 //   FAULT_CLOCK        See virtual_clock.hpp.
 #include <CL/cl.h>
@@ -43,7 +44,7 @@ struct Seen {
   std::map<cl_kernel, std::map<cl_uint, cl_mem>> buffer_arguments;
   std::set<cl_mem> unbacked;
   std::string launch_limit;
-  int64_t launches = 0;
+  int64_t launches = 0, waits = 0;
 };
 
 Seen& seen() {
@@ -227,6 +228,13 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
   if (strikes("slower", description)) spend(0.02);
   if (strikes("wrong", description) || (strikes("wrong-if-ragged", description) && m % 64 != 0)) return CL_SUCCESS;
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, axes, offset, global, local, waits, wait_list, event);
+}
+
+EXPORTED cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+  const cl_int status = REAL(clWaitForEvents)(count, events);
+  const std::lock_guard lock(seen().mutex);
+  const bool fails = seen().waits++ >= parse_integer(environment("FAULT_WAITS")).value_or(INT64_MAX);
+  return fails ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status;
 }
 
 EXPORTED cl_int clReleaseContext(cl_context context) {
