@@ -123,32 +123,27 @@ class Route {
       return routine().level() == 3 && lies_beyond(call, kLeastRecordedSize);
     }
     const CallersState kept;
-    const Verdicts verdicts = verdicts_for(host_->kind());
+    const HostKind host = host_->kind();
     // Opening a device takes long, so a program that cannot gain on any never does.
-    if (!lies_beyond(call, verdicts.least_of_any_device) && !is_sure_to_gain(call, nullptr, verdicts.host.threads))
-      return false;
+    if (!lies_beyond(call, least_crossover(host)) && !is_sure_to_gain(call, nullptr, host.threads)) return false;
     const Accelerator* accelerator = Accelerator::usable();
     if (accelerator == nullptr) return false;
-    const std::optional<int64_t> crossover = crossover_of(accelerator->device(), verdicts.host);
-    return crossover ? lies_beyond(call, *crossover)
-                     : is_sure_to_gain(call, &accelerator->device(), verdicts.host.threads);
+    const std::optional<int64_t> crossover = crossover_of(accelerator->device(), host);
+    return crossover ? lies_beyond(call, *crossover) : is_sure_to_gain(call, &accelerator->device(), host.threads);
   }
 
-  struct Verdicts {
-    HostKind host;
-    int64_t least_of_any_device = kNeverFaster;
-  };
-
-  Verdicts verdicts_for(HostKind host) {
+  // Of all devices in the database.
+  int64_t least_crossover(HostKind host) {
     const std::lock_guard lock(mutex_);
-    if (const auto known = verdicts_.find(host.threads); known != verdicts_.end()) return known->second;
-    Verdicts verdicts{host};
-    for (const KnownDevice& known : process_engine().selector()->devices(function_.precision)) {
-      const auto crossover = measured_crossover(*process_engine().selector(), Device{known.identity}, routine(),
-                                                function_.precision, verdicts.host);
-      verdicts.least_of_any_device = std::min(verdicts.least_of_any_device, crossover.value_or(kNeverFaster));
+    if (const auto known = least_crossovers_.find(host.threads); known != least_crossovers_.end()) return known->second;
+    const std::shared_ptr<const Selector> selector = process_engine().selector();
+    int64_t least = kNeverFaster;
+    for (const KnownDevice& known : selector->devices(function_.precision)) {
+      const auto crossover =
+          measured_crossover(*selector, Device{known.identity}, routine(), function_.precision, host);
+      least = std::min(least, crossover.value_or(kNeverFaster));
     }
-    return verdicts_[host.threads] = verdicts;
+    return least_crossovers_[host.threads] = least;
   }
 
   std::optional<int64_t> crossover_of(const Device& device, HostKind host) {
@@ -167,7 +162,7 @@ class Route {
   std::once_flag recorded_;
   std::mutex mutex_;
   /// By the threads of the host's BLAS.
-  std::map<int64_t, Verdicts> verdicts_;
+  std::map<int64_t, int64_t> least_crossovers_;
   std::map<int64_t, std::optional<int64_t>> crossovers_;
 };
 

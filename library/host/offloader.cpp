@@ -32,15 +32,13 @@ OffloadLimits OffloadLimits::of(const cl::Device& handle) {
   const Device device = describe(handle);
   cl_bool is_unified = CL_FALSE;
   handle.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &is_unified);
-  const Sharing sharing = is_unified == CL_FALSE ? Sharing::none
-                          : device.is_cpu()      ? Sharing::all
-                                                 : Sharing::without_gaps;
+  const bool shares_memory = is_unified != CL_FALSE;
   // Half of a buffer leaves room for padding.
   const int64_t operand = std::min(device.max_buffer_bytes / 2, device.global_bytes / kOperandsInMemory);
-  return {{sharing == Sharing::none ? std::min(kTileBytes, operand) : operand, operand},
+  return {{shares_memory ? operand : std::min(kTileBytes, operand), operand},
           device.max_buffer_bytes,
           std::min(kMostKeptBytes, device.global_bytes / kKeptInMemory),
-          sharing};
+          shares_memory};
 }
 
 Offloader::Offloader(Engine& engine, const cl::Device& handle, const OffloadLimits& limits)
@@ -79,7 +77,7 @@ OffloadOutcome Offloader::run(std::span<const HostCall> calls) {
 }
 
 void Offloader::start(const HostCall& call) {
-  while (flights_.size() >= (limits_.sharing == OffloadLimits::Sharing::none ? kUnderWay : 1)) land_oldest();
+  while (flights_.size() >= (limits_.shares_memory ? 1 : kUnderWay)) land_oldest();
   Flight flight;
   Places places;
   for (const Block& block : call.blocks()) {
@@ -109,11 +107,10 @@ void Offloader::start(const HostCall& call) {
 }
 
 bool Offloader::can_share(const Block& block) const {
-  using enum OffloadLimits::Sharing;
   const Footprint& shape = block.footprint;
+  // The driver or the engine may work on a copy and write it all back, but the gaps may belong to another thread.
   const bool has_gaps = shape.extent() != block.elements() || std::min(shape.above, shape.below) < shape.rows;
-  return limits_.sharing != none && block.elements() > 0 &&
-         (limits_.sharing == all || !block.is_written() || !has_gaps) &&
+  return limits_.shares_memory && block.elements() > 0 && !(block.is_written() && has_gaps) &&
          reinterpret_cast<uintptr_t>(block.data) % block.element_bytes == 0 &&
          block.span_bytes() + kPageBytes + kCacheLineBytes <= limits_.largest_buffer;
 }

@@ -16,13 +16,8 @@ struct OffloadLimits {
   int64_t largest_buffer;
   /// For inputs that later pieces may need again, and for memory that waits for the next call.
   int64_t kept_bytes;
-  enum class Sharing : uint8_t {
-    none,
-    without_gaps,  ///< its driver may keep a copy, and write back gaps that belong to another thread
-    all
-  };
-  /// Which of the host's memory the device works on where it lies.
-  Sharing sharing;
+  /// Whether the device can work on the host's memory where it lies.
+  bool shares_memory;
 };
 
 struct OffloadOutcome {

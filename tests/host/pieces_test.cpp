@@ -106,12 +106,11 @@ TEST_CASE("the pieces of a product fit their limits, and add up to it") {
 }
 
 TEST_CASE("the device gives the same, with memory of its own or the host's, and however little it keeps") {
-  using Sharing = host::OffloadLimits::Sharing;
   Engine engine(Selector(built_in_tables()), DiskCache::for_user());
   Random random(2);
-  for (const Sharing sharing : {Sharing::none, Sharing::without_gaps, Sharing::all}) {
-    host::Offloader offloader(engine, find_device(""), {{}, 1 << 20, 200'000, sharing});
-    for (size_t i = 0; i < 27 * test_rounds(); ++i) {
+  for (const bool shares_memory : {false, true}) {
+    host::Offloader offloader(engine, find_device(""), {{}, 1 << 20, 200'000, shares_memory});
+    for (size_t i = 0; i < 45 * test_rounds(); ++i) {
       const DrawnProduct product(kProducts.at(i % kProducts.size()), random, 12);
       const std::vector<HostCall> pieces = host::pieces_of(product.call, small_limits(random));
       const host::OffloadOutcome outcome = offloader.run(pieces);
