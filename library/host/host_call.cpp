@@ -22,11 +22,6 @@ Footprint footprint_of(const HostCall& call, const BlasParameter& parameter, sha
   return {rows, static_cast<int64_t>(stored.columns), step};
 }
 
-int64_t bytes_of_element(Kind kind, Precision precision) {
-  if (kind == Kind::index) return sizeof(cl_uint);
-  return static_cast<int64_t>(element_bytes(kind == Kind::total ? real_precision(precision) : precision));
-}
-
 }  // namespace
 
 int HostRoutine::level() const {
@@ -60,20 +55,19 @@ std::vector<Block> HostCall::blocks() const {
     if (!parameter.is_operand()) continue;
     const HostOperand& operand = operands.at(found.size());
     found.push_back({operand.data, footprint_of(*this, parameter, all.at(found.size()), operand.step),
-                     bytes_of_element(parameter.kind, precision), parameter,
+                     static_cast<int64_t>(element_bytes(parameter.type_in(precision))), parameter,
                      parameter.use == Use::read || (parameter.use == Use::update && !overwrites)});
   }
   return found;
 }
 
 double HostCall::multiplications() const {
-  const auto real = [](int64_t size) { return static_cast<double>(size); };
+  using shapes::real;
   const double each = is_complex(precision) ? 4 : 1;
   if (routine->has(Kind::side))
     return each * real(m) * real(n) * real(order()) / (routine->has(Kind::diagonal) ? 2 : 1);
   if (routine->has(Kind::m)) return each * real(m) * real(n) * real(k);
-  const auto factors = std::ranges::count_if(routine->parameters, &BlasParameter::is_operand) - 1;
-  return each * real(n) * real(n) * real(k) * real(factors) / 2;
+  return each * real(n) * real(n) * real(k) * real(routine->last_operand()) / 2;
 }
 
 double HostCall::moved_bytes() const {

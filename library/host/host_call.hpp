@@ -42,6 +42,11 @@ struct BlasParameter {
   Use use = Use::read;
 
   [[nodiscard]] bool is_operand() const { return kind >= Kind::vector; }
+  /// Of an operand's elements, in a call of this precision.
+  [[nodiscard]] ElementType type_in(Precision precision) const {
+    return kind == Kind::index ? ElementType::u32
+                               : type_of(kind == Kind::total ? real_precision(precision) : precision);
+  }
 };
 
 /// Where an operand lies on the device.
@@ -78,6 +83,10 @@ struct HostRoutine {
     return blas_names.at(static_cast<size_t>(precision) - static_cast<size_t>(Precision::f32));
   }
   [[nodiscard]] bool has(Kind kind) const { return std::ranges::count(parameters, kind, &BlasParameter::kind) > 0; }
+  /// At level 3, the place of the result, and so the number of other matrices.
+  [[nodiscard]] size_t last_operand() const {
+    return std::ranges::count_if(parameters, &BlasParameter::is_operand) - 1;
+  }
   /// 1 for vectors, 2 for a matrix and vectors, 3 for products of matrices.
   [[nodiscard]] int level() const;
 };

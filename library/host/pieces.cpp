@@ -42,10 +42,6 @@ hone_transpose mirror_of(const HostCall& call) {
   return call.routine->is_conjugated ? HONE_CONJUGATE_TRANSPOSE : HONE_TRANSPOSE;
 }
 
-size_t result_of(const HostCall& call) {
-  return std::ranges::count_if(call.routine->parameters, &BlasParameter::is_operand) - 1;
-}
-
 HostCall product(Precision precision, Sizes sizes, Scalars scalars, const Factor& a, const Factor& b, const Factor& c) {
   return {.routine = &routine_named("gemm"),
           .precision = precision,
@@ -97,7 +93,7 @@ Calls halves_of_product(const HostCall& call, int64_t tile, int64_t most) {
 // syrk and its kin: two of their kind on the diagonal, and products beside it.
 Calls halves_of_update(const HostCall& call, int64_t tile, int64_t most) {
   if (call.n * call.n <= tile && call.n * call.k <= most) return {};
-  const size_t c = result_of(call);
+  const size_t c = call.routine->last_operand();
   const auto part = [&](Range rows, Range depth) {
     HostCall piece = call;
     piece.n = rows.count;
@@ -128,7 +124,10 @@ Calls halves_of_update(const HostCall& call, int64_t tile, int64_t most) {
 class SidedCall {
  public:
   explicit SidedCall(const HostCall& call)
-      : call_(call), is_left_(call.side == HONE_LEFT), width_(is_left_ ? call.n : call.m), c_(result_of(call)) {}
+      : call_(call),
+        is_left_(call.side == HONE_LEFT),
+        width_(is_left_ ? call.n : call.m),
+        c_(call.routine->last_operand()) {}
 
   [[nodiscard]] Calls halves(int64_t tile, int64_t most) const {
     const int64_t order = call_.order();

@@ -22,13 +22,13 @@ template <typename Copy>
 void PackedBlock::for_each_line(int64_t first, int64_t count, const Copy& copy) const {
   const Footprint& shape = block_.footprint;
   const int64_t element = block_.element_bytes, pitch = ld_ * element;
+  const bool is_whole = std::min(shape.above, shape.below) == Footprint::kAllDiagonals;
   const auto copy_share = [&](size_t share) {
     const int64_t begin = first + static_cast<int64_t>(share) * kBytesPerThread;
     const int64_t end = std::min(begin + kBytesPerThread, first + count);
     for (int64_t column = begin / pitch; column * pitch < end; ++column) {
       const int64_t top = std::max<int64_t>(0, column - shape.above),
                     bottom = std::min(shape.rows, column + shape.below + 1);
-      const bool is_whole = std::min(shape.above, shape.below) == Footprint::kAllDiagonals;
       const int64_t from = std::max(begin, column * pitch + (is_whole ? 0 : top) * element);
       const int64_t to = std::min(end, column * pitch + (is_whole ? shape.rows : bottom) * element);
       if (from < to) copy(block_.data + column * (shape.ld * element - pitch) + from, from, to - from);

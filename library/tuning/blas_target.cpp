@@ -42,10 +42,7 @@ class SampleCall {
   [[nodiscard]] std::vector<Number> some_results() const {
     std::vector<Number> values;
     for (const Block& block : call_.blocks()) {
-      const Kind kind = block.parameter.kind;
-      const ElementType type = kind == Kind::index
-                                   ? ElementType::u32
-                                   : type_of(kind == Kind::total ? real_precision(call_.precision) : call_.precision);
+      const ElementType type = block.parameter.type_in(call_.precision);
       for (int64_t i = 0; block.is_written() && i < block.elements(); i += block.elements() / kComparedNumbers * 2 + 1)
         values.push_back(decode(type, block.data + i * block.element_bytes));
     }
