@@ -57,7 +57,9 @@ int run(const cli::Arguments& arguments) {
   std::ranges::copy(arguments.list("library"), std::back_inserter(libraries));
   const auto largest = static_cast<int>(arguments.integer("largest", 8192, 4, 32768));
   cli::print_csv({"function", "n", "library", "host_us", "us", "speed"});
+  const std::vector<std::string> wanted = arguments.words("routine");
   for (const std::string_view routine : {"dot", "axpy", "gemv", "gemm", "syrk", "trsm"}) {
+    if (!wanted.empty() && std::ranges::count(wanted, routine) == 0) continue;
     time_routine<float>(libraries, routine, largest);
     time_routine<double>(libraries, routine, largest);
   }
@@ -69,12 +71,14 @@ int run(const cli::Arguments& arguments) {
 
 int main(int argc, char** argv) {
   using namespace hone;
-  return cli::run_program({"hone-bench-host",
-                           "Time BLAS calls on host memory",
-                           "hone-bench-host --library build/lib/libhone_blas.so",
-                           {{"--library", "FILE", "Such as libhone_blas.so", cli::Option::Kind::list},
-                            {"--blas", "FILE", "The host's BLAS. Default: libblas.so.3"},
-                            {"--largest", "N", "The largest side of a matrix. Default: 8192"}},
-                           bench::run},
-                          argc, argv);
+  return cli::run_program(
+      {"hone-bench-host",
+       "Time BLAS calls on host memory",
+       "hone-bench-host --library build/lib/libhone_blas.so",
+       {{"--library", "FILE", "Such as libhone_blas.so", cli::Option::Kind::list},
+        {"--blas", "FILE", "The host's BLAS. Default: libblas.so.3"},
+        {"--routine", "NAME", "Only these: dot, axpy, gemv, gemm, syrk, trsm", cli::Option::Kind::list},
+        {"--largest", "N", "The largest side of a matrix. Default: 8192"}},
+       bench::run},
+      argc, argv);
 }

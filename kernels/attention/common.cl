@@ -2,7 +2,8 @@
 //
 // The heads that share their keys are taken together: row r is head r % group of query r / group. A work-group has a
 // tile of rows and a slice of the keys, over which it keeps a running softmax. With several slices, each leaves its sums,
-// its largest score and its total in `partial`, and attention_merge joins them in a fixed order.
+// its largest score and its total in `partial`, and they are joined in a fixed order: with
+// `slices_here` by the group that finishes the last of them, and else by attention_merge.
 
 #define CHUNKS (HEAD_SIZE / RUN)
 
@@ -99,6 +100,40 @@ INLINE Share merged(Share one, Share other) {
   const Share both = {left * one.sums + right * other.sums, largest, left * one.total + right * other.total};
   return both;
 }
+
+#if HANDOFF
+// Several slices are loaded at once.
+INLINE Share merged_slices(const volatile global float* first, uint slices, uint chunk) {
+  enum { AT_ONCE = 6 };
+  Share share = {(Values)(0), -INFINITY, 0};
+#pragma unroll 1
+  for (uint start = 0; start < slices; start += AT_ONCE) {
+    Share next[AT_ONCE];
+    UNROLL for (uint i = 0; i < AT_ONCE; ++i) {
+      const volatile global float* own = first + min(start + i, slices - 1) * (HEAD_SIZE + RUN);
+      const float2 softmax = *(const volatile global float2*)(own + HEAD_SIZE);
+      const volatile global float4* quads = (const volatile global float4*)own + 2 * chunk;
+      const Share loaded = {(Values)(quads[0], quads[1]), start + i < slices ? softmax.x : -INFINITY, softmax.y};
+      next[i] = loaded;
+    }
+    UNROLL for (uint i = 0; i < AT_ONCE; ++i) share = merged(share, next[i]);
+  }
+  return share;
+}
+
+#define FINISH_SLICE()                                                                                                       \
+  global int* counter = counters + quotient(get_group_id(0), by_slices);                                                     \
+  if (slices_here > 0 && take_number(counter, &arrivals) == slices_here - 1) {                                               \
+    *counter = 0;                                                                                                            \
+    for (uint i = get_local_id(0); i < min(shape.rows - work.first_row, (uint)TILE_ROWS) * CHUNKS; i += GROUP_SIZE) {        \
+      const uint number = work.first_row + i / CHUNKS;                                                                       \
+      const Share share = merged_slices(partial_of(partial, shape, work.cache, number, 0), slices_here, i % CHUNKS);         \
+      STORE_RESULT(work.cache, number, i % CHUNKS, share.sums, share.total);                                                 \
+    }                                                                                                                        \
+  }
+#else
+#define FINISH_SLICE()
+#endif
 
 // 2^lane_bits work-items share the slices of one chunk of a row.
 kernel __attribute__((reqd_work_group_size(MERGERS, 1, 1))) void attention_merge(const uint lane_bits, const Divisor by_rows,

@@ -21,13 +21,16 @@ inline int64_t rows_of(const Problem& p) { return p[kQueries] * (p[kHeads] / std
 
 const TensorRoutine& routine();
 const Solver& tiled_solver();
+const Solver& warpgroup_solver();
 /// One for each matrix instruction that has 16-bit factors.
 std::vector<const Solver*> staged_solvers();
 
 inline Family family() {
   // Imported results are of version 1, so those of a user's kernel of this name keep their own files.
   Family all{"attention", 2, &routine(), staged_solvers()};
-  all.solvers.push_back(&tiled_solver());
+  all.solvers.insert(all.solvers.end(), {&warpgroup_solver(), &tiled_solver()});
+  for (const Solver* staged : staged_solvers())
+    all.precedence.push_back({"warpgroup", staged->name(), Precedence::Among::searches});
   return all;
 }
 

@@ -59,7 +59,8 @@
     }                                                                                      \
   }
 
-kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void attention_staged(ATTENTION_ARGUMENTS) {
+kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void attention_staged(ATTENTION_ARGUMENTS HANDOFF_ARGUMENTS) {
+  DECLARE_HANDOFF
   // At the end it holds the sums.
   local stored memory[LOCAL_ELEMENTS] __attribute__((aligned(32)));
   local float scores[TILE_ROWS][TILE_KEYS + 1], shares[TILE_ROWS][SHARERS], row_factors[TILE_ROWS], row_totals[TILE_ROWS];
@@ -135,4 +136,5 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   FINISH_TILE(((const local Values*)memory), row_factors, row_totals)
+  FINISH_SLICE()
 }

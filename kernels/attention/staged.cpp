@@ -109,8 +109,7 @@ class StagedSolver final : public Solver {
  private:
   /// Null if the problem's types do not allow it.
   [[nodiscard]] const Instruction* unit_for(const Problem& p) const {
-    const bool has_short_factors = element_bytes(p.precision) == 2 && (p[kTypeQ] == kSameType || p[kMath] == kHalf);
-    return has_short_factors ? find_instruction(name_, p.precision) : nullptr;
+    return has_short_factors(p) ? find_instruction(name_, p.precision) : nullptr;
   }
 
   std::string_view name_;

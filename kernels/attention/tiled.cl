@@ -29,7 +29,8 @@ INLINE float add_product(float sum, Values query, Values key) {
 #define total_of(sum) (sum)
 #endif
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void attention_tiled(ATTENTION_ARGUMENTS) {
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void attention_tiled(ATTENTION_ARGUMENTS HANDOFF_ARGUMENTS) {
+  DECLARE_HANDOFF
   // At the end it holds the sums.
   SHARED Values tile[TILE_ROWS * CHUNKS];
   SHARED float weights[TEAMS][TILE_KEYS][ITEM_ROWS] __attribute__((aligned(16)));
@@ -122,4 +123,5 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void attention_ti
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   FINISH_TILE(tile, row_largest, row_totals)
+  FINISH_SLICE()
 }

@@ -4,6 +4,7 @@
 
 #include "core/traits.hpp"
 #include "kernels/common/divisor.hpp"
+#include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/common/streaming.hpp"
 #include "kernels/sources.hpp"
@@ -14,9 +15,15 @@ namespace {
 constexpr int64_t kMostGroupsToFill = 32, kMostMergers = 64;
 // A shorter slice costs more in the merge than it gains.
 constexpr int64_t kLeastSliceKeys = 128;
+// One work-item takes as long for these as a further launch does.
+constexpr int64_t kMostSlicesMergedHere = 36;
 constexpr int64_t kMostPartialBytes = int64_t{256} << 20U;
 
 }  // namespace
+
+bool has_short_factors(const Problem& p) {
+  return element_bytes(p.precision) == 2 && (p[kTypeQ] == kSameType || p[kMath] == kHalf);
+}
 
 bool has_aligned_heads(const Problem& p) { return routine().are_aligned(p, {kQ, kK, kV, kOut}, kChunk); }
 
@@ -41,19 +48,32 @@ std::optional<Schedule> schedule_rows(const Device& device, const Problem& p, Ro
                                     {"CAUSAL", p[kCausal]},
                                     {"RUN", kChunk},
                                     {"ALIGNED", has_aligned_heads(p)},
+                                    {"HANDOFF", device.has(kHandoff)},
                                     {"MERGERS", mergers}})
     kernel.macros.set(name, value);
-  ProgramSource program = routine().program(p, p.precision, kernel.macros, {sources::attention_common});
+  ProgramSource program = routine().program(p, p.precision, kernel.macros, {sources::common_slices});
+  if (device.has(kHandoff)) program.parts.push_back(sources::common_handoff);
+  program.parts.push_back(sources::attention_common);
   program.parts.insert(program.parts.end(), kernel.sources.begin(), kernel.sources.end());
+  if (kernel.registers != 0) program.options += register_limit_option(kernel.registers);
   std::vector<A> arguments =
       routine().with_tensors(p, {A::int32x4({rows, p[kKeys], p[kKeys] - p[kQueries] + 1, slice_keys}),
                                  divisor_argument(p[kHeads] / p[kKvHeads]), divisor_argument(p[kKvHeads]),
                                  divisor_argument(slices), divisor_argument(caches), A::alpha(), A::scratch()});
-  Schedule schedule{{{program, kernel.name, tiles * slices, kernel.group_size, arguments}}};
-  if (slices == 1) return schedule;
+  Schedule schedule{{{program, kernel.name, tiles * slices, kernel.group_size, arguments}},
+                    slices > 1 ? slices * slice_bytes : 0};
+  const int64_t passes = ceil_div(std::min(rows, kernel.tile_rows) * p[kHeadSize] / kChunk, kernel.group_size);
+  const bool merges_here =
+      slices > 1 && device.has(kHandoff) && tiles <= kCounters && passes * slices <= kMostSlicesMergedHere;
+  std::vector<A>& own = schedule.launches[0].arguments;
+  if (device.has(kHandoff)) own.insert(own.end(), {A::counters(), A::int32(merges_here ? slices : 0)});
+  if (kernel.scratch_bytes_per_group > 0) {
+    const int64_t offset = schedule.reserve_scratch(kernel.scratch_bytes_per_group * tiles * slices);
+    own.push_back(A::int64(offset));
+  }
+  if (slices > 1) schedule.launches[0].detail = formatted("the keys are cut into {} slices", slices);
+  if (slices == 1 || merges_here) return schedule;
 
-  schedule.launches[0].detail = formatted("the keys are cut into {} slices", slices);
-  schedule.scratch_bytes = slices * slice_bytes;
   const int lane_bits =
       std::countr_zero(std::bit_floor(static_cast<uint64_t>(std::clamp<int64_t>(slices / 4, 1, mergers))));
   arguments.insert(arguments.begin(), {A::int32(lane_bits), divisor_argument(rows)});

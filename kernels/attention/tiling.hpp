@@ -13,8 +13,14 @@ struct RowKernel {
   int64_t group_size, tile_rows, tile_keys;
   /// The keys are cut into slices until each compute unit has this many groups. 0 never cuts them.
   int64_t fill;
+  /// For each work-item; 0 leaves that to the compiler.
+  int64_t registers = 0;
+  /// If it has any, its last argument is where they begin.
+  int64_t scratch_bytes_per_group = 0;
 };
 
+/// Whether matrix units can take its types.
+bool has_short_factors(const Problem& p);
 /// Whether all heads begin at multiples of a chunk.
 bool has_aligned_heads(const Problem& p);
 std::optional<Schedule> schedule_rows(const Device& device, const Problem& p, RowKernel kernel);

@@ -19,6 +19,10 @@
   asm volatile(JOIN(ASYNC_OPCODE_, bytes) " [%0], [%1], " TEXT(bytes) ", %2;" ::"r"(LOCAL_ADDRESS(target)), \
                "l"(source), "r"((wanted) ? bytes : 0))
 
+// Copies the first `count` of 16 bytes, and fills up with zeros.
+#define ASYNC_COPY_SOME(target, source, count) \
+  asm volatile(ASYNC_OPCODE_16 " [%0], [%1], 16, %2;" ::"r"(LOCAL_ADDRESS(target)), "l"(source), "r"(count))
+
 // first + ld * bytes, as one instruction that the compiler cannot hoist: a hoisted offset for each
 // line would cost two registers that the sums need.
 INLINE const global stored* line_address(const global stored* first, int ld, int bytes) {

@@ -21,9 +21,11 @@ Probe basics_probe(std::initializer_list<std::string_view> features) {
                                               : has(kLocal96) ? 96
                                                               : 1},
                            {"PROBE_HANDOFF", has(kHandoff)},
+                           {"PROBE_INTEGER_DOT", has(kIntegerDot)},
                            {"PROBE_ASYNC_COPY", has(kAsyncCopy)}};
   ProgramSource program{{sources::common_types}, build_options(Precision::f32, macros)};
   if (has(kAsyncCopy)) program.parts.push_back(sources::common_async_copy);
+  if (has(kIntegerDot)) program.parts.push_back(sources::common_integer_dot);
   if (has(kHandoff)) program.parts.push_back(sources::common_handoff);
   program.parts.push_back(sources::common_probes);
   if (has(kRegisterLimit)) program.options += register_limit_option(128);
@@ -50,9 +52,9 @@ std::span<const Probe> probes() {
   static const std::vector<Probe> all = [] {
     using namespace sources;
     std::vector<Probe> list;
-    // The first spares the newest GPUs the other five, which each ask for one thing, so that lacking it costs no other.
-    list.push_back(basics_probe({kRegisterLimit, kHandoff, kAsyncCopy, kLocal96, kLocal224}));
-    for (const std::string_view feature : {kRegisterLimit, kHandoff, kAsyncCopy, kLocal96, kLocal224})
+    // The first spares the newest GPUs the others, which each ask for one thing, so that lacking it costs no other.
+    list.push_back(basics_probe({kRegisterLimit, kHandoff, kIntegerDot, kAsyncCopy, kLocal96, kLocal224}));
+    for (const std::string_view feature : {kRegisterLimit, kHandoff, kIntegerDot, kAsyncCopy, kLocal96, kLocal224})
       list.push_back(basics_probe({feature}));
     for (const Precision precision : {Precision::f16, Precision::bf16}) {
       const Settings macros = {{"PROBE_WARPGROUP", 1}, {"LOCAL_BYTES", kWarpgroupLocalBytes}};

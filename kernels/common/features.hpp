@@ -10,10 +10,14 @@ namespace hone::kernels {
 
 inline constexpr std::string_view kAsyncCopy = "async_copy";
 inline constexpr std::string_view kRegisterLimit = "register_limit";
+inline constexpr std::string_view kIntegerDot = "integer_dot";
 /// Work-groups can pass results to each other within a launch, as in handoff.cl.
 inline constexpr std::string_view kHandoff = "handoff";
 /// The local memory that comes with warp-group instructions.
 inline constexpr int64_t kWarpgroupLocalBytes = int64_t{226} * 1024;
+
+/// How many groups with so much of it fit a compute unit, which sets 1 KB aside for each.
+inline constexpr int64_t warpgroups_resident(int64_t local_bytes) { return int64_t{228} * 1024 / (local_bytes + 1024); }
 
 /// The feature of having matrix instructions for this precision.
 std::string_view matrix_feature(Precision precision);

@@ -102,6 +102,15 @@ INLINE uint from_lane(uint value, uint lane) {
   return value;
 }
 
+// A ring needs no producer if the warp that is last to be done with a stage refills it. One lane of each has `counts`,
+// and gets the number of those that left before it. The others get 0.
+INLINE uint leave(uint counter, uint warps, bool counts) {
+  uint earlier = 0;
+  asm volatile("{ .reg .pred p; setp.ne.b32 p, %3, 0; @p atom.shared.inc.u32 %0, [%1], %2; }"
+               : "+r"(earlier) : "r"(counter), "r"(warps - 1), "r"((uint)counts) : "memory");
+  return earlier;
+}
+
 // Describes a factor in consecutive boxes, by the half of a descriptor that varies. Across k, the next 64 elements are a
 // box away. The other half says that groups of 8 lines are swizzled, and 1024 bytes apart.
 INLINE uint factor_descriptor(uint address, bool along_k) { return (along_k ? 1 : BOX_BYTES / 16) << 16 | (address & 0x3ffff) >> 4; }
@@ -163,7 +172,19 @@ INLINE uint factor_descriptor(uint address, bool along_k) { return (along_k ? 1 
                  " {" JOIN(REGISTERS_, width) "}, %0, %1, p, 1, 1" ORIENTATIONS(left_along_k, right_along_k) "; }"     \
                  : "+l"(first), "+l"(second), "+r"(adds), JOIN(SUMS_FOR_, width)(sums));                               \
   }
+// The same with the left factor in a Block, which has to stay as it is until the product is awaited.
+#define WARPGROUP_MULTIPLY_BLOCK(sums, width, left, right, right_along_k)                                                    \
+  {                                                                                                                          \
+    ulong near = as_ulong((uint2)((left).word[0], (left).word[1])), far = as_ulong((uint2)((left).word[2], (left).word[3])); \
+    ulong second = WHOLE_DESCRIPTOR(right);                                                                                  \
+    asm volatile("{ .reg .b32 w<4>; mov.b64 {w0, w1}, %0; mov.b64 {w2, w3}, %1; wgmma.mma_async.sync.aligned.m64n"          \
+                 TEXT(width) PRODUCT_FORM " {" JOIN(REGISTERS_, width) "}, {w0, w1, w2, w3}, %2, 1, 1, 1, "                  \
+                 JOIN(ACROSS_, right_along_k) "; }" : "+l"(near), "+l"(far), "+l"(second), JOIN(SUMS_FOR_, width)(sums));    \
+  }
 #define WARPGROUP_BEGIN() asm volatile("wgmma.fence.sync.aligned;" ::: "memory")
 #define WARPGROUP_COMMIT() asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory")
 #define WARPGROUP_AWAIT_ALL_BUT(pending) asm volatile("wgmma.wait_group.sync.aligned " #pending ";" ::: "memory")
-#define WARPGROUP_AWAIT(sums, width) asm volatile("wgmma.wait_group.sync.aligned 0;" : JOIN(SUMS_FOR_, width)(sums)::"memory")
+// The sums are those that are then ready.
+#define WARPGROUP_AWAIT_SUMS(sums, width, pending) \
+  asm volatile("wgmma.wait_group.sync.aligned " #pending ";" : JOIN(SUMS_FOR_, width)(sums)::"memory")
+#define WARPGROUP_AWAIT(sums, width) WARPGROUP_AWAIT_SUMS(sums, width, 0)

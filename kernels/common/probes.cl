@@ -15,6 +15,9 @@ kernel void probe(global int* verdicts) {
 #if PROBE_HANDOFF
   DEVICE_FENCE();
 #endif
+#if PROBE_INTEGER_DOT
+  right &= add_dot(id, 0xfffe0003, 0xff020000 | id, true) == id - 504;
+#endif
 #if PROBE_ASYNC_COPY
   local int4* tile = (local int4*)cells;
   verdicts[id] = id + 7;

@@ -1,7 +1,11 @@
 // Quantized weights times a few columns, on any device. The time is that of reading the weights once.
 //
-// LANES work-items lie along k, and each takes two pieces from each of LINES lines at a time. It multiplies the bare
-// codes, and scales their sum. The lanes finally add their sums in local memory, in a fixed order.
+// LANES work-items lie along k, and each takes a pair of pieces from each of LINES lines at a time. It keeps its part of
+// the columns in registers for up to ROUNDS such sets of lines, as loading that takes longer than loading the weights.
+// The lanes finally add their sums in local memory, in a fixed order.
+//
+// With STAGES, the blocks of each round are copied to local memory ahead of time: through registers if there are two,
+// and else asynchronously.
 
 #if A_VIEWED
 #define WEIGHTS(for_a, for_b) for_a
@@ -9,102 +13,184 @@
 #define WEIGHTS(for_a, for_b) for_b
 #endif
 #define SLIM(for_a, for_b) WEIGHTS(for_b, for_a)
-#define TILE (GROUP_SIZE / LANES * LINES)
-#define TILE_M WEIGHTS(TILE, COLUMNS)
-#define TILE_N SLIM(TILE, COLUMNS)
-#define HAS_MINIMUM (ZERO_CODE == 0)
+#define ROUND_LINES (GROUP_SIZE / LANES * LINES)
+#define PAIR (2 * PIECE)
 
-INLINE Weights factors_at(const global stored* first, long step) {
-  WeightParts factors;
+// The tile's columns.
+typedef struct {
+  const global stored* first;
+  long k_step, column_step;
+  int count;
+} Columns;
+
+// Beyond the edge the last column repeats, and is not stored.
+INLINE Weights floats_at(Columns columns, int column, uint k) {
+  const global stored* first = columns.first + min(column, columns.count - 1) * columns.column_step + k * columns.k_step;
+  WeightParts floats;
 #if SLIM_VECTORS
   UNROLL for (int i = 0; i < PIECE; i += 16 / STORED_BYTES) {
     union {
       elements16 whole;
       stored part[16 / STORED_BYTES];
     } vector = {*(const global elements16*)(first + i)};
-    UNROLL for (int e = 0; e < 16 / STORED_BYTES; ++e) factors.part[i + e] = widen(vector.part[e]);
+    UNROLL for (int e = 0; e < 16 / STORED_BYTES; ++e) floats.part[i + e] = widen(vector.part[e]);
   }
 #else
-  UNROLL for (int i = 0; i < PIECE; ++i) factors.part[i] = widen(first[i * step]);
+  UNROLL for (int i = 0; i < PIECE; ++i) floats.part[i] = widen(first[i * columns.k_step]);
 #endif
-  return factors.whole;
+  return floats.whole;
 }
 
-INLINE float sum_of(float16 values) {
-  const float8 eight = values.lo + values.hi;
-  const float4 four = eight.lo + eight.hi;
-  return (four.x + four.z) + (four.y + four.w);
+// The first weight of a lane's pair, in the pass from `start` on. Lanes beyond the end repeat the first.
+INLINE uint pair_start(uint start, uint lane, uint end_k) {
+  const uint half_way = (start / PAIR + (start + lane * PAIR < end_k ? lane : 0)) * PIECE;
+  return half_way / APART * 2 * APART + half_way % APART;
 }
 
-// A CPU keeps a vector of sums, and adds that up once.
-#if GROUP_SIZE == 1
-typedef float16 Sum;
-#define products_of(levels, factors) ((levels) * (factors))
-#define as_sum(factors) (factors)
-#define total_of sum_of
+#if STAGES
+// Where a work-item's copies have come to.
+typedef struct {
+  uint k, row;
+} Cursor;
+
+// All lines but the last may be read to the end of a vector.
+INLINE SpanCopy copy_at(View view, Line line, bool is_last, uint k, uint end_k, uint sharer) {
+  const global uchar* span = block_at(view, line, k);
+  const long bytes = k < end_k ? (long)((end_k - k) / BLOCK_WEIGHTS) * BLOCK_BYTES : -32;
+  return span_copy(span, is_last ? bytes : bytes + (-skew_of(span + bytes) & 15), sharer);
+}
+
+INLINE Cursor advanced(Cursor cursor, uint tile) {
+  const bool wraps = cursor.row + ROUND_LINES >= tile;
+  const Cursor next = {cursor.k + (wraps ? SPAN : 0), cursor.row + ROUND_LINES - (wraps ? tile : 0)};
+  return next;
+}
+
+#if STAGES == 2
+#define BEGIN_COPY(stage) fetch_vectors(vectors, copy, sharer)
+#define END_COPY(stage) put_vectors(stages[stage][copied_row], vectors, copy, sharer)
 #else
-typedef float Sum;
-INLINE float products_of(Weights levels, Weights factors) {
-  const WeightParts left = {levels}, right = {factors};
-  float sum = 0;
-  UNROLL for (int i = 0; i < PIECE; ++i) sum = multiply_add(left.part[i], right.part[i], sum);
-  return sum;
-}
-#define as_sum sum_of
-#define total_of(sum) (sum)
+#define BEGIN_COPY(stage)                                                 \
+  if (copy.left > 0) start_copy(stages[stage][copied_row], copy, sharer); \
+  ASYNC_COMMIT()
+#define END_COPY(stage) ASYNC_WAIT(STAGES - 2)
+#endif
+#define BEGIN_NEXT_COPY(stage)                                                                 \
+  copy = copy_at(view, TILE_LINE(cursor.row), cursor.row + 1 >= lines_left, cursor.k, end_k, sharer); \
+  cursor = advanced(cursor, tile);                                                             \
+  BEGIN_COPY(stage)
 #endif
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decoding(GEMM_ARGUMENTS HANDOFF_ARGUMENTS) {
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decoding(GEMM_ARGUMENTS HANDOFF_ARGUMENTS, const int rounds) {
   DECLARE_HANDOFF
-  local float shares[LANES][COLUMNS * TILE + 1];
+  // For each line, column and lane.
+  local Sum shares[ROUNDS * ROUND_LINES * COLUMNS][LANES + 1];
 
-  const uint id = get_local_id(0), lane = id % LANES, my_row = id / LANES * LINES;
-  const WorkTile work = WORK_TILE(get_group_id(0), TILE_M, TILE_N);
-  const int rows = WEIGHTS(m - work.row, n - work.column), columns = SLIM(m - work.row, n - work.column);
+  const uint id = get_local_id(0), group = get_group_id(0), lane = id % LANES, my_row = id / LANES * LINES;
+  const int tile = (ROUNDS == 1 ? 1 : rounds) * ROUND_LINES, tile_m = WEIGHTS(tile, COLUMNS), tile_n = SLIM(tile, COLUMNS);
+  // The usual case needs no divisions, which would delay the first loads.
+  WorkTile work = {WEIGHTS(group * tile, 0), SLIM(group * tile, 0), 0, k, 0, -1};
+  if (SLIM(m, n) > COLUMNS || group >= whole_tiles || (ulong)group * tile >= WEIGHTS(m, n)) work = WORK_TILE(group, tile_m, tile_n);
+  const int lines_left = WEIGHTS(m - work.row, n - work.column), rows = min(lines_left, tile);
+  const uint end_k = work.first_k + work.depth;
   const View view = VIEW_OF(work);
-  const long slim_step = SLIM(A_ALONG_K, B_ALONG_K) ? 1 : SLIM(lda, ldb), slim_line = SLIM(A_ALONG_K, B_ALONG_K) ? SLIM(lda, ldb) : 1;
-  const global stored* slim = SLIM(a + ORIGIN(A, a, work.row), b + ORIGIN(B, b, work.column)) - work.first_k * slim_step;
+  const long k_step = SLIM(A_ALONG_K, B_ALONG_K) ? 1 : SLIM(lda, ldb);
+  const Columns columns = {SLIM(a + ORIGIN(A, a, work.row), b + ORIGIN(B, b, work.column)) - work.first_k * k_step, k_step,
+                           SLIM(A_ALONG_K, B_ALONG_K) ? SLIM(lda, ldb) : 1, SLIM(m - work.row, n - work.column)};
 
-  Line lines[LINES];
-  Sum sums[COLUMNS][LINES];
-  UNROLL for (int l = 0; l < LINES; ++l) {
-    lines[l] = TILE_LINE(my_row + l);
-    UNROLL for (int j = 0; j < COLUMNS; ++j) sums[j][l] = 0;
+#if STAGES
+  local uchar stages[STAGES][ROUND_LINES][SPAN_PITCH] __attribute__((aligned(16)));
+  const uint copied_row = id / SPAN_SHARERS, sharer = id % SPAN_SHARERS;
+  Cursor cursor = {work.first_k, copied_row};
+  SpanCopy copy;
+  uint4 vectors[MY_VECTORS];
+  uint stage = 0;
+  UNROLL for (int early = 0; early < STAGES - 1; ++early) {
+    BEGIN_NEXT_COPY(early);
   }
+#endif
+#if AHEAD
+  Weights coming[2 * COLUMNS];
+  UNROLL for (int i = 0; i < 2 * COLUMNS; ++i) {
+    coming[i] = 0;
+    if (work.depth > 0) coming[i] = floats_at(columns, i / 2, pair_start(work.first_k, lane, end_k) + i % 2 * APART);
+  }
+#endif
 #pragma unroll 1
-  for (uint pair = work.first_k / (2 * PIECE) + lane; pair < (uint)(work.first_k + work.depth) / (2 * PIECE); pair += LANES) {
-    const uint first = pair * PIECE / APART * 2 * APART + pair * PIECE % APART;
-    Piece pieces[2][LINES];
-    UNROLL for (int i = 0; i < 2 * LINES; ++i)
-      pieces[i % 2][i / 2] = piece_at(block_at(view, lines[i / 2], first), first % BLOCK_WEIGHTS, i % 2);
-    UNROLL for (int high = 0; high < 2; ++high) {
-      UNROLL for (int j = 0; j < COLUMNS; ++j) {
-        // Columns beyond the edge repeat the last one, and are not stored.
-        const Weights factors = factors_at(slim + min(j, columns - 1) * slim_line + (first + high * APART) * slim_step, slim_step);
-        UNROLL for (int l = 0; l < LINES; ++l) {
-          sums[j][l] += pieces[high][l].scale * products_of(levels_of(pieces[high][l].codes), factors);
-          if (HAS_MINIMUM) sums[j][l] -= pieces[high][l].minimum * as_sum(factors);
-        }
-      }
-    }
+  for (uint row = my_row; row < tile; row += ROUND_LINES) {
+    UNROLL for (int i = 0; i < LINES * COLUMNS; ++i) shares[row * COLUMNS + i][lane] = 0;
   }
 
-  UNROLL for (int j = 0; j < COLUMNS; ++j) {
-    UNROLL for (int l = 0; l < LINES; ++l) shares[lane][j * TILE + my_row + l] = total_of(sums[j][l]);
+#pragma unroll 1
+  for (uint start = work.first_k; start < end_k; start += LANES * PAIR) {
+    const uint first = pair_start(start, lane, end_k);
+    // A branch instead would part the decoding from the arithmetic, which takes many registers.
+    const float counted = start + lane * PAIR < end_k;
+    Factors kept[2 * COLUMNS];
+#if AHEAD
+    UNROLL for (int i = 0; i < 2 * COLUMNS; ++i) kept[i] = factors_of(coming[i]);
+    if (start + LANES * PAIR < end_k) {
+      UNROLL for (int i = 0; i < 2 * COLUMNS; ++i) coming[i] = floats_at(columns, i / 2, pair_start(start + LANES * PAIR, lane, end_k) + i % 2 * APART);
+    }
+#else
+    UNROLL for (int i = 0; i < (ROUNDS > 1 ? 2 * COLUMNS : 0); ++i) kept[i] = factors_of(floats_at(columns, i / 2, first + i % 2 * APART));
+#endif
+    uint round = 0;
+#pragma unroll 1
+    do {
+      const uint row = round * ROUND_LINES + my_row;
+#if STAGES
+      END_COPY(stage);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      BEGIN_NEXT_COPY(stage == 0 ? STAGES - 1 : stage - 1);
+#endif
+      Piece pieces[2][LINES];
+      UNROLL for (int l = 0; l < LINES; ++l) {
+        const Line line = TILE_LINE(row + l);
+#if STAGES
+        const Bytes block = stages[stage][my_row + l] + skew_of(block_at(view, line, start)) + (first - start) / BLOCK_WEIGHTS * BLOCK_BYTES;
+#else
+        const Bytes block = block_at(view, line, first);
+#endif
+        UNROLL for (int high = 0; high < 2; ++high) pieces[high][l] = piece_at(block, first % BLOCK_WEIGHTS, high);
+      }
+      UNROLL for (int j = 0; j < COLUMNS; ++j) {
+        Sum sums[LINES];
+        UNROLL for (int high = 0; high < 2; ++high) {
+          const Factors factors = ROUNDS > 1 ? kept[2 * j + high] : factors_of(floats_at(columns, j, first + high * APART));
+          UNROLL for (int l = 0; l < LINES; ++l) sums[l] = add_piece(high ? sums[l] : -0.0f, pieces[high][l], factors);
+        }
+        UNROLL for (int l = 0; l < LINES; ++l) shares[(row + l) * COLUMNS + j][lane] += counted * sums[l];
+      }
+#if STAGES
+      stage = stage == STAGES - 1 ? 0 : stage + 1;
+#endif
+    } while (ROUNDS > 1 && ++round < rounds);
   }
+
   barrier(CLK_LOCAL_MEM_FENCE);
+  // Many lanes are first cut down to a few.
+  enum { PARTS = LANES > 16 ? 8 : LANES };
+  if (PARTS < LANES) {
+    for (int index = id; index < rows * COLUMNS * PARTS; index += GROUP_SIZE) {
+      local Sum* own = shares[index / PARTS] + index % PARTS;
+      Sum sum = 0;
+      UNROLL for (int share = 0; share < LANES; share += PARTS) sum += own[share];
+      *own = sum;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
   DECLARE_EPILOGUE(work)
-  for (int index = id; index < COLUMNS * TILE; index += GROUP_SIZE) {
-    const int i = index % TILE, j = index / TILE;
-    if (i >= rows || j >= columns) continue;
+  for (int index = id; index < rows * COLUMNS; index += GROUP_SIZE) {
+    const int i = index / COLUMNS, j = index % COLUMNS;
+    if (j >= columns.count) continue;
     float sum = 0;
-#pragma unroll 16
-    for (int share = 0; share < LANES; ++share) sum += shares[share][index];
+    UNROLL for (int share = 0; share < PARTS; ++share) sum += total_of(shares[index][share]);
     if (work.slot >= 0) {
-      SLOT(TILE_M, TILE_N)[SLIM(i, j) * slot_pitch(m, TILE_M) + WEIGHTS(i, j)] = sum;
+      SLOT(tile_m, tile_n)[SLIM(i, j) * slot_pitch(m, tile_m) + WEIGHTS(i, j)] = sum;
     } else {
       store_element(at(epilogue, WEIGHTS(i, j), SLIM(i, j)), sum);
     }
   }
-  FINISH_SLICE(TILE_M, TILE_N)
+  FINISH_SLICE(tile_m, tile_n)
 }

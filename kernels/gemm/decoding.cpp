@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "core/traits.hpp"
+#include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/common/streaming.hpp"
 #include "kernels/gemm/family.hpp"
@@ -12,14 +13,17 @@ namespace hone::kernels::gemm {
 namespace {
 
 struct Decoding {
-  int64_t group_size, lanes, lines, columns, fill;
+  int64_t group_size, lanes, lines, rounds, stages, columns, integers, fill;
 
   static constexpr bool kTakesViews = true, kUsesMatrixUnits = false;
-  static constexpr std::array<Named<Decoding>, 5> names() {
+  static constexpr std::array<Named<Decoding>, 8> names() {
     return {{{"GROUP_SIZE", &Decoding::group_size},
              {"LANES", &Decoding::lanes},
              {"LINES", &Decoding::lines},
+             {"ROUNDS", &Decoding::rounds},
+             {"STAGES", &Decoding::stages},
              {"COLUMNS", &Decoding::columns},
+             {"INTEGERS", &Decoding::integers},
              {"FILL", &Decoding::fill}}};
   }
 
@@ -28,74 +32,136 @@ struct Decoding {
   }
 
   static std::vector<Choices<Decoding>> choices(const Device& device, const Product& p) {
-    return {{&Decoding::group_size, group_size_parameter(device).values},
-            {&Decoding::lanes,
-             usual_group_size(device) < 4 ? std::vector<int64_t>{1} : std::vector<int64_t>{4, 8, 16, 32, 64, 128}},
+    using Values = std::vector<int64_t>;
+    const bool is_single = usual_group_size(device) < 4;
+    const int64_t most_stages = device.has(kAsyncCopy) ? 4 : Traits(device).fast_local_memory ? 2 : 0;
+    return {{&Decoding::group_size, usual_group_size(device) < 64 ? Values{usual_group_size(device)}
+                                                                  : up_to(device.max_group_size, {64, 128, 256})},
+            {&Decoding::lanes, is_single ? Values{1} : Values{8, 16, 32, 64, 128, 256}},
             {&Decoding::lines, {1, 2, 4, 8}},
+            {&Decoding::rounds, is_single ? Values{1} : Values{1, 4, 8, 16}},
+            {&Decoding::stages, up_to(most_stages, {0, 2, 3, 4})},
             {&Decoding::columns, up_to(2 * tokens(p) - 1, {1, 2, 4, 8})},
-            {&Decoding::fill, fill_values(device, p)}};
+            {&Decoding::integers, up_to(device.has(kIntegerDot) ? 1 : 0, {0, 1})},
+            {&Decoding::fill, is_single ? Values{1, 2} : Values{1, 2, 3, 4, 6, 8}}};
   }
 
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Product& p) const {
-    if (!applies(device, p) || !valid(device)) return std::nullopt;
+    if (!applies(device, p) || !valid(device, p)) return std::nullopt;
     const Factor& slim = p.a.viewed ? p.b : p.a;
     const double share = p.view->bytes_per_line / static_cast<double>(std::max<int64_t>(p.k, 1) * p.stored_bytes());
-    return schedule_tiles(
-        device, p,
-        {.name = "gemm_decoding",
-         .sources = {sources::gemm_last_slice, sources::gemm_decoding},
-         .macros = macros_of(
-             *this, {{"PIECE", kPiece}, {"SLIM_VECTORS", slim.along_k && slim.starts_aligned(16 / p.stored_bytes())}}),
-         .group_size = group_size,
-         .work = {.m = p.a.viewed ? tile() : columns,
-                  .n = p.a.viewed ? columns : tile(),
-                  .depth = 2 * kPiece * lanes,
-                  .arithmetic = device.is_cpu() ? &Machine::streamed_vectors : &Machine::fma_on_few_columns,
-                  .loads = device.is_cpu() ? &Machine::streaming : &Machine::thin_vectors,
-                  .item_m = lines,
-                  .item_n = columns,
-                  .scale = device.is_cpu() ? static_cast<double>(vector_width(device, p.precision)) : 1,
-                  .overfetch = {p.a.viewed ? share : 1, p.a.viewed ? 1 : share},
-                  .counters = 1},
-         .fill = fill});
+    const int64_t used_rounds = rounds_for(device, p);
+    const int64_t tile = used_rounds * round_lines();
+    TileKernel kernel = {
+        .name = "gemm_decoding",
+        .sources = {sources::quantized_dot, sources::gemm_last_slice, sources::gemm_decoding},
+        .macros = macros_of(*this, {{"PIECE", kPiece},
+                                    {"LIMBS", limbs(p)},
+                                    {"SLIM_VECTORS", slim.along_k && slim.starts_aligned(16 / p.stored_bytes())}}),
+        .group_size = group_size,
+        .work = {.m = p.a.viewed ? tile : columns,
+                 .n = p.a.viewed ? columns : tile,
+                 .depth = span(),
+                 .arithmetic = device.is_cpu() ? &Machine::streamed_vectors : &Machine::fma_on_few_columns,
+                 .loads = device.is_cpu() ? &Machine::streaming : &Machine::thin_vectors,
+                 .item_m = lines * used_rounds,
+                 .item_n = columns,
+                 .scale = device.is_cpu() ? static_cast<double>(vector_width(device, p.precision)) : 1,
+                 .overfetch = {p.a.viewed ? share : 1, p.a.viewed ? 1 : share},
+                 .counters = 1},
+        // With several rounds there are groups enough.
+        .fill = used_rounds > 1 ? 0 : fill,
+        // Left to itself, the compiler takes the registers that the local memory would leave on a smaller GPU.
+        .registers = stages > 0 && columns == 1 && device.has(kRegisterLimit) ? 128 : 0,
+        .arguments = {Argument::int32(used_rounds)}};
+    if (integers != 0) kernel.support.push_back(sources::common_integer_dot);
+    if (stages > 2) kernel.support.push_back(sources::common_async_copy);
+    if (stages > 0) {
+      kernel.sources.insert(kernel.sources.begin(), sources::quantized_spans);
+      kernel.macros.set("SPAN", span());
+      kernel.macros.set("SPAN_SHARERS", lanes / lines);
+      kernel.macros.set("SPAN_PITCH", p.format()->span_pitch(span()));
+    }
+    return schedule_tiles(device, p, std::move(kernel));
   }
 
   [[nodiscard]] bool promising(const Device& device, const Product& p) const {
-    return valid(device) && columns < 2 * tokens(p) && 2 * columns >= tokens(p) && columns * lines <= 16 &&
-           kPiece * lanes < p.k;
+    if (!valid(device, p) || columns >= 2 * tokens(p) || 2 * columns < tokens(p) || columns * lines > 16) return false;
+    if (device.is_cpu()) return true;
+    const int64_t kept_registers = rounds > 1 ? columns * kPiece * (limbs(p) == 1 ? 1 : 2) : 0;
+    return kPiece * lanes < p.k && 8 * span() >= std::min<int64_t>(p.k, 4096) && lines * rounds <= 64 &&
+           kept_registers <= Traits(device).registers / 2 + 1 && (rounds > 1 || (stages == 0 && integers == 0));
   }
 
   static std::vector<Decoding> guesses(const Device& device, const Product& p) {
     if (!applies(device, p) || tokens(p) > kMostColumns) return {};
     const auto side = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(tokens(p))));
     const int64_t items = std::min<int64_t>(usual_group_size(device), 128);
+    const bool has_registers = !device.is_cpu() && Traits(device).registers > 128;
     // With several columns, each line keeps a piece as floats.
-    const int64_t in_flight = (side == 1 ? 4 : 2) / (!device.is_cpu() && Traits(device).registers > 128 ? 1 : 2);
-    return {
-        {.group_size = items, .lanes = std::min<int64_t>(items, 16), .lines = in_flight, .columns = side, .fill = 4}};
+    const int64_t in_flight = (side == 1 ? 4 : 2) / (has_registers ? 1 : 2);
+    const Decoding plain = {.group_size = items,
+                            .lanes = std::min<int64_t>(items, 16),
+                            .lines = in_flight,
+                            .rounds = 1,
+                            .stages = 0,
+                            .columns = side,
+                            .integers = 0,
+                            .fill = 4};
+    Decoding keeping = plain;
+    keeping.lanes = std::min<int64_t>(items, p.k > 2048 ? 64 : 32);
+    keeping.group_size = std::min<int64_t>(items, 64);
+    keeping.rounds = side == 1 ? 8 : 4;
+    keeping.stages = device.has(kAsyncCopy) ? 3 : 0;
+    keeping.integers = device.has(kIntegerDot) ? 1 : 0;
+    return {has_registers && keeping.promising(device, p) ? keeping : plain};
   }
 
   static std::vector<Decoding> suggestions(const Device& device, const Product& p) {
     std::vector<Decoding> all;
-    for (Decoding other : guesses(device, p)) {
-      for (const int64_t along : {8, 32}) {
-        other.lanes = along;
-        all.push_back(other);
+    for (const Decoding& guess : guesses(device, p)) {
+      for (const int64_t along : {16, 32, 128}) {
+        for (const int64_t copies : {guess.stages, int64_t{2}}) {
+          Decoding& other = all.emplace_back(guess);
+          other.lanes = along;
+          other.group_size = std::max(guess.group_size, along);
+          other.stages = copies;
+        }
       }
     }
     return promising_among(all, device, p);
   }
 
  private:
-  static constexpr int64_t kMostColumns = 8, kPiece = 16;
+  static constexpr int64_t kMostColumns = 8, kPiece = 16, kMostRounds = 32;
 
   static int64_t tokens(const Product& p) { return p.a.viewed ? p.n : p.m; }
 
-  [[nodiscard]] int64_t tile() const { return group_size / lanes * lines; }
-  [[nodiscard]] bool valid(const Device& device) const {
+  /// Two limbs hold more than a float does.
+  [[nodiscard]] int64_t limbs(const Product& p) const { return integers * (p.may_round ? 1 : 2); }
+  /// What the lanes take of a line at a time.
+  [[nodiscard]] int64_t span() const { return 2 * kPiece * lanes; }
+  [[nodiscard]] int64_t round_lines() const { return group_size / lanes * lines; }
+
+  /// As few as leave whole waves of `fill` groups on each compute unit.
+  [[nodiscard]] int64_t rounds_for(const Device& device, const Product& p) const {
+    const int64_t all = ceil_div(p.a.viewed ? p.m : p.n, round_lines()) * ceil_div(tokens(p), columns) * p.batch;
+    const int64_t wave = std::clamp<int64_t>(fill, 1, kMaxFill) * Traits(device).compute_units;
+    const int64_t waves = std::max<int64_t>(ceil_div(all, wave * rounds), 1);
+    return std::max<int64_t>(ceil_div(all, wave * waves), 1);
+  }
+
+  [[nodiscard]] int64_t local_bytes(const Product& p) const {
+    const int64_t shares = (group_size == 1 ? 64 : 4) * (lanes + 1) * columns * rounds;
+    return round_lines() * (shares + stages * p.format()->span_pitch(span())) + 128;
+  }
+
+  [[nodiscard]] bool valid(const Device& device, const Product& p) const {
     return group_size_suits(device, group_size) && power_of_two_up_to(lanes, group_size) &&
-           power_of_two_up_to(lines, 8) && within(columns, 1, kMostColumns) &&
-           4 * lanes * (columns * tile() + 1) + 32 <= device.local_bytes;
+           power_of_two_up_to(lines, 8) && within(columns, 1, kMostColumns) && within(rounds, 1, kMostRounds) &&
+           within(integers, 0, device.has(kIntegerDot) ? 1 : 0) && within(stages, 0, device.has(kAsyncCopy) ? 8 : 2) &&
+           (stages == 0 || (stages >= 2 && lanes >= lines && span() % p.format()->weights == 0)) &&
+           local_bytes(p) <= usable_local_bytes(device);
   }
 };
 

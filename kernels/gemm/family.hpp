@@ -11,6 +11,7 @@ const Kernel& unpacked_kernel();
 const Kernel& thin_kernel();
 const Kernel& decoding_kernel();
 const Kernel& warpgroup_kernel();
+const Kernel& warpgroup_decoding_kernel();
 const Kernel& parts_kernel();
 const Kernel& matrix_kernel();
 const Kernel& direct_kernel();
@@ -20,8 +21,9 @@ std::vector<const Kernel*> staged_kernels();
 
 inline std::vector<const Kernel*> kernels() {
   std::vector<const Kernel*> all = staged_kernels();
-  all.insert(all.end(), {&blocked_kernel(), &unpacked_kernel(), &thin_kernel(), &decoding_kernel(), &warpgroup_kernel(),
-                         &parts_kernel(), &matrix_kernel(), &direct_kernel(), &tiled_kernel()});
+  all.insert(all.end(),
+             {&blocked_kernel(), &unpacked_kernel(), &thin_kernel(), &decoding_kernel(), &warpgroup_kernel(),
+              &warpgroup_decoding_kernel(), &parts_kernel(), &matrix_kernel(), &direct_kernel(), &tiled_kernel()});
   return all;
 }
 

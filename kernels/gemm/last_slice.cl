@@ -2,8 +2,6 @@
 // No group waits for another. With `slices_here` = 0, reduce.cl does it instead.
 
 #if HANDOFF
-#define HANDOFF_ARGUMENTS , global int *counters, const int slices_here
-#define DECLARE_HANDOFF local int arrivals;
 #define FINISH_SLICE(tile_m, tile_n)                                                                                          \
   if (work.slot >= 0 && slices_here > 0 && take_number(counters + work.slot % split_tiles, &arrivals) == slices_here - 1) { \
     counters[work.slot % split_tiles] = 0;                                                                                   \
@@ -55,7 +53,5 @@ INLINE void add_slots(const volatile global Quad* slots, int quads, int slice_st
   }
 }
 #else
-#define HANDOFF_ARGUMENTS
-#define DECLARE_HANDOFF
 #define FINISH_SLICE(tile_m, tile_n)
 #endif

@@ -36,6 +36,7 @@ constexpr Machine kH100 = {.launch_cycles = 3000,
                            .staged_16_bits = {.peak = 1000, .per_operand = 16},
                            .staged_wider = {.peak = 128, .per_operand = 16},
                            .wgmma = {.peak = 2400},
+                           .wgmma_decoding = {.peak = 2400, .per_step = 48},
                            .packed_vectors = {.peak = 2},
                            .streamed_vectors = {.peak = 1},
                            .async_transposing = {.bytes = 52},
@@ -49,6 +50,7 @@ constexpr Machine kH100 = {.launch_cycles = 3000,
                            .gathered_shorts = {.bytes = 12, .pass_cycles = 1000, .pace = 0.5},
                            // The setup makes the tensor maps.
                            .tma = {.bytes = 54, .pass_cycles = 240, .start_cycles = 1200, .setup_cycles = 2200},
+                           .tma_for_each_tile = {.bytes = 54, .pass_cycles = 600, .start_cycles = 3400},
                            .packing = {.bytes = 6},
                            .streaming = {.bytes = 12, .pass_cycles = 0}};
 
@@ -75,8 +77,9 @@ Machine measured(const Speeds& speeds, double units, Precision precision) {
   // Partial sums and copies outgrow a small cache.
   m.streamed_bytes *= std::sqrt(of_unit(&Speeds::memory_gbps) * of_unit(&Speeds::cache_gbps));
   for (double* wait : {&m.handoff_cycles, &m.round_cycles}) *wait *= ratio(&Speeds::latency_ns);
-  for (LoadCost* loads : {&m.async_transposing, &m.through_registers, &m.staged_panels, &m.from_global, &m.thin_vectors,
-                          &m.thin_elements, &m.async_chunks, &m.async_elements, &m.gathered_shorts, &m.tma}) {
+  for (LoadCost* loads :
+       {&m.async_transposing, &m.through_registers, &m.staged_panels, &m.from_global, &m.thin_vectors, &m.thin_elements,
+        &m.async_chunks, &m.async_elements, &m.gathered_shorts, &m.tma, &m.tma_for_each_tile}) {
     loads->bytes *= of_unit(&Speeds::cache_gbps);
     for (double* wait : {&loads->pass_cycles, &loads->start_cycles, &loads->setup_cycles})
       *wait *= ratio(&Speeds::latency_ns);
@@ -85,7 +88,7 @@ Machine measured(const Speeds& speeds, double units, Precision precision) {
   for (ArithmeticCost* cost :
        {&m.fma_from_local, &m.fma_from_global, &m.fma_on_few_columns, &m.mma_64_bits, &m.staged_wider})
     cost->peak *= plain;
-  for (ArithmeticCost* cost : {&m.mma_16_bits, &m.staged_16_bits, &m.wgmma})
+  for (ArithmeticCost* cost : {&m.mma_16_bits, &m.staged_16_bits, &m.wgmma, &m.wgmma_decoding})
     cost->peak *= of_unit(&Speeds::matrix_gflops);
   return m;
 }

@@ -38,11 +38,13 @@ struct Machine {
   ArithmeticCost fma_from_local, fma_from_global, fma_on_few_columns;
   /// By NVIDIA's instructions with ldmatrix, by any vendor's on plain loads, and by Hopper's.
   ArithmeticCost mma_16_bits, mma_64_bits, staged_16_bits, staged_wider, wgmma;
+  /// With a left factor that is decoded on the way.
+  ArithmeticCost wgmma_decoding;
   /// For each lane of a CPU's vectors.
   ArithmeticCost packed_vectors, streamed_vectors;
 
   LoadCost async_transposing, through_registers, staged_panels, from_global, thin_vectors, thin_elements;
-  LoadCost async_chunks, async_elements, gathered_shorts, tma, packing, streaming;
+  LoadCost async_chunks, async_elements, gathered_shorts, tma, tma_for_each_tile, packing, streaming;
   double compute_units = 1;
 
   /// What a further launch costs that moves this many bytes.

@@ -66,7 +66,8 @@ Product product_of(const Problem& p) {
                                : std::nullopt},
           .math = p[kMath] == kHalf ? kPlain : Math{p[kMath]},
           .shortcut = Shortcut{p[kShortcut]},
-          .view = blocks_view(p)};
+          .view = blocks_view(p),
+          .may_round = p[kMath] == kHalf};
 }
 
 Product rounded_product_of(const Problem& p) {

@@ -66,6 +66,8 @@ struct Product {
   /// For the one factor that is `viewed`.
   std::optional<View> view = {};
   std::optional<Preparation> preparation = {};
+  /// Whether an f32 factor may be rounded to 16 bits.
+  bool may_round = false;
 
   [[nodiscard]] int64_t stored_bytes() const { return static_cast<int64_t>(element_bytes(precision)); }
   [[nodiscard]] int64_t sum_bytes() const { return static_cast<int64_t>(element_bytes(sum_precision(precision))); }

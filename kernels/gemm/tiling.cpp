@@ -65,6 +65,7 @@ ProgramSource main_program(const Product& p, const TileKernel& kernel) {
   if (kernel.registers != 0) program.options += register_limit_option(kernel.registers);
   std::vector<Source>& parts = program.parts;
   if (kernel.work.counters > 0) parts.push_back(common_handoff);
+  parts.push_back(common_slices);
   parts.insert(parts.end(), kernel.support.begin(), kernel.support.end());
   parts.push_back(gemm_view);
   if (p.view) parts.insert(parts.end(), p.view->sources.begin(), p.view->sources.end());

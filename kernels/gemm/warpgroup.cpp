@@ -23,7 +23,7 @@ struct Warpgroup {
              {"FILL", &Warpgroup::fill}}};
   }
 
-  // A tensor map has one batch dimension. A producer that decodes weights has yet to be checked on such a GPU.
+  // A tensor map has one batch dimension. Quantized weights have a kernel of their own.
   static bool applies(const Device& device, const Product& p) {
     return device.has(warpgroup_feature(p.precision)) && !p.c.nesting && p.format() == nullptr;
   }
@@ -75,8 +75,6 @@ struct Warpgroup {
   static constexpr int64_t kMapBytesPerGroup = 384;
   // Room to align the stages, and the mbarriers.
   static constexpr int64_t kOtherLocalBytes = 1024 + 256, kMostStages = 12;
-  // Of a compute unit, which sets 1 KB aside for each group.
-  static constexpr int64_t kUnitLocalBytes = int64_t{228} * 1024;
   // With more under way, groups that share a panel drift apart, and the cache no longer answers them together.
   static constexpr int64_t kBytesUnderWay = int64_t{140} * 1024;
   // A smaller product does not win back the time for making the tensor maps.
@@ -193,7 +191,7 @@ struct Warpgroup {
   [[nodiscard]] int64_t resident(const Product& p) const {
     const int64_t with_one_producer = consumers == 1 ? (tile_m <= 128 ? 3 : 2) : tile_m == 64 ? 2 : 1;
     const int64_t with_four = tile_m * consumers <= 128 ? 2 : 1;
-    return std::min(kUnitLocalBytes / (local_bytes() + 1024), p.view ? with_four : with_one_producer);
+    return std::min(warpgroups_resident(local_bytes()), p.view ? with_four : with_one_producer);
   }
   /// What lets so many groups fit: each quarter of a unit has 512 registers for each lane, and hands out 8 at a time.
   [[nodiscard]] int64_t registers(const Product& p) const {

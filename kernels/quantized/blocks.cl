@@ -23,6 +23,11 @@ typedef union {
   float part[PIECE];
 } WeightParts;
 
+typedef union {
+  Codes whole;
+  uint word[PIECE / 4];
+} CodeWords;
+
 INLINE Line line_at(View view, uint line) { return line * (view.ld / BLOCK_WEIGHTS); }
 
 INLINE Step step_at(View view, uint k, bool exists) {
@@ -38,30 +43,26 @@ INLINE const global uchar* block_at(View view, Line line, uint k) {
 INLINE Weights levels_of(Codes codes) {
 #ifdef __NV_CL_C_VERSION
   // Conversions are slow there. A byte among the bits of a power of two adds itself to that.
-  union {
-    Codes whole;
-    uint word[PIECE / 4];
-  } bytes = {codes};
+  const CodeWords bytes = {codes};
   WeightParts levels;
-  UNROLL for (int i = 0; i < PIECE; i += 2) {
-    const uint pair = bytes.word[i / 4] >> 8 * (i % 4);
-    levels.part[i] = as_float((pair & 0xff) | 0x4b000000) - (0x1p23f + ZERO_CODE);
-    levels.part[i + 1] = as_float((pair & 0xff00) | 0x47000000) - (0x1p15f + ZERO_CODE);
-  }
+  UNROLL for (int i = 0; i < PIECE; ++i)
+    levels.part[i] = as_float(chosen_bytes(bytes.word[i / 4], as_uint(0x1p23f), 0x7440 + i % 4)) - (0x1p23f + ZERO_CODE);
   return levels.whole;
 #else
   return JOIN(convert_float, PIECE)(JOIN(as_uchar, PIECE)(codes)) - ZERO_CODE;
 #endif
 }
 
+INLINE Weights weights_of(Piece piece) { return piece.scale * levels_of(piece.codes) - piece.minimum; }
+
+#if !SPAN
 // The piece that has weight k.
 INLINE Piece piece_around(View view, Line line, uint k) {
   return piece_at(block_at(view, line, k), k % BLOCK_WEIGHTS & ~(APART | (PIECE - 1)), k / APART % 2);
 }
+#endif
 
-INLINE Weights weights_of(Piece piece) { return piece.scale * levels_of(piece.codes) - piece.minimum; }
-
-#if PIECE < 16
+#if PIECE < 16 && !SPAN
 INLINE ViewVector load_vector(View view, Line line, Step step) {
   enum { COUNT = VIEW_BYTES / STORED_BYTES };
   if (!step.exists) return 0;

@@ -28,6 +28,11 @@ struct Format {
 
   /// Of a whole number of blocks.
   [[nodiscard]] int64_t words(int64_t count) const { return count / weights * (bytes / 2); }
+  /// The local memory for a span of so many weights, as spans.cl copies it. An odd number of vectors puts neighbouring
+  /// lines in different banks.
+  [[nodiscard]] int64_t span_pitch(int64_t count) const {
+    return 16 * (ceil_div(2 * words(count) + 16 - alignment, 16) | 1);
+  }
   /// Appends the weights of the block that begins at this word of an operand.
   void decode(const InputReader& input, size_t operand, int64_t first, std::vector<Weight>& decoded) const;
   /// Test data for a word: any bits for codes, and scales that keep the weights below 1.

@@ -2,12 +2,23 @@
 //
 // A decoder's file follows this one. It reads a piece, which is PIECE consecutive weights of one block, and defines:
 //
+//   CODE_BITS   the width of a code
 //   ZERO_CODE   a weight is scale (code - ZERO_CODE) - minimum
 //   APART       weights this far apart have their codes in the two halves of a byte
-//   Piece piece_at(const global uchar* block, uint place, uint high)
+//   Piece piece_at(Bytes block, uint place, uint high)
 //               the piece from weight place + high APART on, where place / APART is even
 //
 // A kernel that asks for both values of `high` loads their bytes once.
+//
+// With SPAN, the blocks have been copied to local memory by spans.cl. With IN_FRAGMENTS, a piece is a lane's share of a
+// line in NVIDIA's matrix instructions: the weights 0, 1, 8 and 9 from its place on.
+
+#if SPAN
+#define BLOCK_SPACE local
+#else
+#define BLOCK_SPACE global
+#endif
+typedef const BLOCK_SPACE uchar* Bytes;
 
 #ifndef PIECE
 #ifdef WIDTH
@@ -40,30 +51,57 @@ typedef struct {
   float scale, minimum;
 } Piece;
 
-INLINE float scale_at(const global uchar* source) { return widen_f16(*(const global ushort*)source); }
+#ifdef __NV_CL_C_VERSION
+// Each digit of `choice` names one of the eight bytes.
+INLINE uint chosen_bytes(uint low, uint high, uint choice) {
+  uint word;
+  asm("prmt.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(low), "r"(high), "r"(choice));
+  return word;
+}
+#endif
 
-INLINE Codes bytes_at(const global uchar* source) {
-#if BLOCK_ALIGNMENT == 16
-  return *(const global Codes*)source;
+INLINE ushort short_at(Bytes source) { return *(const BLOCK_SPACE ushort*)source; }
+INLINE float scale_at(Bytes source) { return widen_f16(short_at(source)); }
+
+// The bits that belong to a piece's weights, of a word that has one for each, as 0 or 16 in each byte.
+INLINE Codes fifth_bits(uint bits) {
+#if IN_FRAGMENTS
+  bits = (bits & 3) | (bits >> 6 & 12);
+#endif
+  return ((Codes)(bits) >> FIRST_WEIGHTS_OF_WORDS & 15) * 0x02040810 & IN_EACH_BYTE(16);
+}
+
+INLINE Codes bytes_at(Bytes source) {
+#if IN_FRAGMENTS
+  return chosen_bytes(short_at(source), short_at(source + 8), 0x5410);
+#elif BLOCK_ALIGNMENT == 16
+  return *(const BLOCK_SPACE Codes*)source;
 #elif PIECE == 16 && GROUP_SIZE > 1
   // A GPU has no unaligned loads, and this takes five for eight. The last is short, as the buffer may end there.
   const uint skew = (uint)(size_t)source & 2;
-  const global uint* words = (const global uint*)(source - skew);
+  const BLOCK_SPACE uint* words = (const BLOCK_SPACE uint*)(source - skew);
   const uint4 own = (uint4)(words[0], words[1], words[2], words[3]);
-  const uint4 next = (uint4)(own.yzw, (uint)((const global ushort*)source)[7]);
-  return convert_uint4(upsample(next, own) >> (ulong)(8 * skew));
+  const uint4 next = (uint4)(own.yzw, (uint)short_at(source + 14));
+#ifdef __NV_CL_C_VERSION
+  const uint choice = 0x3210 + 0x1111 * skew;
+  return (uint4)(chosen_bytes(own.x, next.x, choice), chosen_bytes(own.y, next.y, choice), chosen_bytes(own.z, next.z, choice),
+                 chosen_bytes(own.w, next.w, choice));
 #else
-  return LOAD_SHORTS((const global ushort*)source);
+  return convert_uint4(upsample(next, own) >> (ulong)(8 * skew));
+#endif
+#else
+  return LOAD_SHORTS((const BLOCK_SPACE ushort*)source);
 #endif
 }
 
-INLINE Codes nibbles_at(const global uchar* source, uint high) { return bytes_at(source) >> 4 * high & IN_EACH_BYTE(15); }
+INLINE Codes nibbles_at(Bytes source, uint high) { return bytes_at(source) >> 4 * high & IN_EACH_BYTE(15); }
 
 // The first 16 bytes of Q4_K and Q5_K hold two scales, and six-bit factors of them for each group of 32 weights.
-INLINE Piece with_group_scales(Codes codes, const global uchar* block, uint group) {
-  const uint4 head = *(const global uint4*)block;
-  const uint4 bytes = head >> 8 * (group % 4);
-  const uint2 factors = group < 4 ? bytes.yz & 63 : ((uint2)(bytes.w, bytes.w >> 4) & 15) | (bytes.yz >> 2 & 48);
-  const Piece piece = {codes, widen_f16(head.x) * factors.x, widen_f16(head.x >> 16) * factors.y};
+INLINE Piece with_group_scales(Codes codes, Bytes block, uint group) {
+  const uint4 head = *(const BLOCK_SPACE uint4*)block;
+  const uint2 four = group < 4 ? head.yz & IN_EACH_BYTE(63)
+                               : ((uint2)(head.w, head.w >> 4) & IN_EACH_BYTE(15)) | (head.yz >> 2 & IN_EACH_BYTE(48));
+  const uint2 factors = four >> 8 * (group % 4);
+  const Piece piece = {codes, widen_f16(head.x) * (uchar)factors.x, widen_f16(head.x >> 16) * (uchar)factors.y};
   return piece;
 }

@@ -1,11 +1,10 @@
 // A scale, a word with the fifth bit of each of 32 codes, and their other four.
+#define CODE_BITS 5
 #define ZERO_CODE 16
 #define APART 16
 
-INLINE Piece piece_at(const global uchar* block, uint place, uint high) {
-  const Codes bits = (Codes)(((const global ushort*)block)[1 + high] >> place) >> FIRST_WEIGHTS_OF_WORDS & 15;
-  // The product has bit i of the four at bit 4 of byte i.
-  const Codes fifths = bits * 0x02040810 & IN_EACH_BYTE(16);
+INLINE Piece piece_at(Bytes block, uint place, uint high) {
+  const Codes fifths = fifth_bits(short_at(block + 2 + 2 * high) >> place);
   const Piece piece = {nibbles_at(block + 6 + place, high) | fifths, scale_at(block), 0};
   return piece;
 }

@@ -1,11 +1,12 @@
 // The low four bits of 256 codes, their top two, a signed factor for each 16 of them, and a scale.
+#define CODE_BITS 6
 #define ZERO_CODE 32
 #define APART 64
 
-INLINE Piece piece_at(const global uchar* block, uint place, uint high) {
+INLINE Piece piece_at(Bytes block, uint place, uint high) {
   const uint side = place / 128, quarter = place % 64 / 32 + 2 * high;
   const Codes tops = (bytes_at(block + 128 + 32 * side + place % 32) >> 2 * quarter & IN_EACH_BYTE(3)) << 4;
-  const float factor = ((const global char*)block)[192 + place / 16 + APART / 16 * high];
+  const float factor = as_char(block[192 + place / 16 + APART / 16 * high]);
   const Piece piece = {nibbles_at(block + 64 * side + place % 64, high) | tops, scale_at(block + 208) * factor, 0};
   return piece;
 }

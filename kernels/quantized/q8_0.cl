@@ -1,8 +1,9 @@
 // A scale, and 32 signed bytes.
+#define CODE_BITS 8
 #define ZERO_CODE 128
 #define APART 16
 
-INLINE Piece piece_at(const global uchar* block, uint place, uint high) {
+INLINE Piece piece_at(Bytes block, uint place, uint high) {
   const Piece piece = {bytes_at(block + 2 + place + APART * high) ^ IN_EACH_BYTE(128), scale_at(block), 0};
   return piece;
 }

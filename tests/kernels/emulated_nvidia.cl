@@ -14,6 +14,11 @@ INLINE void copy_bytes(local uchar* target, const global uchar* source, int byte
   copy_bytes((local uchar*)(target), (const global uchar*)(source), bytes, wanted, false)
 #define ASYNC_COPY_OR_ZERO(bytes, target, source, wanted) \
   copy_bytes((local uchar*)(target), (const global uchar*)(source), bytes, wanted, true)
+#define ASYNC_COPY_SOME(target, source, count)                             \
+  {                                                                        \
+    copy_bytes(target, source, 16, false, true);                           \
+    for (int byte = 0; byte < (count); ++byte) (target)[byte] = (source)[byte]; \
+  }
 #define ASYNC_COMMIT()
 #define ASYNC_WAIT(groups)
 #define line_address(first, ld, bytes) ((const global stored*)((const global uchar*)(first) + (long)(ld) * (bytes)))
