@@ -38,19 +38,22 @@ Status multiply_with_options(const Problem& p, const Bindings& bindings, cl_comm
                        i < 2 && p[kTransA + i] != kAsIs};
   };
   const size_t inner_batch = at(p[kInnerBatch] > 0 ? kInnerBatch : kBatch);
-  return matmul(
-      {HONE_COLUMN_MAJOR,
-       at(kM),
-       at(kN),
-       at(kK),
-       inner_batch,
-       matrix(0),
-       matrix(1),
-       matrix(2),
-       {1, 0, static_cast<hone_bias>(p[kBias]), array_of(bindings, 3), static_cast<hone_activation>(p[kActivation])},
-       at(kStrideBias),
-       static_cast<hone_math>(HONE_MATH_PLAIN + p[kMath])},
-      {at(kBatch) / inner_batch, at(kOuterStrideA), at(kOuterStrideB), at(kOuterStrideC)}, queue);
+  const hone_matmul_description description = {
+      HONE_COLUMN_MAJOR,
+      at(kM),
+      at(kN),
+      at(kK),
+      inner_batch,
+      matrix(0),
+      matrix(1),
+      matrix(2),
+      {1, 0, static_cast<hone_bias>(p[kBias]), array_of(bindings, 3), static_cast<hone_activation>(p[kActivation])},
+      at(kStrideBias),
+      static_cast<hone_math>(HONE_MATH_PLAIN + p[kMath])};
+  if (p[kNorm] != 0) return matmul(description, hone_token_norm{array_of(bindings, 4), 0}, queue);
+  return matmul(description,
+                hone_outer_batch{at(kBatch) / inner_batch, at(kOuterStrideA), at(kOuterStrideB), at(kOuterStrideC)},
+                queue);
 }
 
 Status convolve(const Problem& p, const Bindings& bindings, cl_command_queue queue) {

@@ -1,5 +1,8 @@
 // The calls of the C API that take a description: hone_matmul and hone_conv.
 #include "library/descriptions.hpp"
+
+#include <bit>
+
 #include "kernels/quantized/formats.hpp"
 #include "library/api.hpp"
 #include "library/convolution.hpp"
@@ -18,8 +21,9 @@ int64_t format_label(hone_precision type) {
 // The description as a column-major product.
 class Matmul {
  public:
-  Matmul(const hone_matmul_description& given, const hone_outer_batch& outer)
+  Matmul(const hone_matmul_description& given, const hone_outer_batch& outer, const hone_token_norm* norm = nullptr)
       : given_(given),
+        norm_(norm),
         row_major_(is_row_major(given.layout)),
         matrices_{&given.a, &given.b, &given.c},
         outer_batch_(checked_size(outer.count, "the outer batch")),
@@ -75,6 +79,11 @@ class Matmul {
     if (is_gate(Activation{p[kActivation]}) && epilogue.beta == 0)
       refuse("a gate is beta times the old result, but beta is 0");
     p[kMath] = math_of(given_.math, call.math());
+    if (norm_ != nullptr) {
+      if (!(norm_->epsilon >= 0)) refuse("epsilon is {}, not 0 or more", norm_->epsilon);
+      p[kNorm] = 1;
+      p[kEpsilon] = std::bit_cast<int32_t>(static_cast<float>(norm_->epsilon));
+    }
     // As in BLAS, the factors are then not read.
     if (epilogue.alpha == 0) p[kK] = 0;
     return p;
@@ -82,8 +91,16 @@ class Matmul {
 
   void add_to(Call& call) const {
     const hone_epilogue& epilogue = given_.epilogue;
+    const hone_array weights = norm_ != nullptr ? norm_->weights : hone_array{};
     call.add(product_family(), problem(call), {given_.k == 0 ? 0 : epilogue.alpha, epilogue.beta},
-             locations(start_of(0), start_of(1), start_of(2), vector(epilogue.bias.buffer, epilogue.bias.offset)));
+             locations(start_of(0), start_of(1), start_of(2), vector(epilogue.bias.buffer, epilogue.bias.offset),
+                       vector(weights.buffer, weights.offset)));
+  }
+
+  void run(const hone_queueing* queueing, cl_event* event) const {
+    const CallExtras extras = extras_of(required(queueing, "the queueing"));
+    Submission(process_engine(), queueing->queue, precision_, extras)
+        .run([&](Call& call) { explaining_layout(row_major_, [&] { add_to(call); }); }, event);
   }
 
  private:
@@ -103,6 +120,7 @@ class Matmul {
   }
 
   const hone_matmul_description& given_;
+  const hone_token_norm* norm_;
   bool row_major_;
   std::array<const hone_matrix*, 3> matrices_;
   int64_t outer_batch_;
@@ -149,11 +167,17 @@ hone_status hone_matmul_nested(const hone_matmul_description* description, const
                                const hone_queueing* queueing, cl_event* event) {
   using namespace hone;
   return guarded([&] {
-    const blas::Matmul product(blas::required(description, "the description"),
-                               blas::required(outer, "the outer batch"));
-    const CallExtras extras = blas::extras_of(blas::required(queueing, "the queueing"));
-    Submission(process_engine(), queueing->queue, product.precision(), extras)
-        .run([&](Call& call) { blas::explaining_layout(product.is_swapped(), [&] { product.add_to(call); }); }, event);
+    blas::Matmul(blas::required(description, "the description"), blas::required(outer, "the outer batch"))
+        .run(queueing, event);
+  });
+}
+
+hone_status hone_matmul_normed(const hone_matmul_description* description, const hone_token_norm* norm,
+                               const hone_queueing* queueing, cl_event* event) {
+  using namespace hone;
+  return guarded([&] {
+    blas::Matmul(blas::required(description, "the description"), blas::kOneBatch, &blas::required(norm, "the norm"))
+        .run(queueing, event);
   });
 }
 

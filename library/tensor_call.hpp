@@ -44,7 +44,7 @@ class TensorCall {
   [[nodiscard]] size_t scratch_bytes(cl_command_queue queue) const;
 
  private:
-  static constexpr size_t kMostOperands = 6;
+  static constexpr size_t kMostOperands = 10;
 
   const Family& family_;
   const kernels::TensorRoutine& routine_;

@@ -75,6 +75,18 @@ void rotate_pairs(const hone_rope_description& given, const hone_queueing* queue
   const GivenTensor z(&given.out, "out");
   const GivenTensor divisors(&given.divisors, "divisors");
   const GivenTensor slots(&given.slots, "the slots", GivenTensor::Holds::integers);
+  const std::array layer = {GivenTensor(&given.queries, "the queries"), GivenTensor(&given.queries_out, "queries_out"),
+                            GivenTensor(&given.values, "the values"),
+                            GivenTensor(&given.value_slots, "the values' slots", GivenTensor::Holds::integers)};
+  const GivenTensor values_out(&given.values_out, "values_out");
+  const bool is_layer =
+      values_out.type || std::ranges::any_of(layer, [](const GivenTensor& each) { return each.type.has_value(); });
+  for (size_t i = 0; is_layer && i < layer.size(); ++i) {
+    if (layer.at(i).required().type != (i + 1 < layer.size() ? x : slots).type || values_out.required().type != z.type)
+      throw StatusError(HONE_UNSUPPORTED_PRECISION, "the queries and values do not have the types of the keys");
+    if (!layer.at(i).tensor.lies_like(kernels::Tensor::packed(layer.at(i).sizes())))
+      refuse("{} is not packed", layer.at(i).name);
+  }
   if (!(given.base > 0) || std::isinf(given.base)) refuse("the base is {}, not a positive number", given.base);
   if (divisors.type.value_or(ElementType::f32) != ElementType::f32)
     throw StatusError(HONE_UNSUPPORTED_PRECISION, "the divisors are not f32");
@@ -84,11 +96,15 @@ void rotate_pairs(const hone_rope_description& given, const hone_queueing* queue
   call[kHasDivisors] = divisors.type ? 1 : 0;
   call.set_type(kSlotsType, slots);
   call[kCapacity] = (slots.type ? z : x).sizes()[2];
+  call[kIsLayer] = is_layer ? 1 : 0;
+  call[kQueryHeads] = layer[0].sizes()[1];
   call.place_exact(x);
   call.place(positions);
   call.place_exact(z);
+  call.place_exact(values_out);
   call.place_exact(contiguous(divisors));
   call.place_exact(contiguous(slots));
+  for (const GivenTensor& each : layer) call.place_exact(each);
   call.run({given.scale == 0 ? 1 : given.scale, std::log2(given.base)}, queueing, event);
 }
 

@@ -46,6 +46,14 @@ endif()
 add_executable(hone-test-programs compilers/programs.cpp support/devices.cpp)
 target_link_libraries(hone-test-programs PRIVATE hone_engine hone_command_line hone_test_settings)
 
+# scripts/ggml builds and runs this, with the libraries of its llama.cpp.
+if(HONE_GGML_LIBRARIES)
+  add_executable(hone-test-ggml ggml/layer.cpp)
+  target_include_directories(hone-test-ggml SYSTEM PRIVATE ${HONE_GGML_SOURCE}/ggml/include)
+  target_link_libraries(hone-test-ggml PRIVATE hone_core hone_doctest hone_test_settings
+    ${HONE_GGML_LIBRARIES}/libggml.so ${HONE_GGML_LIBRARIES}/libggml-base.so)
+endif()
+
 # scripts/fuzz builds the program; its sources get the project's checks with any compiler.
 set(fuzzed fuzz/entry.cpp fuzz/readers.cpp support/devices.cpp)
 add_library(hone_fuzzed STATIC ${fuzzed})

@@ -6,6 +6,9 @@
 //
 // With STAGES, the blocks of each round are copied to local memory ahead of time: through registers if there are two,
 // and else asynchronously.
+//
+// With NORMED, the columns are multiplied by a norm's weights as they are read. Their squares are added up like one
+// more line, and divide the sums at the end.
 
 #if A_VIEWED
 #define WEIGHTS(for_a, for_b) for_a
@@ -15,6 +18,8 @@
 #define SLIM(for_a, for_b) WEIGHTS(for_b, for_a)
 #define ROUND_LINES (GROUP_SIZE / LANES * LINES)
 #define PAIR (2 * PIECE)
+// Integers leave registers for loading the columns a pass ahead.
+#define LOADS_AHEAD (LIMBS > 0 && COLUMNS == 1 && ROUNDS > 1)
 
 // The tile's columns.
 typedef struct {
@@ -46,6 +51,23 @@ INLINE uint pair_start(uint start, uint lane, uint end_k) {
   const uint half_way = (start / PAIR + (start + lane * PAIR < end_k ? lane : 0)) * PIECE;
   return half_way / APART * 2 * APART + half_way % APART;
 }
+
+#if NORMED
+#define NORM_ARGUMENTS , const global float *restrict norm_buffer, const long norm_offset, const float epsilon
+INLINE Factors normed_factors(Weights floats, const global float* weights, Sum* squares, float counted) {
+#if GROUP_SIZE == 1
+  *squares += floats * floats;
+#else
+  *squares += counted * sum_of(floats * floats);
+#endif
+  const global float4* quads = (const global float4*)weights;
+  return factors_of(floats * ((size_t)weights % 16 == 0 ? (Weights)(quads[0], quads[1], quads[2], quads[3]) : vload16(0, weights)));
+}
+#define FACTORS(floats, column, high) normed_factors(floats, norm_buffer + norm_offset + first + (high)*APART, &squares[column], counted)
+#else
+#define NORM_ARGUMENTS
+#define FACTORS(floats, column, high) factors_of(floats)
+#endif
 
 #if STAGES
 // Where a work-item's copies have come to.
@@ -81,10 +103,18 @@ INLINE Cursor advanced(Cursor cursor, uint tile) {
   BEGIN_COPY(stage)
 #endif
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decoding(GEMM_ARGUMENTS HANDOFF_ARGUMENTS, const int rounds) {
+// The sums of many lanes are first cut down to so many.
+#define PARTS (LANES > 16 ? 8 : LANES)
+INLINE float total_of_parts(const local Sum* parts) {
+  float total = 0;
+  UNROLL for (int i = 0; i < PARTS; ++i) total += total_of(parts[i]);
+  return total;
+}
+
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decoding(GEMM_ARGUMENTS HANDOFF_ARGUMENTS, const int rounds NORM_ARGUMENTS) {
   DECLARE_HANDOFF
   // For each line, column and lane.
-  local Sum shares[ROUNDS * ROUND_LINES * COLUMNS][LANES + 1];
+  local Sum shares[(ROUNDS * ROUND_LINES + NORMED) * COLUMNS][LANES + 1];
 
   const uint id = get_local_id(0), group = get_group_id(0), lane = id % LANES, my_row = id / LANES * LINES;
   const int tile = (ROUNDS == 1 ? 1 : rounds) * ROUND_LINES, tile_m = WEIGHTS(tile, COLUMNS), tile_n = SLIM(tile, COLUMNS);
@@ -109,7 +139,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
     BEGIN_NEXT_COPY(early);
   }
 #endif
-#if AHEAD
+#if LOADS_AHEAD
   Weights coming[2 * COLUMNS];
   UNROLL for (int i = 0; i < 2 * COLUMNS; ++i) {
     coming[i] = 0;
@@ -121,19 +151,21 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
     UNROLL for (int i = 0; i < LINES * COLUMNS; ++i) shares[row * COLUMNS + i][lane] = 0;
   }
 
+  Sum squares[COLUMNS];
+  UNROLL for (int j = 0; j < COLUMNS; ++j) squares[j] = 0;
 #pragma unroll 1
   for (uint start = work.first_k; start < end_k; start += LANES * PAIR) {
     const uint first = pair_start(start, lane, end_k);
     // A branch instead would part the decoding from the arithmetic, which takes many registers.
     const float counted = start + lane * PAIR < end_k;
     Factors kept[2 * COLUMNS];
-#if AHEAD
-    UNROLL for (int i = 0; i < 2 * COLUMNS; ++i) kept[i] = factors_of(coming[i]);
+#if LOADS_AHEAD
+    UNROLL for (int i = 0; i < 2 * COLUMNS; ++i) kept[i] = FACTORS(coming[i], i / 2, i % 2);
     if (start + LANES * PAIR < end_k) {
       UNROLL for (int i = 0; i < 2 * COLUMNS; ++i) coming[i] = floats_at(columns, i / 2, pair_start(start + LANES * PAIR, lane, end_k) + i % 2 * APART);
     }
 #else
-    UNROLL for (int i = 0; i < (ROUNDS > 1 ? 2 * COLUMNS : 0); ++i) kept[i] = factors_of(floats_at(columns, i / 2, first + i % 2 * APART));
+    UNROLL for (int i = 0; i < (ROUNDS > 1 ? 2 * COLUMNS : 0); ++i) kept[i] = FACTORS(floats_at(columns, i / 2, first + i % 2 * APART), i / 2, i % 2);
 #endif
     uint round = 0;
 #pragma unroll 1
@@ -157,7 +189,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
       UNROLL for (int j = 0; j < COLUMNS; ++j) {
         Sum sums[LINES];
         UNROLL for (int high = 0; high < 2; ++high) {
-          const Factors factors = ROUNDS > 1 ? kept[2 * j + high] : factors_of(floats_at(columns, j, first + high * APART));
+          const Factors factors = ROUNDS > 1 ? kept[2 * j + high] : FACTORS(floats_at(columns, j, first + high * APART), j, high);
           UNROLL for (int l = 0; l < LINES; ++l) sums[l] = add_piece(high ? sums[l] : -0.0f, pieces[high][l], factors);
         }
         UNROLL for (int l = 0; l < LINES; ++l) shares[(row + l) * COLUMNS + j][lane] += counted * sums[l];
@@ -168,11 +200,12 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
     } while (ROUNDS > 1 && ++round < rounds);
   }
 
+  if (NORMED && id < LANES) {
+    UNROLL for (int j = 0; j < COLUMNS; ++j) shares[tile * COLUMNS + j][lane] = squares[j];
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
-  // Many lanes are first cut down to a few.
-  enum { PARTS = LANES > 16 ? 8 : LANES };
   if (PARTS < LANES) {
-    for (int index = id; index < rows * COLUMNS * PARTS; index += GROUP_SIZE) {
+    for (int index = id; index < (tile + NORMED) * COLUMNS * PARTS; index += GROUP_SIZE) {
       local Sum* own = shares[index / PARTS] + index % PARTS;
       Sum sum = 0;
       UNROLL for (int share = 0; share < LANES; share += PARTS) sum += own[share];
@@ -184,8 +217,10 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
   for (int index = id; index < rows * COLUMNS; index += GROUP_SIZE) {
     const int i = index / COLUMNS, j = index % COLUMNS;
     if (j >= columns.count) continue;
-    float sum = 0;
-    UNROLL for (int share = 0; share < PARTS; ++share) sum += total_of(shares[index][share]);
+    float sum = total_of_parts(shares[index]);
+#if NORMED
+    if (k > 0) sum *= rsqrt(total_of_parts(shares[tile * COLUMNS + j]) / k + epsilon);
+#endif
     if (work.slot >= 0) {
       SLOT(tile_m, tile_n)[SLIM(i, j) * slot_pitch(m, tile_m) + WEIGHTS(i, j)] = sum;
     } else {

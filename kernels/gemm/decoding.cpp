@@ -15,7 +15,7 @@ namespace {
 struct Decoding {
   int64_t group_size, lanes, lines, rounds, stages, columns, integers, fill;
 
-  static constexpr bool kTakesViews = true, kUsesMatrixUnits = false;
+  static constexpr bool kTakesViews = true, kUsesMatrixUnits = false, kNormalizes = true;
   static constexpr std::array<Named<Decoding>, 8> names() {
     return {{{"GROUP_SIZE", &Decoding::group_size},
              {"LANES", &Decoding::lanes},
@@ -57,6 +57,7 @@ struct Decoding {
         .sources = {sources::quantized_dot, sources::gemm_last_slice, sources::gemm_decoding},
         .macros = macros_of(*this, {{"PIECE", kPiece},
                                     {"LIMBS", limbs(p)},
+                                    {"NORMED", p.norm_epsilon.has_value()},
                                     {"SLIM_VECTORS", slim.along_k && slim.starts_aligned(16 / p.stored_bytes())}}),
         .group_size = group_size,
         .work = {.m = p.a.viewed ? tile : columns,
@@ -69,11 +70,15 @@ struct Decoding {
                  .scale = device.is_cpu() ? static_cast<double>(vector_width(device, p.precision)) : 1,
                  .overfetch = {p.a.viewed ? share : 1, p.a.viewed ? 1 : share},
                  .counters = 1},
-        // With several rounds there are groups enough.
-        .fill = used_rounds > 1 ? 0 : fill,
+        // With several rounds there are groups enough, and a norm needs all of k.
+        .fill = used_rounds > 1 || p.norm_epsilon ? 0 : fill,
         // Left to itself, the compiler takes the registers that the local memory would leave on a smaller GPU.
         .registers = stages > 0 && columns == 1 && device.has(kRegisterLimit) ? 128 : 0,
         .arguments = {Argument::int32(used_rounds)}};
+    if (p.norm_epsilon) {
+      kernel.arguments.insert(kernel.arguments.end(), {Argument::buffer(4), Argument::offset(4),
+                                                       Argument::scalar(ElementType::f32, *p.norm_epsilon)});
+    }
     if (integers != 0) kernel.support.push_back(sources::common_integer_dot);
     if (stages > 2) kernel.support.push_back(sources::common_async_copy);
     if (stages > 0) {
@@ -94,7 +99,9 @@ struct Decoding {
   }
 
   static std::vector<Decoding> guesses(const Device& device, const Product& p) {
-    if (!applies(device, p) || tokens(p) > kMostColumns) return {};
+    const bool has_quicker_rival = device.has(warpgroup_feature(Precision::f16)) && p.a.viewed && !p.norm_epsilon &&
+                                   (p.may_round || p.stored_bytes() == 2);
+    if (!applies(device, p) || tokens(p) > kMostColumns / (has_quicker_rival ? 2 : 1)) return {};
     const auto side = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(tokens(p))));
     const int64_t items = std::min<int64_t>(usual_group_size(device), 128);
     const bool has_registers = !device.is_cpu() && Traits(device).registers > 128;
@@ -111,10 +118,13 @@ struct Decoding {
     Decoding keeping = plain;
     keeping.lanes = std::min<int64_t>(items, p.k > 2048 ? 64 : 32);
     keeping.group_size = std::min<int64_t>(items, 64);
-    keeping.rounds = side == 1 ? 8 : 4;
+    keeping.lines = side <= 4 ? 4 : 2;
+    keeping.rounds = side <= 2 ? 8 : 4;
     keeping.stages = device.has(kAsyncCopy) ? 3 : 0;
     keeping.integers = device.has(kIntegerDot) ? 1 : 0;
-    return {has_registers && keeping.promising(device, p) ? keeping : plain};
+    if (!has_registers || !keeping.promising(device, p)) return {plain};
+    // With a norm, no other kernel is left to fall back on.
+    return p.norm_epsilon ? std::vector{keeping, plain} : std::vector{keeping};
   }
 
   static std::vector<Decoding> suggestions(const Device& device, const Product& p) {
@@ -152,8 +162,8 @@ struct Decoding {
   }
 
   [[nodiscard]] int64_t local_bytes(const Product& p) const {
-    const int64_t shares = (group_size == 1 ? 64 : 4) * (lanes + 1) * columns * rounds;
-    return round_lines() * (shares + stages * p.format()->span_pitch(span())) + 128;
+    const int64_t shares = (group_size == 1 ? 64 : 4) * (lanes + 1) * columns;
+    return round_lines() * (rounds * shares + stages * p.format()->span_pitch(span())) + shares + 128;
   }
 
   [[nodiscard]] bool valid(const Device& device, const Product& p) const {

@@ -42,12 +42,12 @@ class KernelOf final : public Kernel {
   [[nodiscard]] bool takes_views() const override { return Typed::kTakesViews; }
   [[nodiscard]] bool uses_matrix_units() const override { return Typed::kUsesMatrixUnits; }
   [[nodiscard]] bool applies(const Device& device, const Product& p) const override {
-    return blank_.applies(device, p);
+    return can_read(p) && blank_.applies(device, p);
   }
 
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Product& p,
                                                  const Config& config) const override {
-    return p.view && !takes_views() ? std::nullopt : typed(config).schedule(device, p);
+    return can_read(p) ? typed(config).schedule(device, p) : std::nullopt;
   }
 
   [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Product& p) const override {
@@ -64,13 +64,18 @@ class KernelOf final : public Kernel {
     return typed(config).promising(device, p);
   }
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Product& p) const override {
-    return stored(blank_.guesses(device, p));
+    return can_read(p) ? stored(blank_.guesses(device, p)) : std::vector<Config>();
   }
   [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Product& p) const override {
-    return stored(blank_.suggestions(device, p));
+    return can_read(p) ? stored(blank_.suggestions(device, p)) : std::vector<Config>();
   }
 
  private:
+  static bool can_read(const Product& p) {
+    constexpr bool kNormalizes = requires { Typed::kNormalizes; };
+    return (!p.view || Typed::kTakesViews) && (!p.norm_epsilon || kNormalizes);
+  }
+
   [[nodiscard]] Typed typed(const Config& config) const {
     Typed values = blank_;
     for (const auto& [name, member] : Typed::names()) values.*member = config[name];

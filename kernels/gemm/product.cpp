@@ -1,4 +1,7 @@
 #include "kernels/gemm/product.hpp"
+
+#include <bit>
+
 #include "kernels/sources.hpp"
 
 namespace hone::kernels::gemm {
@@ -67,7 +70,9 @@ Product product_of(const Problem& p) {
           .math = p[kMath] == kHalf ? kPlain : Math{p[kMath]},
           .shortcut = Shortcut{p[kShortcut]},
           .view = blocks_view(p),
-          .may_round = p[kMath] == kHalf};
+          .may_round = p[kMath] == kHalf,
+          .norm_epsilon =
+              p[kNorm] != 0 ? std::optional(std::bit_cast<float>(static_cast<int32_t>(p[kEpsilon]))) : std::nullopt};
 }
 
 Product rounded_product_of(const Problem& p) {

@@ -68,6 +68,8 @@ struct Product {
   std::optional<Preparation> preparation = {};
   /// Whether an f32 factor may be rounded to 16 bits.
   bool may_round = false;
+  /// If B is normalized, what is added to its mean square.
+  std::optional<float> norm_epsilon = {};
 
   [[nodiscard]] int64_t stored_bytes() const { return static_cast<int64_t>(element_bytes(precision)); }
   [[nodiscard]] int64_t sum_bytes() const { return static_cast<int64_t>(element_bytes(sum_precision(precision))); }

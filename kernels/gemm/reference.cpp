@@ -1,5 +1,7 @@
 #include "kernels/gemm/reference.hpp"
 
+#include <numeric>
+
 #include "kernels/common/reference.hpp"
 #include "kernels/gemm/layout.hpp"
 #include "kernels/gemm/product.hpp"
@@ -37,6 +39,17 @@ struct Lines {
         real.push_back(value.real());
         imaginary.push_back(factor.conjugated ? -value.imag() : value.imag());
         size.push_back(std::abs(value.real()) + std::abs(value.imag()));
+      }
+    }
+  }
+
+  void normalize(const InputReader& input, size_t k, double epsilon) {
+    for (size_t first = 0; first < real.size(); first += k) {
+      const std::span line = std::span(real).subspan(first, k);
+      const double squares = std::inner_product(line.begin(), line.end(), line.begin(), 0.0);
+      for (size_t i = 0; i < k; ++i) {
+        line[i] *= input(4, static_cast<int64_t>(i)).real() / std::sqrt(squares / static_cast<double>(k) + epsilon);
+        size[first + i] = std::abs(line[i]);
       }
     }
   }
@@ -94,7 +107,8 @@ Expectation expected_product(const Problem& p, const Scalars& scalars, const Inp
   const auto columns = spread(p[kN], expectation.complete ? p[kN] : 3);
   for (const int64_t matrix : spread(p[kBatch], expectation.complete ? p[kBatch] : 3)) {
     const Lines a(factor_of(p, 0), input, start_of(matrices_of(p, 0), matrix), rows, p[kK]);
-    const Lines b(factor_of(p, 1), input, start_of(matrices_of(p, 1), matrix), columns, p[kK]);
+    Lines b(factor_of(p, 1), input, start_of(matrices_of(p, 1), matrix), columns, p[kK]);
+    if (const auto epsilon = product_of(p).norm_epsilon) b.normalize(input, static_cast<size_t>(p[kK]), *epsilon);
     const int64_t start = start_of(matrices_of(p, 2), matrix);
     for (size_t j = 0; j < columns.size(); ++j) {
       for (size_t i = 0; i < rows.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "core/error.hpp"
 #include "kernels/common/reference.hpp"
@@ -24,7 +25,7 @@ constexpr Field format_field(std::string_view name, std::string_view help) {
   return {.name = name, .kind = Field::Kind::option, .help = help, .labels = quantized::kFormatLabels};
 }
 
-constexpr std::array<Field, 28> kFields = {{
+constexpr std::array<Field, 29> kFields = {{
     transpose_field("transa"),
     transpose_field("transb"),
     size_field("m", "The rows of C"),
@@ -58,6 +59,7 @@ constexpr std::array<Field, 28> kFields = {{
     {.name = "outer_stride_a", .kind = Field::Kind::option, .help = "Elements from one inner batch of A to the next"},
     {.name = "outer_stride_b", .kind = Field::Kind::option, .help = "Elements from one inner batch of B to the next"},
     {.name = "outer_stride_c", .kind = Field::Kind::option, .help = "Elements from one inner batch of C to the next"},
+    {.name = "b_norm", .kind = Field::Kind::option, .help = "Applied to each column of B", .labels = "none rms"},
 }};
 
 class Gemm final : public Routine {
@@ -104,7 +106,7 @@ class Gemm final : public Routine {
 
   [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
     Problem p = problem;
-    p[kStrideBias] = 0;
+    p[kStrideBias] = p[kEpsilon] = 0;
     drop_conjugation(p);
     return p;
   }
@@ -119,6 +121,7 @@ class Gemm final : public Routine {
               "m=2048 n=2048 k=2048 math=tf32",
               "transa=T m=4096 n=1 k=4096 a_format=q4_k",
               "transa=T m=4096 n=4 k=4096 a_format=q6_k activation=swiglu",
+              "transa=T m=4096 n=1 k=4096 a_format=q8_0 b_norm=rms math=half",
               "transa=T m=1024 n=512 k=1024 a_format=q8_0 math=half",
               "m=64 n=64 k=64 batch=4 inner_batch=2 outer_stride_c=8192"};
     }
@@ -137,6 +140,10 @@ class Gemm final : public Routine {
     if (p[kBias] != kNoBias) {
       all.push_back(Operand::input("the bias", operand_precision(p, kTypeC), 0,
                                    Footprint{p[p[kBias] == kPerRow ? kM : kN], 1, 0, p[kBatch], p[kStrideBias]}));
+    }
+    if (p[kNorm] != 0) {
+      all.resize(4, Operand::input("the bias", Precision::f32, 0, 0));
+      all.push_back(Operand::input("the norm's weights", Precision::f32, 0, p[kK]));
     }
     return all;
   }
@@ -161,8 +168,8 @@ class Gemm final : public Routine {
 
   [[nodiscard]] std::string brief(const Problem& p) const override {
     std::string text = Routine::brief(p);
-    for (size_t field = kBias; field <= kFormatB; ++field) {
-      if (p[field] != 0 && field != kStrideBias)
+    for (size_t field = kBias; field <= kNorm; ++field) {
+      if (p[field] != 0 && !kFields.at(field).labels.empty())
         text += formatted(" {}={}", kFields.at(field).name, value_text(p, field));
     }
     return text;
@@ -204,7 +211,8 @@ class Gemm final : public Routine {
       if ((format != nullptr || like[kInnerBatch] > 0) && shape.shortcut > kNoShortcut) continue;
       Problem p = like;
       p[kM] = shape.m;
-      p[kN] = shape.n;
+      p[kN] = like[kNorm] != 0 ? shape.n % kMostNormedColumns + 1 : shape.n;
+      p[kEpsilon] = like[kNorm] * std::bit_cast<int32_t>(0.125F);
       p[kK] = round_up(shape.k, format != nullptr ? format->weights : 1);
       p[kBatch] = shape.batch;
       p[kShortcut] = shape.shortcut;
@@ -247,6 +255,8 @@ class Gemm final : public Routine {
       throw Error("a complex product takes no bias or activation");
     const bool has_short_factor = mixes_factors || p[kFormatA] + p[kFormatB] > 0;
     if (p.precision != Precision::f32 || has_short_factor != (p[kMath] == kHalf)) p[kMath] = kPlain;
+    if (p[kNorm] != 0 && (p[kFormatA] == 0 || p.precision != Precision::f32 || p[kN] > kMostNormedColumns))
+      throw Error("a norm needs quantized weights and at most {} tokens in f32", kMostNormedColumns);
     if (p[kBias] == kNoBias || p[kBatch] <= 1) p[kStrideBias] = 0;
     if (static_cast<double>(p[kStrideBias]) * static_cast<double>(p[kBatch]) > kMaxExtent)
       throw Error("the bias spans more than 2^56 elements");

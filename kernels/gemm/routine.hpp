@@ -36,8 +36,12 @@ enum Index : size_t {
   kOuterStrideA,
   kOuterStrideB,
   kOuterStrideC,
+  /// Whether each column of B is first divided by its root mean square, and multiplied by the fifth operand.
+  kNorm,
   /// Not a field: only the library's own routines and the checks set it. It changes no choice of kernel.
   kShortcut,
+  /// Nor is this: the bits of the float that kNorm adds to the mean square.
+  kEpsilon,
 };
 
 /// How an f32 product may be computed. With kHalf, its f32 factor may be rounded to the precision of the other.
@@ -46,6 +50,8 @@ enum Math : int64_t { kPlain, kSplit, kTf32, kHalf };
 /// What lets a kernel skip work: only one triangle of C is wanted, or op(A) or op(B) is zero outside one.
 /// kEveryStage is the opposite, for verification: the launches before and after the kernel run even if they do not pay.
 enum Shortcut : int64_t { kEveryStage = -1, kNoShortcut, kLowerC, kUpperC, kLowerA, kUpperA, kLowerB, kUpperB };
+
+inline constexpr int64_t kMostNormedColumns = 8;
 
 /// The values of kTransA and kTransB.
 enum Operation : int64_t { kAsIs, kTransposed, kConjugated };

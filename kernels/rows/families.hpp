@@ -37,10 +37,11 @@ inline Family family() { return {"norm", kVersion, &routine(), {&solver()}}; }
 }  // namespace norm
 
 /// Rotary position embedding. Pair j of a row turns by alpha y 2^(-2 beta j / rotated), over any divisor j.
-/// With slots, matrix i of x becomes matrix slots[i] of z, which has kCapacity of them.
+/// With slots, matrix i of x becomes matrix slots[i] of z, which has kCapacity of them. With kIsLayer, each
+/// matrix comes with queries, which turn like its first row, and with values, which only go to their slot.
 namespace rope {
-enum OwnIndex : size_t { kRotated = kFirstOwn, kHasDivisors, kSlotsType, kCapacity };
-enum OwnOperand : size_t { kDivisors = kZ + 1, kSlots };
+enum OwnIndex : size_t { kRotated = kFirstOwn, kHasDivisors, kSlotsType, kCapacity, kIsLayer, kQueryHeads };
+enum OwnOperand : size_t { kValuesOut = kZ + 1, kDivisors, kSlots, kQueries, kQueriesOut, kValues, kValueSlots };
 enum Operation : int64_t { kNeighbours, kHalves };
 
 const TensorRoutine& routine();

@@ -1,12 +1,15 @@
 // Rotary position embedding. A work-item takes one pair from each of `steps` consecutive rows. Those are often the
 // heads of one token, which share the angle. Pairs past `rotated` are copied.
+//
+// In a layer, the `heads` keys of a token are followed by as many values, and then by its queries.
 
 // The values of OPERATION.
 enum { NEIGHBOURS, HALVES };
 
-ROW_KERNEL rope(const uint rows, const Divisor by_m, const Divisor by_batch, const Divisor by_pairs, const uint steps,
-                const uint rotated, const real alpha, const real beta, const int capacity, TENSOR(x), TENSOR(y), TENSOR(z),
-                VECTOR(divisors), VECTOR(slots)) {
+ROW_KERNEL rope(const uint rows, const Divisor by_heads, const Divisor by_batch, const Divisor by_pairs, const uint steps,
+                const uint rotated, const real alpha, const real beta, const int capacity, const uint heads, TENSOR(x), TENSOR(y),
+                TENSOR(z), TENSOR(w), VECTOR(divisors), VECTOR(slots), VECTOR(queries), VECTOR(queries_out), VECTOR(values),
+                VECTOR(value_slots)) {
   uint bundle = get_global_id(0);
   const uint pair = take_digit(&bundle, by_pairs);
   const bool turns = 2 * pair < rotated, is_split = turns && OPERATION == HALVES;
@@ -18,21 +21,36 @@ ROW_KERNEL rope(const uint rows, const Divisor by_m, const Divisor by_batch, con
   long known = 0;
   real sine = 0, cosine = 1;
   for (uint number = bundle * steps; number < min(rows, (bundle + 1) * steps); ++number) {
-    const Row row = row_at(number, by_m, by_batch);
+    Row row = row_at(number, by_heads, by_batch);
+    const bool is_key = queries_type == ABSENT || row.i1 < heads, is_query = !is_key && row.i1 >= 2 * heads;
+    const bool is_value = !is_key && !is_query;
     Row target = row;
-    if (slots_type != ABSENT) {
-      const long slot = integer_at(slots_type, VECTOR_OF(slots) + row.i2 * (long)BYTES_OF(slots_type));
+    target.i1 -= is_key ? 0 : is_value ? heads : 2 * heads;
+    if (!is_key) row.i1 = 0;
+    // Of the row among packed queries or values.
+    const long start = (((long)row.i3 * by_batch.x + row.i2) * (is_query ? by_heads.x - 2 * heads : heads) + target.i1) * 2 * by_pairs.x;
+    const global uchar* source = is_key ? ROW_OF(x, row) : (is_query ? VECTOR_OF(queries) : VECTOR_OF(values)) + start * BYTES_OF(x_type);
+    const long step = is_key ? x_stride0 : 1;
+    const real a = element_at(x_type, source, first * step), b = element_at(x_type, source, second * step);
+    const long position = integer_at(y_type, ROW_OF(y, row));
+    if (slots_type != ABSENT && !is_query) {
+      const long slot = integer_at(slots_type, (is_key ? VECTOR_OF(slots) : VECTOR_OF(value_slots)) + row.i2 * (long)BYTES_OF(slots_type));
       if (slot < 0 || slot >= capacity) continue;
       target.i2 = slot;
     }
-    const long position = integer_at(y_type, ROW_OF(y, row));
-    const real a = READ(x, ROW_OF(x, row), first), b = READ(x, ROW_OF(x, row), second);
     if (position != known) {
       known = position;
       sine = sinpi(position * frequency);
       cosine = cospi(position * frequency);
     }
-    WRITE(z, ROW_OF(z, target), first, turns ? a * cosine - b * sine : a);
-    WRITE(z, ROW_OF(z, target), second, turns ? a * sine + b * cosine : b);
+    const real left = turns && !is_value ? a * cosine - b * sine : a, right = turns && !is_value ? a * sine + b * cosine : b;
+    if (is_query) {
+      write_run(x_type, VECTOR_OF(queries_out), start + first, left);
+      write_run(x_type, VECTOR_OF(queries_out), start + second, right);
+    } else {
+      global uchar* result = is_key ? ROW_OF(z, target) : ROW_OF(w, target);
+      write_run(z_type, result, first * (is_key ? z_stride0 : w_stride0), left);
+      write_run(z_type, result, second * (is_key ? z_stride0 : w_stride0), right);
+    }
   }
 }

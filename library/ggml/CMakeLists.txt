@@ -8,7 +8,7 @@ list(TRANSFORM version REPLACE "[^0-9]" "")
 list(JOIN version . version)
 
 # ggml's own functions come from the program that loads it.
-add_library(ggml-hone MODULE backend.cpp buffers.cpp device.cpp fusion.cpp operations.cpp product.cpp tensors.cpp)
+add_library(ggml-hone MODULE backend.cpp buffers.cpp device.cpp fusion.cpp graph.cpp operations.cpp product.cpp tensors.cpp)
 target_include_directories(ggml-hone SYSTEM PRIVATE ${ggml}/include ${ggml}/src)
 target_compile_definitions(ggml-hone PRIVATE HONE_GGML_VERSION="${version}")
 # ggml's assertions name their file.

@@ -1,4 +1,5 @@
 // The tables of functions through which ggml uses Hone: a registry with one device, and its streams.
+#include <ggml-cpp.h>
 #include <ggml-impl.h>
 
 #include <map>
@@ -15,16 +16,32 @@ constexpr const char* kDeviceName = "Hone0";
 // A model that runs partly on the CPU has a graph for each stretch between.
 constexpr size_t kMostKeptGraphs = 1024;
 
-// By the graph's number, which ggml changes whenever it changes the graph. 0 promises nothing.
-using Plans = std::map<uint64_t, std::vector<NamedStep>>;
+// For the queries, keys and values of one token.
+constexpr size_t kSpareBytes = size_t{256} << 10U;
+
+struct Stream {
+  ggml_backend_buffer_ptr spare;
+  // By the graph's number, which ggml changes whenever it changes the graph. 0 promises nothing.
+  std::map<uint64_t, std::vector<NamedStep>> plans = {};
+  bool is_busy = false;
+};
+
+Stream& state_of(ggml_backend_t stream) { return *static_cast<Stream*>(stream->context); }
+
+// Transfers need no waiting for, as all that follows them is in the same queue.
+void synchronize(ggml_backend_t stream) {
+  if (std::exchange(state_of(stream).is_busy, false))
+    require_success(Accelerator::chosen()->queue().finish(), "finish a graph");
+}
 
 ggml_status compute(ggml_backend_t stream, ggml_cgraph* graph) {
-  Plans& plans = *static_cast<Plans*>(stream->context);
+  auto& plans = state_of(stream).plans;
   if (graph->uid == 0 || !plans.contains(graph->uid)) {
     // Numbers rise, so the least is the oldest.
     if (plans.size() >= kMostKeptGraphs) plans.erase(plans.begin());
-    plans[graph->uid] = steps_for(*graph);
+    plans[graph->uid] = steps_for(*graph, state_of(stream).spare.get());
   }
+  state_of(stream).is_busy = true;
   const cl::CommandQueue& queue = Accelerator::chosen()->queue();
   const hone_queueing queueing = {queue()};
   for (const NamedStep& each : plans[graph->uid]) {
@@ -42,14 +59,13 @@ ggml_backend_t open_stream(ggml_backend_dev_t device, const char* /*parameters*/
   ggml_backend_i functions{};
   functions.get_name = [](ggml_backend_t /*stream*/) { return kDeviceName; };
   functions.free = [](ggml_backend_t stream) {
-    delete static_cast<Plans*>(stream->context);
+    delete &state_of(stream);
     delete stream;
   };
-  functions.synchronize = [](ggml_backend_t /*stream*/) {
-    require_success(Accelerator::chosen()->queue().finish(), "finish a graph");
-  };
+  functions.synchronize = synchronize;
   functions.graph_compute = compute;
-  return new ggml_backend{&guid, functions, device, new Plans};
+  ggml_backend_buffer_ptr spare(ggml_backend_buft_alloc_buffer(ggml_backend_dev_buffer_type(device), kSpareBytes));
+  return new ggml_backend{&guid, functions, device, new Stream{std::move(spare)}};
 }
 
 void report_memory(ggml_backend_dev_t /*device*/, size_t* free, size_t* total) {

@@ -36,9 +36,8 @@ void fill_tensor(ggml_backend_buffer_t buffer, ggml_tensor* tensor, uint8_t valu
 void clear_buffer(ggml_backend_buffer_t buffer, uint8_t value) { fill_bytes(buffer, value, 0, buffer->size); }
 
 void write_tensor(ggml_backend_buffer_t buffer, ggml_tensor* tensor, const void* data, size_t offset, size_t size) {
-  require_success(
-      transfer_queue().enqueueWriteBuffer(memory_of(buffer), CL_TRUE, start_of(tensor) + offset, size, data),
-      "write a tensor");
+  Accelerator::chosen()->write(memory_of(buffer), start_of(tensor) + offset,
+                               {static_cast<const std::byte*>(data), size});
 }
 
 void read_tensor(ggml_backend_buffer_t buffer, const ggml_tensor* tensor, void* data, size_t offset, size_t size) {

@@ -43,6 +43,21 @@ std::optional<cl::Buffer> Accelerator::reserve(size_t bytes) {
   return buffer;
 }
 
+// Each token has several small inputs, and to wait for each would take as long as a layer.
+void Accelerator::write(const cl::Buffer& target, size_t offset, std::span<const std::byte> bytes) {
+  constexpr size_t kMostCopiedBytes = size_t{256} << 10U, kMostWritesUnderWay = 32;
+  constexpr const char* kAction = "write a tensor";
+  if (bytes.size() > kMostCopiedBytes || getenv("BLOCKING"))
+    return require_success(queue().enqueueWriteBuffer(target, CL_TRUE, offset, bytes.size(), bytes.data()), kAction);
+  const std::lock_guard lock(writing_);
+  for (; writes_.size() >= kMostWritesUnderWay; writes_.pop_front())
+    require_success(writes_.front().done.wait(), kAction);
+  Write& own = writes_.emplace_back(Write{{bytes.begin(), bytes.end()}});
+  require_success(
+      queue().enqueueWriteBuffer(target, CL_FALSE, offset, bytes.size(), own.bytes.data(), nullptr, &own.done),
+      kAction);
+}
+
 void require_success(cl_int status, const char* action) {
   if (status != CL_SUCCESS) GGML_ABORT("hone: could not %s: OpenCL error %d", action, status);
 }

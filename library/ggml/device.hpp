@@ -1,7 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
+#include <mutex>
 #include <optional>
+#include <span>
 
 #include "runtime/opencl/devices.hpp"
 
@@ -17,6 +20,9 @@ class Accelerator {
   std::optional<cl::Buffer> reserve(size_t bytes);
   void release(size_t bytes) { reserved_ -= bytes; }
 
+  /// The bytes are not needed once it returns.
+  void write(const cl::Buffer& target, size_t offset, std::span<const std::byte> bytes);
+
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] const cl::CommandQueue& queue() const { return session_.queue; }
   [[nodiscard]] const char* description() const { return description_.c_str(); }
@@ -26,10 +32,17 @@ class Accelerator {
  private:
   explicit Accelerator(const cl::Device& handle);
 
+  struct Write {
+    std::vector<std::byte> bytes;
+    cl::Event done;
+  };
+
   Session session_;
   Device device_;
   std::string description_;
   std::atomic<size_t> reserved_ = 0;
+  std::mutex writing_;
+  std::deque<Write> writes_;
 };
 
 /// ggml's transfers cannot report a failure, so one ends the program, as in its own back ends.

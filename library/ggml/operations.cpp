@@ -92,10 +92,9 @@ Step softmax_step(const ggml_tensor& node) {
   };
 }
 
-Step rope_step(const ggml_tensor& node) {
+Step plain_rope_step(const ggml_tensor& node) {
   const auto description = rope_of(node);
-  if (!description) return {};
-  return [=](const hone_queueing* on) { return hone_rope(&*description, on, nullptr); };
+  return description ? rope_step(*description) : Step();
 }
 
 // Nor a cap on the scores, nor any source after the mask.
@@ -147,7 +146,7 @@ constexpr std::array<Operation, 15> kOperations = {{
     {GGML_OP_NORM, "NORM", norm_step},
     {GGML_OP_RMS_NORM, "RMS_NORM", norm_step},
     {GGML_OP_SOFT_MAX, "SOFT_MAX", softmax_step},
-    {GGML_OP_ROPE, "ROPE", rope_step},
+    {GGML_OP_ROPE, "ROPE", plain_rope_step},
     {GGML_OP_FLASH_ATTN_EXT, "FLASH_ATTN_EXT", attention_step},
     {GGML_OP_MUL_MAT, "MUL_MAT", plain_product_step},
 }};
@@ -168,6 +167,10 @@ Step step_for(const ggml_tensor& node) {
 hone_norm_description norm_of(const ggml_tensor& node) {
   return {node.op == GGML_OP_NORM ? HONE_LAYER_NORM : HONE_RMS_NORM, float_parameter(node, 0), described(node.src[0]),
           described(&node)};
+}
+
+Step rope_step(const hone_rope_description& description) {
+  return [=](const hone_queueing* on) { return hone_rope(&description, on, nullptr); };
 }
 
 // Hone has neither YaRN, nor several positions for a token.

@@ -9,8 +9,10 @@ bool needs_no_work(const ggml_tensor& node);
 /// It may have no memory yet; the step is then only good for telling that there is one.
 Step step_for(const ggml_tensor& node);
 
-/// A MUL_MAT, whose result goes to `out` through an epilogue.
-Step product_step(const ggml_tensor& node, const ggml_tensor& out, const hone_epilogue& epilogue = {.alpha = 1});
+/// A MUL_MAT, whose result goes to `out` through an epilogue. Only one token can have a norm.
+Step product_step(const ggml_tensor& node, const ggml_tensor& out, const hone_epilogue& epilogue = {.alpha = 1},
+                  const std::optional<hone_token_norm>& norm = {});
+Step rope_step(const hone_rope_description& description);
 /// Empty if Hone cannot do this ROPE.
 std::optional<hone_rope_description> rope_of(const ggml_tensor& node);
 /// Of a GLU; none if Hone lacks it.

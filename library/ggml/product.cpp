@@ -65,7 +65,8 @@ hone_math math_for(const ggml_tensor& node) {
 
 }  // namespace
 
-Step product_step(const ggml_tensor& node, const ggml_tensor& out, const hone_epilogue& epilogue) {
+Step product_step(const ggml_tensor& node, const ggml_tensor& out, const hone_epilogue& epilogue,
+                  const std::optional<hone_token_norm>& norm) {
   const ggml_tensor &a = *node.src[0], &b = *node.src[1];
   const auto a_type = weights_type_of(a);
   const auto b_type = real_type_of(b);
@@ -116,6 +117,9 @@ Step product_step(const ggml_tensor& node, const ggml_tensor& out, const hone_ep
                      .epilogue = epilogue,
                      .math = math_for(node)});
   }
+  if (norm)
+    return
+        [=, call = calls.front()](const hone_queueing* on) { return hone_matmul_normed(&call, &*norm, on, nullptr); };
   return [=](const hone_queueing* on) {
     hone_status status = HONE_SUCCESS;
     for (auto call = calls.begin(); call != calls.end() && status == HONE_SUCCESS; ++call)

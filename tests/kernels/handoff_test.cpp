@@ -1,4 +1,5 @@
 // Kernels whose work-groups pass results to each other. PoCL runs groups on threads, which hand over as NVIDIA's do.
+#include "kernels/catalogue.hpp"
 #include "kernels/steps/family.hpp"
 #include "tests/kernels/kernel_bench.hpp"
 
@@ -16,6 +17,19 @@ TEST_CASE("the last group of a split tile adds up its slices, call after call") 
     CHECK_MENTIONS(schedule.launches.front().detail, "slices");
     CHECK(bench.is_right(device, problem, Config::parse(text)));
   }
+}
+
+TEST_CASE("the last group of a long cache joins its slices") {
+  Device device = made_up_gpu();
+  device.features.emplace(kernels::kHandoff);
+  const Family& family = kernels::catalogue().named("attention");
+  const Problem problem = family.routine->parse(
+      Precision::f16, Settings::parse("head_size=16 queries=3 keys=1100 heads=4 kv_heads=2 causal=yes"));
+  const Config config = Config::parse("tiled FILL=2 ITEM_KEYS=2 ITEM_ROWS=2 LANES=4 TEAMS=2");
+  const Schedule schedule = family.schedule(device, problem, config).value();
+  REQUIRE(schedule.launches.size() == 1);
+  CHECK_MENTIONS(schedule.launches.front().detail, "slices");
+  CHECK(KernelBench(family).is_right(device, problem, config));
 }
 
 TEST_CASE("a triangular system is solved in one launch for a vector, and a block at a time for several") {

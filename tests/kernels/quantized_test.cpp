@@ -16,7 +16,7 @@ void check_products(Device device, std::string_view config, Precision precision,
     CHECK(bench.is_right(device, gemm_problem(formatted("{} {}", shape, options), precision), Config::parse(config)));
 }
 
-constexpr std::string_view kDecodingLanes = "decoding COLUMNS=2 FILL=4 GROUP_SIZE=16 LANES=4 LINES=2";
+constexpr std::string_view kDecodingLanes = "decoding COLUMNS=2 FILL=4 GROUP_SIZE=16 LANES=4 LINES=2 ROUNDS=1";
 constexpr std::string_view kViewingTiles =
     "tiled DEPTH=8 FILL=4 GROUP_M=8 GROUP_N=4 ITEM_M=2 ITEM_N=2 LANES_M=8 STAGES=2 VECTOR=4";
 constexpr std::string_view kViewingWarps = "matrix DEPTH=32 FILL=2 STAGES=3 WARPS_M=1 WARPS_N=2 WARP_M=32 WARP_N=16";
@@ -31,13 +31,40 @@ TEST_SUITE("portable kernels") {
       check_products(made_up_gpu(), kViewingTiles, Precision::f32, options, {"m=19 n=9 k=256"});
     }
   }
+
+  TEST_CASE("blocks that are staged in local memory are read to the last byte, and no further") {
+    check_products(made_up_gpu(), "decoding COLUMNS=1 FILL=1 GROUP_SIZE=16 LANES=8 LINES=2 ROUNDS=4 STAGES=2",
+                   Precision::f32, "transa=T a_format=q6_k offset_a=3", {"m=171 n=1 k=768"});
+  }
 }
 
 TEST_CASE("a few columns take quantized weights on either side, with any other factor") {
   check_products(made_up_gpu(), kDecodingLanes, Precision::f16, "b_format=q4_k bias=column c_type=f32",
                  {"m=3 n=21 k=4096 batch=2 offset_a=1"});
-  check_products(made_up_cpu(), "decoding COLUMNS=1 FILL=2 GROUP_SIZE=1 LANES=1 LINES=4", Precision::bf16,
+  check_products(made_up_cpu(), "decoding COLUMNS=1 FILL=2 GROUP_SIZE=1 LANES=1 LINES=4 ROUNDS=1", Precision::bf16,
                  "transa=T a_format=q6_k", {"m=21 n=2 k=1024", "m=5 n=1 k=0"});
+}
+
+TEST_CASE("integer dot products round the tokens only where the call allows that") {
+  Device device = made_up_nvidia_gpu();
+  device.compute_units = 2;
+  constexpr std::string_view kIntegers = "decoding FILL=1 GROUP_SIZE=16 INTEGERS=1 LANES=8 LINES=2 ROUNDS=4 STAGES=3";
+  for (const char* options : {"a_format=q4_k", "a_format=q8_0", "a_format=q6_k math=half"})
+    check_products(device, formatted("{} COLUMNS=1", kIntegers), Precision::f32, options, {"transa=T m=27 n=1 k=768"});
+  check_products(device, formatted("{} COLUMNS=2", kIntegers), Precision::f16, "b_format=q5_0", {"m=3 n=27 k=352"});
+}
+
+TEST_CASE("a few tokens are normalized on their way into the product") {
+  constexpr std::string_view kNormed = "transa=T a_format=q4_0 b_norm=rms";
+  check_products(made_up_gpu(), kDecodingLanes, Precision::f32, kNormed, {"m=11 n=3 k=4128 batch=2", "m=5 n=1 k=0"});
+  check_products(made_up_nvidia_gpu(), "decoding COLUMNS=1 FILL=1 GROUP_SIZE=32 INTEGERS=1 LANES=32 LINES=2 ROUNDS=4",
+                 Precision::f32, kNormed, {"m=300 n=1 k=1056 bias=row"});
+  const Problem problem = gemm_problem(formatted("m=64 n=8 k=64 {}", kNormed));
+  for (const Device& device : {made_up_cpu(), made_up_phone_gpu(), made_up_nvidia_gpu()}) {
+    CHECK(gemm_family().schedule(device, problem, gemm_family().fallbacks(device, problem).back()));
+    CHECK_FALSE(gemm_family().schedule(device, problem, Config::parse(kViewingTiles)));
+  }
+  CHECK_MENTIONS(error_of([&] { return gemm_problem(formatted("m=64 n=9 k=64 {}", kNormed)); }), "at most 8 tokens");
 }
 
 TEST_CASE("every kernel that takes a view decodes weights, in each length of a vector") {
@@ -62,7 +89,7 @@ TEST_CASE("f32 activations reach the matrix units only where the call allows rou
     return selector.choose(gemm_family(), made_up_nvidia_gpu(), problem).config.kernel;
   };
   CHECK(kernel_for("n=512") == "tiled");
-  CHECK(kernel_for("n=512 math=half") == "matrix");
+  CHECK(kernel_for("n=512 math=half") == "warpgroup_decoding");
   CHECK(kernel_for("n=1") == "decoding");
   CHECK(kernel_for("n=4 math=half") == "decoding");
 }

@@ -54,6 +54,7 @@ TEST_CASE("rows are normalized and turned") {
   check_ragged("norm", made_up_gpu(), bf16, "op=rms n=4096 weights_type=f32");
   check_ragged("norm", made_up_cpu(), f64, "op=layer n=4096 y_type=f32 sum_type=f32 weights_type=same bias_type=f16");
   check_ragged("rope", made_up_gpu(), f16, "op=halves n=128 x_type=f32 slots_type=i64");
+  check_ragged("rope", made_up_gpu(), f16, "op=halves n=128 x_type=f32 slots_type=i32 layer=yes");
   check_ragged("rope", made_up_cpu(), f16, "op=neighbours n=128 y_type=i64 divisors=yes");
 }
 

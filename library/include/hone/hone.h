@@ -685,6 +685,17 @@ HONE_API hone_status hone_matmul_nested(const hone_matmul_description* descripti
 HONE_API hone_status hone_matmul_nested_workspace(const hone_matmul_description* description,
                                                   const hone_outer_batch* outer, cl_command_queue queue, size_t* bytes);
 
+/* A product of quantized weights with up to 8 tokens in f32, which first applies an RMS norm to each token. That takes
+ * one launch where hone_norm and hone_matmul take two. The tokens are B's columns, or A's rows with HONE_ROW_MAJOR. It
+ * needs no workspace. */
+typedef struct hone_token_norm {
+  hone_array weights; /* k contiguous f32 */
+  double epsilon;
+} hone_token_norm;
+
+HONE_API hone_status hone_matmul_normed(const hone_matmul_description* description, const hone_token_norm* norm,
+                                        const hone_queueing* queueing, cl_event* event);
+
 /* With HONE_NCHW, the weights lie by filter, channel, row and column, and the result by image, filter, row and column.
  * With HONE_NHWC, the channel or filter comes last in all three. */
 typedef enum hone_image_layout { HONE_NCHW = 0, HONE_NHWC = 1 } hone_image_layout;
@@ -774,6 +785,10 @@ typedef struct hone_rope_description {
   /* Optional: a contiguous integer for each index of x's third-last axis, which says where along that axis of out it
    * goes. So keys of (tokens, heads, size) go straight into a cache. A slot outside out writes nothing. */
   hone_tensor slots;
+  /* Optional, with slots: the rest of what a layer does before attention, in the same launch. The queries turn like
+   * the first key of their token, and may do so in place. The values go to their own slots in a cache like out. Both
+   * are packed, and of x's type. */
+  hone_tensor queries, queries_out, values, values_out, value_slots;
 } hone_rope_description;
 
 HONE_API hone_status hone_rope(const hone_rope_description* description, const hone_queueing* queueing,

@@ -783,6 +783,12 @@ inline Status matmul(const hone_matmul_description& description, const hone_oute
   return {hone_matmul_nested(&description, &outer, &on, event)};
 }
 
+inline Status matmul(const hone_matmul_description& description, const hone_token_norm& norm, cl_command_queue queue,
+                     cl_event* event = nullptr, const std::vector<cl_event>& wait_list = {}) {
+  const hone_queueing on = detail::queueing(queue, wait_list, nullptr);
+  return {hone_matmul_normed(&description, &norm, &on, event)};
+}
+
 inline Status conv(const hone_conv_description& description, cl_command_queue queue, cl_event* event = nullptr,
                    const std::vector<cl_event>& wait_list = {}, cl_mem workspace = nullptr) {
   const hone_queueing on = detail::queueing(queue, wait_list, workspace);
