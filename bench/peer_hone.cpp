@@ -1,6 +1,7 @@
 // Hone as its users call it: through libhone's public API.
 #include "bench/peer.hpp"
 #include "hone/hone.hpp"
+#include "kernels/attention/family.hpp"
 #include "kernels/conv/family.hpp"
 #include "kernels/gemm/routine.hpp"
 
@@ -80,6 +81,24 @@ Status convolve(const Problem& p, const Bindings& bindings, cl_command_queue que
               queue);
 }
 
+Status attend(const Problem& p, const Bindings& bindings, cl_command_queue queue) {
+  using namespace kernels::attention;
+  const auto tensor = [&](size_t operand) {
+    const auto type = routine().type_of(p, operand);
+    if (!type) return hone_tensor{};
+    const kernels::Tensor placed = routine().tensor(p, operand);
+    const hone_array array = array_of(bindings, operand);
+    hone_tensor own = {static_cast<hone_precision>(precision_of(*type).value()), array.buffer,
+                       array.offset + static_cast<size_t>(placed.place({})), placed.sizes.size()};
+    std::ranges::reverse_copy(placed.sizes, std::begin(own.shape));
+    std::ranges::reverse_copy(placed.strides, std::begin(own.strides));
+    return own;
+  };
+  return attention({tensor(kQ), tensor(kK), tensor(kV), tensor(kOut), tensor(kMask), static_cast<int>(p[kCausal]), 1,
+                    p[kMath] == kHalf ? HONE_MATH_HALF : HONE_MATH_PLAIN},
+                   queue);
+}
+
 auto call_for(const workload::Item& item) {
   constexpr std::array by_precision = {multiply<Half>,
                                        multiply<BFloat16>,
@@ -88,6 +107,7 @@ auto call_for(const workload::Item& item) {
                                        multiply<std::complex<float>>,
                                        multiply<std::complex<double>>};
   if (&item.routine() == &kernels::conv::routine()) return convolve;
+  if (&item.routine() == &kernels::attention::routine()) return attend;
   const bool is_plain = item.routine().without_options(item.problem) == item.problem;
   return is_plain ? by_precision.at(static_cast<size_t>(item.problem.precision)) : multiply_with_options;
 }

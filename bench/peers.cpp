@@ -1,4 +1,4 @@
-// Times Hone's GEMM, convolution or FFT beside the other libraries that were found, in one run.
+// Times Hone's GEMM, convolution, attention or FFT beside the other libraries that were found, in one run.
 #include <algorithm>
 #include <numeric>
 
@@ -31,7 +31,7 @@ std::vector<Entrant> entrants_for(const Stage& stage, const Arguments& arguments
   std::vector<Entrant> entrants;
   const auto add = [&](const std::string& name, const auto& make) {
     if (!wanted.empty() && std::ranges::count(wanted, name) == 0) return;
-    if (name != "hone" && (name.ends_with("fft") != transforms || family.name == "conv")) return;
+    if (name != "hone" && (name.ends_with("fft") != transforms || (!transforms && family.name != "gemm"))) return;
     const Peer peer = make();
     // The others would read such matrices as plain ones.
     const auto unless_special = [peer](const workload::Item& item) {
@@ -106,19 +106,21 @@ int run(const Arguments& arguments) {
   const Family* gemm = &kernels::catalogue().named("gemm");
   const Family* fft = &kernels::catalogue().named("fft");
   const Family* conv = &kernels::catalogue().named("conv");
+  const Family* attention = &kernels::catalogue().named("attention");
   std::vector<const Family*> families =
-      arguments.has("family") ? families_from(arguments) : std::vector{gemm, fft, conv};
+      arguments.has("family") ? families_from(arguments) : std::vector{gemm, fft, conv, attention};
   const std::string_view suite = families.front() == fft ? "fft_reference" : device.is_cpu() ? "quick" : "reference";
   auto items = tuner::runnable_items(device, workload_from(arguments, suite, families), notes);
   const Family* family = items.empty() ? gemm : items.front().family;
-  if (family != gemm && family != fft && family != conv)
-    throw UsageError("the family is gemm, conv or fft; hone-bench-routines times the others");
+  if (family != gemm && family != fft && family != conv && family != attention)
+    throw UsageError("the family is gemm, conv, attention or fft; hone-bench-routines times the others");
   std::erase_if(items, [&](const workload::Item& item) { return item.family != family; });
   std::ranges::for_each(notes, note);
   std::vector<Entrant> entrants = entrants_for(stage, arguments, *family);
   if (arguments.has("first-calls")) return time_first_calls(stage, entrants, items);
 
-  CsvRow header = {"family", "precision", "problem", entrants.front().name + "_gflops"};
+  CsvRow header = {"family", "precision", "problem", entrants.front().name + "_gflops",
+                   entrants.front().name + "_gbps"};
   for (const std::string_view way : kWays) {
     for (const Entrant& entrant : entrants) header.push_back(formatted("{}{}_us", entrant.name, way));
     for (size_t i = 1; i < entrants.size(); ++i) header.push_back(formatted("over_{}{}", entrants[i].name, way));
@@ -132,7 +134,8 @@ int run(const Arguments& arguments) {
       times[1].push_back(call ? tuner::queued_time(call) : std::nan(""));
     }
     CsvRow row = {std::string(item.family->name), item.type(), item.routine().brief(item.problem),
-                  figure(1e-3 * item.routine().flops(item.problem) / times[1].front())};
+                  figure(1e-3 * item.routine().flops(item.problem) / times[1].front()),
+                  figure(1e-3 * item.routine().bytes(item.problem) / times[1].front())};
     for (size_t way = 0; way < kWays.size(); ++way) {
       for (const double time : times.at(way)) row.push_back(figure(time));
       for (size_t i = 1; i < entrants.size(); ++i) {

@@ -38,8 +38,7 @@ INLINE void await_stage(Ring ring, uint tile) {
 
 INLINE void leave_stage(Ring ring, int tile, uint lane) {
   const uint counter = ring.mbarriers + 16 * ((uint)tile % STAGES) + 8;
-  if (leave(counter, 4 * CONSUMERS, lane == 0 && tile + STAGES < ring.tiles) == 4 * CONSUMERS - 1)
-    fill_stage(ring, tile + STAGES);
+  if (is_last_to_leave(counter, 4 * CONSUMERS, lane == 0 && tile + STAGES < ring.tiles)) fill_stage(ring, tile + STAGES);
 }
 
 INLINE void start_scores(float scores[SCORE_COUNT], uint queries, uint keys) {

@@ -102,13 +102,12 @@ INLINE uint from_lane(uint value, uint lane) {
   return value;
 }
 
-// A ring needs no producer if the warp that is last to be done with a stage refills it. One lane of each has `counts`,
-// and gets the number of those that left before it. The others get 0.
-INLINE uint leave(uint counter, uint warps, bool counts) {
+// A ring needs no producer if the warp that is last to be done with a stage refills it. One lane of each has `counts`.
+INLINE bool is_last_to_leave(uint counter, uint warps, bool counts) {
   uint earlier = 0;
   asm volatile("{ .reg .pred p; setp.ne.b32 p, %3, 0; @p atom.shared.inc.u32 %0, [%1], %2; }"
                : "+r"(earlier) : "r"(counter), "r"(warps - 1), "r"((uint)counts) : "memory");
-  return earlier;
+  return earlier == warps - 1;
 }
 
 // Describes a factor in consecutive boxes, by the half of a descriptor that varies. Across k, the next 64 elements are a

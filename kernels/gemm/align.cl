@@ -21,6 +21,12 @@ kernel void gemm_align(COPY_ARGUMENTS(A, a), COPY_ARGUMENTS(B, b), global stored
     stored part[ALIGNED_RUN];
   } run;
 #if SHORT_A || SHORT_B || FLOAT_A || FLOAT_B
+#if FLOAT_B
+  if (!is_a && first % 4 == 0 && place + ALIGNED_RUN <= length) {
+    const float4 low = *(const global float4*)(b + first), high = *(const global float4*)(b + first + 4);
+    run.whole = (elements16)(narrow(low.x), narrow(low.y), narrow(low.z), narrow(low.w), narrow(high.x), narrow(high.y), narrow(high.z), narrow(high.w));
+  } else
+#endif
   UNROLL for (int e = 0; e < ALIGNED_RUN; ++e) run.part[e] = place + e >= length ? 0 : narrow(is_a ? widen_A(a[first + e]) : widen_B(b[first + e]));
 #else
   const global stored* source = (is_a ? a : b) + first;

@@ -122,3 +122,20 @@ INLINE void store_quad(Epilogue epilogue, Quad sums, int rows) {
     if (e < rows) store_element(at(epilogue, e, 0), parts[e]);
   }
 }
+
+// The same in one store where it can.
+#define NARROWED(row, sum) narrow_C(finished(at(epilogue, row, 0), sum, 0))
+INLINE void store_quad_at_once(Epilogue epilogue, Quad sums, int rows) {
+#if C_BYTES == 2 && !FOLDED
+  if (rows >= 4 && !reads_c(epilogue) && (size_t)epilogue.c % 8 == 0) {
+    *(global ushort4*)epilogue.c = (ushort4)(NARROWED(0, sums.x), NARROWED(1, sums.y), NARROWED(2, sums.z), NARROWED(3, sums.w));
+    return;
+  }
+#elif !COMPLEX && C_BYTES == 4 && !FOLDED
+  if (rows >= 4 && !reads_c(epilogue) && (size_t)epilogue.c % 16 == 0) {
+    *(global float4*)epilogue.c = (float4)(NARROWED(0, sums.x), NARROWED(1, sums.y), NARROWED(2, sums.z), NARROWED(3, sums.w));
+    return;
+  }
+#endif
+  store_quad(epilogue, sums, rows);
+}

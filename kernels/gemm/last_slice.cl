@@ -20,17 +20,6 @@
 #define SLICES_AT_ONCE 8
 #endif
 
-INLINE void store_quad_at_once(Epilogue epilogue, Quad sums, int rows) {
-#if C_BYTES == 2 && !FOLDED
-  if (rows >= 4 && !reads_c(epilogue) && (size_t)epilogue.c % 8 == 0) {
-#define NARROWED(row, sum) narrow_C(finished(at(epilogue, row, 0), sum, 0))
-    *(global ushort4*)epilogue.c = (ushort4)(NARROWED(0, sums.x), NARROWED(1, sums.y), NARROWED(2, sums.z), NARROWED(3, sums.w));
-    return;
-  }
-#endif
-  store_quad(epilogue, sums, rows);
-}
-
 INLINE void add_slots(const volatile global Quad* slots, int quads, int slice_step, int slices, int pitch, int rows,
                       Epilogue epilogue, int helper, int helpers) {
 #pragma unroll 1

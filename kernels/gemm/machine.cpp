@@ -36,7 +36,7 @@ constexpr Machine kH100 = {.launch_cycles = 3000,
                            .staged_16_bits = {.peak = 1000, .per_operand = 16},
                            .staged_wider = {.peak = 128, .per_operand = 16},
                            .wgmma = {.peak = 2400},
-                           .wgmma_decoding = {.peak = 2400, .per_step = 48},
+                           .wgmma_decoding = {.peak = 4700, .per_step = 365},
                            .packed_vectors = {.peak = 2},
                            .streamed_vectors = {.peak = 1},
                            .async_transposing = {.bytes = 52},
@@ -50,7 +50,7 @@ constexpr Machine kH100 = {.launch_cycles = 3000,
                            .gathered_shorts = {.bytes = 12, .pass_cycles = 1000, .pace = 0.5},
                            // The setup makes the tensor maps.
                            .tma = {.bytes = 54, .pass_cycles = 240, .start_cycles = 1200, .setup_cycles = 2200},
-                           .tma_for_each_tile = {.bytes = 54, .pass_cycles = 600, .start_cycles = 3400},
+                           .tma_for_each_tile = {.bytes = 54, .pass_cycles = 600, .start_cycles = 4400},
                            .packing = {.bytes = 6},
                            .streaming = {.bytes = 12, .pass_cycles = 0}};
 

@@ -38,7 +38,7 @@ struct Machine {
   ArithmeticCost fma_from_local, fma_from_global, fma_on_few_columns;
   /// By NVIDIA's instructions with ldmatrix, by any vendor's on plain loads, and by Hopper's.
   ArithmeticCost mma_16_bits, mma_64_bits, staged_16_bits, staged_wider, wgmma;
-  /// With a left factor that is decoded on the way.
+  /// With a left factor that is decoded on the way, which takes as long for any width.
   ArithmeticCost wgmma_decoding;
   /// For each lane of a CPU's vectors.
   ArithmeticCost packed_vectors, streamed_vectors;

@@ -30,6 +30,6 @@ kernel void gemm_reduce(const int m, const int n, const number alpha, const numb
   if (team == 0 && quad < quads && column < n - corner.column) {
     for (uint other = 1; other < teams; ++other) sum += totals[other * width + id];
     DECLARE_EPILOGUE(corner)
-    store_quad(at(epilogue, row, column), sum, rows);
+    store_quad_at_once(at(epilogue, row, column), sum, rows);
   }
 }

@@ -2,14 +2,11 @@
 // from registers, so decoded weights never pass through memory. Each of CONSUMERS warp-groups has 64 x TILE_N sums.
 //
 // TMA brings B through a ring of STAGES, each 64 deep. Each warp copies the blocks of its own 16 lines to local memory,
-// a span of 256 weights at a time, and decodes the weights of one instruction while the one before runs.
+// a span of 256 weights at a time, and decodes one stage's weights while the stage before is multiplied.
 
 #define TILE_M (64 * CONSUMERS)
 #define GROUP_ITEMS (128 * CONSUMERS)
 #define STAGE_BYTES (TILE_N * LINE_BYTES)
-#ifndef BATCH
-#define BATCH 2
-#endif
 #define SPAN_STAGES (SPAN / 64)
 // Weights that share their bytes are read together.
 #define READ_AT_ONCE (2 * APART > 64 ? 2 * APART : 64)
@@ -145,27 +142,24 @@ kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void gemm_warpgr
       Piece pieces[2][READ_AT_ONCE / 16];
       UNROLL for (int side = 0; side < 2; ++side)
         read_line(pieces[side], SPAN_AT(slot, side) + skew_of(lines[side] + copied - SPANS * SPAN_BYTES), start, sharer);
-      uint earlier = 0;
-      UNROLL for (int i = 0; i < READ_AT_ONCE / 16; i += BATCH) {
+      UNROLL for (int i = 0; i < READ_AT_ONCE / 16; i += 4) {
         const int own = (start + 16 * i) / 64, coming = step + own - 1 + STAGES;
         const uint done = own > 0 ? stage + own - 1 : (stage == 0 ? STAGES : stage) - 1;
-        Block blocks[BATCH];
-        UNROLL for (int j = 0; j < BATCH; ++j) blocks[j] = block_of(pieces[0][i + j], pieces[1][i + j]);
-        if (i % 4 == 0) await_mbarrier(mbarriers + 16 * (stage + own), parity);
+        Block blocks[4];
+        UNROLL for (int j = 0; j < 4; ++j) blocks[j] = block_of(pieces[0][i + j], pieces[1][i + j]);
+        await_mbarrier(mbarriers + 16 * (stage + own), parity);
         WARPGROUP_BEGIN();
-        UNROLL for (int j = 0; j < BATCH; ++j) WARPGROUP_MULTIPLY_BLOCK(sums, TILE_N, blocks[j], right + own * (STAGE_BYTES / 16) + (i + j) % 4 * 2, 1)
+        UNROLL for (int j = 0; j < 4; ++j) WARPGROUP_MULTIPLY_BLOCK(sums, TILE_N, blocks[j], right + own * (STAGE_BYTES / 16) + 2 * j, 1)
         WARPGROUP_COMMIT();
         WARPGROUP_AWAIT_ALL_BUT(1);
-        // The count takes a while to arrive.
-        if (i % 4 == 0) earlier = leave(mbarriers + 16 * done + 8, 4 * CONSUMERS, lane == 0 && coming >= STAGES && coming < steps);
-        if ((i + BATCH) % 4 == 0 && earlier == 4 * CONSUMERS - 1) fill_stage(ring, mbarriers, done, map, work.first_k + 64 * coming, work.column);
+        if (is_last_to_leave(mbarriers + 16 * done + 8, 4 * CONSUMERS, lane == 0 && coming >= STAGES && coming < steps))
+          fill_stage(ring, mbarriers, done, map, work.first_k + 64 * coming, work.column);
       }
     }
     slot = slot == SPANS - 1 ? 0 : slot + 1;
     first_stage = first_stage == STAGES - SPAN_STAGES ? 0 : first_stage + SPAN_STAGES;
     parity ^= first_stage == 0;
     step += SPAN_STAGES;
-    if (BATCH == 1) WARPGROUP_AWAIT(sums, TILE_N);
   } while (step < steps);
   WARPGROUP_AWAIT(sums, TILE_N);
   ASYNC_WAIT(0);

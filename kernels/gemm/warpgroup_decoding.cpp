@@ -25,7 +25,7 @@ struct WarpgroupDecoding {
   }
 
   static std::vector<Choices<WarpgroupDecoding>> choices(const Device& /*device*/, const Product& /*p*/) {
-    return {{&WarpgroupDecoding::tile_n, {16, 32, 64, 96, 128, 176, 256}},
+    return {{&WarpgroupDecoding::tile_n, {16, 32, 64, 96, 128, 176, 192, 256}},
             {&WarpgroupDecoding::consumers, {1, 2, 3, 4}},
             {&WarpgroupDecoding::stages, {4, 8}},
             {&WarpgroupDecoding::spans, {2, 3, 4}},
@@ -60,9 +60,7 @@ struct WarpgroupDecoding {
                   .item_m = 1,
                   .item_n = tile_n,
                   .overfetch = {share, 1},
-                  .least_fill = tile_n <= 64     ? 4 / consumers
-                                : consumers == 1 ? 2
-                                                 : 0,
+                  .least_fill = consumers == 1 ? 2 : 0,
                   .counters = 1},
          .fill = fill,
          .copies = {false, !p.b.starts_aligned(8)},
@@ -71,20 +69,20 @@ struct WarpgroupDecoding {
   }
 
   [[nodiscard]] bool promising(const Device& /*device*/, const Product& p) const {
-    return valid(p) && (tile_n == 16 || tile_n < 2 * p.n) && 8 * tile_n >= std::min<int64_t>(p.n, 512) &&
+    return valid(p) && (tile_n == 16 || tile_n < 4 * p.n) && 8 * tile_n >= std::min<int64_t>(p.n, 512) &&
            64 * (consumers - 1) < p.m;
   }
 
   static std::vector<WarpgroupDecoding> guesses(const Device& device, const Product& p) {
     if (!applies(device, p)) return {};
     return promising_among<WarpgroupDecoding>(
-        {{256, 2, 4, 2, 1}, {128, 2, 4, 2, 1}, {64, 2, 4, 2, 2}, {32, 2, 8, 2, 2}, {16, 2, 8, 2, 2}}, device, p);
+        {{256, 2, 4, 2, 1}, {176, 2, 4, 2, 1}, {128, 2, 4, 2, 1}, {64, 2, 4, 2, 1}, {16, 2, 4, 2, 1}}, device, p);
   }
 
   static std::vector<WarpgroupDecoding> suggestions(const Device& device, const Product& p) {
     if (!applies(device, p)) return {};
     return promising_among<WarpgroupDecoding>(
-        {{176, 2, 4, 2, 1}, {128, 3, 4, 2, 1}, {128, 2, 8, 2, 1}, {64, 1, 4, 3, 2}, {16, 1, 8, 4, 2}}, device, p);
+        {{32, 2, 4, 2, 1}, {128, 3, 4, 2, 1}, {128, 2, 8, 2, 1}, {64, 1, 4, 3, 2}, {16, 1, 8, 4, 2}}, device, p);
   }
 
  private:
