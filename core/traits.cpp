@@ -14,10 +14,11 @@ struct VendorFacts {
   bool fast_local_memory;
   /// Intel counts each execution unit, of which about 16 share one work-group's local memory.
   int64_t reported_per_unit = 1;
+  bool ample_local_memory = false;
 };
 
 constexpr std::array<VendorFacts, 7> kVendors = {{
-    {"NVIDIA", 32, 255, true},
+    {"NVIDIA", 32, 255, true, 1, true},
     {"AMD", 64, 255, true},
     {"Intel", 8, 128, true, 16},
     {"Apple", 32, 128, true},
@@ -26,13 +27,14 @@ constexpr std::array<VendorFacts, 7> kVendors = {{
     {"Imagination", 32, 64, false},
 }};
 
-// A device that allows work-groups this large has a large register file.
+// A device that allows work-groups this large has many registers and much local memory.
 constexpr int64_t kLargeGroup = 1024;
 
 VendorFacts facts_of(const Device& device) {
   if (device.is_cpu()) return {"", 1, 255, false};
   const auto known = std::ranges::find(kVendors, device.identity.vendor, &VendorFacts::vendor);
-  return known != kVendors.end() ? *known : VendorFacts{"", 32, device.max_group_size >= kLargeGroup ? 255 : 128, true};
+  const bool is_large = device.max_group_size >= kLargeGroup;
+  return known != kVendors.end() ? *known : VendorFacts{"", 32, is_large ? 255 : 128, true, 1, is_large};
 }
 
 }  // namespace
@@ -43,6 +45,7 @@ Traits::Traits(const Device& device) {
   simd_width = device.simd_width > 0 ? device.simd_width : facts.simd_width;
   registers = facts.registers;
   fast_local_memory = facts.fast_local_memory && device.has_local_memory;
+  ample_local_memory = fast_local_memory && facts.ample_local_memory;
 }
 
 int64_t vector_width(const Device& device, Precision precision) {

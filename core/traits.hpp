@@ -16,6 +16,8 @@ struct Traits {
   int64_t registers;
   /// Whether staging data in local memory pays.
   bool fast_local_memory;
+  /// Whether a compute unit has several times what one work-group may take.
+  bool ample_local_memory;
 };
 
 /// The reals of a sum in this precision that fit one of a CPU's vector registers.

@@ -54,16 +54,16 @@ INLINE uint pair_start(uint start, uint lane, uint end_k) {
 
 #if NORMED
 #define NORM_ARGUMENTS , const global float *restrict norm_buffer, const long norm_offset, const float epsilon
-INLINE Factors normed_factors(Weights floats, const global float* weights, Sum* squares, float counted) {
+INLINE Factors normed_factors(Weights floats, const global float* weights, Sum* squares, bool exists) {
 #if GROUP_SIZE == 1
   *squares += floats * floats;
 #else
-  *squares += counted * sum_of(floats * floats);
+  *squares += exists ? sum_of(floats * floats) : 0;
 #endif
   const global float4* quads = (const global float4*)weights;
   return factors_of(floats * ((size_t)weights % 16 == 0 ? (Weights)(quads[0], quads[1], quads[2], quads[3]) : vload16(0, weights)));
 }
-#define FACTORS(floats, column, high) normed_factors(floats, norm_buffer + norm_offset + first + (high)*APART, &squares[column], counted)
+#define FACTORS(floats, column, high) normed_factors(floats, norm_buffer + norm_offset + first + (high)*APART, &squares[column], exists)
 #else
 #define NORM_ARGUMENTS
 #define FACTORS(floats, column, high) factors_of(floats)
@@ -156,8 +156,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
 #pragma unroll 1
   for (uint start = work.first_k; start < end_k; start += LANES * PAIR) {
     const uint first = pair_start(start, lane, end_k);
-    // A branch instead would part the decoding from the arithmetic, which takes many registers.
-    const float counted = start + lane * PAIR < end_k;
+    const bool exists = start + lane * PAIR < end_k;
     Factors kept[2 * COLUMNS];
 #if LOADS_AHEAD
     UNROLL for (int i = 0; i < 2 * COLUMNS; ++i) kept[i] = FACTORS(coming[i], i / 2, i % 2);
@@ -175,28 +174,29 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
       END_COPY(stage);
       barrier(CLK_LOCAL_MEM_FENCE);
       BEGIN_NEXT_COPY(stage == 0 ? STAGES - 1 : stage - 1);
+      const uint ready = stage;
+      stage = stage == STAGES - 1 ? 0 : stage + 1;
 #endif
+      if (!exists) continue;
       Piece pieces[2][LINES];
       UNROLL for (int l = 0; l < LINES; ++l) {
         const Line line = TILE_LINE(row + l);
 #if STAGES
-        const Bytes block = stages[stage][my_row + l] + skew_of(block_at(view, line, start)) + (first - start) / BLOCK_WEIGHTS * BLOCK_BYTES;
+        const Bytes block = stages[ready][my_row + l] + skew_of(block_at(view, line, start)) + (first - start) / BLOCK_WEIGHTS * BLOCK_BYTES;
 #else
         const Bytes block = block_at(view, line, first);
 #endif
         UNROLL for (int high = 0; high < 2; ++high) pieces[high][l] = piece_at(block, first % BLOCK_WEIGHTS, high);
       }
-      UNROLL for (int j = 0; j < COLUMNS; ++j) {
-        Sum sums[LINES];
-        UNROLL for (int high = 0; high < 2; ++high) {
+      Sum sums[LINES * COLUMNS];
+      UNROLL for (int high = 0; high < 2; ++high) {
+        UNROLL for (int j = 0; j < COLUMNS; ++j) {
           const Factors factors = ROUNDS > 1 ? kept[2 * j + high] : FACTORS(floats_at(columns, j, first + high * APART), j, high);
-          UNROLL for (int l = 0; l < LINES; ++l) sums[l] = add_piece(high ? sums[l] : -0.0f, pieces[high][l], factors);
+          UNROLL for (int l = 0; l < LINES; ++l)
+            sums[l * COLUMNS + j] = add_piece(high ? sums[l * COLUMNS + j] : -0.0f, pieces[high][l], factors);
         }
-        UNROLL for (int l = 0; l < LINES; ++l) shares[(row + l) * COLUMNS + j][lane] += counted * sums[l];
       }
-#if STAGES
-      stage = stage == STAGES - 1 ? 0 : stage + 1;
-#endif
+      UNROLL for (int i = 0; i < LINES * COLUMNS; ++i) shares[row * COLUMNS + i][lane] += sums[i];
     } while (ROUNDS > 1 && ++round < rounds);
   }
 

@@ -95,49 +95,40 @@ struct Decoding {
     if (device.is_cpu()) return true;
     const int64_t kept_registers = rounds > 1 ? columns * kPiece * (limbs(p) == 1 ? 1 : 2) : 0;
     return kPiece * lanes < p.k && 8 * span() >= std::min<int64_t>(p.k, 4096) && lines * rounds <= 64 &&
-           kept_registers <= Traits(device).registers / 2 + 1 && (rounds > 1 || (stages == 0 && integers == 0));
+           kept_registers <= Traits(device).registers / 3 && (rounds > 1 || (stages == 0 && integers == 0));
   }
 
   static std::vector<Decoding> guesses(const Device& device, const Product& p) {
     const bool has_quicker_rival = device.has(warpgroup_feature(Precision::f16)) && p.a.viewed && !p.norm_epsilon &&
                                    (p.may_round || p.stored_bytes() == 2);
     if (!applies(device, p) || tokens(p) > kMostColumns / (has_quicker_rival ? 2 : 1)) return {};
-    const auto side = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(tokens(p))));
-    const int64_t items = std::min<int64_t>(usual_group_size(device), 128);
+    const Decoding first = keeping(device, p);
     const bool has_registers = !device.is_cpu() && Traits(device).registers > 128;
     // With several columns, each line keeps a piece as floats.
-    const int64_t in_flight = (side == 1 ? 4 : 2) / (has_registers ? 1 : 2);
-    const Decoding plain = {.group_size = items,
-                            .lanes = std::min<int64_t>(items, 16),
-                            .lines = in_flight,
+    const Decoding plain = {.group_size = std::min<int64_t>(usual_group_size(device), 128),
+                            .lanes = std::min<int64_t>(usual_group_size(device), 16),
+                            .lines = (first.columns == 1 ? 4 : 2) / (has_registers ? 1 : 2),
                             .rounds = 1,
                             .stages = 0,
-                            .columns = side,
+                            .columns = first.columns,
                             .integers = 0,
                             .fill = 4};
-    Decoding keeping = plain;
-    keeping.lanes = std::min<int64_t>(items, p.k > 2048 ? 64 : 32);
-    keeping.group_size = std::min<int64_t>(items, 64);
-    keeping.lines = side <= 4 ? 4 : 2;
-    keeping.rounds = side <= 2 ? 8 : 4;
-    keeping.stages = device.has(kAsyncCopy) ? 3 : 0;
-    keeping.integers = device.has(kIntegerDot) ? 1 : 0;
-    if (!has_registers || !keeping.promising(device, p)) return {plain};
+    if (!has_registers || !first.promising(device, p)) return {plain};
     // With a norm, no other kernel is left to fall back on.
-    return p.norm_epsilon ? std::vector{keeping, plain} : std::vector{keeping};
+    return p.norm_epsilon ? std::vector{first, plain} : std::vector{first};
   }
 
   static std::vector<Decoding> suggestions(const Device& device, const Product& p) {
+    if (!applies(device, p) || device.is_cpu()) return {};
     std::vector<Decoding> all;
-    for (const Decoding& guess : guesses(device, p)) {
-      for (const int64_t along : {16, 32, 128}) {
-        for (const int64_t copies : {guess.stages, int64_t{2}}) {
-          Decoding& other = all.emplace_back(guess);
-          other.lanes = along;
-          other.group_size = std::max(guess.group_size, along);
-          other.stages = copies;
-        }
-      }
+    for (const int64_t along : {32, 64, 128, 256}) {
+      Decoding other = keeping(device, p);
+      other.lanes = along;
+      other.group_size = std::max(other.group_size, along);
+      other.fill = 256 / other.group_size;
+      all.push_back(other);
+      other.stages = other.stages == 0 ? 2 : 0;
+      if (other.integers == 0) all.push_back(other);
     }
     return promising_among(all, device, p);
   }
@@ -146,6 +137,22 @@ struct Decoding {
   static constexpr int64_t kMostColumns = 8, kPiece = 16, kMostRounds = 32;
 
   static int64_t tokens(const Product& p) { return p.a.viewed ? p.n : p.m; }
+
+  /// One that keeps the columns in registers.
+  static Decoding keeping(const Device& device, const Product& p) {
+    const auto side = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::min<int64_t>(tokens(p), 4))));
+    const int64_t items = std::min<int64_t>(usual_group_size(device), 64);
+    return {.group_size = items,
+            .lanes = std::min<int64_t>(items, p.k > 2048 ? 64 : 32),
+            .lines = 4,
+            .rounds = side <= 2 ? 8 : 4,
+            .stages = device.has(kAsyncCopy)              ? 3
+                      : Traits(device).ample_local_memory ? 2
+                                                          : 0,
+            .columns = side,
+            .integers = device.has(kIntegerDot) ? 1 : 0,
+            .fill = 4};
+  }
 
   /// Two limbs hold more than a float does.
   [[nodiscard]] int64_t limbs(const Product& p) const { return integers * (p.may_round ? 1 : 2); }

@@ -43,9 +43,12 @@ Family family_on_kernels(std::string_view name, int version, const Routine& rout
   // Staging in local memory that is only global memory costs what no estimate sees.
   family.precedence = {{"blocked", "tiled", searches}, {"matrix", "tiled", searches}, {"direct", "tiled", guesses}};
   for (const Kernel* staged : staged_kernels()) family.precedence.push_back({"matrix", staged->name(), searches});
-  // Nor does any estimate see that the others decode each weight for a whole tile.
+  // Nor does any estimate see what decoding costs the kernels that read weights like any other view.
   for (const Kernel* other : all) {
-    if (other != &decoding_kernel()) family.precedence.push_back({"decoding", other->name(), guesses});
+    if (other == &decoding_kernel()) continue;
+    family.precedence.push_back({"decoding", other->name(), guesses});
+    if (other != &warpgroup_decoding_kernel())
+      family.precedence.push_back({"warpgroup_decoding", other->name(), guesses});
   }
   return family;
 }
