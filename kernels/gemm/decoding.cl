@@ -70,22 +70,25 @@ INLINE Factors normed_factors(Weights floats, const global float* weights, Sum* 
 #endif
 
 #if STAGES
-// Where a work-item's copies have come to.
+// Where a work-item's copies have come to: its line in the tile, the span's place in a line, and what is left from there.
 typedef struct {
-  uint k, row;
+  uint row;
+  long place, left;
 } Cursor;
 
-// All lines but the last may be read to the end of a vector.
-INLINE SpanCopy copy_at(View view, Line line, bool is_last, uint k, uint end_k, uint sharer) {
-  const global uchar* span = block_at(view, line, k);
-  const long bytes = k < end_k ? (long)((end_k - k) / BLOCK_WEIGHTS) * BLOCK_BYTES : -32;
-  return span_copy(span, is_last ? bytes : bytes + (-skew_of(span + bytes) & 15), sharer);
+INLINE Cursor advanced(Cursor cursor, uint tile) {
+  cursor.row += ROUND_LINES;
+  if (cursor.row < tile) return cursor;
+  const Cursor next = {cursor.row - tile, cursor.place + SPAN_BYTES, cursor.left - SPAN_BYTES};
+  return next;
 }
 
-INLINE Cursor advanced(Cursor cursor, uint tile) {
-  const bool wraps = cursor.row + ROUND_LINES >= tile;
-  const Cursor next = {cursor.k + (wraps ? SPAN : 0), cursor.row + ROUND_LINES - (wraps ? tile : 0)};
-  return next;
+// All lines but the last may be read to the end of a vector. Beyond the edge nothing is copied.
+INLINE SpanCopy copy_at(const global uchar* first_line, long line_bytes, int lines, Cursor cursor, uint sharer) {
+  const global uchar* span = first_line + cursor.row * line_bytes + cursor.place;
+  const int bytes = min(cursor.left, 2L * SPAN_BYTES);
+  const int readable = cursor.row + 1 < lines ? bytes + (-skew_of(span + bytes) & 15) : bytes;
+  return span_copy(span, cursor.row < lines && bytes > 0 ? readable : -16, sharer);
 }
 
 #if STAGES == 2
@@ -98,7 +101,7 @@ INLINE Cursor advanced(Cursor cursor, uint tile) {
 #define END_COPY(stage) ASYNC_WAIT(STAGES - 2)
 #endif
 #define BEGIN_NEXT_COPY(stage)                                                                 \
-  copy = copy_at(view, TILE_LINE(cursor.row), cursor.row + 1 >= lines_left, cursor.k, end_k, sharer); \
+  copy = copy_at(first_line, line_bytes, lines_left, cursor, sharer); \
   cursor = advanced(cursor, tile);                                                             \
   BEGIN_COPY(stage)
 #endif
@@ -131,7 +134,9 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
 #if STAGES
   local uchar stages[STAGES][ROUND_LINES][SPAN_PITCH] __attribute__((aligned(16)));
   const uint copied_row = id / SPAN_SHARERS, sharer = id % SPAN_SHARERS;
-  Cursor cursor = {work.first_k, copied_row};
+  const global uchar* const first_line = block_at(view, TILE_LINE(0), work.first_k);
+  const long line_bytes = (long)(view.ld / BLOCK_WEIGHTS) * BLOCK_BYTES;
+  Cursor cursor = {copied_row, 0, (long)(work.depth / BLOCK_WEIGHTS) * BLOCK_BYTES};
   SpanCopy copy;
   uint4 vectors[MY_VECTORS];
   uint stage = 0;
@@ -157,6 +162,10 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
   for (uint start = work.first_k; start < end_k; start += LANES * PAIR) {
     const uint first = pair_start(start, lane, end_k);
     const bool exists = start + lane * PAIR < end_k;
+#if STAGES
+    const global uchar* const span_start = block_at(view, TILE_LINE(0), start);
+    const uint my_block = (first - start) / BLOCK_WEIGHTS * BLOCK_BYTES;
+#endif
     Factors kept[2 * COLUMNS];
 #if LOADS_AHEAD
     UNROLL for (int i = 0; i < 2 * COLUMNS; ++i) kept[i] = FACTORS(coming[i], i / 2, i % 2);
@@ -177,26 +186,27 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
       const uint ready = stage;
       stage = stage == STAGES - 1 ? 0 : stage + 1;
 #endif
-      if (!exists) continue;
+      // Lines beyond the edge may find any bytes, and are not stored.
+      if (!exists || row >= rows) continue;
       Piece pieces[2][LINES];
       UNROLL for (int l = 0; l < LINES; ++l) {
-        const Line line = TILE_LINE(row + l);
 #if STAGES
-        const Bytes block = stages[ready][my_row + l] + skew_of(block_at(view, line, start)) + (first - start) / BLOCK_WEIGHTS * BLOCK_BYTES;
+        const Bytes block = stages[ready][my_row + l] + skew_after(span_start, (row + l) * (uint)line_bytes) + my_block;
 #else
-        const Bytes block = block_at(view, line, first);
+        const Bytes block = block_at(view, TILE_LINE(row + l), first);
 #endif
         UNROLL for (int high = 0; high < 2; ++high) pieces[high][l] = piece_at(block, first % BLOCK_WEIGHTS, high);
       }
       Sum sums[LINES * COLUMNS];
+      UNROLL for (int i = 0; i < LINES * COLUMNS; ++i) sums[i] = shares[row * COLUMNS + i][lane];
       UNROLL for (int high = 0; high < 2; ++high) {
         UNROLL for (int j = 0; j < COLUMNS; ++j) {
           const Factors factors = ROUNDS > 1 ? kept[2 * j + high] : FACTORS(floats_at(columns, j, first + high * APART), j, high);
           UNROLL for (int l = 0; l < LINES; ++l)
-            sums[l * COLUMNS + j] = add_piece(high ? sums[l * COLUMNS + j] : -0.0f, pieces[high][l], factors);
+            sums[l * COLUMNS + j] = add_piece(sums[l * COLUMNS + j], pieces[high][l], factors);
         }
       }
-      UNROLL for (int i = 0; i < LINES * COLUMNS; ++i) shares[row * COLUMNS + i][lane] += sums[i];
+      UNROLL for (int i = 0; i < LINES * COLUMNS; ++i) shares[row * COLUMNS + i][lane] = sums[i];
     } while (ROUNDS > 1 && ++round < rounds);
   }
 

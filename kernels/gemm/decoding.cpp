@@ -39,19 +39,17 @@ struct Decoding {
                                                                   : up_to(device.max_group_size, {64, 128, 256})},
             {&Decoding::lanes, is_single ? Values{1} : Values{8, 16, 32, 64, 128, 256}},
             {&Decoding::lines, {1, 2, 4, 8}},
-            {&Decoding::rounds, is_single ? Values{1} : Values{1, 4, 8, 16}},
+            {&Decoding::rounds, is_single ? Values{1} : Values{1, 4, 8, 12, 16}},
             {&Decoding::stages, up_to(most_stages, {0, 2, 3, 4})},
             {&Decoding::columns, up_to(2 * tokens(p) - 1, {1, 2, 4, 8})},
             {&Decoding::integers, up_to(device.has(kIntegerDot) ? 1 : 0, {0, 1})},
-            {&Decoding::fill, is_single ? Values{1, 2} : Values{1, 2, 3, 4, 6, 8}}};
+            {&Decoding::fill, fill_values(device, p)}};
   }
 
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Product& p) const {
     if (!applies(device, p) || !valid(device, p)) return std::nullopt;
     const Factor& slim = p.a.viewed ? p.b : p.a;
-    const double share = p.view->bytes_per_line / static_cast<double>(std::max<int64_t>(p.k, 1) * p.stored_bytes());
     const int64_t used_rounds = rounds_for(device, p);
-    const int64_t tile = used_rounds * round_lines();
     TileKernel kernel = {
         .name = "gemm_decoding",
         .sources = {sources::quantized_dot, sources::gemm_last_slice, sources::gemm_decoding},
@@ -60,18 +58,8 @@ struct Decoding {
                                     {"NORMED", p.norm_epsilon.has_value()},
                                     {"SLIM_VECTORS", slim.along_k && slim.starts_aligned(16 / p.stored_bytes())}}),
         .group_size = group_size,
-        .work = {.m = p.a.viewed ? tile : columns,
-                 .n = p.a.viewed ? columns : tile,
-                 .depth = span(),
-                 .arithmetic = device.is_cpu() ? &Machine::streamed_vectors : &Machine::fma_on_few_columns,
-                 .loads = device.is_cpu() ? &Machine::streaming : &Machine::thin_vectors,
-                 .item_m = lines * used_rounds,
-                 .item_n = columns,
-                 .scale = device.is_cpu() ? static_cast<double>(vector_width(device, p.precision)) : 1,
-                 .overfetch = {p.a.viewed ? share : 1, p.a.viewed ? 1 : share},
-                 .counters = 1},
-        // With several rounds there are groups enough, and a norm needs all of k.
-        .fill = used_rounds > 1 || p.norm_epsilon ? 0 : fill,
+        .work = work(device, p, used_rounds),
+        .fill = splitting_fill(p),
         // Left to itself, the compiler takes the registers that the local memory would leave on a smaller GPU.
         .registers = stages > 0 && columns == 1 && device.has(kRegisterLimit) ? 128 : 0,
         .arguments = {Argument::int32(used_rounds)}};
@@ -102,56 +90,69 @@ struct Decoding {
     const bool has_quicker_rival = device.has(warpgroup_feature(Precision::f16)) && p.a.viewed && !p.norm_epsilon &&
                                    (p.may_round || p.stored_bytes() == 2);
     if (!applies(device, p) || tokens(p) > kMostColumns / (has_quicker_rival ? 2 : 1)) return {};
-    const Decoding first = keeping(device, p);
+    const int64_t side = columns_for(p);
     const bool has_registers = !device.is_cpu() && Traits(device).registers > 128;
     // With several columns, each line keeps a piece as floats.
     const Decoding plain = {.group_size = std::min<int64_t>(usual_group_size(device), 128),
                             .lanes = std::min<int64_t>(usual_group_size(device), 16),
-                            .lines = (first.columns == 1 ? 4 : 2) / (has_registers ? 1 : 2),
+                            .lines = (side == 1 ? 4 : 2) / (has_registers ? 1 : 2),
                             .rounds = 1,
                             .stages = 0,
-                            .columns = first.columns,
+                            .columns = side,
                             .integers = 0,
                             .fill = 4};
-    if (!has_registers || !first.promising(device, p)) return {plain};
+    std::vector<Decoding> all = has_registers ? keeping(device, p) : std::vector<Decoding>();
     // With a norm, no other kernel is left to fall back on.
-    return p.norm_epsilon ? std::vector{first, plain} : std::vector{first};
+    if (all.empty() || p.norm_epsilon) all.push_back(plain);
+    return all;
   }
 
   static std::vector<Decoding> suggestions(const Device& device, const Product& p) {
     if (!applies(device, p) || device.is_cpu()) return {};
-    std::vector<Decoding> all;
-    for (const int64_t along : {32, 64, 128, 256}) {
-      Decoding other = keeping(device, p);
-      other.lanes = along;
-      other.group_size = std::max(other.group_size, along);
-      other.fill = 256 / other.group_size;
+    std::vector<Decoding> all = keeping(device, p);
+    for (Decoding other : keeping(device, p)) {
+      if (other.integers == 0) {
+        other.stages = other.stages == 0 ? 2 : 0;
+      } else {
+        other.lines *= 2;
+        other.rounds /= 2;
+      }
       all.push_back(other);
-      other.stages = other.stages == 0 ? 2 : 0;
-      if (other.integers == 0) all.push_back(other);
+      other.lines = 4;
+      other.rounds = 16;
+      all.push_back(other);
     }
     return promising_among(all, device, p);
   }
 
  private:
-  static constexpr int64_t kMostColumns = 8, kPiece = 16, kMostRounds = 32;
+  static constexpr int64_t kMostColumns = 8, kPiece = 16, kMostRounds = 32, kItemsToFill = 256;
+  // With so many lines, smaller groups fill a device, and wait less at their barriers.
+  static constexpr int64_t kLinesForSmallGroups = 3072;
 
   static int64_t tokens(const Product& p) { return p.a.viewed ? p.n : p.m; }
 
-  /// One that keeps the columns in registers.
-  static Decoding keeping(const Device& device, const Product& p) {
-    const auto side = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::min<int64_t>(tokens(p), 4))));
-    const int64_t items = std::min<int64_t>(usual_group_size(device), 64);
-    return {.group_size = items,
-            .lanes = std::min<int64_t>(items, p.k > 2048 ? 64 : 32),
-            .lines = 4,
-            .rounds = side <= 2 ? 8 : 4,
-            .stages = device.has(kAsyncCopy)              ? 3
-                      : Traits(device).ample_local_memory ? 2
-                                                          : 0,
-            .columns = side,
-            .integers = device.has(kIntegerDot) ? 1 : 0,
-            .fill = 4};
+  static int64_t columns_for(const Product& p) {
+    return static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::min<int64_t>(tokens(p), 4))));
+  }
+
+  /// Those that keep the columns in registers. Few lines need many lanes, and few lanes waste less at the end of k.
+  static std::vector<Decoding> keeping(const Device& device, const Product& p) {
+    const int64_t side = columns_for(p);
+    const int64_t copies = Traits(device).ample_local_memory ? 2 : 0;
+    std::vector<Decoding> all;
+    for (const int64_t along : {32, 64, 128, 256}) {
+      if (along == 256 && (p.a.viewed ? p.m : p.n) >= kLinesForSmallGroups) break;
+      all.push_back({.group_size = std::max<int64_t>(along, 64),
+                     .lanes = along,
+                     .lines = 4,
+                     .rounds = side > 2 ? 4 : 8,
+                     .stages = device.has(kAsyncCopy) ? 3 : copies,
+                     .columns = side,
+                     .integers = device.has(kIntegerDot) ? 1 : 0,
+                     .fill = 1});
+    }
+    return promising_among(all, device, p);
   }
 
   /// Two limbs hold more than a float does.
@@ -160,12 +161,36 @@ struct Decoding {
   [[nodiscard]] int64_t span() const { return 2 * kPiece * lanes; }
   [[nodiscard]] int64_t round_lines() const { return group_size / lanes * lines; }
 
-  /// As few as leave whole waves of `fill` groups on each compute unit.
+  /// A norm needs all of k.
+  [[nodiscard]] int64_t splitting_fill(const Product& p) const { return p.norm_epsilon ? 0 : fill; }
+
+  [[nodiscard]] TileWork work(const Device& device, const Product& p, int64_t used_rounds) const {
+    const double share = p.view->bytes_per_line / static_cast<double>(std::max<int64_t>(p.k, 1) * p.stored_bytes());
+    const int64_t tile = used_rounds * round_lines();
+    return {.m = p.a.viewed ? tile : columns,
+            .n = p.a.viewed ? columns : tile,
+            .depth = span(),
+            .arithmetic = device.is_cpu() ? &Machine::streamed_vectors : &Machine::decoding,
+            .loads = device.is_cpu() ? &Machine::streaming : &Machine::thin_vectors,
+            .item_m = lines * used_rounds,
+            .item_n = columns,
+            .scale = device.is_cpu() ? static_cast<double>(vector_width(device, p.precision)) : 1,
+            .overfetch = {p.a.viewed ? share : 1, p.a.viewed ? 1 : share},
+            .least_fill = device.is_cpu() ? 0 : ceil_div(kItemsToFill, group_size),
+            .counters = 1};
+  }
+
+  /// The number with the lowest estimate. More rounds load the columns less often, and fewer spread the lines better.
   [[nodiscard]] int64_t rounds_for(const Device& device, const Product& p) const {
-    const int64_t all = ceil_div(p.a.viewed ? p.m : p.n, round_lines()) * ceil_div(tokens(p), columns) * p.batch;
-    const int64_t wave = std::clamp<int64_t>(fill, 1, kMaxFill) * Traits(device).compute_units;
-    const int64_t waves = std::max<int64_t>(ceil_div(all, wave * rounds), 1);
-    return std::max<int64_t>(ceil_div(all, wave * waves), 1);
+    int64_t best = 1;
+    double least_cycles = HUGE_VAL;
+    for (int64_t count = 1; count <= rounds && rounds > 1 && p.outputs() > 0; ++count) {
+      const double cycles = divide(device, p, work(device, p, count), 0).cycles;
+      if (cycles >= least_cycles) continue;
+      best = count;
+      least_cycles = cycles;
+    }
+    return best;
   }
 
   [[nodiscard]] int64_t local_bytes(const Product& p) const {

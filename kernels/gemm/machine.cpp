@@ -31,6 +31,7 @@ constexpr Machine kH100 = {.launch_cycles = 3000,
                            .fma_from_local = {.peak = 128, .per_operand = 1.5, .per_step = 4},
                            .fma_from_global = {.peak = 128, .per_operand = 2},
                            .fma_on_few_columns = {.peak = 64, .per_step = 2},
+                           .decoding = {.peak = 86, .per_operand = 2.2, .per_step = 4},
                            .mma_16_bits = {.peak = 1900, .per_operand = 16},
                            .mma_64_bits = {.peak = 140, .per_operand = 4},
                            .staged_16_bits = {.peak = 1000, .per_operand = 16},
@@ -50,7 +51,7 @@ constexpr Machine kH100 = {.launch_cycles = 3000,
                            .gathered_shorts = {.bytes = 12, .pass_cycles = 1000, .pace = 0.5},
                            // The setup makes the tensor maps.
                            .tma = {.bytes = 54, .pass_cycles = 240, .start_cycles = 1200, .setup_cycles = 2200},
-                           .tma_for_each_tile = {.bytes = 54, .pass_cycles = 600, .start_cycles = 4400},
+                           .tma_for_each_tile = {.bytes = 75, .pass_cycles = 2100, .start_cycles = 7000},
                            .packing = {.bytes = 6},
                            .streaming = {.bytes = 12, .pass_cycles = 0}};
 
@@ -86,7 +87,7 @@ Machine measured(const Speeds& speeds, double units, Precision precision) {
   }
   const double plain = of_unit(needs_fp64(precision) ? &Speeds::f64_gflops : &Speeds::f32_gflops);
   for (ArithmeticCost* cost :
-       {&m.fma_from_local, &m.fma_from_global, &m.fma_on_few_columns, &m.mma_64_bits, &m.staged_wider})
+       {&m.fma_from_local, &m.fma_from_global, &m.fma_on_few_columns, &m.decoding, &m.mma_64_bits, &m.staged_wider})
     cost->peak *= plain;
   for (ArithmeticCost* cost : {&m.mma_16_bits, &m.staged_16_bits, &m.wgmma, &m.wgmma_decoding})
     cost->peak *= of_unit(&Speeds::matrix_gflops);

@@ -35,7 +35,7 @@ struct Machine {
   /// that it adds.
   double scalar_copy_pace, scalar_copy_bytes;
 
-  ArithmeticCost fma_from_local, fma_from_global, fma_on_few_columns;
+  ArithmeticCost fma_from_local, fma_from_global, fma_on_few_columns, decoding;
   /// By NVIDIA's instructions with ldmatrix, by any vendor's on plain loads, and by Hopper's.
   ArithmeticCost mma_16_bits, mma_64_bits, staged_16_bits, staged_wider, wgmma;
   /// With a left factor that is decoded on the way, which takes as long for any width.

@@ -104,7 +104,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void gemm_warpgr
 #define SPAN_AT(slot, side) (spans + ((slot)*TILE_M + 8 * (side)) * SPAN_PITCH)
 #define COPY_SPANS(slot)                                                                            \
   UNROLL for (int side = 0; side < 2; ++side)                                                       \
-    start_copy(SPAN_AT(slot, side), span_copy(lines[side] + copied, line_bytes - copied, sharer), sharer); \
+    start_copy(SPAN_AT(slot, side), span_copy(lines[side] + copied, clamp(line_bytes - copied, -16L, 2L * SPAN_BYTES), sharer), sharer); \
   ASYNC_COMMIT();                                                                                   \
   copied += SPAN_BYTES
   UNROLL for (int slot = 0; slot < SPANS - 1; ++slot) {

@@ -60,7 +60,7 @@ struct WarpgroupDecoding {
                   .item_m = 1,
                   .item_n = tile_n,
                   .overfetch = {share, 1},
-                  .least_fill = consumers == 1 ? 2 : 0,
+                  .least_fill = 0,
                   .counters = 1},
          .fill = fill,
          .copies = {false, !p.b.starts_aligned(8)},
@@ -75,14 +75,20 @@ struct WarpgroupDecoding {
 
   static std::vector<WarpgroupDecoding> guesses(const Device& device, const Product& p) {
     if (!applies(device, p)) return {};
-    return promising_among<WarpgroupDecoding>(
-        {{256, 2, 4, 2, 1}, {176, 2, 4, 2, 1}, {128, 2, 4, 2, 1}, {64, 2, 4, 2, 1}, {16, 2, 4, 2, 1}}, device, p);
+    return promising_among<WarpgroupDecoding>({{256, 2, 4, 2, 1},
+                                               {176, 2, 4, 2, 1},
+                                               {256, 1, 4, 2, 1},
+                                               {176, 1, 4, 2, 1},
+                                               {128, 2, 4, 2, 1},
+                                               {64, 1, 4, 2, 2},
+                                               {16, 1, 4, 2, 2}},
+                                              device, p);
   }
 
   static std::vector<WarpgroupDecoding> suggestions(const Device& device, const Product& p) {
     if (!applies(device, p)) return {};
     return promising_among<WarpgroupDecoding>(
-        {{32, 2, 4, 2, 1}, {128, 3, 4, 2, 1}, {128, 2, 8, 2, 1}, {64, 1, 4, 3, 2}, {16, 1, 8, 4, 2}}, device, p);
+        {{128, 3, 4, 2, 1}, {128, 1, 4, 2, 2}, {64, 2, 4, 2, 1}, {32, 1, 4, 2, 2}}, device, p);
   }
 
  private:

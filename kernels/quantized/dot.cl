@@ -46,7 +46,7 @@ INLINE Factors factors_of(Weights floats) {
     rests.whole = (rests.whole - (raised.whole - 0x1.8p23f)) * 0x1p15f;
     int all = 0;
     UNROLL for (int i = 0; i < PIECE / 2; ++i) {
-      factors.pairs[limb][i] = (as_uint(raised.part[2 * i]) & 0xffff) | as_uint(raised.part[2 * i + 1]) << 16;
+      factors.pairs[limb][i] = halves_of(as_uint(raised.part[2 * i]), as_uint(raised.part[2 * i + 1]), false);
       all = add_dot(all, factors.pairs[limb][i], IN_EACH_BYTE(ZERO_CODE), false);
     }
     factors.starts[limb] = ZERO_CODE == 0 ? 0 : -all;

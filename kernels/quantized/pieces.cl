@@ -60,6 +60,25 @@ INLINE uint chosen_bytes(uint low, uint high, uint choice) {
 }
 #endif
 
+// The lower 16 bits of each word, or with `upper` the others.
+INLINE uint halves_of(uint first, uint second, bool upper) {
+#ifdef __NV_CL_C_VERSION
+  return chosen_bytes(first, second, upper ? 0x7632 : 0x5410);
+#else
+  return (first >> 16 * upper & 0xffff) | second >> 16 * upper << 16;
+#endif
+}
+
+// `scale` times a byte below 128.
+INLINE float scaled_byte(float scale, uint word, uint byte) {
+#ifdef __NV_CL_C_VERSION
+  // Conversions are slow there. Among the first digits of 128, the byte adds itself to that.
+  return fma(scale, as_float(chosen_bytes(word, as_uint(128.0f), 0x7044 + 0x100 * byte)), -128 * scale);
+#else
+  return scale * (word >> 8 * byte & 0xff);
+#endif
+}
+
 INLINE ushort short_at(Bytes source) { return *(const BLOCK_SPACE ushort*)source; }
 INLINE float scale_at(Bytes source) { return widen_f16(short_at(source)); }
 
@@ -73,7 +92,7 @@ INLINE Codes fifth_bits(uint bits) {
 
 INLINE Codes bytes_at(Bytes source) {
 #if IN_FRAGMENTS
-  return chosen_bytes(short_at(source), short_at(source + 8), 0x5410);
+  return halves_of(short_at(source), short_at(source + 8), false);
 #elif BLOCK_ALIGNMENT == 16
   return *(const BLOCK_SPACE Codes*)source;
 #elif PIECE == 16 && GROUP_SIZE > 1
@@ -97,11 +116,13 @@ INLINE Codes bytes_at(Bytes source) {
 INLINE Codes nibbles_at(Bytes source, uint high) { return bytes_at(source) >> 4 * high & IN_EACH_BYTE(15); }
 
 // The first 16 bytes of Q4_K and Q5_K hold two scales, and six-bit factors of them for each group of 32 weights.
-INLINE Piece with_group_scales(Codes codes, Bytes block, uint group) {
+// The piece is of group + high, where `group` is even.
+INLINE Piece with_group_scales(Codes codes, Bytes block, uint group, uint high) {
   const uint4 head = *(const BLOCK_SPACE uint4*)block;
-  const uint2 four = group < 4 ? head.yz & IN_EACH_BYTE(63)
-                               : ((uint2)(head.w, head.w >> 4) & IN_EACH_BYTE(15)) | (head.yz >> 2 & IN_EACH_BYTE(48));
-  const uint2 factors = four >> 8 * (group % 4);
-  const Piece piece = {codes, widen_f16(head.x) * (uchar)factors.x, widen_f16(head.x >> 16) * (uchar)factors.y};
+  // The scales of an even group and the next, and then their minimums.
+  const uint sixes = halves_of(head.y, head.z, group & 2), fours = halves_of(head.w, head.w >> 4, group & 2);
+  const uint low_bits = IN_EACH_BYTE(group < 4 ? 63 : 15);
+  const uint factors = ((group < 4 ? sixes : fours) & low_bits) | (sixes >> 2 & (IN_EACH_BYTE(63) - low_bits));
+  const Piece piece = {codes, scaled_byte(widen_f16(head.x), factors, high), scaled_byte(widen_f16(head.x >> 16), factors, 2 + high)};
   return piece;
 }

@@ -4,8 +4,9 @@
 #define APART 64
 
 INLINE Piece piece_at(Bytes block, uint place, uint high) {
-  const uint side = place / 128, quarter = place % 64 / 32 + 2 * high;
-  const Codes tops = (bytes_at(block + 128 + 32 * side + place % 32) >> 2 * quarter & IN_EACH_BYTE(3)) << 4;
+  const uint side = place / 128;
+  const Codes pairs = bytes_at(block + 128 + 32 * side + place % 32) >> place % 64 / 32 * 2;
+  const Codes tops = (high ? pairs : pairs << 4) & IN_EACH_BYTE(48);
   const float factor = as_char(block[192 + place / 16 + APART / 16 * high]);
   const Piece piece = {nibbles_at(block + 64 * side + place % 64, high) | tops, scale_at(block + 208) * factor, 0};
   return piece;

@@ -12,11 +12,12 @@ typedef struct {
   int left;
 } SpanCopy;
 
-INLINE uint skew_of(const global uchar* span) { return BLOCK_ALIGNMENT == 16 ? 0 : (uint)(size_t)span % 16; }
+INLINE uint skew_after(const global uchar* span, uint bytes) { return BLOCK_ALIGNMENT == 16 ? 0 : ((uint)(size_t)span + bytes) % 16; }
+INLINE uint skew_of(const global uchar* span) { return skew_after(span, 0); }
 
-INLINE SpanCopy span_copy(const global uchar* span, long bytes, uint sharer) {
+INLINE SpanCopy span_copy(const global uchar* span, int bytes, uint sharer) {
   const int place = 16 * sharer - skew_of(span);
-  const SpanCopy copy = {span + place, clamp(bytes, -16L, 2L * SPAN_BYTES) - place};
+  const SpanCopy copy = {span + place, bytes - place};
   return copy;
 }
 

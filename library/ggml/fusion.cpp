@@ -282,10 +282,15 @@ class Fuser {
     if (!is_norm(node) || !is_open(last) || (sum != nullptr && node.src[0] != sum)) return;
     const ggml_tensor* x = sum != nullptr ? sum->src[0] : node.src[0];
     const ggml_tensor* residual = sum != nullptr ? sum->src[1] : nullptr;
-    const ggml_tensor* weights = graph_.vector_after(last, GGML_OP_MUL);
-    if (weights != nullptr) ++last;
-    const ggml_tensor* bias = graph_.vector_after(last, GGML_OP_ADD);
-    if (bias != nullptr) ++last;
+    // With one row, the sum itself looks like such a vector, but is not there yet.
+    const auto take_vector = [&](ggml_op operation) -> const ggml_tensor* {
+      const ggml_tensor* vector = graph_.vector_after(last, operation);
+      if (vector == nullptr || (sum != nullptr && share_memory(*vector, *sum))) return nullptr;
+      ++last;
+      return vector;
+    };
+    const ggml_tensor* weights = take_vector(GGML_OP_MUL);
+    const ggml_tensor* bias = take_vector(GGML_OP_ADD);
     const ggml_tensor& out = graph_[last];
     if (!are_real({x, residual, sum, &out}) || !may_replace(out, x) || !may_replace(out, residual) ||
         (weights != nullptr && share_memory(out, *weights)))

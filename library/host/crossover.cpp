@@ -74,7 +74,7 @@ std::optional<int64_t> measured_crossover(const Selector& selector, const Device
     if (ladder == wins.end()) continue;
     int64_t crossover = kNeverFaster;
     for (auto rung = ladder->second.rbegin(); rung != ladder->second.rend() && rung->second; ++rung)
-      crossover = rung->first;
+      crossover = crossover_beyond(rung->first);
     return crossover;
   }
   return std::nullopt;

@@ -21,6 +21,9 @@ inline constexpr int64_t kNeverFaster = INT64_MAX;
 std::optional<int64_t> measured_crossover(const Selector& selector, const Device& device, const HostRoutine& routine,
                                           Precision precision, HostKind host);
 
+/// Near the first size at which the device won, a busy host turns the gain into a loss.
+inline int64_t crossover_beyond(int64_t first_win) { return first_win + first_win / 2; }
+
 /// Whether the call gains at least as much as the square one of that size.
 bool lies_beyond(const HostCall& call, int64_t crossover);
 

@@ -125,7 +125,10 @@ class CrossoverRun {
       const auto [on_host, on_device] = *times;
       const std::optional<Crossover> before = found;
       const double speedup = on_host / on_device;
-      const std::optional<int64_t> size = speedup <= 1 ? std::nullopt : before && before->size ? before->size : n;
+      const bool has_won_before = before && before->size;
+      const std::optional<int64_t> size = speedup <= 1     ? std::nullopt
+                                          : has_won_before ? before->size
+                                                           : host::crossover_beyond(n);
       found = {std::string(routine.blas_name(precision)),
                formatted("{}, {}", offload::family().routine->value_text(problem, offload::kBlas),
                          counted(blas.threads, "thread")),
@@ -133,7 +136,8 @@ class CrossoverRun {
       longest = std::max(on_host, on_device);
       const bool has_stalled = routine.level() < 3 || (before && on_device > kSteadyMicroseconds &&
                                                        speedup <= kLeastProgress * before->speedup);
-      if ((size && *size < n) || longest > kLongestMicroseconds || (has_stalled && speedup < kHopelessSpeedup)) break;
+      if ((size && has_won_before) || longest > kLongestMicroseconds || (has_stalled && speedup < kHopelessSpeedup))
+        break;
     }
     return found;
   }

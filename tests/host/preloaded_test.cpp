@@ -54,8 +54,8 @@ TEST_CASE_FIXTURE(PreloadBox, "a call is offloaded from the crossover that was m
   store_crossover({kOtherBlas, 1, 450'000}, {128, 192});
   CHECK(launches("", "200") == 0);
   store_crossover({kOpenBlas, 4}, {128, -192, 256, 384});
-  CHECK(launches("", "130 255") == 0);
-  CHECK(launches("", "256") > 0);
+  CHECK(launches("", "130 383") == 0);
+  CHECK(launches("", "384") > 0);
   store_crossover({kOpenBlas, 2}, {-128, -192, -256});
   CHECK(launches("", "300") == 0);
   ok("mkdir empty; hone db review data/hone --db empty");
