@@ -47,7 +47,7 @@ std::optional<cl::Buffer> Accelerator::reserve(size_t bytes) {
 void Accelerator::write(const cl::Buffer& target, size_t offset, std::span<const std::byte> bytes) {
   constexpr size_t kMostCopiedBytes = size_t{256} << 10U, kMostWritesUnderWay = 32;
   constexpr const char* kAction = "write a tensor";
-  if (bytes.size() > kMostCopiedBytes || getenv("BLOCKING"))
+  if (bytes.size() > kMostCopiedBytes)
     return require_success(queue().enqueueWriteBuffer(target, CL_TRUE, offset, bytes.size(), bytes.data()), kAction);
   const std::lock_guard lock(writing_);
   for (; writes_.size() >= kMostWritesUnderWay; writes_.pop_front())
