@@ -94,8 +94,13 @@ TEST_CASE("a GPU that is left out gets kernels near its best from the others' re
     const std::vector<Results> all = shipped_gpu_results(precision);
     for (const Results& left_out : all) {
       Database others;
+      Device device = device_of(left_out);
       for (const Results& results : all) {
-        if (&results != &left_out) others.add(results);
+        if (&results == &left_out) continue;
+        others.add(results);
+        // Its results may be older than a probe, which the device itself would pass like the rest of its architecture.
+        Device other = device_of(results);
+        if (other.identity.architecture == device.identity.architecture) device.features.merge(other.features);
       }
       Selector selector;
       selector.lay_over(std::span(&gemm_family(), 1), others, "the others");
@@ -103,7 +108,7 @@ TEST_CASE("a GPU that is left out gets kernels near its best from the others' re
       double problems = 0;
       for (const auto& [text, trials] : left_out.problems) {
         if (!is_telling(trials)) continue;
-        const Choice choice = selector.choose(gemm_family(), device_of(left_out), gemm_problem(text, precision));
+        const Choice choice = selector.choose(gemm_family(), device, gemm_problem(text, precision));
         const auto timed = trials.outcomes.find(choice.config.text());
         // Each device was searched by itself, so only some of the choices have a time there.
         if (timed == trials.outcomes.end() || !timed->second.has_time()) continue;
