@@ -107,6 +107,18 @@ Device Capabilities::as_device(Identity identity) const {
           .speeds = speeds};
 }
 
+void keep_fuller(std::optional<Capabilities>& known, const std::optional<Capabilities>& other) {
+  if (!known || !other) {
+    if (other) known = other;
+    return;
+  }
+  // Each run probes only some features, so neither description need have all.
+  Capabilities rival = *other;
+  rival.features.insert(known->features.begin(), known->features.end());
+  known->features = rival.features;
+  if (std::pair(rival.speeds.has_value(), rival) > std::pair(known->speeds.has_value(), *known)) known = rival;
+}
+
 void require_origin(const Results& results, const Origin& origin) {
   if (results.origin == origin) return;
   throw Error("family '{}' has both {} and {} results; give one of them another name with --family",
@@ -117,11 +129,7 @@ void Results::merge(Results other) {
   require_origin(other, origin);
   spellings.merge(other.spellings);
   drivers.merge(other.drivers);
-  // A later driver, or a later Hone, finds more features, and measures speeds.
-  const auto fullness = [](const std::optional<Capabilities>& each) {
-    return std::tuple(each ? each->features.size() : 0, each && each->speeds, each);
-  };
-  if (fullness(other.capabilities) > fullness(capabilities)) capabilities = std::move(other.capabilities);
+  keep_fuller(capabilities, other.capabilities);
   problems.merge(other.problems);
   for (auto& [problem, trials] : other.problems) problems[problem].merge(std::move(trials));
 }

@@ -165,6 +165,10 @@ struct Capabilities {
   auto operator<=>(const Capabilities&) const = default;
 };
 
+/// Of two descriptions of one device, keeps the same in either order. A later driver, or a later Hone, finds more
+/// features, and measures speeds.
+void keep_fuller(std::optional<Capabilities>& known, const std::optional<Capabilities>& other);
+
 struct Results {
   Subject subject;
   Origin origin = Origin::own();

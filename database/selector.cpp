@@ -336,7 +336,7 @@ std::vector<KnownDevice> Selector::devices(Precision precision) const {
   std::map<Identity, std::optional<Capabilities>> known;
   for (const Layer& layer : layers_) {
     for (const KnownDevice& device : layer.tables->devices(precision))
-      known[device.identity] = std::max(known[device.identity], device.capabilities);
+      keep_fuller(known[device.identity], device.capabilities);
   }
   std::vector<KnownDevice> all;
   all.reserve(known.size());

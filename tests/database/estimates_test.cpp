@@ -145,6 +145,21 @@ TEST_CASE("lookup schedules with the speeds that are stored for the device") {
   CHECK(launches() == 2);
 }
 
+TEST_CASE("a device that is not present has the features of all its results") {
+  Device device = made_up_gpu();
+  Selector selector;
+  for (const char* features : {"a c", "a b", "c"}) {
+    const auto words = split(features);
+    device.features = {words.begin(), words.end()};
+    Results results = gemm_results(device.identity, {{"m=64 n=64 k=64", {{tiled_config(16), 100}}}});
+    results.capabilities = Capabilities::of(device);
+    Database database;
+    database.add(results);
+    selector.lay_over(std::span(&gemm_family(), 1), database, "a layer");
+  }
+  CHECK(selector.devices(Precision::f32).at(0).as_device().features.size() == 3);
+}
+
 TEST_CASE("the benchmarks run on a real device") {
   const Session session(find_device(""));
   Device device = describe(session.device);
