@@ -176,7 +176,10 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
     UNROLL for (int i = 0; i < (ROUNDS > 1 ? 2 * COLUMNS : 0); ++i) kept[i] = FACTORS(floats_at(columns, i / 2, first + i % 2 * APART), i / 2, i % 2);
 #endif
     uint round = 0;
+    // Mesa's rusticl aborts on this hint before a do loop.
+#ifdef __NV_CL_C_VERSION
 #pragma unroll 1
+#endif
     do {
       const uint row = round * ROUND_LINES + my_row;
 #if STAGES
