@@ -64,7 +64,7 @@ class WarpgroupSolver final : public Solver {
                           .tile_rows = 64 * w.consumers,
                           .tile_keys = w.tile_keys,
                           .fill = w.fill,
-                          .registers = std::min<int64_t>(512 / (w.resident(p) * w.consumers) / 8 * 8, 255),
+                          .registers = warpgroup_registers(w.resident(p) * 128 * w.consumers),
                           .scratch_bytes_per_group = Warpgroups::kMapBytesPerGroup});
   }
 

@@ -48,6 +48,10 @@ std::string_view warpgroup_feature(Precision precision) {
   return precision == Precision::f16 ? "warpgroup_f16" : precision == Precision::bf16 ? "warpgroup_bf16" : "";
 }
 
+int64_t warpgroup_registers(int64_t resident_items) {
+  return std::min<int64_t>(512 / ceil_div(resident_items / 32, 4) / 8 * 8, 255);
+}
+
 std::span<const Probe> probes() {
   static const std::vector<Probe> all = [] {
     using namespace sources;

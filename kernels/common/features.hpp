@@ -19,6 +19,10 @@ inline constexpr int64_t kWarpgroupLocalBytes = int64_t{226} * 1024;
 /// How many groups with so much of it fit a compute unit, which sets 1 KB aside for each.
 inline constexpr int64_t warpgroups_resident(int64_t local_bytes) { return int64_t{228} * 1024 / (local_bytes + 1024); }
 
+/// The registers of a work-item that let so many fit such a unit. Each quarter of it has 512 for each lane, and hands
+/// out 8 at a time.
+int64_t warpgroup_registers(int64_t resident_items);
+
 /// The feature of having matrix instructions for this precision.
 std::string_view matrix_feature(Precision precision);
 /// That of having Hopper's warp-group instructions and TMA.

@@ -193,10 +193,7 @@ struct Warpgroup {
     const int64_t with_four = tile_m * consumers <= 128 ? 2 : 1;
     return std::min(warpgroups_resident(local_bytes()), p.view ? with_four : with_one_producer);
   }
-  /// What lets so many groups fit: each quarter of a unit has 512 registers for each lane, and hands out 8 at a time.
-  [[nodiscard]] int64_t registers(const Product& p) const {
-    return std::min<int64_t>(512 / ceil_div(resident(p) * group_size(p) / 32, 4) / 8 * 8, 255);
-  }
+  [[nodiscard]] int64_t registers(const Product& p) const { return warpgroup_registers(resident(p) * group_size(p)); }
 };
 
 }  // namespace

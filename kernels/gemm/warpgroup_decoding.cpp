@@ -64,7 +64,7 @@ struct WarpgroupDecoding {
                   .counters = 1},
          .fill = fill,
          .copies = {false, !p.b.starts_aligned(8)},
-         .registers = std::min<int64_t>(512 / (resident(p) * consumers) / 8 * 8, 255),
+         .registers = warpgroup_registers(resident(p) * 128 * consumers),
          .persistence = {{INT32_MAX, kMapBytes}}});
   }
 
