@@ -5,7 +5,7 @@
 // its largest score and its total in `partial`, and they are joined in a fixed order: with
 // `slices_here` by the group that finishes the last of them, and else by attention_merge.
 
-#define CHUNKS (HEAD_SIZE / RUN)
+#define CHUNKS (HEAD_SIZE / VECTOR)
 
 typedef struct {
   uint rows;
@@ -68,12 +68,12 @@ INLINE float centre_of(float largest) { return largest == -INFINITY ? 0 : larges
 
 // A slice's sums for a row. After them come its largest score and its total.
 INLINE global float* partial_of(global float* partial, Shape shape, uint cache, uint row, uint slice) {
-  return partial + (((ulong)cache * shape.rows + row) * shape.by_slices.x + slice) * (HEAD_SIZE + RUN);
+  return partial + (((ulong)cache * shape.rows + row) * shape.by_slices.x + slice) * (HEAD_SIZE + VECTOR);
 }
 
 // A row that sees no key becomes zeros.
 #define STORE_RESULT(cache, number, chunk, sums, total) \
-  WRITE(out, ROW_OF(out, query_row(shape, cache, number)), (chunk)*RUN, (sums) * ((total) == 0 ? 0 : 1 / (total)))
+  WRITE(out, ROW_OF(out, query_row(shape, cache, number)), (chunk)*VECTOR, (sums) * ((total) == 0 ? 0 : 1 / (total)))
 
 // Ends a kernel whose group has gathered its tile's sums, and each row's largest score and total.
 #define FINISH_TILE(sums, largest, totals)                                                             \
@@ -110,7 +110,7 @@ INLINE Share merged_slices(const volatile global float* first, uint slices, uint
   for (uint start = 0; start < slices; start += AT_ONCE) {
     Share next[AT_ONCE];
     UNROLL for (uint i = 0; i < AT_ONCE; ++i) {
-      const volatile global float* own = first + min(start + i, slices - 1) * (HEAD_SIZE + RUN);
+      const volatile global float* own = first + min(start + i, slices - 1) * (HEAD_SIZE + VECTOR);
       const float2 softmax = *(const volatile global float2*)(own + HEAD_SIZE);
       const volatile global float4* quads = (const volatile global float4*)own + 2 * chunk;
       const Share loaded = {(Values)(quads[0], quads[1]), start + i < slices ? softmax.x : -INFINITY, softmax.y};

@@ -5,8 +5,8 @@
 // All factors lie in local memory with lines along their depth, so V is transposed on the way. The scores pass through
 // local memory too, which makes the softmax the same for every layout. The next tile waits in registers.
 
-#define HEAD_PITCH (HEAD_SIZE + RUN)
-#define KEY_PITCH (TILE_KEYS + RUN)
+#define HEAD_PITCH (HEAD_SIZE + VECTOR)
+#define KEY_PITCH (TILE_KEYS + VECTOR)
 #define ROW_BLOCKS (TILE_ROWS / WAVES_ROWS / UNIT_RIGHT)
 #define KEY_BLOCKS (TILE_KEYS / WAVES_KEYS / UNIT_LEFT)
 #define HEAD_BLOCKS (HEAD_SIZE / WAVES_KEYS / UNIT_LEFT)
@@ -20,7 +20,7 @@
 #define FOR_EACH_PAIR(action)                                                                                    \
   UNROLL for (int i = 0; i < MY_PAIRS; ++i) {                                                                    \
     const uint index = i * GROUP_SIZE + id, key = index / 2 % (TILE_KEYS / 2) * 2;                                \
-    const uint place = (index / TILE_KEYS * 2 + index % 2) * RUN;                                                \
+    const uint place = (index / TILE_KEYS * 2 + index % 2) * VECTOR;                                                \
     if (PAIRS % GROUP_SIZE == 0 || index < PAIRS) {                                                              \
       action;                                                                                                    \
     }                                                                                                            \
@@ -36,13 +36,13 @@
 // Adds the products of `blocks` blocks of lines of the left factor with the wave's rows of the right one.
 #define MULTIPLY_BLOCKS(results, blocks, left_lines, right_lines, pitch, depth)                          \
   UNROLL for (int p = 0; p < (depth); p += UNIT_K) {                                                     \
-    RightRun rights[ROW_BLOCKS][RIGHT_RUNS];                                                             \
+    RightVector rights[ROW_BLOCKS][RIGHT_VECTORS];                                                             \
     UNROLL for (int i = 0; i < ROW_BLOCKS; ++i) {                                                        \
-      READ_FRAGMENT(RIGHT, RightRun, rights[i], (right_lines) + (wave_row + i * UNIT_RIGHT) * (pitch) + p, pitch) \
+      READ_FRAGMENT(RIGHT, RightVector, rights[i], (right_lines) + (wave_row + i * UNIT_RIGHT) * (pitch) + p, pitch) \
     }                                                                                                    \
     UNROLL for (int j = 0; j < (blocks); ++j) {                                                          \
-      LeftRun lefts[LEFT_RUNS];                                                                          \
-      READ_FRAGMENT(LEFT, LeftRun, lefts, (left_lines) + (wave_part * (blocks) + j) * UNIT_LEFT * (pitch) + p, pitch) \
+      LeftVector lefts[LEFT_VECTORS];                                                                          \
+      READ_FRAGMENT(LEFT, LeftVector, lefts, (left_lines) + (wave_part * (blocks) + j) * UNIT_LEFT * (pitch) + p, pitch) \
       UNROLL for (int i = 0; i < ROW_BLOCKS; ++i) MULTIPLY(lefts, rights[i], results[j][i].whole);       \
     }                                                                                                    \
   }
@@ -76,8 +76,8 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
   const global stored* k = (const global stored*)ROW_OF(k, cache_row(shape, work.cache));
   const global stored* v = (const global stored*)ROW_OF(v, cache_row(shape, work.cache));
   for (uint i = id; i < TILE_ROWS * CHUNKS; i += GROUP_SIZE) {
-    const ValueParts chunk = {READ(q, ROW_OF(q, query_row(shape, work.cache, work.first_row + i / CHUNKS)), i % CHUNKS * RUN)};
-    UNROLL for (int e = 0; e < RUN; ++e) queries[i / CHUNKS * HEAD_PITCH + i % CHUNKS * RUN + e] = narrow(chunk.part[e]);
+    const ValueParts chunk = {READ(q, ROW_OF(q, query_row(shape, work.cache, work.first_row + i / CHUNKS)), i % CHUNKS * VECTOR)};
+    UNROLL for (int e = 0; e < VECTOR; ++e) queries[i / CHUNKS * HEAD_PITCH + i % CHUNKS * VECTOR + e] = narrow(chunk.part[e]);
   }
 
   SumParts sums[HEAD_BLOCKS][ROW_BLOCKS];

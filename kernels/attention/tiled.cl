@@ -23,7 +23,7 @@ typedef Values Product;
 typedef float Product;
 INLINE float add_product(float sum, Values query, Values key) {
   const ValueParts left = {query}, right = {key};
-  UNROLL for (int e = 0; e < RUN; ++e) sum = left.part[e] * right.part[e] + sum;
+  UNROLL for (int e = 0; e < VECTOR; ++e) sum = left.part[e] * right.part[e] + sum;
   return sum;
 }
 #define total_of(sum) (sum)
@@ -43,7 +43,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void attention_ti
   const global uchar *k = ROW_OF(k, cache_row(shape, work.cache)), *v = ROW_OF(v, cache_row(shape, work.cache));
   SHARED Values* const my_rows = tile + team * ITEM_ROWS * CHUNKS;
   for (uint i = id; i < TILE_ROWS * CHUNKS; i += GROUP_SIZE)
-    tile[i] = READ(q, ROW_OF(q, query_row(shape, work.cache, work.first_row + i / CHUNKS)), i % CHUNKS * RUN);
+    tile[i] = READ(q, ROW_OF(q, query_row(shape, work.cache, work.first_row + i / CHUNKS)), i % CHUNKS * VECTOR);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   float largest[ITEM_ROWS], totals[ITEM_ROWS];
@@ -59,7 +59,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void attention_ti
     UNROLL for (int j = 0; j < ITEM_KEYS; ++j) FOR_EACH_ROW products[j][r] = 0;
     _Pragma(TEXT(unroll CHUNKS_AT_ONCE)) for (int c = 0; c < CHUNKS; ++c) {
       UNROLL for (int j = 0; j < ITEM_KEYS; ++j) {
-        const Values key = read_run(k_type, k, min(first + j * LANES + (int)lane, work.end_key - 1) * k_stride1 + c * RUN);
+        const Values key = read_vector(k_type, k, min(first + j * LANES + (int)lane, work.end_key - 1) * k_stride1 + c * VECTOR);
         FOR_EACH_ROW products[j][r] = add_product(products[j][r], my_rows[r * CHUNKS + c], key);
       }
     }
@@ -96,7 +96,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void attention_ti
     UNROLL_CHUNKS for (int c = 0; c < MY_CHUNKS; ++c) {
       const uint chunk = min(c * CHUNK_LANES + lane % CHUNK_LANES, (uint)CHUNKS - 1);
       _Pragma(TEXT(unroll CHUNKS_AT_ONCE)) for (int key = part; key < count; key += PARTS) {
-        const Values value = read_run(v_type, v, (first + key) * v_stride1 + chunk * RUN);
+        const Values value = read_vector(v_type, v, (first + key) * v_stride1 + chunk * VECTOR);
         FOR_EACH_ROW sums[c][r] += weights[team][key][r] * value;
       }
     }

@@ -46,7 +46,7 @@ std::optional<Schedule> schedule_rows(const Device& device, const Problem& p, Ro
                                     {"TILE_ROWS", kernel.tile_rows},
                                     {"HEAD_SIZE", p[kHeadSize]},
                                     {"CAUSAL", p[kCausal]},
-                                    {"RUN", kChunk},
+                                    {"VECTOR", kChunk},
                                     {"ALIGNED", has_aligned_heads(p)},
                                     {"HANDOFF", device.has(kHandoff)},
                                     {"MERGERS", mergers}})

@@ -151,11 +151,11 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void attention_wa
   const Ring values = {first + STAGES * STAGE_BYTES, mbarriers + 16 * STAGES, maps + MAP_BYTES, work.first_key, tiles};
 
   // A warp loads its own 16 queries while the maps are made.
-  enum { ROW_CHUNKS = HEAD_WIDTH / RUN, MY_CHUNKS = ROW_CHUNKS / 2 };
+  enum { ROW_CHUNKS = HEAD_WIDTH / VECTOR, MY_CHUNKS = ROW_CHUNKS / 2 };
   Values chunks[MY_CHUNKS];
   UNROLL for (int i = 0; i < MY_CHUNKS; ++i) {
     const uint row = (32 * i + lane) / ROW_CHUNKS, chunk = (32 * i + lane) % ROW_CHUNKS;
-    chunks[i] = chunk < CHUNKS ? READ(q, ROW_OF(q, query_row(shape, work.cache, work.first_row + 16 * warp + row)), chunk * RUN) : 0;
+    chunks[i] = chunk < CHUNKS ? READ(q, ROW_OF(q, query_row(shape, work.cache, work.first_row + 16 * warp + row)), chunk * VECTOR) : 0;
   }
   if (warp < 2) {
     const Row cache = cache_row(shape, work.cache);

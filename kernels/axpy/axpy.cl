@@ -1,5 +1,5 @@
 // Updates vectors, element by element. A group takes `passes` tiles. In each, a work-item loads
-// all its runs before it stores any, so that the loads overlap.
+// all its vectors before it stores any, so that the loads overlap.
 
 // The values of OPERATION.
 #define AXPY 0
@@ -41,19 +41,19 @@ INLINE number ratio(number scale, number numerator, number denominator) {
 // `left` counts the elements from this work-item's first to the end.
 INLINE void update_tile(Factors f, global stored* x, long incx, global stored* y, long incy, global stored* z, long incz,
                         int left) {
-  Run xs[STEPS], ys[STEPS], zs[STEPS];
+  Vector xs[STEPS], ys[STEPS], zs[STEPS];
   UNROLL for (int s = 0; s < STEPS; ++s) {
-    const int at = s * GROUP_SIZE * RUN;
+    const int at = s * GROUP_SIZE * VECTOR;
     // What a factor of 0 multiplies is not read.
-    load_run(&xs[s], x + at * incx, OPERATION == AXPBY && is_zero(f.alpha) ? 0 : left - at);
+    load_vector(&xs[s], x + at * incx, OPERATION == AXPBY && is_zero(f.alpha) ? 0 : left - at);
     if (OPERATION == AXPY || OPERATION >= SWAP)
-      load_run(&ys[s], y + at * incy, OPERATION == AXPBY && is_zero(f.beta) ? 0 : left - at);
-    if (OPERATION == HAD) load_run(&zs[s], z + at * incz, is_zero(f.beta) ? 0 : left - at);
+      load_vector(&ys[s], y + at * incy, OPERATION == AXPBY && is_zero(f.beta) ? 0 : left - at);
+    if (OPERATION == HAD) load_vector(&zs[s], z + at * incz, is_zero(f.beta) ? 0 : left - at);
   }
   UNROLL for (int s = 0; s < STEPS; ++s) {
-    const int at = s * GROUP_SIZE * RUN;
+    const int at = s * GROUP_SIZE * VECTOR;
     // From here on, xs is what goes to y or z, and ys what goes to x.
-    UNROLL for (int r = 0; r < RUN; ++r) {
+    UNROLL for (int r = 0; r < VECTOR; ++r) {
       const number old = widen(xs[s].part[r]);
       if (OPERATION == AXPY) xs[s].part[r] = narrow(multiply_add(f.alpha, old, widen(ys[s].part[r])));
       if (OPERATION == SCAL) xs[s].part[r] = narrow(multiply(f.alpha, old));
@@ -65,8 +65,8 @@ INLINE void update_tile(Factors f, global stored* x, long incx, global stored* y
         ys[s].part[r] = narrow(f.xx * old + f.xy * widen(ys[s].part[r]));
       }
     }
-    store_run(OPERATION == HAD ? z + at * incz : y + at * incy, &xs[s], left - at);
-    if (OPERATION == SWAP || ROTATES) store_run(x + at * incx, &ys[s], left - at);
+    store_vector(OPERATION == HAD ? z + at * incz : y + at * incy, &xs[s], left - at);
+    if (OPERATION == SWAP || ROTATES) store_vector(x + at * incx, &ys[s], left - at);
   }
 }
 
@@ -91,8 +91,8 @@ STREAMING axpy(const int n, const int passes, number alpha, global stored* x, co
   beta = ratio(beta, term(kinds.s2, beta_times, offset_2), term(kinds.s3, beta_over, offset_3));
   if (OPERATION == AXPY && is_zero(alpha)) return;
 #endif
-  if (RUN > 1) incx = incy = 1;
-  if (OPERATION != HAD || RUN > 1) incz = OPERATION == HAD;
+  if (VECTOR > 1) incx = incy = 1;
+  if (OPERATION != HAD || VECTOR > 1) incz = OPERATION == HAD;
   x += offset_x + first_element(n, incx);
   y += offset_y + first_element(n, incy);
   z += offset_z + first_element(n, incz);
@@ -108,7 +108,7 @@ STREAMING axpy(const int n, const int passes, number alpha, global stored* x, co
 #endif
   long first = (long)get_group_id(0) * passes * TILE;
   for (const long end = min((long)n, first + passes * TILE); first < end; first += TILE) {
-    const long mine = first + get_local_id(0) * RUN;
+    const long mine = first + get_local_id(0) * VECTOR;
     if (first + TILE <= n) {
       update_tile(f, x + mine * incx, incx, y + mine * incy, incy, z + mine * incz, incz, TILE);
     } else {

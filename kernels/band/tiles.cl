@@ -6,9 +6,9 @@
   (((long)(column_tile)*tiles_down + (row_tile)-FIRST_TILE((column_tile)*WIDTH)) * (HEIGHT + WIDTH))
 
 // In pairs, so that a CPU can use its vectors.
-INLINE number sum_of(number terms[RUN]) {
-  UNROLL for (int distance = RUN / 2; distance > 0; distance /= 2) {
-    UNROLL for (int r = 0; r < RUN / 2; ++r) {
+INLINE number sum_of(number terms[VECTOR]) {
+  UNROLL for (int distance = VECTOR / 2; distance > 0; distance /= 2) {
+    UNROLL for (int r = 0; r < VECTOR / 2; ++r) {
       if (r < distance) terms[r] += terms[r + distance];
     }
   }
@@ -31,8 +31,8 @@ STREAMING band_tiles(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), const number alpha, gl
   x += offset_x + first_element(AS_IS ? n : m, incx);
   // With alpha = 0, A and x are not read.
   const bool reads = meets_band && !is_zero(alpha);
-  number row_sums[RUN], row_factors[RUN], terms[RUN];
-  UNROLL for (int r = 0; r < RUN; ++r) {
+  number row_sums[VECTOR], row_factors[VECTOR], terms[VECTOR];
+  UNROLL for (int r = 0; r < VECTOR; ++r) {
     const int i = top + lane + r * LANES;
     row_sums[r] = ZERO;
     row_factors[r] = TRANSPOSED && reads && i < m ? widen(x[i * incx]) : ZERO;
@@ -44,7 +44,7 @@ STREAMING band_tiles(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), const number alpha, gl
       const int j = left + place + s * ACROSS;
       const global stored* column = a + (ORIGIN(j) + top + lane);
       const number factor = AS_IS ? widen(x[j * incx]) : ZERO;
-      UNROLL for (int r = 0; r < RUN; ++r) {
+      UNROLL for (int r = 0; r < VECTOR; ++r) {
         const number element = conjugate_if(conjugate, widen(column[r * LANES]));
         row_sums[r] = multiply_add(element, factor, row_sums[r]);
         terms[r] = multiply(conjugate_if(hermitian, element), row_factors[r]);
@@ -60,7 +60,7 @@ STREAMING band_tiles(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), const number alpha, gl
     for (int s = 0; s < STEPS; ++s) {
       const int j = left + place + s * ACROSS;
       const number factor = AS_IS && reads && j < n ? widen(x[j * incx]) : ZERO;
-      UNROLL for (int r = 0; r < RUN; ++r) {
+      UNROLL for (int r = 0; r < VECTOR; ++r) {
         const int i = top + lane + r * LANES;
         // A zero outside the band must not meet an infinity in x.
         const bool counts = reads && IS_STORED(i, j);
@@ -72,7 +72,7 @@ STREAMING band_tiles(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), const number alpha, gl
     }
   }
 
-  UNROLL for (int r = 0; r < (AS_IS ? RUN : 0); ++r) row_shares[place][lane + r * LANES] = row_sums[r];
+  UNROLL for (int r = 0; r < (AS_IS ? VECTOR : 0); ++r) row_shares[place][lane + r * LANES] = row_sums[r];
   barrier(CLK_LOCAL_MEM_FENCE);
   partial += get_group_id(0) * (long)(HEIGHT + WIDTH);
   for (int at = id; at < (meets_band ? HEIGHT + WIDTH : 0); at += GROUP_SIZE) {

@@ -21,9 +21,9 @@ INLINE number as_meant(stored raw, bool on_diagonal, int hermitian, int conjugat
 #define LAST_COLUMN(i) (int)min((long)(i) + above, n - 1L)
 
 #ifdef LANES
-// A group takes one tile, in which a work-item has RUN rows that lie LANES apart, and STEPS columns. The grid has
+// A group takes one tile, in which a work-item has VECTOR rows that lie LANES apart, and STEPS columns. The grid has
 // `tiles_down` tiles in each column of tiles, from the first that meets the band.
-#define HEIGHT (LANES * RUN)
+#define HEIGHT (LANES * VECTOR)
 #define WIDTH (ACROSS * STEPS)
 #define FIRST_TILE(left) (FIRST_ROW(left) / HEIGHT)
 #define FIND_TILE()                                                                                      \

@@ -97,7 +97,7 @@ BandTiles::BandTiles(const Device& device, const Config& config, const Band& ban
 }
 
 ProgramSource BandTiles::program(Precision precision, Source source, Settings macros) const {
-  const Settings own = {{"GROUP_SIZE", group_size}, {"LANES", lanes}, {"RUN", rows}, {"STEPS", columns}};
+  const Settings own = {{"GROUP_SIZE", group_size}, {"LANES", lanes}, {"VECTOR", rows}, {"STEPS", columns}};
   for (const auto& [name, value] : own.entries()) macros.set(name, value);
   return band_program(precision, {source}, std::move(macros));
 }
@@ -124,8 +124,8 @@ Config BandTiles::guess(const Device& device, Precision precision, std::string_v
 }
 
 ProgramSource band_program(Precision precision, std::initializer_list<Source> parts, Settings macros) {
-  if (macros.find("RUN") == nullptr) macros.set("RUN", 1);
-  ProgramSource program{{sources::common_types, sources::common_runs, sources::common_band},
+  if (macros.find("VECTOR") == nullptr) macros.set("VECTOR", 1);
+  ProgramSource program{{sources::common_types, sources::common_streaming, sources::common_band},
                         build_options(precision, macros)};
   program.parts.insert(program.parts.end(), parts);
   return program;

@@ -39,11 +39,11 @@ Streaming::Streaming(const Device& device, Precision element, const Config& conf
   if (device.is_cpu()) {
     // Each conversion of a 16-bit number is several instructions, and many unrolled ones take the compiler 20 s.
     const bool converts = element_bytes(precision) == 2;
-    run = !contiguous ? 1 : converts ? 16 : std::min<int64_t>(8 * widest, 32);
+    vector = !contiguous ? 1 : converts ? 16 : std::min<int64_t>(8 * widest, 32);
     if (converts && valid) steps = 1;
   } else if (contiguous && places % widest == 0) {
-    run = widest;
-    whole_runs = run > 1;
+    vector = widest;
+    whole_vectors = vector > 1;
   } else if (valid) {
     steps = std::min(steps * widest, kMaxSteps);
   }
@@ -51,7 +51,7 @@ Streaming::Streaming(const Device& device, Precision element, const Config& conf
 
 int64_t Streaming::panels(int64_t m, int64_t n) const {
   if (!valid || !power_of_two_up_to(lanes, group_size)) return 0;
-  const int64_t count = ceil_div(m, lanes * run) * ceil_div(n, across() * steps);
+  const int64_t count = ceil_div(m, lanes * vector) * ceil_div(n, across() * steps);
   // Kernels count rows and columns in int, a whole panel past the edge.
   return count <= INT32_MAX && std::max(m, n) + tile() <= INT32_MAX ? count : 0;
 }
@@ -59,9 +59,9 @@ int64_t Streaming::panels(int64_t m, int64_t n) const {
 ProgramSource Streaming::program(Source source, Settings macros) const {
   macros.set("GROUP_SIZE", group_size);
   macros.set("STEPS", steps);
-  macros.set("RUN", run);
-  macros.set("WHOLE_RUNS", whole_runs);
-  return {{sources::common_types, sources::common_runs, source}, build_options(precision, macros)};
+  macros.set("VECTOR", vector);
+  macros.set("WHOLE_VECTORS", whole_vectors);
+  return {{sources::common_types, sources::common_streaming, source}, build_options(precision, macros)};
 }
 
 std::vector<Parameter> vector_parameters(const Device& device) {

@@ -1,4 +1,4 @@
-// Describes runs.cl, for the kernels whose speed is that of the memory.
+// Describes streaming.cl, for the kernels whose speed is that of the memory.
 #pragma once
 
 #include "core/family.hpp"
@@ -18,12 +18,12 @@ struct Streaming {
 
   Precision precision;
   int64_t group_size, lanes;
-  /// Where runs have to be short, there are more steps.
-  int64_t run = 1, steps;
-  bool whole_runs = false;
+  /// Where vectors have to be short, there are more steps.
+  int64_t vector = 1, steps;
+  bool whole_vectors = false;
   bool valid;
 
-  [[nodiscard]] int64_t tile() const { return group_size * steps * run; }
+  [[nodiscard]] int64_t tile() const { return group_size * steps * vector; }
   [[nodiscard]] int64_t across() const { return group_size / lanes; }
   /// The groups that cover a matrix, or 0 if the configuration cannot.
   [[nodiscard]] int64_t panels(int64_t m, int64_t n) const;

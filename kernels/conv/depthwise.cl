@@ -12,11 +12,11 @@
 #define HAS_TAP(side, reach) ((reach) >= 0 && (reach) % DILATION_##side == 0 && (reach) / DILATION_##side < KERNEL_##side)
 #define TAPS (KERNEL_H * KERNEL_W)
 
-typedef JOIN(elements, RUN_BYTES) Whole;
+typedef JOIN(elements, VECTOR_BYTES) Whole;
 typedef union {
   Whole whole;
   stored part[FILTERS];
-} Run;
+} Vector;
 
 // `frame` is the image's height and width, and then their padding. `pitches` are as in gemm/gather.cl.
 kernel void conv_depthwise(const uint4 frame, const uint4 pitches, const int height, const int width, const int channels,
@@ -50,16 +50,16 @@ kernel void conv_depthwise(const uint4 frame, const uint4 pitches, const int hei
       UNROLL for (int x = 0; x < PATCH(W, COLUMNS); ++x) {
         const bool inside = (first_y + y * UNIT_H < frame.x) & (first_x + x * UNIT_W < frame.y);
         const global stored* pixel = images + (first + y * UNIT_H * pitches.y + x * UNIT_W * (CHANNELS_LAST ? pitches.z : 1));
-        Run run;
+        Vector vector;
         if (OWN_CHANNELS) {
-          run.whole = inside ? *(const global Whole*)pixel : (Whole)(0);
+          vector.whole = inside ? *(const global Whole*)pixel : (Whole)(0);
         } else {
-          run.part[0] = inside ? *pixel : 0;
+          vector.part[0] = inside ? *pixel : 0;
         }
         FOR_EACH_PIXEL {
           if (!HAS_TAP(H, REACH(H, y, i)) || !HAS_TAP(W, REACH(W, x, j))) continue;
           const int t = REACH(H, y, i) / DILATION_H * KERNEL_W + REACH(W, x, j) / DILATION_W;
-          FOR_EACH_FILTER sums[i][j][f] += taps[t][f] * widen(run.part[OWN_CHANNELS ? f : 0]);
+          FOR_EACH_FILTER sums[i][j][f] += taps[t][f] * widen(vector.part[OWN_CHANNELS ? f : 0]);
         }
       }
     }
@@ -72,10 +72,10 @@ kernel void conv_depthwise(const uint4 frame, const uint4 pitches, const int hei
     if (top + i >= height || left + j >= width) continue;
 #if CHANNELS_LAST
     const Epilogue own = at(epilogue, 0, i * width + j);
-    Run run;
-    run.whole = reads_c(own) ? *(global Whole*)element_of(own) : (Whole)(0);
-    FOR_EACH_FILTER run.part[f] = narrow(finished(at(own, f, 0), sums[i][j][f], widen(run.part[f])));
-    *(global Whole*)element_of(own) = run.whole;
+    Vector vector;
+    vector.whole = reads_c(own) ? *(global Whole*)element_of(own) : (Whole)(0);
+    FOR_EACH_FILTER vector.part[f] = narrow(finished(at(own, f, 0), sums[i][j][f], widen(vector.part[f])));
+    *(global Whole*)element_of(own) = vector.whole;
 #else
     FOR_EACH_FILTER store_element(at(epilogue, i * width + j, f), sums[i][j][f]);
 #endif

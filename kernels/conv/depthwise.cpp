@@ -90,7 +90,7 @@ class Depthwise final : public Solver {
     Settings macros = {{"ROWS", s.results[0]},
                        {"COLUMNS", s.results[1]},
                        {"FILTERS", s.filters},
-                       {"RUN_BYTES", s.filters * s.element_bytes},
+                       {"VECTOR_BYTES", s.filters * s.element_bytes},
                        {"CHANNELS_LAST", layer.channels_last},
                        {"OWN_CHANNELS", s.has_own_channels()},
                        {"FLIPPED", layer.windows.flipped}};

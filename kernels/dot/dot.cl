@@ -3,17 +3,17 @@
 // result; otherwise dot_finish joins the groups' totals.
 
 // `left` counts the elements from this work-item's first, which has the index `first`, to the end.
-INLINE void add_tile(Total totals[RUN], const global stored* x, long incx, const global stored* y, long incy, long first,
+INLINE void add_tile(Total totals[VECTOR], const global stored* x, long incx, const global stored* y, long incy, long first,
                      int left) {
-  Run xs[STEPS], ys[STEPS];
+  Vector xs[STEPS], ys[STEPS];
   UNROLL for (int s = 0; s < STEPS; ++s) {
-    const int at = s * GROUP_SIZE * RUN;
-    load_run(&xs[s], x + (first + at) * incx, left - at);
-    load_run(&ys[s], y + (first + at) * incy, HAS_Y ? left - at : 0);
+    const int at = s * GROUP_SIZE * VECTOR;
+    load_vector(&xs[s], x + (first + at) * incx, left - at);
+    load_vector(&ys[s], y + (first + at) * incy, HAS_Y ? left - at : 0);
   }
   UNROLL for (int s = 0; s < STEPS; ++s) {
-    UNROLL for (int r = 0; r < RUN; ++r) {
-      const int at = s * GROUP_SIZE * RUN + r, i = at < left ? first + at : -1;
+    UNROLL for (int r = 0; r < VECTOR; ++r) {
+      const int at = s * GROUP_SIZE * VECTOR + r, i = at < left ? first + at : -1;
       totals[r] = with_element(totals[r], widen(xs[s].part[r]), widen(ys[s].part[r]), i);
     }
   }
@@ -33,13 +33,13 @@ STREAMING dot_tiles(const int n, const int passes, const global stored* restrict
                     const global stored* restrict y, const long offset_y, long incy, global Result* result,
                     const long offset_result, global Total* partial) {
   local Total shares[GROUP_SIZE];
-  if (RUN > 1) incx = incy = 1;
+  if (VECTOR > 1) incx = incy = 1;
   x += offset_x + first_element(n, incx);
   y += offset_y + first_element(n, incy);
-  Total totals[RUN];
-  UNROLL for (int r = 0; r < RUN; ++r) totals[r] = nothing();
+  Total totals[VECTOR];
+  UNROLL for (int r = 0; r < VECTOR; ++r) totals[r] = nothing();
   long first = (long)get_group_id(0) * passes * TILE;
-  const long end = min((long)n, first + passes * TILE), mine = get_local_id(0) * RUN;
+  const long end = min((long)n, first + passes * TILE), mine = get_local_id(0) * VECTOR;
 #ifdef WIDTH
   totals[0] = total_in_vectors(x + first, (end - first) / TILE * TILE);
   first += (end - first) / TILE * TILE;
@@ -48,7 +48,7 @@ STREAMING dot_tiles(const int n, const int passes, const global stored* restrict
 #endif
   if (first < end) add_tile(totals, x, incx, y, incy, first + mine, n - first - mine);
 
-  UNROLL for (int r = 1; r < RUN; ++r) totals[0] = joined(totals[0], totals[r]);
+  UNROLL for (int r = 1; r < VECTOR; ++r) totals[0] = joined(totals[0], totals[r]);
   join_group(shares, totals[0]);
   if (get_local_id(0) == 0 && get_num_groups(0) == 1) result[offset_result] = conclude(shares[0]);
   if (get_local_id(0) == 0 && get_num_groups(0) > 1) partial[get_group_id(0)] = shares[0];

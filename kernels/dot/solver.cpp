@@ -25,8 +25,8 @@ class Tree final : public Solver {
     const int64_t y = p[kOperation] <= kDotc ? 1 : 0;
 
     Settings macros = with_operation(routine(), p);
-    if (p[kOperation] == kNrm2 && device.is_cpu() && s.run > 1)
-      macros.set("WIDTH", std::min(s.run, vector_width(device, p.precision)));
+    if (p[kOperation] == kNrm2 && device.is_cpu() && s.vector > 1)
+      macros.set("WIDTH", std::min(s.vector, vector_width(device, p.precision)));
     ProgramSource program = s.program(sources::dot_dot, macros);
     program.parts.insert(program.parts.end() - 1, {sources::common_wide, sources::dot_totals});
     Schedule schedule{

@@ -5,7 +5,7 @@
 #if LANES > 1
 // Vectors are filled from whole runs of memory where the lanes, or each lane's points, lie side by side.
 
-#define RUN (LANES / 2)
+#define POINTS_AT_ONCE (LANES / 2)
 
 #define IN_AT(line, point) in_address(pass, line, in_position(pass, line, point))
 #define OUT_AT(line, point) out_address(pass, line, out_position(pass, line, point))
@@ -20,11 +20,11 @@ INLINE void stage_in(const Pass* pass, local value* tile) {
       tile[point] = pair((part)(first.even, second.even), (part)(first.odd, second.odd));
     }
   } else if (IN_AT(0, 1) - IN_AT(0, 0) == 2) {
-    for (; point + RUN <= present; point += RUN) {
+    for (; point + POINTS_AT_ONCE <= present; point += POINTS_AT_ONCE) {
       part rows[LANES];
       UNROLL for (uint lane = 0; lane < LANES; ++lane) rows[lane] = LOAD_PART(0, IN_AT(lane, 0) + 2 * point);
       TRANSPOSE(part, rows, LANES)
-      UNROLL for (uint i = 0; i < RUN; ++i) tile[point + i] = pair(rows[2 * i], rows[2 * i + 1]);
+      UNROLL for (uint i = 0; i < POINTS_AT_ONCE; ++i) tile[point + i] = pair(rows[2 * i], rows[2 * i + 1]);
     }
   }
 #endif
@@ -47,9 +47,9 @@ INLINE void stage_out(const Pass* pass, const local value* tile) {
       STORE_PART(second, 1, OUT_AT(0, point));
     }
   } else if (OUT_AT(0, 1) - OUT_AT(0, 0) == 2) {
-    for (; point + RUN <= wanted; point += RUN) {
+    for (; point + POINTS_AT_ONCE <= wanted; point += POINTS_AT_ONCE) {
       part rows[LANES];
-      UNROLL for (uint i = 0; i < RUN; ++i) {
+      UNROLL for (uint i = 0; i < POINTS_AT_ONCE; ++i) {
         const value v = staged_output(pass, tile, point + i);
         rows[2 * i] = v.x;
         rows[2 * i + 1] = v.y;

@@ -1,11 +1,11 @@
 // Prepares the floats of A and B for warpgroup.cl, in lines along k that are padded with zeros to a multiple of 64.
 //   SPLIT  Each float is the exact sum of three bf16 numbers. For every 64 of k, a line has their low, middle and high parts.
 //   TF32   Each float is rounded to 11 significant bits.
-// A work-item takes 8 floats of a line, four neighbours 32, and the first `runs_a` work on A.
+// A work-item takes 8 floats of a line, four neighbours 32, and the first `vectors_a` work on A.
 
 #define PART_ARGUMENTS(x)                                                                                   \
   const global float *restrict x, const long offset_##x, const int ld_##x, const long stride_##x,           \
-      const int along_k_##x, const Divisor lines_##x, const int runs_##x, const long target_##x
+      const int along_k_##x, const Divisor lines_##x, const int vectors_##x, const long target_##x
 #define OWN(name) (is_a ? name##a : name##b)
 
 // Keeps the upper `bits` bits. Where rounding would overflow, it truncates. A NaN stays one.
@@ -15,9 +15,9 @@ INLINE uint8 rounded(float8 values, int bits) {
 }
 
 kernel void gemm_parts(PART_ARGUMENTS(a), PART_ARGUMENTS(b), const int k, const Divisor by_spans, global ushort* restrict scratch) {
-  const bool is_a = get_global_id(0) < runs_a;
-  const uint id = get_global_id(0) - (is_a ? 0 : runs_a);
-  if (id >= OWN(runs_)) return;
+  const bool is_a = get_global_id(0) < vectors_a;
+  const uint id = get_global_id(0) - (is_a ? 0 : vectors_a);
+  if (id >= OWN(vectors_)) return;
   // Neighbours follow the direction in which the source is contiguous.
   uint matrix = id / 4, line, span;
   if (OWN(along_k_)) {

@@ -82,13 +82,13 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
     FETCH_PANEL(B, b, columns, left)
 
     UNROLL for (int p = 0; p < DEPTH; p += UNIT_K) {
-      RightRun rights[BLOCKS_M][RIGHT_RUNS];
+      RightVector rights[BLOCKS_M][RIGHT_VECTORS];
       UNROLL for (int i = 0; i < BLOCKS_M; ++i) {
-        READ_FRAGMENT(RIGHT, RightRun, rights[i], a_panel + (wave_row + i * UNIT_RIGHT) * PITCH + p, PITCH)
+        READ_FRAGMENT(RIGHT, RightVector, rights[i], a_panel + (wave_row + i * UNIT_RIGHT) * PITCH + p, PITCH)
       }
       UNROLL for (int j = 0; j < BLOCKS_N; ++j) {
-        LeftRun lefts[LEFT_RUNS];
-        READ_FRAGMENT(LEFT, LeftRun, lefts, b_panel + (wave_column + j * UNIT_LEFT) * PITCH + p, PITCH)
+        LeftVector lefts[LEFT_VECTORS];
+        READ_FRAGMENT(LEFT, LeftVector, lefts, b_panel + (wave_column + j * UNIT_LEFT) * PITCH + p, PITCH)
         UNROLL for (int i = 0; i < BLOCKS_M; ++i) {
           MULTIPLY(lefts, rights[i], sums[j][i].whole);
         }

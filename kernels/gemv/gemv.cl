@@ -1,6 +1,6 @@
-// A matrix times a vector, at the speed of reading the matrix once. Work-items always read runs down
-// the columns, STEPS at a time. As is, a run feeds RUN elements of y, and the work-items ACROSS the
-// columns share the sums; TRANSPOSED, a run feeds one, and the LANES share it. Those that share a sum
+// A matrix times a vector, at the speed of reading the matrix once. Vector loads always go down
+// the columns, STEPS at a time. As is, a load feeds VECTOR elements of y, and the work-items ACROSS the
+// columns share the sums; TRANSPOSED, a load feeds one, and the LANES share it. Those that share a sum
 // join it in local memory, in a fixed order.
 //
 // With slices > 1, x is cut into slices, whose sums go to `partial` for gemv_finish to add.
@@ -8,28 +8,28 @@
 #if TRANSPOSED
 #define OUTPUTS ACROSS
 #define SHARES LANES
-#define STRIDE (LANES * RUN)
+#define STRIDE (LANES * VECTOR)
 #else
-#define OUTPUTS (LANES * RUN)
+#define OUTPUTS (LANES * VECTOR)
 #define SHARES ACROSS
 #define STRIDE ACROSS
 #endif
 
 // `left` counts along x, and `outputs` along y, from this work-item's first elements to the ends.
-INLINE void add_steps(number sums[RUN], const global stored* a, long lda, const global stored* x, long incx, int left,
+INLINE void add_steps(number sums[VECTOR], const global stored* a, long lda, const global stored* x, long incx, int left,
                       int outputs) {
-  Run as[STEPS];
+  Vector as[STEPS];
   UNROLL for (int s = 0; s < STEPS; ++s) {
     const int at = s * STRIDE;
-    load_run(&as[s], a + at * (TRANSPOSED ? 1 : lda), TRANSPOSED ? left - at : at < left ? outputs : 0);
+    load_vector(&as[s], a + at * (TRANSPOSED ? 1 : lda), TRANSPOSED ? left - at : at < left ? outputs : 0);
   }
   UNROLL for (int s = 0; s < STEPS; ++s) {
     const int at = s * STRIDE;
-    Run xs;
-    if (X_IN_RUNS) load_run(&xs, x + at, left - at);
-    UNROLL for (int r = 0; r < RUN; ++r) {
+    Vector xs;
+    if (X_IN_VECTORS) load_vector(&xs, x + at, left - at);
+    UNROLL for (int r = 0; r < VECTOR; ++r) {
       const int place = at + (TRANSPOSED ? r : 0);
-      const stored factor = X_IN_RUNS ? xs.part[r] : place < left ? x[place * incx] : (stored)(0);
+      const stored factor = X_IN_VECTORS ? xs.part[r] : place < left ? x[place * incx] : (stored)(0);
       sums[r] = multiply_add(conjugate_if(CONJUGATE, widen(as[s].part[r])), widen(factor), sums[r]);
     }
   }
@@ -40,41 +40,41 @@ STREAMING gemv(const int length_y, const int length_x, const number alpha, const
                const long offset_x, long incx, global stored* y, const long offset_y, const long incy,
                global number* partial, const int slices, const int slice_length) {
   local number shares[SHARES][OUTPUTS + 1];
-  if (X_IN_RUNS) incx = 1;
+  if (X_IN_VECTORS) incx = 1;
   const uint id = get_local_id(0), tiles = (uint)get_num_groups(0) / slices;
   const uint slice = (uint)get_group_id(0) / tiles;
   const int first_output = ((uint)get_group_id(0) - slice * tiles) * OUTPUTS;
-  const int share = TRANSPOSED ? id % LANES : id / LANES, output = TRANSPOSED ? id / LANES : id % LANES * RUN;
+  const int share = TRANSPOSED ? id % LANES : id / LANES, output = TRANSPOSED ? id / LANES : id % LANES * VECTOR;
   const int outputs = length_y - first_output - output;
 
-  number sums[RUN];
-  UNROLL for (int r = 0; r < RUN; ++r) sums[r] = ZERO;
+  number sums[VECTOR];
+  UNROLL for (int r = 0; r < VECTOR; ++r) sums[r] = ZERO;
   a += offset_a + (long)(first_output + output) * (TRANSPOSED ? lda : 1);
   x += offset_x + first_element(length_x, incx);
-  long at = (long)slice * slice_length + share * (TRANSPOSED ? RUN : 1);
+  long at = (long)slice * slice_length + share * (TRANSPOSED ? VECTOR : 1);
   // With alpha = 0, A and x are not read.
   const long end = is_zero(alpha) || outputs <= 0 ? 0 : min((long)length_x, (slice + 1L) * slice_length);
-  const long step = TRANSPOSED ? 1 : lda, reach = (STEPS - 1) * STRIDE + (TRANSPOSED ? RUN : 1);
-  if (TRANSPOSED || outputs >= RUN) {
-    for (; at + reach <= end; at += STEPS * STRIDE) add_steps(sums, a + at * step, lda, x + at * incx, incx, reach, RUN);
+  const long step = TRANSPOSED ? 1 : lda, reach = (STEPS - 1) * STRIDE + (TRANSPOSED ? VECTOR : 1);
+  if (TRANSPOSED || outputs >= VECTOR) {
+    for (; at + reach <= end; at += STEPS * STRIDE) add_steps(sums, a + at * step, lda, x + at * incx, incx, reach, VECTOR);
   }
 #if GROUP_SIZE == 1
-  // A test for each element of all of a CPU's long runs would take Intel's compiler half a minute.
+  // A test for each element of all of a CPU's long vectors would take Intel's compiler half a minute.
   for (; at < end; ++at) {
-    Run run;
-    load_run(&run, a + at * step, TRANSPOSED ? 1 : outputs);
-    UNROLL for (int r = 0; r < (TRANSPOSED ? 1 : RUN); ++r)
-      sums[r] = multiply_add(conjugate_if(CONJUGATE, widen(run.part[r])), widen(x[at * incx]), sums[r]);
+    Vector vector;
+    load_vector(&vector, a + at * step, TRANSPOSED ? 1 : outputs);
+    UNROLL for (int r = 0; r < (TRANSPOSED ? 1 : VECTOR); ++r)
+      sums[r] = multiply_add(conjugate_if(CONJUGATE, widen(vector.part[r])), widen(x[at * incx]), sums[r]);
   }
 #else
   for (; at < end; at += STEPS * STRIDE) add_steps(sums, a + at * step, lda, x + at * incx, incx, end - at, outputs);
 #endif
 
 #if TRANSPOSED
-  UNROLL for (int r = 1; r < RUN; ++r) sums[0] += sums[r];
+  UNROLL for (int r = 1; r < VECTOR; ++r) sums[0] += sums[r];
   shares[share][output] = sums[0];
 #else
-  UNROLL for (int r = 0; r < RUN; ++r) shares[share][output + r] = sums[r];
+  UNROLL for (int r = 0; r < VECTOR; ++r) shares[share][output + r] = sums[r];
 #endif
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int i = id; i < min(OUTPUTS, length_y - first_output); i += GROUP_SIZE) {

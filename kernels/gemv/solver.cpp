@@ -23,7 +23,7 @@ class Stream final : public Solver {
     const Streaming s(device, p.precision, config, true, p[kOffsetA] | p[kLda]);
     if (s.panels(p[kM], p[kN]) == 0 || !within(config["FILL"], 0, kMaxFill)) return std::nullopt;
     const bool transposed = is_transposed(p);
-    const int64_t outputs = transposed ? s.across() : s.lanes * s.run;
+    const int64_t outputs = transposed ? s.across() : s.lanes * s.vector;
     const int64_t shares = transposed ? s.lanes : s.across();
     const auto sum_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
     if (shares * (outputs + 1) * sum_bytes > device.local_bytes) return std::nullopt;
@@ -32,13 +32,13 @@ class Stream final : public Solver {
     const int64_t tiles = ceil_div(length_of_y(p), outputs);
     const int64_t most = length < kMinSplitLength ? 1 : length / kMinSliceLength;
     const int64_t wanted = std::clamp<int64_t>(config["FILL"] * device.compute_units / tiles, 1, most);
-    const int64_t slice_length = round_up(ceil_div(length, wanted), shares * s.steps * (transposed ? s.run : 1));
+    const int64_t slice_length = round_up(ceil_div(length, wanted), shares * s.steps * (transposed ? s.vector : 1));
     const int64_t slices = ceil_div(length, slice_length);
-    const bool x_in_runs = transposed && p[kIncX] == 1 && (!s.whole_runs || p[kOffsetX] % s.run == 0);
+    const bool x_in_vectors = transposed && p[kIncX] == 1 && (!s.whole_vectors || p[kOffsetX] % s.vector == 0);
     const ProgramSource program = s.program(sources::gemv_gemv, {{"LANES", s.lanes},
                                                                  {"TRANSPOSED", transposed},
                                                                  {"CONJUGATE", p[kTransA] >= kConjugated},
-                                                                 {"X_IN_RUNS", x_in_runs}});
+                                                                 {"X_IN_VECTORS", x_in_vectors}});
     Schedule schedule{{{program,
                         "gemv",
                         tiles * slices,

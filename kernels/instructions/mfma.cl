@@ -1,15 +1,15 @@
 // AMD's MFMA on CDNA: 16 x 16 in a wave of 64, 16 deep for the 16-bit types and 4 deep for f32 and f64.
 #if STORED_BYTES == 2
-typedef uint2 LeftRun, RightRun;
+typedef uint2 LeftVector, RightVector;
 #define LEFT_K(lane, r) ((lane) / 16 * 4)
 #else
-typedef real LeftRun, RightRun;
+typedef real LeftVector, RightVector;
 #define LEFT_K(lane, r) ((lane) / 16)
 #endif
 typedef JOIN(REAL, 4) Sums;
-#define LEFT_RUNS 1
+#define LEFT_VECTORS 1
 #define LEFT_LINE(lane, r) ((lane) % 16)
-#define RIGHT_RUNS LEFT_RUNS
+#define RIGHT_VECTORS LEFT_VECTORS
 #define RIGHT_LINE LEFT_LINE
 #define RIGHT_K LEFT_K
 #define SUM_LEFT(lane, e) (REAL_BYTES == 8 ? 4 * (e) + (lane) / 16 : (lane) / 16 * 4 + (e))

@@ -1,11 +1,11 @@
 // NVIDIA's instructions since the A100, in a warp: 16 x 8 x 16 for the 16-bit types, and 8 x 8 x 4 for f64.
 #if STORED_BYTES == 2
-typedef uint LeftRun, RightRun;
+typedef uint LeftVector, RightVector;
 typedef float4 Sums;
-#define LEFT_RUNS 4
+#define LEFT_VECTORS 4
 #define LEFT_LINE(lane, r) ((lane) / 4 + (r) % 2 * 8)
 #define LEFT_K(lane, r) ((lane) % 4 * 2 + (r) / 2 * 8)
-#define RIGHT_RUNS 2
+#define RIGHT_VECTORS 2
 #define RIGHT_LINE(lane, r) ((lane) / 4)
 #define RIGHT_K(lane, r) ((lane) % 4 * 2 + (r)*8)
 #define SUM_LEFT(lane, e) ((lane) / 4 + (e) / 2 * 8)
@@ -29,12 +29,12 @@ INLINE Sums mma(uint4 a, uint2 b, Sums c) {
 #endif
 
 #else
-typedef double LeftRun, RightRun;
+typedef double LeftVector, RightVector;
 typedef double2 Sums;
-#define LEFT_RUNS 1
+#define LEFT_VECTORS 1
 #define LEFT_LINE(lane, r) ((lane) / 4)
 #define LEFT_K(lane, r) ((lane) % 4)
-#define RIGHT_RUNS LEFT_RUNS
+#define RIGHT_VECTORS LEFT_VECTORS
 #define RIGHT_LINE LEFT_LINE
 #define RIGHT_K LEFT_K
 #define SUM_LEFT(lane, e) ((lane) / 4)

@@ -1,10 +1,10 @@
 // NVIDIA's f16 instruction since Turing: 16 x 8 x 8 in a warp.
-typedef uint LeftRun, RightRun;
+typedef uint LeftVector, RightVector;
 typedef float4 Sums;
-#define LEFT_RUNS 2
+#define LEFT_VECTORS 2
 #define LEFT_LINE(lane, r) ((lane) / 4 + 8 * (r))
 #define LEFT_K(lane, r) ((lane) % 4 * 2)
-#define RIGHT_RUNS 1
+#define RIGHT_VECTORS 1
 #define RIGHT_LINE LEFT_LINE
 #define RIGHT_K LEFT_K
 #define SUM_LEFT(lane, e) ((lane) / 4 + (e) / 2 * 8)

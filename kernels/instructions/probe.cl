@@ -11,10 +11,10 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(WAVE, 1, 1))) void pro
     memory[i] = narrow(line < UNIT_LEFT ? LEFT_VALUE(line, p) : RIGHT_VALUE(line - UNIT_LEFT, p));
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  LeftRun left[LEFT_RUNS];
-  RightRun right[RIGHT_RUNS];
-  READ_FRAGMENT(LEFT, LeftRun, left, memory, UNIT_K)
-  READ_FRAGMENT(RIGHT, RightRun, right, memory + UNIT_LEFT * UNIT_K, UNIT_K)
+  LeftVector left[LEFT_VECTORS];
+  RightVector right[RIGHT_VECTORS];
+  READ_FRAGMENT(LEFT, LeftVector, left, memory, UNIT_K)
+  READ_FRAGMENT(RIGHT, RightVector, right, memory + UNIT_LEFT * UNIT_K, UNIT_K)
   SumParts sums;
   sums.whole = 1;
   MULTIPLY(left, right, sums.whole);

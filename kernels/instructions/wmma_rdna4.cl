@@ -1,10 +1,10 @@
 // AMD's WMMA on RDNA4: 16 x 16 x 16 in a wave of 32, whose halves take turns along k.
-typedef uint2 LeftRun, RightRun;
+typedef uint2 LeftVector, RightVector;
 typedef float8 Sums;
-#define LEFT_RUNS 2
+#define LEFT_VECTORS 2
 #define LEFT_LINE(lane, r) ((lane) % 16)
 #define LEFT_K(lane, r) (8 * (r) + (lane) / 16 * 4)
-#define RIGHT_RUNS LEFT_RUNS
+#define RIGHT_VECTORS LEFT_VECTORS
 #define RIGHT_LINE LEFT_LINE
 #define RIGHT_K LEFT_K
 #define SUM_LEFT(lane, e) ((lane) / 16 * 8 + (e))

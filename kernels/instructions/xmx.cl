@@ -1,17 +1,17 @@
 // Intel's XMX: 8 x WAVE x 16 in a sub-group of 8 or 16. The left factor is spread over the lanes along k.
 #if WAVE == 8
-typedef int LeftRun;
+typedef int LeftVector;
 typedef int8 Left;
 #else
-typedef short LeftRun;
+typedef short LeftVector;
 typedef short8 Left;
 #endif
-typedef int4 RightRun;
+typedef int4 RightVector;
 typedef float8 Sums;
-#define LEFT_RUNS 8
+#define LEFT_VECTORS 8
 #define LEFT_LINE(lane, r) (r)
 #define LEFT_K(lane, r) ((lane) * 16 / WAVE)
-#define RIGHT_RUNS 2
+#define RIGHT_VECTORS 2
 #define RIGHT_LINE(lane, r) (lane)
 #define RIGHT_K(lane, r) (8 * (r))
 #define SUM_LEFT(lane, e) (e)

@@ -13,7 +13,7 @@ struct Weight {
   double scaled, minimum = 0;
 };
 
-/// A run of weights along k that share their scales. Operands in a format are counted in words of 16 bits.
+/// Consecutive weights along k that share their scales. Operands in a format are counted in words of 16 bits.
 struct Format {
   std::string_view name;
   int64_t weights, bytes;

@@ -1,5 +1,5 @@
 // Each element of z from those of x and y. A group takes `passes` tiles of its rows, in which each work-item loads
-// STEPS runs before it stores any.
+// STEPS vectors before it stores any.
 
 // The values of OPERATION.
 enum { CONVERT, ADD, MULTIPLY, ACTIVATE, GATE, GATHER, SCATTER };
@@ -31,8 +31,8 @@ ROW_KERNEL elementwise(ROW_ARGUMENTS, const Divisor by_chunks, const uint passes
   const global uchar* x = ROW_OF(x, source);
   global uchar* z = ROW_OF(z, target);
 
-  const uint apart = RUN << lane_bits;
-  uint first = chunk * passes * STEPS * apart + lane_in_row(lane_bits) * RUN;
+  const uint apart = VECTOR << lane_bits;
+  uint first = chunk * passes * STEPS * apart + lane_in_row(lane_bits) * VECTOR;
   for (uint pass = 0; pass < passes && first < n; ++pass, first += STEPS * apart) {
     Values xs[STEPS], ys[STEPS];
     UNROLL for (int s = 0; s < STEPS; ++s) {

@@ -144,15 +144,15 @@ class Mapping final : public Solver {
     if (!group_size_suits(device, group_size) || !power_of_two_up_to(steps, 4) ||
         !within(config["PASSES"], 1, kMaxPasses) || routine().is_empty(p))
       return std::nullopt;
-    const RowLayout layout(p, group_size, run_of(device, p), steps);
-    const int64_t chunks = ceil_div(p[kN], config["PASSES"] * steps * layout.lanes * layout.run);
+    const RowLayout layout(p, group_size, vector_of(device, p), steps);
+    const int64_t chunks = ceil_div(p[kN], config["PASSES"] * steps * layout.lanes * layout.vector);
     const int64_t groups = chunks * ceil_div(layout.rows, layout.rows_in_group);
     if (groups > INT32_MAX) return std::nullopt;
 
     Settings macros = with_operation(
         routine(), p,
-        {{"GROUP_SIZE", group_size}, {"STEPS", steps}, {"RUN", layout.run}, {"ALIGNED", !device.is_cpu()}});
-    if (only_moves(p)) macros.set("RAW_BYTES", layout.run * static_cast<int64_t>(element_bytes(p.precision)));
+        {{"GROUP_SIZE", group_size}, {"STEPS", steps}, {"VECTOR", layout.vector}, {"ALIGNED", !device.is_cpu()}});
+    if (only_moves(p)) macros.set("RAW_BYTES", layout.vector * static_cast<int64_t>(element_bytes(p.precision)));
     using namespace sources;
     ProgramSource program =
         routine().program(p, arithmetic_of(p), macros, {common_activation, rows_rows, rows_elementwise});
@@ -172,10 +172,10 @@ class Mapping final : public Solver {
   }
 
  private:
-  static int64_t run_of(const Device& device, const Problem& p) {
+  static int64_t vector_of(const Device& device, const Problem& p) {
     if (!only_moves(p))
-      return is_indexed(p) ? longest_run(device, routine(), p, {kX, kZ})
-                           : longest_run(device, routine(), p, {kX, kY, kZ});
+      return is_indexed(p) ? longest_vector(device, routine(), p, {kX, kZ})
+                           : longest_vector(device, routine(), p, {kX, kY, kZ});
     const auto widest = static_cast<int64_t>(16 / element_bytes(p.precision));
     return p[kN] % widest == 0 && routine().are_aligned(p, {kX, kZ}, widest) ? widest : 1;
   }

@@ -20,8 +20,8 @@ INLINE real over_lanes(local real* shares, real value, uint lane_bits, bool larg
   return value;
 }
 
-#define FOR_EACH_RUN(action)                                                                                  \
-  _Pragma(TEXT(unroll STEPS)) for (uint i = lane_in_row(lane_bits) * RUN; i < length; i += RUN << lane_bits) { \
+#define FOR_EACH_VECTOR(action)                                                                                  \
+  _Pragma(TEXT(unroll STEPS)) for (uint i = lane_in_row(lane_bits) * VECTOR; i < length; i += VECTOR << lane_bits) { \
     const Values value = y_type == ABSENT ? alpha * READ(x, x, i) : fma((Values)(alpha), READ(x, x, i), READ(y, y, i)); \
     action;                                                                                                   \
   }
@@ -36,26 +36,26 @@ ROW_KERNEL norm(ROW_ARGUMENTS, const real alpha, const real beta, TENSOR(x), TEN
   real centre = 0;
   if (OPERATION == SOFTMAX) {
     ValueParts largest = {(Values)(-INFINITY)};
-    FOR_EACH_RUN(largest.whole = fmax(largest.whole, value))
-    UNROLL for (int e = 1; e < RUN; ++e) largest.part[0] = fmax(largest.part[0], largest.part[e]);
+    FOR_EACH_VECTOR(largest.whole = fmax(largest.whole, value))
+    UNROLL for (int e = 1; e < VECTOR; ++e) largest.part[0] = fmax(largest.part[0], largest.part[e]);
     centre = over_lanes(shares, largest.part[0], lane_bits, true);
     // A row that is wholly masked becomes zeros.
     if (centre == -INFINITY) centre = 0;
   } else if (OPERATION == LAYER) {
     Values terms = 0;
-    FOR_EACH_RUN(terms += value)
+    FOR_EACH_VECTOR(terms += value)
     centre = over_lanes(shares, sum_of(terms), lane_bits, false) / n;
   }
 
   Values terms = 0;
-  FOR_EACH_RUN(terms += OPERATION == SOFTMAX ? exp(value - centre) : (value - centre) * (value - centre))
+  FOR_EACH_VECTOR(terms += OPERATION == SOFTMAX ? exp(value - centre) : (value - centre) * (value - centre))
   const real total = over_lanes(shares, sum_of(terms), lane_bits, false);
   const real factor = OPERATION != SOFTMAX ? rsqrt(total / n + beta) : total == 0 ? 0 : 1 / total;
 
-  FOR_EACH_RUN({
+  FOR_EACH_VECTOR({
     Values result = (OPERATION == SOFTMAX ? exp(value - centre) : value - centre) * factor;
-    if (weights_type != ABSENT) result *= read_run(weights_type, VECTOR_OF(weights), i);
-    if (bias_type != ABSENT) result += read_run(bias_type, VECTOR_OF(bias), i);
+    if (weights_type != ABSENT) result *= read_vector(weights_type, START_OF(weights), i);
+    if (bias_type != ABSENT) result += read_vector(bias_type, START_OF(bias), i);
     if (sum_type != ABSENT) WRITE(sum, ROW_OF(sum, row), i, value);
     WRITE(z, ROW_OF(z, row), i, result);
   })

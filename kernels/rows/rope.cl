@@ -16,7 +16,7 @@ ROW_KERNEL rope(const uint rows, const Divisor by_heads, const Divisor by_batch,
   const uint first = is_split ? pair : 2 * pair, second = first + (is_split ? rotated / 2 : 1);
   // In half turns, whose sine needs no table to be exact.
   real frequency = turns ? alpha * exp2(-beta * (2 * pair) / rotated) / acos((real)(-1)) : 0;
-  if (divisors_type != ABSENT && turns) frequency /= element_at(divisors_type, VECTOR_OF(divisors), pair);
+  if (divisors_type != ABSENT && turns) frequency /= element_at(divisors_type, START_OF(divisors), pair);
 
   long known = 0;
   real sine = 0, cosine = 1;
@@ -29,12 +29,12 @@ ROW_KERNEL rope(const uint rows, const Divisor by_heads, const Divisor by_batch,
     if (!is_key) row.i1 = 0;
     // Of the row among packed queries or values.
     const long start = (((long)row.i3 * by_batch.x + row.i2) * (is_query ? by_heads.x - 2 * heads : heads) + target.i1) * 2 * by_pairs.x;
-    const global uchar* source = is_key ? ROW_OF(x, row) : (is_query ? VECTOR_OF(queries) : VECTOR_OF(values)) + start * BYTES_OF(x_type);
+    const global uchar* source = is_key ? ROW_OF(x, row) : (is_query ? START_OF(queries) : START_OF(values)) + start * BYTES_OF(x_type);
     const long step = is_key ? x_stride0 : 1;
     const real a = element_at(x_type, source, first * step), b = element_at(x_type, source, second * step);
     const long position = integer_at(y_type, ROW_OF(y, row));
     if (slots_type != ABSENT && !is_query) {
-      const long slot = integer_at(slots_type, (is_key ? VECTOR_OF(slots) : VECTOR_OF(value_slots)) + row.i2 * (long)BYTES_OF(slots_type));
+      const long slot = integer_at(slots_type, (is_key ? START_OF(slots) : START_OF(value_slots)) + row.i2 * (long)BYTES_OF(slots_type));
       if (slot < 0 || slot >= capacity) continue;
       target.i2 = slot;
     }
@@ -45,12 +45,12 @@ ROW_KERNEL rope(const uint rows, const Divisor by_heads, const Divisor by_batch,
     }
     const real left = turns && !is_value ? a * cosine - b * sine : a, right = turns && !is_value ? a * sine + b * cosine : b;
     if (is_query) {
-      write_run(x_type, VECTOR_OF(queries_out), start + first, left);
-      write_run(x_type, VECTOR_OF(queries_out), start + second, right);
+      write_vector(x_type, START_OF(queries_out), start + first, left);
+      write_vector(x_type, START_OF(queries_out), start + second, right);
     } else {
       global uchar* result = is_key ? ROW_OF(z, target) : ROW_OF(w, target);
-      write_run(z_type, result, first * (is_key ? z_stride0 : w_stride0), left);
-      write_run(z_type, result, second * (is_key ? z_stride0 : w_stride0), right);
+      write_vector(z_type, result, first * (is_key ? z_stride0 : w_stride0), left);
+      write_vector(z_type, result, second * (is_key ? z_stride0 : w_stride0), right);
     }
   }
 }

@@ -174,7 +174,7 @@ class Turning final : public Solver {
     const int64_t rows = heads_of(p) * p[kBatch] * p[kOuter];
     const int64_t items = p[kN] / 2 * ceil_div(rows, steps);
     if (items > Routine::kMaxSize) return std::nullopt;
-    const Settings macros = with_operation(routine(), p, {{"GROUP_SIZE", group_size}, {"RUN", 1}});
+    const Settings macros = with_operation(routine(), p, {{"GROUP_SIZE", group_size}, {"VECTOR", 1}});
     return Schedule{
         {{routine().program(p, arithmetic_of(p), macros, {sources::rows_rows, sources::rows_rope}), "rope",
           ceil_div(items, group_size), group_size,

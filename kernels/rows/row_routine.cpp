@@ -53,7 +53,7 @@ std::vector<Problem> RowRoutine::ragged(const Problem& like) const {
     int64_t slack;
   };
   std::vector<Problem> problems;
-  // Each length of a run is another program.
+  // Each length of a vector is another program.
   for (const Shape& shape : {Shape{{4144, 3, 1, 1}, 16}, Shape{{48, 37, 3, 2}, 16}, Shape{{132, 5, 2, 1}, 4},
                              Shape{{2054, 2, 1, 2}, 3}, Shape{{6, 67, 2, 3}, 1}}) {
     Problem p = like;
@@ -71,11 +71,11 @@ std::vector<Problem> RowRoutine::ragged(const Problem& like) const {
   return problems;
 }
 
-RowLayout::RowLayout(const Problem& p, int64_t group_size, int64_t run_length, int64_t runs)
+RowLayout::RowLayout(const Problem& p, int64_t group_size, int64_t vector_length, int64_t vectors)
     : rows(p[kM] * p[kBatch] * p[kOuter]),
-      run(run_length),
+      vector(vector_length),
       lanes(std::min(group_size,
-                     static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(ceil_div(p[kN], run * runs)))))),
+                     static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(ceil_div(p[kN], vector * vectors)))))),
       rows_in_group(group_size / lanes) {}
 
 std::vector<Argument> RowLayout::arguments(const Problem& p) const {
@@ -83,7 +83,7 @@ std::vector<Argument> RowLayout::arguments(const Problem& p) const {
           Argument::int32(std::countr_zero(static_cast<uint64_t>(lanes)))};
 }
 
-int64_t longest_run(const Device& device, const TensorRoutine& routine, const Problem& p,
+int64_t longest_vector(const Device& device, const TensorRoutine& routine, const Problem& p,
                     std::initializer_list<size_t> operands) {
   // A CPU's loads need no alignment.
   if (!routine.are_aligned(p, operands, device.is_cpu() ? 1 : 4)) return 1;

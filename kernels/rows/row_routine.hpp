@@ -29,17 +29,17 @@ class RowRoutine : public TensorRoutine {
 
 /// How work-items lie along the rows of a problem.
 struct RowLayout {
-  /// Each lane gets about `runs` runs, while the group has more lanes to give.
-  RowLayout(const Problem& p, int64_t group_size, int64_t run_length, int64_t runs);
+  /// Each lane gets about so many vectors, while the group has more lanes to give.
+  RowLayout(const Problem& p, int64_t group_size, int64_t vector_length, int64_t vectors);
 
-  int64_t rows, run, lanes, rows_in_group;
+  int64_t rows, vector, lanes, rows_in_group;
 
   /// Those of ROW_ARGUMENTS in rows.cl.
   [[nodiscard]] std::vector<Argument> arguments(const Problem& p) const;
 };
 
-/// The longest run of numbers that these operands allow on the device.
-int64_t longest_run(const Device& device, const TensorRoutine& routine, const Problem& p,
+/// The longest vector of numbers that these operands allow on the device.
+int64_t longest_vector(const Device& device, const TensorRoutine& routine, const Problem& p,
                     std::initializer_list<size_t> operands);
 /// f64, or f32 for all other types.
 inline Precision arithmetic_of(const Problem& p) {

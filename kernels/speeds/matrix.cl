@@ -6,10 +6,10 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(WAVE, 1, 1))) void pea
   const int id = get_local_id(0), lane = id;
   for (int i = id; i < LOCAL_ELEMENTS; i += WAVE) memory[i] = narrow(data[0].x);
   barrier(CLK_LOCAL_MEM_FENCE);
-  LeftRun left[LEFT_RUNS];
-  RightRun right[RIGHT_RUNS];
-  READ_FRAGMENT(LEFT, LeftRun, left, memory, UNIT_K)
-  READ_FRAGMENT(RIGHT, RightRun, right, memory + UNIT_LEFT * UNIT_K, UNIT_K)
+  LeftVector left[LEFT_VECTORS];
+  RightVector right[RIGHT_VECTORS];
+  READ_FRAGMENT(LEFT, LeftVector, left, memory, UNIT_K)
+  READ_FRAGMENT(RIGHT, RightVector, right, memory + UNIT_LEFT * UNIT_K, UNIT_K)
   SumParts sums[8];
   UNROLL for (int i = 0; i < 8; ++i) sums[i].whole = i;
   for (int round = 0; round < rounds; ++round) {

@@ -8,8 +8,8 @@ STREAMING syr(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), VECTOR_ARGUMENTS(y), const nu
   if (!meets_band) return;
   x += offset_x + first_element(n, incx);
   y += offset_y + first_element(n, incy);
-  number xs[RUN], ys[RUN];
-  UNROLL for (int r = 0; r < RUN; ++r) {
+  number xs[VECTOR], ys[VECTOR];
+  UNROLL for (int r = 0; r < VECTOR; ++r) {
     const int i = min(top + (int)lane + r * LANES, n - 1);
     xs[r] = widen(x[i * incx]);
     ys[r] = widen(y[i * incy]);
@@ -21,11 +21,11 @@ STREAMING syr(BAND_ARGUMENTS, VECTOR_ARGUMENTS(x), VECTOR_ARGUMENTS(y), const nu
     const long corner = ORIGIN(j) + top + lane;
     if (is_plain) {
       // All loads come first, so that they overlap.
-      stored old[RUN];
-      UNROLL for (int r = 0; r < RUN; ++r) old[r] = a[corner + r * LANES];
-      UNROLL for (int r = 0; r < RUN; ++r) a[corner + r * LANES] = narrow(UPDATED(widen(old[r]), r));
+      stored old[VECTOR];
+      UNROLL for (int r = 0; r < VECTOR; ++r) old[r] = a[corner + r * LANES];
+      UNROLL for (int r = 0; r < VECTOR; ++r) a[corner + r * LANES] = narrow(UPDATED(widen(old[r]), r));
     } else {
-      UNROLL for (int r = 0; r < RUN; ++r) {
+      UNROLL for (int r = 0; r < VECTOR; ++r) {
         const int i = top + lane + r * LANES;
         if (IS_STORED(i, j))
           a[corner + r * LANES] = narrow(real_part_if(i == j && hermitian, UPDATED(widen(a[corner + r * LANES]), r)));
