@@ -5,14 +5,18 @@
 #include "kernels/catalogue.hpp"
 #include "kernels/common/features.hpp"
 #include "kernels/offload/family.hpp"
-#include "kernels/steps/family.hpp"
+#include "kernels/steps/steps.hpp"
 #include "library/tuning/crossovers.hpp"
 #include "tuner/spec/target.hpp"
 
 namespace hone::cli {
 
 std::span<const tuner::Target* const> targets() {
-  static const Catalogue families = kernels::catalogue().with(kernels::steps::family());
+  static const Catalogue families = [] {
+    Catalogue all = kernels::catalogue();
+    for (const Family& step : kernels::steps::families()) all = all.with(step);
+    return all;
+  }();
   static const tuner::OwnTarget own(families, kernels::probes());
   static const std::array<const tuner::Target*, 2> all = {&own, &tuner::clblast::target()};
   return all;

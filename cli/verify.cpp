@@ -4,7 +4,7 @@
 #include "cli/tables.hpp"
 #include "database/store.hpp"
 #include "kernels/spec/data.hpp"
-#include "kernels/steps/family.hpp"
+#include "kernels/steps/steps.hpp"
 #include "tuner/measure/clock.hpp"
 #include "tuner/own_target.hpp"
 #include "tuner/verification.hpp"
@@ -42,8 +42,9 @@ std::vector<workload::Item> problems_to_verify(const Arguments& arguments, const
 
 void record(Database failures, const Arguments& arguments) {
   // The steps have no results, and nothing could take their place.
-  std::erase_if(failures.results(),
-                [](const auto& entry) { return entry.first.family == kernels::steps::family().name; });
+  std::erase_if(failures.results(), [](const auto& entry) {
+    return std::ranges::count(kernels::steps::families(), entry.first.family, &Family::name) > 0;
+  });
   if (failures.empty()) return;
   const Path folder = folder_or_users(arguments, "db");
   Store(folder).merge(std::move(failures));
@@ -65,7 +66,9 @@ int run_verify(const Arguments& arguments) {
   };
   tuner::VerifyOptions options{lab_options_from(arguments), &selector, families_from(arguments),
                                precisions_from(arguments)};
-  if (!arguments.has("family")) options.families.push_back(&kernels::steps::family());
+  if (!arguments.has("family")) {
+    for (const Family& step : kernels::steps::families()) options.families.push_back(&step);
+  }
   if (spec) {
     options.lab.target = spec.get();
     options.problems = problems_to_verify(arguments, *spec, selector);

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
-#include "kernels/steps/family.hpp"
+#include "kernels/steps/steps.hpp"
 #include "tuner/warming.hpp"
 
 namespace hone::cli {
@@ -19,7 +19,9 @@ int run_warm(const Arguments& arguments) {
   if (!has_problems && options.families.empty())
     throw UsageError("name the transforms: a file, --suite NAME or --length");
   if (options.precisions.empty()) options.precisions = {Precision::f32};
-  if (!has_problems && !arguments.has("family")) options.families.push_back(&kernels::steps::family());
+  if (!has_problems && !arguments.has("family")) {
+    for (const Family& step : kernels::steps::families()) options.families.push_back(&step);
+  }
 
   const tuner::Stopwatch watch;
   try {

@@ -12,5 +12,5 @@ hone_component(codegen
   SOURCES expression_code.cpp spec_header.cpp standalone_header.cpp t4.cpp
   USES hone_table_code hone_database hone_spec)
 hone_embed(hone_codegen codegen/sources.hpp hone::codegen::sources
-  tuned.h ../core/device_name.h ../core/device_name.hpp ../core/matching.hpp spec_lookup.h spec_opencl_device.h
-  standalone_lookup.inc)
+  tuned.h ../core/device_name.h ../core/device_name.hpp ../core/matching.hpp ../database/rule.h spec_lookup.h
+  spec_opencl_device.h standalone_lookup.inc)

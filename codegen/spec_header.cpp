@@ -131,8 +131,8 @@ class SpecHeader {
         spec_.is_unchecked
             ? "// The spec is Unchecked: these configurations were timed, and their outputs were not checked.\n"
             : "");
-    return formatted("{}#ifndef {}\n#define {}\n\n{}\n{}\n{}\n{}\n{}{}{}{}\n#endif\n", heading, guard, guard,
-                     sources::tuned_c, sources::core_device_name_c, sources::spec_lookup_c,
+    return formatted("{}#ifndef {}\n#define {}\n\n{}\n{}\n{}\n{}\n{}\n{}{}{}{}\n#endif\n", heading, guard, guard,
+                     sources::tuned_c, sources::core_device_name_c, sources::database_rule_c, sources::spec_lookup_c,
                      is_opencl() ? sources::spec_opencl_device_c : "", parameters_code(), literals_code(),
                      describe_code(), lookup_code());
   }
@@ -212,25 +212,26 @@ class SpecHeader {
   }
 
   [[nodiscard]] std::string tables_code() const {
-    const auto entry_code = [](const Entry& entry) {
+    const auto range_code = [](Range range) { return braced(range.first, range.count); };
+    const auto entry_code = [&](const Entry& entry) {
       return braced(
           braced(literal(entry.type), literal(entry.vendor), literal(entry.architecture), literal(entry.name)),
-          entry.rows.first, entry.rows.count, entry.root == kNoRules ? -1 : int64_t{entry.root}, entry.barred.first,
-          entry.barred.count, entry.spares.first, entry.spares.count);
+          range_code(entry.rows), entry.root == kNoRules ? -1 : int64_t{entry.root}, range_code(entry.barred),
+          range_code(entry.spares));
     };
     const auto row_code = [&](const ExactRow& row) {
       const Problem problem = family_.routine->parse(spec_.precision(), Settings::parse(row.problem));
       return braced(braced(join(std::span(problem.values).first(std::max<size_t>(spec_.sizes.size(), 1)), ", ")),
                     row.config);
     };
-    const auto rule_code = [](const Rule& rule) {
-      return braced(braced(join(rule.condition.powers, ", ")), rule.condition.multiple,
-                    number_code(rule.condition.limit), rule.yes, rule.no, rule.choices.first, rule.choices.count);
+    const auto rule_code = [&](const Rule& rule) {
+      return braced(braced(braced(join(rule.condition.powers, ", ")), number_code(rule.condition.limit)), rule.yes,
+                    rule.no, range_code(rule.choices));
     };
     return array_code("const hone_entry entries", table_.entries, entry_code,
-                      R"({{"", "", "", ""}, 0, 0, 0, 0, 0, 0, 0})") +
+                      R"({{"", "", "", ""}, {0, 0}, 0, {0, 0}, {0, 0}})") +
            array_code("const hone_row rows", table_.rows, row_code, "{{0}, 0}") +
-           array_code("const hone_rule rules", table_.rules, rule_code, "{{0}, 0, 0, 0, 0, 0, 0}") +
+           array_code("const hone_rule rules", table_.rules, rule_code, "{{{0}, 0}, 0, 0, {0, 0}}") +
            array_code("const int choices", table_.choices, std::identity(), "0") +
            array_code("const int listed", table_.listed, std::identity(), "0") +
            array_code("const double local_bytes", table_.local_bytes, std::identity(),

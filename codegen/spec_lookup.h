@@ -6,11 +6,14 @@
 #include "codegen/tuned.h"
 #include "core/device_name.h"
 #endif
+#ifndef HONE_RULE_V1
+#include "database/rule.h"
+#endif
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { HONE_MAX_SIZES = 8, HONE_RULE_SIZES = 4, HONE_NAME_BYTES = 512 };
+enum { HONE_MAX_SIZES = 8, HONE_NAME_BYTES = 512 };
 
 /* A problem that was measured. */
 typedef struct hone_row {
@@ -18,22 +21,13 @@ typedef struct hone_row {
   int config;
 } hone_row;
 
-/* A node of a decision tree. It is a leaf if it has choices. Otherwise it asks whether the sizes that have a power are
- * multiples of `multiple`, or if that is 0, whether the product of their powers is at most `limit`. */
-typedef struct hone_rule {
-  int powers[HONE_RULE_SIZES];
-  int multiple;
-  double limit;
-  int yes, no, first_choice, choice_count;
-} hone_rule;
-
 /* What is known of one device, or of a group, whose last parts are empty. */
 typedef struct hone_entry {
   const char* identity[4]; /* type, vendor, architecture, name */
-  int first_row, row_count;
+  hone_range rows;
   int root; /* below 0 if it has no rules */
   /* In `listed`: those that failed, and those that take over where no choice of the rules fits. */
-  int first_barred, barred_count, first_spare, spare_count;
+  hone_range barred, spares;
 } hone_entry;
 
 typedef struct hone_device {
@@ -123,16 +117,6 @@ static inline void hone_add_launch(hone_attempt* attempt, const char* kernel, co
   }
 }
 
-static inline int hone_rule_holds(const hone_rule* rule, const double* sizes) {
-  double product = 1;
-  for (int i = 0; i < HONE_RULE_SIZES; ++i) {
-    if (rule->powers[i] == 0) continue;
-    if (rule->multiple != 0 && (long long)sizes[i] % rule->multiple != 0) return 0;
-    product = rule->powers[i] > 0 ? product * hone_max(sizes[i], 1) : product / hone_max(sizes[i], 1);
-  }
-  return rule->multiple != 0 || product <= rule->limit;
-}
-
 /* One lookup's way from the device's own entry to ever wider ones. */
 typedef struct hone_walk {
   const hone_table* table;
@@ -147,8 +131,8 @@ typedef struct hone_walk {
 static inline int hone_offer(hone_walk* walk, int config, const hone_entry* source, int ran_here) {
   const hone_table* table = walk->table;
   for (int i = 0; i < walk->met_count; ++i) {
-    for (int j = 0; walk->met[i] != source && j < walk->met[i]->barred_count; ++j) {
-      if (table->listed[walk->met[i]->first_barred + j] == config) return 0;
+    for (uint32_t j = 0; walk->met[i] != source && j < walk->met[i]->barred.count; ++j) {
+      if (table->listed[walk->met[i]->barred.first + j] == config) return 0;
     }
   }
   if (source != NULL && !ran_here && table->local_bytes[config] < 0) return 0;
@@ -160,25 +144,29 @@ static inline int hone_offer(hone_walk* walk, int config, const hone_entry* sour
   return !attempt.failed;
 }
 
+static inline int hone_offer_each(hone_walk* walk, const int* configs, hone_range range, const hone_entry* source,
+                                  int ran_here) {
+  for (uint32_t i = 0; i < range.count; ++i) {
+    if (hone_offer(walk, configs[range.first + i], source, ran_here)) return 1;
+  }
+  return 0;
+}
+
 /* What passed at these very sizes, then the choices of the range rules, and then the spares. */
 static inline int hone_offer_entry(hone_walk* walk, const hone_entry* entry, int is_own) {
   const hone_table* table = walk->table;
   const double* sizes = walk->attempt.sizes;
-  for (int i = entry->first_row; i < entry->first_row + entry->row_count; ++i) {
+  for (uint32_t i = entry->rows.first; i < entry->rows.first + entry->rows.count; ++i) {
     int same = 0;
     while (same < HONE_MAX_SIZES && table->rows[i].sizes[same] == sizes[same]) ++same;
     if (same == HONE_MAX_SIZES && hone_offer(walk, table->rows[i].config, entry, is_own)) return 1;
   }
   if (entry->root < 0) return 0;
-  const hone_rule* rule = &table->rules[entry->root];
-  while (rule->choice_count == 0) rule = &table->rules[hone_rule_holds(rule, sizes) ? rule->yes : rule->no];
-  for (int i = 0; i < rule->choice_count; ++i) {
-    if (hone_offer(walk, table->choices[rule->first_choice + i], entry, is_own)) return 1;
-  }
-  for (int i = 0; i < entry->spare_count; ++i) {
-    if (hone_offer(walk, table->listed[entry->first_spare + i], entry, is_own)) return 1;
-  }
-  return 0;
+  int64_t first_sizes[HONE_RULE_SIZES];
+  for (int i = 0; i < HONE_RULE_SIZES; ++i) first_sizes[i] = (int64_t)hone_min(sizes[i], 9e18);
+  const hone_range choices = hone_choices_for(table->rules, (uint32_t)entry->root, first_sizes);
+  return hone_offer_each(walk, table->choices, choices, entry, is_own) ||
+         hone_offer_each(walk, table->listed, entry->spares, entry, is_own);
 }
 
 /* Returns 0 if no configuration serves. It blanks the device's identity on the way. */
@@ -194,7 +182,7 @@ static inline int hone_choose(const hone_table* table, hone_device* device, cons
       while (same < 4 && strcmp(entry->identity[same], device->identity[same]) == 0) ++same;
       if (same < 4) continue;
       walk.met[walk.met_count++] = entry;
-      is_tuned_device |= parts == 4 && entry->row_count > 0;
+      is_tuned_device |= parts == 4 && entry->rows.count > 0;
       if (!hone_offer_entry(&walk, entry, parts == 4)) break;
       tuned->is_tuned = 1;
       return 1;

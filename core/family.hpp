@@ -74,6 +74,8 @@ struct Policy {
   bool is_joint = false;
   /// Whether its schedules depend on the device's Speeds.
   bool uses_speeds = false;
+  /// Whether it has anything to tune. If not, it has no results, and its calls are neither logged nor counted.
+  bool is_tuned = true;
 };
 
 /// The kernels that compete to serve one routine.

@@ -13,8 +13,7 @@ uint64_t hash_of_rules(const Table& table, const Entry& entry) {
   for (const ExactRow& row : table.rows.subspan(entry.rows.first, entry.rows.count))
     text += formatted("{}{}", row.problem, table.configs[row.config]);
   table.for_each_rule(entry, [&](const Rule& rule) {
-    if (rule.choices.count == 0)
-      text += formatted("{}{}{}", join(rule.condition.powers, ""), rule.condition.multiple, rule.condition.limit);
+    if (rule.choices.count == 0) text += formatted("{}{}", join(rule.condition.powers, ""), rule.condition.limit);
     for (const uint32_t choice : table.choices.subspan(rule.choices.first, rule.choices.count))
       text += table.configs[choice];
   });

@@ -66,8 +66,7 @@ void put_rules(std::string& bytes, const Table& table) {
       uint64_t powers = 0;
       for (const int8_t power : rule.condition.powers) powers = 3 * powers + (power + 1);
       put(bytes, powers);
-      put(bytes, rule.condition.multiple);
-      if (rule.condition.multiple == 0) put_limit(bytes, rule.condition.limit);
+      put_limit(bytes, rule.condition.limit);
       put_signed(bytes, rule.yes - place);
       put_signed(bytes, rule.no - place);
     }
@@ -82,10 +81,9 @@ void take_rules(Cursor& in, std::vector<Rule>& rules, std::vector<uint32_t>& cho
     for (uint32_t i = 0; i < rule.choices.count; ++i) choices.push_back(in.take_index());
     if (rule.choices.count == 0) {
       auto powers = static_cast<int>(in.take());
-      for (size_t axis = rule.condition.powers.size(); axis-- > 0; powers /= 3)
-        rule.condition.powers.at(axis) = static_cast<int8_t>(powers % 3 - 1);
-      rule.condition.multiple = static_cast<int32_t>(in.take());
-      if (rule.condition.multiple == 0) rule.condition.limit = take_limit(in);
+      for (size_t axis = HONE_RULE_SIZES; axis-- > 0; powers /= 3)
+        rule.condition.powers[axis] = static_cast<int8_t>(powers % 3 - 1);
+      rule.condition.limit = take_limit(in);
       rule.yes = static_cast<uint32_t>(place + in.take_signed());
       rule.no = static_cast<uint32_t>(place + in.take_signed());
     }

@@ -25,13 +25,13 @@ double loss_of(double slowdown) {
 std::vector<Condition> products() {
   std::vector<Condition> all;
   for (int code = 0; code < 81; ++code) {
-    Condition condition;
+    Condition condition{};
     int rest = code;
     for (int8_t& power : condition.powers) {
       power = static_cast<int8_t>(rest % 3 - 1);
       rest /= 3;
     }
-    if (condition.powers > std::array<int8_t, 4>{}) all.push_back(condition);
+    if (std::to_array(condition.powers) > std::array<int8_t, 4>{}) all.push_back(condition);
   }
   std::ranges::stable_sort(all, std::greater{}, [](const Condition& c) { return std::ranges::count(c.powers, 0); });
   return all;
@@ -58,7 +58,7 @@ class TreeFitter {
   using Totals = std::vector<double>;
 
   struct Split {
-    Condition condition;
+    Condition condition = {};
     double loss = HUGE_VAL;
   };
 
@@ -74,7 +74,8 @@ class TreeFitter {
 
   void try_limits(const Members& members, Condition condition, Totals above, Split& best) const {
     std::vector<std::pair<double, size_t>> order;
-    for (const size_t example : members) order.emplace_back(condition.product(examples_[example].sizes), example);
+    for (const size_t example : members)
+      order.emplace_back(hone_product_of(&condition, examples_[example].sizes.data()), example);
     std::ranges::sort(order);
     Totals below(configs_);
     for (size_t i = 0; i + 1 < order.size(); ++i) {
@@ -90,7 +91,7 @@ class TreeFitter {
   [[nodiscard]] std::pair<Members, Members> divided(const Members& members, const Condition& condition) const {
     std::pair<Members, Members> sides;
     for (const size_t example : members)
-      (condition.holds(examples_[example].sizes) ? sides.first : sides.second).push_back(example);
+      (hone_holds(&condition, examples_[example].sizes.data()) != 0 ? sides.first : sides.second).push_back(example);
     return sides;
   }
 
@@ -100,14 +101,14 @@ class TreeFitter {
     return best;
   }
 
-  Run add_choices(const Totals& totals) {
+  Range add_choices(const Totals& totals) {
     std::vector<uint32_t> order(configs_);
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](uint32_t config) { return totals[config]; });
     order.resize(std::min(order.size(), kChoicesPerLeaf));
-    const Run run{static_cast<uint32_t>(tree_.choices.size()), static_cast<uint32_t>(order.size())};
+    const Range range{static_cast<uint32_t>(tree_.choices.size()), static_cast<uint32_t>(order.size())};
     tree_.choices.insert(tree_.choices.end(), order.begin(), order.end());
-    return run;
+    return range;
   }
 
   uint32_t grow(const Members& members, int depth) {

@@ -35,13 +35,20 @@ std::string condition_text(const Condition& condition, bool holds, const std::ve
   std::vector<std::string> factors;
   std::string divisors;
   for (size_t axis = 0; axis < axes.size(); ++axis) {
-    if (condition.powers.at(axis) > 0) factors.emplace_back(axes[axis].name);
-    if (condition.powers.at(axis) < 0) divisors += formatted("/{}", axes[axis].name);
+    if (condition.powers[axis] > 0) factors.emplace_back(axes[axis].name);
+    if (condition.powers[axis] < 0) divisors += formatted("/{}", axes[axis].name);
   }
-  if (condition.multiple != 0)
-    return formatted("{}{} multiple of {}", holds ? "" : "not ", join(factors, ","), condition.multiple);
   return formatted("{}{}{}{}", factors.empty() ? "1" : join(factors, "*"), divisors, holds ? " <= " : " > ",
                    condition.limit);
+}
+
+// The answers that lead to a leaf.
+std::string path_text(const Table& table, const Entry& entry, const Sizes& sizes, const std::vector<Axis>& axes) {
+  std::vector<std::string> answers;
+  for (const Rule* rule = &table.rules[entry.root]; rule->choices.count == 0;
+       rule = &table.rules[hone_rule_after(rule, sizes.data())])
+    answers.push_back(condition_text(rule->condition, hone_holds(&rule->condition, sizes.data()) != 0, axes));
+  return answers.empty() ? "any size" : join(answers, " and ");
 }
 
 // The tables of a database that is in memory.
@@ -153,21 +160,13 @@ class Walk {
 
   bool offer_range(const Selector::Match& match, bool extrapolating) {
     if (match.entry->root == kNoRules) return false;
-    const Rule* rule = &match.table->rules[match.entry->root];
-    std::vector<std::string> path;
-    while (rule->choices.count == 0) {
-      const bool holds = rule->condition.holds(sizes_);
-      path.push_back(condition_text(rule->condition, holds, routine_.axes()));
-      rule = &match.table->rules[holds ? rule->yes : rule->no];
-    }
-    const std::string reason = path.empty() ? "any size" : join(path, " and ");
+    const std::string reason = path_text(*match.table, *match.entry, sizes_, routine_.axes());
     const auto offer_config = [&](uint32_t config, const std::string& why) {
       return offer_stored(match, config, SizeMatch::range, why, extrapolating);
     };
     const auto predicted = predictions(match);
     if (!predicted.empty() && predicted.front().second == kGuess && offer_fallbacks()) return true;
-    const auto listed = match.table->choices.subspan(rule->choices.first, rule->choices.count);
-    for (const uint32_t config : listed) {
+    for (const uint32_t config : match.table->choices_for(*match.entry, sizes_)) {
       const auto own = std::ranges::find(predicted, config, &Prediction::second);
       const bool is_plausible = own == predicted.end() || own->first <= kOverruling * predicted.front().first;
       if (is_plausible && offer_config(config, reason)) return true;
@@ -373,6 +372,10 @@ void Selector::offer(const Family& family, const Device& described, const Proble
                      const std::function<bool(Choice&)>& accept) const {
   const Device device = with_speeds(family, described);
   Walk walk(family, device, problem, accept);
+  if (!family.policy.is_tuned) {
+    walk.offer_fallbacks();
+    return;
+  }
   // Rules that were fitted on other compiled sizes know less about these than the family's own guesses do.
   const bool uses_rules = family.routine->specialization(problem).empty();
   std::vector<Match> all;

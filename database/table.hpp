@@ -8,49 +8,14 @@
 #include <vector>
 
 #include "core/problem.hpp"
+#include "database/rule.h"
 
 namespace hone {
 
-/// A run of elements in one of a table's arrays.
-struct Run {
-  uint32_t first = 0;
-  uint32_t count = 0;
-};
-
-/// A question about a problem's sizes.
-struct Condition {
-  /// Each size's exponent: -1, 0 or 1.
-  std::array<int8_t, 4> powers{};
-  /// If not 0, asks whether all sizes with an exponent are multiples of this.
-  int32_t multiple = 0;
-  /// Otherwise asks whether the product of their powers is at most this.
-  double limit = 0;
-
-  [[nodiscard]] constexpr double product(const Sizes& sizes) const {
-    double value = 1;
-    for (size_t axis = 0; axis < sizes.size(); ++axis) {
-      const auto size = static_cast<double>(sizes[axis] > 0 ? sizes[axis] : 1);
-      if (powers[axis] != 0) value = powers[axis] > 0 ? value * size : value / size;
-    }
-    return value;
-  }
-
-  [[nodiscard]] constexpr bool holds(const Sizes& sizes) const {
-    if (multiple == 0) return product(sizes) <= limit;
-    for (size_t axis = 0; axis < sizes.size(); ++axis) {
-      if (powers[axis] != 0 && sizes[axis] % multiple != 0) return false;
-    }
-    return true;
-  }
-};
-
-/// A node of a decision tree: a leaf if it has choices.
-struct Rule {
-  Condition condition;
-  uint32_t yes = 0;
-  uint32_t no = 0;
-  Run choices;
-};
+using Range = hone_range;
+using Condition = hone_condition;
+using Rule = hone_rule;
+static_assert(Sizes().size() == HONE_RULE_SIZES);
 
 struct ExactRow {
   std::string_view problem;
@@ -80,17 +45,17 @@ struct Entry {
   /// A group leaves the last parts empty.
   std::string_view type, vendor, architecture, name;
   /// Sorted by problem. A user's kernel may have several for one, the best first.
-  Run rows;
+  Range rows;
   uint32_t root;
-  Run models = {};
+  Range models = {};
   /// For a group: the trait_words() of its devices. Those that differ in them have entries of their own.
   std::string_view traits = {};
   /// Whether the user capped the kernel set, so that no guess may join it.
   bool is_capped = false;
   /// In `listed`: the configurations that failed, and so may come from no other entry and as no guess.
-  Run barred = {};
+  Range barred = {};
   /// Likewise: those of a user's kernel that take over where no choice of the rules fits.
-  Run spares = {};
+  Range spares = {};
 
   [[nodiscard]] constexpr auto key() const { return std::tie(precision, variant, type, vendor, architecture, name); }
 };
@@ -102,7 +67,7 @@ struct Table {
   std::span<const Entry> entries;
   std::span<const ExactRow> rows;
   std::span<const Rule> rules;
-  /// Indices of configurations, best first within each run.
+  /// Indices of configurations, best first within each range.
   std::span<const uint32_t> choices;
   std::span<const std::string_view> configs;
   std::span<const CostModel> models;
@@ -125,11 +90,10 @@ struct Table {
     }
   }
 
-  /// The rule that has the choices for these sizes, if the entry has rules.
-  [[nodiscard]] constexpr const Rule& leaf(const Entry& entry, const Sizes& sizes) const {
-    const Rule* rule = &rules[entry.root];
-    while (rule->choices.count == 0) rule = &rules[rule->condition.holds(sizes) ? rule->yes : rule->no];
-    return *rule;
+  /// The indices of the configurations that the rules give for these sizes, if the entry has rules.
+  [[nodiscard]] std::span<const uint32_t> choices_for(const Entry& entry, const Sizes& sizes) const {
+    const Range range = hone_choices_for(rules.data(), entry.root, sizes.data());
+    return choices.subspan(range.first, range.count);
   }
 };
 

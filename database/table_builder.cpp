@@ -121,10 +121,10 @@ void BuiltTable::add_group(const Family& family, std::span<const Results* const>
   }
 }
 
-Run BuiltTable::add_listed(std::span<const std::string_view> configs) {
-  const Run run{static_cast<uint32_t>(listed_.size()), static_cast<uint32_t>(configs.size())};
+Range BuiltTable::add_listed(std::span<const std::string_view> configs) {
+  const Range range{static_cast<uint32_t>(listed_.size()), static_cast<uint32_t>(configs.size())};
   for (const std::string_view config : configs) listed_.push_back(config_index(config));
-  return run;
+  return range;
 }
 
 Entry BuiltTable::fit(const Family& family, const Evidence& evidence) {
@@ -136,7 +136,7 @@ Entry BuiltTable::fit(const Family& family, const Evidence& evidence) {
   const double leniency = !shares_programs ? 0 : cap > 0 ? HUGE_VAL : kWorthAnotherKernel;
   return {.rows = add_rows(evidence, kernel_set, leniency),
           .root = add_rules(evidence, kernel_set),
-          .models = shares_programs ? add_models(family, evidence, kernel_set) : Run{},
+          .models = shares_programs ? add_models(family, evidence, kernel_set) : Range{},
           .is_capped = cap > 0};
 }
 
@@ -155,14 +155,14 @@ uint32_t BuiltTable::config_index(std::string_view config) {
   return known->second;
 }
 
-Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, double leniency) {
+Range BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, double leniency) {
   std::map<std::string_view, std::pair<Sizes, std::vector<Ranking>>> by_problem;
   for (size_t i = 0; i < evidence.rankings.size(); ++i) {
     auto& [sizes, same] = by_problem[evidence.rankings[i].problem];
     sizes = evidence.sizes[i];
     same.push_back(evidence.rankings[i]);
   }
-  const Run run{static_cast<uint32_t>(rows_.size()), static_cast<uint32_t>(by_problem.size())};
+  const Range range{static_cast<uint32_t>(rows_.size()), static_cast<uint32_t>(by_problem.size())};
   for (const auto& [problem, measured] : by_problem) {
     std::string_view config = ranked(measured.second).front();
     const Ranking& ranking = measured.second.front();
@@ -174,7 +174,7 @@ Run BuiltTable::add_rows(const Evidence& evidence, const std::vector<std::string
       config = member;
     rows_.push_back({kept(problem), measured.first, config_index(config)});
   }
-  return run;
+  return range;
 }
 
 uint32_t BuiltTable::add_rules(const Evidence& evidence, const std::vector<std::string_view>& kernel_set) {
@@ -206,12 +206,12 @@ uint32_t BuiltTable::add_rules(const Evidence& evidence, const std::vector<std::
 }
 
 // Times belong to one device, so a group's models are those of its most measured member.
-Run BuiltTable::add_models(const Family& family, const Evidence& evidence,
-                           const std::vector<std::string_view>& kernel_set) {
+Range BuiltTable::add_models(const Family& family, const Evidence& evidence,
+                             const std::vector<std::string_view>& kernel_set) {
   const Results* owner = std::ranges::max(
       evidence.devices, {}, [&](const Results* each) { return std::ranges::count(evidence.owners, each); });
-  Run run{static_cast<uint32_t>(models_.size()), 0};
-  if (!owner->capabilities) return run;
+  Range range{static_cast<uint32_t>(models_.size()), 0};
+  if (!owner->capabilities) return range;
   const Device device = owner->capabilities->as_device(owner->subject.device);
   std::vector<std::string_view> modelled = kernel_set;
   for (size_t i = 0; i < evidence.rankings.size(); i += 1 + evidence.rankings.size() / kProblemsAskedForGuesses) {
@@ -240,9 +240,9 @@ Run BuiltTable::add_models(const Family& family, const Evidence& evidence,
     if (own == corrections.end()) continue;
     models_.push_back({config_index(modelled[i]), static_cast<uint32_t>(corrections_.size()), i < kernel_set.size()});
     corrections_.insert(corrections_.end(), own->second.begin(), own->second.end());
-    ++run.count;
+    ++range.count;
   }
-  return run;
+  return range;
 }
 
 }  // namespace hone

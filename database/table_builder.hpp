@@ -47,12 +47,12 @@ class BuiltTable {
   Entry fit(const Family& family, const Evidence& evidence);
   /// In spec_table.cpp.
   Entry fit_spec(const Family& family, const Evidence& evidence, std::span<const Results* const> members);
-  Run add_listed(std::span<const std::string_view> configs);
+  Range add_listed(std::span<const std::string_view> configs);
   std::string_view kept(std::string_view text) { return *texts_.emplace(text).first; }
   uint32_t config_index(std::string_view config);
-  Run add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, double leniency);
+  Range add_rows(const Evidence& evidence, const std::vector<std::string_view>& kernel_set, double leniency);
   uint32_t add_rules(const Evidence& evidence, const std::vector<std::string_view>& kernel_set);
-  Run add_models(const Family& family, const Evidence& evidence, const std::vector<std::string_view>& kernel_set);
+  Range add_models(const Family& family, const Evidence& evidence, const std::vector<std::string_view>& kernel_set);
 
   std::string_view family_;
   std::set<std::string, std::less<>> texts_;

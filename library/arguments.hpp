@@ -95,6 +95,18 @@ inline BoundOperand bound(const Call& call, std::string_view name, const Matrix&
   return square;
 }
 
+/// The part of a buffer in which listed operands lie.
+struct Spread {
+  Location lowest;
+  int64_t extent;
+};
+
+/// For offsets that Call::require has accepted, of operands that each span `extent`.
+inline Spread spread_of(cl_mem buffer, std::span<const size_t> offsets, int64_t extent) {
+  const auto [least, most] = std::ranges::minmax(offsets);
+  return {{buffer, static_cast<int64_t>(least)}, static_cast<int64_t>(most - least) + extent};
+}
+
 /// A matrix in one of the queue's workspaces, whose columns are aligned for every kernel.
 inline Matrix workspace_matrix(Call& call, size_t which, Shape shape) {
   const int64_t ld = round_up(shape.rows, kOffsetPeriod);

@@ -41,15 +41,19 @@ class Call {
   /// How f32 products are computed, unless they say otherwise.
   [[nodiscard]] virtual kernels::gemm::Math math() const { return kernels::gemm::kPlain; }
 
-  /// Adds a problem of a tuned family. It may leave fields unset, and its precision is ignored. Its offsets need only
-  /// be right modulo kOffsetPeriod.
+  /// Throws if it lacks the precision.
+  [[nodiscard]] virtual const Device& device() const = 0;
+
+  /// Adds a problem. It may leave fields unset, and its precision is ignored. Its offsets need only be right modulo
+  /// kOffsetPeriod.
   virtual void add(const Family& family, Problem problem, const Scalars& scalars,
                    std::span<const Location> operands) = 0;
+  void add_step(const kernels::steps::Posed& step, const Scalars& scalars, std::span<const Location> operands) {
+    add(step.family, step.problem, scalars, operands);
+  }
 
-  /// Announces a routine of several steps, which then keep their order on any queue. Returns its untuned kernels.
-  virtual kernels::steps::Steps begin_steps(std::string_view routine) = 0;
-  /// Adds one of those. Its operands must have been passed to require(), or be the call's own.
-  virtual void add(Launch step, const Scalars& scalars, std::span<const Location> operands) = 0;
+  /// Announces a routine of several problems, which then keep their order on any queue.
+  virtual void begin_steps(std::string_view routine) = 0;
 
   /// Throws unless the caller's buffers hold the operands, and none that is written overlaps another. Notes that the
   /// call uses them.

@@ -16,6 +16,7 @@ class DryRun final : public Call {
 
   void add(const Family& family, Problem problem, const Scalars& /*scalars*/,
            std::span<const Location> /*operands*/) override {
+    if (!family.policy.is_tuned) return;
     problem.precision = precision();
     problem = family.routine->completed(problem);
     // As a log holds it.
@@ -23,10 +24,11 @@ class DryRun final : public Call {
   }
 
   // On a device with little local memory, a solve goes on to smaller blocks.
-  kernels::steps::Steps begin_steps(std::string_view /*routine*/) override {
-    return {Device{.local_bytes = INT32_MAX}, precision()};
+  [[nodiscard]] const Device& device() const override {
+    static const Device roomy{.local_bytes = INT32_MAX};
+    return roomy;
   }
-  void add(Launch /*step*/, const Scalars& /*scalars*/, std::span<const Location> /*operands*/) override {}
+  void begin_steps(std::string_view /*routine*/) override {}
   void require(std::span<const BoundOperand> /*operands*/) override {}
   cl_mem workspace(size_t /*which*/, int64_t /*elements*/) override { return nullptr; }
   cl_mem upload(std::span<std::byte> /*bytes*/) override { return nullptr; }

@@ -70,8 +70,6 @@ struct QueueState {
   KnownProblems problems;
   std::array<Workspace, 3> workspaces;
   KnownBuffers::Recent recent_buffers;
-  /// Lowered when the driver refuses a step.
-  int64_t largest_step_group = INT64_MAX;
   /// Whether a buffer was created that no launch has used yet. A driver may find no memory for it only then.
   bool has_new_buffers = false;
 

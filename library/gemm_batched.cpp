@@ -45,17 +45,21 @@ std::vector<std::byte> scalar_table(Precision precision, std::span<const Scalars
   return all;
 }
 
-void multiply_packed(Call& call, const kernels::steps::Steps& steps, Product product, std::span<const Scalars> scalars,
-                     const Operands& matrices, const Shapes& shapes) {
+void multiply_packed(Call& call, Product product, std::span<const Scalars> scalars, const Operands& matrices,
+                     const Shapes& shapes) {
   product.batch = std::ssize(scalars);
   std::vector<int64_t> offsets;
-  for (const ListedMatrices& listed : matrices) {
-    for (size_t i = 0; i < scalars.size(); ++i) offsets.push_back(member(listed, i).offset);
+  std::array<Spread, 3> spreads{};
+  for (size_t i = 0; i < spreads.size(); ++i) {
+    spreads[i] = spread_of(matrices[i].buffer, matrices[i].offsets.first(scalars.size()),
+                           Footprint{shapes[i].rows, shapes[i].columns, matrices[i].ld}.extent());
+    for (size_t index = 0; index < scalars.size(); ++index)
+      offsets.push_back(member(matrices[i], index).offset - spreads[i].lowest.offset);
   }
   cl_mem uploaded = call.upload(std::as_writable_bytes(std::span(offsets)));
   const auto offsets_of = [&](size_t i) { return Location{uploaded, static_cast<int64_t>(i) * product.batch}; };
   const auto listed = [&](size_t i) {
-    return kernels::steps::Listed{shapes[i].rows, shapes[i].columns, matrices[i].ld, product.batch};
+    return steps::Listed{shapes[i].rows, shapes[i].columns, matrices[i].ld, product.batch, spreads[i].extent};
   };
 
   // Common scalars go into the product, which is then rounded only once.
@@ -65,14 +69,14 @@ void multiply_packed(Call& call, const kernels::steps::Steps& steps, Product pro
     const int64_t stride = shapes[i].rows * shapes[i].columns;
     packed[i] = {call.workspace(i, stride * product.batch), 0, std::max<int64_t>(1, shapes[i].rows), stride};
     if (stride > 0 && (i < 2 || common.beta != 0.0))
-      call.add(steps.gather(listed(i)), {}, locations(offsets_of(i), Location{matrices[i].buffer}, packed[i]));
+      call.add_step(steps::gather(listed(i)), {}, locations(offsets_of(i), spreads[i].lowest, packed[i]));
   }
   multiply(call, product, common, packed[0], packed[1], packed[2]);
   const std::vector<Scalars> neutral(scalars.size());
   std::vector<std::byte> table =
       scalar_table(sum_precision(call.precision()), are_alike(scalars) ? std::span<const Scalars>(neutral) : scalars);
-  call.add(steps.scatter(listed(2)), {},
-           locations(offsets_of(2), Location{matrices[2].buffer}, packed[2], Location{call.upload(table)}));
+  call.add_step(steps::scatter(listed(2)), {},
+                locations(offsets_of(2), spreads[2].lowest, packed[2], Location{call.upload(table)}));
 }
 
 void multiply_listed(Call& call, Product product, std::span<const Scalars> scalars, const Operands& matrices) {
@@ -96,7 +100,7 @@ void multiply_listed(Call& call, Product product, std::span<const Scalars> scala
   const auto c = evenly_spaced(matrices[2]);
   if (a && b && c && are_alike(scalars)) return multiply(call, product, scalars[0], *a, *b, *c);
 
-  const kernels::steps::Steps steps = call.begin_steps("gemm_batched");
+  call.begin_steps("gemm_batched");
   const double work = static_cast<double>(product.m * product.n) * static_cast<double>(product.k);
   // In 16 bits, a product could overflow or cancel before its scalars are applied.
   const bool could_overflow = sum_precision(call.precision()) != call.precision() && !are_alike(scalars);
@@ -111,8 +115,7 @@ void multiply_listed(Call& call, Product product, std::span<const Scalars> scala
   for (size_t first = 0; first < scalars.size(); first += at_once) {
     Operands part = matrices;
     for (ListedMatrices& listed : part) listed.offsets = listed.offsets.subspan(first);
-    multiply_packed(call, steps, product, scalars.subspan(first, std::min(at_once, scalars.size() - first)), part,
-                    shapes);
+    multiply_packed(call, product, scalars.subspan(first, std::min(at_once, scalars.size() - first)), part, shapes);
   }
 }
 

@@ -34,7 +34,8 @@ void Refusals::choose(const Selector& selector, const Family& family, Device dev
       throw StatusError(HONE_INVALID_ARGUMENT,
                         formatted("{} is too large for every kernel", family.routine->tag(known.problem)));
     if (limit == 1 || lacks_memory_) std::rethrow_exception(latest_);
-    if (largest_group_ >= limit) largest_group_ = smaller_group(std::min<int64_t>(limit, 256));
+    // The driver has not said what it allows.
+    if (largest_group_ >= limit) largest_group_ = std::max<int64_t>(1, std::min<int64_t>(limit, 256) / 4);
     configs_.clear();
   }
 }

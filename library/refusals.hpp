@@ -26,9 +26,6 @@ class Refusals {
   bool lacks_memory_ = false;
 };
 
-/// The next limit to try after the driver has refused work-groups of this size without saying what it allows.
-inline int64_t smaller_group(int64_t refused) { return std::max<int64_t>(1, refused / 4); }
-
 /// Whether the failure is about what the caller passed, so that no other kernel would fare better.
 inline bool is_callers_fault(const OpenClError& failure) {
   return failure.status() == CL_INVALID_MEM_OBJECT || failure.status() == CL_INVALID_CONTEXT ||

@@ -16,7 +16,8 @@ class Submission;
 
 namespace hone::blas {
 
-using kernels::steps::Mirror;
+namespace steps = kernels::steps;
+using steps::Mirror;
 
 // vectors.cpp. A routine with one vector gets it twice.
 void update_vector(Call& call, kernels::axpy::Operation operation, int64_t n, Number alpha, const Vector& x,

@@ -35,9 +35,7 @@ void Submission::restart() {
   state_->used.clear();
   state_->queued.clear();
   state_->operands.clear();
-  steps_.clear();
   own_buffers_.clear();
-  must_restart_ = false;
 }
 
 KnownProblem& Submission::known_problem(const Family& family, const Problem& problem) {
@@ -62,12 +60,12 @@ KnownProblem& Submission::learn(const Family& family, const Problem& problem) {
                         formatted("the stride of {} makes the batch's results overlap", operand.name));
   }
   known.has_work = !writes_nothing(known.operands);
-  if (known.has_work) known.count = engine_.tally_.count_of(device(), family, known.problem);
-  if (engine_.log_.is_open())
+  if (known.has_work && family.policy.is_tuned) known.count = engine_.tally_.count_of(device(), family, known.problem);
+  if (engine_.log_.is_open() && family.policy.is_tuned)
     known.log_line = formatted("hone {} precision={} {}\n", family.name, name(precision()),
                                family.routine->describe(known.problem).text());
   // This call's queued schedules and refusals point to known problems.
-  const bool is_in_use = std::ranges::any_of(state_->queued, &QueuedSchedule::known) || !refusals_.empty();
+  const bool is_in_use = !state_->queued.empty() || !refusals_.empty();
   if (state_->problems.all().size() >= kMaxKnownProblems && !is_in_use) state_->problems.clear();
   return state_->problems.add(std::move(known));
 }
@@ -180,15 +178,6 @@ void Submission::require_workspace(cl_mem buffer, size_t bytes) {
     throw StatusError(HONE_INVALID_ARGUMENT, "the workspace was created with CL_MEM_USE_HOST_PTR");
 }
 
-void Submission::queue(const ReadySchedule& schedule, KnownProblem* known, const Scalars& scalars,
-                       std::span<const Location> operands) {
-  if (const auto lent = state_->launcher.extras().scratch; lent && schedule.schedule.scratch_bytes > 0)
-    require_workspace(*lent, static_cast<size_t>(schedule.schedule.scratch_bytes));
-  if (state_->launcher.provide_scratch(schedule.schedule.scratch_bytes)) state_->has_new_buffers = true;
-  state_->queued.push_back({&schedule, known, scalars, state_->operands.size(), operands.size()});
-  for (const Location& operand : operands) state_->operands.push_back(operand);
-}
-
 void Submission::add(const Family& family, Problem problem, const Scalars& scalars,
                      std::span<const Location> operands) {
   problem.precision = precision();
@@ -198,35 +187,15 @@ void Submission::add(const Family& family, Problem problem, const Scalars& scala
   for (size_t i = 0; i < known.operands.size(); ++i) place(known.operands[i], operands[i]);
   require_apart(state_->placed);
   if (!known.schedule) choose_schedule(family, known, Occasion::call);
-  queue(*known.schedule, &known, scalars, operands);
+  const int64_t scratch = known.schedule->schedule.scratch_bytes;
+  if (const auto lent = state_->launcher.extras().scratch; lent && scratch > 0)
+    require_workspace(*lent, static_cast<size_t>(scratch));
+  if (state_->launcher.provide_scratch(scratch)) state_->has_new_buffers = true;
+  state_->queued.push_back({&*known.schedule, &known, scalars, state_->operands.size(), operands.size()});
+  for (const Location& operand : operands) state_->operands.push_back(operand);
 }
 
-kernels::steps::Steps Submission::begin_steps(std::string_view routine) {
-  routine_of_steps_ = routine;
-  return {device(), precision(), state_->largest_step_group};
-}
-
-void Submission::add(Launch step, const Scalars& scalars, std::span<const Location> operands) {
-  if (must_restart_) return;
-  const int64_t group_size = step.group_size.count();
-  Schedule schedule;
-  schedule.launches.push_back(std::move(step));
-  try {
-    queue(steps_.emplace_back(state_->launcher.prepare(std::move(schedule), precision())), nullptr, scalars, operands);
-  } catch (const OpenClError& failure) {
-    refuse_step(failure, group_size);
-    must_restart_ = true;
-  }
-}
-
-// Call it while handling the failure. A step has no rival, so all that can change is the size of its work-groups.
-void Submission::refuse_step(const OpenClError& failure, int64_t group_size) {
-  if (group_size == 1 || failure.is_out_of_memory() || is_callers_fault(failure)) {
-    state_->largest_step_group = INT64_MAX;
-    throw;
-  }
-  state_->largest_step_group = smaller_group(group_size);
-}
+void Submission::begin_steps(std::string_view routine) { routine_of_steps_ = routine; }
 
 cl_mem Submission::workspace(size_t which, int64_t elements) {
   QueueState::Workspace& workspace = state_->workspaces.at(which);

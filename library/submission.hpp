@@ -1,7 +1,5 @@
 #pragma once
 
-#include <list>
-
 #include "library/refusals.hpp"
 
 namespace hone {
@@ -36,13 +34,10 @@ class Submission final : public Call {
   /// The scratch memory that the problem's schedule needs. It is compiled too.
   size_t scratch_bytes(const Family& family, const Problem& problem);
 
-  /// Throws if the device lacks the precision.
-  [[nodiscard]] const Device& device() const;
-
+  [[nodiscard]] const Device& device() const override;
   [[nodiscard]] kernels::gemm::Math math() const override { return engine_.math(); }
   void add(const Family& family, Problem problem, const Scalars& scalars, std::span<const Location> operands) override;
-  kernels::steps::Steps begin_steps(std::string_view routine) override;
-  void add(Launch step, const Scalars& scalars, std::span<const Location> operands) override;
+  void begin_steps(std::string_view routine) override;
   void require(std::span<const BoundOperand> operands) override;
   cl_mem workspace(size_t which, int64_t elements) override;
   cl_mem upload(std::span<std::byte> bytes) override;
@@ -64,8 +59,6 @@ class Submission final : public Call {
   KnownProblem& compiled(const Family& family, const Problem& problem);
   bool reuse_kernels(const Family& family, KnownProblem& known);
   void choose_schedule(const Family& family, KnownProblem& known, Occasion occasion);
-  void queue(const ReadySchedule& schedule, KnownProblem* known, const Scalars& scalars,
-             std::span<const Location> operands);
   void restart();
 
   /// False if the routine has to describe its work again.
@@ -76,17 +69,14 @@ class Submission final : public Call {
   void touch_buffers(Progress& progress);
   void launch_all(Progress& progress, bool has_copies, cl_event* done);
   void recover(const OpenClError& failure, const Progress& progress);
-  void refuse_step(const OpenClError& failure, int64_t group_size);
   void note_success();
 
   Engine& engine_;
   std::shared_ptr<QueueState> state_;
   std::lock_guard<std::mutex> lock_;
   std::string_view routine_of_steps_;
-  std::list<ReadySchedule> steps_;
   std::vector<cl::Buffer> own_buffers_;
   std::map<const KnownProblem*, Refusals> refusals_;
-  bool must_restart_ = false;
   /// Whether the results go to a copy first, if there is room for one.
   bool protects_data_ = false;
   bool has_room_for_copies_ = true;

@@ -21,9 +21,7 @@ const UsedBuffer* Submission::written_by(const QueuedSchedule& queued, size_t la
 
 // Whether a launch that the driver may yet refuse follows one that can write the caller's data.
 bool Submission::could_stop_halfway() const {
-  const auto is_familiar = [](const QueuedSchedule& queued) {
-    return queued.known != nullptr ? queued.known->has_run : queued.schedule->kernels.front()->has_run;
-  };
+  const auto is_familiar = [](const QueuedSchedule& queued) { return queued.known->has_run; };
   if (!state_->has_new_buffers && std::ranges::all_of(state_->queued, is_familiar)) return false;
   bool written = false;
   for (const QueuedSchedule& queued : state_->queued) {
@@ -112,8 +110,6 @@ void Submission::recover(const OpenClError& failure, const Progress& progress) {
   }
   if (progress.current == nullptr || is_callers_fault(failure)) throw;
   KnownProblem* known = progress.current->known;
-  if (known == nullptr)
-    return refuse_step(failure, progress.current->schedule->schedule.launches.front().group_size.count());
   const Schedule& schedule = known->schedule->schedule;
   if (failure.is_out_of_memory() && schedule.scratch_bytes == 0 && schedule.constants.empty()) throw;
   refusals_[known].add(known->config, failure);
@@ -126,7 +122,6 @@ void Submission::note_success() {
   if (logs && !routine_of_steps_.empty())
     lines = formatted("# hone {} precision={}\n", routine_of_steps_, name(precision()));
   for (const QueuedSchedule& queued : state_->queued) {
-    if (queued.known == nullptr) continue;
     queued.known->has_run = true;
     if (queued.known->count != nullptr) engine_.tally_.add_call(*queued.known->count);
     if (logs) lines += queued.known->log_line;
@@ -136,7 +131,6 @@ void Submission::note_success() {
 }
 
 bool Submission::enqueue(cl_event* done) {
-  if (must_restart_) return false;
   if (state_->queued.empty()) {
     if (done != nullptr) state_->launcher.enqueue_marker(done);
     return true;

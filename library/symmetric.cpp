@@ -3,8 +3,7 @@
 
 namespace hone::blas {
 
-using kernels::steps::Steps;
-using kernels::steps::Triangle;
+using steps::Triangle;
 
 namespace {
 
@@ -18,10 +17,10 @@ Matrix joined(Call& call, size_t workspace, Shape stored, bool transposed, const
 }
 
 // In 16 bits, a part of the sum may overflow or cancel, so one product has to hold all of it.
-void update_in_one_sum(Call& call, const Steps& steps, Product product, Scalars scalars, const Matrix& a,
-                       const std::optional<Matrix>& b, const Matrix& c, const Triangle& triangle) {
+void update_in_one_sum(Call& call, Product product, Scalars scalars, const Matrix& a, const std::optional<Matrix>& b,
+                       const Matrix& c, const Triangle& triangle) {
   const Matrix full = workspace_matrix(call, 0, {product.n, product.n});
-  if (scalars.beta != 0.0) call.add(steps.expand(triangle, full.ld), {}, locations(c, full));
+  if (scalars.beta != 0.0) call.add_step(steps::expand(triangle, full.ld), {}, locations(c, full));
   product.shortcut = triangle.lower ? kernels::gemm::kLowerC : kernels::gemm::kUpperC;
   if (b && product.k > 0) {
     const bool transposed = product.transa != Transposition::none;
@@ -32,7 +31,7 @@ void update_in_one_sum(Call& call, const Steps& steps, Product product, Scalars 
   } else {
     multiply(call, product, scalars, a, a, full);
   }
-  call.add(steps.merge(triangle, full.ld, false), {1.0, 0.0}, locations(full, c));
+  call.add_step(steps::merge(triangle, full.ld, false), {1.0, 0.0}, locations(full, c));
 }
 
 }  // namespace
@@ -48,9 +47,9 @@ void symm(Call& call, bool row_major, bool left, Symmetry symmetry, Shape shape,
                           bound(call, "C", c, shape, Operand::Access::write)});
   if (shape.empty()) return;
 
-  const Steps steps = call.begin_steps(symmetry.mirror == Mirror::hermitian ? "hemm" : "symm");
+  call.begin_steps(symmetry.mirror == Mirror::hermitian ? "hemm" : "symm");
   const Matrix full = workspace_matrix(call, 0, {order, order});
-  call.add(steps.expand(triangle, full.ld), {}, locations(a, full));
+  call.add_step(steps::expand(triangle, full.ld), {}, locations(a, full));
   multiply(call, {none, none, shape.rows, shape.columns, order}, scalars, left ? full : b, left ? b : full, c);
 }
 
@@ -72,15 +71,15 @@ void rank_update(Call& call, bool row_major, Symmetry symmetry, Transposition tr
   if (n == 0 || ((scalars.alpha == 0.0 || factor.columns == 0) && scalars.beta == 1.0)) return;
 
   constexpr std::array<std::string_view, 4> names = {"syrk", "syr2k", "herk", "her2k"};
-  const Steps steps = call.begin_steps(names.at((hermitian ? 2 : 0) + (b ? 1 : 0)));
+  call.begin_steps(names.at((hermitian ? 2 : 0) + (b ? 1 : 0)));
   Product product{transposed ? mirroring : none, transposed ? none : mirroring, n, n, factor.columns};
   if (sum_precision(call.precision()) != call.precision())
-    return update_in_one_sum(call, steps, product, scalars, a, b, c, triangle);
+    return update_in_one_sum(call, product, scalars, a, b, c, triangle);
   // With two factors, the second product is the mirror image of the first, so all of that is needed.
   if (!b) product.shortcut = lower ? kernels::gemm::kLowerC : kernels::gemm::kUpperC;
   const Matrix full = workspace_matrix(call, 0, {n, n});
   multiply(call, product, {scalars.alpha, 0.0}, a, b.value_or(a), full);
-  call.add(steps.merge(triangle, full.ld, b.has_value()), scalars, locations(full, c));
+  call.add_step(steps::merge(triangle, full.ld, b.has_value()), scalars, locations(full, c));
 }
 
 }  // namespace hone::blas

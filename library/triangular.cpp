@@ -7,8 +7,6 @@
 namespace hone::blas {
 namespace {
 
-using kernels::steps::Steps;
-using kernels::steps::Strides;
 using enum Transposition;
 
 struct Range {
@@ -21,17 +19,20 @@ class Substitution {
   /// Computes B[target] = beta B[target] - op(A)[target, solved] X[solved], given that block of A as it is stored.
   using Update = std::function<void(Range target, Range solved, const Matrix& block, Number beta)>;
   struct Unknowns {
-    cl_mem buffer;
-    int64_t offset;
-    Strides strides;
-    int64_t columns;
+    Location lowest;
+    steps::View view;
   };
 
-  Substitution(Call& call, const Steps& steps, const Triangular& t, Operator op, Unknowns x, Update update)
-      : call_(call), steps_(steps), t_(t), op_(op), x_(x), update_(std::move(update)) {}
+  Substitution(Call& call, const Triangular& t, Operator op, Unknowns x, Update update)
+      : call_(call),
+        block_(steps::largest_substitution(call.device(), call.precision(), x.view.columns)),
+        t_(t),
+        op_(op),
+        x_(x),
+        update_(std::move(update)) {}
 
   void solve(Range range, Number alpha) {  // NOLINT(misc-no-recursion): the depth is the logarithm of the size
-    if (range.size <= steps_.block(x_.columns)) return substitute(range, alpha);
+    if (range.size <= block_) return substitute(range, alpha);
     const auto half = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(range.size - 1)));
     Range solved{range.first, half};
     Range rest{range.first + half, range.size - half};
@@ -46,16 +47,16 @@ class Substitution {
   [[nodiscard]] bool forward() const { return t_.lower != op_.transposed; }
 
   void substitute(Range range, Number alpha) {
-    const int64_t sign = forward() ? 1 : -1;
-    const int64_t start = forward() ? range.first : range.first + range.size - 1;
-    const Strides a = op_.transposed ? Strides{sign * t_.a.ld, sign} : Strides{sign, sign * t_.a.ld};
-    const Strides b = {sign * x_.strides.down, x_.strides.across};
-    call_.add(steps_.substitute({range.size, x_.columns, a, b, op_.conjugated, t_.unit_diagonal}), {alpha},
-              locations(t_.a.from(start, start), Vector{x_.buffer, x_.offset + start * x_.strides.down}));
+    steps::View part = x_.view;
+    part.rows = range.size;
+    const int64_t before = part.down > 0 ? range.first : x_.view.rows - range.first - range.size;
+    call_.add_step(steps::substitute({t_.stored(range.size), op_.transposed, op_.conjugated}, part), {alpha},
+                   locations(t_.a.from(range.first, range.first),
+                             Location{x_.lowest.buffer, x_.lowest.offset + before * std::abs(part.down)}));
   }
 
   Call& call_;
-  Steps steps_;
+  int64_t block_;
   Triangular t_;
   Operator op_;
   Unknowns x_;
@@ -71,15 +72,14 @@ struct Sided {
 
   [[nodiscard]] int64_t order() const { return left ? shape.rows : shape.columns; }
 
-  /// Checks the arguments, and does all that an empty B or alpha = 0 needs. Empty if nothing is left to do.
-  std::optional<Steps> begin(Call& call, std::string_view routine, Number alpha, const Matrix& b) const {
+  /// Checks the arguments, and does all that an empty B or alpha = 0 needs. False if nothing is left to do.
+  bool begin(Call& call, std::string_view routine, Number alpha, const Matrix& b) const {
     call.require(
         std::array{bound(call, "A", t.a, t.stored(order())), bound(call, "B", b, shape, Operand::Access::in_place)});
-    if (shape.empty()) return std::nullopt;
-    const Steps steps = call.begin_steps(routine);
-    if (alpha != 0.0) return steps;
-    omatcopy(call, false, none, shape, 0.0, b, b);
-    return std::nullopt;
+    if (shape.empty()) return false;
+    call.begin_steps(routine);
+    if (alpha == 0.0) omatcopy(call, false, none, shape, 0.0, b, b);
+    return alpha != 0.0;
   }
 
   bool left;
@@ -87,7 +87,7 @@ struct Sided {
   Shape shape;
 };
 
-void solve_matrix(Call& call, const Steps& steps, const Sided& s, Number alpha, const Matrix& b) {
+void solve_matrix(Call& call, const Sided& s, Number alpha, const Matrix& b) {
   const auto update = [&](Range target, Range solved, const Matrix& block, Number beta) {
     if (s.left) {
       multiply(call, {s.t.trans, none, target.size, s.shape.columns, solved.size}, {-1.0, beta}, block,
@@ -98,12 +98,13 @@ void solve_matrix(Call& call, const Steps& steps, const Sided& s, Number alpha, 
     }
   };
   // X op(A) = B is the same system as the transposes make, with A on the left.
-  const Substitution::Unknowns x = {b.buffer, b.offset, s.left ? Strides{1, b.ld} : Strides{b.ld, 1},
-                                    s.left ? s.shape.columns : s.shape.rows};
-  Substitution(call, steps, s.t, Operator::of(s.t.trans, !s.left), x, update).solve({0, s.order()}, alpha);
+  const steps::View view =
+      s.left ? steps::View{s.order(), s.shape.columns, 1, b.ld} : steps::View{s.order(), s.shape.rows, b.ld, 1};
+  Substitution(call, s.t, Operator::of(s.t.trans, !s.left), {{b.buffer, b.offset}, view}, update)
+      .solve({0, s.order()}, alpha);
 }
 
-void solve_vector(Call& call, const Steps& steps, const Triangular& t, Operator op, int64_t n, const Vector& x) {
+void solve_vector(Call& call, const Triangular& t, Operator op, int64_t n, const Vector& x) {
   const auto part = [&](Range range) {
     const int64_t before = x.increment > 0 ? range.first : n - range.first - range.size;
     return Vector{x.buffer, x.offset + before * std::abs(x.increment), x.increment};
@@ -112,8 +113,7 @@ void solve_vector(Call& call, const Steps& steps, const Triangular& t, Operator 
     multiply_vector(call, op, Shape{target.size, solved.size}.transposed_if(op.transposed), {-1.0, beta}, block,
                     part(solved), part(target));
   };
-  Substitution(call, steps, t, op, {x.buffer, part({0, 1}).offset, {x.increment, INT32_MAX}, 1}, update)
-      .solve({0, n}, 1.0);
+  Substitution(call, t, op, {{x.buffer, x.offset}, {n, 1, x.increment, 0}}, update).solve({0, n}, 1.0);
 }
 
 bool is_narrow(const Call& call) { return sum_precision(call.precision()) != call.precision(); }
@@ -121,15 +121,18 @@ bool is_narrow(const Call& call) { return sum_precision(call.precision()) != cal
 // What is left to solve can be far larger than the solution, and its rounding errors grow, so 16 bits cannot hold it.
 // `solve` gets copies of A and B in f32.
 template <typename Solve>
-void solve_widened(Call& call, const Steps& steps, std::string_view routine, Matrix a, int64_t order, const Location& b,
-                   const kernels::steps::View& of_b, const Solve& solve) {
-  const InSumPrecision widened(call);
-  const Matrix wide_a = workspace_matrix(call, 0, {order, order});
-  const Matrix wide_b = workspace_matrix(call, 1, {of_b.rows, of_b.columns});
-  call.add(steps.widen({order, order, {1, a.ld}}, wide_a.ld), {}, locations(a, wide_a));
-  call.add(steps.widen(of_b, wide_b.ld), {}, locations(b, wide_b));
-  solve(call.begin_steps(routine), wide_a, wide_b);
-  call.add(steps.narrow(of_b, wide_b.ld), {}, locations(b, wide_b));
+void solve_widened(Call& call, Matrix a, int64_t order, const Location& b, const steps::View& of_b,
+                   const Solve& solve) {
+  const auto in_f32 = [&](const auto& action) {
+    const InSumPrecision widened(call);
+    return action();
+  };
+  const Matrix wide_a = in_f32([&] { return workspace_matrix(call, 0, {order, order}); });
+  const Matrix wide_b = in_f32([&] { return workspace_matrix(call, 1, {of_b.rows, of_b.columns}); });
+  call.add_step(steps::widen({order, order, 1, a.ld}, wide_a.ld), {}, locations(a, wide_a));
+  call.add_step(steps::widen(of_b, wide_b.ld), {}, locations(b, wide_b));
+  in_f32([&] { solve(wide_a, wide_b); });
+  call.add_step(steps::narrow(of_b, wide_b.ld), {}, locations(b, wide_b));
 }
 
 }  // namespace
@@ -137,11 +140,10 @@ void solve_widened(Call& call, const Steps& steps, std::string_view routine, Mat
 void trmm(Call& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b) {
   using namespace kernels::gemm;
   const Sided s(row_major, left, t, shape);
-  const auto steps = s.begin(call, "trmm", alpha, b);
-  if (!steps) return;
+  if (!s.begin(call, "trmm", alpha, b)) return;
   const Matrix full = workspace_matrix(call, 0, {s.order(), s.order()});
   const Matrix copy = workspace_matrix(call, 1, s.shape);
-  call.add(steps->expand(s.t.stored(s.order()), full.ld), {}, locations(t.a, full));
+  call.add_step(steps::expand(s.t.stored(s.order()), full.ld), {}, locations(t.a, full));
   omatcopy(call, false, none, s.shape, 1.0, b, copy);
   const bool lower = s.t.lower == (t.trans == none);
   const auto [m, n] = s.shape;
@@ -151,21 +153,18 @@ void trmm(Call& call, bool row_major, bool left, Triangular t, Shape shape, Numb
     multiply(call, {none, t.trans, m, n, n, 1, lower ? kLowerB : kUpperB}, {alpha, 0.0}, copy, full, b);
   }
   // The zeros that were multiplied too have spread any NaN or infinity of B.
-  const Strides of_a = t.trans == none ? Strides{1, full.ld} : Strides{full.ld, 1};
-  call.add(steps->repair({m, n, s.left, lower, t.trans == conjugate, of_a, copy.ld, b.ld}), {alpha},
-           locations(full, copy, b));
+  const steps::TriangularFactor factor{{s.order(), full.ld, s.t.lower}, t.trans != none, t.trans == conjugate};
+  call.add_step(steps::repair(factor, s.left, s.left ? n : m, copy.ld, b.ld), {alpha}, locations(full, copy, b));
 }
 
 void trsm(Call& call, bool row_major, bool left, Triangular t, Shape shape, Number alpha, const Matrix& b) {
   Sided s(row_major, left, t, shape);
-  const auto steps = s.begin(call, "trsm", alpha, b);
-  if (!steps) return;
-  if (!is_narrow(call)) return solve_matrix(call, *steps, s, alpha, b);
-  solve_widened(call, *steps, "trsm", s.t.a, s.order(), {b.buffer, b.offset},
-                {s.shape.rows, s.shape.columns, {1, b.ld}},
-                [&](const Steps& wide_steps, const Matrix& a, const Matrix& x) {
+  if (!s.begin(call, "trsm", alpha, b)) return;
+  if (!is_narrow(call)) return solve_matrix(call, s, alpha, b);
+  solve_widened(call, s.t.a, s.order(), {b.buffer, b.offset}, {s.shape.rows, s.shape.columns, 1, b.ld},
+                [&](const Matrix& a, const Matrix& x) {
                   s.t.a = a;
-                  solve_matrix(call, wide_steps, s, alpha, x);
+                  solve_matrix(call, s, alpha, x);
                 });
 }
 
@@ -176,15 +175,13 @@ void trsv(Call& call, bool row_major, Triangular t, int64_t n, const Vector& x) 
   call.require(std::array{triangle, bound(call, "x", x, n, Operand::Access::in_place)});
   if (n == 0) return;
 
-  const Steps steps = call.begin_steps("trsv");
+  call.begin_steps("trsv");
   const Operator op = Operator::of(t.trans, row_major);
-  if (!is_narrow(call)) return solve_vector(call, steps, t, op, n, x);
-  const Location first{x.buffer, x.offset + kernels::Strided{n, x.increment}.place(0)};
-  solve_widened(call, steps, "trsv", t.a, n, first, {n, 1, {x.increment, 0}},
-                [&](const Steps& wide_steps, const Matrix& a, const Matrix& wide) {
-                  t.a = a;
-                  solve_vector(call, wide_steps, t, op, n, {wide.buffer, wide.offset});
-                });
+  if (!is_narrow(call)) return solve_vector(call, t, op, n, x);
+  solve_widened(call, t.a, n, {x.buffer, x.offset}, {n, 1, x.increment, 0}, [&](const Matrix& a, const Matrix& wide) {
+    t.a = a;
+    solve_vector(call, t, op, n, {wide.buffer, wide.offset});
+  });
 }
 
 }  // namespace hone::blas

@@ -63,22 +63,17 @@ void update_vectors(Call& call, kernels::axpy::Operation operation, int64_t n, c
 
 void find_rotation(Call& call, std::initializer_list<Vector> numbers) {
   const bool modified = numbers.size() == 5;
-  std::vector<BoundOperand> bounds;
   std::vector<Location> operands;
-  for (const Vector& each : numbers) {
-    bounds.push_back(
-        bound(call, "a number of the rotation", each, operands.size() == 4 ? 5 : 1, Operand::Access::write));
-    operands.push_back({each.buffer, each.offset});
-  }
-  call.require(bounds);
-  call.add(call.begin_steps(modified ? "rotmg" : "rotg").rotation(modified), {}, operands);
+  for (const Vector& each : numbers) operands.push_back({each.buffer, each.offset});
+  call.begin_steps(modified ? "rotmg" : "rotg");
+  call.add_step(steps::rotation(modified), {}, operands);
 }
 
 void axpy_batched(Call& call, int64_t n, std::span<const Scalars> scalars, const ListedVectors& x,
                   const ListedVectors& y) {
   if (n == 0 || scalars.empty()) return;
   if (y.increment == 0 && n > 1) refuse("incy is 0");
-  const kernels::steps::Steps steps = call.begin_steps("axpy_batched");
+  call.begin_steps("axpy_batched");
   const auto member = [](const ListedVectors& listed, size_t i) {
     return vector(listed.buffer, listed.offsets[i], listed.increment);
   };
@@ -99,18 +94,19 @@ void axpy_batched(Call& call, int64_t n, std::span<const Scalars> scalars, const
     return;
   }
   const Precision of_sums = sum_precision(call.precision());
+  const Spread of_x = spread_of(x.buffer, x.offsets.first(scalars.size()), kernels::Strided{n, x.increment}.extent());
+  const Spread of_y = spread_of(y.buffer, y.offsets.first(scalars.size()), kernels::Strided{n, y.increment}.extent());
   std::vector<int64_t> firsts;
   std::vector<std::byte> alphas(scalars.size() * element_bytes(of_sums));
   for (size_t i = 0; i < scalars.size(); ++i) {
     encode(of_sums, scalars[i].alpha, &alphas[i * element_bytes(of_sums)]);
-    for (const ListedVectors* listed : {&x, &y}) {
-      const Vector each = member(*listed, i);
-      firsts.push_back(each.offset + kernels::Strided{n, each.increment}.place(0));
-    }
+    firsts.push_back(member(x, i).offset - of_x.lowest.offset + kernels::Strided{n, x.increment}.place(0));
+    firsts.push_back(member(y, i).offset - of_y.lowest.offset + kernels::Strided{n, y.increment}.place(0));
   }
   const std::array<Location, 4> operands = {
-      {{call.upload(std::as_writable_bytes(std::span(firsts)))}, {call.upload(alphas)}, {x.buffer}, {y.buffer}}};
-  call.add(steps.axpy_batch(n, std::ssize(scalars), x.increment, y.increment), {}, operands);
+      {{call.upload(std::as_writable_bytes(std::span(firsts)))}, {call.upload(alphas)}, of_x.lowest, of_y.lowest}};
+  call.add_step(steps::axpy_batch(n, std::ssize(scalars), {x.increment, of_x.extent}, {y.increment, of_y.extent}), {},
+                operands);
 }
 
 void reduce(Call& call, kernels::dot::Operation operation, int64_t n, const Vector& x, const Vector& y,

@@ -2,7 +2,7 @@
 
 #include "kernels/catalogue.hpp"
 #include "kernels/common/tensor_routine.hpp"
-#include "kernels/steps/family.hpp"
+#include "kernels/steps/steps.hpp"
 #include "library/submission.hpp"
 
 namespace hone::blas {
@@ -22,9 +22,11 @@ void warm(Engine& engine, cl_command_queue queue, Precision precision) {
     }
   }
   // One right-hand side has a program of its own.
-  for (const int64_t size : {1, 2}) {
-    const Family& steps = kernels::steps::family();
-    for (const Problem& problem : steps.routine->variants(precision, size)) compile(steps, problem);
+  for (const Family& step : kernels::steps::families()) {
+    if (step.routine->precision_for(precision) != precision) continue;
+    for (const int64_t size : {1, 2}) {
+      for (const Problem& problem : step.routine->variants(precision, size)) compile(step, problem);
+    }
   }
 }
 

@@ -46,8 +46,8 @@ void move_windows(Call& call, const Windows& windows, bool to_matrix, const Vect
       std::array{bound_array(call, "the image", image, windows.pixels(), windows.channels, to_matrix ? read : write),
                  bound_array(call, "the matrix", matrix, windows.count(), windows.size(), to_matrix ? write : read)});
   if (windows.channels == 0 || (!to_matrix && windows.pixels() == 0)) return;
-  const kernels::steps::Steps steps = call.begin_steps(to_matrix ? "im2col" : "col2im");
-  call.add(to_matrix ? steps.im2col(windows) : steps.col2im(windows), {}, locations(image, matrix));
+  call.begin_steps(to_matrix ? "im2col" : "col2im");
+  call.add_step(to_matrix ? steps::im2col(windows) : steps::col2im(windows), {}, locations(image, matrix));
 }
 
 }  // namespace hone::blas

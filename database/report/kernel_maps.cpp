@@ -40,7 +40,7 @@ void add_kernel_map(Node figures, const Table& table, const Entry& entry, const 
                    extent.usual[2], extent.usual[3]};
     // Sizes that kernels like best, as the map cannot show the others too.
     for (int64_t& size : sizes) size = size > 32 ? round_up(size, 8) : size;
-    return table.choices[table.leaf(entry, sizes).choices.first];
+    return table.choices_for(entry, sizes).front();
   };
   std::vector<uint32_t> used;
   for (int cell = 0; cell < kMapCells * kMapCells; ++cell) {

@@ -11,8 +11,6 @@ struct Warpgroups {
   int64_t consumers, tile_keys, stages, fill;
 
   static constexpr int64_t kMapBytesPerGroup = 256;
-  // Room to align the rings, and the mbarriers.
-  static constexpr int64_t kOtherBytes = 1024 + 256;
 
   static Warpgroups of(const Config& config) {
     return {config["CONSUMERS"], config["TILE_KEYS"], config["STAGES"], config["FILL"]};
@@ -23,7 +21,7 @@ struct Warpgroups {
 
   static int64_t head_width(const Problem& p) { return round_up(p[kHeadSize], 64); }
   [[nodiscard]] int64_t local_bytes(const Problem& p) const {
-    return 2 * head_width(p) * (2 * stages * tile_keys + 64 * consumers) + kOtherBytes;
+    return 2 * head_width(p) * (2 * stages * tile_keys + 64 * consumers) + kWarpgroupOtherBytes;
   }
   /// The sums, the scores, their weights, a mask, and addresses.
   [[nodiscard]] int64_t least_registers(const Problem& p) const {
@@ -35,7 +33,7 @@ struct Warpgroups {
   }
   [[nodiscard]] bool is_valid(const Problem& p) const {
     return within(consumers, 1, 3) && (tile_keys == 64 || tile_keys == 128) && within(stages, 2, 8) &&
-           local_bytes(p) + kOtherBytes <= kWarpgroupLocalBytes && least_registers(p) < 256 && resident(p) > 0;
+           local_bytes(p) + kWarpgroupOtherBytes <= kWarpgroupLocalBytes && least_registers(p) < 256 && resident(p) > 0;
   }
 };
 

@@ -25,9 +25,9 @@
 
 // first + ld * bytes, as one instruction that the compiler cannot hoist: a hoisted offset for each
 // line would cost two registers that the sums need.
-INLINE const global stored* line_address(const global stored* first, int ld, int bytes) {
+INLINE const global uchar* line_address(const global uchar* first, int ld, int bytes) {
   if (bytes == 0) return first;
-  const global stored* line;
+  const global uchar* line;
   asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(line) : "r"(ld), "r"(bytes), "l"(first));
   return line;
 }

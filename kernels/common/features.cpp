@@ -34,15 +34,7 @@ Probe basics_probe(std::initializer_list<std::string_view> features) {
 
 }  // namespace
 
-std::string_view matrix_feature(Precision precision) {
-  switch (precision) {
-    case Precision::f16: return "matrix_f16";
-    case Precision::bf16: return "matrix_bf16";
-    case Precision::f64: return "matrix_f64";
-    case Precision::c64: return "matrix_c64";
-    default: return {};
-  }
-}
+std::string matrix_feature(Precision precision) { return formatted("matrix_{}", name(precision)); }
 
 std::string_view warpgroup_feature(Precision precision) {
   return precision == Precision::f16 ? "warpgroup_f16" : precision == Precision::bf16 ? "warpgroup_bf16" : "";
@@ -68,12 +60,14 @@ std::span<const Probe> probes() {
                       precision,
                       128});
     }
-    for (const Precision precision : {Precision::f16, Precision::bf16, Precision::f64, Precision::c64}) {
-      list.push_back({std::string(matrix_feature(precision)),
-                      "NVIDIA",
-                      {{common_types, common_matrix, common_probes},
-                       build_options(real_precision(precision), {{"PROBE_MATRIX", 1}})},
-                      precision});
+    for (const Precision precision : kPrecisions) {
+      const bool is_widened = real_precision(precision) == Precision::f32;
+      list.push_back(
+          {matrix_feature(precision),
+           "NVIDIA",
+           {{common_types, common_matrix, common_probes},
+            build_options(real_precision(precision), {{is_widened ? "PROBE_FAST_MATRIX" : "PROBE_MATRIX", 1}})},
+           precision});
     }
     for (const Instruction& instruction : instructions()) list.push_back(instruction.probe());
     return list;

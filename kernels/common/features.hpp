@@ -16,6 +16,9 @@ inline constexpr std::string_view kHandoff = "handoff";
 /// The local memory that comes with warp-group instructions.
 inline constexpr int64_t kWarpgroupLocalBytes = int64_t{226} * 1024;
 
+/// What a kernel takes of it to align its stages, and for its mbarriers.
+inline constexpr int64_t kWarpgroupOtherBytes = 1024 + 256;
+
 /// How many groups with so much of it fit a compute unit, which sets 1 KB aside for each.
 inline constexpr int64_t warpgroups_resident(int64_t local_bytes) { return int64_t{228} * 1024 / (local_bytes + 1024); }
 
@@ -23,8 +26,8 @@ inline constexpr int64_t warpgroups_resident(int64_t local_bytes) { return int64
 /// out 8 at a time.
 int64_t warpgroup_registers(int64_t resident_items);
 
-/// The feature of having matrix instructions for this precision.
-std::string_view matrix_feature(Precision precision);
+/// The feature of having matrix instructions for this precision. Those for f32 and c32 are f64's, where they are fast.
+std::string matrix_feature(Precision precision);
 /// That of having Hopper's warp-group instructions and TMA.
 std::string_view warpgroup_feature(Precision precision);
 

@@ -5,6 +5,13 @@
 #define TARGET_HOPPER() asm volatile(".target sm_90a\n")
 #define FENCE_FOR_TMA() asm volatile("fence.proxy.async.shared::cta;" ::: "memory")
 
+// A barrier for one of the work-group's warp-groups.
+#define SYNC_WARPGROUP(number) asm volatile("bar.sync %0, 128;" ::"r"(1 + (number)) : "memory")
+
+// A whole warp-group gives registers back to its work-group, or waits until it gets so many for each work-item.
+#define GIVE_REGISTERS(left) asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(left))
+#define TAKE_REGISTERS(count) asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(count))
+
 // TMA moves boxes of lines that are 64 elements long, and swizzles their 16-byte chunks within 8 lines.
 #define LINE_BYTES 128
 #define BOX_BYTES (64 * LINE_BYTES)
@@ -81,8 +88,8 @@ INLINE ulong cache_policy(bool is_read_once) { return is_read_once ? 0x12F000000
 // Returns when at most so many of this work-item's groups of stores have yet to read their boxes.
 #define AWAIT_STORES(pending) asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(pending) : "memory")
 // The reverse of LOAD_BLOCK.
-#define STORE_BLOCK(row, words)                                                                          \
-  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(words[0]), \
+#define STORE_BLOCK(row, words, order)                                                                      \
+  asm volatile("stmatrix.sync.aligned.m8n8.x4" order ".shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(words[0]), \
                "r"(words[1]), "r"(words[2]), "r"(words[3]) : "memory")
 
 // Tells the compiler that all lanes have the value, so that what follows from it stays in uniform registers.

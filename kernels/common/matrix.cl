@@ -40,6 +40,7 @@ typedef struct {
                  "r"((right).word[2 * (side)]), "r"((right).word[2 * (side) + 1]))
 
 #else
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define MATRIX_DEPTH 4
 
 // A work-item's share of a block 16 wide: elements g and g + 8 at depth t.

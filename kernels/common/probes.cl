@@ -50,6 +50,31 @@ kernel void probe(global int* verdicts) {
   verdicts[id] = sums[0] == 4 * MATRIX_DEPTH && sums[3] == 4 * MATRIX_DEPTH;
 }
 
+#elif defined(PROBE_FAST_MATRIX)
+// Whether the f64 instruction takes 16 cycles, as that many of f32's own would. Some GPUs of the same architecture
+// take dozens of times as long. The best of several rounds counts, as the kernel may be interrupted.
+kernel void probe(global int* verdicts) {
+  enum { ROUNDS = 16, STEPS = 32, CHAINS = 8, MOST_CYCLES = 24 };
+  const Block block = {{verdicts[0] + 2, verdicts[1] + 2}};
+  double sums[CHAINS][4] = {{0}};
+  uint least = UINT_MAX;
+#pragma unroll 1
+  for (int round = 0; round < ROUNDS; ++round) {
+    uint start, end;
+    asm volatile("mov.u32 %0, %%clock;" : "=r"(start));
+#pragma unroll 1
+    for (int step = 0; step < STEPS; ++step) {
+      UNROLL for (int chain = 0; chain < CHAINS; ++chain) MATRIX_MULTIPLY_ADD(sums[chain], block, block, 1);
+    }
+    asm volatile("mov.u32 %0, %%clock;" : "=r"(end));
+    least = min(least, end - start);
+  }
+  int right = least <= STEPS * CHAINS * MOST_CYCLES;
+  UNROLL for (int chain = 0; chain < CHAINS; ++chain) right &= sums[chain][chain % 4] == ROUNDS * STEPS * 4 * MATRIX_DEPTH;
+  SYNC_WARP();
+  verdicts[get_local_id(0)] = right;
+}
+
 #elif defined(PROBE_WARPGROUP)
 // TMA loads two lines of eight, 2s and 3s, into a box of zeros at the end of local memory, which is multiplied by
 // itself. Before CUDA 12.5 a map's strides count 16 bytes, and the second line then comes from the wrong place.

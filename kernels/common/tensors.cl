@@ -12,10 +12,10 @@
 #define I64 6
 #define BYTES_OF(type) ((type) <= BF16 ? 2 : (type) == F32 || (type) == I32 ? 4 : 8)
 
-#define VECTOR(x) global uchar *x##_buffer, const long x##_offset
+#define ARRAY(x) global uchar *x##_buffer, const long x##_offset
 #define START_OF(x) (x##_buffer + x##_offset * BYTES_OF(x##_type))
 // Its offset is that of its lowest element, from which it is `first` to the one whose indices are 0.
-#define TENSOR(x) VECTOR(x), const long x##_first, const long x##_stride0, const long x##_stride1, const long x##_stride2, const long x##_stride3
+#define TENSOR(x) ARRAY(x), const long x##_first, const long x##_stride0, const long x##_stride1, const long x##_stride2, const long x##_stride3
 
 // The indices along the other three axes.
 typedef struct {

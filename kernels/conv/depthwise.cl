@@ -11,6 +11,7 @@
 #define REACH(side, pixel, i) ((pixel)*UNIT_##side - (i)*STRIDE_##side)
 #define HAS_TAP(side, reach) ((reach) >= 0 && (reach) % DILATION_##side == 0 && (reach) / DILATION_##side < KERNEL_##side)
 #define TAPS (KERNEL_H * KERNEL_W)
+#define TAP(t) (FLIPPED ? TAPS - 1 - (t) : (t))
 
 typedef JOIN(elements, VECTOR_BYTES) Whole;
 typedef union {
@@ -18,7 +19,7 @@ typedef union {
   stored part[FILTERS];
 } Vector;
 
-// `frame` is the image's height and width, and then their padding. `pitches` are as in gemm/gather.cl.
+// `frame` is the image's height and width, and then their padding. `pitches` are as in windows.cl.
 kernel void conv_depthwise(const uint4 frame, const uint4 pitches, const int height, const int width, const int channels,
                            const Divisor by_group, const Divisor by_filters, const Divisor by_across, const Divisor by_down,
                            const int batch, const number alpha, const number beta, const global stored* restrict images,
@@ -43,8 +44,13 @@ kernel void conv_depthwise(const uint4 frame, const uint4 pitches, const int hei
   for (int channel = 0; channel < group_channels; ++channel, first += pitches.w) {
     number taps[TAPS][FILTERS];
     UNROLL for (int t = 0; t < TAPS; ++t) {
-      FOR_EACH_FILTER taps[FLIPPED ? TAPS - 1 - t : t][f] =
-          widen(weights[f * group_channels * TAPS + (CHANNELS_LAST ? t * group_channels + channel : channel * TAPS + t)]);
+#if OWN_CHANNELS
+      // Neighbouring work-items' weights lie far apart, so each load is slow and has to take several.
+      const Vector vector = {((const global Whole*)weights)[t]};
+      FOR_EACH_FILTER taps[TAP((t * FILTERS + f) % TAPS)][(t * FILTERS + f) / TAPS] = widen(vector.part[f]);
+#else
+      FOR_EACH_FILTER taps[TAP(t)][f] = widen(weights[f * channels * TAPS + (CHANNELS_LAST ? t * channels + channel : channel * TAPS + t)]);
+#endif
     }
     UNROLL for (int y = 0; y < PATCH(H, ROWS); ++y) {
       UNROLL for (int x = 0; x < PATCH(W, COLUMNS); ++x) {

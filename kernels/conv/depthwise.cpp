@@ -33,7 +33,8 @@ struct PatchShape {
         filters(config["FILTERS"]),
         element_bytes(static_cast<int64_t>(hone::element_bytes(p.precision))) {
     if (!power_of_two_up_to(filters, 16 / element_bytes)) return;
-    const int64_t offsets = layer.channels_last ? p[kOffsetResult] | (has_own_channels() ? p[kOffsetImages] : 0) : 0;
+    const int64_t offsets =
+        layer.channels_last ? p[kOffsetResult] | (has_own_channels() ? p[kOffsetImages] | p[kOffsetWeights] : 0) : 0;
     if (((has_own_channels() ? layer.groups : layer.group_filters) | offsets) % filters != 0) filters = 1;
   }
 
@@ -63,7 +64,7 @@ struct PatchShape {
   }
 
   [[nodiscard]] double cycles(const Device& device, double bytes) const {
-    const int64_t loads = patch(0) * patch(1) + layer.taps() * filters;
+    const int64_t loads = patch(0) * patch(1) + layer.taps() * (has_own_channels() ? 1 : filters);
     const int64_t instructions = layer.windows.channels * (sums() * layer.taps() + 5 * loads) + 6 * sums() + 60;
     // A GPU's compute unit has about a hundred lanes, and needs ten times as many work-items.
     const double busy =

@@ -1,4 +1,7 @@
 // A convolution on any of GEMM's kernels, which read its windows through the view of windows.cl.
+#include <bit>
+#include <numeric>
+
 #include "kernels/common/divisor.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/conv/family.hpp"
@@ -108,6 +111,11 @@ Product product_of(const Problem& p, Route route) {
           .view = images.viewed ? std::optional(windows_view(layer, p.precision)) : std::nullopt};
 }
 
+// All pixels that the windows have along one side lie a multiple of this from the first.
+int64_t step_between_used(const Windows::Slide& slide) {
+  return std::gcd(std::gcd(slide.stride, slide.padding), slide.kernel > 1 ? slide.dilation : 0);
+}
+
 // Empty if the copies are too large.
 std::optional<gemm::Preparation> repacking(const Device& device, const Problem& p) {
   using A = Argument;
@@ -119,24 +127,36 @@ std::optional<gemm::Preparation> repacking(const Device& device, const Problem& 
     return std::nullopt;
   // With channels last, the weights are A.
   const auto factor_of = [swapped = layer.channels_last](int64_t operand) { return swapped ? 1 - operand : operand; };
-  const auto launch = [=, group_size = gemm::helper_group_size(device)](std::array<int64_t, 2> targets) {
-    const int64_t team = group_vectors % 2 == 0 ? 2 : 1;
+  // Each work-item has 36 bytes of local memory.
+  const auto group_size =
+      std::min(gemm::helper_group_size(device),
+               static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(device.local_bytes / 36))));
+  const auto launch = [=](std::array<int64_t, 2> targets) {
+    const auto team =
+        std::min({static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(group_vectors))), int64_t{8}, group_size});
     std::vector<A> arguments;
+    std::array<int64_t, 2> work_groups{};
     for (const int64_t operand : {kImages, kWeights}) {
       const int64_t pixels = operand == kImages ? layer.windows.pixels() : layer.taps();
       const int64_t groups = operand == kImages ? layer.groups : 1;
+      const int64_t all_pixels = pixels * (operand == kImages ? layer.batch : layer.filters());
       const Pitches pitches = Pitches::of(layer.channels_last, 1, pixels, groups * layer.windows.channels);
+      work_groups.at(operand) = ceil_div(all_pixels, group_size / team) * ceil_div(groups * group_vectors, team);
       arguments.insert(
           arguments.end(),
           {A::buffer(operand), A::offset(operand), A::int32x4({pitches.image, pitches.column, pitches.channel, 0}),
-           divisor_argument(pixels), divisor_argument(groups * group_vectors / team), A::int32(vectors.at(operand)),
+           divisor_argument(pixels), A::int32(all_pixels), A::int32(groups * group_vectors),
            A::int64(targets.at(factor_of(operand)) / 16 * vector_of(p))});
     }
-    arguments.insert(arguments.end(), {A::int32(layer.windows.channels), divisor_argument(team),
-                                       divisor_argument(group_vectors), A::scratch()});
-    return Launch{{{sources::common_types, sources::common_divisor, sources::conv_repack}, build_options(p.precision)},
+    const auto [down, across] = layer.windows.along;
+    arguments.insert(arguments.end(), {A::int32(work_groups[0]), A::int32(layer.windows.channels), A::int32(team),
+                                       divisor_argument(group_vectors), divisor_argument(across.image),
+                                       divisor_argument(step_between_used(down)),
+                                       divisor_argument(step_between_used(across)), A::scratch()});
+    return Launch{{{sources::common_types, sources::common_divisor, sources::conv_repack},
+                   build_options(p.precision, {{"GROUP_SIZE", group_size}})},
                   "conv_repack",
-                  ceil_div(vectors[0] + vectors[1], group_size),
+                  work_groups[0] + work_groups[1],
                   group_size,
                   std::move(arguments)};
   };

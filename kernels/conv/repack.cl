@@ -1,36 +1,52 @@
 // Copies the images and the weights so that their channels come last, with each group's padded by zeros to a multiple
-// of 16 bytes. The weights count as images of one group. Each work-item writes 16 bytes, and the first `vectors_a` work on
-// the images. Neighbours take the same channels of neighbouring pixels, in teams of `by_team` that fill a sector.
+// of 16 bytes. The weights count as images of one group, and the first `groups_a` work-groups take the images.
+//
+// A work-group moves `team` vectors of each of its pixels. Neighbours read neighbouring pixels, and pass them through
+// local memory to write neighbouring vectors.
 
 #define VECTOR (16 / STORED_BYTES)
-#define REPACK_ARGUMENTS(x)                                                                                  \
+// `pitches` are those of an image, a pixel and a channel. `pixels` counts those of all images, and `vectors` those of one pixel.
+#define REPACK_ARGUMENTS(x)                                                                                     \
   const global stored *restrict x, const long offset_##x, const uint4 pitches_##x, const Divisor by_pixels_##x, \
-      const Divisor by_teams_##x, const int vectors_##x, const long target_##x
+      const int pixels_##x, const int vectors_##x, const long target_##x
 #define OWN(name) (is_a ? name##a : name##b)
 
-// `pitches` are those of an image, a pixel and a channel.
-kernel void conv_repack(REPACK_ARGUMENTS(a), REPACK_ARGUMENTS(b), const int channels, const Divisor by_team,
-                        const Divisor by_group, global stored* restrict scratch) {
-  const bool is_a = get_global_id(0) < vectors_a;
-  uint image = get_global_id(0) - (is_a ? 0 : vectors_a);
-  if (image >= OWN(vectors_)) return;
-  const uint member = take_digit(&image, by_team), pixel = take_digit(&image, OWN(by_pixels_));
-  const uint in_pixel = take_digit(&image, OWN(by_teams_)) * by_team.x + member;
-  uint group = in_pixel;
-  const uint channel = take_digit(&group, by_group) * VECTOR;
+// No window has a pixel of the images whose row or column leaves a remainder by `by_row_step` or `by_column_step`.
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void conv_repack(
+    REPACK_ARGUMENTS(a), REPACK_ARGUMENTS(b), const int groups_a, const int channels, const int team, const Divisor by_group,
+    const Divisor by_width, const Divisor by_row_step, const Divisor by_column_step, global stored* restrict scratch) {
+  local stored tile[2 * GROUP_SIZE * VECTOR] __attribute__((aligned(16)));
+  local int is_used[GROUP_SIZE];
+  const bool is_a = get_group_id(0) < groups_a;
+  const uint id = get_local_id(0), group = get_group_id(0) - (is_a ? 0 : groups_a);
+  const uint tile_pixels = GROUP_SIZE / (uint)team, teams = (OWN(vectors_) + team - 1) / (uint)team;
+  const uint first_pixel = group / teams * tile_pixels, first_vector = group % teams * team;
+
+  uint image = first_pixel + id % tile_pixels, of_group = first_vector + id / tile_pixels;
+  const bool exists = image < OWN(pixels_) && of_group < OWN(vectors_);
+  const uint pixel = take_digit(&image, OWN(by_pixels_)), channel = take_digit(&of_group, by_group) * VECTOR;
+  uint row = pixel, column = take_digit(&row, by_width);
+  const bool is_read = exists && (!is_a || (take_digit(&row, by_row_step) | take_digit(&column, by_column_step)) == 0);
   const uint4 pitches = OWN(pitches_);
   const global stored* source =
-      (is_a ? a : b) + OWN(offset_) + (long)image * pitches.x + pixel * pitches.y + (group * channels + channel) * pitches.z;
-
+      (is_a ? a : b) + OWN(offset_) + (long)image * pitches.x + pixel * pitches.y + (of_group * channels + channel) * pitches.z;
   union {
     elements16 whole;
     stored part[VECTOR];
   } vector;
-  UNROLL for (int e = 0; e < VECTOR; ++e) vector.part[e] = channel + e < channels ? source[e * pitches.z] : 0;
-  global stored* target = scratch + OWN(target_) + ((image * OWN(by_pixels_).x + pixel) * OWN(by_teams_).x * by_team.x + in_pixel) * VECTOR;
+  UNROLL for (int e = 0; e < VECTOR; ++e) vector.part[e] = is_read && channel + e < channels ? source[e * pitches.z] : 0;
+  // The padding moves each pixel to other banks.
+  local stored* place = tile + (id % tile_pixels * (team + 1) + id / tile_pixels) * VECTOR;
 #if OCLGRIND
-  UNROLL for (int e = 0; e < VECTOR; ++e) target[e] = vector.part[e];
+  UNROLL for (int e = 0; e < VECTOR; ++e) place[e] = vector.part[e];
 #else
-  *(global elements16*)target = vector.whole;
+  *(local elements16*)place = vector.whole;
 #endif
+  if (id < tile_pixels) is_used[id] = is_read;
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const uint own_pixel = id / team, own_vector = id % team;
+  global stored* target = scratch + OWN(target_) + ((first_pixel + own_pixel) * OWN(vectors_) + first_vector + own_vector) * VECTOR;
+  if (is_used[own_pixel] && first_vector + own_vector < OWN(vectors_))
+    *(global elements16*)target = *(const local elements16*)(tile + (own_pixel * (team + 1) + own_vector) * VECTOR);
 }

@@ -152,8 +152,8 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
   const long a_step = A_ALONG_K ? 1 : lda, a_line = A_ALONG_K ? lda : 1;
   const long b_step = B_ALONG_K ? 1 : ldb, b_line = B_ALONG_K ? ldb : 1;
   const View view = VIEW_OF(work);
-  a += ORIGIN(A, a, work.row);
-  b += ORIGIN(B, b, work.column);
+  a += A_ORIGIN(work);
+  b += B_ORIGIN(work);
 
   // One pass even if k is 0, which sets the sums to zero.
   for (int p = 0; p == 0 || p < work.depth; p += DEPTH) {

@@ -48,9 +48,10 @@ INLINE WorkTile work_tile_at(uint index, int m, int n, int k, int whole_tiles, i
   shortened(work_tile_at(index, m, n, k, whole_tiles, split_tiles, slice_k, tile_m, tile_n), shortcut, tile_m, tile_n)
 #define SLOT(tile_m, tile_n) (partial + (long)work.slot * slot_size(m, n, tile_m, tile_n))
 
-// The index of the work tile's first element in operand X (argument x), whose tile starts at `start`.
-#define ORIGIN(X, x, start) \
-  (offset_##x + MATRIX_AT(x, work.batch) + (long)work.first_k * (X##_ALONG_K ? 1 : ld##x) + (long)(start) * (X##_ALONG_K ? ld##x : 1))
+// The index of the work tile's first element in A, and in B.
+INLINE long origin(bool along_k, long ld, int start, int first_k) { return along_k ? start * ld + first_k : first_k * ld + start; }
+#define A_ORIGIN(work) (offset_a + MATRIX_AT(a, work.batch) + origin(A_ALONG_K, lda, work.row, work.first_k))
+#define B_ORIGIN(work) (offset_b + MATRIX_AT(b, work.batch) + origin(B_ALONG_K, ldb, work.column, work.first_k))
 
 // Initializes the View of the work tile's matrix.
 #define VIEW_OF(work)                                                                                            \

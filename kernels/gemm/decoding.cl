@@ -128,7 +128,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
   const uint end_k = work.first_k + work.depth;
   const View view = VIEW_OF(work);
   const long k_step = SLIM(A_ALONG_K, B_ALONG_K) ? 1 : SLIM(lda, ldb);
-  const Columns columns = {SLIM(a + ORIGIN(A, a, work.row), b + ORIGIN(B, b, work.column)) - work.first_k * k_step, k_step,
+  const Columns columns = {SLIM(a + A_ORIGIN(work), b + B_ORIGIN(work)) - work.first_k * k_step, k_step,
                            SLIM(A_ALONG_K, B_ALONG_K) ? SLIM(lda, ldb) : 1, SLIM(m - work.row, n - work.column)};
 
 #if STAGES

@@ -72,7 +72,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_M * GROUP_N, 1, 1))) void gemm_
   const int my_row = get_local_id(0) % GROUP_M * VECTOR, my_column = get_local_id(0) / GROUP_M * VECTOR;
   const int rows = m - work.row, columns = n - work.column;
   if (my_row >= rows || my_column >= columns) return;
-  const long first_a = ORIGIN(A, a, work.row), first_b = ORIGIN(B, b, work.column);
+  const long first_a = A_ORIGIN(work), first_b = B_ORIGIN(work);
   const View view = VIEW_OF(work);
   Line a_lines[ITEM_M], b_lines[ITEM_N];
   UNROLL for (int i = 0; i < ITEM_M; ++i) a_lines[i] = TILE_LINE(my_row + SPREAD(i, GROUP_M));

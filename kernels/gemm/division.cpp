@@ -53,8 +53,10 @@ class Estimator {
     // The passes of the longest group, and of all groups on the busiest compute unit.
     const int64_t steps = ceil_div(whole_tiles > 0 ? k_ : slice_k, tile_.depth);
     const int64_t load = whole_waves * ceil_div(k_, tile_.depth) + split_waves * (slice_k / tile_.depth);
-    // Beside slices, a whole tile at first shares its compute unit with all the groups that fit, and then has it alone.
-    const double crowd = whole_tiles > 0 && split_tiles > 0 ? 2 * static_cast<double>(tile_.least_fill.value_or(0)) : 0;
+    // Beside many slices, a whole tile at first shares its compute unit with all the groups that fit, and then has it
+    // alone.
+    const bool is_crowded = whole_tiles > 0 && split_tiles > 0 && d.work_tiles() > 2 * compute_units_;
+    const double crowd = is_crowded ? 2 * static_cast<double>(tile_.least_fill.value_or(0)) : 0;
     const double pass = std::max(lone_pass_, kUnderfilledShare * crowd * busy_pass_);
     // While compute units have room for more groups, the device does not deal the whole tiles evenly.
     const double surplus = static_cast<double>(whole_waves) < crowd ? kUnevenShare * static_cast<double>(steps) : 0;
@@ -125,7 +127,7 @@ Division divide(const Device& device, const Product& p, const TileWork& tile, in
     const auto slices_for = [&](int64_t waves) { return std::min(waves * compute_units / split, p.k / kMinSliceK); };
     // Fewer slices leave compute units idle, but are quicker to add up.
     for (int64_t slices = 2; slices < slices_for(1); slices *= 2) consider(split, slices);
-    for (int64_t waves = 1; waves <= std::max<int64_t>(2 * fill, 4); ++waves) consider(split, slices_for(waves));
+    for (int64_t waves = 1; waves <= std::max<int64_t>(2 * fill, 6); ++waves) consider(split, slices_for(waves));
   }
   return best;
 }

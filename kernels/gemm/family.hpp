@@ -14,6 +14,7 @@ const Kernel& warpgroup_kernel();
 const Kernel& warpgroup_decoding_kernel();
 const Kernel& parts_kernel();
 const Kernel& matrix_kernel();
+const Kernel& widened_kernel();
 const Kernel& direct_kernel();
 const Kernel& tiled_kernel();
 /// One for each matrix instruction.
@@ -21,9 +22,9 @@ std::vector<const Kernel*> staged_kernels();
 
 inline std::vector<const Kernel*> kernels() {
   std::vector<const Kernel*> all = staged_kernels();
-  all.insert(all.end(),
-             {&blocked_kernel(), &unpacked_kernel(), &thin_kernel(), &decoding_kernel(), &warpgroup_kernel(),
-              &warpgroup_decoding_kernel(), &parts_kernel(), &matrix_kernel(), &direct_kernel(), &tiled_kernel()});
+  all.insert(all.end(), {&blocked_kernel(), &unpacked_kernel(), &thin_kernel(), &decoding_kernel(), &warpgroup_kernel(),
+                         &warpgroup_decoding_kernel(), &parts_kernel(), &matrix_kernel(), &widened_kernel(),
+                         &direct_kernel(), &tiled_kernel()});
   return all;
 }
 

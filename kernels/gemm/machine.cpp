@@ -33,7 +33,7 @@ constexpr Machine kH100 = {.launch_cycles = 3000,
                            .fma_on_few_columns = {.peak = 64, .per_step = 2},
                            .decoding = {.peak = 86, .per_operand = 2.2, .per_step = 4},
                            .mma_16_bits = {.peak = 1900, .per_operand = 16},
-                           .mma_64_bits = {.peak = 140, .per_operand = 4},
+                           .mma_64_bits = {.peak = 154, .per_operand = 3},
                            .staged_16_bits = {.peak = 1000, .per_operand = 16},
                            .staged_wider = {.peak = 128, .per_operand = 16},
                            .wgmma = {.peak = 2400},
@@ -48,6 +48,7 @@ constexpr Machine kH100 = {.launch_cycles = 3000,
                            .thin_elements = {.bytes = 30, .pass_cycles = 500},
                            .async_chunks = {.bytes = 48, .pass_cycles = 250},
                            .async_elements = {.bytes = 40, .pass_cycles = 250, .pace = 0.97},
+                           .beside_64_bits = {.bytes = 80, .pass_cycles = 770, .start_cycles = 240},
                            .gathered_shorts = {.bytes = 12, .pass_cycles = 1000, .pace = 0.5},
                            // The setup makes the tensor maps.
                            .tma = {.bytes = 54, .pass_cycles = 240, .start_cycles = 1200, .setup_cycles = 2200},
@@ -80,7 +81,7 @@ Machine measured(const Speeds& speeds, double units, Precision precision) {
   for (double* wait : {&m.handoff_cycles, &m.round_cycles}) *wait *= ratio(&Speeds::latency_ns);
   for (LoadCost* loads :
        {&m.async_transposing, &m.through_registers, &m.staged_panels, &m.from_global, &m.thin_vectors, &m.thin_elements,
-        &m.async_chunks, &m.async_elements, &m.gathered_shorts, &m.tma, &m.tma_for_each_tile}) {
+        &m.async_chunks, &m.async_elements, &m.beside_64_bits, &m.gathered_shorts, &m.tma, &m.tma_for_each_tile}) {
     loads->bytes *= of_unit(&Speeds::cache_gbps);
     for (double* wait : {&loads->pass_cycles, &loads->start_cycles, &loads->setup_cycles})
       *wait *= ratio(&Speeds::latency_ns);

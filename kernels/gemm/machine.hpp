@@ -44,7 +44,8 @@ struct Machine {
   ArithmeticCost packed_vectors, streamed_vectors;
 
   LoadCost async_transposing, through_registers, staged_panels, from_global, thin_vectors, thin_elements;
-  LoadCost async_chunks, async_elements, gathered_shorts, tma, tma_for_each_tile, packing, streaming;
+  /// Asynchronous copies disturb the slow f64 matrix instruction less than any other arithmetic.
+  LoadCost async_chunks, async_elements, beside_64_bits, gathered_shorts, tma, tma_for_each_tile, packing, streaming;
   double compute_units = 1;
 
   /// What a further launch costs that moves this many bytes.

@@ -1,5 +1,5 @@
-// GEMM on matrix instructions, for f16, bf16, f64 and c64. A work-group of WARPS_M x WARPS_N warps owns a
-// tile of C, and each warp keeps WARP_M x WARP_N of its sums in registers.
+// GEMM on NVIDIA's matrix instructions. A work-group of WARPS_M x WARPS_N warps owns a tile of C, and each warp keeps
+// WARP_M x WARP_N of its sums in registers. All types but the 16-bit ones are multiplied and summed in f64.
 //
 // Panels DEPTH deep arrive by asynchronous copies, STAGES - 1 ahead, and a panel is multiplied in
 // STEPS. Each step first reads the next step's blocks and issues a share of the copies, so neither
@@ -9,11 +9,9 @@
 // B is the instruction's left factor, so that a work-item's neighbouring sums are neighbours in a
 // column of C. They still pass through local memory, which makes every store 16 bytes wide.
 
-#define GROUP_SIZE (32 * WARPS_M * WARPS_N)
-#define A_TILE (WARPS_M * WARP_M)
-#define B_TILE (WARPS_N * WARP_N)
 #define STEPS (DEPTH / MATRIX_DEPTH)
-#define STAGE_BYTES (PANEL_BYTES(A) + PANEL_BYTES(B))
+#define A_PANEL_BYTES (A_TILE * DEPTH * STORED_BYTES)
+#define STAGE_BYTES ((A_TILE + B_TILE) * DEPTH * STORED_BYTES)
 #define SLAB_PITCH (WARP_M + 8)
 
 // Runs `action` on a slab of 16 columns of a warp's sums, `length` rows at a time.
@@ -43,14 +41,15 @@ INLINE void store_vector(Epilogue epilogue, const local number* sums) {
   narrow_pair((float2)(FINISHED(row, pair.x, widen_pair(bits).x), FINISHED(row + 1, pair.y, widen_pair(bits).y)))
   *target = (uint4)(FINISHED_PAIR(0, low.lo, old.x), FINISHED_PAIR(2, low.hi, old.y), FINISHED_PAIR(4, high.lo, old.z),
                     FINISHED_PAIR(6, high.hi, old.w));
-#elif C_BYTES == 4
-  const float4 quad = *(const local float4*)sums, kept = as_float4(old);
-  *target = as_uint4((float4)(FINISHED(0, quad.x, kept.x), FINISHED(1, quad.y, kept.y), FINISHED(2, quad.z, kept.z), FINISHED(3, quad.w, kept.w)));
-#elif COMPLEX
-  *target = as_uint4(finished(epilogue, *sums, as_double2(old)));
 #else
-  const double2 pair = *(const local double2*)sums;
-  *target = as_uint4((double2)(FINISHED(0, pair.x, as_double(old.lo)), FINISHED(1, pair.y, as_double(old.hi))));
+  typedef union {
+    bytes16 whole;
+    number part[C_VECTOR];
+  } Vector;
+  const Vector kept = {old};
+  Vector vector = {*(const local bytes16*)sums};
+  UNROLL for (int e = 0; e < C_VECTOR; ++e) vector.part[e] = FINISHED(e, vector.part[e], kept.part[e]);
+  *target = vector.whole;
 #endif
 }
 
@@ -63,17 +62,20 @@ INLINE void store_slab(const local number* slab, Epilogue epilogue, int rows, in
   }
 }
 
-#define COPY_PANELS(stage, is_ragged, ahead, depth, share, shares)            \
-  COPY_SHARE(A, a, memory + (stage), is_ragged, ahead, depth, share, shares) \
-  COPY_SHARE(B, b, memory + (stage) + PANEL_BYTES(A), is_ragged, ahead, depth, share, shares)
+// The blocks that a warp multiplies in one step.
+typedef struct {
+  Factors a[WARP_M / 16], b[WARP_N / 16];
+} Blocks;
 
-#define READ_BLOCKS(step, stage)                                                                                 \
-  UNROLL for (int j = 0; j < WARP_N / 16; ++j) {                                                                 \
-    READ_BLOCK(B, b_blocks[(step) % 2][j], memory + (stage) + PANEL_BYTES(A), b_first, 16 * j, (step)*MATRIX_DEPTH) \
-  }                                                                                                              \
-  UNROLL for (int i = 0; i < WARP_M / 16; ++i) {                                                                 \
-    READ_BLOCK(A, a_blocks[(step) % 2][i], memory + (stage), a_first, 16 * i, (step)*MATRIX_DEPTH)               \
-  }
+INLINE void read_blocks(Blocks* blocks, local uchar* memory, uint stage, Share a_share, Share b_share, uint2 firsts, int step) {
+  UNROLL for (int j = 0; j < WARP_N / 16; ++j)
+    blocks->b[j] = read_block(memory, stage + A_PANEL_BYTES, b_share, firsts.y, 16 * j, step * MATRIX_DEPTH, CONJUGATE_B);
+  UNROLL for (int i = 0; i < WARP_M / 16; ++i)
+    blocks->a[i] = read_block(memory, stage, a_share, firsts.x, 16 * i, step * MATRIX_DEPTH, CONJUGATE_A);
+}
+
+// Loads that are waited for go together, so that the wait comes once.
+#define COPY_PARTS (STORED_BYTES * A_LOAD == 2 || STORED_BYTES * B_LOAD == 2 ? 1 : STEPS - 1)
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(GEMM_ARGUMENTS HANDOFF_ARGUMENTS) {
   DECLARE_HANDOFF
@@ -81,38 +83,39 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
 
   const uint id = get_local_id(0), lane = id % 32, warp = id / 32;
   const WorkTile work = WORK_TILE(get_group_id(0), A_TILE, B_TILE);
-  const uint warp_row = warp % WARPS_M * WARP_M, warp_column = warp / WARPS_M * WARP_N;
+  const int warp_row = warp % WARPS_M * WARP_M, warp_column = warp / WARPS_M * WARP_N;
   const int a_width = m - work.row, b_width = n - work.column;
-  const uint a_first = FIRST_BLOCK(A, warp_row, false), b_first = FIRST_BLOCK(B, warp_column, true);
 
-  const View view = VIEW_OF(work);
-  int next_k = work.first_k;
-  OPEN_PANELS(A, a, work.row)
-  OPEN_PANELS(B, b, work.column)
+  const Loader a_loader = LOADER_OF_A(work, a_width), b_loader = LOADER_OF_B(work, b_width);
+  Share a_share = share_of(a_loader, A_TILE, A_LOAD, A_LANES, A_PITCH), b_share = share_of(b_loader, B_TILE, B_LOAD, B_LANES, B_PITCH);
+  Line lines[MOST_LOADS];
+  find_lines(lines, A_VIEWED ? a_share : b_share);
+  const uint2 firsts = {first_block(a_share, warp_row, false), first_block(b_share, warp_column, true)};
 
   const int full_panels = max(work.depth - 1, 0) / DEPTH;
   const int last_k = full_panels * DEPTH, last_depth = work.depth - last_k;
-  COPY_PANELS(0, true, last_k, last_depth, 0, 1)
+  copy_ragged_panel((local stored*)memory, ahead(a_share, last_k), lines, last_depth);
+  copy_ragged_panel((local stored*)(memory + A_PANEL_BYTES), ahead(b_share, last_k), lines, last_depth);
   ASYNC_COMMIT();
   UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
-    COPY_PANELS(stage * STAGE_BYTES, false, 0, stage <= full_panels, 0, 1)
+    copy_panel((local stored*)(memory + stage * STAGE_BYTES), a_share, lines, stage <= full_panels, 0, 1);
+    copy_panel((local stored*)(memory + stage * STAGE_BYTES + A_PANEL_BYTES), b_share, lines, stage <= full_panels, 0, 1);
     ASYNC_COMMIT();
-    a_next += DEPTH * a_step;
-    b_next += DEPTH * b_step;
-    next_k += DEPTH;
+    a_share = ahead(a_share, DEPTH);
+    b_share = ahead(b_share, DEPTH);
   }
 
-  real sums[WARP_N / 16][WARP_M / 8][4 + 4 * COMPLEX];
+  Sum sums[WARP_N / 16][WARP_M / 8][4 + 4 * COMPLEX];
   UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
     UNROLL for (int i = 0; i < WARP_M / 8; ++i) {
       UNROLL for (int e = 0; e < 4 + 4 * COMPLEX; ++e) sums[j][i][e] = 0;
     }
   }
-  Factors a_blocks[2][WARP_M / 16], b_blocks[2][WARP_N / 16];
+  Blocks blocks[2];
   uint ready = 0, vacant = (STAGES - 1) * STAGE_BYTES;
   ASYNC_WAIT(STAGES - 2);
   barrier(CLK_LOCAL_MEM_FENCE);
-  READ_BLOCKS(0, ready)
+  read_blocks(&blocks[0], memory, ready, a_share, b_share, firsts, 0);
 
 #pragma unroll 1
   for (int left = full_panels; left >= 0; --left) {
@@ -125,39 +128,39 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
         vacant = ready;
         ready = ready == (STAGES - 1) * STAGE_BYTES ? 0 : ready + STAGE_BYTES;
       }
-      READ_BLOCKS((step + 1) % STEPS, ready)
-      COPY_PANELS(vacant, false, 0, more, step, WAITS_FOR_COPIES ? 1 : STEPS - 1)
+      read_blocks(&blocks[(step + 1) % 2], memory, ready, a_share, b_share, firsts, (step + 1) % STEPS);
+      copy_panel((local stored*)(memory + vacant), a_share, lines, more, step, COPY_PARTS);
+      copy_panel((local stored*)(memory + vacant + A_PANEL_BYTES), b_share, lines, more, step, COPY_PARTS);
       UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
         UNROLL for (int turn = 0; turn < WARP_M / 8; ++turn) {
           const int i = j % 2 ? WARP_M / 8 - 1 - turn : turn;
-          MULTIPLY_BLOCKS(sums[j][i], b_blocks[step % 2][j], a_blocks[step % 2][i / 2], i % 2);
+          MULTIPLY_BLOCKS(sums[j][i], blocks[step % 2].b[j], blocks[step % 2].a[i / 2], i % 2);
         }
       }
     }
-    a_next += DEPTH * a_step;
-    b_next += DEPTH * b_step;
-    next_k += DEPTH;
+    a_share = ahead(a_share, DEPTH);
+    b_share = ahead(b_share, DEPTH);
   }
 
   // The panels are done with, so each warp takes a slab of that memory for its sums.
   barrier(CLK_LOCAL_MEM_FENCE);
   local number* slab = (local number*)memory + warp * 16 * SLAB_PITCH;
   DECLARE_EPILOGUE(work)
-  const int row = work.row + warp_row;
+  const int rows = a_width - warp_row;
   UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
     UNROLL for (int i = 0; i < WARP_M / 8; ++i) {
       UNROLL for (int h = 0; h < 2; ++h) {
         local number* pair = slab + (lane / 4 + 8 * h) * SLAB_PITCH + 8 * i + lane % 4 * 2;
-        *(local SumPair*)pair = (SumPair)(SUM_AT(sums[j][i], 2 * h), SUM_AT(sums[j][i], 2 * h + 1));
+        *(local SumPair*)pair = pair_at(sums[j][i], 2 * h);
       }
     }
     SYNC_WARP();
-    const int column = work.column + warp_column + 16 * j;
+    const int column = warp_column + 16 * j;
     if (work.slot >= 0) {
       const int pitch = slot_pitch(m, A_TILE);
-      store_partial_slab(slab, SLOT(A_TILE, B_TILE) + (warp_column + 16 * j) * pitch + warp_row, pitch, m - row, n - column, lane);
+      store_partial_slab(slab, SLOT(A_TILE, B_TILE) + column * pitch + warp_row, pitch, rows, b_width - column, lane);
     } else {
-      store_slab(slab, at(epilogue, warp_row, warp_column + 16 * j), m - row, n - column, C_IS_ALIGNED(work.batch, C_VECTOR), lane);
+      store_slab(slab, at(epilogue, warp_row, column), rows, b_width - column, C_IS_ALIGNED(work.batch, C_VECTOR), lane);
     }
     SYNC_WARP();
   }

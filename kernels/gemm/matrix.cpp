@@ -3,6 +3,7 @@
 #include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/gemm/family.hpp"
+#include "kernels/gemm/panel.hpp"
 #include "kernels/gemm/tiling.hpp"
 #include "kernels/sources.hpp"
 
@@ -11,6 +12,8 @@ namespace {
 
 struct Matrix {
   int64_t warps_m, warps_n, warp_m, warp_n, depth, stages, registers, fill;
+  /// Whether it is the kernel for f32 and c32, which unlike the other still has `tiled` as a rival.
+  bool widens = false;
 
   static constexpr bool kTakesViews = true, kUsesMatrixUnits = true;
   static constexpr std::array<Named<Matrix>, 8> names() {
@@ -24,8 +27,9 @@ struct Matrix {
              {"FILL", &Matrix::fill}}};
   }
 
-  static bool applies(const Device& device, const Product& p) {
-    return device.has(matrix_feature(p.precision)) && device.has(kAsyncCopy);
+  [[nodiscard]] bool applies(const Device& device, const Product& p) const {
+    return widens == (real_precision(p.precision) == Precision::f32) && device.has(matrix_feature(p.precision)) &&
+           device.has(kAsyncCopy);
   }
 
   static std::vector<Choices<Matrix>> choices(const Device& device, const Product& p) {
@@ -42,14 +46,17 @@ struct Matrix {
 
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Product& p) const {
     if (!applies(device, p) || !valid(device, p) || p.k == 0) return std::nullopt;
-    if (p.view || (p.a.aligned(chunk(p)) && p.b.aligned(chunk(p)))) return scheduled(device, p, true);
+    const auto are_aligned = [&](int64_t vector) { return p.a.aligned(vector) && p.b.aligned(vector); };
+    if (p.view || are_aligned(chunk(p))) return scheduled(device, p, chunk(p));
     // Unaligned operands are read where they lie, unless an aligned copy pays.
-    return quicker(p, scheduled(device, p, false), scheduled(device, p, true));
+    const int64_t vector = p.stored_bytes() == 2 && are_aligned(2) ? 2 : 1;
+    return quicker(p, scheduled(device, p, vector), scheduled(device, p, chunk(p)));
   }
 
   [[nodiscard]] bool promising(const Device& device, const Product& p) const {
-    if (!valid(device, p)) return false;
-    const int64_t sum_registers = warp_m * warp_n * p.sum_bytes() / 128;
+    // A few lines of floats are bound by memory, which `thin` reads more quickly.
+    if (!valid(device, p) || (widens && std::min(p.m, p.n) <= 8)) return false;
+    const int64_t sum_registers = warp_m * warp_n * p.sum_bytes() * (widens ? 2 : 1) / 128;
     const int64_t needed = sum_registers + (warp_m + warp_n) / (is_complex(p.precision) ? 1 : 2) + 16;
     const int64_t copies = (tile_m() + tile_n()) * depth / chunk(p) / group_size();
     return sum_registers <= 128 && group_size() <= 512 && needed * group_size() <= 65536 && copies <= 16 &&
@@ -57,7 +64,7 @@ struct Matrix {
            tile_suits(device, p, tile_m(), tile_n());
   }
 
-  static std::vector<Matrix> guesses(const Device& device, const Product& p) {
+  [[nodiscard]] std::vector<Matrix> guesses(const Device& device, const Product& p) const {
     return completed(device, p,
                      {{4, 2, 64, 64},
                       {2, 2, 64, 64},
@@ -71,13 +78,15 @@ struct Matrix {
                       {1, 1, 16, 16}});
   }
 
-  static std::vector<Matrix> suggestions(const Device& device, const Product& p) {
+  [[nodiscard]] std::vector<Matrix> suggestions(const Device& device, const Product& p) const {
     return completed(device, p,
                      {{2, 4, 32, 32},
                       {2, 2, 32, 64},
                       {4, 1, 32, 32},
                       {1, 4, 32, 32},
                       {2, 2, 32, 16},
+                      {4, 1, 16, 32},
+                      {4, 2, 16, 16},
                       {4, 1, 16, 16},
                       {1, 4, 16, 16},
                       {2, 1, 16, 16}});
@@ -107,14 +116,16 @@ struct Matrix {
   }
 
   /// From shapes that have only their warps.
-  static std::vector<Matrix> completed(const Device& device, const Product& p, std::vector<Matrix> shapes) {
+  [[nodiscard]] std::vector<Matrix> completed(const Device& device, const Product& p,
+                                              std::vector<Matrix> shapes) const {
     if (!applies(device, p)) return {};
     for (Matrix& guess : shapes) {
-      guess.depth = needs_fp64(p.precision) ? 16 : 64;
+      guess.widens = widens;
+      guess.depth = p.stored_bytes() == 2 ? 64 : std::max<int64_t>(least_depth(p), 16);
       guess.stages = 3;
-      guess.fill = guess.tile_m() * guess.tile_n() >= int64_t{128} * 128 ? 1
-                   : guess.warp_m * guess.warp_n >= 1024                 ? 2
-                                                                         : 4;
+      guess.fill = p.stored_bytes() > 2 || guess.tile_m() * guess.tile_n() >= int64_t{128} * 128 ? 1
+                   : guess.warp_m * guess.warp_n >= 1024                                         ? 2
+                                                                                                 : 4;
       // Most GPUs grant 48 KB, where a large tile with shallow panels still beats a small one.
       if (guess.local_bytes(p) > usable_local_bytes(device)) guess.depth = least_depth(p);
       if (guess.local_bytes(p) > usable_local_bytes(device)) guess.stages = 2;
@@ -122,28 +133,39 @@ struct Matrix {
     return promising_among(shapes, device, p);
   }
 
-  [[nodiscard]] std::optional<Schedule> scheduled(const Device& device, const Product& p, bool aligned) const {
+  [[nodiscard]] PanelShare share(const Factor& factor, int64_t tile, int64_t vector) const {
+    const int64_t length = factor.along_k ? depth : tile;
+    return {tile, vector, std::min(length / vector, group_size()), length};
+  }
+
+  [[nodiscard]] TileWork work(const Product& p, int64_t vector) const {
+    TileWork tile{tile_m(), tile_n(), depth, &Machine::mma_16_bits, &Machine::async_chunks, warp_m, warp_n};
+    tile.counters = 1;
+    if (p.stored_bytes() == 2) {
+      if (vector < chunk(p)) tile.loads = vector == 1 ? &Machine::gathered_shorts : &Machine::async_elements;
+      return tile;
+    }
+    tile.arithmetic = &Machine::mma_64_bits;
+    tile.loads = &Machine::beside_64_bits;
+    tile.scalar_copies = vector < chunk(p) ? 1 : 0;
+    // One warp nearly keeps its quarter of a compute unit busy.
+    tile.least_fill = ceil_div(4, warps_m * warps_n);
+    return tile;
+  }
+
+  /// With loads of so many elements.
+  [[nodiscard]] std::optional<Schedule> scheduled(const Device& device, const Product& p, int64_t vector) const {
     using namespace sources;
-    const bool is_short = p.stored_bytes() == 2;
-    const auto unaligned_loads = is_short && !(p.a.starts_aligned(2) && p.b.starts_aligned(2))
-                                     ? &Machine::gathered_shorts
-                                     : &Machine::async_elements;
     return schedule_tiles(device, p,
                           {.name = "gemm_matrix",
                            .support = {common_async_copy, common_matrix},
-                           .sources = {gemm_last_slice, gemm_matrix_panel, gemm_matrix},
-                           .macros = macros_of(*this, {{"LOCAL_BYTES", local_bytes(p)}, {"ALIGNED", aligned}}),
+                           .sources = {gemm_last_slice, gemm_loader, gemm_panel, gemm_matrix_panel, gemm_matrix},
+                           .macros = with_panels(macros_of(*this, {{"LOCAL_BYTES", local_bytes(p)}}), p, group_size(),
+                                                 depth, {share(p.a, tile_m(), vector), share(p.b, tile_n(), vector)}),
                            .group_size = group_size(),
-                           .work = {.m = tile_m(),
-                                    .n = tile_n(),
-                                    .depth = depth,
-                                    .arithmetic = is_short ? &Machine::mma_16_bits : &Machine::mma_64_bits,
-                                    .loads = aligned ? &Machine::async_chunks : unaligned_loads,
-                                    .item_m = warp_m,
-                                    .item_n = warp_n,
-                                    .counters = 1},
+                           .work = work(p, vector),
                            .fill = fill,
-                           .copies = aligned ? copies_for_vectors(p, chunk(p), chunk(p)) : Copies{},
+                           .copies = copies_for_vectors(p, vector, vector),
                            .registers = registers});
   }
 };
@@ -152,6 +174,11 @@ struct Matrix {
 
 const Kernel& matrix_kernel() {
   static const KernelOf<Matrix> kernel("matrix");
+  return kernel;
+}
+
+const Kernel& widened_kernel() {
+  static const KernelOf<Matrix> kernel("widened", {.widens = true});
   return kernel;
 }
 

@@ -199,13 +199,14 @@ class Gemm final : public Routine {
       Shortcut shortcut = kNoShortcut;
     };
     std::vector<Problem> problems;
-    // Each shape comes aligned and unaligned, as those may be different programs. The deep ones make k split.
+    // Each shape comes aligned and unaligned, and one in pairs, as those may be different programs. The deep ones make
+    // k split.
     for (const Shape shape :
-         {Shape{264, 136, 168, 1, 8}, Shape{130, 293, 237, 1, 3}, Shape{24, 8, 4104, 2, 8}, Shape{19, 5, 4099, 2, 1},
-          Shape{8, 72, 40, 1, 8}, Shape{7, 7, 7, 3, 5}, Shape{1, 70, 33, 1, 0}, Shape{40, 24, 0, 1, 8},
-          Shape{33, 17, 0, 1, 1}, Shape{37, 11, 263, 2, 1, kEveryStage}, Shape{264, 264, 8, 1, 8, kLowerC},
-          Shape{263, 263, 9, 1, 1, kUpperC}, Shape{263, 9, 263, 1, 1, kLowerA}, Shape{264, 8, 264, 1, 8, kUpperA},
-          Shape{8, 264, 264, 1, 8, kLowerB}, Shape{9, 263, 263, 1, 1, kUpperB}}) {
+         {Shape{264, 136, 168, 1, 8}, Shape{130, 293, 237, 1, 3}, Shape{70, 38, 106, 1, 2}, Shape{24, 8, 4104, 2, 8},
+          Shape{19, 5, 4099, 2, 1}, Shape{8, 72, 40, 1, 8}, Shape{7, 7, 7, 3, 5}, Shape{1, 70, 33, 1, 0},
+          Shape{40, 24, 0, 1, 8}, Shape{33, 17, 0, 1, 1}, Shape{37, 11, 263, 2, 1, kEveryStage},
+          Shape{264, 264, 8, 1, 8, kLowerC}, Shape{263, 263, 9, 1, 1, kUpperC}, Shape{263, 9, 263, 1, 1, kLowerA},
+          Shape{264, 8, 264, 1, 8, kUpperA}, Shape{8, 264, 264, 1, 8, kLowerB}, Shape{9, 263, 263, 1, 1, kUpperB}}) {
       const quantized::Format* format = product_of(like).format();
       // Only plain products have shortcuts.
       if ((format != nullptr || like[kInnerBatch] > 0) && shape.shortcut > kNoShortcut) continue;

@@ -14,35 +14,42 @@
 #define STAGE_ELEMENTS ((A_TILE + B_TILE) * PITCH)
 
 // A work-item moves bundles of 16-byte chunks. Across k, 16-bit chunks come in pairs, which make whole words along k.
-#define BUNDLE(X) (X##_ALONG_K || STORED_BYTES > 2 ? 1 : 2)
-#define BUNDLES(X) (X##_TILE * DEPTH / CHUNK / BUNDLE(X))
-#define MY_BUNDLES(X) ((BUNDLES(X) + GROUP_SIZE - 1) / GROUP_SIZE)
-// Runs `action` on bundle i, which starts `across` into the tile and at depth p.
-#define FOR_EACH_BUNDLE(X, action)                                                                            \
-  UNROLL for (int i = 0; i < MY_BUNDLES(X); ++i) {                                                            \
-    const uint index = i * GROUP_SIZE + id, depths = DEPTH / BUNDLE(X);                                       \
-    const int across = X##_ALONG_K ? index / (DEPTH / CHUNK) : (index / (2 * depths) * 2 + index % 2) * CHUNK;    \
-    const int p = X##_ALONG_K ? index % (DEPTH / CHUNK) * CHUNK : index / 2 % depths * BUNDLE(X);                 \
-    if (BUNDLES(X) % GROUP_SIZE == 0 || index < BUNDLES(X)) {                                                 \
-      action;                                                                                                 \
-    }                                                                                                         \
-  }
+#define MOST_BUNDLES (((A_TILE > B_TILE ? A_TILE : B_TILE) * DEPTH / CHUNK + GROUP_SIZE - 1) / GROUP_SIZE)
+INLINE int chunks_in_bundle(Loader panel) { return panel.along_k || STORED_BYTES > 2 ? 1 : 2; }
+
+INLINE bool has_bundle(Loader panel, int tile, int i) {
+  const uint bundles = tile * DEPTH / CHUNK / chunks_in_bundle(panel);
+  return (i + 1) * GROUP_SIZE <= bundles || (i * GROUP_SIZE < bundles && i * GROUP_SIZE + (uint)get_local_id(0) < bundles);
+}
+
+INLINE Loader bundle_at(Loader panel, int i) {
+  const uint index = i * GROUP_SIZE + get_local_id(0), depths = DEPTH / chunks_in_bundle(panel);
+  if (panel.along_k) return moved(panel, index / (DEPTH / CHUNK), index % (DEPTH / CHUNK) * CHUNK);
+  return moved(panel, index / 2 % depths * chunks_in_bundle(panel), (index / (2 * depths) * 2 + index % 2) * CHUNK);
+}
 
 // A viewed factor lies along k.
-#define FIND_LINES(X, x)           \
-  Line x##_lines[MY_BUNDLES(X)]; \
-  FOR_EACH_BUNDLE(X, if (X##_VIEWED) x##_lines[i] = TILE_LINE(across))
-// `left` is what remains of the work tile's k.
-#define FETCH_PANEL(X, x, width, left)                                                                                    \
-  FOR_EACH_BUNDLE(X, UNROLL for (int r = 0; r < BUNDLE(X); ++r) x##_chunks[i][r] =                                       \
-      X##_VIEWED ? as_uint4(load_vector(view, x##_lines[i], step_at(view, work.first_k + work.depth - (left) + p, p < (left)))) \
-      : across < (width) && p + r < (left)                                                                                \
-          ? *(const global bytes16*)(x + (X##_ALONG_K ? (long)across * ld##x + p : (long)(p + r) * ld##x + across))       \
-          : (bytes16)(0))
+INLINE void fetch_panel(bytes16 chunks[MOST_BUNDLES][2], Loader panel, int tile, const Line lines[MOST_BUNDLES], int depth) {
+  UNROLL for (int i = 0; i < MOST_BUNDLES; ++i) {
+    UNROLL for (int r = 0; r < 2; ++r) {
+      if (r >= chunks_in_bundle(panel) || !has_bundle(panel, tile, i)) continue;
+      const Fetched chunk = fetch(moved(bundle_at(panel, i), r, 0), lines[i], CHUNK, depth);
+      chunks[i][r] = (bytes16)(chunk.word[0], chunk.word[1], chunk.word[2], chunk.word[3]);
+    }
+  }
+}
 
-#define PUT_PANEL(X, panel, chunks)                                                                  \
-  FOR_EACH_BUNDLE(X, if (X##_ALONG_K) *(local bytes16*)((panel) + across * PITCH + p) = chunks[i][0]; \
-                  else put_transposed((panel) + across * PITCH + p, PITCH, chunks[i][0], chunks[i][BUNDLE(X) - 1]))
+INLINE void put_panel(local stored* target, Loader panel, int tile, bytes16 chunks[MOST_BUNDLES][2]) {
+  UNROLL for (int i = 0; i < MOST_BUNDLES; ++i) {
+    if (!has_bundle(panel, tile, i)) continue;
+    local stored* first = target + into_tile(bundle_at(panel, i)) * PITCH + into_depth(bundle_at(panel, i));
+    if (panel.along_k) {
+      *(local bytes16*)first = chunks[i][0];
+    } else {
+      put_transposed(first, PITCH, chunks[i][0], chunks[i][chunks_in_bundle(panel) - 1]);
+    }
+  }
+}
 
 #define BLOCKS_M (WAVE_M / UNIT_RIGHT)
 #define BLOCKS_N (WAVE_N / UNIT_LEFT)
@@ -53,19 +60,17 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
   const WorkTile work = WORK_TILE(get_group_id(0), A_TILE, B_TILE);
   const int wave_row = wave % WAVES_M * WAVE_M, wave_column = wave / WAVES_M * WAVE_N;
   const int rows = m - work.row, columns = n - work.column;
-  const View view = VIEW_OF(work);
-  a += ORIGIN(A, a, work.row);
-  b += ORIGIN(B, b, work.column);
-  FIND_LINES(A, a)
-  FIND_LINES(B, b)
+  Loader a_loader = LOADER_OF_A(work, rows), b_loader = LOADER_OF_B(work, columns);
+  Line lines[MOST_BUNDLES];
+  UNROLL for (int i = 0; i < MOST_BUNDLES; ++i) lines[i] = viewed_line(bundle_at(A_VIEWED ? a_loader : b_loader, i));
 
   SumParts sums[BLOCKS_N][BLOCKS_M];
   UNROLL for (int j = 0; j < BLOCKS_N; ++j) {
     UNROLL for (int i = 0; i < BLOCKS_M; ++i) sums[j][i].whole = 0;
   }
-  bytes16 a_chunks[MY_BUNDLES(A)][BUNDLE(A)], b_chunks[MY_BUNDLES(B)][BUNDLE(B)];
-  FETCH_PANEL(A, a, rows, work.depth)
-  FETCH_PANEL(B, b, columns, work.depth)
+  bytes16 a_chunks[MOST_BUNDLES][2], b_chunks[MOST_BUNDLES][2];
+  fetch_panel(a_chunks, a_loader, A_TILE, lines, work.depth);
+  fetch_panel(b_chunks, b_loader, B_TILE, lines, work.depth);
   int stage = 0;
 #pragma unroll 1
   for (int left = work.depth - DEPTH; left > -DEPTH; left -= DEPTH) {
@@ -73,13 +78,13 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
     local stored* b_panel = a_panel + A_TILE * PITCH;
     stage = STAGES - 1 - stage;
     if (STAGES == 1) barrier(CLK_LOCAL_MEM_FENCE);
-    PUT_PANEL(A, a_panel, a_chunks)
-    PUT_PANEL(B, b_panel, b_chunks)
+    put_panel(a_panel, a_loader, A_TILE, a_chunks);
+    put_panel(b_panel, b_loader, B_TILE, b_chunks);
     barrier(CLK_LOCAL_MEM_FENCE);
-    a += DEPTH * (A_ALONG_K ? 1L : lda);
-    b += DEPTH * (B_ALONG_K ? 1L : ldb);
-    FETCH_PANEL(A, a, rows, left)
-    FETCH_PANEL(B, b, columns, left)
+    a_loader = advanced(a_loader, DEPTH);
+    b_loader = advanced(b_loader, DEPTH);
+    fetch_panel(a_chunks, a_loader, A_TILE, lines, left);
+    fetch_panel(b_chunks, b_loader, B_TILE, lines, left);
 
     UNROLL for (int p = 0; p < DEPTH; p += UNIT_K) {
       RightVector rights[BLOCKS_M][RIGHT_VECTORS];

@@ -43,7 +43,8 @@ struct Staged {
     return schedule_tiles(
         device, p,
         {.name = "gemm_staged",
-         .sources = {instruction(p)->layout, sources::instructions_fragments, sources::gemm_staged},
+         .sources = {instruction(p)->layout, sources::instructions_fragments, sources::gemm_loader,
+                     sources::gemm_staged},
          .macros = instruction(p)->with_shape(macros_of(*this, {{"LOCAL_ELEMENTS", local_elements(p)}})),
          .group_size = group_size(p),
          .work = {.m = tile_m(),

@@ -75,8 +75,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GE
   const uint my_k = WIDE_ALONG_K ? id % LANES : id / LANES;
   const int my_row = (WIDE_ALONG_K ? id / LANES : id % LANES) * ITEM_ROWS;
   const int rows = WIDE(m - work.row, n - work.column), columns = SLIM(m - work.row, n - work.column);
-  a += ORIGIN(A, a, work.row);
-  b += ORIGIN(B, b, work.column);
+  a += A_ORIGIN(work);
+  b += B_ORIGIN(work);
 
   const long wide_ld = WIDE(lda, ldb), slim_ld = SLIM(lda, ldb);
   const global WideElement* wide = WIDE(a, b) + my_row * (WIDE_ALONG_K ? wide_ld : 1);

@@ -10,14 +10,8 @@
 //
 // The last panel is the only one that can be ragged. It is taken first, so the loop never checks k.
 
-#define GROUP_SIZE (GROUP_M * GROUP_N)
-#define A_TILE (GROUP_M * ITEM_M)
-#define B_TILE (GROUP_N * ITEM_N)
-#define A_PANEL ((KEEPS(A) ? A_TILE : DEPTH) * A_PITCH)
-#define B_PANEL ((KEEPS(B) ? B_TILE : DEPTH) * B_PITCH)
-
-DEFINE_PANEL(A)
-DEFINE_PANEL(B)
+#define A_PANEL ((KEEPS(A_ALONG_K) ? A_TILE : DEPTH) * A_PITCH)
+#define B_PANEL ((KEEPS(B_ALONG_K) ? B_TILE : DEPTH) * B_PITCH)
 
 typedef union {
   JOIN(bytes, VECTOR_M_BYTES) whole;
@@ -43,17 +37,17 @@ typedef union {
 
 // The panels point at this work-item's first row and first column.
 INLINE void multiply_panels(number sums[ITEM_N][ITEM_M], const local number* a_panel, const local number* b_panel) {
-#if KEEPS(A)
+#if KEEPS(A_ALONG_K)
   VectorK a_lines[ITEM_M];
 #endif
-#if KEEPS(B)
+#if KEEPS(B_ALONG_K)
   VectorK b_lines[ITEM_N];
 #endif
   UNROLL for (int p = 0; p < DEPTH; ++p) {
     VectorM rows[ITEM_M / VECTOR_M];
     VectorN columns[ITEM_N / VECTOR_N];
     UNROLL for (int i = 0; i < ITEM_M / VECTOR_M; ++i) {
-#if KEEPS(A)
+#if KEEPS(A_ALONG_K)
       if (p % VECTOR_K == 0) a_lines[i].whole = *(const local bytes16*)(a_panel + i * GROUP_M * A_PITCH + p);
       rows[i].part[0] = a_lines[i].part[p % VECTOR_K];
 #else
@@ -61,7 +55,7 @@ INLINE void multiply_panels(number sums[ITEM_N][ITEM_M], const local number* a_p
 #endif
     }
     UNROLL for (int j = 0; j < ITEM_N / VECTOR_N; ++j) {
-#if KEEPS(B)
+#if KEEPS(B_ALONG_K)
       if (p % VECTOR_K == 0) b_lines[j].whole = *(const local bytes16*)(b_panel + j * GROUP_N * B_PITCH + p);
       columns[j].part[0] = b_lines[j].part[p % VECTOR_K];
 #else
@@ -109,8 +103,8 @@ INLINE void store_vectors(number sums[ITEM_N][ITEM_M], Epilogue epilogue, int ro
 #define EXCHANGES (VECTOR_M > 1 && GROUP_N <= STAGES * DEPTH)
 INLINE void store_exchanged(number sums[ITEM_N][ITEM_M], local number* exchange, int my_row, int my_column,
                             Epilogue epilogue, int rows, int columns) {
+  barrier(CLK_LOCAL_MEM_FENCE);
   UNROLL for (int j = 0; j < ITEM_N; ++j) {
-    barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int i = 0; i < ITEM_M; i += VECTOR_M) {
       VectorM vector;
       FOR_EACH_PART vector.part[e] = sums[j][i + e];
@@ -123,6 +117,8 @@ INLINE void store_exchanged(number sums[ITEM_N][ITEM_M], local number* exchange,
       const int column = (j / VECTOR_N * GROUP_N + line) * VECTOR_N + j % VECTOR_N;
       if (row < rows && column < columns) store_element(at(epilogue, row, column), exchange[line * A_PITCH + row]);
     }
+    // Without the last of these, PoCL lets the first work-item's branches decide for all.
+    barrier(CLK_LOCAL_MEM_FENCE);
   }
 }
 
@@ -141,10 +137,10 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   const int my_column = id / LANES_M % GROUP_N * VECTOR_N;
   const int a_width = m - work.row, b_width = n - work.column;
 
-  const View view = VIEW_OF(work);
-  int next_k = work.first_k;
-  OPEN_PANELS(A, a, work.row)
-  OPEN_PANELS(B, b, work.column)
+  const Loader a_loader = LOADER_OF_A(work, a_width), b_loader = LOADER_OF_B(work, b_width);
+  Share a_share = share_of(a_loader, A_TILE, A_LOAD, A_LANES, A_PITCH), b_share = share_of(b_loader, B_TILE, B_LOAD, B_LANES, B_PITCH);
+  Line lines[MOST_LOADS];
+  find_lines(lines, A_VIEWED ? a_share : b_share);
 
   const int full_panels = max(work.depth - 1, 0) / DEPTH;
   const int last_k = full_panels * DEPTH, last_depth = work.depth - last_k;
@@ -155,19 +151,13 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   }
 
 #if ASYNC
-#define COPY_NEXT_PANELS(stage)                  \
-  COPY_PANEL(A, a, a_panels + (stage)*A_PANEL) \
-  COPY_PANEL(B, b, b_panels + (stage)*B_PANEL) \
-  a_next += DEPTH * a_step;                    \
-  b_next += DEPTH * b_step;                    \
-  next_k += DEPTH;
-
-  COPY_RAGGED_PANEL(A, a, a_panels, last_k, last_depth)
-  COPY_RAGGED_PANEL(B, b, b_panels, last_k, last_depth)
+  copy_ragged_panel(a_panels, ahead(a_share, last_k), lines, last_depth);
+  copy_ragged_panel(b_panels, ahead(b_share, last_k), lines, last_depth);
   ASYNC_COMMIT();
   UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
     if (stage <= full_panels) {
-      COPY_NEXT_PANELS(stage)
+      a_share = copy_next_panel(a_panels + stage * A_PANEL, a_share, lines);
+      b_share = copy_next_panel(b_panels + stage * B_PANEL, b_share, lines);
     }
     ASYNC_COMMIT();
   }
@@ -177,33 +167,32 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
     ASYNC_WAIT(STAGES - 2);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (left >= STAGES - 1) {
-      COPY_NEXT_PANELS(vacant)
+      a_share = copy_next_panel(a_panels + vacant * A_PANEL, a_share, lines);
+      b_share = copy_next_panel(b_panels + vacant * B_PANEL, b_share, lines);
     }
     ASYNC_COMMIT();
-    multiply_panels(sums, a_panels + ready * A_PANEL + my_row * (KEEPS(A) ? A_PITCH : 1),
-                    b_panels + ready * B_PANEL + my_column * (KEEPS(B) ? B_PITCH : 1));
+    multiply_panels(sums, a_panels + ready * A_PANEL + my_row * (KEEPS(A_ALONG_K) ? A_PITCH : 1),
+                    b_panels + ready * B_PANEL + my_column * (KEEPS(B_ALONG_K) ? B_PITCH : 1));
     vacant = ready;
     ready = ready == STAGES - 1 ? 0 : ready + 1;
   }
 #else
-  A_Vector a_vectors[A_ACROSS * A_ALONG];
-  B_Vector b_vectors[B_ACROSS * B_ALONG];
-  FETCH_PANEL(A, a, last_k, last_depth)
-  FETCH_PANEL(B, b, last_k, last_depth)
+  Fetched a_vectors[MOST_LOADS], b_vectors[MOST_LOADS];
+  fetch_panel(a_vectors, ahead(a_share, last_k), lines, last_depth);
+  fetch_panel(b_vectors, ahead(b_share, last_k), lines, last_depth);
 #pragma unroll 1
   for (int left = full_panels; left >= 0; --left) {
     const int stage = left % STAGES;
     if (STAGES == 1) barrier(CLK_LOCAL_MEM_FENCE);
-    PUT_PANEL(A, a_panels + stage * A_PANEL, a_vectors)
-    PUT_PANEL(B, b_panels + stage * B_PANEL, b_vectors)
+    put_panel(a_panels + stage * A_PANEL, a_share, a_vectors);
+    put_panel(b_panels + stage * B_PANEL, b_share, b_vectors);
     barrier(CLK_LOCAL_MEM_FENCE);
     // After the last panel nothing lies in the depth, so nothing is read.
     const int next_depth = left > 0 ? DEPTH : 0;
-    FETCH_PANEL(A, a, 0, next_depth)
-    FETCH_PANEL(B, b, 0, next_depth)
-    a_next += DEPTH * a_step;
-    b_next += DEPTH * b_step;
-    next_k += DEPTH;
+    fetch_panel(a_vectors, a_share, lines, next_depth);
+    fetch_panel(b_vectors, b_share, lines, next_depth);
+    a_share = ahead(a_share, DEPTH);
+    b_share = ahead(b_share, DEPTH);
     multiply_panels(sums, a_panels + stage * A_PANEL + my_row, b_panels + stage * B_PANEL + my_column);
   }
 #endif

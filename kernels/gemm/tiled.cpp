@@ -5,6 +5,7 @@
 #include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/gemm/family.hpp"
+#include "kernels/gemm/panel.hpp"
 #include "kernels/gemm/tiling.hpp"
 #include "kernels/sources.hpp"
 
@@ -187,21 +188,22 @@ struct Tiled {
     return factor.viewed ? 1 : std::gcd(vector, tile);
   }
 
+  [[nodiscard]] PanelShare share(const Product& p, const Factor& factor, int64_t tile, int64_t width) const {
+    const int64_t taken_along_k = async == 2 ? 32 : width > 1 ? 16 : 8;
+    // Few lanes along a viewed tile give each work-item more lines for each step that it works out.
+    const int64_t lanes = factor.along_k  ? std::min(depth, taken_along_k) / width
+                          : factor.viewed ? std::gcd(tile, 32)
+                                          : tile / width;
+    return {tile, width, std::gcd(lanes, group_size()), pitch(p, factor, tile)};
+  }
+
   [[nodiscard]] std::optional<Schedule> scheduled(const Device& device, const Product& p, bool aligned) const {
     const int64_t a_width = aligned ? load_width(p.a, tile_m()) : 1;
     const int64_t b_width = aligned ? load_width(p.b, tile_n()) : 1;
     const Copies copies = copies_for_vectors(p, a_width, b_width, async == 0);
-    const int64_t a_bytes = a_width * (copies[0] ? p.stored_bytes() : p.a.bytes());
-    const int64_t b_bytes = b_width * (copies[1] ? p.stored_bytes() : p.b.bytes());
     const int64_t vector_m = keeps(p.a) ? 1 : std::gcd(vector, item_m);
     const int64_t vector_n = keeps(p.b) ? 1 : std::gcd(vector, item_n);
-    Settings macros = macros_of(*this, {{"A_PITCH", pitch(p, p.a, tile_m())},
-                                        {"B_PITCH", pitch(p, p.b, tile_n())},
-                                        {"A_LOAD", a_width},
-                                        {"B_LOAD", b_width},
-                                        {"A_LOAD_BYTES", a_bytes},
-                                        {"B_LOAD_BYTES", b_bytes},
-                                        {"C_STORE_BYTES", vector_m * static_cast<int64_t>(element_bytes(p.c.type))},
+    Settings macros = macros_of(*this, {{"C_STORE_BYTES", vector_m * static_cast<int64_t>(element_bytes(p.c.type))},
                                         {"VECTOR_M", vector_m},
                                         {"VECTOR_N", vector_n},
                                         {"VECTOR_M_BYTES", vector_m * p.sum_bytes()},
@@ -212,8 +214,9 @@ struct Tiled {
     return schedule_tiles(device, p,
                           {.name = "gemm_tiled",
                            .support = async > 0 ? std::vector{common_async_copy} : std::vector<Source>(),
-                           .sources = {gemm_last_slice, gemm_tiled_panel, gemm_tiled},
-                           .macros = std::move(macros),
+                           .sources = {gemm_last_slice, gemm_loader, gemm_panel, gemm_tiled_panel, gemm_tiled},
+                           .macros = with_panels(std::move(macros), p, group_size(), depth,
+                                                 {share(p, p.a, tile_m(), a_width), share(p, p.b, tile_n(), b_width)}),
                            .group_size = group_size(),
                            .work = {.m = tile_m(),
                                     .n = tile_n(),
@@ -228,7 +231,7 @@ struct Tiled {
                                     .counters = 1},
                            .fill = fill,
                            .copies = copies,
-                           .view_bytes = p.a.viewed ? a_bytes : b_bytes,
+                           .view_bytes = p.a.viewed ? a_width * p.a.bytes() : b_width * p.b.bytes(),
                            .registers = registers});
   }
 

@@ -66,8 +66,8 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_unpacked(GEMM_AR
   const int rows = min(TILE, BROAD(m - work.row, n - work.column));
   const int columns = min(COLUMNS, SLIM(m - work.row, n - work.column));
   const long broad_ld = BROAD(lda, ldb), slim_ld = SLIM(lda, ldb);
-  a += ORIGIN(A, a, work.row);
-  b += ORIGIN(B, b, work.column);
+  a += A_ORIGIN(work);
+  b += B_ORIGIN(work);
 
   for (int j = 0; j < COLUMNS; ++j) {
     for (int i = 0; i < (rows + LINES - 1) / LINES * LINES; ++i) sums[j][i] = 0;

@@ -1,7 +1,10 @@
 // GEMM on Hopper's warp-group instructions, for f16 and bf16. A work-group stays on its compute unit and takes one work
-// tile after another. Its last warp is the producer of warpgroup_ring.cl. The other warps form CONSUMERS warp-groups,
-// which each own TILE_M x 64 sums. B is the left factor, as in matrix.cl. The host trims the tile to tile_m x tile_n, so
-// that the tiles fill whole waves.
+// tile after another. Its last PRODUCERS work-items are the producer of warpgroup_ring.cl. The others form CONSUMERS
+// warp-groups, which each own TILE_M x 64 sums. B is the left factor, as in matrix.cl. The host trims the tile to
+// tile_m x tile_n, so that the tiles fill whole waves.
+//
+// Only the right factor's side can be trimmed for free. So with SWAP, A is the left factor, and a warp-group owns
+// 64 x TILE_M sums: that suits a short n which is no multiple of 64.
 //
 // With SPLIT or TF32, the factors are floats that parts.cl has prepared.
 
@@ -47,6 +50,9 @@ kernel __attribute__((reqd_work_group_size(128 * CONSUMERS + PRODUCERS, 1, 1))) 
 
   Turn turn = {0, 0};
   if (warp >= 4 * CONSUMERS) {
+#if CONSUMER_REGISTERS
+    GIVE_REGISTERS(PRODUCER_REGISTERS);
+#endif
     const uint producer = id - 128 * CONSUMERS;
     if (!HAS_VIEW && producer > 0) return;
     if (producer == 0 && !A_VIEWED) ACQUIRE_MAP(maps);
@@ -65,6 +71,9 @@ kernel __attribute__((reqd_work_group_size(128 * CONSUMERS + PRODUCERS, 1, 1))) 
     return;
   }
 
+#if CONSUMER_REGISTERS
+  TAKE_REGISTERS(CONSUMER_REGISTERS);
+#endif
   const uint slabs = RING_BYTES + warp * SLABS * SLAB_BYTES;
   uint slab_turn = 0;
   if (tma_stores && lane == 0) ACQUIRE_MAP(maps + 2 * MAP_BYTES);
@@ -74,23 +83,26 @@ kernel __attribute__((reqd_work_group_size(128 * CONSUMERS + PRODUCERS, 1, 1))) 
     if (count % 32 == 0) coming = WORK_TILE(min(index + id % 32 * (uint)get_num_groups(0), work_tiles - 1U), tile_m, tile_n);
 #define COMING(part) from_lane(coming.part, count % 32)
     const WorkTile work = {COMING(row), COMING(column), COMING(first_k), COMING(depth), COMING(batch), index - whole_tiles};
-    const int in_tile = 16 * warp, column = work.column + in_tile;
-    const int rows = uniform_in_warp(min(m - work.row, tile_m)), columns = min(n - work.column, tile_n) - in_tile;
+    const int rows = min(m - work.row, tile_m), columns = min(n - work.column, tile_n), in_tile = 16 * warp;
+    const int width = uniform_in_warp(SWAP ? columns : rows), lines = (SWAP ? rows : columns) - in_tile;
     uint biases[BIAS_WORDS];
-#if BIASED && !FLOAT_C
-    load_biases(biases, bias + offset_bias + work.batch * stride_bias, work.row, column, m, n, id % 32);
+#if BIAS_PER_ROW && !FLOAT_C
+    load_biases(biases, bias + offset_bias + work.batch * stride_bias + work.row, m - work.row, in_tile, id % 32);
+#elif BIAS_PER_COLUMN && !FLOAT_C
+    load_biases(biases, bias + offset_bias + work.batch * stride_bias + work.column, n - work.column, in_tile, id % 32);
 #endif
     float sums[SUM_COUNT];
     UNROLL for (int i = 0; i < SUM_COUNT; ++i) sums[i] = 0;
-    turn = consume(sums, ring, turn, rows, work.depth, warp, id % 32);
+    turn = consume(sums, ring, turn, width, work.depth, warp, id % 32);
 
     // What the stores work out from the lane would otherwise be kept in registers throughout.
     const uint lane = opaque(id % 32);
     DECLARE_EPILOGUE(work)
-    if (columns <= 0) continue;
+    // Swapped, the warps of a warp-group store their boxes together.
+    if (lines + (SWAP ? in_tile % 64 : 0) <= 0) continue;
     if (work.slot >= 0) {
       const int pitch = slot_pitch(m, tile_m);
-      store_slice(sums, SLOT(tile_m, tile_n) + in_tile * pitch, pitch, rows, columns, lane);
+      store_slice(sums, SLOT(tile_m, tile_n) + in_tile * (SWAP ? 1 : pitch), pitch, width, lines, lane);
 #if HANDOFF
       global int* counter = counters + work.slot % split_tiles * 4 * CONSUMERS + warp;
       if (slices_here > 0 && take_warp_number(counter, lane) == slices_here - 1) {
@@ -98,16 +110,16 @@ kernel __attribute__((reqd_work_group_size(128 * CONSUMERS + PRODUCERS, 1, 1))) 
         ADD_SLOTS(tile_m, tile_n, in_tile, 16, lane, 32)
       }
 #endif
-#if FLOAT_C
-    } else if (beta == 0 && C_IS_ALIGNED(work.batch, 2)) {
-      store_pairs(sums, at(epilogue, 0, in_tile), rows, columns, lane);
-#else
+#if !FLOAT_C
     } else if (beta == 0) {
       const Boxes boxes = {ring.memory + slabs, tma_stores ? maps + 2 * MAP_BYTES : 0, C_IS_ALIGNED(work.batch, 8), m - work.row == rows};
-      slab_turn = store_boxes(sums, biases, at(epilogue, 0, in_tile), work, column, boxes, slab_turn, rows, columns, lane);
+      slab_turn = store_boxes(sums, biases, epilogue, work, boxes, slab_turn, rows, columns, warp, lane);
+#elif !SWAP
+    } else if (beta == 0 && C_IS_ALIGNED(work.batch, 2)) {
+      store_pairs(sums, at(epilogue, 0, in_tile), width, lines, lane);
 #endif
     } else {
-      store_through_slab(sums, (local float*)(ring.memory + slabs), at(epilogue, 0, in_tile), rows, columns, lane);
+      store_through_slab(sums, (local float*)(ring.memory + slabs), at_sum(epilogue, 0, in_tile), width, lines, lane);
     }
   }
   if (lane == 0) AWAIT_STORES(0);

@@ -13,13 +13,14 @@ namespace hone::kernels::gemm {
 namespace {
 
 struct Warpgroup {
-  int64_t tile_m, consumers, stages, fill;
+  int64_t tile_m, consumers, stages, swap, fill;
 
   static constexpr bool kTakesViews = true, kUsesMatrixUnits = true;
-  static constexpr std::array<Named<Warpgroup>, 4> names() {
+  static constexpr std::array<Named<Warpgroup>, 5> names() {
     return {{{"TILE_M", &Warpgroup::tile_m},
              {"CONSUMERS", &Warpgroup::consumers},
              {"STAGES", &Warpgroup::stages},
+             {"SWAP", &Warpgroup::swap},
              {"FILL", &Warpgroup::fill}}};
   }
 
@@ -34,6 +35,7 @@ struct Warpgroup {
     return {{&Warpgroup::tile_m, {64, 128, 192, 256}},
             {&Warpgroup::consumers, {1, 2, 3}},
             {&Warpgroup::stages, {3, 4, 5, 6, 8}},
+            {&Warpgroup::swap, up_to(can_swap(p) ? 1 : 0, {0, 1})},
             {&Warpgroup::fill, fills}};
   }
 
@@ -52,19 +54,31 @@ struct Warpgroup {
   [[nodiscard]] bool promising(const Device& /*device*/, const Product& p) const {
     // A group that has its compute unit to itself may as well take all the local memory.
     return valid(p) && (resident(p) > 1 || ring_bytes() >= kBytesUnderWay + 3 * kBoxBytes) &&
-           (tile_m == 64 || tile_m < 2 * p.m) && 64 * (consumers - 1) < p.n && p.flops() >= kLeastFlops;
+           (tile_m == 64 || tile_m < 2 * right_size(p)) && 64 * (consumers - 1) < left_size(p) &&
+           p.flops() >= kLeastFlops;
   }
 
   static std::vector<Warpgroup> guesses(const Device& device, const Product& p) {
     if (!applies(device, p)) return {};
-    return promising_among<Warpgroup>({{256, 2, 4, 1}, {192, 3, 4, 1}, {128, 2, 6, 1}, {128, 1, 8, 1}, {64, 1, 6, 1}},
+    return promising_among<Warpgroup>({{256, 2, 4, 0, 1},
+                                       {256, 2, 4, 1, 1},
+                                       {192, 3, 4, 0, 1},
+                                       {128, 2, 6, 0, 1},
+                                       {128, 1, 8, 0, 1},
+                                       {64, 1, 6, 0, 1}},
                                       device, p);
   }
 
   static std::vector<Warpgroup> suggestions(const Device& device, const Product& p) {
     if (!applies(device, p)) return {};
-    return promising_among<Warpgroup>(
-        {{192, 2, 5, 1}, {128, 3, 5, 1}, {64, 2, 4, 1}, {128, 1, 4, 1}, {192, 1, 6, 1}, {256, 1, 5, 1}}, device, p);
+    return promising_among<Warpgroup>({{192, 3, 4, 1, 1},
+                                       {128, 2, 6, 1, 1},
+                                       {128, 1, 8, 1, 1},
+                                       {256, 1, 5, 1, 1},
+                                       {256, 1, 5, 0, 1},
+                                       {192, 2, 5, 0, 1},
+                                       {64, 2, 4, 0, 1}},
+                                      device, p);
   }
 
  private:
@@ -73,20 +87,27 @@ struct Warpgroup {
   static constexpr int64_t kLineBytes = 128, kBoxBytes = 64 * kLineBytes, kSlabBytes = 16 * kLineBytes;
   // Three tensor maps.
   static constexpr int64_t kMapBytesPerGroup = 384;
-  // Room to align the stages, and the mbarriers.
-  static constexpr int64_t kOtherLocalBytes = 1024 + 256, kMostStages = 12;
+  static constexpr int64_t kMostStages = 12;
   // With more under way, groups that share a panel drift apart, and the cache no longer answers them together.
   static constexpr int64_t kBytesUnderWay = int64_t{140} * 1024;
   // A smaller product does not win back the time for making the tensor maps.
   static constexpr double kLeastFlops = 2e7;
 
+  static bool can_swap(const Product& p) { return !p.view && p.math == kPlain; }
+  [[nodiscard]] const Factor& left(const Product& p) const { return swap != 0 ? p.a : p.b; }
+  [[nodiscard]] const Factor& right(const Product& p) const { return swap != 0 ? p.b : p.a; }
+  [[nodiscard]] int64_t left_size(const Product& p) const { return swap != 0 ? p.m : p.n; }
+  [[nodiscard]] int64_t right_size(const Product& p) const { return swap != 0 ? p.n : p.m; }
+
   /// A box's line that straddles two lines of the cache takes twice as long.
   static double overfetch(const Factor& factor) {
     const int64_t alignment = std::max<int64_t>(std::gcd(factor.ld | factor.stride, 64), 8);
-    return factor.viewed || factor.line_length < 64 ? 1 : 2 - static_cast<double>(alignment) / 64;
+    return factor.line_length < 64 ? 1 : 2 - static_cast<double>(alignment) / 64;
   }
   /// A copy leaves short lines unpadded.
-  static bool gains_from_copy(const Factor& factor) { return overfetch(factor) > 1 && factor.line_length > 128; }
+  static bool gains_from_copy(const Factor& factor) {
+    return !factor.viewed && overfetch(factor) > 1 && factor.line_length > 128;
+  }
 
   [[nodiscard]] std::optional<Schedule> scheduled(const Device& device, const Product& p, Copies copies) const {
     using namespace sources;
@@ -99,7 +120,12 @@ struct Warpgroup {
          .sources = {gemm_last_slice, gemm_warpgroup_ring, gemm_warpgroup_store, gemm_warpgroup},
          .macros = macros_of(*this, {{"RING_BYTES", ring_bytes()},
                                      {"WIDTHS", widths(p)},
+                                     {"LEFT_ALONG_K", left(p).along_k},
+                                     {"RIGHT_ALONG_K", right(p).along_k},
                                      {"SLABS", slabs()},
+                                     {"PRODUCERS", group_size(p) - 128 * consumers},
+                                     {"PRODUCER_REGISTERS", producer_registers(p)},
+                                     {"CONSUMER_REGISTERS", consumer_registers(p)},
                                      {"LOCAL_BYTES", local_bytes()},
                                      {"QUADS_AT_ONCE", 4},
                                      {"SLICES_AT_ONCE", 4},
@@ -116,22 +142,24 @@ struct Warpgroup {
          .persistence = {{device.compute_units * resident(p), kMapBytesPerGroup}}});
   }
 
-  /// A bit for each multiple of 16 rows that has a main loop. Each takes a tenth of a second to compile.
+  /// A bit for each width, in multiples of 16, that has a main loop. Each takes a tenth of a second to compile.
   [[nodiscard]] int64_t widths(const Product& p) const {
     int64_t bits = 0;
     for (int64_t width = 16; width <= tile_m; width += 16) {
-      const bool is_wanted = p.a.along_k ? tile_m <= 128 || width > tile_m - 96 || width % 64 == 0 : width % 64 == 0;
+      const bool is_wanted =
+          right(p).along_k ? tile_m <= 128 || width > tile_m - 96 || width % 64 == 0 : width % 64 == 0;
       if (is_wanted) bits |= int64_t{1} << (width / 16 - 1);
     }
     return bits;
   }
 
-  [[nodiscard]] TileWork work(const Product& p, int64_t rows, int64_t columns, Overfetch overfetches) const {
-    const int64_t least = ceil_div(rows, 16);
+  /// For so many lines of the right factor, and of the left one.
+  [[nodiscard]] TileWork work(const Product& p, int64_t rights, int64_t lefts, Overfetch overfetches) const {
+    const int64_t least = ceil_div(rights, 16);
     const int64_t width = 16 * (least + std::countr_zero(static_cast<uint64_t>(widths(p) >> (least - 1))));
-    const double used = static_cast<double>(rows * columns) / static_cast<double>(width * 64 * consumers);
-    return {.m = rows,
-            .n = columns,
+    const double used = static_cast<double>(rights * lefts) / static_cast<double>(width * 64 * consumers);
+    return {.m = swap != 0 ? lefts : rights,
+            .n = swap != 0 ? rights : lefts,
             .depth = p.math == kSplit ? 3 * 64 : 64,
             .arithmetic = &Machine::wgmma,
             .loads = &Machine::tma,
@@ -139,7 +167,18 @@ struct Warpgroup {
             .scale = p.math == kSplit ? used / 2 : used,
             .overfetch = overfetches,
             .least_fill = 0,
-            .counters = 4 * consumers};
+            // A warp hands off whole columns.
+            .counters = swap != 0 ? 0 : 4 * consumers};
+  }
+
+  /// What a tile's side has to be a multiple of, if the factor is cut into so many.
+  static int64_t tile_step(const Product& p, const Factor& factor, int64_t tiles) {
+    // Across k, TMA loads whole boxes. A view is copied 16 lines at a time.
+    if (!factor.along_k) return 64;
+    if (factor.viewed) return 16;
+    // A warp stores 16 columns. And a part of a sector of memory is read before it is written, which only a small C can
+    // afford.
+    return tiles == 1 || (&factor == &p.a && 64 * p.n <= p.k) ? 8 : 16;
   }
 
   /// The tile with the lowest estimate. Loading takes longer than multiplying for most, so even one that leaves a part
@@ -147,17 +186,18 @@ struct Warpgroup {
   [[nodiscard]] TileWork trimmed(const Device& device, const Product& p, Overfetch overfetches) const {
     TileWork best = work(p, tile_m, 64 * consumers, overfetches);
     if (p.math == kSplit || p.shortcut != kNoShortcut || p.outputs() == 0) return best;
-    // Across k, TMA loads whole boxes. A warp stores 16 columns, and a view is copied 16 lines at a time.
-    const int64_t row_step = !p.a.along_k ? 64 : p.a.viewed ? 16 : 8;
-    const int64_t across = ceil_div(p.n, 64 * consumers);
-    const int64_t columns = round_up(ceil_div(p.n, across), !p.b.along_k ? 64 : across > 1 || p.b.viewed ? 16 : 8);
+    const int64_t left_tiles = ceil_div(left_size(p), 64 * consumers);
+    const int64_t lefts = round_up(ceil_div(left_size(p), left_tiles), tile_step(p, left(p), left_tiles));
+    const int64_t size = right_size(p);
     double least_cycles = HUGE_VAL;
-    for (int64_t rows = tile_m; rows >= row_step; rows -= row_step) {
-      if (rows > row_step && ceil_div(p.m, rows - row_step) == ceil_div(p.m, rows)) continue;
-      const TileWork tile = work(p, rows, columns, overfetches);
+    for (int64_t rights = tile_m; rights > 0; rights -= 8) {
+      const int64_t tiles = ceil_div(size, rights);
+      // Only the narrowest for each number of tiles counts.
+      if (rights != round_up(ceil_div(size, tiles), tile_step(p, right(p), tiles))) continue;
+      const TileWork tile = work(p, rights, lefts, overfetches);
       // Whole boxes are stored sooner.
-      const double cycles = divide(device, p, tile, fill).call_cycles * (rows % 64 == 0 ? 1 : 1.01);
-      if (cycles > 1.5 * least_cycles && ceil_div(p.m, rows) * across * p.batch > device.compute_units) break;
+      const double cycles = divide(device, p, tile, fill).call_cycles * (tile.m % 64 == 0 ? 1 : 1.01);
+      if (cycles > 1.5 * least_cycles && tiles * left_tiles * p.batch > device.compute_units) break;
       if (cycles >= least_cycles) continue;
       best = tile;
       least_cycles = cycles;
@@ -174,18 +214,20 @@ struct Warpgroup {
   [[nodiscard]] bool valid(const Product& p) const {
     // With three consumers, a work-item has 128 registers.
     return within(tile_m, 64, consumers == 3 ? 192 : 256) && tile_m % 64 == 0 && within(consumers, 1, 3) &&
-           within(stages, 2, 8) && local_bytes() <= kWarpgroupLocalBytes &&
+           within(stages, 2, 8) && within(swap, 0, can_swap(p) ? 1 : 0) && local_bytes() <= kWarpgroupLocalBytes &&
            (p.math != kSplit || (stages % 3 == 0 && tile_m <= 128 && consumers <= 2));
   }
-  [[nodiscard]] int64_t group_size(const Product& p) const { return 128 * consumers + (p.view ? 128 : 32); }
+  [[nodiscard]] int64_t group_size(const Product& p) const {
+    return 128 * consumers + (p.view || moves_registers(p) ? 128 : 32);
+  }
   [[nodiscard]] int64_t ring_bytes() const { return stages * (tile_m / 64 + consumers) * kBoxBytes; }
   /// A warp has a slab for each 64 rows if they fit.
   [[nodiscard]] int64_t slabs() const {
-    return std::clamp<int64_t>((kWarpgroupLocalBytes - kOtherLocalBytes - ring_bytes()) / (4 * consumers * kSlabBytes),
-                               1, tile_m / 64);
+    return std::clamp<int64_t>(
+        (kWarpgroupLocalBytes - kWarpgroupOtherBytes - ring_bytes()) / (4 * consumers * kSlabBytes), 1, tile_m / 64);
   }
   [[nodiscard]] int64_t local_bytes() const {
-    return ring_bytes() + 4 * consumers * slabs() * kSlabBytes + kOtherLocalBytes;
+    return ring_bytes() + 4 * consumers * slabs() * kSlabBytes + kWarpgroupOtherBytes;
   }
   /// The groups that a compute unit holds at once.
   [[nodiscard]] int64_t resident(const Product& p) const {
@@ -194,6 +236,17 @@ struct Warpgroup {
     return std::min(warpgroups_resident(local_bytes()), p.view ? with_four : with_one_producer);
   }
   [[nodiscard]] int64_t registers(const Product& p) const { return warpgroup_registers(resident(p) * group_size(p)); }
+  /// Whether the producer gives the consumers the registers that it does not need.
+  [[nodiscard]] bool moves_registers(const Product& p) const {
+    return consumers > 1 && tile_m > 128 && resident(p) == 1;
+  }
+  [[nodiscard]] int64_t producer_registers(const Product& p) const {
+    return p.view ? (consumers == 3 ? 80 : 104) : consumers == 3 ? 32 : 56;
+  }
+  /// 0 if they keep what they started with.
+  [[nodiscard]] int64_t consumer_registers(const Product& p) const {
+    return moves_registers(p) ? registers(p) + (registers(p) - producer_registers(p)) / consumers / 8 * 8 : 0;
+  }
 };
 
 }  // namespace

@@ -93,15 +93,13 @@ struct WarpgroupDecoding {
 
  private:
   static constexpr int64_t kSpan = 256, kLineBytes = 128, kMapBytes = 128;
-  // Room to align the ring, and the mbarriers.
-  static constexpr int64_t kOtherBytes = 1024 + 256;
 
   /// At the end it holds the sums.
   [[nodiscard]] int64_t local_bytes(const Product& p) const {
     const int64_t lines = 64 * consumers;
     return std::max(stages * tile_n * kLineBytes + spans * lines * p.a.format->span_pitch(kSpan),
                     4 * tile_n * (lines + 4)) +
-           kOtherBytes;
+           kWarpgroupOtherBytes;
   }
   /// The sums, two sets of decoded weights, and addresses.
   [[nodiscard]] int64_t least_registers() const { return tile_n / 2 + 64; }
@@ -111,7 +109,7 @@ struct WarpgroupDecoding {
   }
   [[nodiscard]] bool valid(const Product& p) const {
     return within(tile_n, 16, 256) && tile_n % 16 == 0 && within(consumers, 1, 4) && (stages == 4 || stages == 8) &&
-           within(spans, 2, 8) && local_bytes(p) + kOtherBytes <= kWarpgroupLocalBytes && resident(p) > 0;
+           within(spans, 2, 8) && local_bytes(p) + kWarpgroupOtherBytes <= kWarpgroupLocalBytes && resident(p) > 0;
   }
 };
 

@@ -6,7 +6,6 @@
 #define MOST_STAGES 12
 
 // TMA cannot read a view. There the producer is a whole warp-group, which copies 16 bytes at a time.
-#define PRODUCERS (HAS_VIEW ? 128 : 32)
 #define VIEWED_LINES (A_VIEWED ? TILE_M : B_VIEWED ? 64 * CONSUMERS : 0)
 
 typedef struct {
@@ -32,6 +31,7 @@ INLINE uint a_panel(Ring ring, uint stage) { return b_panel(ring, stage) + ring.
 
 INLINE uint full_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * stage; }
 INLINE uint free_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * (MOST_STAGES + stage); }
+INLINE uint spare_bytes(Ring ring) { return free_mbarrier(ring, MOST_STAGES) - ring.first; }
 
 // Each takes about as long as a fence.
 INLINE void init_mbarriers(uint first, uint count, uint arrivals) {
@@ -68,9 +68,6 @@ INLINE Turn produce(Ring ring, Turn turn, WorkTile work, const global uchar* map
 #pragma unroll 1
   for (int p = work.first_k; p < work.first_k + work.depth; p += 64, turn = next_turn(ring, turn, 1)) {
     const uint a_place = a_panel(ring, turn.stage), b_place = b_panel(ring, turn.stage), full = full_mbarrier(ring, turn.stage);
-#if HAS_VIEW
-    const Step step = step_at(view, p + 8 * chunk, p + 8 * chunk < k);
-#endif
     await_mbarrier(free_mbarrier(ring, turn.stage), turn.parity ^ 1);
     if (producer == 0) {
       ARRIVE_WITH_BYTES(full, ((A_VIEWED ? 0 : ring.tile_m) + (B_VIEWED ? 0 : ring.tile_n)) * LINE_BYTES);
@@ -78,9 +75,16 @@ INLINE Turn produce(Ring ring, Turn turn, WorkTile work, const global uchar* map
       if (!B_VIEWED) load_panel(ring.first + b_place, maps + MAP_BYTES, B_ALONG_K, work.column, ring.tile_n, p, matrices.y, full, b_policy);
     }
 #if HAS_VIEW
-    UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) {
-      if (16 * i < (A_VIEWED ? ring.tile_m : ring.tile_n))
-        copy_vector(ring.memory + (A_VIEWED ? a_place : b_place) + target + 16 * i * LINE_BYTES, view, lines[i], step);
+    // With a branch around each copy, none could start before the last had its address. So they go in fours, of which
+    // those beyond the tile put zeros where nothing reads them.
+    const uint width = A_VIEWED ? ring.tile_m : ring.tile_n;
+    UNROLL for (int first = 0; first < VIEWED_LINES / 16; first += 4) {
+      if (16 * first >= width) break;
+      UNROLL for (int i = first; i < first + 4; ++i) {
+        const bool in_tile = i == first || 16 * i < width;
+        const uint place = in_tile ? (A_VIEWED ? a_place : b_place) + target + 16 * i * LINE_BYTES : spare_bytes(ring);
+        copy_vector(ring.memory + place, view, lines[i], step_at(view, p + 8 * chunk, in_tile && p + 8 * chunk < k));
+      }
     }
 #if VIEW_COPIES_ASYNC
     ARRIVE_AFTER_COPIES(full);
@@ -98,24 +102,24 @@ INLINE uint in_stage(Ring ring, uint stage, uint descriptor) {
   return uniform_in_warp(descriptor + stage * ((ring.tile_m + ring.tile_n) * (LINE_BYTES / 16)));
 }
 INLINE uint left_factor(Ring ring, uint stage, uint warp) {
-  return in_stage(ring, stage, factor_descriptor(ring.first + warp / 4 * BOX_BYTES, B_ALONG_K));
+  return in_stage(ring, stage, factor_descriptor(ring.first + (SWAP ? a_panel(ring, 0) : 0) + warp / 4 * BOX_BYTES, LEFT_ALONG_K));
 }
 INLINE uint right_factor(Ring ring, uint stage) {
-  return in_stage(ring, stage, factor_descriptor(ring.first + a_panel(ring, 0), A_ALONG_K));
+  return in_stage(ring, stage, factor_descriptor(ring.first + (SWAP ? 0 : a_panel(ring, 0)), RIGHT_ALONG_K));
 }
 
-// Starts to multiply a panel of B by `width` lines of one of A. What lies beyond a narrow panel only reaches sums that
+// Starts to multiply a panel of the left factor by `width` lines of the right one. What lies beyond a narrow panel only reaches sums that
 // are not stored. A descriptor counts 16 bytes, and a step is 16 deep.
 #define MULTIPLY_PANELS(sums, width, adding, left, right)                                                            \
   UNROLL for (int step = 0; step < 4; ++step) {                                                                      \
-    WARPGROUP_MULTIPLY(sums, adding || step > 0, width, left + step * (B_ALONG_K ? STORED_BYTES : LINE_BYTES), B_ALONG_K, \
-                       right + step * (A_ALONG_K ? STORED_BYTES : LINE_BYTES), A_ALONG_K)                            \
+    WARPGROUP_MULTIPLY(sums, adding || step > 0, width, left + step * (LEFT_ALONG_K ? STORED_BYTES : LINE_BYTES), LEFT_ALONG_K, \
+                       right + step * (RIGHT_ALONG_K ? STORED_BYTES : LINE_BYTES), RIGHT_ALONG_K)                        \
   }
 
 #if SPLIT
 // The instruction rounds its sums toward zero. So the small products come first, and after every 64 of k the sums move
 // on to ordinary additions.
-INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int rows, int depth, uint warp, uint lane) {
+INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int needed_width, int depth, uint warp, uint lane) {
   float terms[SUM_COUNT];
   UNROLL for (int i = 0; i < SUM_COUNT; ++i) terms[i] = 0;
 #pragma unroll 1
@@ -147,7 +151,7 @@ INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int rows, int d
 #else
 // The instruction's width is compiled in, so each has a main loop of its own. WIDTHS has a bit for each multiple of 16.
 #define CONSUME_IF_UP_TO(width)                                                      \
-  if (WIDTHS >> (width / 16 - 1) & 1 && rows <= width) {                             \
+  if (WIDTHS >> (width / 16 - 1) & 1 && needed_width <= width) {                     \
     _Pragma("unroll 1") for (int p = 0; p < depth; p += 64) {                        \
       const uint left = left_factor(ring, turn.stage, warp), right = right_factor(ring, turn.stage); \
       await_mbarrier(full_mbarrier(ring, turn.stage), turn.parity);                  \
@@ -166,9 +170,8 @@ INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int rows, int d
   }
 #define CONSUME_IF_ANY_OF(a, b, c, d) CONSUME_IF_UP_TO(a) CONSUME_IF_UP_TO(b) CONSUME_IF_UP_TO(c) CONSUME_IF_UP_TO(d)
 
-
 // Adds the product of a work tile's panels to a warp's sums.
-INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int rows, int depth, uint warp, uint lane) {
+INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int needed_width, int depth, uint warp, uint lane) {
   uint previous = 0;
   CONSUME_IF_ANY_OF(16, 32, 48, 64)
   CONSUME_IF_ANY_OF(80, 96, 112, 128)

@@ -1,9 +1,11 @@
-// How a warp of warpgroup.cl stores its 16 columns of a tile. They leave through its slabs in local memory. Where C has
-// 16 bits, is aligned and is not read, TMA takes them from there while the next tile is under way. `rows` and `columns`
-// count from the first sum to the edges of the tile or of C.
+// How a warp of warpgroup.cl stores its 16 lines of a tile, which are columns, or with SWAP rows. They leave through its
+// slabs in local memory. Where C has 16 bits, is aligned and is not read, TMA takes them from there while the next tile
+// is under way. `width` and `lines`, like `rows` and `columns`, count from the first sum to the edges of the tile or of C.
 
 #define SLAB_BYTES (16 * LINE_BYTES)
 #define BIAS_WORDS (TILE_M / 64)
+
+INLINE Epilogue at_sum(Epilogue epilogue, int place, int line) { return SWAP ? at(epilogue, line, place) : at(epilogue, place, line); }
 
 #if HANDOFF
 // As take_number(), for one warp, as each hands off its own columns.
@@ -16,25 +18,30 @@ INLINE int take_warp_number(volatile global int* counter, uint lane) {
 }
 #endif
 
-// Four lanes' pairs fill a sector of memory, so floats need no slab. `action` sees sums i and i + 1, and how far they
-// lie from the lane's first.
-#define FIRST_ROW (lane % 4 * 2)
-#define FIRST_COLUMN (lane / 4)
-#define FOR_EACH_PAIR(action)                                     \
-  UNROLL for (int i = 0; i < SUM_COUNT; i += 2) {                 \
-    const int down = i / 4 * 8, across = i / 2 % 2 * 8;           \
-    if (down < rows - FIRST_ROW && across < columns - FIRST_COLUMN) { \
-      action;                                                     \
-    }                                                             \
+// Neighbouring lanes' floats fill a sector of memory, so they need no slab. `action` sees sums i and i + 1, and how far
+// they lie from the lane's first.
+#define FIRST_PLACE (lane % 4 * 2)
+#define FIRST_LINE (lane / 4)
+#define FOR_EACH_PAIR(action)                                       \
+  UNROLL for (int i = 0; i < SUM_COUNT; i += 2) {                   \
+    const int along = i / 4 * 8, across = i / 2 % 2 * 8;            \
+    if (along < width - FIRST_PLACE && across < lines - FIRST_LINE) { \
+      action;                                                       \
+    }                                                               \
   }
 
-INLINE void store_slice(const float sums[SUM_COUNT], global float* slot, int pitch, int rows, int columns, int lane) {
-  global float *near = slot + FIRST_COLUMN * pitch + FIRST_ROW, *far = near + 8 * pitch;
-  FOR_EACH_PAIR(*(global float2*)((across == 0 ? near : far) + down) = (float2)(sums[i], sums[i + 1]))
+INLINE void store_slice(const float sums[SUM_COUNT], global float* slot, int pitch, int width, int lines, int lane) {
+#if SWAP
+  slot += FIRST_PLACE * pitch + FIRST_LINE;
+  FOR_EACH_PAIR(slot[along * pitch + across] = sums[i]; if (along + 1 < width - FIRST_PLACE) slot[(along + 1) * pitch + across] = sums[i + 1])
+#else
+  global float *near = slot + FIRST_LINE * pitch + FIRST_PLACE, *far = near + 8 * pitch;
+  FOR_EACH_PAIR(*(global float2*)((across == 0 ? near : far) + along) = (float2)(sums[i], sums[i + 1]))
+#endif
 }
 
-// Where C is read, the sums pass through a slab as floats, 32 rows at a time, so that lanes store neighbours.
-INLINE uint slab_place(uint row, uint column) { return 32 * column + (row ^ column % 4 * 8); }
+// Where C is read, the sums pass through a slab as floats, 32 of each line at a time, so that lanes store neighbours.
+INLINE uint slab_place(uint place, uint line) { return 32 * line + (place ^ line % 4 * 8); }
 
 INLINE void put_part(local float* slab, const float sums[SUM_COUNT], int part, uint lane) {
   // A compiler that sees a comparison with `part` indexes the sums by it, and so moves them out of the registers.
@@ -48,11 +55,13 @@ INLINE void put_part(local float* slab, const float sums[SUM_COUNT], int part, u
   }
 }
 
-INLINE void store_result(const local float* slab, Epilogue epilogue, int rows, int columns, int lane) {
-  if (lane >= rows) return;
+// A lane takes 16 columns of one row.
+INLINE void store_result(const local float* slab, Epilogue epilogue, int width, int lines, int lane) {
+  const int row = SWAP ? lane % 16 : lane, first = SWAP ? lane / 16 * 16 : 0, columns = SWAP ? width - first : lines;
+  if (row >= (SWAP ? lines : width)) return;
 #pragma unroll 1
   for (int start = 0; start < min(columns, 16); start += 8) {
-    const Epilogue mine = at(epilogue, lane, start);
+    const Epilogue mine = at(epilogue, row, first + start);
     stored_C old[8];
     // Running pointers spare each element a 64-bit multiplication.
     const global stored_C* source = element_of(mine);
@@ -60,62 +69,84 @@ INLINE void store_result(const local float* slab, Epilogue epilogue, int rows, i
     global stored_C* target = element_of(mine);
     UNROLL for (int j = 0; j < 8; ++j, target += mine.ldc) {
       const Epilogue own = at(mine, 0, min(j, columns - start - 1));
-      const stored_C value = narrow_C(finished(own, slab[slab_place(lane, start + j)], widen_C(old[j])));
+      const float sum = slab[SWAP ? slab_place(first + start + j, row) : slab_place(row, start + j)];
+      const stored_C value = narrow_C(finished(own, sum, widen_C(old[j])));
       if (start + j < columns) *target = value;
     }
   }
 }
 
-INLINE void store_through_slab(const float sums[SUM_COUNT], local float* slab, Epilogue epilogue, int rows, int columns, uint lane) {
+INLINE void store_through_slab(const float sums[SUM_COUNT], local float* slab, Epilogue epilogue, int width, int lines, uint lane) {
 #pragma unroll 1
-  for (int row = 0; row < rows; row += 32) {
+  for (int place = 0; place < width; place += 32) {
     SYNC_WARP();
-    put_part(slab, sums, row / 32, lane);
+    put_part(slab, sums, place / 32, lane);
     SYNC_WARP();
-    store_result(slab, at(epilogue, row, 0), rows - row, columns, lane);
+    store_result(slab, at_sum(epilogue, place, 0), width - place, lines, lane);
   }
 }
 
 #if FLOAT_C
-INLINE void store_pairs(const float sums[SUM_COUNT], Epilogue epilogue, int rows, int columns, int lane) {
-  epilogue = at(epilogue, FIRST_ROW, FIRST_COLUMN);
+INLINE void store_pairs(const float sums[SUM_COUNT], Epilogue epilogue, int width, int lines, int lane) {
+  epilogue = at(epilogue, FIRST_PLACE, FIRST_LINE);
   epilogue.beta = 0;
-  FOR_EACH_PAIR(const Epilogue own = at(epilogue, down, across);
+  FOR_EACH_PAIR(const Epilogue own = at(epilogue, along, across);
                 *(global float2*)element_of(own) = (float2)(finished(own, sums[i], 0), finished(at(own, 1, 0), sums[i + 1], 0)))
 }
 #else
-// A warp loads its biases before the main loop, which hides their latency. Of those per row, each lane has a pair in
-// every 64. Those per column are the lane's own two.
-INLINE void load_biases(uint biases[BIAS_WORDS], const global stored* bias, int first_row, int first_column, int m, int n, int lane) {
-#if BIAS_PER_ROW
+#if SWAP ? BIAS_PER_COLUMN : BIAS_PER_ROW
+#define BIAS_PER_PLACE 1
+#elif BIASED
+#define BIAS_PER_LINE 1
+#endif
+
+// A warp loads its biases before the main loop, which hides their latency. `bias` is the first of the tile's `count`.
+// Each lane has a pair in every 64 places, or those of its own two lines.
+INLINE void load_biases(uint biases[BIAS_WORDS], const global stored* bias, int count, int first_line, int lane) {
+#if BIAS_PER_PLACE
   UNROLL for (int box = 0; box < BIAS_WORDS; ++box) {
-    const int row = first_row + 64 * box + 2 * lane;
-    biases[box] = upsample(bias[min(row + 1, m - 1)], bias[min(row, m - 1)]);
+    const int place = 64 * box + 2 * lane;
+    biases[box] = upsample(bias[min(place + 1, count - 1)], bias[min(place, count - 1)]);
   }
-#elif BIAS_PER_COLUMN
-  biases[0] = upsample(bias[min(first_column + lane / 4 + 8, n - 1)], bias[min(first_column + lane / 4, n - 1)]);
+#else
+  biases[0] = upsample(bias[min(first_line + lane / 4 + 8, count - 1)], bias[min(first_line + lane / 4, count - 1)]);
 #endif
 }
 
-// Puts 64 rows into a slab, as TMA wants them.
-INLINE void put_box(uint slab, const float sums[SUM_COUNT], int box, float alpha, const uint biases[BIAS_WORDS], uint lane) {
+// Puts 64 sums of each line into slabs, which each hold 64 rows of 16 columns as TMA wants them. With SWAP, the warp
+// has 16 rows for the slab of each warp of its warp-group.
+INLINE void put_box(uint slab, const float sums[SUM_COUNT], int box, float alpha, const uint biases[BIAS_WORDS], uint warp, uint lane) {
   UNROLL for (int block = 0; block < 4; ++block) {
     uint words[4];
-    UNROLL for (int down = 0; down < 2; ++down) {
-#if BIAS_PER_ROW
-      const float2 bias = widen_pair(from_lane(biases[box], 8 * block + 4 * down + lane % 4));
+    UNROLL for (int along = 0; along < 2; ++along) {
+#if BIAS_PER_PLACE
+      const float2 bias = widen_pair(from_lane(biases[box], 8 * block + 4 * along + lane % 4));
 #endif
       UNROLL for (int across = 0; across < 2; ++across) {
-#if BIAS_PER_COLUMN
+#if BIAS_PER_LINE
         const float2 bias = across == 0 ? widen_pair(biases[0]).xx : widen_pair(biases[0]).yy;
-#elif !BIAS_PER_ROW
+#elif !BIAS_PER_PLACE
         const float2 bias = 0;
 #endif
-        const int w = 2 * down + across, i = 32 * box + 8 * block + 2 * w;
+        const int w = 2 * along + across, i = 32 * box + 8 * block + 2 * w;
         words[w] = narrow_pair((float2)(finished_alone(alpha * sums[i] + bias.x), finished_alone(alpha * sums[i + 1] + bias.y)));
       }
     }
-    STORE_BLOCK(slab + lane % 16 * LINE_BYTES + ((2 * block + lane / 16) ^ lane % 8) * 16, words);
+#if SWAP
+    const uint column = lane / 16 * 8 + lane % 8, chunk = warp % 4 * 2 + lane / 8 % 2;
+    STORE_BLOCK(slab + (block - warp % 4) * SLABS * SLAB_BYTES + column * LINE_BYTES + (chunk ^ lane % 8) * 16, words, ".trans");
+#else
+    STORE_BLOCK(slab + lane % 16 * LINE_BYTES + ((2 * block + lane / 16) ^ lane % 8) * 16, words, "");
+#endif
+  }
+}
+
+// For those that share slabs.
+INLINE void await_writers(uint warp) {
+  if (SWAP) {
+    SYNC_WARPGROUP(warp / 4);
+  } else {
+    SYNC_WARP();
   }
 }
 
@@ -150,32 +181,32 @@ typedef struct {
   bool is_aligned, ends_at_edge;
 } Boxes;
 
-// Stores 64 rows at a time, through the warp's slabs in turn. Returns the next turn.
-INLINE uint store_boxes(const float sums[SUM_COUNT], const uint biases[BIAS_WORDS], Epilogue epilogue, WorkTile work, int column,
-                        Boxes boxes, uint turn, int rows, int columns, uint lane) {
+// Stores a warp's boxes of a tile of `rows` x `columns` through its slabs in turn. Returns the next turn.
+INLINE uint store_boxes(const float sums[SUM_COUNT], const uint biases[BIAS_WORDS], Epilogue epilogue, WorkTile work, Boxes boxes,
+                        uint turn, int rows, int columns, uint warp, uint lane) {
   UNROLL for (int box = 0; box < TILE_M / 64; ++box) {
-    const int rows_left = rows - 64 * box;
-    if (rows_left <= 0) break;
+    if (64 * box >= (SWAP ? columns : rows)) break;
+    const int down = SWAP ? warp / 4 * 64 : 64 * box, across = SWAP ? 64 * box + warp % 4 * 16 : 16 * warp;
     local uchar* slab = boxes.slabs + turn++ % SLABS * SLAB_BYTES;
 #if FOLDED
-    uint matrix = work.row + 64 * box;
+    uint matrix = work.row + down;
     const uint row = take_digit(&matrix, epilogue.by_image);
-    const bool fits = row + min(rows_left, 64) <= epilogue.ldc;
+    const bool fits = row + min(rows - down, 64) <= epilogue.ldc;
 #else
-    const uint matrix = work.batch, row = work.row + 64 * box;
+    const uint matrix = work.batch, row = work.row + down;
     const bool fits = true;
 #endif
     if (lane == 0) AWAIT_STORES(SLABS - 1);
-    SYNC_WARP();
-    put_box(LOCAL_ADDRESS(slab), sums, box, epilogue.alpha, biases, lane);
+    await_writers(warp);
+    put_box(LOCAL_ADDRESS(slab), sums, box, epilogue.alpha, biases, warp, lane);
     FENCE_FOR_TMA();
-    SYNC_WARP();
-    if (boxes.map != 0 && fits && (rows_left >= 64 || boxes.ends_at_edge)) {
-      if (lane == 0) STORE_BOX(LOCAL_ADDRESS(slab), boxes.map, row, column, matrix);
+    await_writers(warp);
+    if (boxes.map != 0 && fits && (rows - down >= 64 || boxes.ends_at_edge)) {
+      if (lane == 0 && across < columns) STORE_BOX(LOCAL_ADDRESS(slab), boxes.map, row, work.column + across, matrix);
     } else if (boxes.is_aligned) {
-      store_box_vectors(slab, at(epilogue, 64 * box, 0), rows_left, columns, lane);
+      store_box_vectors(slab, at(epilogue, down, across), rows - down, columns - across, lane);
     } else {
-      store_box_elements(slab, at(epilogue, 64 * box, 0), rows_left, columns, lane);
+      store_box_elements(slab, at(epilogue, down, across), rows - down, columns - across, lane);
     }
     // Every box makes a group, so that the count above tells which slab is free.
     if (lane == 0) COMMIT_STORES();

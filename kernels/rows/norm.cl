@@ -26,8 +26,8 @@ INLINE real over_lanes(local real* shares, real value, uint lane_bits, bool larg
     action;                                                                                                   \
   }
 
-ROW_KERNEL norm(ROW_ARGUMENTS, const real alpha, const real beta, TENSOR(x), TENSOR(y), TENSOR(z), TENSOR(sum), VECTOR(weights),
-                VECTOR(bias)) {
+ROW_KERNEL norm(ROW_ARGUMENTS, const real alpha, const real beta, TENSOR(x), TENSOR(y), TENSOR(z), TENSOR(sum), ARRAY(weights),
+                ARRAY(bias)) {
   local real shares[GROUP_SIZE];
   const uint number = row_in_group(get_group_id(0), lane_bits), length = number < rows ? n : 0;
   const Row row = row_at(min(number, rows - 1), by_m, by_batch);

@@ -8,8 +8,8 @@ enum { NEIGHBOURS, HALVES };
 
 ROW_KERNEL rope(const uint rows, const Divisor by_heads, const Divisor by_batch, const Divisor by_pairs, const uint steps,
                 const uint rotated, const real alpha, const real beta, const int capacity, const uint heads, TENSOR(x), TENSOR(y),
-                TENSOR(z), TENSOR(w), VECTOR(divisors), VECTOR(slots), VECTOR(queries), VECTOR(queries_out), VECTOR(values),
-                VECTOR(value_slots)) {
+                TENSOR(z), TENSOR(w), ARRAY(divisors), ARRAY(slots), ARRAY(queries), ARRAY(queries_out), ARRAY(values),
+                ARRAY(value_slots)) {
   uint bundle = get_global_id(0);
   const uint pair = take_digit(&bundle, by_pairs);
   const bool turns = 2 * pair < rotated, is_split = turns && OPERATION == HALVES;

@@ -28,8 +28,8 @@ kernel __attribute__((reqd_work_group_size(SIDE * QUARTERS, 1, 1))) void substit
   const int id = get_local_id(0);
   const int own = take_number(counters, &ticket), rows = size - SIDE * own;
   const bool by_rows = abs(a_across) < abs(a_down);
-  a += offset_a + SIDE * own * a_down;
-  volatile global stored* x = b + offset_b;
+  a += offset_a + a_first + SIDE * own * a_down;
+  volatile global stored* x = b + offset_b + b_first;
 
   number factors[SHARE];
   UNROLL for (int e = 0; e < SHARE; ++e)

@@ -1,11 +1,17 @@
+// The small, untuned families around which the library builds routines from tuned ones. Each function poses a problem.
 #pragma once
 
-#include "core/device.hpp"
-#include "core/schedule.hpp"
+#include "core/family.hpp"
 #include "kernels/conv/windows.hpp"
 
-/// The small, untuned kernels around which the library builds routines from tuned families.
 namespace hone::kernels::steps {
+
+std::span<const Family> families();
+
+struct Posed {
+  const Family& family;
+  Problem problem;
+};
 
 /// What the triangle that is not stored holds.
 enum class Mirror : uint8_t { none, symmetric, hermitian };
@@ -18,82 +24,57 @@ struct Triangle {
   bool unit_diagonal = false;
 };
 
-/// The distances between a matrix's neighbouring elements.
-struct Strides {
-  int64_t down, across;
+/// Such a matrix as a factor.
+struct TriangularFactor {
+  Triangle stored;
+  bool transposed, conjugated;
 };
 
-/// A lower-triangular system with `columns` right-hand sides.
-struct System {
-  int64_t size, columns;
-  Strides a, b;
-  bool conjugated, unit_diagonal;
-};
-
+/// A matrix that lies by columns, with `down` = 1, or by rows, with `across` = 1. Where `down` is negative, its first
+/// row lies last in memory.
 struct View {
-  int64_t rows, columns;
-  Strides strides;
+  int64_t rows, columns, down, across;
 };
 
-/// C = alpha op(A) B or alpha B op(A), where op(A) is a triangle with these strides.
-struct TriangularProduct {
-  int64_t m, n;
-  bool left, lower, conjugated;
-  Strides a;
-  int64_t ldb, ldc;
-};
-
-/// The matrices of one operand of a batched GEMM, whose offsets are listed.
+/// The matrices of one operand of a batched GEMM, whose offsets are listed. They span `extent` elements.
 struct Listed {
-  int64_t rows, columns, ld, batch;
+  int64_t rows, columns, ld, batch, extent;
 };
 
-class Steps {
- public:
-  Steps(const Device& device, Precision precision, int64_t largest_group = INT64_MAX);
-
-  /// Operands: the triangle, and the full matrix at offset 0.
-  [[nodiscard]] Launch expand(const Triangle& triangle, int64_t full_ld) const;
-  /// Operands: the product at offset 0, and the triangle. With `twice`, the product's mirror image is added too.
-  [[nodiscard]] Launch merge(const Triangle& triangle, int64_t product_ld, bool twice) const;
-
-  /// Computes those elements of C again that are not finite, from the triangle alone. Operands: A and B at offset 0,
-  /// and C.
-  [[nodiscard]] Launch repair(const TriangularProduct& product) const;
-
-  /// To the precision of sums, and back. Operands: the view's first element, and the wide matrix at offset 0.
-  [[nodiscard]] Launch widen(const View& view, int64_t wide_ld) const;
-  [[nodiscard]] Launch narrow(const View& view, int64_t wide_ld) const;
-
-  /// The largest system with so many right-hand sides that substitute() takes.
-  [[nodiscard]] int64_t block(int64_t columns) const;
-  /// Operands: the triangle and the right-hand sides, each at its first element.
-  [[nodiscard]] Launch substitute(const System& system) const;
-
-  /// Operands: the offsets, the listed matrices at offset 0, and the packed ones.
-  [[nodiscard]] Launch gather(const Listed& listed) const;
-  /// Operands: the same, and then an alpha and a beta for each matrix.
-  [[nodiscard]] Launch scatter(const Listed& listed) const;
-  /// Operands: two offsets for each pair of vectors, the alphas, and the buffers of x and y.
-  [[nodiscard]] Launch axpy_batch(int64_t n, int64_t batch, int64_t incx, int64_t incy) const;
-
-  /// Operands: the image, and the matrix of its windows.
-  [[nodiscard]] Launch im2col(const Windows& windows) const;
-  [[nodiscard]] Launch col2im(const Windows& windows) const;
-
-  /// rotg with its four operands, or rotmg with its five. For f32 and f64.
-  [[nodiscard]] Launch rotation(bool modified) const;
-
- private:
-  [[nodiscard]] ProgramSource tile_program(Source source) const;
-
-  Precision precision_;
-  int64_t group_size_;
-  int64_t block_ = 64;
-  /// As in sweep.cl; 0 where substitute.cl serves.
-  int64_t chunk_ = 0;
-  /// Whether chain.cl can run.
-  bool chains_ = false;
+/// The same for vectors.
+struct ListedVectors {
+  int64_t increment, extent;
 };
+
+/// Operands: the triangle, and the full matrix.
+Posed expand(const Triangle& triangle, int64_t full_ld);
+/// Operands: the product, and the triangle. With `twice`, the product's mirror image is added too.
+Posed merge(const Triangle& triangle, int64_t product_ld, bool twice);
+/// Computes those elements of C = alpha A B or alpha B A again that are not finite, from the triangle alone. B has
+/// `columns` if A is on the left, and otherwise that many rows. Operands: A with its diagonal, B and C.
+Posed repair(const TriangularFactor& a, bool left, int64_t columns, int64_t ldb, int64_t ldc);
+
+/// From 16 bits to f32, and back. Operands: the view, and the wide matrix.
+Posed widen(const View& view, int64_t wide_ld);
+Posed narrow(const View& view, int64_t wide_ld);
+
+/// Solves A X = alpha B in place. Operands: A and B.
+Posed substitute(const TriangularFactor& a, const View& b);
+/// The largest system with so many right-hand sides that it is quick for.
+int64_t largest_substitution(const Device& device, Precision precision, int64_t columns);
+
+/// Operands: the offsets, the listed matrices, and the packed ones.
+Posed gather(const Listed& listed);
+/// Operands: the same, and then an alpha and a beta for each matrix.
+Posed scatter(const Listed& listed);
+/// Operands: the offsets of the first elements of each pair of vectors, the alphas, x and y.
+Posed axpy_batch(int64_t n, int64_t batch, ListedVectors x, ListedVectors y);
+
+/// Operands: the image, and the matrix of its windows.
+Posed im2col(const Windows& windows);
+Posed col2im(const Windows& windows);
+
+/// rotg with its four operands, or rotmg with its five.
+Posed rotation(bool modified);
 
 }  // namespace hone::kernels::steps

@@ -1,4 +1,5 @@
-// Forward substitution for CPUs and small groups, with T and the columns of B in local memory.
+// Forward substitution for CPUs and small groups, of at most BLOCK rows. A group has T and WIDTH columns of B in
+// local memory.
 
 #define LANES (WIDTH < GROUP_SIZE ? WIDTH : GROUP_SIZE)
 
@@ -11,8 +12,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void substitute(S
   local number t[BLOCK][BLOCK + 1], x[WIDTH][BLOCK + 1];
   const uint id = get_local_id(0);
   const int width = min(WIDTH, columns - (int)get_group_id(0) * WIDTH);
-  a += offset_a;
-  b += offset_b + (long)get_group_id(0) * WIDTH * b_across;
+  a += offset_a + a_first;
+  b += offset_b + b_first + (long)get_group_id(0) * WIDTH * b_across;
 
 #pragma unroll 4
   for (uint e = id; e < BLOCK * BLOCK; e += GROUP_SIZE) {

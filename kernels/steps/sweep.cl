@@ -1,4 +1,5 @@
-// Forward substitution for GPUs. Each work-item keeps one row of X in registers. A step solves the next STEP rows, with
+// Forward substitution for GPUs, of at most BLOCK rows. A group takes WIDTH columns of B.
+// Each work-item keeps one row of X in registers. A step solves the next STEP rows, with
 // a work-item for each column, and then takes them out of all rows below. The elements of T are read CHUNK columns
 // ahead, so that no step waits for global memory.
 
@@ -15,8 +16,8 @@ kernel __attribute__((reqd_work_group_size(BLOCK, 1, 1))) void substitute(SYSTEM
   local number exchange[2][STEP][WIDTH] __attribute__((aligned(16)));
   const int row = get_local_id(0), own_step = row / STEP * STEP;
   const int width = row < size ? columns - (int)get_group_id(0) * WIDTH : 0;
-  a += offset_a + row * a_down;
-  b += offset_b + row * b_down + (long)get_group_id(0) * WIDTH * b_across;
+  a += offset_a + a_first + row * a_down;
+  b += offset_b + b_first + row * b_down + (long)get_group_id(0) * WIDTH * b_across;
 
   number x[WIDTH], factors[CHUNK], next[CHUNK], own[STEP];
   UNROLL for (int c = 0; c < WIDTH; ++c) x[c] = c < width ? scale_add(alpha, widen(b[c * b_across]), -ZERO) : ZERO;

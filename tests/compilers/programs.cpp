@@ -8,7 +8,6 @@
 #include "kernels/instructions/instructions.hpp"
 #include "kernels/quantized/formats.hpp"
 #include "kernels/speeds/benchmarks.hpp"
-#include "kernels/steps/family.hpp"
 #include "kernels/steps/steps.hpp"
 #include "library/built_in.hpp"
 #include "tests/support/devices.hpp"
@@ -49,8 +48,8 @@ void add_choice(Found& found, const Device& device, const Family& family, const 
 void add_untuned(Found& found, const Device& device, const Family& family, Precision precision) {
   for (const Problem& variant : family.routine->variants(precision, 64)) {
     if (family.routine->tuned_as(variant) != variant) continue;
-    const bool is_step = &family == &kernels::steps::family();
-    for (const Problem& problem : is_step ? family.routine->ragged(variant) : of_many_sizes(*family.routine, variant))
+    for (const Problem& problem :
+         family.policy.is_tuned ? of_many_sizes(*family.routine, variant) : family.routine->ragged(variant))
       add_choice(found, device, family, problem);
   }
 }
@@ -82,14 +81,6 @@ void add_options(Found& found, const Device& device) {
     for (const std::string_view fields : kernels::catalogue().named(name).routine->option_samples(Precision::f32))
       add_problem(name, Precision::f32, fields);
   }
-}
-
-// The steps that are not in the family of steps. Their programs do not depend on sizes.
-void add_other_steps(Found& found, const Device& device, Precision precision) {
-  const kernels::steps::Steps steps(device, precision);
-  const kernels::Windows::Slide slide{8, 3, 1, 1, 1};
-  add(found, precision, {{steps.axpy_batch(64, 2, 1, 1), steps.im2col({1, {slide, slide}, false})}});
-  if (precision == Precision::f32 || precision == Precision::f64) add(found, precision, {{steps.rotation(false)}});
 }
 
 // The probe, and what the tuner tries first.
@@ -131,11 +122,11 @@ Found library_probes(const Device& device) {
 Found untuned_programs(const Device& device) {
   Found found;
   add_options(found, device);
+  std::vector<Family> families(kernels::catalogue().begin(), kernels::catalogue().end());
+  std::ranges::copy(kernels::steps::families(), std::back_inserter(families));
   for (const Precision precision : kPrecisions) {
     if (!device.supports(precision)) continue;
-    add_untuned(found, device, kernels::steps::family(), precision);
-    add_other_steps(found, device, precision);
-    for (const Family& family : kernels::catalogue()) {
+    for (const Family& family : families) {
       if (family.routine->precision_for(precision) == precision) add_untuned(found, device, family, precision);
     }
   }

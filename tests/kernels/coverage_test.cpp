@@ -13,10 +13,10 @@ TEST_CASE("no GEMM problem needs a program that the ragged problems do not run")
   for (size_t round = 0; round < 300 * test_rounds(); ++round) {
     const Device device = std::array{made_up_gpu(), made_up_nvidia_gpu(), made_up_cpu()}.at(round % 3);
     const Precision precision = kPrecisions.at(random() % kPrecisions.size());
-    const auto size = [&] { return any({1, 3, 8, 37, 64, 256, 1000, 5000}); };
+    const auto size = [&] { return any({1, 3, 8, 37, 38, 64, 256, 1000, 5000}); };
     const Problem problem = gemm_problem(
         formatted("m={} n={} k={} batch={} offset_a={} offset_b={} transa={} transb={}", size(), size(), size(),
-                  any({1, 1, 4}), any({0, 0, 1}), any({0, 0, 1}), "NTC"[random() % 3], "NTC"[random() % 3]),
+                  any({1, 1, 4}), any({0, 0, 1}), any({0, 0, 1, 2}), "NTC"[random() % 3], "NTC"[random() % 3]),
         precision);
     for (const Config& config : family.fallbacks(device, problem)) {
       std::set<std::string> verified;

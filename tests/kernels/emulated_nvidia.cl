@@ -21,13 +21,14 @@ INLINE void copy_bytes(local uchar* target, const global uchar* source, int byte
   }
 #define ASYNC_COMMIT()
 #define ASYNC_WAIT(groups)
-#define line_address(first, ld, bytes) ((const global stored*)((const global uchar*)(first) + (long)(ld) * (bytes)))
+#define line_address(first, ld, bytes) ((first) + (long)(ld) * (bytes))
 
 #ifdef LOCAL_BYTES
 enum { OWN_BYTES = LOCAL_BYTES };
 #undef LOCAL_BYTES
 #define LOCAL_BYTES (OWN_BYTES + 32 * 32 * WARPS_M * WARPS_N)
-#define POSTED(type, source_lane) ((local type*)(memory + OWN_BYTES + 32 * (32 * warp + (source_lane))))
+#define POSTED(type, source_lane) ((local type*)(memory + OWN_BYTES + 32 * (get_local_id(0) / 32 * 32 + (source_lane))))
+#define LANE ((uint)get_local_id(0) % 32)
 #define SYNC_WARP() barrier(CLK_LOCAL_MEM_FENCE)
 
 #if STORED_BYTES == 2
@@ -40,25 +41,26 @@ INLINE uint narrow_pair(float2 pair) { return narrow(pair.x) | (uint)narrow(pair
 
 #define LOAD_BLOCK(block, row, order)                                                                     \
   for (int half_step = 0; half_step < 2; ++half_step) {                                                   \
-    if (half_step == 0) *POSTED(uint4, lane) = *(const local uint4*)(row);                                \
+    if (half_step == 0) *POSTED(uint4, LANE) = *(const local uint4*)(row);                                \
     for (int q = 0; q < 4 * half_step; ++q) {                                                             \
-      (block).word[q] = sizeof(order) == 1 ? POSTED(uint, 8 * q + lane / 4)[lane % 4]                     \
-                                           : POSTED(ushort, 8 * q + lane % 4 * 2)[lane / 4] |             \
-                                                 (uint)POSTED(ushort, 8 * q + lane % 4 * 2 + 1)[lane / 4] << 16; \
+      (block).word[q] = sizeof(order) == 1 ? POSTED(uint, 8 * q + LANE / 4)[LANE % 4]                     \
+                                           : POSTED(ushort, 8 * q + LANE % 4 * 2)[LANE / 4] |             \
+                                                 (uint)POSTED(ushort, 8 * q + LANE % 4 * 2 + 1)[LANE / 4] << 16; \
     }                                                                                                     \
     SYNC_WARP();                                                                                          \
   }
 #define POST_FACTORS(left, right, side)                                                                   \
-  *POSTED(uint8, lane) = (uint8)(vload4(0, (left).word), vload2(side, (right).word), 0, 0)
+  *POSTED(uint8, LANE) = (uint8)(vload4(0, (left).word), vload2(side, (right).word), 0, 0)
 #define LEFT_AT(row, p) widen(POSTED(ushort, (row) % 8 * 4 + (p) % 8 / 2)[2 * ((row) / 8 + (p) / 8 * 2) + (p) % 2])
 #define RIGHT_AT(p, column) widen(POSTED(ushort, (column)*4 + (p) % 8 / 2)[2 * (4 + (p) / 8) + (p) % 2])
 #else
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define MATRIX_DEPTH 4
 typedef struct {
   double word[2];
 } Block;
 #define POST_FACTORS(left, right, side) \
-  *POSTED(double4, lane) = (double4)((left).word[0], (left).word[1], (right).word[side], 0)
+  *POSTED(double4, LANE) = (double4)((left).word[0], (left).word[1], (right).word[side], 0)
 #define LEFT_AT(row, p) POSTED(double, (row) % 8 * 4 + (p))[(row) / 8]
 #define RIGHT_AT(p, column) POSTED(double, (column)*4 + (p))[2]
 #endif
@@ -67,7 +69,7 @@ typedef struct {
   POST_FACTORS(left, right, side);                                                                        \
   SYNC_WARP();                                                                                            \
   for (int term = 0; term < 4 * MATRIX_DEPTH; ++term) {                                                   \
-    (sums)[term % 4] += LEFT_AT(lane / 4 + term % 4 / 2 * 8, term / 4) * RIGHT_AT(term / 4, lane % 4 * 2 + term % 2); \
+    (sums)[term % 4] += LEFT_AT(LANE / 4 + term % 4 / 2 * 8, term / 4) * RIGHT_AT(term / 4, LANE % 4 * 2 + term % 2); \
   }                                                                                                       \
   SYNC_WARP()
 #endif

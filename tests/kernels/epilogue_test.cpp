@@ -94,13 +94,13 @@ TEST_CASE("a float is the exact sum of its three parts, and TF32 keeps it to 11 
   }
 }
 
-TEST_CASE("the matrix units take an f32 product only if it allows that and gains by it") {
+TEST_CASE("an f32 product is split or rounded only if it allows that and gains by it") {
   const auto kernel = [](const Device& device, std::string_view problem) {
     return Selector().choose(gemm_family(), device, gemm_problem(problem)).config.kernel;
   };
   CHECK(kernel(made_up_nvidia_gpu(), "m=2048 n=2048 k=2048 math=split") == "parts");
   CHECK(kernel(made_up_nvidia_gpu(), "m=2048 n=2048 k=2048 math=tf32") == "parts");
-  CHECK(kernel(made_up_nvidia_gpu(), "m=2048 n=2048 k=2048") == "tiled");
+  CHECK(kernel(made_up_nvidia_gpu(), "m=2048 n=2048 k=2048") == "widened");
   CHECK(kernel(made_up_nvidia_gpu(), "m=4096 n=1 k=4096 math=split") == "thin");
   CHECK(kernel(made_up_gpu(), "m=2048 n=2048 k=2048 math=split") == "tiled");
 }

@@ -109,7 +109,8 @@ TEST_SUITE("emulated kernels") {
   TEST_CASE("matrix on lines that start at even and odd elements") {
     KernelBench bench;
     const Config config = Config::parse("matrix DEPTH=32 FILL=0 STAGES=3 WARPS_M=2 WARPS_N=1 WARP_M=16 WARP_N=16");
-    for (const char* shape : {"m=42 n=21 k=70", "m=41 n=21 k=67 lda=42 ldb=70", "m=40 n=21 k=69"}) {
+    for (const char* shape : {"m=42 n=21 k=70", "m=38 n=22 k=134 transa=T transb=T offset_b=2",
+                              "m=41 n=21 k=67 lda=42 ldb=70", "m=40 n=21 k=69"}) {
       const Problem problem = gemm_problem(shape, f16);
       REQUIRE(gemm_family().schedule(made_up_nvidia_gpu(), problem, config).value().launches.size() == 1);
       CHECK(bench.is_right(made_up_nvidia_gpu(), problem, config));
@@ -117,6 +118,8 @@ TEST_SUITE("emulated kernels") {
   }
 
   TEST_CASE("matrix") { sample("matrix", made_up_nvidia_gpu(), {f16, bf16, f64, c64}, "m=96 n=96 k=512", kShapes); }
+
+  TEST_CASE("widened") { sample("widened", made_up_nvidia_gpu(), {f32, c32, f32, f32}, "m=96 n=96 k=512", kShapes); }
 }
 
 TEST_SUITE("kernels") {

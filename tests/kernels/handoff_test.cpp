@@ -1,6 +1,6 @@
 // Kernels whose work-groups pass results to each other. PoCL runs groups on threads, which hand over as NVIDIA's do.
 #include "kernels/catalogue.hpp"
-#include "kernels/steps/family.hpp"
+#include "kernels/steps/steps.hpp"
 #include "tests/kernels/kernel_bench.hpp"
 
 namespace hone::test {
@@ -33,11 +33,10 @@ TEST_CASE("the last group of a long cache joins its slices") {
 }
 
 TEST_CASE("a triangular system is solved in one launch for a vector, and a block at a time for several") {
-  const Family& family = kernels::steps::family();
+  const Family& family = kernels::steps::substitute({}, {}).family;
   KernelBench bench(family);
-  for (const Problem& problem :
-       family.routine->ragged(family.routine->parse(Precision::c32, Settings::parse("step=substitute n=1 columns=1"))))
-    CHECK(bench.is_right(made_up_nvidia_gpu(), problem, {"step", {}}));
+  for (const Problem& problem : family.routine->ragged({Precision::c32}))
+    CHECK(bench.is_right(made_up_nvidia_gpu(), problem, {std::string(family.name), {}}));
 }
 
 }  // namespace hone::test
