@@ -31,7 +31,6 @@ INLINE uint a_panel(Ring ring, uint stage) { return b_panel(ring, stage) + ring.
 
 INLINE uint full_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * stage; }
 INLINE uint free_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * (MOST_STAGES + stage); }
-INLINE uint spare_bytes(Ring ring) { return free_mbarrier(ring, MOST_STAGES) - ring.first; }
 
 // Each takes about as long as a fence.
 INLINE void init_mbarriers(uint first, uint count, uint arrivals) {
@@ -68,6 +67,9 @@ INLINE Turn produce(Ring ring, Turn turn, WorkTile work, const global uchar* map
 #pragma unroll 1
   for (int p = work.first_k; p < work.first_k + work.depth; p += 64, turn = next_turn(ring, turn, 1)) {
     const uint a_place = a_panel(ring, turn.stage), b_place = b_panel(ring, turn.stage), full = full_mbarrier(ring, turn.stage);
+#if HAS_VIEW
+    const Step step = step_at(view, p + 8 * chunk, p + 8 * chunk < k);
+#endif
     await_mbarrier(free_mbarrier(ring, turn.stage), turn.parity ^ 1);
     if (producer == 0) {
       ARRIVE_WITH_BYTES(full, ((A_VIEWED ? 0 : ring.tile_m) + (B_VIEWED ? 0 : ring.tile_n)) * LINE_BYTES);
@@ -75,16 +77,9 @@ INLINE Turn produce(Ring ring, Turn turn, WorkTile work, const global uchar* map
       if (!B_VIEWED) load_panel(ring.first + b_place, maps + MAP_BYTES, B_ALONG_K, work.column, ring.tile_n, p, matrices.y, full, b_policy);
     }
 #if HAS_VIEW
-    // With a branch around each copy, none could start before the last had its address. So they go in fours, of which
-    // those beyond the tile put zeros where nothing reads them.
-    const uint width = A_VIEWED ? ring.tile_m : ring.tile_n;
-    UNROLL for (int first = 0; first < VIEWED_LINES / 16; first += 4) {
-      if (16 * first >= width) break;
-      UNROLL for (int i = first; i < first + 4; ++i) {
-        const bool in_tile = i == first || 16 * i < width;
-        const uint place = in_tile ? (A_VIEWED ? a_place : b_place) + target + 16 * i * LINE_BYTES : spare_bytes(ring);
-        copy_vector(ring.memory + place, view, lines[i], step_at(view, p + 8 * chunk, in_tile && p + 8 * chunk < k));
-      }
+    UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) {
+      if (16 * i < (A_VIEWED ? ring.tile_m : ring.tile_n))
+        copy_vector(ring.memory + (A_VIEWED ? a_place : b_place) + target + 16 * i * LINE_BYTES, view, lines[i], step);
     }
 #if VIEW_COPIES_ASYNC
     ARRIVE_AFTER_COPIES(full);
