@@ -101,8 +101,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
     copy_panel((local stored*)(memory + stage * STAGE_BYTES), a_share, lines, stage <= full_panels, 0, 1);
     copy_panel((local stored*)(memory + stage * STAGE_BYTES + A_PANEL_BYTES), b_share, lines, stage <= full_panels, 0, 1);
     ASYNC_COMMIT();
-    a_share = ahead(a_share, DEPTH);
-    b_share = ahead(b_share, DEPTH);
+    advance(&a_share);
+    advance(&b_share);
   }
 
   Sum sums[WARP_N / 16][WARP_M / 8][4 + 4 * COMPLEX];
@@ -138,8 +138,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
         }
       }
     }
-    a_share = ahead(a_share, DEPTH);
-    b_share = ahead(b_share, DEPTH);
+    advance(&a_share);
+    advance(&b_share);
   }
 
   // The panels are done with, so each warp takes a slab of that memory for its sums.

@@ -39,6 +39,13 @@ INLINE Share ahead(Share share, int depth) {
   return share;
 }
 
+// To the next panel. If a loop assigns a whole Share, NVIDIA's compiler may keep it in memory, constants and all.
+INLINE void advance(Share* share) {
+  const Loader next = advanced(share->first, DEPTH);
+  share->first.element = next.element;
+  share->first.panel_k = next.panel_k;
+}
+
 // The kernel says at which element of its panel in local memory a load's vector goes.
 INLINE int target_of(Share share, int load);
 

@@ -156,10 +156,12 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   ASYNC_COMMIT();
   UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
     if (stage <= full_panels) {
-      a_share = copy_next_panel(a_panels + stage * A_PANEL, a_share, lines);
-      b_share = copy_next_panel(b_panels + stage * B_PANEL, b_share, lines);
+      copy_panel(a_panels + stage * A_PANEL, a_share, lines, true, 0, 1);
+      copy_panel(b_panels + stage * B_PANEL, b_share, lines, true, 0, 1);
     }
     ASYNC_COMMIT();
+    advance(&a_share);
+    advance(&b_share);
   }
   int ready = 0, vacant = STAGES - 1;
 #pragma unroll 1
@@ -167,10 +169,12 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
     ASYNC_WAIT(STAGES - 2);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (left >= STAGES - 1) {
-      a_share = copy_next_panel(a_panels + vacant * A_PANEL, a_share, lines);
-      b_share = copy_next_panel(b_panels + vacant * B_PANEL, b_share, lines);
+      copy_panel(a_panels + vacant * A_PANEL, a_share, lines, true, 0, 1);
+      copy_panel(b_panels + vacant * B_PANEL, b_share, lines, true, 0, 1);
     }
     ASYNC_COMMIT();
+    advance(&a_share);
+    advance(&b_share);
     multiply_panels(sums, a_panels + ready * A_PANEL + my_row * (KEEPS(A_ALONG_K) ? A_PITCH : 1),
                     b_panels + ready * B_PANEL + my_column * (KEEPS(B_ALONG_K) ? B_PITCH : 1));
     vacant = ready;
@@ -191,8 +195,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
     const int next_depth = left > 0 ? DEPTH : 0;
     fetch_panel(a_vectors, a_share, lines, next_depth);
     fetch_panel(b_vectors, b_share, lines, next_depth);
-    a_share = ahead(a_share, DEPTH);
-    b_share = ahead(b_share, DEPTH);
+    advance(&a_share);
+    advance(&b_share);
     multiply_panels(sums, a_panels + stage * A_PANEL + my_row, b_panels + stage * B_PANEL + my_column);
   }
 #endif

@@ -9,13 +9,6 @@ INLINE int target_of(Share share, int load) {
   return share.first.along_k && !KEEPS(true) ? place * share.pitch + line : line * share.pitch + place;
 }
 
-#if ASYNC
-INLINE Share copy_next_panel(local number* panel, Share share, const Line lines[MOST_LOADS]) {
-  copy_panel(panel, share, lines, true, 0, 1);
-  return ahead(share, DEPTH);
-}
-#endif
-
 // Without asynchronous copies, a panel passes through registers while the one before it is multiplied.
 INLINE void fetch_panel(Fetched vectors[MOST_LOADS], Share share, const Line lines[MOST_LOADS], int depth) {
   UNROLL for (int load = 0; load < MOST_LOADS; ++load) {
