@@ -2,6 +2,8 @@
 // panel is a number of lines, a leading dimension apart, that lie along k or along the tile. A Loader stands at one
 // element of a panel, whether the factor is a matrix or is viewed.
 //
+// The View stays outside it: NVIDIA's compiler copies a struct of 128 bytes or more through memory.
+//
 // What lies beyond the tile's width need not be loaded, as it only reaches sums that are not stored. What lies beyond
 // k must be zero.
 
@@ -14,14 +16,13 @@ typedef struct {
   int line, place;   // which of the panel's lines, and how far along it
   int start, width;  // the tile's rows of A or columns of B
   int panel_k;
-  View view;
 } Loader;
 
 // These initialize one at the first element of a work tile, which is `width` wide.
 #define LOADER_OF_A(work, width) \
-  {A_ALONG_K, A_VIEWED, sizeof *a, (const global uchar*)(a + A_ORIGIN(work)), lda, 0, 0, work.row, width, work.first_k, VIEW_OF(work)}
+  {A_ALONG_K, A_VIEWED, sizeof *a, (const global uchar*)(a + A_ORIGIN(work)), lda, 0, 0, work.row, width, work.first_k}
 #define LOADER_OF_B(work, width) \
-  {B_ALONG_K, B_VIEWED, sizeof *b, (const global uchar*)(b + B_ORIGIN(work)), ldb, 0, 0, work.column, width, work.first_k, VIEW_OF(work)}
+  {B_ALONG_K, B_VIEWED, sizeof *b, (const global uchar*)(b + B_ORIGIN(work)), ldb, 0, 0, work.column, width, work.first_k}
 
 INLINE Loader moved(Loader loader, int lines, int places) {
 #ifdef ASYNC_COMMIT
@@ -47,8 +48,8 @@ INLINE int into_depth(Loader loader) { return loader.along_k ? loader.place : lo
 INLINE bool is_in_tile(Loader loader) { return into_tile(loader) < loader.width; }
 
 // Beyond the tile, its last line repeats.
-INLINE Line viewed_line(Loader loader) { return line_at(loader.view, loader.start + min(into_tile(loader), loader.width - 1)); }
-INLINE Step viewed_step(Loader loader, bool exists) { return step_at(loader.view, loader.panel_k + into_depth(loader), exists); }
+INLINE Line viewed_line(const View* view, Loader loader) { return line_at(*view, loader.start + min(into_tile(loader), loader.width - 1)); }
+INLINE Step viewed_step(const View* view, Loader loader, bool exists) { return step_at(*view, loader.panel_k + into_depth(loader), exists); }
 
 // Up to 16 bytes on their way to local memory. Words that are not used take no registers, as a vector's might.
 typedef struct {
@@ -81,8 +82,8 @@ INLINE Fetched fetched_from_view(ViewVector vector) {
 }
 
 // The vector of so many elements at the loader, in a panel that ends at `depth`. `line` is its viewed_line().
-INLINE Fetched fetch(Loader loader, Line line, int elements, int depth) {
+INLINE Fetched fetch(Loader loader, const View* view, Line line, int elements, int depth) {
   const bool exists = into_depth(loader) < depth;
-  if (loader.is_viewed) return fetched_from_view(load_vector(loader.view, line, viewed_step(loader, exists)));
+  if (loader.is_viewed) return fetched_from_view(load_vector(*view, line, viewed_step(view, loader, exists)));
   return fetched_from(loader.element, elements * loader.element_bytes, is_in_tile(loader) && exists);
 }

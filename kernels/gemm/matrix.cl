@@ -88,18 +88,19 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
 
   const Loader a_loader = LOADER_OF_A(work, a_width), b_loader = LOADER_OF_B(work, b_width);
   Share a_share = share_of(a_loader, A_TILE, A_LOAD, A_LANES, A_PITCH), b_share = share_of(b_loader, B_TILE, B_LOAD, B_LANES, B_PITCH);
+  const View view = VIEW_OF(work);
   Line lines[MOST_LOADS];
-  find_lines(lines, A_VIEWED ? a_share : b_share);
+  find_lines(lines, &view, A_VIEWED ? a_share : b_share);
   const uint2 firsts = {first_block(a_share, warp_row, false), first_block(b_share, warp_column, true)};
 
   const int full_panels = max(work.depth - 1, 0) / DEPTH;
   const int last_k = full_panels * DEPTH, last_depth = work.depth - last_k;
-  copy_ragged_panel((local stored*)memory, ahead(a_share, last_k), lines, last_depth);
-  copy_ragged_panel((local stored*)(memory + A_PANEL_BYTES), ahead(b_share, last_k), lines, last_depth);
+  copy_ragged_panel((local stored*)memory, ahead(a_share, last_k), &view, lines, last_depth);
+  copy_ragged_panel((local stored*)(memory + A_PANEL_BYTES), ahead(b_share, last_k), &view, lines, last_depth);
   ASYNC_COMMIT();
   UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
-    copy_panel((local stored*)(memory + stage * STAGE_BYTES), a_share, lines, stage <= full_panels, 0, 1);
-    copy_panel((local stored*)(memory + stage * STAGE_BYTES + A_PANEL_BYTES), b_share, lines, stage <= full_panels, 0, 1);
+    copy_panel((local stored*)(memory + stage * STAGE_BYTES), a_share, &view, lines, stage <= full_panels, 0, 1);
+    copy_panel((local stored*)(memory + stage * STAGE_BYTES + A_PANEL_BYTES), b_share, &view, lines, stage <= full_panels, 0, 1);
     ASYNC_COMMIT();
     advance(&a_share);
     advance(&b_share);
@@ -129,8 +130,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
         ready = ready == (STAGES - 1) * STAGE_BYTES ? 0 : ready + STAGE_BYTES;
       }
       read_blocks(&blocks[(step + 1) % 2], memory, ready, a_share, b_share, firsts, (step + 1) % STEPS);
-      copy_panel((local stored*)(memory + vacant), a_share, lines, more, step, COPY_PARTS);
-      copy_panel((local stored*)(memory + vacant + A_PANEL_BYTES), b_share, lines, more, step, COPY_PARTS);
+      copy_panel((local stored*)(memory + vacant), a_share, &view, lines, more, step, COPY_PARTS);
+      copy_panel((local stored*)(memory + vacant + A_PANEL_BYTES), b_share, &view, lines, more, step, COPY_PARTS);
       UNROLL for (int j = 0; j < WARP_N / 16; ++j) {
         UNROLL for (int turn = 0; turn < WARP_M / 8; ++turn) {
           const int i = j % 2 ? WARP_M / 8 - 1 - turn : turn;

@@ -30,8 +30,8 @@ INLINE bool has_load(Share share, int load) {
 }
 
 // A view's lines are worked out once for all panels.
-INLINE void find_lines(Line lines[MOST_LOADS], Share share) {
-  UNROLL for (int load = 0; load < MOST_LOADS; ++load) lines[load] = viewed_line(loader_of(share, load));
+INLINE void find_lines(Line lines[MOST_LOADS], const View* view, Share share) {
+  UNROLL for (int load = 0; load < MOST_LOADS; ++load) lines[load] = viewed_line(view, loader_of(share, load));
 }
 
 INLINE Share ahead(Share share, int depth) {
@@ -63,14 +63,14 @@ INLINE void copy_async(local uchar* target, const global uchar* source, int byte
 }
 
 // For the one panel that may end at a `depth` before DEPTH.
-INLINE void copy_ragged_panel(local stored* panel, Share share, const Line lines[MOST_LOADS], int depth) {
+INLINE void copy_ragged_panel(local stored* panel, Share share, const View* view, const Line lines[MOST_LOADS], int depth) {
   UNROLL for (int load = 0; load < MOST_LOADS; ++load) {
     if (!has_load(share, load)) continue;
     const Loader own = loader_of(share, load);
     local uchar* target = (local uchar*)(panel + target_of(share, load));
     const bool exists = into_depth(own) < depth;
     if (own.is_viewed) {
-      copy_vector(target, own.view, lines[load], viewed_step(own, exists));
+      copy_vector(target, *view, lines[load], viewed_step(view, own, exists));
     } else {
       copy_async(target, own.element, share.vector * STORED_BYTES, is_in_tile(own) && exists, true);
     }
@@ -78,7 +78,7 @@ INLINE void copy_ragged_panel(local stored* panel, Share share, const Line lines
 }
 
 // Starts one of so many parts of the copies of a whole panel, if that `exists`.
-INLINE void copy_panel(local stored* panel, Share share, const Line lines[MOST_LOADS], bool exists, int part, int parts) {
+INLINE void copy_panel(local stored* panel, Share share, const View* view, const Line lines[MOST_LOADS], bool exists, int part, int parts) {
   UNROLL for (int load = 0; load < MOST_LOADS; ++load) {
     if (load * parts / loads_of(share) != part || !has_load(share, load)) continue;
     const Loader own = loader_of(share, load);
@@ -86,7 +86,7 @@ INLINE void copy_panel(local stored* panel, Share share, const Line lines[MOST_L
     if (!own.is_viewed) {
       copy_async(target, own.element, share.vector * STORED_BYTES, is_in_tile(own) && exists, false);
     } else if (exists) {
-      copy_vector(target, own.view, lines[load], viewed_step(own, true));
+      copy_vector(target, *view, lines[load], viewed_step(view, own, true));
     }
   }
 }

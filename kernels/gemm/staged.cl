@@ -29,11 +29,11 @@ INLINE Loader bundle_at(Loader panel, int i) {
 }
 
 // A viewed factor lies along k.
-INLINE void fetch_panel(bytes16 chunks[MOST_BUNDLES][2], Loader panel, int tile, const Line lines[MOST_BUNDLES], int depth) {
+INLINE void fetch_panel(bytes16 chunks[MOST_BUNDLES][2], Loader panel, int tile, const View* view, const Line lines[MOST_BUNDLES], int depth) {
   UNROLL for (int i = 0; i < MOST_BUNDLES; ++i) {
     UNROLL for (int r = 0; r < 2; ++r) {
       if (r >= chunks_in_bundle(panel) || !has_bundle(panel, tile, i)) continue;
-      const Fetched chunk = fetch(moved(bundle_at(panel, i), r, 0), lines[i], CHUNK, depth);
+      const Fetched chunk = fetch(moved(bundle_at(panel, i), r, 0), view, lines[i], CHUNK, depth);
       chunks[i][r] = (bytes16)(chunk.word[0], chunk.word[1], chunk.word[2], chunk.word[3]);
     }
   }
@@ -61,16 +61,17 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
   const int wave_row = wave % WAVES_M * WAVE_M, wave_column = wave / WAVES_M * WAVE_N;
   const int rows = m - work.row, columns = n - work.column;
   Loader a_loader = LOADER_OF_A(work, rows), b_loader = LOADER_OF_B(work, columns);
+  const View view = VIEW_OF(work);
   Line lines[MOST_BUNDLES];
-  UNROLL for (int i = 0; i < MOST_BUNDLES; ++i) lines[i] = viewed_line(bundle_at(A_VIEWED ? a_loader : b_loader, i));
+  UNROLL for (int i = 0; i < MOST_BUNDLES; ++i) lines[i] = viewed_line(&view, bundle_at(A_VIEWED ? a_loader : b_loader, i));
 
   SumParts sums[BLOCKS_N][BLOCKS_M];
   UNROLL for (int j = 0; j < BLOCKS_N; ++j) {
     UNROLL for (int i = 0; i < BLOCKS_M; ++i) sums[j][i].whole = 0;
   }
   bytes16 a_chunks[MOST_BUNDLES][2], b_chunks[MOST_BUNDLES][2];
-  fetch_panel(a_chunks, a_loader, A_TILE, lines, work.depth);
-  fetch_panel(b_chunks, b_loader, B_TILE, lines, work.depth);
+  fetch_panel(a_chunks, a_loader, A_TILE, &view, lines, work.depth);
+  fetch_panel(b_chunks, b_loader, B_TILE, &view, lines, work.depth);
   int stage = 0;
 #pragma unroll 1
   for (int left = work.depth - DEPTH; left > -DEPTH; left -= DEPTH) {
@@ -83,8 +84,8 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
     barrier(CLK_LOCAL_MEM_FENCE);
     a_loader = advanced(a_loader, DEPTH);
     b_loader = advanced(b_loader, DEPTH);
-    fetch_panel(a_chunks, a_loader, A_TILE, lines, left);
-    fetch_panel(b_chunks, b_loader, B_TILE, lines, left);
+    fetch_panel(a_chunks, a_loader, A_TILE, &view, lines, left);
+    fetch_panel(b_chunks, b_loader, B_TILE, &view, lines, left);
 
     UNROLL for (int p = 0; p < DEPTH; p += UNIT_K) {
       RightVector rights[BLOCKS_M][RIGHT_VECTORS];

@@ -139,8 +139,9 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
 
   const Loader a_loader = LOADER_OF_A(work, a_width), b_loader = LOADER_OF_B(work, b_width);
   Share a_share = share_of(a_loader, A_TILE, A_LOAD, A_LANES, A_PITCH), b_share = share_of(b_loader, B_TILE, B_LOAD, B_LANES, B_PITCH);
+  const View view = VIEW_OF(work);
   Line lines[MOST_LOADS];
-  find_lines(lines, A_VIEWED ? a_share : b_share);
+  find_lines(lines, &view, A_VIEWED ? a_share : b_share);
 
   const int full_panels = max(work.depth - 1, 0) / DEPTH;
   const int last_k = full_panels * DEPTH, last_depth = work.depth - last_k;
@@ -151,13 +152,13 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   }
 
 #if ASYNC
-  copy_ragged_panel(a_panels, ahead(a_share, last_k), lines, last_depth);
-  copy_ragged_panel(b_panels, ahead(b_share, last_k), lines, last_depth);
+  copy_ragged_panel(a_panels, ahead(a_share, last_k), &view, lines, last_depth);
+  copy_ragged_panel(b_panels, ahead(b_share, last_k), &view, lines, last_depth);
   ASYNC_COMMIT();
   UNROLL for (int stage = 1; stage < STAGES - 1; ++stage) {
     if (stage <= full_panels) {
-      copy_panel(a_panels + stage * A_PANEL, a_share, lines, true, 0, 1);
-      copy_panel(b_panels + stage * B_PANEL, b_share, lines, true, 0, 1);
+      copy_panel(a_panels + stage * A_PANEL, a_share, &view, lines, true, 0, 1);
+      copy_panel(b_panels + stage * B_PANEL, b_share, &view, lines, true, 0, 1);
     }
     ASYNC_COMMIT();
     advance(&a_share);
@@ -169,8 +170,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
     ASYNC_WAIT(STAGES - 2);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (left >= STAGES - 1) {
-      copy_panel(a_panels + vacant * A_PANEL, a_share, lines, true, 0, 1);
-      copy_panel(b_panels + vacant * B_PANEL, b_share, lines, true, 0, 1);
+      copy_panel(a_panels + vacant * A_PANEL, a_share, &view, lines, true, 0, 1);
+      copy_panel(b_panels + vacant * B_PANEL, b_share, &view, lines, true, 0, 1);
     }
     ASYNC_COMMIT();
     advance(&a_share);
@@ -182,8 +183,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   }
 #else
   Fetched a_vectors[MOST_LOADS], b_vectors[MOST_LOADS];
-  fetch_panel(a_vectors, ahead(a_share, last_k), lines, last_depth);
-  fetch_panel(b_vectors, ahead(b_share, last_k), lines, last_depth);
+  fetch_panel(a_vectors, ahead(a_share, last_k), &view, lines, last_depth);
+  fetch_panel(b_vectors, ahead(b_share, last_k), &view, lines, last_depth);
 #pragma unroll 1
   for (int left = full_panels; left >= 0; --left) {
     const int stage = left % STAGES;
@@ -193,8 +194,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
     barrier(CLK_LOCAL_MEM_FENCE);
     // After the last panel nothing lies in the depth, so nothing is read.
     const int next_depth = left > 0 ? DEPTH : 0;
-    fetch_panel(a_vectors, a_share, lines, next_depth);
-    fetch_panel(b_vectors, b_share, lines, next_depth);
+    fetch_panel(a_vectors, a_share, &view, lines, next_depth);
+    fetch_panel(b_vectors, b_share, &view, lines, next_depth);
     advance(&a_share);
     advance(&b_share);
     multiply_panels(sums, a_panels + stage * A_PANEL + my_row, b_panels + stage * B_PANEL + my_column);

@@ -10,9 +10,9 @@ INLINE int target_of(Share share, int load) {
 }
 
 // Without asynchronous copies, a panel passes through registers while the one before it is multiplied.
-INLINE void fetch_panel(Fetched vectors[MOST_LOADS], Share share, const Line lines[MOST_LOADS], int depth) {
+INLINE void fetch_panel(Fetched vectors[MOST_LOADS], Share share, const View* view, const Line lines[MOST_LOADS], int depth) {
   UNROLL for (int load = 0; load < MOST_LOADS; ++load) {
-    if (has_load(share, load)) vectors[load] = fetch(loader_of(share, load), lines[load], share.vector, depth);
+    if (has_load(share, load)) vectors[load] = fetch(loader_of(share, load), view, lines[load], share.vector, depth);
   }
 }
 

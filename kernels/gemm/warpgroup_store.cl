@@ -181,36 +181,43 @@ typedef struct {
   bool is_aligned, ends_at_edge;
 } Boxes;
 
-// Stores a warp's boxes of a tile of `rows` x `columns` through its slabs in turn. Returns the next turn.
+// Stores one of a warp's boxes of a tile of `rows` x `columns`, through the slab whose turn it is. Returns the next turn.
+INLINE uint store_box(int box, const float sums[SUM_COUNT], const uint biases[BIAS_WORDS], Epilogue epilogue, WorkTile work,
+                      Boxes boxes, uint turn, int rows, int columns, uint warp, uint lane) {
+  if (64 * box >= TILE_M || 64 * box >= (SWAP ? columns : rows)) return turn;
+  const int down = SWAP ? warp / 4 * 64 : 64 * box, across = SWAP ? 64 * box + warp % 4 * 16 : 16 * warp;
+  local uchar* slab = boxes.slabs + turn % SLABS * SLAB_BYTES;
+#if FOLDED
+  uint matrix = work.row + down;
+  const uint row = take_digit(&matrix, epilogue.by_image);
+  const bool fits = row + min(rows - down, 64) <= epilogue.ldc;
+#else
+  const uint matrix = work.batch, row = work.row + down;
+  const bool fits = true;
+#endif
+  if (lane == 0) AWAIT_STORES(SLABS - 1);
+  await_writers(warp);
+  put_box(LOCAL_ADDRESS(slab), sums, box, epilogue.alpha, biases, warp, lane);
+  FENCE_FOR_TMA();
+  await_writers(warp);
+  if (boxes.map != 0 && fits && (rows - down >= 64 || boxes.ends_at_edge)) {
+    if (lane == 0 && across < columns) STORE_BOX(LOCAL_ADDRESS(slab), boxes.map, row, work.column + across, matrix);
+  } else if (boxes.is_aligned) {
+    store_box_vectors(slab, at(epilogue, down, across), rows - down, columns - across, lane);
+  } else {
+    store_box_elements(slab, at(epilogue, down, across), rows - down, columns - across, lane);
+  }
+  // Every box makes a group, so that the count above tells which slab is free.
+  if (lane == 0) COMMIT_STORES();
+  return turn + 1;
+}
+
+// With an activation, NVIDIA's compiler finds a loop over them too long to unroll, and moves the sums to memory.
 INLINE uint store_boxes(const float sums[SUM_COUNT], const uint biases[BIAS_WORDS], Epilogue epilogue, WorkTile work, Boxes boxes,
                         uint turn, int rows, int columns, uint warp, uint lane) {
-  UNROLL for (int box = 0; box < TILE_M / 64; ++box) {
-    if (64 * box >= (SWAP ? columns : rows)) break;
-    const int down = SWAP ? warp / 4 * 64 : 64 * box, across = SWAP ? 64 * box + warp % 4 * 16 : 16 * warp;
-    local uchar* slab = boxes.slabs + turn++ % SLABS * SLAB_BYTES;
-#if FOLDED
-    uint matrix = work.row + down;
-    const uint row = take_digit(&matrix, epilogue.by_image);
-    const bool fits = row + min(rows - down, 64) <= epilogue.ldc;
-#else
-    const uint matrix = work.batch, row = work.row + down;
-    const bool fits = true;
-#endif
-    if (lane == 0) AWAIT_STORES(SLABS - 1);
-    await_writers(warp);
-    put_box(LOCAL_ADDRESS(slab), sums, box, epilogue.alpha, biases, warp, lane);
-    FENCE_FOR_TMA();
-    await_writers(warp);
-    if (boxes.map != 0 && fits && (rows - down >= 64 || boxes.ends_at_edge)) {
-      if (lane == 0 && across < columns) STORE_BOX(LOCAL_ADDRESS(slab), boxes.map, row, work.column + across, matrix);
-    } else if (boxes.is_aligned) {
-      store_box_vectors(slab, at(epilogue, down, across), rows - down, columns - across, lane);
-    } else {
-      store_box_elements(slab, at(epilogue, down, across), rows - down, columns - across, lane);
-    }
-    // Every box makes a group, so that the count above tells which slab is free.
-    if (lane == 0) COMMIT_STORES();
-  }
-  return turn;
+  turn = store_box(0, sums, biases, epilogue, work, boxes, turn, rows, columns, warp, lane);
+  turn = store_box(1, sums, biases, epilogue, work, boxes, turn, rows, columns, warp, lane);
+  turn = store_box(2, sums, biases, epilogue, work, boxes, turn, rows, columns, warp, lane);
+  return store_box(3, sums, biases, epilogue, work, boxes, turn, rows, columns, warp, lane);
 }
 #endif

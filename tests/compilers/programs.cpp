@@ -67,6 +67,8 @@ void add_options(Found& found, const Device& device) {
   for (const char* tokens : {"1", "512 math=half"})
     add_problem("gemm", Precision::f32,
                 formatted("transa=T m=4096 k=4096 a_format=q4_k activation=swiglu n={}", tokens));
+  for (const char* rest : {"n=2048 bias=row activation=gelu", "n=400 bias=column activation=silu"})
+    add_problem("gemm", Precision::f16, formatted("transa=T m=16384 k=2048 {}", rest));
   for (const char* format : {"q4_k", "q6_k", "q8_0"})
     add_problem("gemm", Precision::f32, formatted("transa=T m=4096 n=1 k=4096 a_format={} b_norm=rms", format));
   for (const int head : {64, 80, 128, 256}) {
