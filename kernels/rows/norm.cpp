@@ -107,8 +107,10 @@ class Reducing final : public Solver {
         !power_of_two_up_to(config["STEPS"], 4) || !power_of_two_up_to(config["RUNS"], 64) || routine().is_empty(p))
       return std::nullopt;
     const RowLayout layout(p, group_size, longest_vector(device, routine(), p, {kX, kY, kZ, kSum}), config["RUNS"]);
-    const Settings macros = {
-        {"GROUP_SIZE", group_size}, {"STEPS", config["STEPS"]}, {"VECTOR", layout.vector}, {"ALIGNED", !device.is_cpu()}};
+    const Settings macros = {{"GROUP_SIZE", group_size},
+                             {"STEPS", config["STEPS"]},
+                             {"VECTOR", layout.vector},
+                             {"ALIGNED", !device.is_cpu()}};
     std::vector<Argument> arguments = layout.arguments(p);
     arguments.insert(arguments.end(), {Argument::alpha(), Argument::beta()});
     return Schedule{

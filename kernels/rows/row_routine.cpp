@@ -84,7 +84,7 @@ std::vector<Argument> RowLayout::arguments(const Problem& p) const {
 }
 
 int64_t longest_vector(const Device& device, const TensorRoutine& routine, const Problem& p,
-                    std::initializer_list<size_t> operands) {
+                       std::initializer_list<size_t> operands) {
   // A CPU's loads need no alignment.
   if (!routine.are_aligned(p, operands, device.is_cpu() ? 1 : 4)) return 1;
   if (device.is_cpu() && p[kN] % 16 == 0) return 16;

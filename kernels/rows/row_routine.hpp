@@ -40,7 +40,7 @@ struct RowLayout {
 
 /// The longest vector of numbers that these operands allow on the device.
 int64_t longest_vector(const Device& device, const TensorRoutine& routine, const Problem& p,
-                    std::initializer_list<size_t> operands);
+                       std::initializer_list<size_t> operands);
 /// f64, or f32 for all other types.
 inline Precision arithmetic_of(const Problem& p) {
   return p.precision == Precision::f64 ? p.precision : Precision::f32;
