@@ -90,8 +90,9 @@ TEST_CASE("estimates rank each problem's kernels much as their shipped times do"
 }
 
 TEST_CASE("a GPU that is left out gets kernels near its best from the others' results") {
-  for (const Precision precision : {Precision::f16, Precision::f32}) {
+  for (const Precision precision : {Precision::f64, Precision::c64}) {
     const std::vector<Results> all = shipped_gpu_results(precision);
+    REQUIRE(all.size() > 1);
     for (const Results& left_out : all) {
       Database others;
       Device device = device_of(left_out);
