@@ -149,7 +149,7 @@ TEST_SUITE("kernels") {
     const auto schedule = [&](const char* shape) {
       return gemm_family().schedule(made_up_gpu(), gemm_problem(shape), config).value();
     };
-    CHECK(schedule("m=32 n=32 k=81920").launches.front().groups.count() % made_up_gpu().compute_units == 0);
+    CHECK(schedule("m=32 n=32 k=76800").launches.front().groups.count() % made_up_gpu().compute_units == 0);
     CHECK(schedule("m=32 n=32 k=81920 batch=800").launches.size() == 1);
     CHECK(schedule("m=1024 n=1024 k=81920").launches.size() == 1);
   }

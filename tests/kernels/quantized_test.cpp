@@ -79,16 +79,19 @@ TEST_CASE("every kernel that takes a view decodes weights, in each length of a v
   check_products(made_up_nvidia_gpu(), kViewingWarps, Precision::bf16, "transa=T a_format=q5_0");
 }
 
-TEST_CASE("f32 activations reach the matrix units only where the call allows rounding them") {
+TEST_CASE("f32 activations are rounded for the matrix units only where the call allows that") {
   check_products(made_up_nvidia_gpu(), kViewingWarps, Precision::f32, "transa=T a_format=q6_k math=half");
   check_products(made_up_nvidia_gpu(), kViewingWarps, Precision::f32, "transa=T a_type=bf16 math=half",
                  {"m=19 n=9 k=35"});
+  const std::string_view widened = "widened DEPTH=32 FILL=1 STAGES=3 WARPS_M=2 WARPS_N=1 WARP_M=16 WARP_N=16";
+  check_products(made_up_nvidia_gpu(), widened, Precision::f32, "transa=T a_format=q4_k");
+  check_products(made_up_nvidia_gpu(), widened, Precision::f32, "transa=T a_type=f16", {"m=19 n=9 k=35"});
   const Selector selector(built_in_tables());
   const auto kernel_for = [&](std::string_view fields) {
     const Problem problem = gemm_problem(formatted("transa=T m=4096 k=4096 a_format=q4_k {}", fields));
     return selector.choose(gemm_family(), made_up_nvidia_gpu(), problem).config.kernel;
   };
-  CHECK(kernel_for("n=512") == "tiled");
+  CHECK(kernel_for("n=512") == "widened");
   CHECK(kernel_for("n=512 math=half") == "warpgroup_decoding");
   CHECK(kernel_for("n=1") == "decoding");
   CHECK(kernel_for("n=4 math=half") == "decoding");
