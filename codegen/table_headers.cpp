@@ -47,7 +47,7 @@ void pack(Packed& packed, const FolderIndex& stored, const DiskCache& cache, con
   });
   if (files.empty()) return;
   for (const FolderIndex::File& file : files)
-    keep_fuller(packed.devices[file.head.subject.device], file.head.capabilities);
+    unite(packed.devices[file.head.subject.device], file.head.capabilities);
   FamilyTables tables(*packed.family, packed.precision, std::move(files), cache, true);
   std::map<std::vector<size_t>, std::vector<Group>> sharing;
   for (const auto& [group, members] : tables.groups()) {
@@ -64,7 +64,7 @@ std::string devices_json(std::span<const Packed> all_packed, Precision precision
   std::map<Identity, std::optional<Capabilities>> devices;
   for (const Packed& packed : all_packed) {
     if (packed.precision != precision) continue;
-    for (const auto& [identity, capabilities] : packed.devices) keep_fuller(devices[identity], capabilities);
+    for (const auto& [identity, capabilities] : packed.devices) unite(devices[identity], capabilities);
   }
   Json all = Json::array();
   for (const auto& [identity, capabilities] : devices) {

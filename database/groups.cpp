@@ -7,9 +7,7 @@ namespace hone {
 
 Device KnownDevice::as_device() const {
   const Capabilities common{identity.type == "cpu" ? 8 : 32, 256, 32 << 10, int64_t{2} << 30U, {}};
-  Device device = capabilities.value_or(common).as_device(identity);
-  device.has_fp64 = true;
-  return device;
+  return capabilities.value_or(common).as_device(identity);
 }
 
 bool has_group(const Identity& device, DeviceMatch level) {

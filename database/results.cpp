@@ -99,6 +99,7 @@ Device Capabilities::as_device(Identity identity) const {
           .max_group_size = max_group_size,
           .local_bytes = local_bytes,
           .max_buffer_bytes = max_buffer_bytes,
+          .has_fp64 = true,
           .features = features,
           .simd_width = simd_width,
           .vector_bytes = vector_bytes,
@@ -107,7 +108,7 @@ Device Capabilities::as_device(Identity identity) const {
           .speeds = speeds};
 }
 
-void keep_fuller(std::optional<Capabilities>& known, const std::optional<Capabilities>& other) {
+void unite(std::optional<Capabilities>& known, const std::optional<Capabilities>& other) {
   if (!known || !other) {
     if (other) known = other;
     return;
@@ -129,7 +130,7 @@ void Results::merge(Results other) {
   require_origin(other, origin);
   spellings.merge(other.spellings);
   drivers.merge(other.drivers);
-  keep_fuller(capabilities, other.capabilities);
+  unite(capabilities, other.capabilities);
   problems.merge(other.problems);
   for (auto& [problem, trials] : other.problems) problems[problem].merge(std::move(trials));
 }

@@ -161,13 +161,14 @@ struct Capabilities {
   std::optional<Speeds> speeds = {};
 
   static Capabilities of(const Device& device);
+  /// It has f64, as results in that precision show.
   [[nodiscard]] Device as_device(Identity identity) const;
   auto operator<=>(const Capabilities&) const = default;
 };
 
-/// Of two descriptions of one device, keeps the same in either order. A later driver, or a later Hone, finds more
-/// features, and measures speeds.
-void keep_fuller(std::optional<Capabilities>& known, const std::optional<Capabilities>& other);
+/// Unites two descriptions of one device, alike in either order. The result has the features of both, as each run
+/// probes only some, and the rest from the one with measured speeds.
+void unite(std::optional<Capabilities>& known, const std::optional<Capabilities>& other);
 
 struct Results {
   Subject subject;

@@ -335,7 +335,7 @@ std::vector<KnownDevice> Selector::devices(Precision precision) const {
   std::map<Identity, std::optional<Capabilities>> known;
   for (const Layer& layer : layers_) {
     for (const KnownDevice& device : layer.tables->devices(precision))
-      keep_fuller(known[device.identity], device.capabilities);
+      unite(known[device.identity], device.capabilities);
   }
   std::vector<KnownDevice> all;
   all.reserve(known.size());

@@ -36,7 +36,8 @@ class MoveBatch final : public Step {
   // The matrices lie in reverse order.
   [[nodiscard]] bool conditions_inputs(const Problem& /*problem*/) const override { return true; }
   [[nodiscard]] Number conditioned(const Problem& p, size_t operand, int64_t index, Number random) const override {
-    return operand == 0 ? static_cast<double>((p[kBatch] - 1 - index) * (p[kExtent] / p[kBatch])) : random;
+    const int64_t spacing = p[kExtent] / p[kBatch];
+    return operand == 0 ? static_cast<double>((p[kBatch] - 1 - index) * spacing) : random;
   }
 
   [[nodiscard]] Expectation expect(const Problem& p, const Scalars& /*scalars*/, const InputReader& input,
