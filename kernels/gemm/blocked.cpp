@@ -111,15 +111,14 @@ struct Blocked {
       size = std::max<int64_t>(size, 1);
       return round_up(ceil_div(size, ceil_div(size, longest) + more), unit);
     };
-    // A short last panel costs only its depth.
+    // A short last panel costs only its depth, so the estimate gets the mean.
     const int64_t k = std::max<int64_t>(p.k, 1);
-    const double share = static_cast<double>(k) / static_cast<double>(round_up(k, depth));
     return {.m = side(p.m, tile_m(), more_m, width * vectors),
             .n = side(p.n, tile_n(), more_n, columns),
-            .depth = depth,
+            .depth = std::min(k, side(k, depth, 0, 16)),
             .arithmetic = &Machine::packed_vectors,
             .loads = &Machine::packing,
-            .scale = static_cast<double>(std::min(width, vector_width(device, p.precision))) / share};
+            .scale = static_cast<double>(std::min(width, vector_width(device, p.precision)))};
   }
 
   // Smaller blocks pack more, but may give each core as many.

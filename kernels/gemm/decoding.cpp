@@ -170,7 +170,7 @@ struct Decoding {
     return {.m = p.a.viewed ? tile : columns,
             .n = p.a.viewed ? columns : tile,
             .depth = span(),
-            .arithmetic = device.is_cpu() ? &Machine::streamed_vectors : &Machine::decoding,
+            .arithmetic = device.is_cpu() ? &Machine::decoded_vectors : &Machine::decoding,
             .loads = device.is_cpu() ? &Machine::streaming : &Machine::thin_vectors,
             .item_m = lines * used_rounds,
             .item_n = columns,

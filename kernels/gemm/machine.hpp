@@ -41,7 +41,7 @@ struct Machine {
   /// With a left factor that is decoded on the way, which takes as long for any width.
   ArithmeticCost wgmma_decoding;
   /// For each lane of a CPU's vectors.
-  ArithmeticCost packed_vectors, streamed_vectors;
+  ArithmeticCost packed_vectors, streamed_vectors, decoded_vectors;
 
   LoadCost async_transposing, through_registers, staged_panels, from_global, thin_vectors, thin_elements;
   /// Asynchronous copies disturb the slow f64 matrix instruction less than any other arithmetic.

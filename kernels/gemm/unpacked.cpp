@@ -39,22 +39,19 @@ struct Unpacked {
       return std::nullopt;
     const bool swapped = p.n > p.m;
     const int64_t width = vector_width(device, p.precision);
-    // Only the lines that reach into C are computed.
-    const int64_t long_side = std::max({p.m, p.n, int64_t{1}});
-    return schedule_tiles(
-        device, p,
-        {.name = "gemm_unpacked",
-         .support = {sources::common_wide},
-         .sources = {sources::gemm_unpacked},
-         .macros = macros_of(*this, {{"WIDTH", width}, {"DEPTH", kDepth}, {"SWAPPED", swapped}}),
-         .group_size = 1,
-         .work = {.m = swapped ? columns : tile,
-                  .n = swapped ? tile : columns,
-                  .depth = 16,
-                  .arithmetic = &Machine::streamed_vectors,
-                  .loads = &Machine::streaming,
-                  .scale = static_cast<double>(width * round_up(long_side, tile)) / static_cast<double>(long_side)},
-         .fill = fill});
+    return schedule_tiles(device, p,
+                          {.name = "gemm_unpacked",
+                           .support = {sources::common_wide},
+                           .sources = {sources::gemm_unpacked},
+                           .macros = macros_of(*this, {{"WIDTH", width}, {"DEPTH", kDepth}, {"SWAPPED", swapped}}),
+                           .group_size = 1,
+                           .work = {.m = swapped ? columns : tile,
+                                    .n = swapped ? tile : columns,
+                                    .depth = std::clamp<int64_t>(p.k, 1, 16),
+                                    .arithmetic = &Machine::streamed_vectors,
+                                    .loads = &Machine::streaming,
+                                    .scale = useful_lanes(p, width)},
+                           .fill = fill});
   }
 
   static bool promising(const Device& /*device*/, const Product& /*p*/) { return true; }
@@ -62,7 +59,7 @@ struct Unpacked {
   static std::vector<Unpacked> guesses(const Device& device, const Product& p) {
     if (!applies(device, p)) return {};
     // Across k, the tile is the length of each stream from memory.
-    const bool along_k = (p.n > p.m ? p.b : p.a).along_k;
+    const bool along_k = broad(p).along_k;
     return {{.tile = along_k ? 64 : 1024,
              .columns = columns_for(p),
              .lines = along_k && columns_for(p) > 4 ? 2 : 4,
@@ -73,6 +70,24 @@ struct Unpacked {
 
  private:
   static constexpr int64_t kMostColumns = 8, kDepth = 1024;
+
+  // The steps that it takes to pack an element of the slim operand.
+  static constexpr int64_t kPackingSteps = 3;
+
+  // The multiply-adds of a whole tile for each step that the kernel takes. It skips lines beyond C, takes what does not
+  // fill a vector one by one, and along k adds up each vector's lanes.
+  [[nodiscard]] double useful_lanes(const Product& p, int64_t width) const {
+    const int64_t rows = std::max({p.m, p.n, int64_t{1}});
+    const int64_t k = std::max<int64_t>(p.k, 1);
+    const bool along_k = broad(p).along_k;
+    const int64_t in_vectors = along_k ? rows * (k - k % width) : (rows - rows % width) * (k - k % lines);
+    const int64_t lane_sums = along_k ? rows * width * ceil_div(k, kDepth) : 0;
+    const int64_t packing = kPackingSteps * k * ceil_div(rows, tile);
+    const int64_t steps = in_vectors / width + (rows * k - in_vectors) + lane_sums + packing;
+    return static_cast<double>(round_up(rows, tile)) * static_cast<double>(k) / static_cast<double>(steps);
+  }
+
+  static const Factor& broad(const Product& p) { return p.n > p.m ? p.b : p.a; }
 
   static int64_t columns_for(const Product& p) {
     return std::min(kMostColumns, static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::min(p.m, p.n)))));

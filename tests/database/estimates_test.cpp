@@ -89,6 +89,28 @@ TEST_CASE("estimates rank each problem's kernels much as their shipped times do"
   }
 }
 
+TEST_CASE("a CPU reads a thin product's operand in place only where that fills its vectors") {
+  const auto guess = [](const char* problem) {
+    return gemm_family().fallbacks(made_up_cpu(), gemm_problem(problem)).front().kernel;
+  };
+  CHECK(guess("m=4000 n=2 k=2000") == "unpacked");
+  CHECK(guess("m=4000 n=2 k=2000 transa=T") == "unpacked");
+  CHECK(guess("m=6 n=6 k=100 batch=1000") == "blocked");
+  CHECK(guess("m=4000 n=12 k=3 transa=T") == "blocked");
+}
+
+TEST_CASE("the results of every precision give a cost model") {
+  for (const Precision precision : kPrecisions) {
+    for (const Results& results : shipped_gpu_results(precision)) {
+      const BuiltTable built(gemm_family(), std::array{&results});
+      const auto entries = built.table().entries;
+      const auto plain = std::ranges::find(entries, "NN", &Entry::variant);
+      REQUIRE(plain != entries.end());
+      CHECK_MESSAGE(plain->models.count > 0, label(results.subject));
+    }
+  }
+}
+
 TEST_CASE("a GPU that is left out gets kernels near its best from the others' results") {
   for (const Precision precision : {Precision::f64, Precision::c64}) {
     const std::vector<Results> all = shipped_gpu_results(precision);
