@@ -180,6 +180,8 @@ class Confirmer {
     if (task.is_joint() || config == task.incumbent || task.trials->outcomes.contains(config.text())) return true;
     if (task.leader && lab_.seconds() + 4 * lab_.expected_seconds(task) > 1.05 * deadlines_.planned) return false;
     if (least_estimate > 0 && estimate(task, config) > kHopelessEstimate * least_estimate) return false;
+    // Lookup gives this one to similar problems, whether or not it looks promising.
+    if (least_estimate > 0 && estimate(task, config) == least_estimate) return true;
     const Solver* solver = task.family().find_solver(config.kernel);
     return task.best_microseconds < kCheapMicroseconds ||
            (solver != nullptr && solver->promising(lab_.device(), task.problem, config));
