@@ -65,24 +65,23 @@ std::string choice_text(const workload::Item& item, const Device& device, const 
 // A device that is not present is as the database describes it.
 Device device_to_explain(const Arguments& arguments, const Selector& selector, std::span<const Probe> probes,
                          const workload::Item& item) {
-  const Precision probed = item.routine().probed_precision(item.problem);
   if (const auto present = present_device(arguments)) {
     const Session session(*present);
     Programs programs(session.context, session.device, DiskCache::for_user());
-    return probed_device(programs, probes, probed);
+    return probed_device(programs, probes, {item.problem.precision, item.routine().computed_in(item.problem)});
   }
-  std::map<Identity, KnownDevice> known;
+  std::map<Identity, std::optional<Capabilities>> known;
   std::set<Identity> names;
   for (const Precision precision : kPrecisions) {
     for (const KnownDevice& device : selector.devices(precision)) {
-      if (names.insert(device.identity).second || precision == probed) known[device.identity] = device;
+      names.insert(device.identity);
+      unite(known[device.identity], device.capabilities);
     }
   }
   const auto device = named_device(names, arguments.text("device"));
   if (!device) refuse_device(arguments);
-  if (!known[*device].capabilities)
-    note("the database does not describe this device, so it is taken for a common one of its type");
-  return known[*device].as_device();
+  if (!known[*device]) note("the database does not describe this device, so it is taken for a common one of its type");
+  return KnownDevice{*device, known[*device]}.as_device();
 }
 
 // As the generated header takes a name. Without one, CUDA's first device, or a Runner's only one.

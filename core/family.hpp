@@ -89,6 +89,8 @@ struct Family {
   /// For a family that was loaded from a spec: whatever its name, routine, solvers and sources live in.
   std::shared_ptr<const void> storage = {};
   Policy policy = {};
+  /// Those for the features that its solvers ask for, if a problem can be computed in another precision than its own.
+  std::span<const Probe> probes = {};
 
   /// Whether it is a user's kernel. Its version is then a hash of the spec, and has no order.
   [[nodiscard]] bool is_from_spec() const { return storage != nullptr; }

@@ -110,8 +110,8 @@ class Routine {
   virtual void normalize(Problem& /*problem*/) const {}
   /// The problem whose measurements stand for this one.
   [[nodiscard]] virtual Problem tuned_as(const Problem& problem) const { return problem; }
-  /// The precision of its arithmetic, whose probes tell which kernels can serve the problem.
-  [[nodiscard]] virtual Precision probed_precision(const Problem& problem) const { return problem.precision; }
+  /// The precision of its fastest arithmetic. The probes of both precisions tell which kernels can serve the problem.
+  [[nodiscard]] virtual Precision computed_in(const Problem& problem) const { return problem.precision; }
 
   [[nodiscard]] virtual std::vector<Operand> operands(const Problem& problem) const = 0;
   [[nodiscard]] virtual double flops(const Problem& problem) const = 0;

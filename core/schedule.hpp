@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -137,8 +138,9 @@ struct Probe {
   /// Whether even the vendor's compiler may crash on it, so that only the tuner's workers run it.
   bool tuner_only = false;
 
-  [[nodiscard]] bool serves_library(std::optional<Precision> wanted) const {
-    return !tuner_only && (!wanted || !precision || precision == wanted);
+  /// In one of these precisions, or with none, in any.
+  [[nodiscard]] bool serves_library(const std::set<Precision>& wanted) const {
+    return !tuner_only && (wanted.empty() || !precision || wanted.contains(*precision));
   }
 };
 

@@ -6,11 +6,11 @@ namespace hone {
 namespace {
 
 // Empty if the configuration is declined.
-std::string schedule_name(const Results& results, const Family& family, const std::string& problem,
+std::string schedule_name(const Results& results, const Family& family, const std::string& text,
                           const std::string& config) {
   if (!results.capabilities) return "";
-  const auto schedule = family.schedule(results.capabilities->as_device(results.subject.device),
-                                        stored_problem(family, results, problem), Config::parse(config));
+  const Problem problem = stored_problem(family, results, text);
+  const auto schedule = family.schedule(measuring_device(family, results, problem), problem, Config::parse(config));
   return schedule ? schedule->name() : "";
 }
 

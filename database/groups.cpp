@@ -60,4 +60,15 @@ Problem stored_problem(const Family& family, const Results& results, std::string
   }
 }
 
+Device measuring_device(const Family& family, const Results& results, const Problem& problem) {
+  Device device = KnownDevice::of(results).as_device();
+  const Precision computed = family.routine->computed_in(problem);
+  if (computed == problem.precision) return device;
+  for (const Probe& probe : family.probes) {
+    if (probe.tuner_only || probe.precision != computed || probe.vendor != device.identity.vendor) continue;
+    for (const std::string_view feature : split(probe.features)) device.features.emplace(feature);
+  }
+  return device;
+}
+
 }  // namespace hone

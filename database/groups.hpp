@@ -45,4 +45,8 @@ std::map<std::string, std::vector<const Results*>> representatives(const Family&
 /// Throws an error that names the results and the problem.
 Problem stored_problem(const Family& family, const Results& results, std::string_view text);
 
+/// The device on which a problem was timed, from results that have capabilities. Those list the features of their own
+/// precision. Whatever ran in another precision had what it needed, so the device gets all features of that one.
+Device measuring_device(const Family& family, const Results& results, const Problem& problem);
+
 }  // namespace hone

@@ -212,7 +212,7 @@ Range BuiltTable::add_models(const Family& family, const Evidence& evidence,
       evidence.devices, {}, [&](const Results* each) { return std::ranges::count(evidence.owners, each); });
   Range range{static_cast<uint32_t>(models_.size()), 0};
   if (!owner->capabilities) return range;
-  const Device device = owner->capabilities->as_device(owner->subject.device);
+  const Device device = measuring_device(family, *owner, evidence.problems.front());
   std::vector<std::string_view> modelled = kernel_set;
   for (size_t i = 0; i < evidence.rankings.size(); i += 1 + evidence.rankings.size() / kProblemsAskedForGuesses) {
     const std::vector<Config> guesses = family.fallbacks(device, evidence.problems[i]);

@@ -17,7 +17,7 @@ void describe(Timing& timing, const Routine& routine, Precision precision) {
     const Problem problem = routine.parse(precision, known);
     timing.flops = routine.flops(problem);
     timing.bytes = routine.bytes(problem);
-    timing.computed_in = routine.probed_precision(problem);
+    timing.computed_in = routine.computed_in(problem);
     if (routine.axes().size() <= timing.sizes.size()) timing.sizes = routine.sizes(problem);
     timing.variant = routine.variant(problem);
     if (!routine.brief(problem).empty()) timing.name = routine.brief(problem);

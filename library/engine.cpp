@@ -20,11 +20,11 @@ bool is_abandoned(QueueState& state) {
 
 }  // namespace
 
-const Device& DeviceState::device(Precision precision) {
+const Device& DeviceState::device(Precision own, Precision computed) {
   const std::lock_guard lock(probing_);
-  std::optional<Device>& described = described_.at(static_cast<size_t>(precision));
-  if (!described) described = probed_device(programs, kernels::probes(), precision);
-  return *described;
+  if (const auto known = described_.find({own, computed}); known != described_.end()) return known->second;
+  Device probed = probed_device(programs, kernels::probes(), {own, computed});
+  return described_[{own, computed}] = std::move(probed);
 }
 
 bool is_thread_ending() { return thread_is_ending; }

@@ -22,14 +22,14 @@ struct DeviceState {
   DeviceState(cl::Context context, cl::Device handle, DiskCache cache)
       : programs(std::move(context), std::move(handle), std::move(cache)) {}
 
-  /// Probes the device at the first call in each precision.
-  const Device& device(Precision precision);
+  /// With the features of a problem's own precision, and of the one that it is computed in. The first call probes them.
+  const Device& device(Precision own, Precision computed);
 
   Programs programs;
 
  private:
   std::mutex probing_;
-  std::array<std::optional<Device>, kPrecisions.size()> described_;
+  std::map<std::pair<Precision, Precision>, Device> described_;
 };
 
 /// A part of one of the caller's buffers that a call uses, in bytes.

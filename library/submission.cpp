@@ -18,7 +18,7 @@ Submission::Submission(Engine& engine, cl_command_queue queue, Precision precisi
 Submission::~Submission() { state_->launcher.set_extras({}); }
 
 const Device& Submission::device() const {
-  const Device& device = state_->device->device(precision());
+  const Device& device = state_->device->device(precision(), precision());
   try {
     require_support(device, precision());
   } catch (const Error& failure) {
@@ -28,7 +28,7 @@ const Device& Submission::device() const {
 }
 
 const Device& Submission::device_for(const KnownProblem& known) const {
-  return state_->device->device(known.family->routine->probed_precision(known.problem));
+  return state_->device->device(known.problem.precision, known.family->routine->computed_in(known.problem));
 }
 
 void Submission::restart() {

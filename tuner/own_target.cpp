@@ -63,7 +63,8 @@ void OwnTarget::label_results(Results& results, const Device& device) const {
   // As the library sees the device in this precision.
   std::erase_if(results.capabilities->features, [&](const std::string& feature) {
     return std::ranges::none_of(probes(), [&](const Probe& probe) {
-      return probe.serves_library(results.subject.precision) && std::ranges::count(split(probe.features), feature) > 0;
+      return probe.serves_library({results.subject.precision}) &&
+             std::ranges::count(split(probe.features), feature) > 0;
     });
   });
 }

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "kernels/common/features.hpp"
 #include "kernels/gemm/kernel.hpp"
 
 namespace hone::kernels::gemm {
@@ -41,6 +42,7 @@ Family family_on_kernels(std::string_view name, int version, const Routine& rout
   Family family{name, version, &routine, {}};
   for (const Kind& solver : solvers) family.solvers.push_back(&solver);
   family.policy.uses_speeds = true;
+  family.probes = probes();
   // Staging in local memory that is only global memory costs what no estimate sees.
   family.precedence = {{"blocked", "tiled", searches}, {"matrix", "tiled", searches}, {"direct", "tiled", guesses}};
   for (const Kernel* staged : staged_kernels()) family.precedence.push_back({"matrix", staged->name(), searches});

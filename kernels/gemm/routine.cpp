@@ -130,7 +130,7 @@ class Gemm final : public Routine {
             "m=1024 n=1024 k=1024 activation=geglu", "transa=T m=1024 n=512 k=1024 a_format=q5_k"};
   }
 
-  [[nodiscard]] Precision probed_precision(const Problem& p) const override {
+  [[nodiscard]] Precision computed_in(const Problem& p) const override {
     if (p[kMath] == kHalf) return rounded_precision(p);
     return p[kMath] == kPlain ? p.precision : Precision::bf16;
   }

@@ -52,12 +52,12 @@ bool passes(Programs& programs, const Probe& probe) {
   return works.value_or(false);
 }
 
-Device probed_device(Programs& programs, std::span<const Probe> probes, std::optional<Precision> precision) {
+Device probed_device(Programs& programs, std::span<const Probe> probes, const std::set<Precision>& precisions) {
   Device device = describe(programs.device());
   for (const Probe& probe : probes) {
     const auto features = split(probe.features);
     const bool is_wanted =
-        probe.serves_library(precision) &&
+        probe.serves_library(precisions) &&
         !std::ranges::all_of(features, [&](std::string_view feature) { return device.has(feature); });
     if (probe.vendor != device.driver_vendor() || !is_wanted || !passes(programs, probe)) continue;
     for (const std::string_view feature : features) device.features.emplace(feature);

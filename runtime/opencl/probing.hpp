@@ -10,8 +10,8 @@ namespace hone {
 /// but a refusal to launch it is no verdict.
 bool passes(Programs& programs, const Probe& probe);
 
-/// The device with its features, or with those that one precision can use. Each probe costs a compilation, so one whose
-/// features are known already is left out.
-Device probed_device(Programs& programs, std::span<const Probe> probes, std::optional<Precision> precision = {});
+/// The device with its features, or with those that these precisions can use. Each probe costs a compilation, so one
+/// whose features are known already is left out.
+Device probed_device(Programs& programs, std::span<const Probe> probes, const std::set<Precision>& precisions = {});
 
 }  // namespace hone

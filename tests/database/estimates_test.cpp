@@ -111,6 +111,15 @@ TEST_CASE("the results of every precision give a cost model") {
   }
 }
 
+TEST_CASE("kernels that compute in another precision than their problem's have a cost model too") {
+  const Results results = shipped_gpu_results(Precision::f32).at(0);
+  const BuiltTable built(gemm_family(), std::array{&results});
+  const Table table = built.table();
+  CHECK(std::ranges::any_of(table.models, [&](const CostModel& model) {
+    return table.configs[model.config].starts_with("warpgroup_decoding");
+  }));
+}
+
 TEST_CASE("a GPU that is left out gets kernels near its best from the others' results") {
   for (const Precision precision : {Precision::f64, Precision::c64}) {
     const std::vector<Results> all = shipped_gpu_results(precision);

@@ -49,7 +49,7 @@ TEST_CASE("an instruction's probe passes with its own layout, and not with anoth
 TEST_CASE("the tuner is offered a matrix instruction, and an untuned device never gets one") {
   for (const kernels::Instruction& instruction : kernels::instructions()) {
     const Problem problem = gemm_problem("m=2048 n=2048 k=2048", instruction.precision);
-    CHECK_FALSE(instruction.probe().serves_library(instruction.precision));
+    CHECK_FALSE(instruction.probe().serves_library({instruction.precision}));
     CHECK(std::ranges::count(gemm_family().suggestions(owner_of(instruction), problem), instruction.name,
                              &Config::kernel) > 0);
     CHECK(std::ranges::count(gemm_family().fallbacks(owner_of(instruction), problem), instruction.name,

@@ -14,8 +14,7 @@ Choice untuned_choice(const Device& device, Precision precision) {
 
 }  // namespace
 
-TEST_CASE(
-    "an NVIDIA GPU that is held to 48 KB of local memory keeps its other features, and its tensor compute_units") {
+TEST_CASE("an NVIDIA GPU that is held to 48 KB of local memory keeps its other features, and its tensor cores") {
   Device ada = made_up_nvidia_gpu();
   ada.identity.architecture = "SM8.9";
   ada.features.clear();
@@ -28,6 +27,20 @@ TEST_CASE(
     CHECK(ada.has(feature));
   for (const Precision precision : {Precision::f16, Precision::bf16})
     CHECK_MENTIONS(untuned_choice(ada, precision).config.text(), "matrix ");
+}
+
+TEST_CASE("another Hopper gets the H100's results for a product that is computed in a narrower precision") {
+  const Problem prompt = gemm_problem("transa=T m=4096 n=512 k=4096 a_format=q4_k math=half");
+  Device hopper = made_up_nvidia_gpu();
+  hopper.identity = {"gpu", "NVIDIA", "SM9.0", "Another Hopper"};
+  hopper.features.clear();
+  for (const Probe& probe : kernels::probes()) {
+    if (!probe.serves_library({prompt.precision, gemm_family().routine->computed_in(prompt)})) continue;
+    for (const std::string_view feature : split(probe.features)) hopper.features.emplace(feature);
+  }
+  const Choice choice = Selector(built_in_tables()).choose(gemm_family(), hopper, prompt);
+  CHECK(choice.device_match == DeviceMatch::architecture);
+  CHECK(choice.config.kernel == "warpgroup_decoding");
 }
 
 TEST_CASE("a GPU whose local memory is global memory gets the kernel that needs none") {
