@@ -4,6 +4,22 @@
 #include "core/traits.hpp"
 
 namespace hone {
+namespace {
+
+// Older files list the features of every precision, such as matrix_f16 for f32. The library does not probe for those,
+// so no device would match them.
+std::string traits_of(const Results& results) {
+  if (!results.capabilities) return "";
+  Device device = results.capabilities->as_device(results.subject.device);
+  for (const Precision other : kPrecisions) {
+    if (other == results.subject.precision) continue;
+    const std::string suffix = formatted("_{}", name(other));
+    std::erase_if(device.features, [&](const std::string& feature) { return feature.ends_with(suffix); });
+  }
+  return trait_words(device);
+}
+
+}  // namespace
 
 Device KnownDevice::as_device() const {
   const Capabilities common{identity.type == "cpu" ? 8 : 32, 256, 32 << 10, int64_t{2} << 30U, {}};
@@ -19,7 +35,7 @@ std::map<Group, std::vector<size_t>> groups_among(std::span<const Results* const
   std::map<Group, std::vector<size_t>> groups;
   for (size_t i = 0; i < all.size(); ++i) {
     const Identity& device = all[i]->subject.device;
-    const std::string traits = all[i]->capabilities ? trait_words(all[i]->capabilities->as_device(device)) : "";
+    const std::string traits = traits_of(*all[i]);
     for (const DeviceMatch match : kDeviceMatches) {
       std::vector<size_t>& members = groups[{group_of(device, match), match == DeviceMatch::exact ? "" : traits}];
       if (members.empty() || members.back() != i) members.push_back(i);

@@ -1,5 +1,7 @@
 // GPUs that no test has at hand, as their drivers describe them.
 #include "database/selector.hpp"
+#include "database/store.hpp"
+#include "kernels/catalogue.hpp"
 #include "kernels/common/features.hpp"
 #include "library/built_in.hpp"
 #include "tests/tuner/tuning_box.hpp"
@@ -10,6 +12,18 @@ namespace {
 Choice untuned_choice(const Device& device, Precision precision) {
   static const Selector selector(built_in_tables());
   return selector.choose(gemm_family(), device, gemm_problem("m=2048 n=2048 k=2048", precision));
+}
+
+Device hopper_for(const Family& family, const Problem& problem) {
+  Device hopper = made_up_nvidia_gpu();
+  hopper.identity = {"gpu", "NVIDIA", "SM9.0", "Another Hopper"};
+  hopper.max_buffer_bytes = hopper.global_bytes = int64_t{64} << 30U;
+  hopper.features.clear();
+  for (const Probe& probe : kernels::probes()) {
+    if (!probe.serves_library({problem.precision, family.routine->computed_in(problem)})) continue;
+    for (const std::string_view feature : split(probe.features)) hopper.features.emplace(feature);
+  }
+  return hopper;
 }
 
 }  // namespace
@@ -29,18 +43,20 @@ TEST_CASE("an NVIDIA GPU that is held to 48 KB of local memory keeps its other f
     CHECK_MENTIONS(untuned_choice(ada, precision).config.text(), "matrix ");
 }
 
-TEST_CASE("another Hopper gets the H100's results for a product that is computed in a narrower precision") {
-  const Problem prompt = gemm_problem("transa=T m=4096 n=512 k=4096 a_format=q4_k math=half");
-  Device hopper = made_up_nvidia_gpu();
-  hopper.identity = {"gpu", "NVIDIA", "SM9.0", "Another Hopper"};
-  hopper.features.clear();
-  for (const Probe& probe : kernels::probes()) {
-    if (!probe.serves_library({prompt.precision, gemm_family().routine->computed_in(prompt)})) continue;
-    for (const std::string_view feature : split(probe.features)) hopper.features.emplace(feature);
+TEST_CASE("another Hopper, with the features that the library probes, gets each of the H100's results") {
+  const Selector selector(built_in_tables());
+  const Database shipped = Store(HONE_DATABASE_DIR).load();
+  for (const auto& [subject, results] : shipped.results()) {
+    const Family* family = kernels::catalogue().find(subject.family);
+    if (family == nullptr || !is_named(subject.device, "H100")) continue;
+    size_t guessed = 0;
+    for (const auto& [text, trials] : results.problems) {
+      const Problem problem = stored_problem(*family, results, text);
+      const Choice choice = selector.choose(*family, hopper_for(*family, problem), problem);
+      guessed += trials.winner() != nullptr && choice.device_match != DeviceMatch::architecture ? 1 : 0;
+    }
+    CHECK_MESSAGE(guessed == 0, label(subject));
   }
-  const Choice choice = Selector(built_in_tables()).choose(gemm_family(), hopper, prompt);
-  CHECK(choice.device_match == DeviceMatch::architecture);
-  CHECK(choice.config.kernel == "warpgroup_decoding");
 }
 
 TEST_CASE("a GPU whose local memory is global memory gets the kernel that needs none") {
