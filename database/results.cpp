@@ -98,6 +98,7 @@ Device Capabilities::as_device(Identity identity) const {
           .clock_mhz = clock_mhz,
           .max_group_size = max_group_size,
           .local_bytes = local_bytes,
+          .global_bytes = 4 * std::min(max_buffer_bytes, INT64_MAX / 4),
           .max_buffer_bytes = max_buffer_bytes,
           .has_fp64 = true,
           .features = features,

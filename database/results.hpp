@@ -161,7 +161,7 @@ struct Capabilities {
   std::optional<Speeds> speeds = {};
 
   static Capabilities of(const Device& device);
-  /// It has f64, as results in that precision show.
+  /// It has f64, as results in that precision show, and the usual memory of four times its largest buffer.
   [[nodiscard]] Device as_device(Identity identity) const;
   auto operator<=>(const Capabilities&) const = default;
 };

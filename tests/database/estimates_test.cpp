@@ -192,6 +192,18 @@ TEST_CASE("a device that is not present has the features of all its results") {
   CHECK(selector.devices(Precision::f32).at(0).as_device().features.size() == 3);
 }
 
+TEST_CASE("a device that is made again from its results gets the schedules of the real one") {
+  const Device real = describe(find_device(""));
+  const Device remade = Capabilities::of(real).as_device(real.identity);
+  const Family& fft = kernels::catalogue().named("fft");
+  const Problem in_place = fft.routine->parse(Precision::f32, Settings::parse("nx=1048576 batch=2 inplace=true"));
+  for (const auto& [family, problem] :
+       {std::pair{&fft, in_place}, std::pair{&gemm_family(), gemm_problem("m=300 n=200 k=100", Precision::f64)}}) {
+    const Choice choice = Selector().choose(*family, real, problem);
+    CHECK(family->schedule(remade, problem, choice.config) == choice.schedule);
+  }
+}
+
 TEST_CASE("the benchmarks run on a real device") {
   const Session session(find_device(""));
   Device device = describe(session.device);
