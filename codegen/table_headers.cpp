@@ -46,8 +46,7 @@ void pack(Packed& packed, const FolderIndex& stored, const DiskCache& cache, con
     return !serves(file.head, *packed.family) || (wanted && !wanted(file.head.subject.device));
   });
   if (files.empty()) return;
-  for (const FolderIndex::File& file : files)
-    unite(packed.devices[file.head.subject.device], file.head.capabilities);
+  for (const FolderIndex::File& file : files) unite(packed.devices[file.head.subject.device], file.head.capabilities);
   FamilyTables tables(*packed.family, packed.precision, std::move(files), cache, true);
   std::map<std::vector<size_t>, std::vector<Group>> sharing;
   for (const auto& [group, members] : tables.groups()) {
