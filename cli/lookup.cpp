@@ -63,13 +63,7 @@ std::string choice_text(const workload::Item& item, const Device& device, const 
 }
 
 // A device that is not present is as the database describes it.
-Device device_to_explain(const Arguments& arguments, const Selector& selector, std::span<const Probe> probes,
-                         const workload::Item& item) {
-  if (const auto present = present_device(arguments)) {
-    const Session session(*present);
-    Programs programs(session.context, session.device, DiskCache::for_user());
-    return probed_device(programs, probes, {item.problem.precision, item.routine().computed_in(item.problem)});
-  }
+Device absent_device(const Arguments& arguments, const Selector& selector) {
   std::map<Identity, std::optional<Capabilities>> known;
   std::set<Identity> names;
   for (const Precision precision : kPrecisions) {
@@ -78,10 +72,26 @@ Device device_to_explain(const Arguments& arguments, const Selector& selector, s
       unite(known[device.identity], device.capabilities);
     }
   }
-  const auto device = named_device(names, arguments.text("device"));
-  if (!device) refuse_device(arguments);
-  if (!known[*device]) note("the database does not describe this device, so it is taken for a common one of its type");
-  return KnownDevice{*device, known[*device]}.as_device();
+  const auto named = named_device(names, arguments.text("device"));
+  if (!named) refuse_device(arguments);
+  if (!known[*named]) note("the database does not describe this device, so it is taken for a common one of its type");
+  Device device = KnownDevice{*named, known[*named]}.as_device();
+  if (!has_group(*named, DeviceMatch::architecture)) return device;
+  // Results list only the features that their run asked about, and all devices of an architecture have the same.
+  for (const auto& [other, capabilities] : known) {
+    if (capabilities && group_of(other, DeviceMatch::architecture) == group_of(*named, DeviceMatch::architecture))
+      device.features.insert(capabilities->features.begin(), capabilities->features.end());
+  }
+  return device;
+}
+
+Device device_to_explain(const Arguments& arguments, const Selector& selector, std::span<const Probe> probes,
+                         const workload::Item& item) {
+  const auto present = present_device(arguments);
+  if (!present) return absent_device(arguments, selector);
+  const Session session(*present);
+  Programs programs(session.context, session.device, DiskCache::for_user());
+  return probed_device(programs, probes, {item.problem.precision, item.routine().computed_in(item.problem)});
 }
 
 // As the generated header takes a name. Without one, CUDA's first device, or a Runner's only one.

@@ -163,6 +163,24 @@ TEST_CASE_FIXTURE(Sandbox, "lookup answers for a device that is only in the data
   CHECK_MENTIONS(run("hone lookup --db db --device 3090 --family xaxpy --size n=5").err, "no f32 results");
 }
 
+TEST_CASE_FIXTURE(Sandbox, "lookup gives an absent device the features that its architecture has shown") {
+  Results recent = cubes_on("Recent", 4, 8);
+  // The other two were tuned in another precision, by runs that did not ask about the feature.
+  Results sibling = cubes_on("Sibling", 16, 8);
+  sibling.subject.precision = Precision::f16;
+  Results stranger = sibling;
+  stranger.subject.device.name = "Stranger";
+  stranger.subject.device.architecture = "gfx900";
+  recent.capabilities->features.emplace("new_instruction");
+  Store(path() / "db").merge(database_with({recent, sibling, stranger}));
+  const auto match_of = [&](std::string_view device) {
+    return parse_json(ok(formatted("hone lookup --json --db db --no-builtin --device {} -m 2048 -n 2048 -k 2048",
+                                   device)))["device_match"];
+  };
+  CHECK(match_of("Sibling") == "architecture");
+  CHECK(match_of("Stranger") == "none");
+}
+
 TEST_CASE_FIXTURE(Sandbox, "a folder's tables come from the cache until a file changes, and other files are not read") {
   const Store store(path() / "db");
   const auto depth_on = [&](const std::string& device) {
