@@ -46,16 +46,17 @@ TEST_CASE("an NVIDIA GPU that is held to 48 KB of local memory keeps its other f
 TEST_CASE("another Hopper, with the features that the library probes, gets each of the H100's results") {
   const Selector selector(built_in_tables());
   const Database shipped = Store(HONE_DATABASE_DIR).load();
-  for (const auto& [subject, results] : shipped.results()) {
-    const Family* family = kernels::catalogue().find(subject.family);
-    if (family == nullptr || !is_named(subject.device, "H100")) continue;
+  for (const auto& entry : shipped.results()) {
+    const Results& results = entry.second;
+    const Family* family = kernels::catalogue().find(results.subject.family);
+    if (family == nullptr || !is_named(results.subject.device, "H100")) continue;
     size_t guessed = 0;
     for (const auto& [text, trials] : results.problems) {
       const Problem problem = stored_problem(*family, results, text);
       const Choice choice = selector.choose(*family, hopper_for(*family, problem), problem);
       guessed += trials.winner() != nullptr && choice.device_match != DeviceMatch::architecture ? 1 : 0;
     }
-    CHECK_MESSAGE(guessed == 0, label(subject));
+    CHECK_MESSAGE(guessed == 0, label(results.subject));
   }
 }
 
