@@ -11,16 +11,74 @@
 namespace hone::kernels::attention {
 namespace {
 
-struct Waves {
-  int64_t waves_rows, waves_keys, tile_rows, tile_keys;
+struct Staged {
+  int64_t waves_rows, waves_keys, tile_rows, tile_keys, fill;
+  std::string_view instruction_name;
 
-  static Waves of(const Config& config) {
-    return {config["WAVES_ROWS"], config["WAVES_KEYS"], config["TILE_ROWS"], config["TILE_KEYS"]};
-  }
-  [[nodiscard]] Settings shape() const {
-    return {{"WAVES_ROWS", waves_rows}, {"WAVES_KEYS", waves_keys}, {"TILE_ROWS", tile_rows}, {"TILE_KEYS", tile_keys}};
+  static constexpr std::array<Named<Staged>, 5> names() {
+    return {{{"WAVES_ROWS", &Staged::waves_rows},
+             {"WAVES_KEYS", &Staged::waves_keys},
+             {"TILE_ROWS", &Staged::tile_rows},
+             {"TILE_KEYS", &Staged::tile_keys},
+             {"FILL", &Staged::fill, Use::free}}};
   }
 
+  [[nodiscard]] bool applies(const Device& device, const Problem& p) const {
+    return unit_for(p) != nullptr && device.has(unit_for(p)->feature());
+  }
+
+  // As for GEMM, this asks for no feature: the library meets such a configuration only among the device's own results.
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
+    const Instruction* unit = unit_for(p);
+    if (unit == nullptr || unit->vendor != device.identity.vendor || !is_valid(device, p, *unit) ||
+        !has_aligned_heads(p))
+      return std::nullopt;
+    return schedule_rows(
+        device, p,
+        {.name = "attention_staged",
+         .sources = {unit->layout, sources::instructions_fragments, sources::attention_staged},
+         .macros = unit->with_shape(macros_of(*this, {{"LOCAL_ELEMENTS", local_elements(p[kHeadSize])}})),
+         .group_size = group_size(*unit),
+         .tile_rows = tile_rows,
+         .tile_keys = tile_keys,
+         .fill = fill});
+  }
+
+  static std::vector<Choices<Staged>> choices(const Device& device, const Problem& /*p*/) {
+    return {{&Staged::waves_rows, {1, 2, 4, 8}},
+            {&Staged::waves_keys, {1, 2, 4, 8}},
+            {&Staged::tile_rows, {8, 16, 32, 64, 128}},
+            {&Staged::tile_keys, {16, 32, 64, 128}},
+            {&Staged::fill, fill_values(device)}};
+  }
+
+  [[nodiscard]] bool promising(const Device& device, const Problem& p) const {
+    const Instruction* unit = unit_for(p);
+    if (unit == nullptr || !is_valid(device, p, *unit)) return false;
+    // The sums, the scores, and the next keys and values.
+    const int64_t registers = (tile_rows * (p[kHeadSize] + tile_keys) + tile_keys * p[kHeadSize]) / group_size(*unit);
+    return registers <= Traits(device).registers / 2 && group_size(*unit) <= 512 &&
+           (tile_rows == unit->right || tile_rows < 2 * rows_of(p));
+  }
+
+  static std::vector<Staged> guesses(const Device& /*device*/, const Problem& /*p*/) { return {}; }
+
+  [[nodiscard]] std::vector<Staged> suggestions(const Device& device, const Problem& p) const {
+    if (!applies(device, p)) return {};
+    std::vector<Staged> shapes = {{4, 2, 128, 64}, {2, 2, 64, 32}, {4, 2, 64, 32}, {2, 2, 32, 32}, {4, 8, 32, 64},
+                                  {2, 8, 32, 64},  {1, 4, 16, 64}, {1, 8, 16, 64}, {1, 4, 8, 64}};
+    for (Staged& shape : shapes) {
+      shape.fill = 2;
+      shape.instruction_name = instruction_name;
+    }
+    return promising_among(shapes, device, p);
+  }
+
+ private:
+  /// Null if the problem's types do not allow it.
+  [[nodiscard]] const Instruction* unit_for(const Problem& p) const {
+    return has_short_factors(p) ? find_instruction(instruction_name, p.precision) : nullptr;
+  }
   [[nodiscard]] int64_t group_size(const Instruction& unit) const { return unit.wave * waves_rows * waves_keys; }
   /// The factors, or at the end the sums as floats.
   [[nodiscard]] int64_t local_elements(int64_t head) const {
@@ -41,87 +99,13 @@ struct Waves {
   }
 };
 
-class StagedSolver final : public Solver {
- public:
-  explicit StagedSolver(std::string_view instruction_name) : name_(instruction_name) {}
-
-  [[nodiscard]] std::string_view name() const override { return name_; }
-
-  [[nodiscard]] bool applies(const Device& device, const Problem& p) const override {
-    return unit_for(p) != nullptr && device.has(unit_for(p)->feature());
-  }
-
-  // As for GEMM, this asks for no feature: the library meets such a configuration only among the device's own results.
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const Instruction* unit = unit_for(p);
-    const Waves w = Waves::of(config);
-    if (unit == nullptr || unit->vendor != device.identity.vendor || !w.is_valid(device, p, *unit) ||
-        !has_aligned_heads(p))
-      return std::nullopt;
-    Settings macros = unit->with_shape(w.shape());
-    macros.set("LOCAL_ELEMENTS", w.local_elements(p[kHeadSize]));
-    return schedule_rows(device, p,
-                         {"attention_staged",
-                          {unit->layout, sources::instructions_fragments, sources::attention_staged},
-                          macros,
-                          w.group_size(*unit),
-                          w.tile_rows,
-                          w.tile_keys,
-                          config["FILL"]});
-  }
-
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*p*/) const override {
-    return {{"WAVES_ROWS", {1, 2, 4, 8}},
-            {"WAVES_KEYS", {1, 2, 4, 8}},
-            {"TILE_ROWS", {8, 16, 32, 64, 128}},
-            {"TILE_KEYS", {16, 32, 64, 128}},
-            fill_parameter(device)};
-  }
-
-  [[nodiscard]] bool promising(const Device& device, const Problem& p, const Config& config) const override {
-    const Instruction* unit = unit_for(p);
-    const Waves w = Waves::of(config);
-    if (unit == nullptr || !w.is_valid(device, p, *unit)) return false;
-    // The sums, the scores, and the next keys and values.
-    const int64_t registers =
-        (w.tile_rows * (p[kHeadSize] + w.tile_keys) + w.tile_keys * p[kHeadSize]) / w.group_size(*unit);
-    return registers <= Traits(device).registers / 2 && w.group_size(*unit) <= 512 &&
-           (w.tile_rows == unit->right || w.tile_rows < 2 * rows_of(p));
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& /*device*/, const Problem& /*p*/) const override {
-    return {};
-  }
-
-  [[nodiscard]] std::vector<Config> suggestions(const Device& device, const Problem& p) const override {
-    std::vector<Config> configs;
-    for (const Waves& w :
-         {Waves{4, 2, 128, 64}, Waves{2, 2, 64, 32}, Waves{4, 2, 64, 32}, Waves{2, 2, 32, 32}, Waves{4, 8, 32, 64},
-          Waves{2, 8, 32, 64}, Waves{1, 4, 16, 64}, Waves{1, 8, 16, 64}, Waves{1, 4, 8, 64}}) {
-      Config config{std::string(name_), w.shape()};
-      config.parameters.set("FILL", 2);
-      if (applies(device, p) && promising(device, p, config)) configs.push_back(std::move(config));
-    }
-    return configs;
-  }
-
- private:
-  /// Null if the problem's types do not allow it.
-  [[nodiscard]] const Instruction* unit_for(const Problem& p) const {
-    return has_short_factors(p) ? find_instruction(name_, p.precision) : nullptr;
-  }
-
-  std::string_view name_;
-};
-
 }  // namespace
 
 std::vector<const Solver*> staged_solvers() {
-  static const std::deque<StagedSolver> all = [] {
-    std::deque<StagedSolver> made;
+  static const std::deque<SolverOf<Staged>> all = [] {
+    std::deque<SolverOf<Staged>> made;
     for (const Instruction& each : instructions()) {
-      if (each.precision == Precision::f16) made.emplace_back(each.name);
+      if (each.precision == Precision::f16) made.emplace_back(each.name, Staged{.instruction_name = each.name});
     }
     return made;
   }();

@@ -14,13 +14,62 @@ namespace {
 struct Teams {
   int64_t lanes, teams, item_rows, item_keys, fill;
 
-  static Teams of(const Config& config) {
-    return {config["LANES"], config["TEAMS"], config["ITEM_ROWS"], config["ITEM_KEYS"], config["FILL"]};
-  }
-  [[nodiscard]] Settings shape() const {
-    return {{"LANES", lanes}, {"TEAMS", teams}, {"ITEM_ROWS", item_rows}, {"ITEM_KEYS", item_keys}};
+  static constexpr std::array<Named<Teams>, 5> names() {
+    return {{{"LANES", &Teams::lanes},
+             {"TEAMS", &Teams::teams},
+             {"ITEM_ROWS", &Teams::item_rows},
+             {"ITEM_KEYS", &Teams::item_keys},
+             {"FILL", &Teams::fill, Use::free}}};
   }
 
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
+    if (!is_valid(device, p)) return std::nullopt;
+    // Loads that are under way take the registers that the sums leave.
+    const bool has_room = !device.is_cpu() && 4 * registers(p) + 32 * item_keys <= Traits(device).registers;
+    return schedule_rows(device, p,
+                         {.name = "attention_tiled",
+                          .sources = {sources::attention_tiled},
+                          .macros = macros_of(*this, {{"CHUNKS_AT_ONCE", has_room ? 4 : 1}}),
+                          .group_size = lanes * teams,
+                          .tile_rows = tile_rows(),
+                          .tile_keys = lanes * item_keys,
+                          .fill = fill});
+  }
+
+  static std::vector<Choices<Teams>> choices(const Device& device, const Problem& /*p*/) {
+    const bool is_single = usual_group_size(device) == 1;
+    return {
+        {&Teams::lanes, is_single ? std::vector<int64_t>{1} : up_to(device.max_group_size, {2, 8, 16, 32, 64, 128})},
+        {&Teams::teams, up_to(is_single ? 1 : 16, {1, 2, 4, 8, 16})},
+        {&Teams::item_rows, {1, 2, 4, 8}},
+        {&Teams::item_keys, {1, 2, 4, 8}},
+        {&Teams::fill, fill_values(device)}};
+  }
+
+  [[nodiscard]] bool promising(const Device& device, const Problem& p) const {
+    if (!is_valid(device, p) || tile_rows() >= 2 * rows_of(p) || 2 * tile_rows() < std::min<int64_t>(rows_of(p), 8))
+      return false;
+    if (device.is_cpu()) return item_rows * item_keys <= 32;
+    return registers(p) <= Traits(device).registers / 2 &&
+           within(lanes * teams, std::min<int64_t>(usual_group_size(device), 32), 256);
+  }
+
+  static std::vector<Teams> guesses(const Device& device, const Problem& p) {
+    const auto rows = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(rows_of(p))));
+    const int64_t items = usual_group_size(device);
+    const Teams last{.lanes = std::min<int64_t>(items, 32), .teams = 1, .item_rows = 1, .item_keys = 1, .fill = 2};
+    if (items == 1)
+      return {{.lanes = 1, .teams = 1, .item_rows = std::min<int64_t>(rows, 4), .item_keys = 4, .fill = 2}, last};
+    const int64_t most_rows = Traits(device).registers > 128 ? 4 : 2;
+    Teams first{.item_rows = std::min(rows, most_rows), .item_keys = rows > 16 ? most_rows : 1, .fill = 8};
+    first.lanes = rows <= first.item_rows ? 64 : p[kHeadSize] > 128 || rows <= 4 * first.item_rows ? 32 : 16;
+    for (first.teams = std::min(rows / first.item_rows, 128 / first.lanes); first.teams >= 1; first.teams /= 2) {
+      if (first.is_valid(device, p)) return {first, last};
+    }
+    return {last};
+  }
+
+ private:
   [[nodiscard]] int64_t tile_rows() const { return teams * item_rows; }
   /// Of one work-item: its sums, and its scores.
   [[nodiscard]] int64_t registers(const Problem& p) const {
@@ -36,74 +85,10 @@ struct Teams {
   }
 };
 
-class TiledSolver final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "tiled"; }
-
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const Teams t = Teams::of(config);
-    if (!t.is_valid(device, p)) return std::nullopt;
-    Settings macros = t.shape();
-    // Loads that are under way take the registers that the sums leave.
-    const bool has_room = !device.is_cpu() && 4 * t.registers(p) + 32 * t.item_keys <= Traits(device).registers;
-    macros.set("CHUNKS_AT_ONCE", has_room ? 4 : 1);
-    return schedule_rows(device, p,
-                         {"attention_tiled",
-                          {sources::attention_tiled},
-                          macros,
-                          t.lanes * t.teams,
-                          t.tile_rows(),
-                          t.lanes * t.item_keys,
-                          t.fill});
-  }
-
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*p*/) const override {
-    const bool is_single = usual_group_size(device) == 1;
-    return {{"LANES", is_single ? std::vector<int64_t>{1} : up_to(device.max_group_size, {2, 8, 16, 32, 64, 128})},
-            {"TEAMS", up_to(is_single ? 1 : 16, {1, 2, 4, 8, 16})},
-            {"ITEM_ROWS", {1, 2, 4, 8}},
-            {"ITEM_KEYS", {1, 2, 4, 8}},
-            fill_parameter(device)};
-  }
-
-  [[nodiscard]] bool promising(const Device& device, const Problem& p, const Config& config) const override {
-    const Teams t = Teams::of(config);
-    if (!t.is_valid(device, p) || t.tile_rows() >= 2 * rows_of(p) ||
-        2 * t.tile_rows() < std::min<int64_t>(rows_of(p), 8))
-      return false;
-    if (device.is_cpu()) return t.item_rows * t.item_keys <= 32;
-    return t.registers(p) <= Traits(device).registers / 2 &&
-           within(t.lanes * t.teams, std::min<int64_t>(usual_group_size(device), 32), 256);
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
-    const auto rows = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(rows_of(p))));
-    const int64_t items = usual_group_size(device);
-    std::vector<Teams> shapes;
-    if (items == 1) {
-      shapes.push_back({1, 1, std::min<int64_t>(rows, 4), 4, 2});
-    } else {
-      const int64_t most_rows = Traits(device).registers > 128 ? 4 : 2;
-      const int64_t item_rows = std::min(rows, most_rows);
-      const int64_t lanes = rows <= item_rows ? 64 : p[kHeadSize] > 128 || rows <= 4 * item_rows ? 32 : 16;
-      for (int64_t teams = std::min(rows / item_rows, 128 / lanes); teams >= 1 && shapes.empty(); teams /= 2) {
-        const Teams shape{lanes, teams, item_rows, rows > 16 ? most_rows : 1, 8};
-        if (shape.is_valid(device, p)) shapes.push_back(shape);
-      }
-    }
-    shapes.push_back({std::min<int64_t>(items, 32), 1, 1, 1, 2});
-    std::vector<Config> configs;
-    for (const Teams& shape : shapes)
-      configs.emplace_back(Config{std::string(name()), shape.shape()}).parameters.set("FILL", shape.fill);
-    return configs;
-  }
-};
-
 }  // namespace
 
 const Solver& tiled_solver() {
-  static const TiledSolver solver;
+  static const SolverOf<Teams> solver("tiled");
   return solver;
 }
 

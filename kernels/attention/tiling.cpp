@@ -82,8 +82,6 @@ std::optional<Schedule> schedule_rows(const Device& device, const Problem& p, Ro
   return schedule;
 }
 
-Parameter fill_parameter(const Device& device) {
-  return {"FILL", up_to(device.is_cpu() ? 2 : 16, {1, 2, 4, 8, 16}), false};
-}
+std::vector<int64_t> fill_values(const Device& device) { return up_to(device.is_cpu() ? 2 : 16, {1, 2, 4, 8, 16}); }
 
 }  // namespace hone::kernels::attention

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/attention/family.hpp"
+#include "kernels/common/typed_solver.hpp"
 
 namespace hone::kernels::attention {
 
@@ -24,6 +25,7 @@ bool has_short_factors(const Problem& p);
 /// Whether all heads begin at multiples of a chunk.
 bool has_aligned_heads(const Problem& p);
 std::optional<Schedule> schedule_rows(const Device& device, const Problem& p, RowKernel kernel);
-Parameter fill_parameter(const Device& device);
+/// The values of FILL worth trying.
+std::vector<int64_t> fill_values(const Device& device);
 
 }  // namespace hone::kernels::attention

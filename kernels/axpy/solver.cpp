@@ -17,27 +17,23 @@ void add_terms(const Problem& p, std::vector<Argument>& arguments) {
   }
 }
 
-class Stream final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "stream"; }
-
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
+struct Stream : VectorShape {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     using A = Argument;
-    const Streaming s(device, p.precision, config, p[kIncX] == 1 && p[kIncY] == 1 && p[kIncZ] == 1,
+    const Streaming s(device, p.precision, *this, p[kIncX] == 1 && p[kIncY] == 1 && p[kIncZ] == 1,
                       p[kOffsetX] | p[kOffsetY] | (p[kOperation] == kHad ? p[kOffsetZ] : 0));
-    if (!s.valid || !within(config["PASSES"], 1, kMaxPasses) || p[kN] == 0) return std::nullopt;
-    const int64_t passes = std::min(config["PASSES"], ceil_div(p[kN], s.tile()));
+    if (!s.valid || !within(passes, 1, kMaxPasses) || p[kN] == 0) return std::nullopt;
+    const int64_t used_passes = std::min(passes, ceil_div(p[kN], s.tile()));
     const int64_t y = p[kOperation] == kScal ? 0 : 1;
     const int64_t z = has_z(p) ? 2 : y;
     const bool has_terms = p != routine().without_options(p);
     const Settings macros = has_terms ? Settings{{"TERMS", 1}} : Settings();
     Schedule schedule{{{s.program(sources::axpy_axpy, with_operation(routine(), p, macros)),
                         "axpy",
-                        ceil_div(p[kN], passes * s.tile()),
+                        ceil_div(p[kN], used_passes * s.tile()),
                         s.group_size,
-                        {A::int32(p[kN]), A::int32(passes), A::alpha(), A::buffer(0), A::offset(0), A::int64(p[kIncX]),
-                         A::buffer(y), A::offset(y), A::int64(p[kIncY])}}}};
+                        {A::int32(p[kN]), A::int32(used_passes), A::alpha(), A::buffer(0), A::offset(0),
+                         A::int64(p[kIncX]), A::buffer(y), A::offset(y), A::int64(p[kIncY])}}}};
     std::vector<A>& arguments = schedule.launches.front().arguments;
     if (has_terms) add_terms(p, arguments);
     if (p[kOperation] >= kRot)
@@ -45,19 +41,13 @@ class Stream final : public Solver {
     return schedule;
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
-    return vector_parameters(device);
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& /*problem*/) const override {
-    return {vector_guess(device, name(), 1)};
-  }
+  static std::vector<VectorShape> guesses(const Device& device, const Problem& /*p*/) { return {usual(device, 1)}; }
 };
 
 }  // namespace
 
 const Solver& solver() {
-  static const Stream solver;
+  static const SolverOf<Stream> solver("stream");
   return solver;
 }
 

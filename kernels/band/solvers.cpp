@@ -20,55 +20,46 @@ std::vector<A> with(std::vector<A> arguments, std::initializer_list<A> more) {
 int64_t sum_bytes(const Problem& p) { return static_cast<int64_t>(element_bytes(sum_precision(p.precision))); }
 bool is_product(const Problem& p) { return p[kForm] < kSolve; }
 
-class Tiles final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "tiles"; }
-
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
+struct Tiles : BandShape {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     const Band band = band_of(p);
-    const BandTiles tiles(device, config, band);
+    const BandTiles tiles(device, *this, band);
     const int64_t count = tiles.down * tiles.across;
     if (count == 0 || !is_product(p)) return std::nullopt;
     const int64_t scratch_bytes = count * (tiles.height() + tiles.width()) * sum_bytes(p);
-    const int64_t local_numbers = tiles.group_size * tiles.rows + tiles.width() * (tiles.lanes + 1);
+    const int64_t local_numbers = group_size * rows + tiles.width() * (lanes + 1);
     if (local_numbers * sum_bytes(p) > device.local_bytes || scratch_bytes > device.max_buffer_bytes)
       return std::nullopt;
-    const int64_t finishers = tiles.group_size >= 64 ? 8 : 1;
+    const int64_t finishers = group_size >= 64 ? 8 : 1;
     const ProgramSource program = tiles.program(
         p.precision, sources::band_tiles,
         {{"AS_IS", p[kForm] != kTransposed}, {"TRANSPOSED", p[kForm] != kAsIs}, {"FINISHERS", finishers}});
-    return Schedule{{{program, "band_tiles", count, tiles.group_size,
+    return Schedule{{{program, "band_tiles", count, group_size,
                       with(band.arguments(), {A::buffer(1), A::offset(1), A::int64(p[kIncX]), A::alpha(), A::scratch(),
                                               A::int32(tiles.down)})},
                      {program,
                       "band_finish",
-                      ceil_div(length_of_y(p), tiles.group_size / finishers),
-                      tiles.group_size,
+                      ceil_div(length_of_y(p), group_size / finishers),
+                      group_size,
                       {A::int32(band.m), A::int32(band.n), A::int32(band.below), A::int32(band.above), A::buffer(2),
                        A::offset(2), A::int64(p[kIncY]), A::alpha(), A::beta(), A::scratch(), A::int32(tiles.down)}}},
                     scratch_bytes};
   }
 
-  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override { return is_product(p); }
+  static bool applies(const Device& /*device*/, const Problem& p) { return is_product(p); }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
-    return BandTiles::parameters(device);
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+  static std::vector<BandShape> guesses(const Device& device, const Problem& p) {
     if (!is_product(p) || std::min({p[kBelow] + p[kAbove], std::max(p[kM], p[kN])}) < kNarrowBand) return {};
-    return {BandTiles::guess(device, p.precision, name())};
+    return {usual(device, p.precision)};
   }
 };
 
-class Rows final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "rows"; }
+struct Rows {
+  int64_t group_size;
 
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const int64_t group_size = config["GROUP_SIZE"];
+  static constexpr std::array<Named<Rows>, 1> names() { return {{{"GROUP_SIZE", &Rows::group_size}}}; }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     if (!is_product(p) || !group_size_suits(device, group_size) || length_of_y(p) == 0) return std::nullopt;
     // A CPU's groups have one work-item, and each costs a call.
     const int64_t steps = group_size == 1 ? 64 : 1;
@@ -92,25 +83,24 @@ class Rows final : public Solver {
     return schedule;
   }
 
-  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override { return is_product(p); }
+  static bool applies(const Device& /*device*/, const Problem& p) { return is_product(p); }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
-    return {group_size_parameter(device)};
+  static std::vector<Choices<Rows>> choices(const Device& device, const Problem& /*p*/) {
+    return {{&Rows::group_size, group_sizes(device)}};
   }
 
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+  static std::vector<Rows> guesses(const Device& device, const Problem& p) {
     if (!is_product(p)) return {};
-    return {{std::string(name()), {{"GROUP_SIZE", std::min<int64_t>(usual_group_size(device), 64)}}}};
+    return {{std::min<int64_t>(usual_group_size(device), 64)}};
   }
 };
 
-class Substitution final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "solve"; }
+struct Substitution {
+  int64_t group_size;
 
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const int64_t group_size = config["GROUP_SIZE"];
+  static constexpr std::array<Named<Substitution>, 1> names() { return {{{"GROUP_SIZE", &Substitution::group_size}}}; }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     if (is_product(p) || !group_size_suits(device, group_size)) return std::nullopt;
     int64_t block = std::min<int64_t>(group_size, 32);
     while (block > 0 && (block * (block + 2) + group_size) * sum_bytes(p) > device.local_bytes) block /= 2;
@@ -123,25 +113,23 @@ class Substitution final : public Solver {
                     band_of(p).n * sum_bytes(p)};
   }
 
-  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override { return !is_product(p); }
+  static bool applies(const Device& /*device*/, const Problem& p) { return !is_product(p); }
 
   // A system cannot be checked on the tuner's random data.
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& /*device*/, const Problem& /*problem*/) const override {
-    return {};
-  }
+  static std::vector<Choices<Substitution>> choices(const Device& /*device*/, const Problem& /*p*/) { return {}; }
 
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+  static std::vector<Substitution> guesses(const Device& device, const Problem& p) {
     if (is_product(p)) return {};
-    return {{std::string(name()), {{"GROUP_SIZE", usual_group_size(device)}}}};
+    return {{usual_group_size(device)}};
   }
 };
 
 }  // namespace
 
 std::vector<const Solver*> solvers() {
-  static const Tiles tiles;
-  static const Rows rows;
-  static const Substitution substitution;
+  static const SolverOf<Tiles> tiles("tiles");
+  static const SolverOf<Rows> rows("rows");
+  static const SolverOf<Substitution> substitution("solve");
   return {&tiles, &rows, &substitution};
 }
 

@@ -86,8 +86,7 @@ void require_flags(const Routine& routine, const Problem& problem, std::initiali
   }
 }
 
-BandTiles::BandTiles(const Device& device, const Config& config, const Band& band)
-    : group_size(config["GROUP_SIZE"]), lanes(config["LANES"]), rows(config["ROWS"]), columns(config["COLUMNS"]) {
+BandTiles::BandTiles(const Device& device, const BandShape& shape, const Band& band) : BandShape(shape) {
   if (!group_size_suits(device, group_size) || !power_of_two_up_to(lanes, group_size) ||
       !power_of_two_up_to(rows, 32) || !power_of_two_up_to(columns, 32) || std::max(height(), width()) > kMaxTileSide)
     return;
@@ -102,25 +101,24 @@ ProgramSource BandTiles::program(Precision precision, Source source, Settings ma
   return band_program(precision, {source}, std::move(macros));
 }
 
-std::vector<Parameter> BandTiles::parameters(const Device& device) {
-  if (usual_group_size(device) < 8)
-    return {group_size_parameter(device), {"LANES", {1}}, {"ROWS", {8, 16, 32}}, {"COLUMNS", {8, 16, 32}}};
-  return {
-      group_size_parameter(device), {"LANES", {16, 32, 64}}, {"ROWS", {1, 2, 4, 8}}, {"COLUMNS", {2, 4, 8, 16, 32}}};
+std::vector<Choices<BandShape>> BandShape::choices(const Device& device, const Problem& /*problem*/) {
+  using Values = std::vector<int64_t>;
+  const bool is_single = usual_group_size(device) < 8;
+  return {{&BandShape::group_size, group_sizes(device)},
+          {&BandShape::lanes, is_single ? Values{1} : Values{16, 32, 64}},
+          {&BandShape::rows, is_single ? Values{8, 16, 32} : Values{1, 2, 4, 8}},
+          {&BandShape::columns, is_single ? Values{8, 16, 32} : Values{2, 4, 8, 16, 32}}};
 }
 
-Config BandTiles::guess(const Device& device, Precision precision, std::string_view kernel) {
-  const int64_t group_size = usual_group_size(device);
-  const auto words = static_cast<int64_t>(element_bytes(sum_precision(precision)) / 4);
+BandShape BandShape::usual(const Device& device, Precision precision) {
+  const int64_t items = usual_group_size(device);
   // A CPU's compiler is slow on many unrolled conversions.
-  const int64_t rows = group_size > 1 ? (words == 1 ? 4 : 2) : precision == Precision::f32 ? 32 : 16;
-  return {std::string(kernel),
-          {{"GROUP_SIZE", group_size},
-           {"LANES", std::min<int64_t>(group_size, 32)},
-           {"ROWS", rows},
-           {"COLUMNS", group_size == 1 ? 16
-                       : words == 4    ? 4
-                                       : 8}}};
+  if (items == 1) return {.group_size = 1, .lanes = 1, .rows = precision == Precision::f32 ? 32 : 16, .columns = 16};
+  const auto words = static_cast<int64_t>(element_bytes(sum_precision(precision)) / 4);
+  return {.group_size = items,
+          .lanes = std::min<int64_t>(items, 32),
+          .rows = words == 1 ? 4 : 2,
+          .columns = words == 4 ? 4 : 8};
 }
 
 ProgramSource band_program(Precision precision, std::initializer_list<Source> parts, Settings macros) {

@@ -3,6 +3,7 @@
 
 #include "core/family.hpp"
 #include "kernels/common/fields.hpp"
+#include "kernels/common/typed_solver.hpp"
 
 namespace hone::kernels {
 
@@ -40,20 +41,31 @@ struct Band {
 void require_flags(const Routine& routine, const Problem& problem, std::initializer_list<size_t> fields,
                    int64_t most = 1);
 
-/// How a configuration covers a band with tiles.
-struct BandTiles {
-  BandTiles(const Device& device, const Config& config, const Band& band);
-
+/// The parameters of a kernel on tiles of a band. A work-item takes `rows` x `columns` of it.
+struct BandShape {
   int64_t group_size, lanes, rows, columns;
+
+  static constexpr std::array<Named<BandShape>, 4> names() {
+    return {{{"GROUP_SIZE", &BandShape::group_size},
+             {"LANES", &BandShape::lanes},
+             {"ROWS", &BandShape::rows},
+             {"COLUMNS", &BandShape::columns}}};
+  }
+
+  static std::vector<Choices<BandShape>> choices(const Device& device, const Problem& problem);
+  static BandShape usual(const Device& device, Precision precision);
+};
+
+/// How such tiles cover a band.
+struct BandTiles : BandShape {
+  BandTiles(const Device& device, const BandShape& shape, const Band& band);
+
   /// The grid, which is empty if the configuration is not valid.
   int64_t down = 0, across = 0;
 
   [[nodiscard]] int64_t height() const { return lanes * rows; }
   [[nodiscard]] int64_t width() const { return group_size / lanes * columns; }
   [[nodiscard]] ProgramSource program(Precision precision, Source source, Settings macros) const;
-
-  static std::vector<Parameter> parameters(const Device& device);
-  static Config guess(const Device& device, Precision precision, std::string_view kernel);
 };
 
 /// For a kernel that has no tiles.

@@ -24,16 +24,15 @@ bool group_size_suits(const Device& device, int64_t group_size) {
          (group_size == 1) == (usual_group_size(device) == 1);
 }
 
-Parameter group_size_parameter(const Device& device) {
-  if (usual_group_size(device) < 64) return {"GROUP_SIZE", {usual_group_size(device)}};
-  return {"GROUP_SIZE", up_to(device.max_group_size, {64, 128, 256, 512, 1024})};
+std::vector<int64_t> group_sizes(const Device& device) {
+  if (usual_group_size(device) < 64) return {usual_group_size(device)};
+  return up_to(device.max_group_size, {64, 128, 256, 512, 1024});
 }
 
-Streaming::Streaming(const Device& device, Precision element, const Config& config, bool contiguous, int64_t places)
+Streaming::Streaming(const Device& device, Precision element, StreamShape shape, bool contiguous, int64_t places)
     : precision(element),
-      group_size(config["GROUP_SIZE"]),
-      lanes(config["LANES"]),
-      steps(config["STEPS"]),
+      group_size(shape.group_size),
+      steps(shape.steps),
       valid(group_size_suits(device, group_size) && power_of_two_up_to(steps, kMaxSteps)) {
   const auto widest = static_cast<int64_t>(16 / element_bytes(precision));
   if (device.is_cpu()) {
@@ -49,13 +48,6 @@ Streaming::Streaming(const Device& device, Precision element, const Config& conf
   }
 }
 
-int64_t Streaming::panels(int64_t m, int64_t n) const {
-  if (!valid || !power_of_two_up_to(lanes, group_size)) return 0;
-  const int64_t count = ceil_div(m, lanes * vector) * ceil_div(n, across() * steps);
-  // Kernels count rows and columns in int, a whole panel past the edge.
-  return count <= INT32_MAX && std::max(m, n) + tile() <= INT32_MAX ? count : 0;
-}
-
 ProgramSource Streaming::program(Source source, Settings macros) const {
   macros.set("GROUP_SIZE", group_size);
   macros.set("STEPS", steps);
@@ -64,27 +56,33 @@ ProgramSource Streaming::program(Source source, Settings macros) const {
   return {{sources::common_types, sources::common_streaming, source}, build_options(precision, macros)};
 }
 
-std::vector<Parameter> vector_parameters(const Device& device) {
-  return {group_size_parameter(device),
-          {"STEPS", {1, 2, 4}},
-          {"PASSES", device.is_cpu() ? std::vector<int64_t>{16, 64, 256} : std::vector<int64_t>{1, 2, 4, 8, 16, 32},
-           false}};
+std::vector<Choices<VectorShape>> VectorShape::choices(const Device& device, const Problem& /*problem*/) {
+  using Values = std::vector<int64_t>;
+  return {{&VectorShape::group_size, group_sizes(device)},
+          {&VectorShape::steps, {1, 2, 4}},
+          {&VectorShape::passes, device.is_cpu() ? Values{16, 64, 256} : Values{1, 2, 4, 8, 16, 32}}};
 }
 
-Config vector_guess(const Device& device, std::string_view kernel, int64_t gpu_passes) {
-  return {std::string(kernel),
-          {{"GROUP_SIZE", usual_group_size(device)}, {"STEPS", 2}, {"PASSES", device.is_cpu() ? 256 : gpu_passes}}};
+VectorShape VectorShape::usual(const Device& device, int64_t gpu_passes) {
+  return {{.group_size = usual_group_size(device), .steps = 2}, device.is_cpu() ? kMaxPasses : gpu_passes};
 }
 
-std::vector<Parameter> panel_parameters(const Device& device) {
-  if (usual_group_size(device) < 8) return {group_size_parameter(device), {"LANES", {1}}, {"STEPS", {1, 2, 4, 8}}};
-  return {group_size_parameter(device), {"LANES", {4, 8, 16, 32, 64, 128, 256}}, {"STEPS", {1, 2, 4, 8}}};
+std::vector<Choices<PanelShape>> PanelShape::choices(const Device& device, const Problem& /*problem*/) {
+  using Values = std::vector<int64_t>;
+  return {{&PanelShape::group_size, group_sizes(device)},
+          {&PanelShape::lanes, usual_group_size(device) < 8 ? Values{1} : Values{4, 8, 16, 32, 64, 128, 256}},
+          {&PanelShape::steps, {1, 2, 4, 8}}};
 }
 
-Config panel_guess(const Device& device, std::string_view kernel) {
-  const int64_t group_size = usual_group_size(device);
-  return {std::string(kernel),
-          {{"GROUP_SIZE", group_size}, {"LANES", std::min<int64_t>(group_size, 32)}, {"STEPS", 4}}};
+PanelShape PanelShape::usual(const Device& device) {
+  return {{.group_size = usual_group_size(device), .steps = 4}, std::min<int64_t>(usual_group_size(device), 32)};
+}
+
+int64_t PanelShape::panels(const Streaming& streaming, int64_t m, int64_t n) const {
+  if (!streaming.valid || !power_of_two_up_to(lanes, group_size)) return 0;
+  const int64_t count = ceil_div(m, lanes * streaming.vector) * ceil_div(n, across() * streaming.steps);
+  // Kernels count rows and columns in int, a whole panel past the edge.
+  return count <= INT32_MAX && std::max(m, n) + streaming.tile() <= INT32_MAX ? count : 0;
 }
 
 }  // namespace hone::kernels

@@ -4,6 +4,7 @@
 #include "core/traits.hpp"
 #include "kernels/common/divisor.hpp"
 #include "kernels/common/options.hpp"
+#include "kernels/common/typed_solver.hpp"
 #include "kernels/conv/family.hpp"
 #include "kernels/gemm/tiling.hpp"
 #include "kernels/sources.hpp"
@@ -27,10 +28,10 @@ struct PatchShape {
   std::array<int64_t, 2> results;
   int64_t filters, element_bytes;
 
-  PatchShape(const Config& config, const Problem& p)
+  PatchShape(const Problem& p, std::array<int64_t, 2> wanted_results, int64_t wanted_filters)
       : layer(p),
-        results{config["ROWS"], config["COLUMNS"]},
-        filters(config["FILTERS"]),
+        results(wanted_results),
+        filters(wanted_filters),
         element_bytes(static_cast<int64_t>(hone::element_bytes(p.precision))) {
     if (!power_of_two_up_to(filters, 16 / element_bytes)) return;
     const int64_t offsets =
@@ -75,15 +76,19 @@ struct PatchShape {
   }
 };
 
-class Depthwise final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "depthwise"; }
+struct Depthwise {
+  int64_t rows, columns, filters, group_size;
 
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
+  static constexpr std::array<Named<Depthwise>, 4> names() {
+    return {{{"ROWS", &Depthwise::rows},
+             {"COLUMNS", &Depthwise::columns},
+             {"FILTERS", &Depthwise::filters},
+             {"GROUP_SIZE", &Depthwise::group_size, Use::free}}};
+  }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     using A = Argument;
-    const PatchShape s(config, p);
-    const int64_t group_size = config["GROUP_SIZE"];
+    const PatchShape s(p, {rows, columns}, filters);
     if (!s.valid() || (!device.is_cpu() && s.layer.taps() * s.filters > kMostWeights) ||
         !power_of_two_up_to(group_size, device.max_group_size) || !within(s.items(), 1, Routine::kMaxSize))
       return std::nullopt;
@@ -131,41 +136,31 @@ class Depthwise final : public Solver {
                     .estimated_cycles = s.cycles(device, routine().bytes(p))};
   }
 
-  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override {
-    return has_few_channels(Layer(p));
+  static bool applies(const Device& /*device*/, const Problem& p) { return has_few_channels(Layer(p)); }
+
+  static std::vector<Choices<Depthwise>> choices(const Device& device, const Problem& p) {
+    return {{&Depthwise::rows, {1, 2, 4, 7, 8}},
+            {&Depthwise::columns, {1, 2, 4, 8}},
+            {&Depthwise::filters, up_to(static_cast<int64_t>(16 / element_bytes(p.precision)), {1, 2, 4, 8})},
+            {&Depthwise::group_size, up_to(device.max_group_size, {32, 64, 128, 256})}};
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& p) const override {
-    return {{"ROWS", {1, 2, 4, 7, 8}},
-            {"COLUMNS", {1, 2, 4, 8}},
-            {"FILTERS", up_to(static_cast<int64_t>(16 / element_bytes(p.precision)), {1, 2, 4, 8})},
-            {"GROUP_SIZE", up_to(device.max_group_size, {32, 64, 128, 256}), false}};
+  [[nodiscard]] bool promising(const Device& device, const Problem& p) const {
+    const PatchShape s(p, {rows, columns}, filters);
+    return s.valid() && s.filters == filters && (device.is_cpu() || s.registers() <= Traits(device).registers);
   }
 
-  [[nodiscard]] bool promising(const Device& device, const Problem& p, const Config& config) const override {
-    const PatchShape s(config, p);
-    return s.valid() && s.filters == config["FILTERS"] &&
-           (device.is_cpu() || s.registers() <= Traits(device).registers);
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
-    std::vector<Config> configs;
-    for (const auto& [rows, columns, filters] : {std::array{4, 2, 4}, {2, 2, 2}, {4, 2, 1}, {1, 1, 1}}) {
-      const Config config{"depthwise",
-                          {{"ROWS", rows},
-                           {"COLUMNS", columns},
-                           {"FILTERS", filters},
-                           {"GROUP_SIZE", std::min<int64_t>(128, gemm::helper_group_size(device))}}};
-      if (promising(device, p, config)) configs.push_back(config);
-    }
-    return configs;
+  static std::vector<Depthwise> guesses(const Device& device, const Problem& p) {
+    const int64_t items = std::min<int64_t>(128, gemm::helper_group_size(device));
+    return promising_among<Depthwise>({{4, 2, 4, items}, {2, 2, 2, items}, {4, 2, 1, items}, {1, 1, 1, items}}, device,
+                                      p);
   }
 };
 
 }  // namespace
 
 const Solver& depthwise_solver() {
-  static const Depthwise solver;
+  static const SolverOf<Depthwise> solver("depthwise");
   return solver;
 }
 

@@ -8,20 +8,16 @@
 namespace hone::kernels::dot {
 namespace {
 
-class Tree final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "tree"; }
-
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
+struct Tree : VectorShape {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     using A = Argument;
-    const Streaming s(device, p.precision, config, p[kIncX] == 1 && p[kIncY] == 1, p[kOffsetX] | p[kOffsetY]);
+    const Streaming s(device, p.precision, *this, p[kIncX] == 1 && p[kIncY] == 1, p[kOffsetX] | p[kOffsetY]);
     const int64_t total_bytes = needs_fp64(p.precision) ? 32 : 16;
-    if (!s.valid || !within(config["PASSES"], 1, kMaxPasses) || s.group_size * total_bytes > device.local_bytes)
+    if (!s.valid || !within(passes, 1, kMaxPasses) || s.group_size * total_bytes > device.local_bytes)
       return std::nullopt;
     const int64_t tiles = std::max<int64_t>(1, ceil_div(p[kN], s.tile()));
-    const int64_t passes = std::min(config["PASSES"], tiles);
-    const int64_t groups = ceil_div(tiles, passes);
+    const int64_t used_passes = std::min(passes, tiles);
+    const int64_t groups = ceil_div(tiles, used_passes);
     const int64_t y = p[kOperation] <= kDotc ? 1 : 0;
 
     Settings macros = with_operation(routine(), p);
@@ -34,7 +30,7 @@ class Tree final : public Solver {
           "dot_tiles",
           groups,
           s.group_size,
-          {A::int32(p[kN]), A::int32(passes), A::buffer(0), A::offset(0), A::int64(p[kIncX]), A::buffer(y),
+          {A::int32(p[kN]), A::int32(used_passes), A::buffer(0), A::offset(0), A::int64(p[kIncX]), A::buffer(y),
            A::offset(y), A::int64(p[kIncY]), A::buffer(y + 1), A::offset(y + 1), A::scratch()}}}};
     if (groups == 1) return schedule;
     schedule.scratch_bytes = groups * total_bytes;
@@ -43,20 +39,16 @@ class Tree final : public Solver {
     return schedule;
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
-    return vector_parameters(device);
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+  static std::vector<VectorShape> guesses(const Device& device, const Problem& p) {
     // Short vectors take one launch, and long ones leave few totals to join.
-    return {vector_guess(device, name(), p[kN] <= 16'384 ? 8 : p[kN] < 8'000'000 ? 2 : 16)};
+    return {usual(device, p[kN] <= 16'384 ? 8 : p[kN] < 8'000'000 ? 2 : 16)};
   }
 };
 
 }  // namespace
 
 const Solver& solver() {
-  static const Tree solver;
+  static const SolverOf<Tree> solver("tree");
   return solver;
 }
 

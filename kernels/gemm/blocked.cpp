@@ -20,7 +20,7 @@ struct Blocked {
              {"BLOCK_M", &Blocked::block_m},
              {"BLOCK_N", &Blocked::block_n},
              {"DEPTH", &Blocked::depth},
-             {"FILL", &Blocked::fill}}};
+             {"FILL", &Blocked::fill, Use::free}}};
   }
 
   static bool applies(const Device& device, const Product& p) { return !guesses(device, p).empty(); }
@@ -83,8 +83,6 @@ struct Blocked {
     }
     return {};
   }
-
-  static std::vector<Blocked> suggestions(const Device& /*device*/, const Product& /*p*/) { return {}; }
 
  private:
   // Each of the three arrays may be aligned to 128 bytes.

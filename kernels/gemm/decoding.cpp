@@ -24,7 +24,7 @@ struct Decoding {
              {"STAGES", &Decoding::stages},
              {"COLUMNS", &Decoding::columns},
              {"INTEGERS", &Decoding::integers},
-             {"FILL", &Decoding::fill}}};
+             {"FILL", &Decoding::fill, Use::free}}};
   }
 
   static bool applies(const Device& /*device*/, const Product& p) {

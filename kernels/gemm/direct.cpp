@@ -24,7 +24,7 @@ struct Direct {
              {"ITEM_M", &Direct::item_m},
              {"ITEM_N", &Direct::item_n},
              {"IMAGES", &Direct::images},
-             {"FILL", &Direct::fill}}};
+             {"FILL", &Direct::fill, Use::free}}};
   }
 
   // Intel's local memory is real, but no nearer than its cache.

@@ -23,8 +23,8 @@ struct Matrix {
              {"WARP_N", &Matrix::warp_n},
              {"DEPTH", &Matrix::depth},
              {"STAGES", &Matrix::stages},
-             {"REGISTERS", &Matrix::registers},
-             {"FILL", &Matrix::fill}}};
+             {"REGISTERS", &Matrix::registers, Use::compiler_option},
+             {"FILL", &Matrix::fill, Use::free}}};
   }
 
   [[nodiscard]] bool applies(const Device& device, const Product& p) const {

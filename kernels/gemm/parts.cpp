@@ -95,10 +95,6 @@ class Parts final : public Kernel {
     return {Config::parse("parts CONSUMERS=2 FILL=1 STAGES=4 TILE_M=256"),
             Config::parse("parts CONSUMERS=2 FILL=1 STAGES=6 TILE_M=128")};
   }
-
-  [[nodiscard]] std::vector<Config> suggestions(const Device& /*device*/, const Product& /*p*/) const override {
-    return {};
-  }
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ struct Staged {
              {"WAVE_N", &Staged::wave_n},
              {"DEPTH", &Staged::depth},
              {"STAGES", &Staged::stages},
-             {"FILL", &Staged::fill}}};
+             {"FILL", &Staged::fill, Use::free}}};
   }
 
   [[nodiscard]] bool applies(const Device& device, const Product& p) const {

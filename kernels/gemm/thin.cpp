@@ -20,7 +20,7 @@ struct Thin {
              {"LANES", &Thin::lanes},
              {"LINES", &Thin::lines},
              {"COLUMNS", &Thin::columns},
-             {"FILL", &Thin::fill}}};
+             {"FILL", &Thin::fill, Use::free}}};
   }
 
   static bool applies(const Device& device, const Product& p) {

@@ -28,11 +28,9 @@ struct Tiled {
              {"ASYNC", &Tiled::async},
              {"VECTOR", &Tiled::vector},
              {"LANES_M", &Tiled::lanes_m},
-             {"REGISTERS", &Tiled::registers},
-             {"FILL", &Tiled::fill}}};
+             {"REGISTERS", &Tiled::registers, Use::compiler_option},
+             {"FILL", &Tiled::fill, Use::free}}};
   }
-
-  static bool applies(const Device& /*device*/, const Product& /*p*/) { return true; }
 
   static std::vector<Choices<Tiled>> choices(const Device& device, const Product& p) {
     const bool can_async = can_copy_async(device, p);

@@ -19,7 +19,7 @@ struct Unpacked {
     return {{{"TILE", &Unpacked::tile},
              {"COLUMNS", &Unpacked::columns},
              {"LINES", &Unpacked::lines},
-             {"FILL", &Unpacked::fill}}};
+             {"FILL", &Unpacked::fill, Use::free}}};
   }
 
   static bool applies(const Device& device, const Product& p) {
@@ -54,8 +54,6 @@ struct Unpacked {
                            .fill = fill});
   }
 
-  static bool promising(const Device& /*device*/, const Product& /*p*/) { return true; }
-
   static std::vector<Unpacked> guesses(const Device& device, const Product& p) {
     if (!applies(device, p)) return {};
     // Across k, the tile is the length of each stream from memory.
@@ -65,8 +63,6 @@ struct Unpacked {
              .lines = along_k && columns_for(p) > 4 ? 2 : 4,
              .fill = 1}};
   }
-
-  static std::vector<Unpacked> suggestions(const Device& /*device*/, const Product& /*p*/) { return {}; }
 
  private:
   static constexpr int64_t kMostColumns = 8, kDepth = 1024;

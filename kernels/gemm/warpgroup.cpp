@@ -21,7 +21,7 @@ struct Warpgroup {
              {"CONSUMERS", &Warpgroup::consumers},
              {"STAGES", &Warpgroup::stages},
              {"SWAP", &Warpgroup::swap},
-             {"FILL", &Warpgroup::fill}}};
+             {"FILL", &Warpgroup::fill, Use::free}}};
   }
 
   // A tensor map has one batch dimension. Quantized weights have a kernel of their own.

@@ -17,7 +17,7 @@ struct WarpgroupDecoding {
              {"CONSUMERS", &WarpgroupDecoding::consumers},
              {"STAGES", &WarpgroupDecoding::stages},
              {"SPANS", &WarpgroupDecoding::spans},
-             {"FILL", &WarpgroupDecoding::fill}}};
+             {"FILL", &WarpgroupDecoding::fill, Use::free}}};
   }
 
   static bool applies(const Device& device, const Product& p) {

@@ -12,30 +12,35 @@ constexpr int64_t kMaxFill = 64;
 constexpr int64_t kMinSplitLength = 512;
 constexpr int64_t kMinSliceLength = 64;
 
-class Stream final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "stream"; }
+struct Stream : PanelShape {
+  /// The groups that each compute unit should get. x is cut as far as that takes.
+  int64_t fill;
 
-  // FILL asks for that many groups on each compute unit, and x is cut as far as that takes.
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
+  static constexpr std::array<Named<Stream>, 4> names() {
+    return {{{"GROUP_SIZE", &Stream::group_size},
+             {"LANES", &Stream::lanes},
+             {"STEPS", &Stream::steps},
+             {"FILL", &Stream::fill, Use::free}}};
+  }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     using A = Argument;
-    const Streaming s(device, p.precision, config, true, p[kOffsetA] | p[kLda]);
-    if (s.panels(p[kM], p[kN]) == 0 || !within(config["FILL"], 0, kMaxFill)) return std::nullopt;
+    const Streaming s(device, p.precision, *this, true, p[kOffsetA] | p[kLda]);
+    if (panels(s, p[kM], p[kN]) == 0 || !within(fill, 0, kMaxFill)) return std::nullopt;
     const bool transposed = is_transposed(p);
-    const int64_t outputs = transposed ? s.across() : s.lanes * s.vector;
-    const int64_t shares = transposed ? s.lanes : s.across();
+    const int64_t outputs = transposed ? across() : lanes * s.vector;
+    const int64_t shares = transposed ? lanes : across();
     const auto sum_bytes = static_cast<int64_t>(element_bytes(sum_precision(p.precision)));
     if (shares * (outputs + 1) * sum_bytes > device.local_bytes) return std::nullopt;
 
     const int64_t length = length_of_x(p);
     const int64_t tiles = ceil_div(length_of_y(p), outputs);
     const int64_t most = length < kMinSplitLength ? 1 : length / kMinSliceLength;
-    const int64_t wanted = std::clamp<int64_t>(config["FILL"] * device.compute_units / tiles, 1, most);
+    const int64_t wanted = std::clamp<int64_t>(fill * device.compute_units / tiles, 1, most);
     const int64_t slice_length = round_up(ceil_div(length, wanted), shares * s.steps * (transposed ? s.vector : 1));
     const int64_t slices = ceil_div(length, slice_length);
     const bool x_in_vectors = transposed && p[kIncX] == 1 && (!s.whole_vectors || p[kOffsetX] % s.vector == 0);
-    const ProgramSource program = s.program(sources::gemv_gemv, {{"LANES", s.lanes},
+    const ProgramSource program = s.program(sources::gemv_gemv, {{"LANES", lanes},
                                                                  {"TRANSPOSED", transposed},
                                                                  {"CONJUGATE", p[kTransA] >= kConjugated},
                                                                  {"X_IN_VECTORS", x_in_vectors}});
@@ -57,25 +62,25 @@ class Stream final : public Solver {
     return schedule;
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
-    std::vector<Parameter> parameters = panel_parameters(device);
-    parameters.push_back({"FILL", {0, 1, 2, 4, 8, 16, 32}, false});
-    return parameters;
+  static std::vector<Choices<Stream>> choices(const Device& device, const Problem& p) {
+    std::vector<Choices<Stream>> all;
+    std::ranges::move(PanelShape::choices(device, p), std::back_inserter(all));
+    all.push_back({&Stream::fill, {0, 1, 2, 4, 8, 16, 32}});
+    return all;
   }
 
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
-    Config config = panel_guess(device, name());
+  static std::vector<Stream> guesses(const Device& device, const Problem& p) {
     const bool small = p[kM] * p[kN] <= int64_t{1} << 20U;
-    if (small && !is_transposed(p)) config.parameters.set("LANES", std::min<int64_t>(config["LANES"], 8));
-    config.parameters.set("FILL", small ? 0 : 8);
-    return {config};
+    Stream guess{usual(device), small ? 0 : 8};
+    if (small && !is_transposed(p)) guess.lanes = std::min<int64_t>(guess.lanes, 8);
+    return {guess};
   }
 };
 
 }  // namespace
 
 const Solver& solver() {
-  static const Stream solver;
+  static const SolverOf<Stream> solver("stream");
   return solver;
 }
 

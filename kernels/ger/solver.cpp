@@ -7,18 +7,14 @@
 namespace hone::kernels::ger {
 namespace {
 
-class Stream final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "stream"; }
-
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
+struct Stream : PanelShape {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     using A = Argument;
-    const Streaming s(device, p.precision, config, true, p[kOffsetA] | p[kLda]);
-    const int64_t groups = s.panels(p[kM], p[kN]);
+    const Streaming s(device, p.precision, *this, true, p[kOffsetA] | p[kLda]);
+    const int64_t groups = panels(s, p[kM], p[kN]);
     if (groups == 0) return std::nullopt;
     return Schedule{
-        {{s.program(sources::ger_ger, with_operation(routine(), p, {{"LANES", s.lanes}})),
+        {{s.program(sources::ger_ger, with_operation(routine(), p, {{"LANES", lanes}})),
           "ger",
           groups,
           s.group_size,
@@ -26,19 +22,13 @@ class Stream final : public Solver {
            A::offset(1), A::int64(p[kIncY]), A::buffer(2), A::offset(2), A::int64(p[kLda])}}}};
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
-    return panel_parameters(device);
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& /*problem*/) const override {
-    return {panel_guess(device, name())};
-  }
+  static std::vector<PanelShape> guesses(const Device& device, const Problem& /*p*/) { return {usual(device)}; }
 };
 
 }  // namespace
 
 const Solver& solver() {
-  static const Stream solver;
+  static const SolverOf<Stream> solver("stream");
   return solver;
 }
 

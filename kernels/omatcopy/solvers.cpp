@@ -16,43 +16,37 @@ std::vector<Argument> copy_arguments(const Problem& p) {
           A::int64(p[kLda]), A::buffer(1),    A::offset(1), A::int64(p[kLdb])};
 }
 
-class Copy final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "copy"; }
-
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const Streaming s(device, p.precision, config, true, p[kOffsetA] | p[kOffsetB] | p[kLda] | p[kLdb]);
-    const int64_t groups = s.panels(p[kM], p[kN]);
+struct Copy : PanelShape {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
+    const Streaming s(device, p.precision, *this, true, p[kOffsetA] | p[kOffsetB] | p[kLda] | p[kLdb]);
+    const int64_t groups = panels(s, p[kM], p[kN]);
     if (p[kTransA] != kAsIs || groups == 0) return std::nullopt;
-    ProgramSource program = s.program(sources::omatcopy_copy, {{"LANES", s.lanes}, {"CONJUGATE", 0}});
+    ProgramSource program = s.program(sources::omatcopy_copy, {{"LANES", lanes}, {"CONJUGATE", 0}});
     program.parts.insert(program.parts.end() - 1, sources::omatcopy_scaled);
     return Schedule{{{std::move(program), "copy", groups, s.group_size, copy_arguments(p)}}};
   }
 
-  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override { return p[kTransA] == kAsIs; }
+  static bool applies(const Device& /*device*/, const Problem& p) { return p[kTransA] == kAsIs; }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
-    return panel_parameters(device);
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+  static std::vector<PanelShape> guesses(const Device& device, const Problem& p) {
     if (p[kTransA] != kAsIs) return {};
-    return {panel_guess(device, name())};
+    return {usual(device)};
   }
 };
 
-class Transpose final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "transpose"; }
+struct Transpose {
+  int64_t group_size, tile_m, tile_n, band;
 
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const int64_t group_size = config["GROUP_SIZE"];
-    const int64_t tile_m = config["TILE_M"];
-    const int64_t tile_n = config["TILE_N"];
+  static constexpr std::array<Named<Transpose>, 4> names() {
+    return {{{"GROUP_SIZE", &Transpose::group_size},
+             {"TILE_M", &Transpose::tile_m},
+             {"TILE_N", &Transpose::tile_n},
+             {"BAND", &Transpose::band, Use::free}}};
+  }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     if (p[kTransA] == kAsIs || !group_size_suits(device, group_size) || !power_of_two_up_to(tile_m, 128) ||
-        !power_of_two_up_to(tile_n, 128) || !within(config["BAND"], 1, 4096) || tile_m * tile_n < group_size ||
+        !power_of_two_up_to(tile_n, 128) || !within(band, 1, 4096) || tile_m * tile_n < group_size ||
         (group_size > 1 && tile_m * tile_n > kMaxPassesOverTile * group_size) ||
         tile_n * (tile_m + 1) * static_cast<int64_t>(element_bytes(p.precision)) > device.local_bytes) {
       return std::nullopt;
@@ -60,9 +54,8 @@ class Transpose final : public Solver {
     const int64_t groups = ceil_div(p[kM], tile_m) * ceil_div(p[kN], tile_n);
     if (!within(groups, 1, INT32_MAX)) return std::nullopt;
     std::vector<Argument> arguments = copy_arguments(p);
-    arguments.push_back(Argument::int32(std::min(config["BAND"], ceil_div(p[kM], tile_m))));
-    const Settings macros = {
-        {"GROUP_SIZE", group_size}, {"TILE_M", tile_m}, {"TILE_N", tile_n}, {"CONJUGATE", p[kTransA] == kConjugated}};
+    arguments.push_back(Argument::int32(std::min(band, ceil_div(p[kM], tile_m))));
+    const Settings macros = macros_of(*this, {{"CONJUGATE", p[kTransA] == kConjugated}});
     return Schedule{
         {{{{sources::common_types, sources::common_wide, sources::omatcopy_scaled, sources::omatcopy_transpose},
            build_options(p.precision, macros)},
@@ -72,35 +65,34 @@ class Transpose final : public Solver {
           std::move(arguments)}}};
   }
 
-  [[nodiscard]] bool applies(const Device& /*device*/, const Problem& p) const override { return p[kTransA] != kAsIs; }
+  static bool applies(const Device& /*device*/, const Problem& p) { return p[kTransA] != kAsIs; }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
-    return {group_size_parameter(device),
-            {"TILE_M", {16, 32, 64, 128}},
-            {"TILE_N", {16, 32, 64, 128}},
-            {"BAND", {1, 4, 16, 64, 4096}, false}};
+  static std::vector<Choices<Transpose>> choices(const Device& device, const Problem& /*p*/) {
+    return {{&Transpose::group_size, group_sizes(device)},
+            {&Transpose::tile_m, {16, 32, 64, 128}},
+            {&Transpose::tile_n, {16, 32, 64, 128}},
+            {&Transpose::band, {1, 4, 16, 64, 4096}}};
   }
 
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
-    std::vector<Config> configs;
+  static std::vector<Transpose> guesses(const Device& device, const Problem& p) {
+    std::vector<Transpose> all;
     for (const int64_t side : {64, 32, 16, 8, 4, 2}) {
       if (p[kTransA] == kAsIs || (side == 64 && p[kM] * p[kN] < int64_t{1} << 22U)) continue;
-      configs.push_back(
-          {"transpose", {{"GROUP_SIZE", usual_group_size(device)}, {"TILE_M", side}, {"TILE_N", side}, {"BAND", 1}}});
+      all.push_back({.group_size = usual_group_size(device), .tile_m = side, .tile_n = side, .band = 1});
     }
-    return configs;
+    return all;
   }
 };
 
 }  // namespace
 
 const Solver& copy_solver() {
-  static const Copy solver;
+  static const SolverOf<Copy> solver("copy");
   return solver;
 }
 
 const Solver& transpose_solver() {
-  static const Transpose solver;
+  static const SolverOf<Transpose> solver("transpose");
   return solver;
 }
 

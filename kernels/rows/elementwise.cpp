@@ -133,25 +133,18 @@ class Elementwise final : public RowRoutine {
   }
 };
 
-class Mapping final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "stream"; }
-
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const int64_t group_size = config["GROUP_SIZE"];
-    const int64_t steps = config["STEPS"];
-    if (!group_size_suits(device, group_size) || !power_of_two_up_to(steps, 4) ||
-        !within(config["PASSES"], 1, kMaxPasses) || routine().is_empty(p))
+struct Mapping : VectorShape {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
+    if (!group_size_suits(device, group_size) || !power_of_two_up_to(steps, 4) || !within(passes, 1, kMaxPasses) ||
+        routine().is_empty(p))
       return std::nullopt;
     const RowLayout layout(p, group_size, vector_of(device, p), steps);
-    const int64_t chunks = ceil_div(p[kN], config["PASSES"] * steps * layout.lanes * layout.vector);
+    const int64_t chunks = ceil_div(p[kN], passes * steps * layout.lanes * layout.vector);
     const int64_t groups = chunks * ceil_div(layout.rows, layout.rows_in_group);
     if (groups > INT32_MAX) return std::nullopt;
 
-    Settings macros = with_operation(
-        routine(), p,
-        {{"GROUP_SIZE", group_size}, {"STEPS", steps}, {"VECTOR", layout.vector}, {"ALIGNED", !device.is_cpu()}});
+    Settings macros =
+        with_operation(routine(), p, macros_of(*this, {{"VECTOR", layout.vector}, {"ALIGNED", !device.is_cpu()}}));
     if (only_moves(p)) macros.set("RAW_BYTES", layout.vector * static_cast<int64_t>(element_bytes(p.precision)));
     using namespace sources;
     ProgramSource program =
@@ -159,17 +152,11 @@ class Mapping final : public Solver {
     program.options += gemm::activation_option(gemm::Activation{p[kActivation]});
     std::vector<Argument> arguments = layout.arguments(p);
     arguments.insert(arguments.end(),
-                     {divisor_argument(chunks), Argument::int32(config["PASSES"]), Argument::int32(p[kTableRows])});
+                     {divisor_argument(chunks), Argument::int32(passes), Argument::int32(p[kTableRows])});
     return Schedule{{{std::move(program), "elementwise", groups, group_size, routine().with_tensors(p, arguments)}}};
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*p*/) const override {
-    return vector_parameters(device);
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& /*p*/) const override {
-    return {vector_guess(device, name(), 1)};
-  }
+  static std::vector<VectorShape> guesses(const Device& device, const Problem& /*p*/) { return {usual(device, 1)}; }
 
  private:
   static int64_t vector_of(const Device& device, const Problem& p) {
@@ -189,7 +176,7 @@ const TensorRoutine& routine() {
 }
 
 const Solver& solver() {
-  static const Mapping solver;
+  static const SolverOf<Mapping> solver("stream");
   return solver;
 }
 

@@ -96,21 +96,20 @@ class Norm final : public RowRoutine {
   }
 };
 
-class Reducing final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "lanes"; }
+struct Reducing {
+  int64_t group_size, steps, vectors;
 
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
-    const int64_t group_size = config["GROUP_SIZE"];
-    if (!group_size_suits(device, group_size) || 8 * group_size > device.local_bytes ||
-        !power_of_two_up_to(config["STEPS"], 4) || !power_of_two_up_to(config["RUNS"], 64) || routine().is_empty(p))
+  static constexpr std::array<Named<Reducing>, 3> names() {
+    return {
+        {{"GROUP_SIZE", &Reducing::group_size}, {"STEPS", &Reducing::steps}, {"RUNS", &Reducing::vectors, Use::free}}};
+  }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
+    if (!group_size_suits(device, group_size) || 8 * group_size > device.local_bytes || !power_of_two_up_to(steps, 4) ||
+        !power_of_two_up_to(vectors, 64) || routine().is_empty(p))
       return std::nullopt;
-    const RowLayout layout(p, group_size, longest_vector(device, routine(), p, {kX, kY, kZ, kSum}), config["RUNS"]);
-    const Settings macros = {{"GROUP_SIZE", group_size},
-                             {"STEPS", config["STEPS"]},
-                             {"VECTOR", layout.vector},
-                             {"ALIGNED", !device.is_cpu()}};
+    const RowLayout layout(p, group_size, longest_vector(device, routine(), p, {kX, kY, kZ, kSum}), vectors);
+    const Settings macros = macros_of(*this, {{"VECTOR", layout.vector}, {"ALIGNED", !device.is_cpu()}});
     std::vector<Argument> arguments = layout.arguments(p);
     arguments.insert(arguments.end(), {Argument::alpha(), Argument::beta()});
     return Schedule{
@@ -119,17 +118,15 @@ class Reducing final : public Solver {
           "norm", ceil_div(layout.rows, layout.rows_in_group), group_size, routine().with_tensors(p, arguments)}}};
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*p*/) const override {
-    return {group_size_parameter(device),
-            {"STEPS", {1, 2, 4}},
-            {"RUNS", up_to(device.is_cpu() ? 1 : 16, {1, 2, 4, 8, 16}), false}};
+  static std::vector<Choices<Reducing>> choices(const Device& device, const Problem& /*p*/) {
+    return {{&Reducing::group_size, group_sizes(device)},
+            {&Reducing::steps, {1, 2, 4}},
+            {&Reducing::vectors, up_to(device.is_cpu() ? 1 : 16, {1, 2, 4, 8, 16})}};
   }
 
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& /*p*/) const override {
-    return {{std::string(name()),
-             {{"GROUP_SIZE", usual_group_size(device)},
-              {"STEPS", device.is_cpu() ? 1 : 2},
-              {"RUNS", device.is_cpu() ? 1 : 4}}}};
+  static std::vector<Reducing> guesses(const Device& device, const Problem& /*p*/) {
+    return {
+        {.group_size = usual_group_size(device), .steps = device.is_cpu() ? 1 : 2, .vectors = device.is_cpu() ? 1 : 4}};
   }
 };
 
@@ -141,7 +138,7 @@ const TensorRoutine& routine() {
 }
 
 const Solver& solver() {
-  static const Reducing solver;
+  static const SolverOf<Reducing> solver("lanes");
   return solver;
 }
 

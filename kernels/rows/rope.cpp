@@ -160,21 +160,21 @@ class Rope final : public RowRoutine {
   }
 };
 
-class Turning final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "pairs"; }
+struct Turning {
+  int64_t group_size, steps;
 
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
+  static constexpr std::array<Named<Turning>, 2> names() {
+    return {{{"GROUP_SIZE", &Turning::group_size}, {"STEPS", &Turning::steps, Use::free}}};
+  }
+
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     using A = Argument;
-    const int64_t group_size = config["GROUP_SIZE"];
-    const int64_t steps = config["STEPS"];
     if (!group_size_suits(device, group_size) || !power_of_two_up_to(steps, 64) || routine().is_empty(p))
       return std::nullopt;
     const int64_t rows = heads_of(p) * p[kBatch] * p[kOuter];
     const int64_t items = p[kN] / 2 * ceil_div(rows, steps);
     if (items > Routine::kMaxSize) return std::nullopt;
-    const Settings macros = with_operation(routine(), p, {{"GROUP_SIZE", group_size}, {"VECTOR", 1}});
+    const Settings macros = with_operation(routine(), p, macros_of(*this, {{"VECTOR", 1}}));
     return Schedule{
         {{routine().program(p, arithmetic_of(p), macros, {sources::rows_rows, sources::rows_rope}), "rope",
           ceil_div(items, group_size), group_size,
@@ -183,14 +183,17 @@ class Turning final : public Solver {
                                      A::beta(), A::int32(p[kCapacity]), A::int32(p[kM])})}}};
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*p*/) const override {
-    return {group_size_parameter(device), {"STEPS", {1, 2, 4, 8, 16, 32}, false}};
+  static std::vector<Choices<Turning>> choices(const Device& device, const Problem& /*p*/) {
+    return {{&Turning::group_size, group_sizes(device)}, {&Turning::steps, {1, 2, 4, 8, 16, 32}}};
   }
 
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
+  static std::vector<Turning> guesses(const Device& device, const Problem& p) {
     // A few rows leave most of a GPU idle, so there each pair gets a work-item.
-    const int64_t steps = device.is_cpu() || routine().flops(p) > 0x1p31 ? 32 : routine().flops(p) > 0x1p19 ? 4 : 1;
-    return {{std::string(name()), {{"GROUP_SIZE", usual_group_size(device)}, {"STEPS", steps}}}};
+    const double flops = routine().flops(p);
+    return {{.group_size = usual_group_size(device),
+             .steps = device.is_cpu() || flops > 0x1p31 ? 32
+                      : flops > 0x1p19                  ? 4
+                                                        : 1}};
   }
 };
 
@@ -202,7 +205,7 @@ const TensorRoutine& routine() {
 }
 
 const Solver& solver() {
-  static const Turning solver;
+  static const SolverOf<Turning> solver("pairs");
   return solver;
 }
 

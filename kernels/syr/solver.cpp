@@ -5,15 +5,11 @@
 namespace hone::kernels::syr {
 namespace {
 
-class Tiles final : public Solver {
- public:
-  [[nodiscard]] std::string_view name() const override { return "tiles"; }
-
-  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p,
-                                                 const Config& config) const override {
+struct Tiles : BandShape {
+  [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     using A = Argument;
     const Band band = band_of(p);
-    const BandTiles tiles(device, config, band);
+    const BandTiles tiles(device, *this, band);
     if (tiles.down * tiles.across == 0) return std::nullopt;
     const bool twice = p[kOperation] == kRankTwo;
     const int64_t y = twice ? 2 : 1;
@@ -24,19 +20,13 @@ class Tiles final : public Solver {
                       tiles.down * tiles.across, tiles.group_size, std::move(arguments)}}};
   }
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Device& device, const Problem& /*problem*/) const override {
-    return BandTiles::parameters(device);
-  }
-
-  [[nodiscard]] std::vector<Config> guesses(const Device& device, const Problem& p) const override {
-    return {BandTiles::guess(device, p.precision, name())};
-  }
+  static std::vector<BandShape> guesses(const Device& device, const Problem& p) { return {usual(device, p.precision)}; }
 };
 
 }  // namespace
 
 const Solver& solver() {
-  static const Tiles solver;
+  static const SolverOf<Tiles> solver("tiles");
   return solver;
 }
 
