@@ -61,7 +61,10 @@ class VectorUpdate final : public PackedRoutine {
   VectorUpdate() : PackedRoutine("axpy", kFields) {}
 
   void normalize(Problem& p) const override {
-    if (p[kOperation] == kScal) p[kIncY] = p[kIncX], p[kOffsetY] = p[kOffsetX];
+    if (p[kOperation] == kScal) {
+      p[kIncY] = p[kIncX];
+      p[kOffsetY] = p[kOffsetX];
+    }
     if (p[kOperation] == kRotm && is_complex(p.precision)) p[kOperation] = kRot;
     if (p[kOperation] != kHad) p[kIncZ] = 1;
     if (!has_z(p)) p[kOffsetZ] = 0;
@@ -75,7 +78,9 @@ class VectorUpdate final : public PackedRoutine {
 
   [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
     Problem p = without_options(problem);
-    p[kOperation] = kAxpy, p[kIncZ] = 1, p[kOffsetZ] = 0;
+    p[kOperation] = kAxpy;
+    p[kIncZ] = 1;
+    p[kOffsetZ] = 0;
     return p;
   }
 
@@ -140,7 +145,8 @@ class VectorUpdate final : public PackedRoutine {
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
     return with_labels_of(
         *this, like,
-        {{37'003, 1, 1, 64, 72, 1, 8}, {9001, 1, 1, 65, 67, 1, 3}, {1003, -3, 2, 5, 7, -2, 1}, {7, 1, 1, 8, 8, 1, 8}});
+        {"n=37003 offset_x=64 offset_y=72 offset_z=8", "n=9001 offset_x=65 offset_y=67 offset_z=3",
+         "n=1003 incx=-3 incy=2 offset_x=5 offset_y=7 incz=-2 offset_z=1", "n=7 offset_x=8 offset_y=8 offset_z=8"});
   }
 };
 

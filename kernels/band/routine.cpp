@@ -73,7 +73,10 @@ class BandRoutine final : public PackedRoutine {
     }
     if (p[kStorage] == kPacked && p[kBelow] + p[kAbove] + 1 < p[kN]) throw Error("a packed triangle has to be full");
     if (p[kForm] != kMirrored) p[kHermitian] = 0;
-    if (p[kForm] >= kSolve) p[kIncX] = 1, p[kOffsetX] = 0;
+    if (p[kForm] >= kSolve) {
+      p[kIncX] = 1;
+      p[kOffsetX] = 0;
+    }
     check_layout(*this, p);
     require_increments(*this, p, {kIncX, kIncY});
   }
@@ -120,17 +123,22 @@ class BandRoutine final : public PackedRoutine {
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
     const int64_t unit = like[kForm] == kMirrored ? 0 : 1;
-    std::vector<Problem> problems = with_labels_of(*this, like,
-                                                   {{333, 333, 332, 0, kFull, 335, 1, 0, 0, 1, 1, 5, 3, 1},
-                                                    {301, 301, 0, 300, kPacked, 1, 0, 1, unit, -2, 3, 1, 2, 3},
-                                                    {131, 131, 130, 0, kPacked, 1, 1, 1, 0, 1, -1, 0, 0, 0},
-                                                    {401, 401, 0, 150, kBanded, 153, 0, 0, 0, 1, 1, 7, 0, 8},
-                                                    {7, 7, 2, 0, kBanded, 4, 1, 0, unit, 2, 1, 3, 3, 3}});
+    std::vector<Problem> problems = with_labels_of(
+        *this, like,
+        {"m=333 n=333 kl=332 ku=0 lda=335 hermitian=1 offset_a=5 offset_x=3 offset_y=1",
+         formatted(
+             "m=301 n=301 kl=0 ku=300 storage=2 conjugate=1 unit={} incx=-2 incy=3 offset_a=1 offset_x=2 offset_y=3",
+             unit),
+         "m=131 n=131 kl=130 ku=0 storage=2 hermitian=1 conjugate=1 incy=-1",
+         "m=401 n=401 kl=0 ku=150 storage=1 lda=153 offset_a=7 offset_y=8",
+         formatted("m=7 n=7 kl=2 ku=0 storage=1 lda=4 hermitian=1 unit={} incx=2 offset_a=3 offset_x=3 offset_y=3",
+                   unit)});
     problems[1][kInPlace] = 1;
     if (like[kForm] >= kMirrored) return problems;
-    const std::vector<Problem> oblong = with_labels_of(*this, like,
-                                                       {{437, 150, 201, 77, kBanded, 280, 0, 1, 0, 1, 2, 1, 1, 1},
-                                                        {67, 301, 3, 90, kBanded, 94, 0, 0, 0, -1, 1, 0, 0, 0}});
+    const std::vector<Problem> oblong = with_labels_of(
+        *this, like,
+        {"m=437 n=150 kl=201 ku=77 storage=1 lda=280 conjugate=1 incy=2 offset_a=1 offset_x=1 offset_y=1",
+         "m=67 n=301 kl=3 ku=90 storage=1 lda=94 incx=-1"});
     problems.insert(problems.begin(), oblong.begin(), oblong.end());
     return problems;
   }

@@ -61,12 +61,16 @@ Expectation Expecting::finished() && {
 }
 
 std::vector<Problem> with_labels_of(const Routine& routine, const Problem& like,
-                                    std::initializer_list<std::initializer_list<int64_t>> rows) {
+                                    std::initializer_list<std::string_view> rows) {
   std::vector<Problem> problems;
-  for (const auto& row : rows) {
-    Problem problem = like;
-    std::ranges::copy(row, problem.values.begin() + std::ssize(routine.fields()) - std::ssize(row));
-    problems.push_back(routine.completed(problem));
+  for (const std::string_view row : rows) {
+    Settings settings = Settings::parse(row);
+    for (size_t i = 0; i < routine.fields().size(); ++i) {
+      const Field& field = routine.fields()[i];
+      if (field.kind == Field::Kind::label || field.kind == Field::Kind::option)
+        settings.set(field.name, routine.value_text(like, i));
+    }
+    problems.push_back(routine.parse(like.precision, settings));
   }
   return problems;
 }

@@ -68,8 +68,8 @@ class Expecting {
 
 inline Number conjugate_if(bool wanted, Number value) { return wanted ? std::conj(value) : value; }
 
-/// Problems with the labels of `like`. Each row has the values of all other fields, in order.
+/// Problems with the labels and options of `like`. A row such as "m=7 n=9" has the other fields.
 std::vector<Problem> with_labels_of(const Routine& routine, const Problem& like,
-                                    std::initializer_list<std::initializer_list<int64_t>> rows);
+                                    std::initializer_list<std::string_view> rows);
 
 }  // namespace hone::kernels

@@ -28,7 +28,10 @@ ExpectedValue reduced(const Problem& p, const InputReader& input) {
   for (int64_t i = 0; i < p[kN]; ++i) {
     const Number x = input(0, Strided{p[kN], p[kIncX]}.place(i));
     if (finds_index(p)) {
-      if (merit_of(p, x) > largest) result.value = static_cast<double>(i), largest = merit_of(p, x);
+      if (merit_of(p, x) > largest) {
+        result.value = static_cast<double>(i);
+        largest = merit_of(p, x);
+      }
       continue;
     }
     const Number term = has_y(p) ? conjugate_if(p[kOperation] == kDotc, x) * input(1, Strided{p[kN], p[kIncY]}.place(i))
@@ -49,7 +52,10 @@ class Reduction final : public PackedRoutine {
 
   void normalize(Problem& p) const override {
     if (p[kOperation] == kDotc && !is_complex(p.precision)) p[kOperation] = kDot;
-    if (!has_y(p)) p[kIncY] = 1, p[kOffsetY] = 0;
+    if (!has_y(p)) {
+      p[kIncY] = 1;
+      p[kOffsetY] = 0;
+    }
     check_layout(*this, p);
   }
 
@@ -87,7 +93,9 @@ class Reduction final : public PackedRoutine {
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
     return with_labels_of(
-        *this, like, {{70'003, 1, 1, 64, 72, 3}, {9001, 1, 1, 65, 67, 0}, {1003, 3, -2, 5, 7, 9}, {7, 1, 1, 8, 8, 1}});
+        *this, like,
+        {"n=70003 offset_x=64 offset_y=72 offset_result=3", "n=9001 offset_x=65 offset_y=67",
+         "n=1003 incx=3 incy=-2 offset_x=5 offset_y=7 offset_result=9", "n=7 offset_x=8 offset_y=8 offset_result=1"});
   }
 };
 

@@ -61,12 +61,12 @@ class Gemv final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like,
-                          {{131, 293, 136, 1, 1, 64, 72, 8},
-                           {131, 77, 133, -2, 3, 65, 3, 5},
-                           {2203, 13, 2208, 1, -1, 8, 8, 1},
-                           {13, 2203, 16, 1, 1, 8, 8, 1},
-                           {7, 7, 9, 1, 1, 3, 3, 3}});
+    return with_labels_of(
+        *this, like,
+        {"m=131 n=293 lda=136 offset_a=64 offset_x=72 offset_y=8",
+         "m=131 n=77 lda=133 incx=-2 incy=3 offset_a=65 offset_x=3 offset_y=5",
+         "m=2203 n=13 lda=2208 incy=-1 offset_a=8 offset_x=8 offset_y=1",
+         "m=13 n=2203 lda=16 offset_a=8 offset_x=8 offset_y=1", "m=7 n=7 lda=9 offset_a=3 offset_x=3 offset_y=3"});
   }
 };
 

@@ -56,8 +56,10 @@ class RankOneUpdate final : public PackedRoutine {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(
-        *this, like, {{131, 293, 136, 1, 1, 3, 5, 64}, {1099, 21, 1101, -2, 3, 3, 5, 65}, {7, 7, 8, 3, -1, 0, 0, 8}});
+    return with_labels_of(*this, like,
+                          {"m=131 n=293 lda=136 offset_x=3 offset_y=5 offset_a=64",
+                           "m=1099 n=21 lda=1101 incx=-2 incy=3 offset_x=3 offset_y=5 offset_a=65",
+                           "m=7 n=7 lda=8 incx=3 incy=-1 offset_a=8"});
   }
 };
 

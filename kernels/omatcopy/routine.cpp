@@ -61,7 +61,8 @@ class MatrixCopy final : public PackedRoutine {
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
     return with_labels_of(*this, like,
-                          {{131, 293, 136, 296, 64, 72}, {1099, 21, 1101, 1103, 65, 3}, {7, 7, 8, 8, 0, 8}});
+                          {"m=131 n=293 lda=136 ldb=296 offset_a=64 offset_b=72",
+                           "m=1099 n=21 lda=1101 ldb=1103 offset_a=65 offset_b=3", "m=7 n=7 lda=8 ldb=8 offset_b=8"});
   }
 };
 

@@ -55,7 +55,8 @@ class MoveBatch final : public Step {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like, {{61, 37, 64, 3, 7200}, {1, 1, 1, 9, 20}});
+    return with_labels_of(
+        *this, like, {"rows=61 columns=37 ld=64 matrices=3 extent=7200", "rows=1 columns=1 ld=1 matrices=9 extent=20"});
   }
 
  private:
@@ -109,7 +110,9 @@ class AxpyBatch final : public Step {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like, {{61, 37, 1, 2, 2300, 4600}, {5, 3, -3, -1, 45, 18}});
+    return with_labels_of(
+        *this, like,
+        {"n=61 pairs=37 incy=2 x_extent=2300 y_extent=4600", "n=5 pairs=3 incx=-3 incy=-1 x_extent=45 y_extent=18"});
   }
 
  private:

@@ -36,7 +36,9 @@ class Convert final : public Step {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like, {{61, 37, 1, 64, 62}, {29, 35, 38, 1, 32}, {70, 1, -3, 0, 72}});
+    return with_labels_of(*this, like,
+                          {"rows=61 columns=37 across=64 wide_ld=62", "rows=29 columns=35 down=38 across=1 wide_ld=32",
+                           "rows=70 columns=1 down=-3 across=0 wide_ld=72"});
   }
 
  private:

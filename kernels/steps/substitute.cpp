@@ -78,16 +78,16 @@ class Substitute final : public Step {
 
   // The first two are longer than any block.
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like,
-                          {{300, 303, 1, 0, 0, 0, 1, 1, 0},
-                           {270, 270, 1, 0, 1, 1, 3, 4, 1},
-                           {203, 206, 0, 1, 0, 1, 37, 1, 204},
-                           {203, 204, 0, 0, 1, 0, 1, -2, 0},
-                           {61, 64, 1, 0, 1, 1, 37, 39, 1},
-                           {61, 61, 0, 1, 0, 0, 1, 3, 0},
-                           {29, 32, 0, 0, 1, 0, 37, 1, 30},
-                           {13, 14, 1, 1, 0, 1, 1, -1, 0},
-                           {1, 1, 1, 0, 0, 0, 37, 1, 2}});
+    return with_labels_of(
+        *this, like,
+        {"order=300 lda=303 lower=1 columns=1 across=0",
+         "order=270 lda=270 lower=1 transposed=1 conjugated=1 columns=3 down=4 across=1",
+         "order=203 lda=206 unit=1 conjugated=1 columns=37 across=204",
+         "order=203 lda=204 transposed=1 columns=1 down=-2 across=0",
+         "order=61 lda=64 lower=1 transposed=1 conjugated=1 columns=37 down=39 across=1",
+         "order=61 lda=61 unit=1 columns=1 down=3 across=0", "order=29 lda=32 transposed=1 columns=37 across=30",
+         "order=13 lda=14 lower=1 unit=1 conjugated=1 columns=1 down=-1 across=0",
+         "order=1 lda=1 lower=1 columns=37 across=2"});
   }
 
  private:

@@ -56,12 +56,10 @@ class Expand final : public TriangleStep {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like,
-                          {{61, 64, 1, 0, 1, 62},
-                           {61, 63, 0, 0, 0, 64},
-                           {29, 32, 0, 1, 0, 29},
-                           {37, 37, 1, 2, 0, 40},
-                           {1, 1, 0, 2, 0, 1}});
+    return with_labels_of(
+        *this, like,
+        {"order=61 ld=64 lower=1 unit=1 full_ld=62", "order=61 ld=63 full_ld=64", "order=29 ld=32 mirror=1 full_ld=29",
+         "order=37 ld=37 lower=1 mirror=2 full_ld=40", "order=1 ld=1 mirror=2 full_ld=1"});
   }
 
  private:
@@ -103,12 +101,11 @@ class Merge final : public TriangleStep {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like,
-                          {{61, 64, 1, 1, 0, 62, 0},
-                           {61, 63, 0, 2, 0, 64, 1},
-                           {29, 32, 0, 1, 0, 29, 1},
-                           {37, 37, 1, 2, 0, 40, 0},
-                           {1, 1, 1, 2, 0, 1, 1}});
+    return with_labels_of(
+        *this, like,
+        {"order=61 ld=64 lower=1 mirror=1 product_ld=62", "order=61 ld=63 mirror=2 product_ld=64 twice=1",
+         "order=29 ld=32 mirror=1 product_ld=29 twice=1", "order=37 ld=37 lower=1 mirror=2 product_ld=40",
+         "order=1 ld=1 lower=1 mirror=2 product_ld=1 twice=1"});
   }
 
  private:
@@ -165,10 +162,10 @@ class Repair final : public TriangleStep {
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
     return with_labels_of(*this, like,
-                          {{61, 64, 1, 0, 0, 0, 0, 1, 37, 62, 64},
-                           {29, 29, 0, 0, 0, 1, 1, 0, 37, 40, 38},
-                           {35, 36, 1, 0, 0, 1, 0, 1, 5, 35, 37},
-                           {13, 14, 1, 0, 0, 0, 1, 0, 1, 1, 2}});
+                          {"order=61 ld=64 lower=1 left=1 columns=37 ldb=62 ldc=64",
+                           "order=29 ld=29 transposed=1 conjugated=1 columns=37 ldb=40 ldc=38",
+                           "order=35 ld=36 lower=1 transposed=1 left=1 columns=5 ldb=35 ldc=37",
+                           "order=13 ld=14 lower=1 conjugated=1 columns=1 ldb=1 ldc=2"});
   }
 
  private:

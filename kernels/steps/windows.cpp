@@ -40,7 +40,10 @@ class MoveWindows final : public Step {
   }
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
-    return with_labels_of(*this, like, {{5, 0, 9, 3, 1, 1, 1, 11, 3, 1, 1, 1}, {3, 1, 14, 2, 0, 3, 2, 7, 4, 2, 2, 1}});
+    return with_labels_of(
+        *this, like,
+        {"channels=5 height=9 kernel_h=3 pad_h=1 width=11 kernel_w=3 pad_w=1",
+         "channels=3 flipped=1 height=14 kernel_h=2 stride_h=3 dilation_h=2 width=7 kernel_w=4 pad_w=2 stride_w=2"});
   }
 
  private:

@@ -29,14 +29,20 @@ class SymmetricUpdate final : public PackedRoutine {
   void normalize(Problem& p) const override {
     if (p[kStorage] != kFull && p[kStorage] != kPacked) throw Error("storage is neither full nor packed");
     require_flags(*this, p, {kHermitian, kConjugate});
-    if (p[kOperation] == kRankOne) p[kIncY] = 1, p[kOffsetY] = 0;
+    if (p[kOperation] == kRankOne) {
+      p[kIncY] = 1;
+      p[kOffsetY] = 0;
+    }
     check_layout(*this, p);
     require_increments(*this, p, {kIncX, kIncY});
   }
 
   [[nodiscard]] Problem tuned_as(const Problem& problem) const override {
     Problem p = problem;
-    p[kOperation] = kRankOne, p[kTriangle] = kUpper, p[kIncY] = 1, p[kOffsetY] = 0;
+    p[kOperation] = kRankOne;
+    p[kTriangle] = kUpper;
+    p[kIncY] = 1;
+    p[kOffsetY] = 0;
     return p;
   }
 
@@ -80,9 +86,9 @@ class SymmetricUpdate final : public PackedRoutine {
 
   [[nodiscard]] std::vector<Problem> ragged(const Problem& like) const override {
     return with_labels_of(*this, like,
-                          {{333, kFull, 335, 1, 0, 1, 1, 5, 3, 1},
-                           {301, kPacked, 1, 0, 0, -2, 3, 1, 2, 3},
-                           {7, kPacked, 1, 1, 1, 2, -1, 3, 3, 3}});
+                          {"n=333 lda=335 hermitian=1 offset_a=5 offset_x=3 offset_y=1",
+                           "n=301 storage=2 incx=-2 incy=3 offset_a=1 offset_x=2 offset_y=3",
+                           "n=7 storage=2 hermitian=1 conjugate=1 incx=2 incy=-1 offset_a=3 offset_x=3 offset_y=3"});
   }
 };
 
