@@ -26,7 +26,8 @@ struct VulkanFft {
     setup.bufferSize = &bytes;
     setup.isInputFormatted = t.in_place ? 0 : 1;
     setup.inverseReturnToInputBuffer = works_in_input && !t.in_place ? 1 : 0;
-    (t.is_forward ? setup.makeForwardPlanOnly : setup.makeInversePlanOnly) = 1;
+    setup.makeForwardPlanOnly = t.is_forward ? 1 : 0;
+    setup.makeInversePlanOnly = t.is_forward ? 0 : 1;
     for (size_t axis = 0; axis < fft::kAxes; ++axis) {
       setup.size[axis] = lengths.at(axis);
       setup.bufferStride[axis] = main.at(axis + 1);

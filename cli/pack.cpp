@@ -14,12 +14,13 @@ namespace hone::cli {
 namespace {
 
 bool holds_only_results(const Path& archive) {
+  size_t files = 0;
   size_t results = 0;
-  size_t others = 0;
   for_each_archived(archive, [&](const std::string& name, const std::string& content) {
-    ++(name.ends_with(".json") && contains(content, kResultsFormat) ? results : others);
+    ++files;
+    if (name.ends_with(".json") && contains(content, kResultsFormat)) ++results;
   });
-  return results > 0 && others == 0;
+  return files > 0 && results == files;
 }
 
 int run_pack(const Arguments& arguments) {

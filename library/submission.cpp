@@ -156,8 +156,10 @@ void Submission::place(const Operand& operand, const Location& location) {
   state_->placed.push_back(
       {&operand, facts.memory, static_cast<int64_t>(facts.origin + begin), static_cast<int64_t>(facts.origin + end)});
   const auto used = std::ranges::find(state_->used, buffer, &UsedBuffer::buffer);
-  if (used == state_->used.end())
-    return state_->used.push_back({buffer, begin, end, operand.is_written(), facts.aligned});
+  if (used == state_->used.end()) {
+    state_->used.push_back({buffer, begin, end, operand.is_written(), facts.aligned});
+    return;
+  }
   *used = {buffer, std::min(begin, used->begin), std::max(end, used->end), used->written || operand.is_written(),
            facts.aligned};
 }

@@ -193,7 +193,12 @@ class Tuning {
     for (const Task& task : tasks) {
       if (task.is_postponed && std::ranges::count(summary_.postponed, task.unit()) == 0)
         summary_.postponed.push_back(task.unit());
-      if (task.share > 0 && !task.is_postponed) ++(exhausted || has_rivals(task) ? searched_ : summary_.unsearched);
+      if (task.share == 0 || task.is_postponed) continue;
+      if (exhausted || has_rivals(task)) {
+        ++searched_;
+      } else {
+        ++summary_.unsearched;
+      }
     }
   }
 

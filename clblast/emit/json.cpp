@@ -129,8 +129,10 @@ Output clblast_json(const Database& database, Standing least) {
         return winner.second.standing > least ||
                (!only.empty() && Config::parse(winner.first).parameters.find(only) == nullptr);
       });
-      if (all.empty())
-        return output.notes.push_back(formatted("{}: left out {}, which has no times to give", label(subject), name));
+      if (all.empty()) {
+        output.notes.push_back(formatted("{}: left out {}, which has no times to give", label(subject), name));
+        return;
+      }
       const Settings standard = Settings::parse(standard_arguments(family->name));
       const Path folder = devices.size() > 1 ? slug(label(subject.device)) : "";
       output.files[folder / formatted("clblast_{}_{}.json", name, clblast_number(subject.precision))] = tuner_file(

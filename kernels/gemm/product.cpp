@@ -79,7 +79,8 @@ Product rounded_product_of(const Problem& p) {
   Product product = product_of(p);
   if (p[kMath] != kHalf) return product;
   product.precision = rounded_precision(p);
-  if (product.view) (product.a.viewed ? product.a : product.b).type = product.precision;
+  if (product.a.viewed) product.a.type = product.precision;
+  if (product.b.viewed) product.b.type = product.precision;
   return product;
 }
 

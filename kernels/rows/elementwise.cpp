@@ -67,7 +67,8 @@ class Elementwise final : public RowRoutine {
       const auto index = is_indexed(p) ? static_cast<int64_t>(input(kY, tensors[kY].place(source)).real()) : 0;
       const bool is_outside = is_indexed(p) && !within(index, 0, p[kTableRows] - 1);
       if (is_outside && p[kOperation] == kScatter) continue;
-      if (is_indexed(p)) (p[kOperation] == kGather ? source : target)[1] = index;
+      if (p[kOperation] == kGather) source[1] = index;
+      if (p[kOperation] == kScatter) target[1] = index;
       for (const int64_t i : spread(p[kN], expectation.complete ? p[kN] : 96)) {
         source[0] = target[0] = i;
         const bool reads_y = !is_indexed(p) && p[kTypeY] != kAbsent;

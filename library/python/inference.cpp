@@ -140,7 +140,8 @@ nb::object conv(Object images_given, Object weights_given, const Pair& stride, c
   hone_windows windows{images.sizes[1]};
   std::array<size_t, 4> shape = {images.sizes[0], weights.sizes[0]};
   for (const size_t side : {0U, 1U}) {
-    windows.image[side] = images.sizes.at(2 + side), windows.kernel[side] = weights.sizes.at(2 + side);
+    windows.image[side] = images.sizes.at(2 + side);
+    windows.kernel[side] = weights.sizes.at(2 + side);
     windows.stride[side] = along(stride, side), windows.padding[side] = along(padding, side),
     windows.dilation[side] = along(dilation, side);
     if (windows.stride[side] == 0 || windows.dilation[side] == 0) refuse_value("stride and dilation are at least 1");

@@ -51,7 +51,10 @@ TEST_CASE_FIXTURE(DescribedCalls,
     Mirrored c = array(types[2], batch * m * n);
     auto description = matmul_description(row_major ? Layout::row_major : kColumns, m, n, k, matrix(a, transposed),
                                           matrix(b), matrix(c));
-    description.batch = batch, description.b.stride = k * n, description.c.stride = m * n, description.bias_stride = 40;
+    description.batch = batch;
+    description.b.stride = k * n;
+    description.c.stride = m * n;
+    description.bias_stride = 40;
     description.epilogue = {0.5,
                             -1,
                             turn / 2 % 2 == 0 ? HONE_BIAS_PER_ROW : HONE_BIAS_PER_COLUMN,

@@ -27,9 +27,12 @@ class Draws {
   }
 
   void draw_options() {
-    layout_ = any<Layout>(HONE_ROW_MAJOR, 2), trans_ = any<Transpose>(HONE_NO_TRANSPOSE, 3);
-    triangle_ = any<Triangle>(HONE_UPPER, 2), diagonal_ = any<Diagonal>(HONE_NON_UNIT, 2);
-    side_ = any<Side>(HONE_LEFT, 2), hermitian_ = any<bool>(0, 2);
+    layout_ = any<Layout>(HONE_ROW_MAJOR, 2);
+    trans_ = any<Transpose>(HONE_NO_TRANSPOSE, 3);
+    triangle_ = any<Triangle>(HONE_UPPER, 2);
+    diagonal_ = any<Diagonal>(HONE_NON_UNIT, 2);
+    side_ = any<Side>(HONE_LEFT, 2);
+    hermitian_ = any<bool>(0, 2);
     beta_ = any<bool>(0, 2) ? -alpha_ : 0.0;
   }
 

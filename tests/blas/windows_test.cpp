@@ -9,10 +9,13 @@ struct Convolutions : Draws {
 
   hone_windows draw_windows() {
     hone_windows w{};
-    w.channels = 1 + random_() % 3, w.flipped = any<int>(0, 2);
+    w.channels = 1 + random_() % 3;
+    w.flipped = any<int>(0, 2);
     for (size_t i = 0; i < 2; ++i) {
-      w.kernel[i] = 1 + random_() % 3, w.padding[i] = random_() % 3;
-      w.stride[i] = 1 + random_() % 3, w.dilation[i] = 1 + random_() % 2;
+      w.kernel[i] = 1 + random_() % 3;
+      w.padding[i] = random_() % 3;
+      w.stride[i] = 1 + random_() % 3;
+      w.dilation[i] = 1 + random_() % 2;
       w.image[i] = (w.kernel[i] - 1) * w.dilation[i] + size();
     }
     return w;

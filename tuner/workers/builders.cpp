@@ -80,7 +80,8 @@ void Builders::serve(WorkerSetup setup, size_t index) {
     const std::lock_guard lock(mutex_);
     if (index > 0 && job->reply && job->reply->failure.cause == kNoWorker) {
       waiting_.push_front(std::move(*job));
-      return changed_.notify_all();
+      changed_.notify_all();
+      return;
     }
     done_.push_back(std::move(*job));
     changed_.notify_all();
