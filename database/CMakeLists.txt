@@ -1,8 +1,20 @@
+set(patterns core/*.?pp kernels/*.?pp kernels/*.cl database/*.?pp database/*.h)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB_RECURSE hashed CONFIGURE_DEPENDS ${patterns})
+set(source_hash ${PROJECT_BINARY_DIR}/generated/database/source_hash.cpp)
+add_custom_command(
+  OUTPUT ${source_hash}
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${source_hash} "-DPATTERNS=${patterns}" -P ${PROJECT_SOURCE_DIR}/cmake/source_hash.cmake
+  DEPENDS ${hashed} ${PROJECT_SOURCE_DIR}/cmake/source_hash.cmake
+  COMMENT "Hashing the sources"
+  VERBATIM)
+set_source_files_properties(${source_hash} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # What the libraries need in order to answer from a database folder.
 hone_component(lookup
   SOURCES bulk_json.cpp cost_model.cpp defaults.cpp embedded_tables.cpp folder_tables.cpp groups.cpp packing.cpp
           ranking.cpp results.cpp results_json.cpp rules.cpp runs.cpp selector.cpp folder_index.cpp spec_references.cpp
-          spec_table.cpp store.cpp table_builder.cpp user_database.cpp
+          spec_table.cpp store.cpp table_builder.cpp user_database.cpp ${source_hash}
   USES hone_spec)
 target_link_libraries(hone_lookup PRIVATE hone_rapidjson)
 if(HONE_LIBRARY_ONLY)

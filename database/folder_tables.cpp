@@ -3,6 +3,7 @@
 #include <atomic>
 #include <mutex>
 #include "core/traits.hpp"
+#include "database/source_hash.hpp"
 #include "database/table_builder.hpp"
 
 namespace hone {
@@ -145,7 +146,7 @@ std::shared_ptr<const Results> FamilyTables::results_of(Member& member) const {
 }
 
 std::string FamilyTables::packed(const std::vector<size_t>& members) {
-  std::string key = formatted("tables {} {} {} {}", HONE_VERSION, kPackingVersion, family_.name, family_.version);
+  std::string key = formatted("tables {} {} {}", source_hash(), family_.name, family_.version);
   // A file can change and keep its size and time, as in Nix's store or a container's layers.
   size_t contents = 0;
   for (const size_t member : members) {

@@ -9,9 +9,6 @@
 
 namespace hone {
 
-/// Raised whenever the bytes, or the way that tables are built, change.
-inline constexpr int kPackingVersion = 5;
-
 /// Packs the tables of one family in one precision, which have most of their texts in common.
 class TablePacker {
  public:

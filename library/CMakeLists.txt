@@ -18,20 +18,11 @@ else()
   set(generator hone-generate)
 endif()
 set(tables ${PROJECT_BINARY_DIR}/generated/tables)
-# The generator keeps the tables that it has built, which another generator might build differently.
-add_custom_command(
-  OUTPUT ${tables}/cache-stamp
-  COMMAND ${CMAKE_COMMAND} -E rm -rf ${tables}/cache
-  COMMAND ${CMAKE_COMMAND} -E make_directory ${tables}
-  COMMAND ${CMAKE_COMMAND} -E touch ${tables}/cache-stamp
-  DEPENDS ${generator}
-  COMMENT ""
-  VERBATIM)
 add_custom_command(
   OUTPUT ${tables}/stamp
   COMMAND ${generator} ${HONE_DATABASE_DIR} ${tables} ${HONE_DATABASE_VENDORS}
   COMMAND ${CMAKE_COMMAND} -E touch ${tables}/stamp
-  DEPENDS ${tables}/cache-stamp ${results} ${CMAKE_CURRENT_BINARY_DIR}/database-files.txt
+  DEPENDS ${generator} ${results} ${CMAKE_CURRENT_BINARY_DIR}/database-files.txt
   COMMENT "Compiling the tuning database"
   VERBATIM)
 # The headers are not declared as outputs, because the generator leaves unchanged ones alone.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "database/source_hash.hpp"
 #include "database/store.hpp"
 #include "tuner/confirmation.hpp"
 #include "tuner/work_folder.hpp"
@@ -46,9 +47,9 @@ std::map<std::string, Part> take_shard(TuningPlan& plan, Part shard) {
   return parts;
 }
 
-// The same for the same device, problems and references, whatever the budget.
+// The same for the same code, device, problems and references, whatever the budget.
 std::string work_of(const Target& target, const Device& device, const TuningPlan& plan) {
-  std::string work = formatted("{}{}{}", label(device.identity), device.driver, HONE_VERSION);
+  std::string work = formatted("{}{}{}", label(device.identity), device.driver, source_hash());
   for (const PlanGroup& group : plan) {
     work += formatted("{}{}", group.family->version, plan_text(group));
     for (const PlannedProblem& planned : group.problems) {

@@ -181,6 +181,20 @@ TEST_CASE_FIXTURE(Sandbox, "lookup gives an absent device the features that its 
   CHECK(match_of("Stranger") == "none");
 }
 
+TEST_CASE_FIXTURE(Sandbox, "the hash that cached tables are filed under follows the source and nothing else") {
+  const auto hash_of = [&](std::string_view folder) {
+    return ok(
+        formatted("cmake -DOUTPUT=hash.cpp -DPATTERNS=\"$PWD/{}/*.?pp\" -P \"$SOURCE/cmake/source_hash.cmake\"; "
+                  "cat hash.cpp",
+                  folder));
+  };
+  for (const char* file : {"one/gemm/machine.cpp", "copy/gemm/machine.cpp"}) write(file, "int cycles = 3000;");
+  write("copy/data/results.json", "{}");
+  CHECK(hash_of("copy") == hash_of("one"));
+  write("copy/gemm/machine.cpp", "int cycles = 3001;");
+  CHECK(hash_of("copy") != hash_of("one"));
+}
+
 TEST_CASE_FIXTURE(Sandbox, "a folder's tables come from the cache until a file changes, and other files are not read") {
   const Store store(path() / "db");
   const auto depth_on = [&](const std::string& device) {
