@@ -12,8 +12,8 @@ void sample(std::string_view kernel, Device device, const std::vector<Precision>
   const Solver& solver = *gemm_family().find_solver(kernel);
   KernelBench bench;
   for (size_t i = 0; i < test_rounds() * precisions.size(); ++i) {
-    // Oclgrind is slow, so unless more is asked for it gets three precisions, each with other transposes.
-    if (is_named(bench.real().identity, "oclgrind") && test_rounds() == 1 && (i == 1 || i == 3 || i == 4)) continue;
+    // The three that are left each have other transposes.
+    if (bench.is_sparing() && (i == 1 || i == 3 || i == 4)) continue;
     const Precision precision = precisions[i % precisions.size()];
     const size_t turn = i + i / precisions.size();
     const std::string transposes =

@@ -32,7 +32,14 @@ class KernelBench {
   bool is_right(const Device& device, const Problem& problem, const Config& config) {
     auto schedule = family_.schedule(device, problem, config);
     if (!schedule || !real_.supports(problem.precision)) return false;
-    for (Launch& launch : schedule->launches) launch.program = emulated(launch.program, config.kernel);
+    for (Launch& launch : schedule->launches) {
+      // PoCL never runs a GPU's program outside these tests, and optimizing doubles its time to compile one. With
+      // NVIDIA's emulated instruction it is the other way round.
+      if (!device.is_cpu() && contains(real_.platform, "Portable Computing Language") &&
+          std::ranges::count(launch.program.parts, kernels::sources::common_matrix) == 0)
+        launch.program.options += " -cl-opt-disable";
+      launch.program = emulated(launch.program, config.kernel);
+    }
     INFO(family_.routine->tag(problem), " ", config.text());
     const ReadySchedule ready = launcher_.prepare(*schedule, problem.precision);
     for (const Scalars& scalars : tuner::test_scalars(problem.precision)) {
@@ -57,6 +64,8 @@ class KernelBench {
   }
 
   [[nodiscard]] const Device& real() const { return real_; }
+  /// Oclgrind is slow, so unless more is asked for it gets a part of each sample.
+  [[nodiscard]] bool is_sparing() const { return is_named(real_.identity, "oclgrind") && test_rounds() == 1; }
 
  private:
   const Family& family_;

@@ -22,8 +22,11 @@ void sample(std::string_view name, std::string_view shape) {
       if (!is_tuned && solver->guesses(device, typical).empty()) continue;
       const Config config =
           is_tuned ? bench.any_config(*solver, device, typical, i) : solver->guesses(device, typical).front();
-      for (const Problem& problem : routine.ragged(typical))
+      for (size_t place = i; const Problem& problem : routine.ragged(typical)) {
+        // The next operation gets the others.
+        if (bench.is_sparing() && place++ % 2 == 1) continue;
         CHECK(bench.is_right(device, problem, config) == bench.real().supports(problem.precision));
+      }
     }
   }
 }
