@@ -1,4 +1,4 @@
-set(patterns core/*.?pp kernels/*.?pp kernels/*.cl database/*.?pp database/*.h)
+set(patterns core/*.?pp core/*.h kernels/*.?pp kernels/*.cl database/*.?pp database/*.h)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE hashed CONFIGURE_DEPENDS ${patterns})
 set(source_hash ${PROJECT_BINARY_DIR}/generated/database/source_hash.cpp)
