@@ -179,9 +179,12 @@ class Confirmer {
   [[nodiscard]] bool worth_timing(const Task& task, const Config& config, double least_estimate) const {
     if (task.is_joint() || config == task.incumbent || task.trials->outcomes.contains(config.text())) return true;
     if (task.leader && lab_.seconds() + 4 * lab_.expected_seconds(task) > 1.05 * deadlines_.planned) return false;
-    if (least_estimate > 0 && estimate(task, config) > kHopelessEstimate * least_estimate) return false;
-    // Lookup gives this one to similar problems, whether or not it looks promising.
-    if (least_estimate > 0 && estimate(task, config) == least_estimate) return true;
+    if (least_estimate > 0) {
+      const double own = estimate(task, config);
+      if (own > kHopelessEstimate * least_estimate) return false;
+      // Lookup gives this one to similar problems, whether or not it looks promising.
+      if (own == least_estimate) return true;
+    }
     const Solver* solver = task.family().find_solver(config.kernel);
     return task.best_microseconds < kCheapMicroseconds ||
            (solver != nullptr && solver->promising(lab_.device(), task.problem, config));

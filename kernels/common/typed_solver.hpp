@@ -20,6 +20,17 @@ struct Named {
   Use use = Use::compiled;
 };
 
+/// The names of a base's members, and then those of the struct's own.
+template <typename Typed, size_t Own, typename Base, size_t Inherited>
+constexpr auto names_after(const std::array<Named<Base>, Inherited>& inherited,
+                           const std::array<Named<Typed>, Own>& own) {
+  std::array<Named<Typed>, Inherited + Own> all{};
+  auto next = all.begin();
+  for (const Named<Base>& named : inherited) *next++ = {named.name, named.member, named.use};
+  std::ranges::copy(own, next);
+  return all;
+}
+
 /// The values to search for one.
 template <typename Typed>
 using Choices = std::pair<int64_t Typed::*, std::vector<int64_t>>;

@@ -41,6 +41,15 @@ int64_t longest_butterfly(const Device& device, const Problem& p) {
 struct Factoring {
   int64_t radix, factors, order, local_kb, power_of_two, prime;
 
+  static constexpr std::array<Named<Factoring>, 6> names() {
+    return {{{"RADIX", &Factoring::radix},
+             {"FACTORS", &Factoring::factors},
+             {"ORDER", &Factoring::order},
+             {"LOCAL_KB", &Factoring::local_kb},
+             {"POWER_OF_TWO", &Factoring::power_of_two, Use::optional},
+             {"PRIME", &Factoring::prime, Use::optional}}};
+  }
+
   template <typename Shape>
   static std::vector<Choices<Shape>> factor_choices(const Problem& p, std::initializer_list<int64_t> radices) {
     std::vector<Choices<Shape>> all = {
@@ -93,18 +102,12 @@ bool add_passes(Schedule& schedule, const Shape& shape, const Device& device, co
 struct Stockham : Factoring {
   int64_t group_size, points, min_run, columns, fuse;
 
-  static constexpr std::array<Named<Stockham>, 11> names() {
-    return {{{"RADIX", &Stockham::radix},
-             {"FACTORS", &Stockham::factors},
-             {"ORDER", &Stockham::order},
-             {"LOCAL_KB", &Stockham::local_kb},
-             {"POWER_OF_TWO", &Stockham::power_of_two, Use::optional},
-             {"PRIME", &Stockham::prime, Use::optional},
-             {"GROUP_SIZE", &Stockham::group_size},
-             {"POINTS", &Stockham::points},
-             {"MIN_RUN", &Stockham::min_run},
-             {"COLUMNS", &Stockham::columns},
-             {"FUSE", &Stockham::fuse, Use::optional}}};
+  static constexpr auto names() {
+    return names_after<Stockham, 5>(Factoring::names(), {{{"GROUP_SIZE", &Stockham::group_size},
+                                                          {"POINTS", &Stockham::points},
+                                                          {"MIN_RUN", &Stockham::min_run},
+                                                          {"COLUMNS", &Stockham::columns},
+                                                          {"FUSE", &Stockham::fuse, Use::optional}}});
   }
 
   static bool applies(const Device& device, const Problem& p) {
@@ -286,15 +289,7 @@ struct Stockham : Factoring {
 struct Serial : Factoring {
   int64_t lanes;
 
-  static constexpr std::array<Named<Serial>, 7> names() {
-    return {{{"RADIX", &Serial::radix},
-             {"FACTORS", &Serial::factors},
-             {"ORDER", &Serial::order},
-             {"LOCAL_KB", &Serial::local_kb},
-             {"POWER_OF_TWO", &Serial::power_of_two, Use::optional},
-             {"PRIME", &Serial::prime, Use::optional},
-             {"LANES", &Serial::lanes}}};
-  }
+  static constexpr auto names() { return names_after<Serial, 1>(Factoring::names(), {{{"LANES", &Serial::lanes}}}); }
 
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {
     const auto route = route_of(device, p);

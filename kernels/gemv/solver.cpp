@@ -16,11 +16,8 @@ struct Stream : PanelShape {
   /// The groups that each compute unit should get. x is cut as far as that takes.
   int64_t fill;
 
-  static constexpr std::array<Named<Stream>, 4> names() {
-    return {{{"GROUP_SIZE", &Stream::group_size},
-             {"LANES", &Stream::lanes},
-             {"STEPS", &Stream::steps},
-             {"FILL", &Stream::fill, Use::free}}};
+  static constexpr auto names() {
+    return names_after<Stream, 1>(PanelShape::names(), {{{"FILL", &Stream::fill, Use::free}}});
   }
 
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& p) const {

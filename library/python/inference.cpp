@@ -142,7 +142,8 @@ nb::object conv(Object images_given, Object weights_given, const Pair& stride, c
   for (const size_t side : {0U, 1U}) {
     windows.image[side] = images.sizes.at(2 + side);
     windows.kernel[side] = weights.sizes.at(2 + side);
-    windows.stride[side] = along(stride, side), windows.padding[side] = along(padding, side),
+    windows.stride[side] = along(stride, side);
+    windows.padding[side] = along(padding, side);
     windows.dilation[side] = along(dilation, side);
     if (windows.stride[side] == 0 || windows.dilation[side] == 0) refuse_value("stride and dilation are at least 1");
     const size_t room = windows.image[side] + 2 * windows.padding[side];

@@ -12,7 +12,7 @@ void sample(std::string_view kernel, Device device, const std::vector<Precision>
   const Solver& solver = *gemm_family().find_solver(kernel);
   KernelBench bench;
   for (size_t i = 0; i < test_rounds() * precisions.size(); ++i) {
-    // The three that are left each have other transposes.
+    // That leaves three precisions, each with other transposes.
     if (bench.is_sparing() && (i == 1 || i == 3 || i == 4)) continue;
     const Precision precision = precisions[i % precisions.size()];
     const size_t turn = i + i / precisions.size();

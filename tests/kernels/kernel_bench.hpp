@@ -33,8 +33,8 @@ class KernelBench {
     auto schedule = family_.schedule(device, problem, config);
     if (!schedule || !real_.supports(problem.precision)) return false;
     for (Launch& launch : schedule->launches) {
-      // PoCL never runs a GPU's program outside these tests, and optimizing doubles its time to compile one. With
-      // NVIDIA's emulated instruction it is the other way round.
+      // Optimizing doubles the time that PoCL takes to compile a GPU's program, unless that has NVIDIA's emulated
+      // instruction.
       if (!device.is_cpu() && contains(real_.platform, "Portable Computing Language") &&
           std::ranges::count(launch.program.parts, kernels::sources::common_matrix) == 0)
         launch.program.options += " -cl-opt-disable";
