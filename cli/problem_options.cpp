@@ -112,9 +112,15 @@ Settings defaults_for_lists(const Arguments& arguments) {
 }
 
 void add_listed_problems(const Arguments& arguments, const workload::Context& context, workload::Workload& workload) {
+  std::optional<workload::InputFormat> format;
+  if (arguments.has("input-format")) {
+    const auto& names = workload::kInputFormatNames;
+    format = static_cast<workload::InputFormat>(std::ranges::find(names, arguments.choice("input-format", names)) -
+                                                names.begin());
+  }
   for (const std::string_view key : {"files", "problems"}) {
     for (const std::string& path : arguments.list(key))
-      std::ranges::for_each(workload::read_problems(path_from_utf8(path), context, workload), note);
+      std::ranges::for_each(workload::read_problems(path_from_utf8(path), context, workload, format), note);
   }
   for (const std::string& suite : arguments.list("suite"))
     std::ranges::for_each(workload::generate_suite(suite, context, workload), note);

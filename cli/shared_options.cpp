@@ -46,7 +46,8 @@ Options workload_options() {
   return Options{kFamilyOption,
                  kPrecisionOption,
                  {"--problems", "FILE", "Logs, tables or folders of them", list},
-                 {"--suite", "NAME", "Shipped suites, or FILE:NAME for your own", list}} +
+                 {"--suite", "NAME", "Shipped suites, or FILE:NAME for your own", list},
+                 kInputFormatOption} +
          problem_options();
 }
 

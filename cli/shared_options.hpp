@@ -16,6 +16,9 @@ inline constexpr Option kDeviceOption{"--device", "DEVICE",
 inline constexpr Option kFamilyOption{"--family", "F", "The kernel families, such as gemm", Option::Kind::list};
 inline constexpr Option kPrecisionOption{"--precision,-r", "P", "Any of f16 bf16 f32 f64 c32 c64", Option::Kind::list};
 
+inline constexpr Option kInputFormatOption{"--input-format", "NAME",
+                                           "Read files of problems only as log, table, yaml or rocfft",
+                                           Option::Kind::value, "Files"};
 inline constexpr Option kFilesOption{"files", "FILE", "Logs, tables or folders of them", Option::Kind::list};
 
 std::vector<Precision> precisions_from(const Arguments& arguments);

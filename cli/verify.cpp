@@ -110,7 +110,8 @@ Command verify_command() {
               kSpecOption,
               kSizeOption,
               {"--problems", "FILE", "Check only the kernels that these logs or tables can get", Option::Kind::list},
-              {"--suite", "NAME", "The same for a suite", Option::Kind::list}} +
+              {"--suite", "NAME", "The same for a suite", Option::Kind::list},
+              kInputFormatOption} +
           database_options() + worker_options(),
       run_verify};
 }

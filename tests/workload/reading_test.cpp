@@ -20,9 +20,9 @@ std::string summary(const Workload& workload) {
 struct ReadingBox : Sandbox {
   std::vector<std::string> notes;
 
-  std::string read(std::string_view text) {
+  std::string read(std::string_view text, std::optional<workload::InputFormat> format = {}) {
     Workload workload;
-    notes = workload::read_problems(write("input", text), context(), workload);
+    notes = workload::read_problems(write("input", text), context(), workload, format);
     return summary(workload);
   }
 
@@ -88,7 +88,55 @@ TEST_CASE_FIXTURE(ReadingBox, "skipped lines are counted by their reason, and a 
 TEST_CASE_FIXTURE(ReadingBox, "bad input names file, line and cause") {
   CHECK_MENTIONS(error_of([&] { read("nothing here\n"); }), "input: holds no problem");
   CHECK_MENTIONS(error_of([&] { read("m,n,k\n1,2,3\n1,two,3\n"); }), "input: line 3: n is 'two'");
+  CHECK_MENTIONS(error_of([&] { read("m,n,k\n1,2,3\nabout 40,5,6\n"); }), "line 3: m is 'about 40'");
   CHECK_MENTIONS(error_of([&] { read("m;n;k\n1.000;2;3\n"); }), "line 2");
+}
+
+TEST_CASE_FIXTURE(ReadingBox, "a table's text cells may look like lines of any other format") {
+  const std::string plain = read("m,n,k\n64,32,16\n8,8,8\n");
+  for (const char* text :
+       {"layer=0", "export N=4", "for m", "Validator head", "Range: small", "Batched: qk", "C:\\models\\",
+        "rocblas-bench -v", "a-bench; b-bench", "GemmTunableOp_Half_TN", "4 nbatch=2", "$M"}) {
+    CHECK_MESSAGE(read(formatted("name,m,n,k\n{},64,32,16\nq,8,8,8\n", text)) == plain, text);
+    CHECK_MESSAGE(read(formatted("m,n,k,name\n64,32,16,{}\n8,8,8,q\n", text)) == plain, text);
+  }
+  CHECK_MENTIONS(error_of([&] { read("name,m,n,k\nlayer=0,64,two,16\n"); }), "line 2: n is 'two'");
+}
+
+TEST_CASE_FIXTURE(ReadingBox, "what a program prints between its calls is skipped") {
+  const std::string call = "hone gemm m=1 n=2 k=3\n";
+  const std::string calls = read(call + call);
+  for (const char* text : {"epoch,n,k,loss\n1,5,7,0.3", "Range: 0..1", "Range: [0, 1]", "Exact: no", "DataType: [x",
+                           "config nbatch=4\n1 2 3", "12"}) {
+    CHECK_MESSAGE(read(formatted("{0}\n{1}{0}\n{1}", text, call)) == calls, text);
+    CHECK_MENTIONS(notes.at(0), "not a call or a row of sizes (from line 1) (read as --input-format log)");
+  }
+}
+
+TEST_CASE_FIXTURE(ReadingBox, "joined files give all their problems in any order, and a named format only its own") {
+  // In the order of the formats.
+  const std::array<std::string, 4> files = {
+      "M=3\nrocblas-bench -f gemm -m $M \\\n -n 2 -k 1\nGemmTunableOp_Half_TN,tn_9_4_7,Default,0.01\n",
+      "name;m;n;k;batch\nqkv;4;5;6\n", "TransposeA: True\n- Exact: [7, 8, 1, 9]\n", "8,4,nbatch=2\n"};
+  const auto sorted = [](const std::string& text) {
+    const std::vector<std::string_view> lines = split(text, "\n");
+    return join(std::multiset(lines.begin(), lines.end()), "\n");
+  };
+  std::string each;
+  for (const std::string& file : files) each += read(file) + '\n';
+  REQUIRE(split(each, "\n").size() == 5);
+  std::array<size_t, 4> order = {0, 1, 2, 3};
+  do {
+    std::string joined;
+    for (const size_t i : order) joined += files.at(i);
+    CHECK_MESSAGE(sorted(read(joined)) == sorted(each), joined);
+    for (const size_t i : order)
+      CHECK_MESSAGE(read(joined, static_cast<workload::InputFormat>(i)) == read(files.at(i)), joined);
+  } while (std::ranges::next_permutation(order).found);
+
+  write("bare", "64,32\n");
+  CHECK_MENTIONS(ok("hone problems bare --input-format rocfft"), "fft_2D");
+  CHECK(run("hone problems bare --input-format csv").status == 2);
 }
 
 TEST_CASE_FIXTURE(ReadingBox, "Tensile's lists are m, n, batch, k") {

@@ -17,7 +17,7 @@ std::string Findings::skipped_lines() const {
     parts.push_back(
         formatted("{} {} ({}{})", lines.count, reason, lines.count == 1 ? "line " : "from line ", lines.first));
   }
-  return total == 0 ? "" : formatted("skipped {}: {}", counted(total, "line"), join(parts, ", "));
+  return total == 0 ? "" : formatted("skipped {}: {}{}", counted(total, "line"), join(parts, ", "), format_remark());
 }
 
 }  // namespace hone::workload

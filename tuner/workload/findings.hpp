@@ -1,11 +1,12 @@
 #pragma once
 
 #include "core/error.hpp"
+#include "tuner/workload/input_format.hpp"
 #include "tuner/workload/record.hpp"
 
 namespace hone::workload {
 
-/// What one file yields: its problems, and why lines were skipped.
+/// What one file yields: its format, its problems, and why lines were skipped.
 class Findings {
  public:
   explicit Findings(const Context& reading_context) : context(reading_context) {}
@@ -18,7 +19,7 @@ class Findings {
     } catch (const Skipped& skipped) {
       skip(skipped.reason, line);
     } catch (const Error& failure) {
-      throw Error("line {}: {}", line, failure.what());
+      throw Error("line {}: {}{}", line, failure.what(), format_remark());
     }
   }
 
@@ -28,6 +29,7 @@ class Findings {
   [[nodiscard]] std::string skipped_lines() const;
 
   const Context& context;
+  InputFormat format = InputFormat::table;
   Workload workload;
 
  private:
@@ -35,6 +37,8 @@ class Findings {
     size_t count, first;
   };
 
+  /// Ends each message about the file's lines.
+  [[nodiscard]] std::string format_remark() const { return formatted(" (read as --input-format {})", name(format)); }
   void skip(const std::string& reason, size_t line);
 
   std::map<std::string, Lines> skipped_;

@@ -1,22 +1,15 @@
+// rocFFT's problem files, whose lines are lengths with or without a batch: "48, 48, 20,nbatch=6".
 #pragma once
 
 #include "tuner/workload/findings.hpp"
 
 namespace hone::workload {
 
-/// Reads rocFFT's problem files, whose lines are lengths with or without a batch: "48, 48, 20,nbatch=6".
-class TransformListReader {
- public:
-  /// `head` is the beginning of the file.
-  TransformListReader(Findings& findings, std::string_view head);
+/// Whether the line has only numbers before its batch, if it has one.
+bool lists_lengths(std::string_view line);
+bool lists_lengths_and_batch(std::string_view line);
 
-  /// False for a line of another format.
-  bool read(std::string_view line);
-
- private:
-  Findings& findings_;
-  /// Bare numbers could also be a table of other sizes that lacks its header.
-  bool is_certain_;
-};
+/// False for a line without lengths or batch, such as a title.
+bool read_transform(std::string_view line, Findings& findings);
 
 }  // namespace hone::workload

@@ -5,11 +5,18 @@
 
 namespace hone::workload {
 
+/// Whether the line has all the columns that a problem needs, or one that tells its family.
+bool is_whole_header(std::string_view line, const Context& context);
+
 /// Reads tables with named columns. A header may come anywhere and may repeat, as in hipblas-bench's output.
 class TableReader {
  public:
+  using HeaderTest = bool (*)(const CsvRow& keys, const Context& context);
+
   explicit TableReader(Findings& findings) : findings_(findings) {}
 
+  /// Whether the line fits under the last header, and has a size where that has one.
+  [[nodiscard]] bool is_row(std::string_view line) const;
   /// False if the line is neither a header nor a row under one.
   bool read(std::string_view line);
   /// A line that begins with #, which may yet be a header such as "#,m,n,k" or a row such as "#1 qkv,64,64,64".
@@ -21,7 +28,8 @@ class TableReader {
     bool is_size;
   };
 
-  bool take_header(std::string_view line, bool needs_all_sizes);
+  bool take_header(std::string_view line, HeaderTest accepts);
+  [[nodiscard]] size_t whole_sizes(const CsvRow& cells) const;
   [[nodiscard]] bool is_prose(const CsvRow& cells) const;
 
   Findings& findings_;

@@ -76,7 +76,33 @@ std::string_view type_letter(std::string_view text) {
   return number >= 0 && number < std::ssize(kTensileTypes) ? kTensileTypes.at(number) : text;
 }
 
+struct KeyedLine {
+  explicit KeyedLine(std::string_view line) {
+    const size_t colon = line.find(':');
+    if (colon == std::string_view::npos) return;
+    key = lower(trim(line.substr(0, colon), "- \t"));
+    value = trim(line.substr(colon + 1));
+  }
+
+  /// In lower case; empty if the line has none.
+  std::string key;
+  std::string_view value;
+};
+
 }  // namespace
+
+bool lists_tensile_sizes(std::string_view line) {
+  const auto [key, value] = KeyedLine(line);
+  if (key == "range") return value.starts_with('[') && trim(value.substr(1)).starts_with('[');
+  return key == "exact" && (value.starts_with('[') || value.starts_with('{'));
+}
+
+bool sets_tensile_type(std::string_view line) {
+  const auto [key, value] = KeyedLine(line.substr(0, line.find('#')));
+  const auto is_in_word = [](unsigned char c) { return std::isalnum(c) != 0; };
+  const std::string_view word = trim(value, "\"'");
+  return std::ranges::count(kTypeKeys, key) > 0 && !word.empty() && std::ranges::all_of(word, is_in_word);
+}
 
 std::string TensileReader::type_value(std::string_view key) const {
   const std::string* value = type_.find(key);
@@ -189,14 +215,11 @@ void TensileReader::read(const YamlNode& node) {
 }
 
 bool TensileReader::read_line(std::string_view line) {
-  line = trim(line, "- \t");
-  const size_t colon = line.find(':');
-  const std::string key = lower(trim(line.substr(0, colon)));
-  if (colon == std::string_view::npos || (key != "exact" && key != "range" && std::ranges::count(kTypeKeys, key) == 0))
-    return false;
+  const auto [key, text] = KeyedLine(line);
+  if (key != "exact" && key != "range" && std::ranges::count(kTypeKeys, key) == 0) return false;
   std::optional<Yaml> value;
   try {
-    value.emplace(line.substr(colon + 1));
+    value.emplace(text);
   } catch (const Error&) {
     throw Error("'{}' is not valid YAML", excerpt(line));
   }

@@ -8,6 +8,10 @@ namespace hone::workload {
 /// No generator or Range may yield more problems.
 inline constexpr size_t kMaxGenerated = 200'000;
 
+/// Whether the line is plainly one such as "- Exact: [64, 64, 1, 64]", or one such as "TransposeA: True".
+bool lists_tensile_sizes(std::string_view line);
+bool sets_tensile_type(std::string_view line);
+
 /// Reads the sizes of a Tensile configuration, each with the problem type that governs it.
 class TensileReader {
  public:
@@ -15,7 +19,7 @@ class TensileReader {
 
   /// A whole file. Calls that are written as in a rocBLAS profile are read too.
   void read(const YamlNode& node);
-  /// A line such as "- Exact: [64, 64, 1, 64]" or "TransposeA: True" among lines of other formats. False for any other.
+  /// One line of a file that is not YAML as a whole. False unless its key is that of sizes or of a type.
   bool read_line(std::string_view line);
 
  private:
