@@ -59,7 +59,8 @@ class Call {
   /// call uses them.
   virtual void require(std::span<const BoundOperand> operands) = 0;
 
-  /// One of the queue's three buffers for intermediate results, with room for this many elements.
+  /// One of the queue's three buffers for intermediate results, with room for this many elements. They are separate
+  /// because each may need all that the device allows in one buffer.
   virtual cl_mem workspace(size_t which, int64_t elements) = 0;
   /// A buffer with these bytes, for this call alone.
   virtual cl_mem upload(std::span<std::byte> bytes) = 0;
