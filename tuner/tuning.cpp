@@ -195,7 +195,7 @@ class Tuning {
       if (task.is_postponed && std::ranges::count(summary_.postponed, task.unit()) == 0)
         summary_.postponed.push_back(task.unit());
       if (task.share == 0 || task.is_postponed) continue;
-      if (exhausted || has_rivals(task)) {
+      if (exhausted || has_rivals(task) || has_all_trials(task)) {
         ++searched_;
       } else {
         ++summary_.unsearched;
@@ -208,9 +208,12 @@ class Tuning {
     const bool is_broken = !is_well_behaved() && counts.timed == 0 && counts.all_fail_alike &&
                            !counts.failures.empty() && counts.failures.begin()->second >= kFailuresOfABrokenKernel;
     return is_broken || std::ranges::all_of(tasks, [&](const Task& task) {
-             return (task.share == 0 && options_.max_trials < HUGE_VAL) ||
-                    static_cast<double>(task.trials->outcomes.size()) >= options_.max_trials;
+             return (task.share == 0 && options_.max_trials < HUGE_VAL) || has_all_trials(task);
            });
+  }
+
+  [[nodiscard]] bool has_all_trials(const Task& task) const {
+    return static_cast<double>(task.trials->outcomes.size()) >= options_.max_trials;
   }
 
   [[nodiscard]] bool is_well_behaved() const { return target().families().front().policy.is_well_behaved; }

@@ -45,6 +45,15 @@ TEST_CASE_FIXTURE(SpecTuningBox, "variants that crash, hang, stray or are fast b
   CHECK_FALSE(contains(tuned.err, "no reference"));
 }
 
+TEST_CASE_FIXTURE(SpecTuningBox, "a spec that allows one trial is not told to take more time") {
+  Json spec = scale_spec("[0, 1, 9, 10, 11, 12]");
+  spec["Budget"] = {{"Type", "ConfigurationCount"}, {"BudgetValue", 1}};
+  save(spec);
+  const std::string output = ok(kTune);
+  CHECK_FALSE(contains(output, "too short"));
+  CHECK_MENTIONS(output, "Next: hone emit");
+}
+
 TEST_CASE_FIXTURE(SpecTuningBox,
                   "with no reference the default is trusted, or the next that runs, and Hone says which") {
   save(scale_spec("[7, 0, 1, 8]"));
