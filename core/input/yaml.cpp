@@ -92,7 +92,9 @@ Yaml::Yaml(std::string_view text) {
   yaml_parser_t parser;
   yaml_parser_initialize(&parser);
   const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> owner(&parser, yaml_parser_delete);
-  yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()), text.size());
+  // LibYAML aborts on a null pointer, which an empty view may hold.
+  const char* bytes = text.empty() ? "" : text.data();
+  yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(bytes), text.size());
   TreeBuilder builder(nodes_);
   for (yaml_event_t event; parser.stream_end_produced == 0 || parser.state != YAML_PARSE_END_STATE;) {
     if (yaml_parser_parse(&parser, &event) == 0) {

@@ -89,6 +89,7 @@ TEST_CASE_FIXTURE(ReadingBox, "bad input names file, line and cause") {
   CHECK_MENTIONS(error_of([&] { read("nothing here\n"); }), "input: holds no problem");
   CHECK_MENTIONS(error_of([&] { read("m,n,k\n1,2,3\n1,two,3\n"); }), "input: line 3: n is 'two'");
   CHECK_MENTIONS(error_of([&] { read("m,n,k\n1,2,3\nabout 40,5,6\n"); }), "line 3: m is 'about 40'");
+  CHECK_MENTIONS(error_of([&] { read("My sizes\n- Exact: [1, 2, 3]\n- Exact:\n"); }), "line 3: exact has no value");
   CHECK_MENTIONS(error_of([&] { read("m;n;k\n1.000;2;3\n"); }), "line 2");
 }
 
