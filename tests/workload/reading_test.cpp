@@ -140,6 +140,14 @@ TEST_CASE_FIXTURE(ReadingBox, "joined files give all their problems in any order
   CHECK(run("hone problems bare --input-format csv").status == 2);
 }
 
+TEST_CASE_FIXTURE(ReadingBox, "transforms are found beyond the part of a file that tells its format") {
+  const std::string call = "hone gemm m=1 n=2 k=3\n";
+  const std::string transforms = "8,4,nbatch=2\n256\n";
+  const std::string joined = read(call + transforms);
+  REQUIRE(split(joined, "\n").size() == 3);
+  CHECK(read(call + std::string(size_t{1} << 20U, '\n') + transforms) == joined);
+}
+
 TEST_CASE_FIXTURE(ReadingBox, "Tensile's lists are m, n, batch, k") {
   CHECK(read("  - Exact: [ 10, 20, 2, 30 ]  # a comment") == "1 f32 batch=2 k=30 m=10 n=20 transa=N transb=N");
   const std::string range = read("- Range: [ [16, 16, 16, 128], 0, [1], [8] ]");

@@ -22,8 +22,7 @@ class LineReader {
   LineReader(Findings& findings, std::string_view head, bool takes_other_formats)
       : findings_(findings),
         takes_other_formats_(takes_other_formats),
-        has_lengths_(findings.format == InputFormat::rocfft ||
-                     std::ranges::any_of(split(head, "\r\n"), lists_lengths_and_batch)),
+        has_lengths_(std::ranges::any_of(split(head, "\r\n"), lists_lengths_and_batch)),
         log_(findings),
         commands_(findings),
         tables_(findings),
@@ -56,13 +55,14 @@ class LineReader {
     const bool is_tensile = findings_.format == yaml || lists_tensile_sizes(content) || sets_tensile_type(content);
     if (takes(yaml) && is_tensile && tensile_.read_line(content)) return true;
     if (takes(table) && tables_.read(line)) return true;
+    has_lengths_ = has_lengths_ || lists_lengths_and_batch(content);
     const bool is_transform = findings_.format == rocfft || (has_lengths_ && lists_lengths(content));
     return takes(rocfft) && is_transform && read_transform(content, findings_);
   }
 
   Findings& findings_;
   bool takes_other_formats_;
-  /// Bare numbers could also be a table of other sizes that lacks its header.
+  /// Whether a line with a batch has shown that bare numbers are lengths, and not a table that lacks its header.
   bool has_lengths_;
   LogReader log_;
   CommandTableReader commands_;
