@@ -49,10 +49,11 @@ class LineReader {
     // In a script, an empty line ends a continued command.
     if (content.empty() && !takes(log)) return true;
     if ((takes(log) || takes(table)) && commands_.read(content)) return true;
+    const bool has_tensile_sizes = lists_tensile_sizes(content);
     // A row's other cells may hold any text.
-    if (tables_.is_row(line) && !lists_tensile_sizes(content) && tables_.read(line)) return true;
+    if (!has_tensile_sizes && tables_.read_row(line)) return true;
     if (takes(log) && log_.read(content, is_unterminated)) return true;
-    const bool is_tensile = findings_.format == yaml || lists_tensile_sizes(content) || sets_tensile_type(content);
+    const bool is_tensile = findings_.format == yaml || has_tensile_sizes || sets_tensile_type(content);
     if (takes(yaml) && is_tensile && tensile_.read_line(content)) return true;
     if (takes(table) && tables_.read(line)) return true;
     has_lengths_ = has_lengths_ || lists_lengths_and_batch(content);

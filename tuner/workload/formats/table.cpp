@@ -156,10 +156,10 @@ size_t TableReader::whole_sizes(const CsvRow& cells) const {
   return count;
 }
 
-bool TableReader::is_row(std::string_view line) const {
+bool TableReader::read_row(std::string_view line) {
   if (header_.empty()) return false;
   const CsvRow cells = csv_cells(line, separator_);
-  return used_cells(cells) <= header_.size() && whole_sizes(cells) > 0;
+  return used_cells(cells) <= header_.size() && whole_sizes(cells) > 0 && read_cells(line, cells);
 }
 
 // Banners and notes between tables have few separators, or words where the sizes belong.
@@ -181,7 +181,10 @@ bool TableReader::read(std::string_view line) {
   const CsvRow cells = header_.empty() ? CsvRow() : csv_cells(line, separator_);
   const HeaderTest accepts = findings_.format == InputFormat::table ? heads_table : heads_table_among_other_lines;
   if (std::ranges::none_of(cells, is_number) && take_header(line, accepts)) return true;
-  if (header_.empty()) return false;
+  return !header_.empty() && read_cells(line, cells);
+}
+
+bool TableReader::read_cells(std::string_view line, const CsvRow& cells) {
   const auto first = std::ranges::find_if_not(cells, &std::string::empty);
   if (first == cells.end()) return true;
   if (std::ranges::count(kSummaryWords, lower(trim(*first, ": "))) > 0) throw Skipped{"a total"};

@@ -15,8 +15,8 @@ class TableReader {
 
   explicit TableReader(Findings& findings) : findings_(findings) {}
 
-  /// Whether the line fits under the last header, and has a size where that has one.
-  [[nodiscard]] bool is_row(std::string_view line) const;
+  /// Reads only a line that fits under the last header, and has a size where that has one.
+  bool read_row(std::string_view line);
   /// False if the line is neither a header nor a row under one.
   bool read(std::string_view line);
   /// A line that begins with #, which may yet be a header such as "#,m,n,k" or a row such as "#1 qkv,64,64,64".
@@ -29,6 +29,7 @@ class TableReader {
   };
 
   bool take_header(std::string_view line, HeaderTest accepts);
+  bool read_cells(std::string_view line, const CsvRow& cells);
   [[nodiscard]] size_t whole_sizes(const CsvRow& cells) const;
   [[nodiscard]] bool is_prose(const CsvRow& cells) const;
 
