@@ -91,10 +91,24 @@ struct Launch {
   std::string_view kernel;
   Extent groups;
   Extent group_size;
-  std::vector<Argument> arguments;
+  std::vector<Argument> arguments = {};
   /// For people: what the configuration amounts to here, where that depends on the problem.
   std::string detail = {};
 
+  /// Consecutive arguments whose numbers reach the kernel in one struct, after their memory. A driver takes longer to
+  /// launch a kernel for each parameter that it has.
+  struct Struct {
+    size_t first, count;
+
+    bool operator==(const Struct&) const = default;
+  };
+  std::vector<Struct> structs = {};
+
+  void add(const std::vector<Argument>& more) { arguments.insert(arguments.end(), more.begin(), more.end()); }
+  void add_struct(const std::vector<Argument>& members) {
+    structs.push_back({arguments.size(), members.size()});
+    add(members);
+  }
   [[nodiscard]] size_t dimensions() const { return std::max(groups.dimensions(), group_size.dimensions()); }
   bool operator==(const Launch&) const = default;
 };
@@ -137,6 +151,8 @@ struct Probe {
   int64_t group_size = 32;
   /// Whether even the vendor's compiler may crash on it, so that only the tuner's workers run it.
   bool tuner_only = false;
+  /// Of a struct that follows the buffer, if it has one.
+  std::vector<Argument> members = {};
 
   /// In one of these precisions, or with none, in any.
   [[nodiscard]] bool serves_library(const std::set<Precision>& wanted) const {

@@ -1,6 +1,6 @@
 hone_component(runtime
-  SOURCES opencl/devices.cpp opencl/launcher.cpp opencl/opencl.cpp opencl/probing.cpp opencl/programs.cpp
-          opencl/rehearsal.cpp
+  SOURCES opencl/arguments.cpp opencl/devices.cpp opencl/launcher.cpp opencl/opencl.cpp opencl/probing.cpp
+          opencl/programs.cpp opencl/rehearsal.cpp
   USES hone_platform hone_opencl)
 if(HONE_LOAD_OPENCL)
   target_sources(hone_runtime PRIVATE opencl/loaded_opencl.cpp)

@@ -27,7 +27,7 @@ INLINE void fill_stage(Ring ring, uint tile) {
   const uint stage = tile % STAGES, full = ring.mbarriers + 16 * stage;
   ARRIVE_WITH_BYTES(full, STAGE_BYTES);
   UNROLL for (int box = 0; box < BOXES; ++box)
-    LOAD_BOX(ring.first + stage * STAGE_BYTES + box * KEY_BOX_BYTES, ring.map, 64 * box, ring.first_key + tile * TILE_KEYS, 0, full, cache_policy(false));
+    LOAD_BOX(ring.first + stage * STAGE_BYTES + box * KEY_BOX_BYTES, ring.map, 0, 64 * box, ring.first_key + tile * TILE_KEYS, full, cache_policy(false));
 }
 
 INLINE uint stage_of(Ring ring, uint tile) { return ring.first + tile % STAGES * STAGE_BYTES; }
@@ -161,7 +161,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void attention_wa
     const Row cache = cache_row(shape, work.cache);
     const Ring ring = warp == 0 ? keys : values;
     publish_map(maps + warp * MAP_BYTES, (local uint*)(queries + 16 * warp * LINE_BYTES), (const global stored*)(warp == 0 ? ROW_OF(k, cache) : ROW_OF(v, cache)),
-                HEAD_SIZE, max(work.end_key, 1), 1, shape.keys <= 1 ? HEAD_SIZE : warp == 0 ? k_stride1 : v_stride1, 0, TILE_KEYS, lane);
+                HEAD_SIZE, max(work.end_key, 1), shape.keys <= 1 ? HEAD_SIZE : warp == 0 ? k_stride1 : v_stride1, TILE_KEYS, lane);
     if (lane < STAGES) {
       INIT_MBARRIER(ring.mbarriers + 16 * lane, 1);
       ((local uint*)memory)[4 * (warp * STAGES + lane) + 2] = 0;

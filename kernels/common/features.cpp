@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/common/options.hpp"
+#include "kernels/common/tensor_map.hpp"
 #include "kernels/instructions/instructions.hpp"
 #include "kernels/sources.hpp"
 
@@ -59,6 +60,7 @@ std::span<const Probe> probes() {
                       {{common_types, common_matrix, common_hopper, common_probes}, build_options(precision, macros)},
                       precision,
                       128});
+      list.back().members = tensor_map({.line_length = 8, .lines = 2, .ld = 8, .box_lines = 64});
     }
     for (const Precision precision : kPrecisions) {
       const bool is_widened = real_precision(precision) == Precision::f32;

@@ -5,8 +5,21 @@
 #define TARGET_HOPPER() asm volatile(".target sm_90a\n")
 #define FENCE_FOR_TMA() asm volatile("fence.proxy.async.shared::cta;" ::: "memory")
 
+// Tells the compiler that all lanes have the value, so that what follows from it stays in uniform registers.
+INLINE uint uniform_in_warp(uint value) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(value));
+  return value;
+}
+
 // A barrier for one of the work-group's warp-groups.
 #define SYNC_WARPGROUP(number) asm volatile("bar.sync %0, 128;" ::"r"(1 + (number)) : "memory")
+
+// The same, which tells each work-item whether any has the condition.
+INLINE bool any_in_warpgroup(bool condition, uint number) {
+  uint any = condition;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; bar.red.or.pred p, %1, 128, p; selp.u32 %0, 1, 0, p; }" : "+r"(any) : "r"(1 + number) : "memory");
+  return uniform_in_warp(any);
+}
 
 // A whole warp-group gives registers back to its work-group, or waits until it gets so many for each work-item.
 #define GIVE_REGISTERS(left) asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(left))
@@ -17,31 +30,41 @@
 #define BOX_BYTES (64 * LINE_BYTES)
 #define MAP_BYTES 128
 
+// OpenCL tells the host no addresses. So a map that tensor_map.cpp makes starts at address 0, and has two more
+// dimensions, whose coordinates are the parts of the matrix's address. It arrives as a parameter. A box has to begin
+// within the matrix: for one that lies wholly outside, TMA reads the map's own start.
+typedef struct {
+  uint word[MAP_BYTES / 4];
+} __attribute__((aligned(64))) TensorMap;
+#define DECLARE_PARAMETER_ADDRESS(name, kernel_name, index) \
+  const global uchar* name;                                 \
+  asm volatile("cvta.param.u64 %0, " #kernel_name "_param_" #index ";" : "=l"(name))
+#define PREFETCH_MAP(map) asm volatile("prefetch.tensormap [%0];" ::"l"((ulong)(map)) : "memory")
+
 #define SET_FIELD(field, operands, ...) \
   asm volatile("tensormap.replace.tile." field " [%0], " operands ";" ::"r"(address), ##__VA_ARGS__ : "memory")
 #define SET_WORD(field, operands, ...) SET_FIELD(field ".shared::cta.b1024.b32", operands, ##__VA_ARGS__)
 #define SET_LONG(field, operands, ...) SET_FIELD(field ".shared::cta.b1024.b64", operands, ##__VA_ARGS__)
+#define SET_DIMENSION(number, size, box)                \
+  SET_WORD("global_dim", #number ", %1", "r"(size)); \
+  SET_WORD("box_dim", #number ", %1", "r"(box));     \
+  SET_WORD("element_stride", #number ", %1", "r"(1))
 
-// A whole warp describes a batch of matrices in `draft`, and publishes that at `map`.
-INLINE void publish_map(global uchar* map, local uint* draft, const global stored* first, int length, int lines, int batch,
-                        long ld, long stride, int box_lines, uint lane) {
+// For a matrix whose size only the kernel knows, a whole warp makes the map in `draft`, and publishes that at `map`.
+// It starts at the matrix, whose address its users then give as 0.
+INLINE void publish_map(global uchar* map, local uint* draft, const global stored* first, int length, int lines, long ld,
+                        int box_lines, uint lane) {
   const uint address = (uint)(size_t)draft;
   draft[lane] = 0;
   SYNC_WARP();
   if (lane == 0) {
     SET_LONG("global_address", "%1", "l"((ulong)first));
-    SET_WORD("rank", "2");
-    SET_WORD("box_dim", "0, %1", "r"(64));
-    SET_WORD("box_dim", "1, %1", "r"(box_lines));
-    SET_WORD("box_dim", "2, %1", "r"(1));
-    SET_WORD("global_dim", "0, %1", "r"(length));
-    SET_WORD("global_dim", "1, %1", "r"(lines));
-    SET_WORD("global_dim", "2, %1", "r"(stride == 0 ? 1 : batch));
+    SET_WORD("rank", "3");
+    SET_DIMENSION(0, length, 64);
+    SET_DIMENSION(1, lines, box_lines);
+    SET_DIMENSION(2, 1, 1);
+    SET_DIMENSION(3, 1, 1);
     SET_LONG("global_stride", "0, %1", "l"(2 * ld));
-    SET_LONG("global_stride", "1, %1", "l"(2 * (stride == 0 ? ld : stride)));
-    SET_WORD("element_stride", "0, %1", "r"(1));
-    SET_WORD("element_stride", "1, %1", "r"(1));
-    SET_WORD("element_stride", "2, %1", "r"(1));
     // 16-bit integers, a swizzle over 128 bytes, and zeros beyond the edges.
     SET_WORD("elemtype", "1");
     SET_WORD("swizzle_mode", "3");
@@ -76,14 +99,15 @@ INLINE void await_mbarrier(uint mbarrier, uint parity) {
 // without which the producer falls behind.
 INLINE ulong cache_policy(bool is_read_once) { return is_read_once ? 0x12F0000000000000UL : 0x1000000000000000UL; }
 
-#define LOAD_BOX(target, map, x, y, z, mbarrier, policy)                                                       \
-  asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.tile.mbarrier::complete_tx::bytes.L2::cache_hint" \
-               " [%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(target), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z),  \
+#define COORDINATES(matrix, x, y) "r"(x), "r"(y), "r"((uint)(ulong)(matrix) / 16), "r"((uint)((ulong)(matrix) >> 32))
+#define LOAD_BOX(target, map, matrix, x, y, mbarrier, policy)                                                    \
+  asm volatile("cp.async.bulk.tensor.4d.shared::cluster.global.tile.mbarrier::complete_tx::bytes.L2::cache_hint" \
+               " [%0], [%1, {%2, %3, %4, %5}], [%6], %7;" ::"r"(target), "l"((ulong)(map)), COORDINATES(matrix, x, y), \
                "r"(mbarrier), "l"(policy) : "memory")
 
-#define STORE_BOX(source, map, x, y, z)                                                                                \
-  asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.tile.bulk_group [%1, {%2, %3, %4}], [%0];" :: \
-                   "r"(source), "l"((ulong)(map)), "r"(x), "r"(y), "r"(z) : "memory")
+#define STORE_BOX(source, map, matrix, x, y)                                                              \
+  asm volatile("cp.async.bulk.tensor.4d.global.shared::cta.tile.bulk_group [%1, {%2, %3, %4, %5}], [%0];" :: \
+                   "r"(source), "l"((ulong)(map)), COORDINATES(matrix, x, y) : "memory")
 #define COMMIT_STORES() asm volatile("cp.async.bulk.commit_group;" ::: "memory")
 // Returns when at most so many of this work-item's groups of stores have yet to read their boxes.
 #define AWAIT_STORES(pending) asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(pending) : "memory")
@@ -91,12 +115,6 @@ INLINE ulong cache_policy(bool is_read_once) { return is_read_once ? 0x12F000000
 #define STORE_BLOCK(row, words, order)                                                                      \
   asm volatile("stmatrix.sync.aligned.m8n8.x4" order ".shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(words[0]), \
                "r"(words[1]), "r"(words[2]), "r"(words[3]) : "memory")
-
-// Tells the compiler that all lanes have the value, so that what follows from it stays in uniform registers.
-INLINE uint uniform_in_warp(uint value) {
-  asm volatile("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(value));
-  return value;
-}
 
 // Keeps the compiler from working out in advance what follows from the value.
 INLINE uint opaque(uint value) {

@@ -76,32 +76,35 @@ kernel void probe(global int* verdicts) {
 }
 
 #elif defined(PROBE_WARPGROUP)
-// TMA loads two lines of eight, 2s and 3s, into a box of zeros at the end of local memory, which is multiplied by
-// itself. Before CUDA 12.5 a map's strides count 16 bytes, and the second line then comes from the wrong place.
-kernel __attribute__((reqd_work_group_size(128, 1, 1))) void probe(global int* verdicts) {
+// TMA loads two lines of eight, 2s and 3s, into boxes of zeros at the end of local memory, which are multiplied. One has
+// the host's map, and one the kernel's. Before CUDA 12.5 the strides of that count 16 bytes, and the second line then
+// comes from the wrong place.
+kernel __attribute__((reqd_work_group_size(128, 1, 1))) void probe(global int* verdicts, const TensorMap given) {
   TARGET_HOPPER();
   local uchar memory[LOCAL_BYTES] __attribute__((aligned(128)));
   const uint id = get_local_id(0), mbarrier = (uint)(size_t)memory + MAP_BYTES;
-  const uint box = ((uint)(size_t)memory + LOCAL_BYTES - BOX_BYTES) / 1024 * 1024;
+  const uint box = ((uint)(size_t)memory + LOCAL_BYTES - BOX_BYTES) / 1024 * 1024, other_box = box - BOX_BYTES;
+  DECLARE_PARAMETER_ADDRESS(given_map, probe, 1);
   global uchar* map = (global uchar*)verdicts + 1024;
   global stored* line = (global stored*)(map + 1024);
   line[id] = narrow(id < 8 ? 2 : id < 16 ? 3 : 5);
   asm volatile("fence.proxy.async;" ::: "memory");
-  if (id < 32) publish_map(map, (local uint*)memory, line, 8, 2, 1, 8, 0, 64, id);
+  if (id < 32) publish_map(map, (local uint*)memory, line, 8, 2, 8, 64, id);
   if (id == 0) INIT_MBARRIER(mbarrier, 1);
   FENCE_FOR_TMA();
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (id == 0) {
     ACQUIRE_MAP(map);
-    ARRIVE_WITH_BYTES(mbarrier, BOX_BYTES);
+    ARRIVE_WITH_BYTES(mbarrier, 2 * BOX_BYTES);
     LOAD_BOX(box, map, 0, 0, 0, mbarrier, cache_policy(true));
+    LOAD_BOX(other_box, given_map, line, 0, 0, mbarrier, cache_policy(true));
   }
   float sums[32];
   UNROLL for (int i = 0; i < 32; ++i) sums[i] = 1;
   await_mbarrier(mbarrier, 0);
   SYNC_WARP();
   WARPGROUP_BEGIN();
-  WARPGROUP_MULTIPLY(sums, 1, 64, factor_descriptor(box, true), 1, factor_descriptor(box, true), 1)
+  WARPGROUP_MULTIPLY(sums, 1, 64, factor_descriptor(box, true), 1, factor_descriptor(other_box, true), 1)
   WARPGROUP_COMMIT();
   WARPGROUP_AWAIT(sums, 64);
   // Lanes 0 and 4 hold the first two sums of rows 0 and 1.

@@ -19,21 +19,29 @@ typedef union {
   stored part[FILTERS];
 } Vector;
 
-// `frame` is the image's height and width, and then their padding. `pitches` are as in windows.cl.
-kernel void conv_depthwise(const uint4 frame, const uint4 pitches, const int height, const int width, const int channels,
-                           const Divisor by_group, const Divisor by_filters, const Divisor by_across, const Divisor by_down,
-                           const int batch, const number alpha, const number beta, const global stored* restrict images,
-                           const long offset_images, const global stored* restrict weights, const long offset_weights,
-                           C_ARGUMENTS) {
+typedef struct {
+  uint4 frame;    // the image's height and width, and then their padding
+  uint4 pitches;  // as in windows.cl
+  int height, width, channels;
+  Divisor by_group, by_filters, by_across, by_down;
+  int batch;
+  number alpha, beta;
+  long offset_images, offset_weights;
+  C_MEMBERS
+} Layer;
+
+kernel void conv_depthwise(const global stored* restrict images, const global stored* restrict weights, C_ARGUMENTS, const Layer call) {
+  const uint4 frame = call.frame, pitches = call.pitches;
+  const int height = call.height, width = call.width, channels = call.channels;
   uint image = get_global_id(0), filter;
-  if (CHANNELS_LAST) filter = take_digit(&image, by_filters) * FILTERS;
-  const uint left = take_digit(&image, by_across) * COLUMNS, top = take_digit(&image, by_down) * ROWS;
-  if (!CHANNELS_LAST) filter = take_digit(&image, by_filters) * FILTERS;
-  if (image >= batch) return;
+  if (CHANNELS_LAST) filter = take_digit(&image, call.by_filters) * FILTERS;
+  const uint left = take_digit(&image, call.by_across) * COLUMNS, top = take_digit(&image, call.by_down) * ROWS;
+  if (!CHANNELS_LAST) filter = take_digit(&image, call.by_filters) * FILTERS;
+  if (image >= call.batch) return;
   const uint first_y = top * STRIDE_H - frame.z, first_x = left * STRIDE_W - frame.w;
-  uint first = image * pitches.x + first_y * pitches.y + first_x * pitches.z + quotient(filter, by_group) * channels * pitches.w;
-  images += offset_images;
-  weights += offset_weights + (long)filter * channels * TAPS;
+  uint first = image * pitches.x + first_y * pitches.y + first_x * pitches.z + quotient(filter, call.by_group) * channels * pitches.w;
+  images += call.offset_images;
+  weights += call.offset_weights + (long)filter * channels * TAPS;
 
   number sums[ROWS][COLUMNS][FILTERS];
 #define FOR_EACH_PIXEL UNROLL for (int i = 0; i < ROWS; ++i) UNROLL for (int j = 0; j < COLUMNS; ++j)

@@ -131,9 +131,9 @@ struct Depthwise {
     ProgramSource program{
         {common_types, common_divisor, gemm_operands, gemm_tiles, common_activation, gemm_epilogue, conv_depthwise},
         build_options(p.precision, macros) + result.options(p.precision)};
-    return Schedule{.launches = {{std::move(program), "conv_depthwise", ceil_div(s.items(), group_size), group_size,
-                                  std::move(arguments)}},
-                    .estimated_cycles = s.cycles(device, routine().bytes(p))};
+    Launch launch{std::move(program), "conv_depthwise", ceil_div(s.items(), group_size), group_size};
+    launch.add_struct(arguments);
+    return Schedule{.launches = {std::move(launch)}, .estimated_cycles = s.cycles(device, routine().bytes(p))};
   }
 
   static bool applies(const Device& /*device*/, const Problem& p) { return has_few_channels(Layer(p)); }

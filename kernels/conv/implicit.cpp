@@ -134,7 +134,11 @@ std::optional<gemm::Preparation> repacking(const Device& device, const Problem& 
   const auto launch = [=](std::array<int64_t, 2> targets) {
     const auto team =
         std::min({static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(group_vectors))), int64_t{8}, group_size});
-    std::vector<A> arguments;
+    Launch repack{{{sources::common_types, sources::common_divisor, sources::conv_repack},
+                   build_options(p.precision, {{"GROUP_SIZE", group_size}})},
+                  "conv_repack",
+                  0,
+                  group_size};
     std::array<int64_t, 2> work_groups{};
     for (const int64_t operand : {kImages, kWeights}) {
       const int64_t pixels = operand == kImages ? layer.windows.pixels() : layer.taps();
@@ -142,23 +146,18 @@ std::optional<gemm::Preparation> repacking(const Device& device, const Problem& 
       const int64_t all_pixels = pixels * (operand == kImages ? layer.batch : layer.filters());
       const Pitches pitches = Pitches::of(layer.channels_last, 1, pixels, groups * layer.windows.channels);
       work_groups.at(operand) = ceil_div(all_pixels, group_size / team) * ceil_div(groups * group_vectors, team);
-      arguments.insert(
-          arguments.end(),
-          {A::buffer(operand), A::offset(operand), A::int32x4({pitches.image, pitches.column, pitches.channel, 0}),
-           divisor_argument(pixels), A::int32(all_pixels), A::int32(groups * group_vectors),
-           A::int64(targets.at(factor_of(operand)) / 16 * vector_of(p))});
+      repack.add_struct({A::buffer(operand), A::offset(operand),
+                         A::int32x4({pitches.image, pitches.column, pitches.channel, 0}), divisor_argument(pixels),
+                         A::int32(all_pixels), A::int32(groups * group_vectors),
+                         A::int64(targets.at(factor_of(operand)) / 16 * vector_of(p))});
     }
     const auto [down, across] = layer.windows.along;
-    arguments.insert(arguments.end(), {A::int32(work_groups[0]), A::int32(layer.windows.channels), A::int32(team),
-                                       divisor_argument(group_vectors), divisor_argument(across.image),
-                                       divisor_argument(step_between_used(down)),
-                                       divisor_argument(step_between_used(across)), A::scratch()});
-    return Launch{{{sources::common_types, sources::common_divisor, sources::conv_repack},
-                   build_options(p.precision, {{"GROUP_SIZE", group_size}})},
-                  "conv_repack",
-                  work_groups[0] + work_groups[1],
-                  group_size,
-                  std::move(arguments)};
+    repack.add_struct({A::int32(work_groups[0]), A::int32(layer.windows.channels), A::int32(team),
+                       divisor_argument(group_vectors), divisor_argument(across.image),
+                       divisor_argument(step_between_used(down)), divisor_argument(step_between_used(across)),
+                       A::scratch()});
+    repack.groups = work_groups[0] + work_groups[1];
+    return repack;
   };
   return gemm::Preparation{{16 * vectors.at(factor_of(0)), 16 * vectors.at(factor_of(1))},
                            2 * 16 * static_cast<double>(vectors[0] + vectors[1]),

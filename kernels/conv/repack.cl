@@ -5,36 +5,45 @@
 // local memory to write neighbouring vectors.
 
 #define VECTOR (16 / STORED_BYTES)
-// `pitches` are those of an image, a pixel and a channel. `pixels` counts those of all images, and `vectors` those of one pixel.
-#define REPACK_ARGUMENTS(x)                                                                                     \
-  const global stored *restrict x, const long offset_##x, const uint4 pitches_##x, const Divisor by_pixels_##x, \
-      const int pixels_##x, const int vectors_##x, const long target_##x
-#define OWN(name) (is_a ? name##a : name##b)
+typedef struct {
+  long offset;
+  uint4 pitches;  // of an image, a pixel and a channel
+  Divisor by_pixels;
+  int pixels, vectors;  // of all images, and of one pixel
+  long target;
+} Copy;
+#define OWN(member) (is_a ? of_a.member : of_b.member)
 
-// No window has a pixel of the images whose row or column leaves a remainder by `by_row_step` or `by_column_step`.
+typedef struct {
+  int groups_a, channels, team;
+  Divisor by_group, by_width;
+  // No window has a pixel of the images whose row or column leaves a remainder by these.
+  Divisor by_row_step, by_column_step;
+} Repacking;
+
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void conv_repack(
-    REPACK_ARGUMENTS(a), REPACK_ARGUMENTS(b), const int groups_a, const int channels, const int team, const Divisor by_group,
-    const Divisor by_width, const Divisor by_row_step, const Divisor by_column_step, global stored* restrict scratch) {
+    const global stored* restrict a, const Copy of_a, const global stored* restrict b, const Copy of_b,
+    global stored* restrict scratch, const Repacking call) {
   local stored tile[2 * GROUP_SIZE * VECTOR] __attribute__((aligned(16)));
   local int is_used[GROUP_SIZE];
-  const bool is_a = get_group_id(0) < groups_a;
-  const uint id = get_local_id(0), group = get_group_id(0) - (is_a ? 0 : groups_a);
-  const uint tile_pixels = GROUP_SIZE / (uint)team, teams = (OWN(vectors_) + team - 1) / (uint)team;
+  const bool is_a = get_group_id(0) < call.groups_a;
+  const uint id = get_local_id(0), team = call.team, group = get_group_id(0) - (is_a ? 0 : call.groups_a);
+  const uint tile_pixels = GROUP_SIZE / team, teams = (OWN(vectors) + team - 1) / team;
   const uint first_pixel = group / teams * tile_pixels, first_vector = group % teams * team;
 
   uint image = first_pixel + id % tile_pixels, of_group = first_vector + id / tile_pixels;
-  const bool exists = image < OWN(pixels_) && of_group < OWN(vectors_);
-  const uint pixel = take_digit(&image, OWN(by_pixels_)), channel = take_digit(&of_group, by_group) * VECTOR;
-  uint row = pixel, column = take_digit(&row, by_width);
-  const bool is_read = exists && (!is_a || (take_digit(&row, by_row_step) | take_digit(&column, by_column_step)) == 0);
-  const uint4 pitches = OWN(pitches_);
+  const bool exists = image < OWN(pixels) && of_group < OWN(vectors);
+  const uint pixel = take_digit(&image, OWN(by_pixels)), channel = take_digit(&of_group, call.by_group) * VECTOR;
+  uint row = pixel, column = take_digit(&row, call.by_width);
+  const bool is_read = exists && (!is_a || (take_digit(&row, call.by_row_step) | take_digit(&column, call.by_column_step)) == 0);
+  const uint4 pitches = OWN(pitches);
   const global stored* source =
-      (is_a ? a : b) + OWN(offset_) + (long)image * pitches.x + pixel * pitches.y + (of_group * channels + channel) * pitches.z;
+      (is_a ? a : b) + OWN(offset) + (long)image * pitches.x + pixel * pitches.y + (of_group * call.channels + channel) * pitches.z;
   union {
     elements16 whole;
     stored part[VECTOR];
   } vector;
-  UNROLL for (int e = 0; e < VECTOR; ++e) vector.part[e] = is_read && channel + e < channels ? source[e * pitches.z] : 0;
+  UNROLL for (int e = 0; e < VECTOR; ++e) vector.part[e] = is_read && channel + e < call.channels ? source[e * pitches.z] : 0;
   // The padding moves each pixel to other banks.
   local stored* place = tile + (id % tile_pixels * (team + 1) + id / tile_pixels) * VECTOR;
 #if OCLGRIND
@@ -46,7 +55,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void conv_repack(
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const uint own_pixel = id / team, own_vector = id % team;
-  global stored* target = scratch + OWN(target_) + ((first_pixel + own_pixel) * OWN(vectors_) + first_vector + own_vector) * VECTOR;
-  if (is_used[own_pixel] && first_vector + own_vector < OWN(vectors_))
+  global stored* target = scratch + OWN(target) + ((first_pixel + own_pixel) * OWN(vectors) + first_vector + own_vector) * VECTOR;
+  if (is_used[own_pixel] && first_vector + own_vector < OWN(vectors))
     *(global elements16*)target = *(const local elements16*)(tile + (own_pixel * (team + 1) + own_vector) * VECTOR);
 }

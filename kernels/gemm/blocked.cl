@@ -135,7 +135,7 @@ INLINE number sum_at(const local real* column, int row) {
 
 INLINE void store_column(Epilogue epilogue, const local real* UNALIASED sums, int count) {
   global stored_C* UNALIASED target = element_of(epilogue);
-  if (count == ROWS && !reads_c(epilogue) && element_of(at(epilogue, ROWS - 1, 0)) == target + ROWS - 1) {
+  if (count == ROWS && !reads_c(epilogue) && is_contiguous(epilogue, ROWS)) {
     UNROLL for (int i = 0; i < ROWS; ++i) target[i] = narrow_C(finished(at(epilogue, i, 0), sum_at(sums, i), ZERO));
   } else {
     for (int i = 0; i < count; ++i) store_element(at(epilogue, i, 0), sum_at(sums, i));
@@ -148,9 +148,9 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
   local wide tiles[COLUMN_TILES][ROW_TILES][TILE_VECTORS];
 
   const WorkTile work = WORK_TILE(get_group_id(0), block_m, block_n);
-  const int rows = min(block_m, m - work.row), columns = min(block_n, n - work.column);
-  const long a_step = A_ALONG_K ? 1 : lda, a_line = A_ALONG_K ? lda : 1;
-  const long b_step = B_ALONG_K ? 1 : ldb, b_line = B_ALONG_K ? ldb : 1;
+  const int rows = min(block_m, call.m - work.row), columns = min(block_n, call.n - work.column);
+  const long a_step = A_ALONG_K ? 1 : call.lda, a_line = A_ALONG_K ? call.lda : 1;
+  const long b_step = B_ALONG_K ? 1 : call.ldb, b_line = B_ALONG_K ? call.ldb : 1;
   const View view = VIEW_OF(work);
   a += A_ORIGIN(work);
   b += B_ORIGIN(work);
@@ -161,9 +161,9 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
     for (int i = 0; i * ROWS < rows; ++i) {
 #if A_VIEWED
       for (int v = 0; v < VECTORS; ++v)
-        pack_across(a_strips[i] + v, VECTORS, view, work.row + i * ROWS + v * WIDTH, m - 1, work.first_k + p, depth);
+        pack_across(a_strips[i] + v, VECTORS, view, work.row + i * ROWS + v * WIDTH, call.m - 1, work.first_k + p, depth);
 #else
-      pack_a(a_strips[i], a + p * a_step + i * ROWS * a_line, lda, min(ROWS, rows - i * ROWS), depth);
+      pack_a(a_strips[i], a + p * a_step + i * ROWS * a_line, call.lda, min(ROWS, rows - i * ROWS), depth);
 #endif
     }
     for (int j = 0; j * COLUMNS < columns; ++j) {
@@ -171,7 +171,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
       for (int column = 0; column < COLUMNS; ++column)
         pack_along(b_strip + B_AT(0, 0, column), view, TILE_LINE(j * COLUMNS + column), work.first_k + p, depth);
 #else
-      pack_b(b_strip, b + p * b_step + j * COLUMNS * b_line, ldb, min(COLUMNS, columns - j * COLUMNS), depth);
+      pack_b(b_strip, b + p * b_step + j * COLUMNS * b_line, call.ldb, min(COLUMNS, columns - j * COLUMNS), depth);
 #endif
       for (int i = 0; i * ROWS < rows; ++i) multiply_strips(tiles[j][i], a_strips[i], b_strip, depth, p == 0);
     }
@@ -185,7 +185,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_blocked(GEMM_ARG
       if (work.slot < 0) {
         store_column(at(epilogue, i * ROWS, j), sums, count);
       } else {
-        global number* target = SLOT(block_m, block_n) + j * slot_pitch(m, block_m) + i * ROWS;
+        global number* target = SLOT(block_m, block_n) + j * slot_pitch(call.m, block_m) + i * ROWS;
         for (int row = 0; row < count; ++row) target[row] = sum_at(sums, row);
       }
     }

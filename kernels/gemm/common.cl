@@ -4,11 +4,20 @@
 // along k, so that the last wave of groups fills the device too. A slice's sums go to its slot in `partial`, and
 // reduce.cl adds the slots up.
 
-#define GEMM_ARGUMENTS                                                                               \
-  VIEW_ARGUMENTS const int m, const int n, const int k, const number alpha, const number beta,     \
-      const global stored_A *restrict a, const long offset_a, const int lda, const long stride_a,    \
-      const global stored_B *restrict b, const long offset_b, const int ldb, const long stride_b,    \
-      C_ARGUMENTS, global number *partial, const int whole_tiles, const int split_tiles, const int slice_k, const int shortcut
+typedef struct {
+  int m, n, k;
+  number alpha, beta;
+  long offset_a;
+  int lda;
+  long stride_a, offset_b;
+  int ldb;
+  long stride_b;
+  C_MEMBERS
+  int whole_tiles, split_tiles, slice_k, shortcut;
+} Call;
+
+#define GEMM_ARGUMENTS \
+  VIEW_ARGUMENTS const global stored_A *restrict a, const global stored_B *restrict b, C_ARGUMENTS, global number *partial, const Call call
 
 typedef struct {
   int row, column;  // of the tile's first element in C
@@ -45,20 +54,20 @@ INLINE WorkTile work_tile_at(uint index, int m, int n, int k, int whole_tiles, i
 }
 
 #define WORK_TILE(index, tile_m, tile_n) \
-  shortened(work_tile_at(index, m, n, k, whole_tiles, split_tiles, slice_k, tile_m, tile_n), shortcut, tile_m, tile_n)
-#define SLOT(tile_m, tile_n) (partial + (long)work.slot * slot_size(m, n, tile_m, tile_n))
+  shortened(work_tile_at(index, call.m, call.n, call.k, call.whole_tiles, call.split_tiles, call.slice_k, tile_m, tile_n), call.shortcut, tile_m, tile_n)
+#define SLOT(tile_m, tile_n) (partial + (long)work.slot * slot_size(call.m, call.n, tile_m, tile_n))
 
 // The index of the work tile's first element in A, and in B.
 INLINE long origin(bool along_k, long ld, int start, int first_k) { return along_k ? start * ld + first_k : first_k * ld + start; }
-#define A_ORIGIN(work) (offset_a + MATRIX_AT(a, work.batch) + origin(A_ALONG_K, lda, work.row, work.first_k))
-#define B_ORIGIN(work) (offset_b + MATRIX_AT(b, work.batch) + origin(B_ALONG_K, ldb, work.column, work.first_k))
+#define A_ORIGIN(work) (call.offset_a + MATRIX_AT(a, work.batch) + origin(A_ALONG_K, call.lda, work.row, work.first_k))
+#define B_ORIGIN(work) (call.offset_b + MATRIX_AT(b, work.batch) + origin(B_ALONG_K, call.ldb, work.column, work.first_k))
 
 // Initializes the View of the work tile's matrix.
 #define VIEW_OF(work)                                                                                            \
-  {A_VIEWED ? VIEW_START(a, offset_a, MATRIX_AT(a, work.batch)) : VIEW_START(b, offset_b, MATRIX_AT(b, work.batch)), \
-   A_VIEWED ? lda : ldb, VIEW_VALUES}
+  {A_VIEWED ? VIEW_START(a, call.offset_a, MATRIX_AT(a, work.batch)) : VIEW_START(b, call.offset_b, MATRIX_AT(b, work.batch)), \
+   A_VIEWED ? call.lda : call.ldb, VIEW_VALUES}
 // The view's line so far into the tile. Beyond the edge of C the last one repeats, and its sums are not stored.
-#define TILE_LINE(place) line_at(view, A_VIEWED ? min(work.row + (int)(place), m - 1) : min(work.column + (int)(place), n - 1))
+#define TILE_LINE(place) line_at(view, A_VIEWED ? min(work.row + (int)(place), call.m - 1) : min(work.column + (int)(place), call.n - 1))
 
 #if !VIEW_COPIES_ASYNC
 // The target may be read once the kernel has waited for its asynchronous copies.

@@ -122,14 +122,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
   const uint id = get_local_id(0), group = get_group_id(0), lane = id % LANES, my_row = id / LANES * LINES;
   const int tile = (ROUNDS == 1 ? 1 : rounds) * ROUND_LINES, tile_m = WEIGHTS(tile, COLUMNS), tile_n = SLIM(tile, COLUMNS);
   // The usual case needs no divisions, which would delay the first loads.
-  WorkTile work = {WEIGHTS(group * tile, 0), SLIM(group * tile, 0), 0, k, 0, -1};
-  if (SLIM(m, n) > COLUMNS || group >= whole_tiles || (ulong)group * tile >= WEIGHTS(m, n)) work = WORK_TILE(group, tile_m, tile_n);
-  const int lines_left = WEIGHTS(m - work.row, n - work.column), rows = min(lines_left, tile);
+  WorkTile work = {WEIGHTS(group * tile, 0), SLIM(group * tile, 0), 0, call.k, 0, -1};
+  if (SLIM(call.m, call.n) > COLUMNS || group >= call.whole_tiles || (ulong)group * tile >= WEIGHTS(call.m, call.n)) work = WORK_TILE(group, tile_m, tile_n);
+  const int lines_left = WEIGHTS(call.m - work.row, call.n - work.column), rows = min(lines_left, tile);
   const uint end_k = work.first_k + work.depth;
   const View view = VIEW_OF(work);
-  const long k_step = SLIM(A_ALONG_K, B_ALONG_K) ? 1 : SLIM(lda, ldb);
+  const long k_step = SLIM(A_ALONG_K, B_ALONG_K) ? 1 : SLIM(call.lda, call.ldb);
   const Columns columns = {SLIM(a + A_ORIGIN(work), b + B_ORIGIN(work)) - work.first_k * k_step, k_step,
-                           SLIM(A_ALONG_K, B_ALONG_K) ? SLIM(lda, ldb) : 1, SLIM(m - work.row, n - work.column)};
+                           SLIM(A_ALONG_K, B_ALONG_K) ? SLIM(call.lda, call.ldb) : 1, SLIM(call.m - work.row, call.n - work.column)};
 
 #if STAGES
   local uchar stages[STAGES][ROUND_LINES][SPAN_PITCH] __attribute__((aligned(16)));
@@ -232,10 +232,10 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
     if (j >= columns.count) continue;
     float sum = total_of_parts(shares[index]);
 #if NORMED
-    if (k > 0) sum *= rsqrt(total_of_parts(shares[tile * COLUMNS + j]) / k + epsilon);
+    if (call.k > 0) sum *= rsqrt(total_of_parts(shares[tile * COLUMNS + j]) / call.k + epsilon);
 #endif
     if (work.slot >= 0) {
-      SLOT(tile_m, tile_n)[SLIM(i, j) * slot_pitch(m, tile_m) + WEIGHTS(i, j)] = sum;
+      SLOT(tile_m, tile_n)[SLIM(i, j) * slot_pitch(call.m, tile_m) + WEIGHTS(i, j)] = sum;
     } else {
       store_element(at(epilogue, WEIGHTS(i, j), SLIM(i, j)), sum);
     }

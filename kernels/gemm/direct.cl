@@ -50,7 +50,7 @@ typedef union {
       const int along = min(mine + SPREAD(i + line, group), width - 1);                                            \
       const int across = min(mine + SPREAD(i, group), (width - 1) / VECTOR * VECTOR);                                    \
       READ_VECTOR(values, x,                                                                                          \
-               first_##x + (X##_ALONG_K ? (long)along * ld##x + (p) : (long)((p) + min(line, (left)-1)) * ld##x + across)) \
+               first_##x + (X##_ALONG_K ? (long)along * call.ld##x + (p) : (long)((p) + min(line, (left)-1)) * call.ld##x + across)) \
       UNROLL for (int e = 0; e < VECTOR; ++e) {                                                                       \
         factors[X##_ALONG_K ? e : line][i + (X##_ALONG_K ? line : e)] =                                            \
             X##_ALONG_K || line < (left) ? conjugate_if(CONJUGATE_##X, values[e]) : ZERO;                          \
@@ -70,7 +70,7 @@ typedef union {
 kernel __attribute__((reqd_work_group_size(GROUP_M * GROUP_N, 1, 1))) void gemm_direct(GEMM_ARGUMENTS IMAGE_ARGUMENT) {
   const WorkTile work = WORK_TILE(get_group_id(0), A_TILE, B_TILE);
   const int my_row = get_local_id(0) % GROUP_M * VECTOR, my_column = get_local_id(0) / GROUP_M * VECTOR;
-  const int rows = m - work.row, columns = n - work.column;
+  const int rows = call.m - work.row, columns = call.n - work.column;
   if (my_row >= rows || my_column >= columns) return;
   const long first_a = A_ORIGIN(work), first_b = B_ORIGIN(work);
   const View view = VIEW_OF(work);
@@ -96,7 +96,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_M * GROUP_N, 1, 1))) void gemm_
     UNROLL for (int i = 0; i < ITEM_M; ++i) {
       const int row = my_row + SPREAD(i, GROUP_M), column = my_column + SPREAD(j, GROUP_N);
       if (row < rows && column < columns && work.slot >= 0) {
-        SLOT(A_TILE, B_TILE)[column * slot_pitch(m, A_TILE) + row] = sums[j][i];
+        SLOT(A_TILE, B_TILE)[column * slot_pitch(call.m, A_TILE) + row] = sums[j][i];
       } else if (row < rows && column < columns) {
         store_element(at(epilogue, row, column), sums[j][i]);
       }

@@ -5,31 +5,33 @@
 // With FOLDED, C is a convolution's result by image, filter and pixel. Its rows are the pixels of all images, so after
 // every ldc rows they skip to the next image.
 
+// A kernel has C_ARGUMENTS, and a struct `call` with alpha, beta and C_MEMBERS.
 #if BIAS_PER_ROW || BIAS_PER_COLUMN
 #define BIASED 1
-#define BIAS_ARGUMENTS , const global stored_C *restrict bias, const long offset_bias, const long stride_bias
-#define BIAS_OF(batch) , bias + offset_bias + (batch)*stride_bias
+#define C_ARGUMENTS global stored_C *c, const global stored_C *restrict bias
+#define BIAS_MEMBERS long offset_bias, stride_bias;
+#define BIAS_OF(batch) , bias + call.offset_bias + (batch)*call.stride_bias
 #else
-#define BIAS_ARGUMENTS
+#define C_ARGUMENTS global stored_C *c
+#define BIAS_MEMBERS
 #define BIAS_OF(batch)
 #endif
 #if FOLDED
-#define FOLD_ARGUMENTS , const Divisor by_image, const long image_skip
-#define FOLD_VALUES , by_image, image_skip, 0
+#define FOLD_MEMBERS Divisor by_image; long image_skip;
+#define FOLD_VALUES , call.by_image.y, call.by_image.z, call.image_skip, 0
 #else
-#define FOLD_ARGUMENTS
+#define FOLD_MEMBERS
 #define FOLD_VALUES
 #endif
 // Where a matrix of the batch begins in operand x. A NESTED batch has two dimensions.
 #if NESTED
-#define NEST_ARGUMENTS , const Divisor by_inner_batch, const long skip_a, const long skip_b, const long skip_c
-#define MATRIX_AT(x, batch) ((batch)*stride_##x + quotient(batch, by_inner_batch) * skip_##x)
+#define NEST_MEMBERS Divisor by_inner_batch; long skip_a, skip_b, skip_c;
+#define MATRIX_AT(x, batch) ((batch)*call.stride_##x + quotient(batch, call.by_inner_batch) * call.skip_##x)
 #else
-#define NEST_ARGUMENTS
-#define MATRIX_AT(x, batch) ((batch)*stride_##x)
+#define NEST_MEMBERS
+#define MATRIX_AT(x, batch) ((batch)*call.stride_##x)
 #endif
-#define C_ARGUMENTS \
-  global stored_C *c, const long offset_c, const int ldc, const long stride_c BIAS_ARGUMENTS FOLD_ARGUMENTS NEST_ARGUMENTS
+#define C_MEMBERS long offset_c; int ldc; long stride_c; BIAS_MEMBERS FOLD_MEMBERS NEST_MEMBERS
 
 // It stands at one element of C.
 typedef struct {
@@ -40,7 +42,8 @@ typedef struct {
   const global stored_C* bias;
 #endif
 #if FOLDED
-  Divisor by_image;
+  // As a Divisor, NVIDIA's compiler would take the struct apart into bytes.
+  uint multiplier, shift;
   long image_skip;
   uint row;
 #endif
@@ -62,17 +65,30 @@ INLINE Epilogue at(Epilogue epilogue, int row, int column) {
 
 // Declares `epilogue`, at the corner of a WorkTile or a Corner.
 #define DECLARE_EPILOGUE(tile)                                                                                           \
-  const Epilogue of_matrix = {alpha, beta, c + offset_c + MATRIX_AT(c, tile.batch), ldc BIAS_OF(tile.batch) FOLD_VALUES}; \
+  const Epilogue of_matrix = {call.alpha, call.beta, c + call.offset_c + MATRIX_AT(c, tile.batch), call.ldc BIAS_OF(tile.batch) FOLD_VALUES}; \
   const Epilogue epilogue = at(of_matrix, tile.row, tile.column);
 
 // Whether vectors of so many rows are aligned, and lie wholly inside or outside C. A fold keeps them so.
-#define C_IS_ALIGNED(batch, width) (((offset_c + MATRIX_AT(c, batch)) | ldc | m) % (width) == 0)
+#define C_IS_ALIGNED(batch, width) (((call.offset_c + MATRIX_AT(c, batch)) | call.ldc | call.m) % (width) == 0)
+
+#if FOLDED
+INLINE uint image_of(Epilogue epilogue, int row) { return quotient(epilogue.row + row, (Divisor)(0, epilogue.multiplier, epilogue.shift, 0)); }
+#endif
 
 INLINE global stored_C* element_of(Epilogue epilogue) {
 #if FOLDED
-  return epilogue.c + quotient(epilogue.row, epilogue.by_image) * epilogue.image_skip;
+  return epilogue.c + image_of(epilogue, 0) * epilogue.image_skip;
 #else
   return epilogue.c;
+#endif
+}
+
+// Whether so many rows are neighbours in memory.
+INLINE bool is_contiguous(Epilogue epilogue, int rows) {
+#if FOLDED
+  return image_of(epilogue, 0) == image_of(epilogue, rows - 1);
+#else
+  return true;
 #endif
 }
 

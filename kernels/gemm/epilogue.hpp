@@ -44,7 +44,7 @@ struct Result {
   int64_t image_stride = 0;
   std::optional<Nesting> nesting = {};
 
-  /// Its C_ARGUMENTS.
+  /// Its C_ARGUMENTS and C_MEMBERS.
   [[nodiscard]] std::vector<Argument> arguments() const;
   /// The compiler options that select it, in a kernel of this precision.
   [[nodiscard]] std::string options(Precision kernel) const;

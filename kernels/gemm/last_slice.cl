@@ -2,17 +2,14 @@
 // No group waits for another. With `slices_here` = 0, reduce.cl does it instead.
 
 #if HANDOFF
-#define FINISH_SLICE(tile_m, tile_n)                                                                                          \
-  if (work.slot >= 0 && slices_here > 0 && take_number(counters + work.slot % split_tiles, &arrivals) == slices_here - 1) { \
-    counters[work.slot % split_tiles] = 0;                                                                                   \
-    ADD_SLOTS(tile_m, tile_n, 0, tile_n, get_local_id(0), get_local_size(0))                                                  \
+#define FINISH_SLICE(tile_m, tile_n)                                                                                              \
+  if (work.slot >= 0 && slices_here > 0 && take_number(counters + work.slot % call.split_tiles, &arrivals) == slices_here - 1) { \
+    const int split = work.slot % call.split_tiles, size = slot_size(call.m, call.n, tile_m, tile_n);                             \
+    const int pitch = slot_pitch(call.m, tile_m), quads = min(tile_n, call.n - work.column) * pitch / 4;                          \
+    counters[split] = 0;                                                                                                          \
+    add_slots((const volatile global Quad*)(partial + split * size), quads, call.split_tiles * size / 4, slices_here, pitch,      \
+              min(call.m - work.row, tile_m), epilogue);                                                                          \
   }
-// `helpers` work-items add up `count` of the tile's columns, from `start` on.
-#define ADD_SLOTS(tile_m, tile_n, start, count, helper, helpers)                                                         \
-  const int size = slot_size(m, n, tile_m, tile_n), slot_rows = slot_pitch(m, tile_m);                                   \
-  add_slots((const volatile global Quad*)(partial + work.slot % split_tiles * size + (start)*slot_rows),                \
-            min(count, n - work.column - (start)) * slot_rows / 4, split_tiles * size / 4, slices_here, slot_rows,      \
-            min(m - work.row, tile_m), at(epilogue, 0, start), helper, helpers);
 
 // The loads that a work-item has under way at once.
 #ifndef QUADS_AT_ONCE
@@ -20,10 +17,10 @@
 #define SLICES_AT_ONCE 8
 #endif
 
-INLINE void add_slots(const volatile global Quad* slots, int quads, int slice_step, int slices, int pitch, int rows,
-                      Epilogue epilogue, int helper, int helpers) {
+INLINE void add_slots(const volatile global Quad* slots, int quads, int slice_step, int slices, int pitch, int rows, Epilogue epilogue) {
+  const int helpers = get_local_size(0);
 #pragma unroll 1
-  for (int start = helper; start < quads; start += QUADS_AT_ONCE * helpers) {
+  for (int start = get_local_id(0); start < quads; start += QUADS_AT_ONCE * helpers) {
     Quad sums[QUADS_AT_ONCE];
     UNROLL for (int q = 0; q < QUADS_AT_ONCE; ++q) sums[q] = 0;
 #pragma unroll 1

@@ -20,9 +20,9 @@ typedef struct {
 
 // These initialize one at the first element of a work tile, which is `width` wide.
 #define LOADER_OF_A(work, width) \
-  {A_ALONG_K, A_VIEWED, sizeof *a, (const global uchar*)(a + A_ORIGIN(work)), lda, 0, 0, work.row, width, work.first_k}
+  {A_ALONG_K, A_VIEWED, sizeof *a, (const global uchar*)(a + A_ORIGIN(work)), call.lda, 0, 0, work.row, width, work.first_k}
 #define LOADER_OF_B(work, width) \
-  {B_ALONG_K, B_VIEWED, sizeof *b, (const global uchar*)(b + B_ORIGIN(work)), ldb, 0, 0, work.column, width, work.first_k}
+  {B_ALONG_K, B_VIEWED, sizeof *b, (const global uchar*)(b + B_ORIGIN(work)), call.ldb, 0, 0, work.column, width, work.first_k}
 
 INLINE Loader moved(Loader loader, int lines, int places) {
 #ifdef ASYNC_COMMIT

@@ -78,6 +78,8 @@ struct TileWork {
   std::optional<int64_t> least_fill = {};
   /// The counters that a tile takes for the kernel to add up its own slices, as in last_slice.cl; 0 if it cannot.
   int64_t counters = 0;
+  /// The sums in a slot then, if it has a layout of its own.
+  std::optional<int64_t> own_slot_size = {};
 
   /// In a cycle of a busy compute unit.
   [[nodiscard]] double multiply_adds(const Machine& machine) const;

@@ -84,7 +84,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
   const uint id = get_local_id(0), lane = id % 32, warp = id / 32;
   const WorkTile work = WORK_TILE(get_group_id(0), A_TILE, B_TILE);
   const int warp_row = warp % WARPS_M * WARP_M, warp_column = warp / WARPS_M * WARP_N;
-  const int a_width = m - work.row, b_width = n - work.column;
+  const int a_width = call.m - work.row, b_width = call.n - work.column;
 
   const Loader a_loader = LOADER_OF_A(work, a_width), b_loader = LOADER_OF_B(work, b_width);
   Share a_share = share_of(a_loader, A_TILE, A_LOAD, A_LANES, A_PITCH), b_share = share_of(b_loader, B_TILE, B_LOAD, B_LANES, B_PITCH);
@@ -158,7 +158,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
     SYNC_WARP();
     const int column = warp_column + 16 * j;
     if (work.slot >= 0) {
-      const int pitch = slot_pitch(m, A_TILE);
+      const int pitch = slot_pitch(call.m, A_TILE);
       store_partial_slab(slab, SLOT(A_TILE, B_TILE) + column * pitch + warp_row, pitch, rows, b_width - column, lane);
     } else {
       store_slab(slab, at(epilogue, warp_row, column), rows, b_width - column, C_IS_ALIGNED(work.batch, C_VECTOR), lane);

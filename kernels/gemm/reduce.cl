@@ -6,29 +6,33 @@
 
 #define MAX_GROUP_SIZE 256
 
-kernel void gemm_reduce(const int m, const int n, const number alpha, const number beta, C_ARGUMENTS,
-                        const global Quad* restrict partial,
-                        const int whole_tiles, const int split_tiles, const int slices, const int tile_m,
-                        const int tile_n, const int width) {
+typedef struct {
+  int m, n;
+  number alpha, beta;
+  C_MEMBERS
+  int whole_tiles, split_tiles, slices, tile_m, tile_n, width;
+} Reduction;
+
+kernel void gemm_reduce(C_ARGUMENTS, const global Quad* restrict partial, const Reduction call) {
   local Quad totals[MAX_GROUP_SIZE];
-  const uint id = get_local_id(0), teams = (uint)get_local_size(0) / width, team = id / width;
-  const uint quads = slot_size(m, n, tile_m, tile_n) / 4, groups_per_tile = (quads + width - 1) / width;
+  const uint id = get_local_id(0), teams = (uint)get_local_size(0) / call.width, team = id / call.width;
+  const uint quads = slot_size(call.m, call.n, call.tile_m, call.tile_n) / 4, groups_per_tile = (quads + call.width - 1) / call.width;
   const uint tile = (uint)get_group_id(0) / groups_per_tile;
-  const uint quad = ((uint)get_group_id(0) - tile * groups_per_tile) * width + id - team * width;
+  const uint quad = ((uint)get_group_id(0) - tile * groups_per_tile) * call.width + id - team * call.width;
 
   Quad sum = 0;
   if (quad < quads) {
     partial += tile * quads + quad;
 #pragma unroll 4
-    for (uint slice = team; slice < slices; slice += teams) sum += partial[slice * split_tiles * quads];
+    for (uint slice = team; slice < call.slices; slice += teams) sum += partial[slice * call.split_tiles * quads];
   }
   totals[id] = sum;
-  const Corner corner = corner_of(whole_tiles + tile, m, n, tile_m, tile_n);
-  const uint pitch = slot_pitch(m, tile_m), row = 4 * quad % pitch, column = 4 * quad / pitch;
-  const int rows = min(m - corner.row, tile_m) - (int)row;
+  const Corner corner = corner_of(call.whole_tiles + tile, call.m, call.n, call.tile_m, call.tile_n);
+  const uint pitch = slot_pitch(call.m, call.tile_m), row = 4 * quad % pitch, column = 4 * quad / pitch;
+  const int rows = min(call.m - corner.row, call.tile_m) - (int)row;
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (team == 0 && quad < quads && column < n - corner.column) {
-    for (uint other = 1; other < teams; ++other) sum += totals[other * width + id];
+  if (team == 0 && quad < quads && column < call.n - corner.column) {
+    for (uint other = 1; other < teams; ++other) sum += totals[other * call.width + id];
     DECLARE_EPILOGUE(corner)
     store_quad_at_once(at(epilogue, row, column), sum, rows);
   }

@@ -59,7 +59,7 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
   const uint id = get_local_id(0), lane = id % WAVE, wave = id / WAVE;
   const WorkTile work = WORK_TILE(get_group_id(0), A_TILE, B_TILE);
   const int wave_row = wave % WAVES_M * WAVE_M, wave_column = wave / WAVES_M * WAVE_N;
-  const int rows = m - work.row, columns = n - work.column;
+  const int rows = call.m - work.row, columns = call.n - work.column;
   Loader a_loader = LOADER_OF_A(work, rows), b_loader = LOADER_OF_B(work, columns);
   const View view = VIEW_OF(work);
   Line lines[MOST_BUNDLES];
@@ -113,7 +113,7 @@ kernel WAVE_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) vo
     }                                                                         \
   }
   if (work.slot >= 0) {
-    FOR_EACH_SUM(SLOT(A_TILE, B_TILE)[column * slot_pitch(m, A_TILE) + row] = sums[j][i].part[e])
+    FOR_EACH_SUM(SLOT(A_TILE, B_TILE)[column * slot_pitch(call.m, A_TILE) + row] = sums[j][i].part[e])
   } else {
     DECLARE_EPILOGUE(work)
     FOR_EACH_SUM(store_element(at(epilogue, row, column), sums[j][i].part[e]))

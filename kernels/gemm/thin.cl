@@ -74,11 +74,11 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GE
   const WorkTile work = WORK_TILE(get_group_id(0), TILE_M, TILE_N);
   const uint my_k = WIDE_ALONG_K ? id % LANES : id / LANES;
   const int my_row = (WIDE_ALONG_K ? id / LANES : id % LANES) * ITEM_ROWS;
-  const int rows = WIDE(m - work.row, n - work.column), columns = SLIM(m - work.row, n - work.column);
+  const int rows = WIDE(call.m - work.row, call.n - work.column), columns = SLIM(call.m - work.row, call.n - work.column);
   a += A_ORIGIN(work);
   b += B_ORIGIN(work);
 
-  const long wide_ld = WIDE(lda, ldb), slim_ld = SLIM(lda, ldb);
+  const long wide_ld = WIDE(call.lda, call.ldb), slim_ld = SLIM(call.lda, call.ldb);
   const global WideElement* wide = WIDE(a, b) + my_row * (WIDE_ALONG_K ? wide_ld : 1);
   number sums[COLUMNS][ITEM_ROWS];
   UNROLL for (int j = 0; j < COLUMNS; ++j) {
@@ -102,7 +102,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_thin(GE
 #pragma unroll 16
     for (int share = 0; share < GROUP_K; ++share) sum += shares[share][index];
     if (work.slot >= 0) {
-      SLOT(TILE_M, TILE_N)[SLIM(i, j) * slot_pitch(m, TILE_M) + WIDE(i, j)] = sum;
+      SLOT(TILE_M, TILE_N)[SLIM(i, j) * slot_pitch(call.m, TILE_M) + WIDE(i, j)] = sum;
     } else {
       store_element(at(epilogue, WIDE(i, j), SLIM(i, j)), sum);
     }

@@ -135,7 +135,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   const WorkTile work = WORK_TILE(get_group_id(0), A_TILE, B_TILE);
   const int my_row = (id % LANES_M + id / (LANES_M * GROUP_N) * LANES_M) * VECTOR_M;
   const int my_column = id / LANES_M % GROUP_N * VECTOR_N;
-  const int a_width = m - work.row, b_width = n - work.column;
+  const int a_width = call.m - work.row, b_width = call.n - work.column;
 
   const Loader a_loader = LOADER_OF_A(work, a_width), b_loader = LOADER_OF_B(work, b_width);
   Share a_share = share_of(a_loader, A_TILE, A_LOAD, A_LANES, A_PITCH), b_share = share_of(b_loader, B_TILE, B_LOAD, B_LANES, B_PITCH);
@@ -205,7 +205,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_tiled(G
   DECLARE_EPILOGUE(work)
   const int rows = a_width - my_row, columns = b_width - my_column;
   if (work.slot >= 0) {
-    const int pitch = slot_pitch(m, A_TILE);
+    const int pitch = slot_pitch(call.m, A_TILE);
     store_partial(sums, SLOT(A_TILE, B_TILE) + my_column * pitch + my_row, pitch, rows, columns);
   } else if (C_IS_ALIGNED(work.batch, VECTOR_M)) {
     store_vectors(sums, at(epilogue, my_row, my_column), rows, columns);

@@ -5,6 +5,7 @@
 #include "core/traits.hpp"
 #include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
+#include "kernels/common/tensor_map.hpp"
 #include "kernels/sources.hpp"
 
 namespace hone::kernels::gemm {
@@ -87,23 +88,33 @@ Launch reduction(const Device& device, const Product& p, const TileWork& tile, c
   append(arguments, p.c.arguments());
   append(arguments, {A::scratch(), A::int32(d.whole_tiles), A::int32(d.split_tiles), A::int32(d.slices),
                      A::int32(tile.m), A::int32(tile.n), A::int32(width)});
-  return {helper_program(p), "gemm_reduce", ceil_div(quads, width) * d.split_tiles, group_size, std::move(arguments)};
+  Launch launch{helper_program(p), "gemm_reduce", ceil_div(quads, width) * d.split_tiles, group_size};
+  launch.add_struct(arguments);
+  return launch;
 }
 
-// For A and for B: the buffer, the offset, the leading dimension and the stride.
-using Places = std::array<std::vector<Argument>, 2>;
+// Where a kernel finds A or B.
+struct Place {
+  Argument buffer, offset;
+  int64_t ld, stride;
+
+  [[nodiscard]] std::vector<Argument> arguments() const {
+    return {buffer, offset, Argument::int32(ld), Argument::int64(stride)};
+  }
+};
+using Places = std::array<Place, 2>;
 
 Places add_preparation(Schedule& schedule, const Product& p) {
   using A = Argument;
-  Places places;
+  Places places{};
   std::array<int64_t, 2> targets{};
   for (const size_t i : {0, 1}) {
     const Factor& f = i == 0 ? p.a : p.b;
-    places[i] = {A::buffer(f.operand), A::offset(f.operand), A::int32(f.ld), A::int64(f.stride)};
+    places[i] = {A::buffer(f.operand), A::offset(f.operand), f.ld, f.stride};
     if (!p.preparation) continue;
     targets[i] = schedule.reserve_scratch(p.preparation->factor_bytes[i]);
-    places[i][0] = A::scratch();
-    places[i][1] = A::int64(targets[i] / f.bytes());
+    places[i].buffer = A::scratch();
+    places[i].offset = A::int64(targets[i] / f.bytes());
   }
   if (p.preparation) schedule.launches.push_back(p.preparation->launch(targets));
   return places;
@@ -112,7 +123,7 @@ Places add_preparation(Schedule& schedule, const Product& p) {
 Places add_aligned_copies(Schedule& schedule, const Device& device, const Product& p, Copies copies, Places places) {
   using A = Argument;
   const int64_t bytes = p.stored_bytes();
-  std::vector<A> arguments;
+  std::array<std::vector<A>, 2> arguments = {places[0].arguments(), places[1].arguments()};
   int64_t all_vectors = 0;
   for (const size_t i : {0, 1}) {
     const Factor& f = i == 0 ? p.a : p.b;
@@ -122,40 +133,55 @@ Places add_aligned_copies(Schedule& schedule, const Device& device, const Produc
         round_up(f.line_length, (f.line_length * bytes > 2 * kCacheLineBytes ? kCacheLineBytes : 16) / bytes);
     const int64_t vectors = is_copied ? ld * bytes / 16 * f.lines * (f.stride == 0 ? 1 : p.batch) : 0;
     const int64_t offset = is_copied ? schedule.reserve_scratch(16 * vectors) / bytes : 0;
-    append(arguments, places[i]);
-    append(arguments, {A::int32(f.line_length), A::int32(f.lines), A::int32(vectors), A::int64(offset), A::int32(ld)});
-    if (is_copied)
-      places[i] = {A::scratch(), A::int64(offset), A::int32(ld), A::int64(f.stride == 0 ? 0 : ld * f.lines)};
+    append(arguments[i],
+           {A::int32(f.line_length), A::int32(f.lines), A::int32(vectors), A::int64(offset), A::int32(ld)});
+    if (is_copied) places[i] = {A::scratch(), A::int64(offset), ld, f.stride == 0 ? 0 : ld * f.lines};
     all_vectors += vectors;
   }
   if (all_vectors == 0) return places;
-  arguments.push_back(A::scratch());
   const int64_t group_size = helper_group_size(device);
-  schedule.launches.push_back(
-      {helper_program(p), "gemm_align", ceil_div(all_vectors, group_size), group_size, std::move(arguments)});
+  Launch launch{helper_program(p), "gemm_align", ceil_div(all_vectors, group_size), group_size};
+  for (const std::vector<A>& copy : arguments) launch.add_struct(copy);
+  launch.add({A::scratch()});
+  schedule.launches.push_back(std::move(launch));
   schedule.estimated_cycles +=
       machine_of(device, p.precision).further_launch(3 * 16 * static_cast<double>(all_vectors));
   return places;
+}
+
+std::vector<Argument> tensor_maps(const Product& p, const TileWork& tile, const Places& places) {
+  std::vector<Argument> maps = tensor_map({p.a.line_length, p.a.lines, places[0].ld, p.a.along_k ? tile.m : 64});
+  append(maps, tensor_map({p.b.line_length, p.b.lines, places[1].ld, p.b.along_k ? tile.n : 64}));
+  append(maps, tensor_map({.line_length = 64, .lines = 16, .ld = p.c.ld, .box_lines = 16}));
+  return maps;
+}
+
+// Waves of whole bands of tiles share more in the cache, so a few groups less are better where they take no more waves.
+int64_t persistent_groups(const Division& d, int64_t most) {
+  const int64_t in_bands = std::max<int64_t>(most / 16 * 16, 1);
+  const bool suffice = d.split_tiles == 0 && ceil_div(d.whole_tiles, in_bands) == ceil_div(d.whole_tiles, most);
+  return std::min(d.work_tiles(), suffice ? in_bands : most);
 }
 
 Launch main_launch(Schedule& schedule, const Product& p, const TileKernel& kernel, const Division& d,
                    const Places& places) {
   using A = Argument;
   Launch launch{main_program(p, kernel), kernel.name, d.work_tiles(), kernel.group_size, {}, kernel.detail};
-  std::vector<A>& arguments = launch.arguments;
-  if (p.view) arguments = p.view->arguments;
-  append(arguments, {A::int32(p.m), A::int32(p.n), A::int32(p.k), A::alpha(), A::beta()});
-  append(arguments, places[0]);
-  append(arguments, places[1]);
+  if (kernel.takes_tensor_maps) launch.add_struct(tensor_maps(p, kernel.work, places));
+  if (p.view) launch.add(p.view->arguments);
+  std::vector<A> arguments = {A::int32(p.m), A::int32(p.n), A::int32(p.k), A::alpha(), A::beta()};
+  for (const Place& place : places) append(arguments, place.arguments());
   append(arguments, p.c.arguments());
   append(arguments,
          {A::scratch(), A::int32(d.whole_tiles), A::int32(d.split_tiles), A::int32(d.slice_k), A::int32(p.shortcut)});
-  if (kernel.work.counters > 0) append(arguments, {A::counters(), A::int32(d.reduces_apart ? 0 : d.slices)});
-  append(arguments, kernel.arguments);
+  launch.add_struct(arguments);
+  if (kernel.work.counters > 0) launch.add({A::counters(), A::int32(d.reduces_apart ? 0 : d.slices)});
+  launch.add(kernel.arguments);
   if (kernel.persistence) {
-    launch.groups = std::min(d.work_tiles(), kernel.persistence->most_groups);
-    const int64_t offset = schedule.reserve_scratch(kernel.persistence->scratch_bytes * launch.groups.count());
-    append(arguments, {A::int64(offset), A::int32(d.work_tiles())});
+    launch.groups = persistent_groups(d, kernel.persistence->most_groups);
+    const int64_t bytes = kernel.persistence->scratch_bytes * launch.groups.count();
+    if (bytes > 0) launch.add({A::int64(schedule.reserve_scratch(bytes))});
+    launch.add({A::int32(d.work_tiles())});
   }
   if (d.split_tiles > 0) {
     launch.detail += formatted("{}k is cut into {} slices in {} of {} tiles", launch.detail.empty() ? "" : "; ",
@@ -181,8 +207,8 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Product& p, T
   if (!device.has(kHandoff)) tile.counters = 0;
   const Division d = divide(device, p, tile, kernel.fill);
   // The slices' sums come first in the scratch memory.
-  Schedule schedule{.scratch_bytes = d.split_tiles * d.slices * slot_size(p, tile) * p.sum_bytes(),
-                    .estimated_cycles = d.cycles};
+  const int64_t slot = tile.own_slot_size && !d.reduces_apart ? *tile.own_slot_size : slot_size(p, tile);
+  Schedule schedule{.scratch_bytes = d.split_tiles * d.slices * slot * p.sum_bytes(), .estimated_cycles = d.cycles};
   const Places places = add_aligned_copies(schedule, device, p, kernel.copies, add_preparation(schedule, p));
   if (schedule.scratch_bytes > std::min(kMaxScratchBytes, device.max_buffer_bytes)) return std::nullopt;
   schedule.launches.push_back(main_launch(schedule, p, kernel, d, places));

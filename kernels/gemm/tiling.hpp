@@ -30,11 +30,13 @@ struct TileKernel {
   std::string detail = {};
 
   /// For a kernel whose groups stay, and take tile after tile. Its last arguments are where the groups' own scratch
-  /// memory begins, and the number of tiles and slices.
+  /// memory begins, if they have any, and the number of tiles and slices.
   struct Persistence {
-    int64_t most_groups, scratch_bytes;
+    int64_t most_groups, scratch_bytes = 0;
   };
   std::optional<Persistence> persistence = {};
+  /// Whether its first argument is the TensorMaps of warpgroup.cl.
+  bool takes_tensor_maps = false;
 };
 
 /// The copies that a kernel needs if it reads A and B only in aligned vectors of so many elements. Unless it

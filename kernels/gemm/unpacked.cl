@@ -63,9 +63,9 @@ INLINE void add_across_k(local real (*sums)[TILE], const global BroadElement* br
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_unpacked(GEMM_ARGUMENTS) {
   local real sums[COLUMNS][TILE] __attribute__((aligned(64))), slim[COLUMNS][DEPTH] __attribute__((aligned(64)));
   const WorkTile work = WORK_TILE(get_group_id(0), TILE_M, TILE_N);
-  const int rows = min(TILE, BROAD(m - work.row, n - work.column));
-  const int columns = min(COLUMNS, SLIM(m - work.row, n - work.column));
-  const long broad_ld = BROAD(lda, ldb), slim_ld = SLIM(lda, ldb);
+  const int rows = min(TILE, BROAD(call.m - work.row, call.n - work.column));
+  const int columns = min(COLUMNS, SLIM(call.m - work.row, call.n - work.column));
+  const long broad_ld = BROAD(call.lda, call.ldb), slim_ld = SLIM(call.lda, call.ldb);
   a += A_ORIGIN(work);
   b += B_ORIGIN(work);
 
@@ -90,7 +90,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm_unpacked(GEMM_AR
   for (int j = 0; j < columns; ++j) {
     for (int i = 0; i < rows; ++i) {
       if (work.slot >= 0) {
-        SLOT(TILE_M, TILE_N)[SLIM(i, j) * slot_pitch(m, TILE_M) + BROAD(i, j)] = sums[j][i];
+        SLOT(TILE_M, TILE_N)[SLIM(i, j) * slot_pitch(call.m, TILE_M) + BROAD(i, j)] = sums[j][i];
       } else {
         store_element(at(epilogue, BROAD(i, j), SLIM(i, j)), sums[j][i]);
       }

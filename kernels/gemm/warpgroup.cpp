@@ -24,7 +24,7 @@ struct Warpgroup {
              {"FILL", &Warpgroup::fill, Use::free}}};
   }
 
-  // A tensor map has one batch dimension. Quantized weights have a kernel of their own.
+  // A nested batch cannot be copied to align it. Quantized weights have a kernel of their own.
   static bool applies(const Device& device, const Product& p) {
     return device.has(warpgroup_feature(p.precision)) && !p.c.nesting && p.format() == nullptr;
   }
@@ -85,9 +85,7 @@ struct Warpgroup {
   using Overfetch = std::array<double, 2>;
 
   static constexpr int64_t kLineBytes = 128, kBoxBytes = 64 * kLineBytes, kSlabBytes = 16 * kLineBytes;
-  // Three tensor maps.
-  static constexpr int64_t kMapBytesPerGroup = 384;
-  static constexpr int64_t kMostStages = 12;
+  static constexpr int64_t kMostStages = 24;
   // With more under way, groups that share a panel drift apart, and the cache no longer answers them together.
   static constexpr int64_t kBytesUnderWay = int64_t{140} * 1024;
   // A smaller product does not win back the time for making the tensor maps.
@@ -117,7 +115,7 @@ struct Warpgroup {
         device, p,
         {.name = "gemm_warpgroup",
          .support = {common_async_copy, common_matrix, common_hopper},
-         .sources = {gemm_last_slice, gemm_warpgroup_ring, gemm_warpgroup_store, gemm_warpgroup},
+         .sources = {gemm_warpgroup_ring, gemm_warpgroup_store, gemm_warpgroup_slices, gemm_warpgroup},
          .macros = macros_of(*this, {{"RING_BYTES", ring_bytes()},
                                      {"WIDTHS", widths(p)},
                                      {"LEFT_ALONG_K", left(p).along_k},
@@ -127,8 +125,6 @@ struct Warpgroup {
                                      {"PRODUCER_REGISTERS", producer_registers(p)},
                                      {"CONSUMER_REGISTERS", consumer_registers(p)},
                                      {"LOCAL_BYTES", local_bytes()},
-                                     {"QUADS_AT_ONCE", 4},
-                                     {"SLICES_AT_ONCE", 4},
                                      {"HAS_TANH", 1},
                                      {"SPLIT", p.math == kSplit},
                                      {"TF32", p.math == kTf32}}),
@@ -137,9 +133,10 @@ struct Warpgroup {
          .fill = fill,
          .copies = copies,
          .registers = registers(p),
-         .arguments = {A::int32(p.batch), A::int32(tile.m), A::int32(tile.n), A::int32(stages_for(p, tile))},
+         .arguments = {A::int32(tile.m), A::int32(tile.n), A::int32(stages_for(p, tile))},
          .detail = formatted("tiles of {}x{}", tile.m, tile.n),
-         .persistence = {{device.compute_units * resident(p), kMapBytesPerGroup}}});
+         .persistence = {{device.compute_units * resident(p)}},
+         .takes_tensor_maps = true});
   }
 
   /// A bit for each width, in multiples of 16, that has a main loop. Each takes a tenth of a second to compile.
@@ -167,8 +164,8 @@ struct Warpgroup {
             .scale = p.math == kSplit ? used / 2 : used,
             .overfetch = overfetches,
             .least_fill = 0,
-            // A warp hands off whole columns.
-            .counters = swap != 0 ? 0 : 4 * consumers};
+            .counters = consumers,
+            .own_slot_size = rights * round_up(lefts, 16)};
   }
 
   /// What a tile's side has to be a multiple of, if the factor is cut into so many.

@@ -47,7 +47,7 @@ INLINE Block block_of(Piece upper, Piece lower) {
 // The mbarrier of a stage is followed by the count of the warps that are done with it.
 INLINE void fill_stage(uint ring, uint mbarriers, uint stage, const global uchar* map, int k, int column) {
   ARRIVE_WITH_BYTES(mbarriers + 16 * stage, STAGE_BYTES);
-  LOAD_BOX(ring + stage * STAGE_BYTES, map, k, column, 0, mbarriers + 16 * stage, cache_policy(false));
+  LOAD_BOX(ring + stage * STAGE_BYTES, map, 0, k, column, mbarriers + 16 * stage, cache_policy(false));
 }
 
 // Stores a tile from local memory, four rows at a time.
@@ -112,7 +112,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void gemm_warpgr
   }
 
   if (warp == 0) {
-    publish_map(map, (local uint*)aligned, b + offset_b + MATRIX_AT(b, work.batch), k, n, 1, ldb, 0, TILE_N, lane);
+    publish_map(map, (local uint*)aligned, b + call.offset_b + MATRIX_AT(b, work.batch), call.k, call.n, call.ldb, TILE_N, lane);
   } else if (warp == 1 && lane < STAGES) {
     INIT_MBARRIER(mbarriers + 16 * lane, 1);
     ((local uint*)memory)[4 * lane + 2] = 0;
@@ -169,14 +169,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void gemm_warpgr
   UNROLL for (int i = 0; i < TILE_N / 2; ++i) tile[(i / 4 * 8 + 2 * sharer + i % 2) * SUM_PITCH + 16 * warp + i / 2 % 2 * 8 + lane / 4] = sums[i];
   barrier(CLK_LOCAL_MEM_FENCE);
   DECLARE_EPILOGUE(work)
-  const int rows = min(m - work.row, TILE_M), columns = min(n - work.column, TILE_N);
+  const int rows = min(call.m - work.row, TILE_M), columns = min(call.n - work.column, TILE_N);
   if (work.slot < 0) {
     store_tile(tile, epilogue, C_IS_ALIGNED(work.batch, 4), rows, columns, id);
   } else if (id % (TILE_M / 4) * 4 < rows) {
     const int row = id % (TILE_M / 4) * 4;
 #pragma unroll 4
     for (int column = id / (TILE_M / 4); column < columns; column += 8)
-      *(global float4*)(SLOT(TILE_M, TILE_N) + column * slot_pitch(m, TILE_M) + row) = *(const local float4*)(tile + column * SUM_PITCH + row);
+      *(global float4*)(SLOT(TILE_M, TILE_N) + column * slot_pitch(call.m, TILE_M) + row) = *(const local float4*)(tile + column * SUM_PITCH + row);
   }
   FINISH_SLICE(TILE_M, TILE_N)
 }

@@ -3,7 +3,7 @@
 // with it. Smaller tiles make more stages of the same memory.
 
 #define SUM_COUNT (TILE_M / 2)
-#define MOST_STAGES 12
+#define MOST_STAGES 24
 
 // TMA cannot read a view. There the producer is a whole warp-group, which copies 16 bytes at a time.
 #define VIEWED_LINES (A_VIEWED ? TILE_M : B_VIEWED ? 64 * CONSUMERS : 0)
@@ -32,37 +32,55 @@ INLINE uint a_panel(Ring ring, uint stage) { return b_panel(ring, stage) + ring.
 INLINE uint full_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * stage; }
 INLINE uint free_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * (MOST_STAGES + stage); }
 
-// Each takes about as long as a fence.
-INLINE void init_mbarriers(uint first, uint count, uint arrivals) {
+// Each takes about as long as a fence, so one lane of each consumer's warp takes a share.
+INLINE void init_mbarriers(Ring ring, uint warp) {
 #pragma unroll 1
-  for (uint i = 0; i < count; ++i) INIT_MBARRIER(first + 8 * i, arrivals);
+  for (uint stage = warp; stage < ring.stages; stage += 4 * CONSUMERS) {
+    INIT_MBARRIER(full_mbarrier(ring, stage), HAS_VIEW ? 1 + PRODUCERS : 1);
+    INIT_MBARRIER(free_mbarrier(ring, stage), 4 * CONSUMERS);
+  }
+  FENCE_FOR_TMA();
 }
 
 INLINE void release_stage(Ring ring, uint stage, uint lane) {
   if (lane == 0) ARRIVE(free_mbarrier(ring, stage));
 }
 
-// Has TMA fetch `width` lines at depth p: as one box along k, or else 64 at a time. It supplies the zeros beyond the
+// Where a work tile's panels of one factor come from: `width` of the matrix's `lines`, from `first` on.
+typedef struct {
+  const global uchar* map;
+  const global void* matrix;
+  bool along_k;
+  int first, width, lines;
+} Panels;
+
+// Across k, the boxes beyond the edge are left out.
+INLINE Panels panels_of(const global uchar* map, const global void* matrix, bool along_k, int first, int tile, int lines) {
+  const Panels panels = {map, matrix, along_k, first, along_k ? tile : (min(tile, lines - first) + 63) & ~63, lines};
+  return panels;
+}
+
+// Has TMA fetch the panel at depth p: as one box along k, or else 64 lines at a time. It supplies the zeros beyond the
 // edges.
-INLINE void load_panel(uint target, const global uchar* map, bool along_k, int line, int width, int p, int matrix, uint full,
-                       ulong policy) {
-  if (along_k) LOAD_BOX(target, map, p, line, matrix, full, policy);
-  UNROLL for (int i = 0; i < (along_k ? 0 : 256); i += 64) {
-    if (i < width) LOAD_BOX(target + i * LINE_BYTES, map, line + i, p, matrix, full, policy);
+INLINE void load_panel(uint target, Panels panels, int p, uint full, ulong policy) {
+  if (panels.along_k) LOAD_BOX(target, panels.map, panels.matrix, p, panels.first, full, policy);
+  UNROLL for (int i = 0; i < (panels.along_k ? 0 : 256); i += 64) {
+    if (i < panels.width) LOAD_BOX(target + i * LINE_BYTES, panels.map, panels.matrix, panels.first + i, p, full, policy);
   }
 }
 
-// Fills the ring with a work tile's panels. `matrices` says which A and which B of the batch it has.
-INLINE Turn produce(Ring ring, Turn turn, WorkTile work, const global uchar* maps, int2 matrices, View view, int m, int n,
-                    int k, uint producer) {
+// Fills the ring with a work tile's panels.
+INLINE Turn produce(Ring ring, Turn turn, WorkTile work, Panels a, Panels b, View view, int k, uint producer) {
   // Where one side has few tiles, those that share a panel of the other run at the same time.
-  const ulong a_policy = cache_policy(m > n && n <= 8 * ring.tile_n), b_policy = cache_policy(n > m && m <= 4 * ring.tile_m);
+  const ulong a_policy = cache_policy(a.lines > b.lines && b.lines <= 8 * ring.tile_n);
+  const ulong b_policy = cache_policy(b.lines > a.lines && a.lines <= 4 * ring.tile_m);
 #if HAS_VIEW
   // A producer has one chunk of every 16th line.
   const uint line = producer / 8, chunk = producer % 8;
   const uint target = line * LINE_BYTES + (chunk ^ line % 8) * 16;
+  const Panels viewed = A_VIEWED ? a : b;
   Line lines[VIEWED_LINES / 16];
-  UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) lines[i] = TILE_LINE(line + 16 * i);
+  UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) lines[i] = line_at(view, min(viewed.first + (int)line + 16 * i, viewed.lines - 1));
 #endif
 #pragma unroll 1
   for (int p = work.first_k; p < work.first_k + work.depth; p += 64, turn = next_turn(ring, turn, 1)) {
@@ -72,9 +90,9 @@ INLINE Turn produce(Ring ring, Turn turn, WorkTile work, const global uchar* map
 #endif
     await_mbarrier(free_mbarrier(ring, turn.stage), turn.parity ^ 1);
     if (producer == 0) {
-      ARRIVE_WITH_BYTES(full, ((A_VIEWED ? 0 : ring.tile_m) + (B_VIEWED ? 0 : ring.tile_n)) * LINE_BYTES);
-      if (!A_VIEWED) load_panel(ring.first + a_place, maps, A_ALONG_K, work.row, ring.tile_m, p, matrices.x, full, a_policy);
-      if (!B_VIEWED) load_panel(ring.first + b_place, maps + MAP_BYTES, B_ALONG_K, work.column, ring.tile_n, p, matrices.y, full, b_policy);
+      ARRIVE_WITH_BYTES(full, ((A_VIEWED ? 0 : a.width) + (B_VIEWED ? 0 : b.width)) * LINE_BYTES);
+      if (!A_VIEWED) load_panel(ring.first + a_place, a, p, full, a_policy);
+      if (!B_VIEWED) load_panel(ring.first + b_place, b, p, full, b_policy);
     }
 #if HAS_VIEW
     UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) {

@@ -7,17 +7,6 @@
 
 INLINE Epilogue at_sum(Epilogue epilogue, int place, int line) { return SWAP ? at(epilogue, line, place) : at(epilogue, place, line); }
 
-#if HANDOFF
-// As take_number(), for one warp, as each hands off its own columns.
-INLINE int take_warp_number(volatile global int* counter, uint lane) {
-  int number = 0;
-  SYNC_WARP();
-  if (lane == 0) asm volatile("atom.acq_rel.gpu.global.add.s32 %0, [%1], 1;" : "=r"(number) : "l"((ulong)counter) : "memory");
-  SYNC_WARP();
-  return uniform_in_warp(number);
-}
-#endif
-
 // Neighbouring lanes' floats fill a sector of memory, so they need no slab. `action` sees sums i and i + 1, and how far
 // they lie from the lane's first.
 #define FIRST_PLACE (lane % 4 * 2)
@@ -29,16 +18,6 @@ INLINE int take_warp_number(volatile global int* counter, uint lane) {
       action;                                                       \
     }                                                               \
   }
-
-INLINE void store_slice(const float sums[SUM_COUNT], global float* slot, int pitch, int width, int lines, int lane) {
-#if SWAP
-  slot += FIRST_PLACE * pitch + FIRST_LINE;
-  FOR_EACH_PAIR(slot[along * pitch + across] = sums[i]; if (along + 1 < width - FIRST_PLACE) slot[(along + 1) * pitch + across] = sums[i + 1])
-#else
-  global float *near = slot + FIRST_LINE * pitch + FIRST_PLACE, *far = near + 8 * pitch;
-  FOR_EACH_PAIR(*(global float2*)((across == 0 ? near : far) + along) = (float2)(sums[i], sums[i + 1]))
-#endif
-}
 
 // Where C is read, the sums pass through a slab as floats, 32 of each line at a time, so that lanes store neighbours.
 INLINE uint slab_place(uint place, uint line) { return 32 * line + (place ^ line % 4 * 8); }
@@ -154,7 +133,7 @@ INLINE const local uchar* in_box(const local uchar* slab, uint row, uint column)
   return slab + column * LINE_BYTES + (row / 8 ^ column % 8) * 16 + row % 8 * 2;
 }
 
-// For a box that TMA would store too much of.
+// For a box that runs on from one image of a folded C to the next.
 INLINE void store_box_vectors(const local uchar* slab, Epilogue epilogue, int rows, int columns, uint lane) {
   const int row = lane % 8 * 8;
   global stored* target = element_of(at(epilogue, row, lane / 8));
@@ -177,35 +156,30 @@ INLINE void store_box_elements(const local uchar* slab, Epilogue epilogue, int r
 
 typedef struct {
   local uchar* slabs;
-  const global uchar* map;  // null if TMA cannot store C
-  bool is_aligned, ends_at_edge;
+  const global uchar* map;
+  bool is_aligned;
 } Boxes;
 
 // Stores one of a warp's boxes of a tile of `rows` x `columns`, through the slab whose turn it is. Returns the next turn.
-INLINE uint store_box(int box, const float sums[SUM_COUNT], const uint biases[BIAS_WORDS], Epilogue epilogue, WorkTile work,
-                      Boxes boxes, uint turn, int rows, int columns, uint warp, uint lane) {
+INLINE uint store_box(int box, const float sums[SUM_COUNT], const uint biases[BIAS_WORDS], Epilogue epilogue, Boxes boxes,
+                      uint turn, int rows, int columns, uint warp, uint lane) {
   if (64 * box >= TILE_M || 64 * box >= (SWAP ? columns : rows)) return turn;
   const int down = SWAP ? warp / 4 * 64 : 64 * box, across = SWAP ? 64 * box + warp % 4 * 16 : 16 * warp;
   local uchar* slab = boxes.slabs + turn % SLABS * SLAB_BYTES;
-#if FOLDED
-  uint matrix = work.row + down;
-  const uint row = take_digit(&matrix, epilogue.by_image);
-  const bool fits = row + min(rows - down, 64) <= epilogue.ldc;
-#else
-  const uint matrix = work.batch, row = work.row + down;
-  const bool fits = true;
-#endif
   if (lane == 0) AWAIT_STORES(SLABS - 1);
   await_writers(warp);
   put_box(LOCAL_ADDRESS(slab), sums, box, epilogue.alpha, biases, warp, lane);
   FENCE_FOR_TMA();
   await_writers(warp);
-  if (boxes.map != 0 && fits && (rows - down >= 64 || boxes.ends_at_edge)) {
-    if (lane == 0 && across < columns) STORE_BOX(LOCAL_ADDRESS(slab), boxes.map, row, work.column + across, matrix);
-  } else if (boxes.is_aligned) {
-    store_box_vectors(slab, at(epilogue, down, across), rows - down, columns - across, lane);
-  } else {
-    store_box_elements(slab, at(epilogue, down, across), rows - down, columns - across, lane);
+  const int own_rows = min(rows - down, 64), own_columns = min(columns - across, 16);
+  if (!boxes.is_aligned) {
+    store_box_elements(slab, at(epilogue, down, across), own_rows, own_columns, lane);
+  } else if (!is_contiguous(at(epilogue, down, across), own_rows)) {
+    store_box_vectors(slab, at(epilogue, down, across), own_rows, own_columns, lane);
+  } else if (lane == 0 && own_columns > 0) {
+    // The map's matrix is one box, placed so that it ends where this one has to.
+    const int x = 64 - own_rows, y = 16 - own_columns;
+    STORE_BOX(LOCAL_ADDRESS(slab), boxes.map, element_of(at(epilogue, down, across - y)) - x, x, y);
   }
   // Every box makes a group, so that the count above tells which slab is free.
   if (lane == 0) COMMIT_STORES();
@@ -213,11 +187,11 @@ INLINE uint store_box(int box, const float sums[SUM_COUNT], const uint biases[BI
 }
 
 // With an activation, NVIDIA's compiler finds a loop over them too long to unroll, and moves the sums to memory.
-INLINE uint store_boxes(const float sums[SUM_COUNT], const uint biases[BIAS_WORDS], Epilogue epilogue, WorkTile work, Boxes boxes,
+INLINE uint store_boxes(const float sums[SUM_COUNT], const uint biases[BIAS_WORDS], Epilogue epilogue, Boxes boxes,
                         uint turn, int rows, int columns, uint warp, uint lane) {
-  turn = store_box(0, sums, biases, epilogue, work, boxes, turn, rows, columns, warp, lane);
-  turn = store_box(1, sums, biases, epilogue, work, boxes, turn, rows, columns, warp, lane);
-  turn = store_box(2, sums, biases, epilogue, work, boxes, turn, rows, columns, warp, lane);
-  return store_box(3, sums, biases, epilogue, work, boxes, turn, rows, columns, warp, lane);
+  turn = store_box(0, sums, biases, epilogue, boxes, turn, rows, columns, warp, lane);
+  turn = store_box(1, sums, biases, epilogue, boxes, turn, rows, columns, warp, lane);
+  turn = store_box(2, sums, biases, epilogue, boxes, turn, rows, columns, warp, lane);
+  return store_box(3, sums, biases, epilogue, boxes, turn, rows, columns, warp, lane);
 }
 #endif

@@ -2,8 +2,8 @@
 #include "runtime/opencl/devices.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <thread>
+#include <utility>
 
 namespace hone {
 namespace {
@@ -12,7 +12,6 @@ constexpr size_t kMaxSharedTables = 64;
 constexpr size_t kMaxSharedTableBytes = size_t{64} << 20U;
 // A driver that is short of resources may have them again once the work under way has made progress.
 constexpr std::array kRetryPauses = {std::chrono::milliseconds(1), std::chrono::milliseconds(10)};
-constexpr std::string_view kSettingAnArgument = "set a kernel's argument";
 
 bool may_pass(cl_int status) {
   return status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY || status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -22,18 +21,6 @@ bool may_pass(cl_int status) {
 bool knows_group_limits(const cl::Device& device) {
   const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
   return !contains(platform, "NVIDIA CUDA") && !contains(platform, "rusticl");
-}
-
-template <typename Value>
-cl_int set_argument(cl_kernel kernel, cl_uint index, Value value) {
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
-  return clSetKernelArg(kernel, index, sizeof(Value), &value);
-}
-
-cl_int set_scalar(cl_kernel kernel, cl_uint index, Precision precision, Number value) {
-  std::array<std::byte, sizeof(Number)> bytes{};
-  encode(sum_precision(precision), value, bytes.data());
-  return clSetKernelArg(kernel, index, element_bytes(sum_precision(precision)), bytes.data());
 }
 
 }  // namespace
@@ -46,7 +33,7 @@ Launcher::Launcher(Programs& programs, cl::CommandQueue queue, size_t idle_limit
       kernels_(idle_limit) {}
 
 ReadySchedule Launcher::prepare(Schedule schedule, Precision precision) {
-  ReadySchedule ready{std::move(schedule), precision, {}, {}};
+  ReadySchedule ready{std::move(schedule), precision, {}, {}, {}};
   for (const Launch& launch : ready.schedule.launches) {
     const std::shared_ptr<const cl::Program> program = programs_.get(launch.program);
     const std::string name(launch.kernel);
@@ -60,6 +47,7 @@ ReadySchedule Launcher::prepare(Schedule schedule, Precision precision) {
           status == CL_SUCCESS && limit > 0 && trusts_group_limits_ ? static_cast<int64_t>(limit) : INT64_MAX;
     }
     if (launch.group_size.count() > held.largest_group) throw GroupTooLarge(held.largest_group);
+    ready.arguments.emplace_back(launch, precision);
     if (std::ranges::count(launch.arguments, Argument::counters()) > 0) provide_counters();
   }
   for (const Constants& constants : ready.schedule.constants) ready.constants.push_back(uploaded(constants));
@@ -133,48 +121,32 @@ cl_mem Launcher::scratch_image(Precision precision) {
 void Launcher::set_arguments(const ReadySchedule& ready, size_t launch, std::span<const Location> operands,
                              const Scalars& scalars) {
   HeldKernel& held = *ready.kernels[launch];
-  cl_kernel kernel = held.kernel();
-  const std::vector<Argument>& arguments = ready.schedule.launches[launch].arguments;
-  held.arguments.resize(arguments.size(), Argument::scratch());
-  const auto count = static_cast<cl_uint>(arguments.size());
-  for (cl_uint index = 0; index < count; ++index) {
-    const Argument& argument = arguments[index];
-    Argument& last = held.arguments[index];
-    // Most arguments are sizes that did not change, and this spares them the jump below.
-    if (argument.kind == Argument::Kind::scalar && argument == last) continue;
-    const auto value = static_cast<size_t>(argument.value);
-    const auto set_if_changed = [&](const Argument& content, const auto& set) {
-      if (content == last) return;
-      check(set(), kSettingAnArgument);
-      last = content;
-    };
-    const auto set_factor = [&](const Number& factor) {
-      set_if_changed(
-          {argument.kind, static_cast<int64_t>(ready.precision), std::bit_cast<decltype(argument.bytes)>(factor)},
-          [&] { return set_scalar(kernel, index, ready.precision, factor); });
+  const KernelArguments& arguments = ready.arguments[launch];
+  std::vector<std::byte> before = std::exchange(held.numbers, {});
+  std::vector<std::byte>& numbers = spare_numbers_;
+  arguments.write_numbers(operands, scalars, numbers);
+  for (cl_uint index = 0; const auto [kind, value, first_byte] : arguments.entries()) {
+    const auto set = [&](size_t size, const void* bytes) {
+      check(clSetKernelArg(held.kernel(), index, size, bytes), "set a kernel's argument");
     };
     // Memory is set every time, as a new buffer can have the handle of one that was released.
-    const auto set_memory = [&](cl_mem memory) { check(set_argument(kernel, index, memory), kSettingAnArgument); };
-    switch (argument.kind) {
+    const auto set_memory = [&](cl_mem memory) { set(sizeof(cl_mem), &memory); };
+    switch (kind) {
       using enum Argument::Kind;
-      case scalar:
-        set_if_changed(argument, [&] { return clSetKernelArg(kernel, index, value, argument.bytes.data()); });
-        break;
-      case local: set_if_changed(argument, [&] { return clSetKernelArg(kernel, index, value, nullptr); }); break;
-      case offset:
-        set_if_changed({argument.kind, operands[value].offset},
-                       [&] { return set_argument(kernel, index, operands[value].offset); });
-        break;
-      case alpha: set_factor(scalars.alpha); break;
-      case beta: set_factor(scalars.beta); break;
+      case local: set(value, nullptr); break;
       case buffer: set_memory(operands[value].buffer); break;
       // A driver would find memory even for a buffer that the kernel leaves alone.
       case scratch: set_memory(ready.schedule.scratch_bytes > 0 ? this->scratch() : nullptr); break;
       case scratch_image: set_memory(this->scratch_image(ready.precision)); break;
       case counters: set_memory(counters_()); break;
       case constants: set_memory(ready.constants[value]()); break;
+      default:
+        if (before.size() != numbers.size() || std::memcmp(&before[first_byte], &numbers[first_byte], value) != 0)
+          set(value, &numbers[first_byte]);
     }
+    ++index;
   }
+  held.numbers = std::exchange(spare_numbers_, std::move(before));
 }
 
 // `command` takes the last three arguments of every clEnqueue function.

@@ -8,15 +8,10 @@
 #include <vector>
 
 #include "core/problem.hpp"
+#include "runtime/opencl/arguments.hpp"
 #include "runtime/opencl/programs.hpp"
 
 namespace hone {
-
-/// Where an operand lies. The offset counts elements.
-struct Location {
-  cl_mem buffer = nullptr;
-  int64_t offset = 0;
-};
 
 /// What a call supplies to a schedule.
 struct Bindings {
@@ -32,8 +27,8 @@ struct HeldKernel {
   std::shared_ptr<const cl::Program> program;
   cl::Kernel kernel;
   int64_t largest_group = 0;
-  /// What each argument other than memory was last set from.
-  std::vector<Argument> arguments;
+  /// Those that it has, as KernelArguments lays them out; empty if that is unknown.
+  std::vector<std::byte> numbers = {};
   /// Whether the driver has accepted a launch of it.
   bool has_run = false;
   bool was_rehearsed = false;
@@ -44,6 +39,7 @@ struct ReadySchedule {
   Schedule schedule;
   Precision precision;
   std::vector<std::shared_ptr<HeldKernel>> kernels;
+  std::vector<KernelArguments> arguments;
   std::vector<cl::Buffer> constants;
 };
 
@@ -123,6 +119,8 @@ class Launcher {
   /// On an out-of-order queue, the last command that was ordered.
   cl::Event last_in_order_;
   CallExtras extras_;
+  /// Spares each launch an allocation.
+  std::vector<std::byte> spare_numbers_;
 };
 
 }  // namespace hone

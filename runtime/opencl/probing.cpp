@@ -9,22 +9,23 @@
 namespace hone {
 namespace {
 
-bool gives_ones(Programs& programs, const ProgramSource& program, int64_t group_size) {
+bool gives_ones(Programs& programs, const Probe& probe) {
   std::array<cl_int, kProbeBytes / sizeof(cl_int)> verdicts{};
   Launcher launcher(programs, cl::CommandQueue(programs.context(), programs.device()));
-  const ReadySchedule ready =
-      launcher.prepare({{{program, "probe", 1, group_size, {Argument::buffer(0)}}}}, Precision::f32);
+  Launch launch{probe.program, "probe", 1, probe.group_size, {Argument::buffer(0)}};
+  launch.add_struct(probe.members);
+  const ReadySchedule ready = launcher.prepare({{launch}}, Precision::f32);
   const cl::Buffer buffer = allocate(programs.context(), sizeof verdicts);
   check(launcher.queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "write a buffer");
   launcher.enqueue(ready, {{{buffer()}}, {}});
   check(launcher.queue().enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof verdicts, verdicts.data()), "read a buffer");
-  return std::ranges::all_of(std::span(verdicts).first(group_size), [](cl_int verdict) { return verdict == 1; });
+  return std::ranges::all_of(std::span(verdicts).first(probe.group_size), [](cl_int verdict) { return verdict == 1; });
 }
 
 bool runs_kernels(Programs& programs) {
   constexpr Source kSimplest{"kernel void probe(global int* verdicts) { *verdicts = 1; }"};
   try {
-    return gives_ones(programs, {{kSimplest}, ""}, 1);
+    return gives_ones(programs, {.program = {{kSimplest}, ""}, .group_size = 1});
   } catch (const OpenClError&) {
     return false;
   }
@@ -33,7 +34,7 @@ bool runs_kernels(Programs& programs) {
 // Empty if the driver could not run it just now, which says nothing about the feature.
 std::optional<bool> verdict_of(Programs& programs, const Probe& probe) {
   try {
-    return gives_ones(programs, probe.program, probe.group_size);
+    return gives_ones(programs, probe);
   } catch (const OpenClError& failure) {
     // Drivers reject a probe with all kinds of status, so the probe is to blame unless the simplest kernel fails too.
     const bool is_rejected =

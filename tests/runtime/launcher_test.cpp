@@ -14,7 +14,38 @@ kernel void places(global long* out, local int* shared, float scale, char shift,
   out[get_global_id(0) + 4 * (get_global_id(1) + 3 * get_global_id(2))] = base + shared[5 - item];
 })");
 
+constexpr Source kMembers = std::string_view(R"(
+typedef struct {
+  char small;
+  long offset;
+  float alpha;
+  int4 quad;
+  short last;
+} Call;
+kernel void members(int before, global long* out, const Call call, int after) {
+  const long values[] = {before, call.small, call.offset, call.alpha, call.quad.w, call.last, after};
+  for (int i = 0; i < 7; ++i) out[i] = values[i];
+})");
+
 }  // namespace
+
+TEST_CASE("numbers in a struct follow their memory, and those that a call supplies change with it") {
+  const Session session(find_device(""));
+  Programs programs(session.context, session.device, DiskCache::for_user());
+  Launcher launcher(programs, session.queue);
+  Launch launch{{{kMembers}, ""}, "members", 1, 1, {Argument::int32(1)}};
+  launch.add_struct({Argument::scalar(ElementType::i8, -2), Argument::buffer(0), Argument::offset(0), Argument::alpha(),
+                     Argument::int32x4({0, 0, 0, 5}), Argument::scalar(ElementType::i16, 6)});
+  launch.add({Argument::int32(7)});
+  const ReadySchedule ready = launcher.prepare({{launch}}, Precision::f32);
+  std::array<int64_t, 7> values{};
+  const cl::Buffer buffer = allocate(session.context, sizeof values);
+  for (const auto& [offset, alpha] : {std::pair<int64_t, int>{3, 4}, {3, 40}, {int64_t{3} << 40, 40}, {3, 4}}) {
+    launcher.enqueue(ready, {{{buffer(), offset}}, {.alpha = alpha}});
+    session.queue.enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof values, values.data());
+    CHECK(values == std::array<int64_t, 7>{1, -2, offset, alpha, 5, 6, 7});
+  }
+}
 
 TEST_CASE("a launch has three dimensions, typed scalars and local memory") {
   const Session session(find_device(""));

@@ -200,9 +200,10 @@ EXPORTED cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* 
 }
 
 EXPORTED cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-  if (index == 0 && size == sizeof(cl_int)) {
+  // A product's struct begins with m.
+  if (value != nullptr && (index == 0 ? size == sizeof(cl_int) : size > sizeof(cl_int4))) {
     const std::lock_guard lock(seen().mutex);
-    std::memcpy(&seen().first_arguments[kernel], value, size);
+    std::memcpy(&seen().first_arguments[kernel], value, sizeof(cl_int));
   }
   if (size == sizeof(cl_mem) && value != nullptr) {
     const std::lock_guard lock(seen().mutex);
