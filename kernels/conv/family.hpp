@@ -2,7 +2,7 @@
 
 #include "core/family.hpp"
 #include "kernels/conv/windows.hpp"
-#include "kernels/gemm/epilogue.hpp"
+#include "kernels/gemm/kernel.hpp"
 
 namespace hone::kernels::conv {
 
@@ -64,6 +64,7 @@ gemm::Result result_of(const Problem& problem);
 
 const Routine& routine();
 const Solver& depthwise_solver();
+const gemm::Kernel& broadcast_kernel();
 /// That solver, and one for each of GEMM's kernels.
 Family family();
 

@@ -220,7 +220,8 @@ gemm::Result result_of(const Problem& p) {
 Family family() {
   // Imported results are of version 1, so those of a user's kernel of this name keep their own files.
   Family family = gemm::family_on_kernels<Implicit>("conv", 2, routine());
-  family.solvers.insert(family.solvers.begin(), &depthwise_solver());
+  static const Implicit broadcast(broadcast_kernel());
+  family.solvers.insert(family.solvers.begin(), {&depthwise_solver(), &broadcast});
   return family;
 }
 

@@ -51,6 +51,12 @@ TEST_SUITE("portable kernels") {
                  "layout=NCHW");
   }
 
+  TEST_CASE("a convolution whose weights are broadcast") {
+    const std::string_view config = "broadcast FILTERS=8 GROUP_SIZE=16 WINDOWS=2";
+    check_layers(made_up_gpu(), config, Precision::f32, "layout=NCHW bias=filter activation=relu");
+    check_layers(made_up_gpu(), config, Precision::f16, "layout=NHWC bias=filter");
+  }
+
   TEST_CASE("depthwise") {
     KernelBench bench(conv_family());
     const Config config = Config::parse("depthwise COLUMNS=2 FILTERS=4 GROUP_SIZE=32 ROWS=2");
