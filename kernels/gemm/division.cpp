@@ -23,6 +23,8 @@ class Estimator {
   Estimator(const Device& device, const Product& p, const TileWork& tile, int64_t fill)
       : machine_(machine_of(device, p.precision)),
         tile_(tile),
+        loads_(machine_.*tile.loads),
+        fill_(static_cast<double>(fill)),
         k_(std::max<int64_t>(p.k, 1)),
         compute_units_(Traits(device).compute_units) {
     const auto bytes = static_cast<double>(p.stored_bytes());
@@ -30,16 +32,11 @@ class Estimator {
 
     const auto rows = static_cast<double>(std::min(tile.m, p.m));
     const auto columns = static_cast<double>(std::min(tile.n, p.n));
-    const double multiplying =
-        static_cast<double>(tile.m * tile.n) * (is_complex(p.precision) ? 4 : 1) / tile.multiply_adds(machine_);
-    const double reading =
-        (rows * tile.overfetch[0] + columns * tile.overfetch[1]) * bytes / tile.loaded_bytes(machine_);
-    const LoadCost& loads = machine_.*tile.loads;
-    // The two overlap, but not wholly.
-    busy_pass_ = static_cast<double>(tile.depth) * std::hypot(multiplying, reading);
-    lone_pass_ = std::max(
-        {kUnderfilledShare * static_cast<double>(fill) * busy_pass_, slowdown_with(1) * busy_pass_, loads.pass_cycles});
-    group_cycles_ = loads.start_cycles + rows * columns * bytes / machine_.streamed_bytes;
+    const auto depth = static_cast<double>(tile.depth);
+    multiplying_ =
+        depth * static_cast<double>(tile.m * tile.n) * (is_complex(p.precision) ? 4 : 1) / tile.multiply_adds(machine_);
+    reading_ = depth * (rows * tile.overfetch[0] + columns * tile.overfetch[1]) * bytes / tile.loaded_bytes(machine_);
+    group_cycles_ = loads_.start_cycles + rows * columns * bytes / machine_.streamed_bytes;
     slot_bytes_ = static_cast<double>(slot_size(p, tile) * p.sum_bytes());
   }
 
@@ -57,21 +54,21 @@ class Estimator {
     // alone.
     const bool is_crowded = whole_tiles > 0 && split_tiles > 0 && d.work_tiles() > 2 * compute_units_;
     const double crowd = is_crowded ? 2 * static_cast<double>(tile_.least_fill.value_or(0)) : 0;
-    const double pass = std::max(lone_pass_, kUnderfilledShare * crowd * busy_pass_);
+    const double busy_pass = busy_pass_among(d.work_tiles());
+    const double pass = std::max({kUnderfilledShare * fill_ * busy_pass, slowdown_with(1) * busy_pass,
+                                  loads_.pass_cycles, kUnderfilledShare * crowd * busy_pass});
     // While compute units have room for more groups, the device does not deal the whole tiles evenly.
     const double surplus = static_cast<double>(whole_waves) < crowd ? kUnevenShare * static_cast<double>(steps) : 0;
     const double computing =
-        std::max((static_cast<double>(load) + surplus) * busy_pass_ * slowdown_with(whole_waves + split_waves),
+        std::max((static_cast<double>(load) + surplus) * busy_pass * slowdown_with(whole_waves + split_waves),
                  static_cast<double>(steps) * pass) +
         static_cast<double>(whole_waves + split_waves) * group_cycles_ + machine_.launch_cycles;
-    d.cycles = (machine_.*tile_.loads).setup_cycles + longer_of(computing, streaming_cycles_);
+    d.cycles = loads_.setup_cycles + longer_of(computing, streaming_cycles_);
     d.call_cycles = machine_.call(1, d.cycles);
     if (split_tiles == 0) return d;
     const double apart = d.cycles + machine_.further_launch(2.25 * partial_bytes(d));
-    const double here = d.cycles + machine_.handoff_cycles + machine_.further_launch(1.25 * partial_bytes(d)) -
-                        machine_.launch_cycles +
-                        machine_.round_cycles * static_cast<double>(std::max<int64_t>(d.slices, 4)) *
-                            std::max(slot_bytes_ / machine_.round_bytes, 0.125);
+    const double here =
+        d.cycles + machine_.further_launch(1.25 * partial_bytes(d)) - machine_.launch_cycles + joining_cycles(d.slices);
     d.reduces_apart = tile_.counters == 0 || split_tiles * tile_.counters > kCounters ||
                       machine_.call(2, apart) < machine_.call(1, here);
     d.cycles = d.reduces_apart ? apart : here;
@@ -84,6 +81,22 @@ class Estimator {
   }
 
  private:
+  [[nodiscard]] double busy_pass_among(int64_t work_tiles) const {
+    // The two overlap, but not wholly.
+    if (!loads_.is_detached) return std::hypot(multiplying_, reading_);
+    const double busy_share = static_cast<double>(work_tiles) / static_cast<double>(compute_units_);
+    return longer_of(multiplying_, reading_ * std::clamp(busy_share, 0.5, 1.0));
+  }
+
+  // What the group that is last takes to add up a tile's slices.
+  [[nodiscard]] double joining_cycles(int64_t slices) const {
+    if (tile_.own_slot_size)
+      return static_cast<double>(slices == 2 ? 1 : slices) *
+             (machine_.slice_cycles + slot_bytes_ / machine_.slice_bytes);
+    return machine_.handoff_cycles + machine_.round_cycles * static_cast<double>(std::max<int64_t>(slices, 4)) *
+                                         std::max(slot_bytes_ / machine_.round_bytes, 0.125);
+  }
+
   // Few groups on a compute unit leave some of its latency uncovered.
   [[nodiscard]] double slowdown_with(int64_t groups) const {
     const double idle =
@@ -93,8 +106,11 @@ class Estimator {
 
   Machine machine_;
   const TileWork& tile_;
+  LoadCost loads_;
+  double fill_;
   int64_t k_, compute_units_;
-  double busy_pass_, lone_pass_, group_cycles_, slot_bytes_, streaming_cycles_;
+  // The first two are for one pass.
+  double multiplying_, reading_, group_cycles_, slot_bytes_, streaming_cycles_;
 };
 
 }  // namespace

@@ -19,43 +19,45 @@ constexpr Speeds kH100Speeds = {.enqueue_ns = 4870,
                                 .matrix_gflops = 481000};
 constexpr double kH100Units = 132;
 
-constexpr Machine kH100 = {.launch_cycles = 3000,
-                           .enqueue_cycles = 12'000,
-                           .streamed_bytes = 20,
-                           .memory_bytes = 13,
-                           .handoff_cycles = 2000,
-                           .round_cycles = 600,
-                           .round_bytes = 12'000,
-                           .scalar_copy_pace = 0.045,
-                           .scalar_copy_bytes = 0.5,
-                           .fma_from_local = {.peak = 128, .per_operand = 1.5, .per_step = 4},
-                           .fma_from_global = {.peak = 128, .per_operand = 2},
-                           .fma_on_few_columns = {.peak = 64, .per_step = 2},
-                           .decoding = {.peak = 86, .per_operand = 2.2, .per_step = 4},
-                           .mma_16_bits = {.peak = 1900, .per_operand = 16},
-                           .mma_64_bits = {.peak = 154, .per_operand = 3},
-                           .staged_16_bits = {.peak = 1000, .per_operand = 16},
-                           .staged_wider = {.peak = 128, .per_operand = 16},
-                           .wgmma = {.peak = 2400},
-                           .wgmma_decoding = {.peak = 4700, .per_step = 365},
-                           .packed_vectors = {.peak = 2},
-                           .streamed_vectors = {.peak = 1.7},
-                           .decoded_vectors = {.peak = 1},
-                           .async_transposing = {.bytes = 52},
-                           .through_registers = {.bytes = 52, .pass_cycles = 550},
-                           .staged_panels = {.bytes = 40, .pass_cycles = 550},
-                           .from_global = {.bytes = 40},
-                           .thin_vectors = {.bytes = 40, .pass_cycles = 500},
-                           .thin_elements = {.bytes = 30, .pass_cycles = 500},
-                           .async_chunks = {.bytes = 48, .pass_cycles = 250},
-                           .async_elements = {.bytes = 40, .pass_cycles = 250, .pace = 0.97},
-                           .beside_64_bits = {.bytes = 80, .pass_cycles = 770, .start_cycles = 240},
-                           .gathered_shorts = {.bytes = 12, .pass_cycles = 1000, .pace = 0.5},
-                           // The setup makes the tensor maps.
-                           .tma = {.bytes = 54, .pass_cycles = 240, .start_cycles = 1200, .setup_cycles = 2200},
-                           .tma_for_each_tile = {.bytes = 75, .pass_cycles = 2100, .start_cycles = 7000},
-                           .packing = {.bytes = 6},
-                           .streaming = {.bytes = 12, .pass_cycles = 0}};
+constexpr Machine kH100 = {
+    .launch_cycles = 3000,
+    .enqueue_cycles = 12'000,
+    .streamed_bytes = 20,
+    .memory_bytes = 13,
+    .handoff_cycles = 2000,
+    .round_cycles = 600,
+    .round_bytes = 12'000,
+    .slice_cycles = 670,
+    .slice_bytes = 90,
+    .scalar_copy_pace = 0.045,
+    .scalar_copy_bytes = 0.5,
+    .fma_from_local = {.peak = 128, .per_operand = 1.5, .per_step = 4},
+    .fma_from_global = {.peak = 128, .per_operand = 2},
+    .fma_on_few_columns = {.peak = 64, .per_step = 2},
+    .decoding = {.peak = 86, .per_operand = 2.2, .per_step = 4},
+    .mma_16_bits = {.peak = 1900, .per_operand = 16},
+    .mma_64_bits = {.peak = 154, .per_operand = 3},
+    .staged_16_bits = {.peak = 1000, .per_operand = 16},
+    .staged_wider = {.peak = 128, .per_operand = 16},
+    .wgmma = {.peak = 2020},
+    .wgmma_decoding = {.peak = 4700, .per_step = 365},
+    .packed_vectors = {.peak = 2},
+    .streamed_vectors = {.peak = 1.7},
+    .decoded_vectors = {.peak = 1},
+    .async_transposing = {.bytes = 52},
+    .through_registers = {.bytes = 52, .pass_cycles = 550},
+    .staged_panels = {.bytes = 40, .pass_cycles = 550},
+    .from_global = {.bytes = 40},
+    .thin_vectors = {.bytes = 40, .pass_cycles = 500},
+    .thin_elements = {.bytes = 30, .pass_cycles = 500},
+    .async_chunks = {.bytes = 48, .pass_cycles = 250},
+    .async_elements = {.bytes = 40, .pass_cycles = 250, .pace = 0.97},
+    .beside_64_bits = {.bytes = 80, .pass_cycles = 770, .start_cycles = 240},
+    .gathered_shorts = {.bytes = 12, .pass_cycles = 1000, .pace = 0.5},
+    .tma = {.bytes = 78, .pass_cycles = 170, .start_cycles = 1100, .setup_cycles = 4000, .is_detached = true},
+    .tma_for_each_tile = {.bytes = 75, .pass_cycles = 2100, .start_cycles = 7000},
+    .packing = {.bytes = 6},
+    .streaming = {.bytes = 12, .pass_cycles = 0}};
 
 // Its threads take long to wake, and no queue hides that.
 constexpr Machine kCpu = [] {
@@ -79,7 +81,7 @@ Machine measured(const Speeds& speeds, double units, Precision precision) {
   m.memory_bytes *= of_unit(&Speeds::memory_gbps);
   // Partial sums and copies outgrow a small cache.
   m.streamed_bytes *= std::sqrt(of_unit(&Speeds::memory_gbps) * of_unit(&Speeds::cache_gbps));
-  for (double* wait : {&m.handoff_cycles, &m.round_cycles}) *wait *= ratio(&Speeds::latency_ns);
+  for (double* wait : {&m.handoff_cycles, &m.round_cycles, &m.slice_cycles}) *wait *= ratio(&Speeds::latency_ns);
   for (LoadCost* loads :
        {&m.async_transposing, &m.through_registers, &m.staged_panels, &m.from_global, &m.thin_vectors, &m.thin_elements,
         &m.async_chunks, &m.async_elements, &m.beside_64_bits, &m.gathered_shorts, &m.tma, &m.tma_for_each_tile}) {

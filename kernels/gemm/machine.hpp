@@ -22,6 +22,9 @@ struct LoadCost {
   double pace = 1;
   /// Of each tile, and of the launch before its first tile.
   double start_cycles = 300, setup_cycles = 0;
+  /// Whether an engine of its own does it. That hardly disturbs the arithmetic, and is so quick that the limit is the
+  /// cache's, which fewer groups share among themselves.
+  bool is_detached = false;
 };
 
 struct Machine {
@@ -31,6 +34,8 @@ struct Machine {
   double streamed_bytes, memory_bytes;
   /// Adding up slices within a launch: a fence and an atomic, then a round of loads for every so many bytes of slots.
   double handoff_cycles, round_cycles, round_bytes;
+  /// The same in registers, for each slice that is read: the wait, and the bytes in a cycle.
+  double slice_cycles, slice_bytes;
   /// For each operand that is copied an element at a time: the share of the pace that it takes, and the cache traffic
   /// that it adds.
   double scalar_copy_pace, scalar_copy_bytes;

@@ -133,6 +133,12 @@ struct Tiled {
     for (Tiled shape : kShapes) {
       if (shape.sum_registers(p) > 64 && device.has(kRegisterLimit)) shape.registers = 255;
       all.push_back(shape.completed(device, p, prefers_async(device, p)));
+      // Where two stages do not fit, one deep stage is often quicker than two shallow ones.
+      if (Tiled single = all.back(); single.async == 0 && single.depth < shape.depth * widest_vector(p) / 4) {
+        single.depth *= 2;
+        single.stages = 1;
+        all.push_back(single);
+      }
       if (!can_copy_async(device, p) || factors_along_k(p) == 0) continue;
       if (prefers_async(device, p)) all.push_back(shape.completed(device, p, false));
       all.push_back(shape.completed(device, p, true));

@@ -53,7 +53,7 @@ struct Warpgroup {
 
   [[nodiscard]] bool promising(const Device& /*device*/, const Product& p) const {
     // A group that has its compute unit to itself may as well take all the local memory.
-    return valid(p) && (resident(p) > 1 || ring_bytes() >= kBytesUnderWay + 3 * kBoxBytes) &&
+    return valid(p) && (resident(p) > 1 || ring_bytes() >= kStreamedBytesUnderWay + 3 * kBoxBytes) &&
            (tile_m == 64 || tile_m < 2 * right_size(p)) && 64 * (consumers - 1) < left_size(p) &&
            p.flops() >= kLeastFlops;
   }
@@ -85,10 +85,10 @@ struct Warpgroup {
   using Overfetch = std::array<double, 2>;
 
   static constexpr int64_t kLineBytes = 128, kBoxBytes = 64 * kLineBytes, kSlabBytes = 16 * kLineBytes;
-  static constexpr int64_t kMostStages = 24;
-  // With more under way, groups that share a panel drift apart, and the cache no longer answers them together.
-  static constexpr int64_t kBytesUnderWay = int64_t{140} * 1024;
-  // A smaller product does not win back the time for making the tensor maps.
+  static constexpr int64_t kMostStages = 12;
+  // A few lines times a large factor are bound by memory, which answers more slowly with more than this under way.
+  static constexpr int64_t kFewLines = 80, kStreamedBytesUnderWay = int64_t{140} * 1024;
+  // A smaller product does not win back the time for filling the ring.
   static constexpr double kLeastFlops = 2e7;
 
   static bool can_swap(const Product& p) { return !p.view && p.math == kPlain; }
@@ -205,7 +205,8 @@ struct Warpgroup {
   [[nodiscard]] int64_t stages_for(const Product& p, const TileWork& tile) const {
     if (p.math == kSplit) return stages;
     const int64_t bytes = (tile.m + tile.n) * kLineBytes;
-    return std::min(ring_bytes() / bytes, std::clamp<int64_t>((kBytesUnderWay + bytes / 2) / bytes, 4, kMostStages));
+    const int64_t wanted = std::min(p.m, p.n) <= kFewLines ? (kStreamedBytesUnderWay + bytes / 2) / bytes : kMostStages;
+    return std::min(ring_bytes() / bytes, std::clamp<int64_t>(wanted, 4, kMostStages));
   }
 
   [[nodiscard]] bool valid(const Product& p) const {

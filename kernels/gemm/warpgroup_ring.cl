@@ -3,7 +3,7 @@
 // with it. Smaller tiles make more stages of the same memory.
 
 #define SUM_COUNT (TILE_M / 2)
-#define MOST_STAGES 24
+#define MOST_STAGES 12
 
 // TMA cannot read a view. There the producer is a whole warp-group, which copies 16 bytes at a time.
 #define VIEWED_LINES (A_VIEWED ? TILE_M : B_VIEWED ? 64 * CONSUMERS : 0)
