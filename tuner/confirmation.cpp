@@ -11,6 +11,7 @@ constexpr size_t kFinalists = 3;
 constexpr double kFinalistMargin = 1.1;
 // The pool is larger than the final set, which is chosen again once all of the pool has run on every problem.
 constexpr size_t kPoolSize = kMaxKernelSet + 2;
+constexpr size_t kVotesOfFavourite = 4;
 // On a problem this quick, even a kernel that is not promising costs little to try.
 constexpr double kCheapMicroseconds = 100;
 // A kernel is not timed where its estimate is this many times that of another.
@@ -137,6 +138,30 @@ class Confirmer {
     }
     for (const std::string_view text : covering_set(rankings_of(searched), kPoolSize, Thrift::searching))
       unit.pool.push_back(Config::parse(text));
+    add_favourites(unit);
+  }
+
+  // The guess or suggestion with the lowest estimate, among those that the plan allows.
+  [[nodiscard]] std::optional<Config> favourite_for(const Task& task) const {
+    std::optional<Config> favourite;
+    if (!task.family().policy.uses_speeds) return favourite;
+    for (const auto ask : {&Family::fallbacks, &Family::suggestions}) {
+      const Configs ranked = (task.family().*ask)(lab_.device(), task.problem);
+      const auto first = std::ranges::find_if(ranked, [&](const Config& config) { return task.group->allows(config); });
+      if (first != ranked.end() && task.family().schedule(lab_.device(), task.problem, *first) &&
+          (!favourite || estimate(task, *first) < estimate(task, *favourite)))
+        favourite = *first;
+    }
+    return favourite;
+  }
+
+  // Only a few problems are searched, so the pool also gets what the estimates favour for several of the others.
+  void add_favourites(Unit& unit) const {
+    std::map<std::string, size_t> votes;
+    for (const Task* task : unit.tasks) {
+      const std::optional<Config> favourite = favourite_for(*task);
+      if (favourite && ++votes[favourite->text()] == kVotesOfFavourite) add_once(unit.pool, *favourite);
+    }
   }
 
   Configs entrants(Task& task) {

@@ -54,6 +54,13 @@ std::string PlanGroup::name() const {
                    size_class, sizes.empty() ? "" : "_", sizes);
 }
 
+bool PlanGroup::allows(const Config& config) const {
+  const auto space = spaces.find(config.kernel);
+  return space != spaces.end() && std::ranges::all_of(space->second, [&](const Parameter& parameter) {
+           return !parameter.compiled || std::ranges::count(parameter.values, config[parameter.name]) > 0;
+         });
+}
+
 double PlanGroup::share() const {
   return std::accumulate(problems.begin(), problems.end(), 0.0,
                          [](double sum, const PlannedProblem& planned) { return sum + planned.share; });

@@ -35,6 +35,8 @@ struct PlanGroup {
   /// Such as "gemm_f32_NT_large".
   [[nodiscard]] std::string name() const;
   [[nodiscard]] double share() const;
+  /// Whether a program of it lies in the spaces.
+  [[nodiscard]] bool allows(const Config& config) const;
 };
 
 using TuningPlan = std::vector<PlanGroup>;

@@ -66,7 +66,7 @@ struct Broadcast {
 
  private:
   /// Those of all channels. With more, staging the windows in local memory pays.
-  static constexpr int64_t kMostTaps = 160;
+  static constexpr int64_t kMostTaps = 100;
 
   [[nodiscard]] int64_t sum_registers(const Product& p) const { return windows * filters * p.sum_bytes() / 4; }
   [[nodiscard]] bool is_valid(const Device& device, const Product& p) const {

@@ -13,7 +13,7 @@ INLINE Corner corner_of(uint tile, int m, int n, int tile_m, int tile_n) {
   Corner corner;
   corner.batch = tile / (tiles_m * tiles_n);
   tile -= corner.batch * tiles_m * tiles_n;
-  const uint band = tiles_n <= 16 ? 4 : 8;
+  const uint band = tiles_n <= 6 ? 1 : tiles_n <= 16 ? 4 : 8;
   const uint band_start = tile / (band * tiles_n) * band;
   const uint band_height = min(band, tiles_m - band_start);
   const uint in_band = tile - band_start * tiles_n;
