@@ -52,8 +52,14 @@ kernel void rotmg(PLACE(d1), PLACE(d2), PLACE(x1), PLACE(y1), PLACE(form)) {
   const real upper = rescaled(&first), lower = rescaled(&second);
   if (upper != 1 || lower != 1) flag = -1;
   form[0] = flag;
-  if (flag != 0) form[1] = h.x * upper, form[4] = h.w * lower;
-  if (flag != 1) form[2] = h.y * lower, form[3] = h.z * upper;
+  if (flag != 0) {
+    form[1] = h.x * upper;
+    form[4] = h.w * lower;
+  }
+  if (flag != 1) {
+    form[2] = h.y * lower;
+    form[3] = h.z * upper;
+  }
   d1[offset_d1] = first;
   d2[offset_d2] = second;
   x1[offset_x1] = x * upper;

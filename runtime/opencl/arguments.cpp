@@ -51,18 +51,20 @@ void KernelArguments::add_numbers(std::span<const Argument> arguments) {
     largest = std::max(largest, bytes);
   }
   if (largest == 0) return;
+  const size_t end = numbers_.size();
   align_to(largest);
-  entries_.push_back({Argument::Kind::scalar, numbers_.size() - start, start});
+  entries_.push_back({Argument::Kind::scalar, numbers_.size() - start, start, numbers_.size() - end});
 }
 
 void KernelArguments::write_numbers(std::span<const Location> operands, const Scalars& scalars,
                                     std::vector<std::byte>& numbers) const {
   numbers = numbers_;
-  for (const auto& [kind, operand, first_byte] : supplied_) {
-    if (kind == Argument::Kind::offset) {
-      std::memcpy(&numbers[first_byte], &operands[operand].offset, sizeof(cl_long));
+  for (const Entry& entry : supplied_) {
+    std::byte* const place = &numbers[entry.first_byte];
+    if (entry.kind == Argument::Kind::offset) {
+      std::memcpy(place, &operands[entry.value].offset, sizeof(cl_long));
     } else {
-      encode(factor_precision_, kind == Argument::Kind::alpha ? scalars.alpha : scalars.beta, &numbers[first_byte]);
+      encode(factor_precision_, entry.kind == Argument::Kind::alpha ? scalars.alpha : scalars.beta, place);
     }
   }
 }

@@ -24,6 +24,8 @@ class KernelArguments {
     Argument::Kind kind;
     size_t value;
     size_t first_byte = 0;
+    /// The bytes at the end of a struct that no member has.
+    size_t padding = 0;
   };
 
   KernelArguments(const Launch& launch, Precision precision);

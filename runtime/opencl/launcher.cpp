@@ -125,13 +125,17 @@ void Launcher::set_arguments(const ReadySchedule& ready, size_t launch, std::spa
   std::vector<std::byte> before = std::exchange(held.numbers, {});
   std::vector<std::byte>& numbers = spare_numbers_;
   arguments.write_numbers(operands, scalars, numbers);
-  for (cl_uint index = 0; const auto [kind, value, first_byte] : arguments.entries()) {
+  for (cl_uint index = 0; const KernelArguments::Entry& entry : arguments.entries()) {
+    const size_t value = entry.value;
     const auto set = [&](size_t size, const void* bytes) {
-      check(clSetKernelArg(held.kernel(), index, size, bytes), "set a kernel's argument");
+      cl_int status = clSetKernelArg(held.kernel(), index, size, bytes);
+      // Mesa's rusticl ends a struct with its last member.
+      if (status == CL_INVALID_ARG_SIZE) status = clSetKernelArg(held.kernel(), index, size - entry.padding, bytes);
+      check(status, "set a kernel's argument");
     };
     // Memory is set every time, as a new buffer can have the handle of one that was released.
     const auto set_memory = [&](cl_mem memory) { set(sizeof(cl_mem), &memory); };
-    switch (kind) {
+    switch (entry.kind) {
       using enum Argument::Kind;
       case local: set(value, nullptr); break;
       case buffer: set_memory(operands[value].buffer); break;
@@ -141,8 +145,9 @@ void Launcher::set_arguments(const ReadySchedule& ready, size_t launch, std::spa
       case counters: set_memory(counters_()); break;
       case constants: set_memory(ready.constants[value]()); break;
       default:
-        if (before.size() != numbers.size() || std::memcmp(&before[first_byte], &numbers[first_byte], value) != 0)
-          set(value, &numbers[first_byte]);
+        if (before.size() != numbers.size() ||
+            std::memcmp(&before[entry.first_byte], &numbers[entry.first_byte], value) != 0)
+          set(value, &numbers[entry.first_byte]);
     }
     ++index;
   }
