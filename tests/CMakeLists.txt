@@ -81,8 +81,7 @@ endforeach()
 
 # These are about the host's side of many different programs, which PoCL then compiles in half the time.
 set(unoptimized POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
-set_tests_properties(kernels/conv kernels/quantized kernels/transformer kernels/view kernels/epilogue kernels/handoff
-  kernels/instructions spec/exactness spec/lookup spec/trust tuner/faults tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
+set_tests_properties(spec/exactness spec/lookup spec/trust tuner/faults tuner/start_up PROPERTIES ENVIRONMENT ${unoptimized})
 # These also run the form of a kernel that was compiled for the disk cache, instead of a second one for each launch size.
 set_tests_properties(blas/bands blas/descriptions blas/fft blas/gemm blas/refusals blas/routines blas/rules blas/tensors blas/vectors blas/windows
   cli/commands cli/program dropin/preload host/pieces host/preloaded spec/tuning tuner/runs tuner/surroundings

@@ -92,8 +92,9 @@ class Parts final : public Kernel {
 
   [[nodiscard]] std::vector<Config> guesses(const Device& device, const Product& p) const override {
     if (!applies(device, p)) return {};
-    return {Config::parse("parts CONSUMERS=2 FILL=1 STAGES=4 TILE_M=256"),
-            Config::parse("parts CONSUMERS=2 FILL=1 STAGES=6 TILE_M=128")};
+    std::vector<Config> configs = warpgroup_kernel().guesses(device, in_words(device, p));
+    for (Config& config : configs) config.kernel = name();
+    return configs;
   }
 };
 
