@@ -80,6 +80,10 @@ class Confirmer {
       units_[task.pool()].tasks.push_back(&task);
       order_.push_back(&task);
     }
+    // If time runs out, every variant then loses some problems, and the same command again begins with those.
+    std::ranges::sort(order_, {}, [](const Task* task) {
+      return std::pair(task->was_tuned, stable_hash(task->routine().tag(task->problem)) >> 16U);
+    });
     // Searched problems first, and of those the ones that give most for their time.
     std::ranges::stable_sort(order_, std::greater{}, [&](const Task* task) {
       return std::pair(task->share / lab.expected_seconds(*task), static_cast<double>(task->trials->calls));

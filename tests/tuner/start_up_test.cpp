@@ -1,4 +1,5 @@
 // A new device's first minute: a slow host, and compiling ahead of time.
+#include "kernels/gemm/routine.hpp"
 #include "tests/tuner/tuning_box.hpp"
 
 namespace hone::test {
@@ -17,6 +18,49 @@ TEST_CASE_FIXTURE(TuningBox,
   REQUIRE(first.size() < 4);
   CHECK_MENTIONS(first.at(0).at("problem"), "transa=N transb=N");
   CHECK(tuned().second.size() > first.size());
+}
+
+TEST_CASE_FIXTURE(TuningBox,
+                  "problems that are not searched meet the kernel that the estimates favour, if it is planned") {
+  plan({8});
+  Json group = parse_json(read_file(path() / "plan.json"));
+  for (const int m : {512, 520, 528, 536})
+    group["problems"].push_back({{"problem", formatted("m={} n=2 k=256", m)}, {"share", 0}});
+  const auto problems_with_unpacked = [&](std::string_view options) {
+    write("plan.json", json_text(group));
+    ok(formatted("rm -rf out; FAULTS=slower:unpacked{}{}", kTune, options));
+    const Database tuned = Store(path() / "out").load();
+    return std::ranges::count_if(tuned.results().begin()->second.problems, [](const auto& problem) {
+      return contains(problem.first, "n=2 ") && std::ranges::any_of(problem.second.outcomes, [](const auto& outcome) {
+               return outcome.first.starts_with("unpacked");
+             });
+    });
+  };
+  // It serves them at first, and loses.
+  CHECK(problems_with_unpacked("; hone merge out --db db") == 4);
+  CHECK(problems_with_unpacked("--db db") == 0);
+  group["kernels"]["unpacked"] = {{"compiled", {{"COLUMNS", {2}}, {"LINES", {4}}, {"TILE", {1024}}}},
+                                  {"free", {{"FILL", {1}}}}};
+  CHECK(problems_with_unpacked("--db db") == 4);
+}
+
+TEST_CASE_FIXTURE(TuningBox, "problems that a run has no time for are spread out, and the next run begins with them") {
+  plan({8});
+  Json group = parse_json(read_file(path() / "plan.json"));
+  for (int m = 100; m < 160; ++m)
+    group["problems"].push_back({{"problem", formatted("m={} n=64 k=64", m)}, {"share", 0}});
+  write("plan.json", json_text(group));
+  const auto tuned_rows = [&] {
+    ok("FAULTS=slower:gemm faulty hone tune --plan plan.json --out out --no-builtin --budget 10s");
+    std::set<int64_t> rows;
+    for (const auto& record : csv_records(ok("hone db show --db out")))
+      rows.insert(gemm_problem(record.at("problem"))[kernels::gemm::kM]);
+    return rows;
+  };
+  const std::set<int64_t> first = tuned_rows();
+  REQUIRE(first.size() < 50);
+  CHECK(*first.rbegin() >= 150);
+  CHECK(tuned_rows().size() >= std::min<size_t>(first.size() * 3 / 2, 61));
 }
 
 TEST_CASE_FIXTURE(TuningBox, "after hone warm, a workload's calls compile nothing") {
