@@ -32,7 +32,7 @@ INLINE bool any_in_warpgroup(bool condition, uint number) {
 
 // OpenCL tells the host no addresses. So a map that tensor_map.cpp makes starts at address 0, and has two more
 // dimensions, whose coordinates are the parts of the matrix's address. It arrives as a parameter. A box has to begin
-// within the matrix: for one that lies wholly outside, TMA reads the map's own start.
+// within the matrix: with such a map, one that lies wholly outside faults.
 typedef struct {
   uint word[MAP_BYTES / 4];
 } __attribute__((aligned(64))) TensorMap;

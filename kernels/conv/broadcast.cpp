@@ -70,8 +70,9 @@ struct Broadcast {
 
   [[nodiscard]] int64_t sum_registers(const Product& p) const { return windows * filters * p.sum_bytes() / 4; }
   [[nodiscard]] bool is_valid(const Device& device, const Product& p) const {
-    // The weights and the steps of 80 taps, and a window's results for each work-item.
-    const int64_t local_bytes = 80 * (filters * p.sum_bytes() + 16) + group_size * (filters + 4) * p.sum_bytes();
+    // The weights and the offsets of DEPTH taps, and a window's results for each work-item.
+    constexpr int64_t kDepth = 80;
+    const int64_t local_bytes = kDepth * (filters * p.sum_bytes() + 16) + group_size * (filters + 4) * p.sum_bytes();
     return within(windows, 1, 8) && within(filters, 4, 64) && filters % 4 == 0 && power_of_two_up_to(group_size, 256) &&
            local_bytes <= device.local_bytes;
   }

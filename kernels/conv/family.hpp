@@ -65,7 +65,7 @@ gemm::Result result_of(const Problem& problem);
 const Routine& routine();
 const Solver& depthwise_solver();
 const gemm::Kernel& broadcast_kernel();
-/// That solver, and one for each of GEMM's kernels.
+/// Those two, and a solver for each of GEMM's kernels.
 Family family();
 
 }  // namespace hone::kernels::conv

@@ -134,11 +134,10 @@ std::optional<gemm::Preparation> repacking(const Device& device, const Problem& 
   const auto launch = [=](std::array<int64_t, 2> targets) {
     const auto team =
         std::min({static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(group_vectors))), int64_t{8}, group_size});
-    Launch repack{{{sources::common_types, sources::common_divisor, sources::conv_repack},
-                   build_options(p.precision, {{"GROUP_SIZE", group_size}})},
-                  "conv_repack",
-                  0,
-                  group_size};
+    Launch repack{.program = {{sources::common_types, sources::common_divisor, sources::conv_repack},
+                              build_options(p.precision, {{"GROUP_SIZE", group_size}})},
+                  .kernel = "conv_repack",
+                  .group_size = group_size};
     std::array<int64_t, 2> work_groups{};
     for (const int64_t operand : {kImages, kWeights}) {
       const int64_t pixels = operand == kImages ? layer.windows.pixels() : layer.taps();

@@ -1,7 +1,8 @@
 // The order of C's tiles, and where the partial sums of a split tile lie. Matrices are column-major.
 
 // Consecutive tiles walk down a band of tile rows before they move right, so that those running at one time share
-// their parts of A and B in the cache. Where those span all columns anyway, a low band lets neighbours share more.
+// their parts of A and B in the cache. Where those span all columns anyway, a low band lets neighbours share more,
+// and with a few columns they keep in step best along one row.
 
 typedef struct {
   int row, column;  // of the first element in C
