@@ -70,7 +70,9 @@ struct PatchShape {
     // A GPU's compute unit has about a hundred lanes, and needs ten times as many work-items.
     const double busy =
         static_cast<double>(std::max(items() / Traits(device).compute_units, device.is_cpu() ? int64_t{1} : 1000));
-    const double computing = busy * static_cast<double>(instructions) / (device.is_cpu() ? 2 : 100);
+    // With several channels, it also waits for each one's loads in turn.
+    const double lanes = device.is_cpu() ? 2 : layer.windows.channels > 1 ? 66 : 100;
+    const double computing = busy * static_cast<double>(instructions) / lanes;
     const gemm::Machine machine = gemm::machine_of(device, Precision::f32);
     return machine.call(1, std::hypot(computing, machine.further_launch(bytes)));
   }
