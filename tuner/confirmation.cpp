@@ -75,15 +75,15 @@ double race_seconds(const Lab& lab, const Task& task) {
 class Confirmer {
  public:
   Confirmer(Lab& lab, std::span<Task> tasks, const Deadlines& deadlines) : lab_(lab), deadlines_(deadlines) {
+    std::map<const Task*, uint64_t> lots;
     for (Task& task : tasks) {
       if (task.is_postponed || lab.expected_seconds(task) > deadlines.longest_call_seconds) continue;
       units_[task.pool()].tasks.push_back(&task);
       order_.push_back(&task);
+      lots[&task] = stable_hash(task.routine().tag(task.problem)) >> 16U;
     }
     // If time runs out, every variant then loses some problems, and the same command again begins with those.
-    std::ranges::sort(order_, {}, [](const Task* task) {
-      return std::pair(task->was_tuned, stable_hash(task->routine().tag(task->problem)) >> 16U);
-    });
+    std::ranges::sort(order_, {}, [&](const Task* task) { return std::pair(task->was_tuned, lots.at(task)); });
     // Searched problems first, and of those the ones that give most for their time.
     std::ranges::stable_sort(order_, std::greater{}, [&](const Task* task) {
       return std::pair(task->share / lab.expected_seconds(*task), static_cast<double>(task->trials->calls));
@@ -149,12 +149,16 @@ class Confirmer {
   [[nodiscard]] std::optional<Config> favourite_for(const Task& task) const {
     std::optional<Config> favourite;
     if (!task.family().policy.uses_speeds) return favourite;
+    double least_cycles = 0;
     for (const auto ask : {&Family::fallbacks, &Family::suggestions}) {
       const Configs ranked = (task.family().*ask)(lab_.device(), task.problem);
       const auto first = std::ranges::find_if(ranked, [&](const Config& config) { return task.group->allows(config); });
-      if (first != ranked.end() && task.family().schedule(lab_.device(), task.problem, *first) &&
-          (!favourite || estimate(task, *first) < estimate(task, *favourite)))
+      if (first == ranked.end()) continue;
+      const auto schedule = task.family().schedule(lab_.device(), task.problem, *first);
+      if (schedule && (!favourite || schedule->estimated_cycles < least_cycles)) {
         favourite = *first;
+        least_cycles = schedule->estimated_cycles;
+      }
     }
     return favourite;
   }
