@@ -38,7 +38,7 @@ void KernelArguments::add_memory(std::span<const Argument> arguments) {
 void KernelArguments::add_numbers(std::span<const Argument> arguments) {
   const size_t start = numbers_.size();
   const auto align_to = [&](size_t bytes) {
-    numbers_.resize(start + (numbers_.size() - start + bytes - 1) / bytes * bytes);
+    numbers_.resize(start + round_up(static_cast<int64_t>(numbers_.size() - start), static_cast<int64_t>(bytes)));
   };
   size_t largest = 0;
   for (const Argument& argument : arguments) {
