@@ -80,7 +80,10 @@ struct Matrix {
 
   [[nodiscard]] std::vector<Matrix> suggestions(const Device& device, const Product& p) const {
     return completed(device, p,
-                     {{2, 4, 32, 32},
+                     {{4, 2, 32, 64},
+                      {4, 1, 32, 64},
+                      {4, 1, 16, 64},
+                      {2, 4, 32, 32},
                       {2, 2, 32, 64},
                       {4, 1, 32, 32},
                       {1, 4, 32, 32},
@@ -138,8 +141,15 @@ struct Matrix {
     return {tile, vector, std::min(length / vector, group_size()), length};
   }
 
+  /// Only the f64 instruction is slow enough for empty columns to count, and only it is worth further main loops.
+  [[nodiscard]] bool trims(const Product& p) const { return p.stored_bytes() > 2 && warp_n <= 64; }
+  [[nodiscard]] int64_t trimmed_tile_n(const Product& p) const {
+    return trims(p) && p.n > 0 ? round_up(ceil_div(p.n, ceil_div(p.n, tile_n())), 16 * warps_n) : tile_n();
+  }
+
   [[nodiscard]] TileWork work(const Product& p, int64_t vector) const {
-    TileWork tile{tile_m(), tile_n(), depth, &Machine::mma_16_bits, &Machine::async_chunks, warp_m, warp_n};
+    const int64_t columns = trimmed_tile_n(p);
+    TileWork tile{tile_m(), columns, depth, &Machine::mma_16_bits, &Machine::async_chunks, warp_m, columns / warps_n};
     tile.counters = 1;
     if (p.stored_bytes() == 2) {
       if (vector < chunk(p)) tile.loads = vector == 1 ? &Machine::gathered_shorts : &Machine::async_elements;
@@ -156,17 +166,21 @@ struct Matrix {
   /// With loads of so many elements.
   [[nodiscard]] std::optional<Schedule> scheduled(const Device& device, const Product& p, int64_t vector) const {
     using namespace sources;
+    const TileWork tile = work(p, vector);
+    const Settings macros = macros_of(*this, {{"LOCAL_BYTES", local_bytes(p)}, {"TRIMS", trims(p)}});
     return schedule_tiles(device, p,
                           {.name = "gemm_matrix",
                            .support = {common_async_copy, common_matrix},
                            .sources = {gemm_last_slice, gemm_loader, gemm_panel, gemm_matrix_panel, gemm_matrix},
-                           .macros = with_panels(macros_of(*this, {{"LOCAL_BYTES", local_bytes(p)}}), p, group_size(),
-                                                 depth, {share(p.a, tile_m(), vector), share(p.b, tile_n(), vector)}),
+                           .macros = with_panels(macros, p, group_size(), depth,
+                                                 {share(p.a, tile_m(), vector), share(p.b, tile_n(), vector)}),
                            .group_size = group_size(),
-                           .work = work(p, vector),
+                           .work = tile,
                            .fill = fill,
                            .copies = copies_for_vectors(p, vector, vector),
-                           .registers = registers});
+                           .registers = registers,
+                           .arguments = {Argument::int32(tile.n)},
+                           .detail = formatted("tiles of {}x{}", tile.m, tile.n)});
   }
 };
 

@@ -35,14 +35,15 @@ INLINE uint first_block(Share share, uint start, bool is_left) {
   return STORED_BYTES * (share.first.along_k ? swizzled(share, across + line, in_k) : swizzled(share, in_k + line, across));
 }
 
-// That of a later block. The swizzle repeats after 128 bytes, and below that a move is an exclusive or, because
-// `start` is a multiple of the warp's extent.
-INLINE uint later_block(Share share, uint first, int across, int in_k) {
+// Where it reads a later block, in the panel so far into `memory`. The swizzle repeats after 128 bytes, and below that a
+// move is an exclusive or, as it shares no bit with `start`. The rest is added to the pointer: in an unsigned sum it
+// could wrap, so each block's address would take a register.
+INLINE const local uchar* later_block(const local uchar* memory, uint panel, Share share, uint first, int across, int in_k) {
   const int lines = share.first.along_k ? across : in_k, bytes = (share.first.along_k ? in_k : across) * STORED_BYTES;
-  return (first ^ bytes % 128) + bytes / 128 * 128 + lines * share.pitch * STORED_BYTES;
+  return memory + (panel + (first ^ bytes % 128)) + (bytes / 128 * 128 + lines * share.pitch * STORED_BYTES);
 }
 
-// A work-item's Factors are its part of a block 16 wide, in the panel so far into `memory`.
+// A work-item's Factors are its part of a block 16 wide.
 #if STORED_BYTES == 2
 typedef float Sum;
 typedef Block Factors;
@@ -51,9 +52,9 @@ typedef Block Factors;
 INLINE Factors read_block(local uchar* memory, uint panel, Share share, uint first, int across, int in_k, bool is_conjugated) {
   Factors block;
   if (share.first.along_k) {
-    LOAD_BLOCK(block, memory + panel + later_block(share, first, across, in_k), "");
+    LOAD_BLOCK(block, later_block(memory, panel, share, first, across, in_k), "");
   } else {
-    LOAD_BLOCK(block, memory + panel + later_block(share, first, across, in_k), ".trans");
+    LOAD_BLOCK(block, later_block(memory, panel, share, first, across, in_k), ".trans");
   }
   return block;
 }
@@ -65,8 +66,8 @@ typedef struct {
 } Factors;
 
 INLINE Factors read_block(local uchar* memory, uint panel, Share share, uint first, int across, int in_k, bool is_conjugated) {
-  const Factors block = {conjugate_if(is_conjugated, *(const local number*)(memory + panel + later_block(share, first, across, in_k))),
-                         conjugate_if(is_conjugated, *(const local number*)(memory + panel + later_block(share, first, across + 8, in_k)))};
+  const Factors block = {conjugate_if(is_conjugated, *(const local number*)(later_block(memory, panel, share, first, across, in_k))),
+                         conjugate_if(is_conjugated, *(const local number*)(later_block(memory, panel, share, first, across + 8, in_k)))};
   return block;
 }
 

@@ -117,6 +117,16 @@ TEST_SUITE("emulated kernels") {
     }
   }
 
+  TEST_CASE("matrix trims its tiles to each width that has a main loop") {
+    KernelBench bench;
+    const Config config = Config::parse("matrix DEPTH=16 FILL=0 STAGES=2 WARPS_M=1 WARPS_N=2 WARP_M=16 WARP_N=64");
+    for (const auto& [n, tile] : {std::pair(20, "16x32"), {50, "16x64"}, {140, "16x96"}, {100, "16x128"}}) {
+      const Problem problem = gemm_problem(formatted("m=14 n={} k=20 transb=T", n), f64);
+      CHECK_MENTIONS(gemm_family().schedule(made_up_nvidia_gpu(), problem, config).value().launches[0].detail, tile);
+      CHECK(bench.is_right(made_up_nvidia_gpu(), problem, config) == bench.real().supports(f64));
+    }
+  }
+
   TEST_CASE("matrix") { sample("matrix", made_up_nvidia_gpu(), {f16, bf16, f64, c64}, "m=96 n=96 k=512", kShapes); }
 
   TEST_CASE("widened") { sample("widened", made_up_nvidia_gpu(), {f32, c32, f32, f32}, "m=96 n=96 k=512", kShapes); }
