@@ -74,7 +74,7 @@ struct PatchShape {
     const double lanes = device.is_cpu() ? 2 : layer.windows.channels > 1 ? 66 : 100;
     const double computing = busy * static_cast<double>(instructions) / lanes;
     const gemm::Machine machine = gemm::machine_of(device, Precision::f32);
-    return machine.call(1, std::hypot(computing, machine.further_launch(bytes)));
+    return machine.call(1, machine.setup_cycles + std::hypot(computing, machine.further_launch(bytes)));
   }
 };
 

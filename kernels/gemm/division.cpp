@@ -13,8 +13,8 @@ constexpr int64_t kMaxPartialBytes = int64_t{256} << 20U;
 constexpr int64_t kReductionSums = 1024;
 // The model is rough, so a split has to promise this much.
 constexpr double kLeastSplitGain = 1.04;
-// A compute unit with fewer groups than it needs still takes this share of the time that it would with all of them.
-constexpr double kUnderfilledShare = 0.6;
+// A group takes at least this share of the time that it would with FILL groups on its compute unit.
+constexpr double kLeastShareOfFill = 0.6;
 // Where tiles are dealt unevenly, assume that the busiest compute unit runs 0.6 of a tile more than the mean.
 constexpr double kUnevenShare = 0.6;
 
@@ -55,15 +55,18 @@ class Estimator {
     const bool is_crowded = whole_tiles > 0 && split_tiles > 0 && d.work_tiles() > 2 * compute_units_;
     const double crowd = is_crowded ? 2 * static_cast<double>(tile_.least_fill.value_or(0)) : 0;
     const double busy_pass = busy_pass_among(d.work_tiles());
-    const double pass = std::max({kUnderfilledShare * fill_ * busy_pass, slowdown_with(1) * busy_pass,
-                                  loads_.pass_cycles, kUnderfilledShare * crowd * busy_pass});
+    const double pass = std::max({kLeastShareOfFill * fill_ * busy_pass, slowdown_with(1) * busy_pass,
+                                  loads_.pass_cycles, kLeastShareOfFill * crowd * busy_pass});
     // While compute units have room for more groups, the device does not deal the whole tiles evenly.
     const double surplus = static_cast<double>(whole_waves) < crowd ? kUnevenShare * static_cast<double>(steps) : 0;
+    const int64_t waves = whole_waves + split_waves;
+    const auto together = static_cast<double>(std::min(waves, tile_.resident_groups));
+    const double waiting = loads_.latency_cycles / together / static_cast<double>(tile_.panels_under_way);
     const double computing =
-        std::max((static_cast<double>(load) + surplus) * busy_pass * slowdown_with(whole_waves + split_waves),
+        std::max((static_cast<double>(load) + surplus) * longer_of(busy_pass * slowdown_with(waves), waiting),
                  static_cast<double>(steps) * pass) +
-        static_cast<double>(whole_waves + split_waves) * group_cycles_ + machine_.launch_cycles;
-    d.cycles = loads_.setup_cycles + longer_of(computing, streaming_cycles_);
+        static_cast<double>(waves) * group_cycles_ / together + machine_.launch_cycles;
+    d.cycles = machine_.setup_cycles + longer_of(computing, streaming_cycles_);
     d.call_cycles = machine_.call(1, d.cycles);
     if (split_tiles == 0) return d;
     const double apart = d.cycles + machine_.further_launch(2.25 * partial_bytes(d));
@@ -90,9 +93,7 @@ class Estimator {
 
   // What the group that is last takes to add up a tile's slices.
   [[nodiscard]] double joining_cycles(int64_t slices) const {
-    if (tile_.own_slot_size)
-      return static_cast<double>(slices == 2 ? 1 : slices) *
-             (machine_.slice_cycles + slot_bytes_ / machine_.slice_bytes);
+    if (tile_.own_slot_size) return static_cast<double>(slices == 2 ? 1 : slices) * machine_.slice_cycles;
     return machine_.handoff_cycles + machine_.round_cycles * static_cast<double>(std::max<int64_t>(slices, 4)) *
                                          std::max(slot_bytes_ / machine_.round_bytes, 0.125);
   }
@@ -100,7 +101,7 @@ class Estimator {
   // Few groups on a compute unit leave some of its latency uncovered.
   [[nodiscard]] double slowdown_with(int64_t groups) const {
     const double idle =
-        kUnderfilledShare * static_cast<double>(tile_.least_fill.value_or(0)) / static_cast<double>(groups);
+        loads_.underfilled_share * static_cast<double>(tile_.least_fill.value_or(0)) / static_cast<double>(groups);
     return std::sqrt(1 + idle * idle);
   }
 

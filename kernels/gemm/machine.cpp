@@ -22,24 +22,24 @@ constexpr double kH100Units = 132;
 constexpr Machine kH100 = {
     .launch_cycles = 3000,
     .enqueue_cycles = 12'000,
+    .setup_cycles = 5400,
     .streamed_bytes = 20,
     .memory_bytes = 13,
     .handoff_cycles = 2000,
     .round_cycles = 600,
     .round_bytes = 12'000,
-    .slice_cycles = 670,
-    .slice_bytes = 90,
+    .slice_cycles = 940,
     .scalar_copy_pace = 0.045,
     .scalar_copy_bytes = 0.5,
     .fma_from_local = {.peak = 128, .per_operand = 1.5, .per_step = 4},
     .fma_from_global = {.peak = 128, .per_operand = 2},
     .fma_on_few_columns = {.peak = 64, .per_step = 2},
     .decoding = {.peak = 86, .per_operand = 2.2, .per_step = 4},
-    .mma_16_bits = {.peak = 1900, .per_operand = 16},
-    .mma_64_bits = {.peak = 154, .per_operand = 3},
+    .mma_16_bits = {.peak = 1830, .per_operand = 14},
+    .mma_64_bits = {.peak = 137, .per_operand = 0.1},
     .staged_16_bits = {.peak = 1000, .per_operand = 16},
     .staged_wider = {.peak = 128, .per_operand = 16},
-    .wgmma = {.peak = 2020},
+    .wgmma = {.peak = 1885},
     .wgmma_decoding = {.peak = 4700, .per_step = 365},
     .packed_vectors = {.peak = 2},
     .streamed_vectors = {.peak = 1.7},
@@ -50,11 +50,18 @@ constexpr Machine kH100 = {
     .from_global = {.bytes = 40},
     .thin_vectors = {.bytes = 40, .pass_cycles = 500},
     .thin_elements = {.bytes = 30, .pass_cycles = 500},
-    .async_chunks = {.bytes = 48, .pass_cycles = 250},
-    .async_elements = {.bytes = 40, .pass_cycles = 250, .pace = 0.97},
-    .beside_64_bits = {.bytes = 80, .pass_cycles = 770, .start_cycles = 240},
-    .gathered_shorts = {.bytes = 12, .pass_cycles = 1000, .pace = 0.5},
-    .tma = {.bytes = 78, .pass_cycles = 170, .start_cycles = 1100, .setup_cycles = 4000, .is_detached = true},
+    .async_chunks =
+        {.bytes = 57, .pass_cycles = 200, .start_cycles = 1900, .latency_cycles = 1030, .underfilled_share = 0.3},
+    .async_elements = {.bytes = 45,
+                       .pass_cycles = 200,
+                       .pace = 0.97,
+                       .start_cycles = 1900,
+                       .latency_cycles = 1030,
+                       .underfilled_share = 0.3},
+    .beside_64_bits =
+        {.bytes = 55, .pass_cycles = 430, .start_cycles = 1900, .latency_cycles = 1300, .underfilled_share = 0.3},
+    .gathered_shorts = {.bytes = 12, .pass_cycles = 1000, .pace = 0.5, .start_cycles = 1900},
+    .tma = {.bytes = 75, .pass_cycles = 145, .start_cycles = 500, .latency_cycles = 1450, .is_detached = true},
     .tma_for_each_tile = {.bytes = 75, .pass_cycles = 2100, .start_cycles = 7000},
     .packing = {.bytes = 6},
     .streaming = {.bytes = 12, .pass_cycles = 0}};
@@ -64,6 +71,7 @@ constexpr Machine kCpu = [] {
   Machine machine = kH100;
   machine.launch_cycles = 30'000;
   machine.enqueue_cycles = 0;
+  machine.setup_cycles = 0;
   machine.memory_bytes = machine.streamed_bytes;
   return machine;
 }();
@@ -81,12 +89,13 @@ Machine measured(const Speeds& speeds, double units, Precision precision) {
   m.memory_bytes *= of_unit(&Speeds::memory_gbps);
   // Partial sums and copies outgrow a small cache.
   m.streamed_bytes *= std::sqrt(of_unit(&Speeds::memory_gbps) * of_unit(&Speeds::cache_gbps));
-  for (double* wait : {&m.handoff_cycles, &m.round_cycles, &m.slice_cycles}) *wait *= ratio(&Speeds::latency_ns);
+  for (double* wait : {&m.setup_cycles, &m.handoff_cycles, &m.round_cycles, &m.slice_cycles})
+    *wait *= ratio(&Speeds::latency_ns);
   for (LoadCost* loads :
        {&m.async_transposing, &m.through_registers, &m.staged_panels, &m.from_global, &m.thin_vectors, &m.thin_elements,
         &m.async_chunks, &m.async_elements, &m.beside_64_bits, &m.gathered_shorts, &m.tma, &m.tma_for_each_tile}) {
     loads->bytes *= of_unit(&Speeds::cache_gbps);
-    for (double* wait : {&loads->pass_cycles, &loads->start_cycles, &loads->setup_cycles})
+    for (double* wait : {&loads->pass_cycles, &loads->start_cycles, &loads->latency_cycles})
       *wait *= ratio(&Speeds::latency_ns);
   }
   const double plain = of_unit(needs_fp64(precision) ? &Speeds::f64_gflops : &Speeds::f32_gflops);

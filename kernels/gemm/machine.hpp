@@ -20,8 +20,12 @@ struct LoadCost {
   double pass_cycles = 300;
   /// The share of the arithmetic's pace that is left.
   double pace = 1;
-  /// Of each tile, and of the launch before its first tile.
-  double start_cycles = 300, setup_cycles = 0;
+  /// Of each tile.
+  double start_cycles = 300;
+  /// Until a panel arrives, for kernels that say how many they have under way.
+  double latency_cycles = 0;
+  /// A compute unit with fewer groups than it needs still takes this share of the time that it would with all of them.
+  double underfilled_share = 0.6;
   /// Whether an engine of its own does it. That hardly disturbs the arithmetic, and is so quick that the limit is the
   /// cache's, which fewer groups share among themselves.
   bool is_detached = false;
@@ -30,12 +34,14 @@ struct LoadCost {
 struct Machine {
   /// What a launch takes on the device, and on the host.
   double launch_cycles, enqueue_cycles;
+  /// What passes before a call's first tile and after its last, besides that.
+  double setup_cycles;
   /// What one compute unit moves in a cycle: to and from the cache, and the memory.
   double streamed_bytes, memory_bytes;
   /// Adding up slices within a launch: a fence and an atomic, then a round of loads for every so many bytes of slots.
   double handoff_cycles, round_cycles, round_bytes;
-  /// The same in registers, for each slice that is read: the wait, and the bytes in a cycle.
-  double slice_cycles, slice_bytes;
+  /// The same in registers, for each slice that is read.
+  double slice_cycles;
   /// For each operand that is copied an element at a time: the share of the pace that it takes, and the cache traffic
   /// that it adds.
   double scalar_copy_pace, scalar_copy_bytes;
@@ -81,6 +87,9 @@ struct TileWork {
   std::array<double, 2> overfetch = {1, 1};
   /// With fewer groups than this, a compute unit is partly idle. Empty to tell it from the size of a group.
   std::optional<int64_t> least_fill = {};
+  /// The groups that a compute unit holds at once, and the panels that each is waiting for. They hide each other's
+  /// waits.
+  int64_t resident_groups = 1, panels_under_way = 1;
   /// The counters that a tile takes for the kernel to add up its own slices, as in last_slice.cl; 0 if it cannot.
   int64_t counters = 0;
   /// The sums in a slot then, if it has a layout of its own.

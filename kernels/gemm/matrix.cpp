@@ -56,11 +56,10 @@ struct Matrix {
   [[nodiscard]] bool promising(const Device& device, const Product& p) const {
     // A few lines of floats are bound by memory, which `thin` reads more quickly.
     if (!valid(device, p) || (widens && std::min(p.m, p.n) <= 8)) return false;
-    const int64_t sum_registers = warp_m * warp_n * p.sum_bytes() * (widens ? 2 : 1) / 128;
-    const int64_t needed = sum_registers + (warp_m + warp_n) / (is_complex(p.precision) ? 1 : 2) + 16;
+    const int64_t needed = sum_registers(p) + (warp_m + warp_n) / (is_complex(p.precision) ? 1 : 2) + 16;
     const int64_t copies = (tile_m() + tile_n()) * depth / chunk(p) / group_size();
-    return sum_registers <= 128 && group_size() <= 512 && needed * group_size() <= 65536 && copies <= 16 &&
-           (registers == 0 || (sum_registers == 64 && group_size() >= 256)) &&
+    return sum_registers(p) <= 128 && group_size() <= 512 && needed * group_size() <= kRegistersOfUnit &&
+           copies <= 16 && (registers == 0 || (sum_registers(p) == 64 && group_size() >= 256)) &&
            tile_suits(device, p, tile_m(), tile_n());
   }
 
@@ -96,6 +95,8 @@ struct Matrix {
   }
 
  private:
+  static constexpr int64_t kRegistersOfUnit = 65536;
+
   /// Two steps of the 16-bit instruction, or the 128 bytes that the swizzle of wider elements spans.
   static int64_t least_depth(const Product& p) { return p.stored_bytes() == 2 ? 32 : 128 / p.stored_bytes(); }
   /// The elements in 16 bytes.
@@ -107,6 +108,19 @@ struct Matrix {
   [[nodiscard]] int64_t local_bytes(const Product& p) const {
     return std::max(stages * (tile_m() + tile_n()) * depth * p.stored_bytes(),
                     warps_m * warps_n * 16 * (warp_m + 8) * p.sum_bytes());
+  }
+
+  [[nodiscard]] int64_t sum_registers(const Product& p) const {
+    return warp_m * warp_n * p.sum_bytes() * (widens ? 2 : 1) / 128;
+  }
+  [[nodiscard]] int64_t resident_groups(const Device& device, const Product& p) const {
+    // Two steps' blocks, and the addresses of the copies.
+    const int64_t others =
+        p.stored_bytes() == 2 ? (warp_m + warp_n) / 2 + 35 : (warp_m + warp_n) * p.stored_bytes() / 16 + 55;
+    const int64_t taken = std::min(sum_registers(p) + others, registers > 0 ? registers : 255);
+    return std::max<int64_t>(std::min(kRegistersOfUnit / (taken * group_size()),
+                                      (usable_local_bytes(device) + 3072) / (local_bytes(p) + 1024)),
+                             1);
   }
 
   [[nodiscard]] bool valid(const Device& device, const Product& p) const {
@@ -147,10 +161,12 @@ struct Matrix {
     return trims(p) && p.n > 0 ? round_up(ceil_div(p.n, ceil_div(p.n, tile_n())), 16 * warps_n) : tile_n();
   }
 
-  [[nodiscard]] TileWork work(const Product& p, int64_t vector) const {
+  [[nodiscard]] TileWork work(const Device& device, const Product& p, int64_t vector) const {
     const int64_t columns = trimmed_tile_n(p);
     TileWork tile{tile_m(), columns, depth, &Machine::mma_16_bits, &Machine::async_chunks, warp_m, columns / warps_n};
     tile.counters = 1;
+    tile.resident_groups = resident_groups(device, p);
+    tile.panels_under_way = stages - 1;
     if (p.stored_bytes() == 2) {
       if (vector < chunk(p)) tile.loads = vector == 1 ? &Machine::gathered_shorts : &Machine::async_elements;
       return tile;
@@ -166,7 +182,7 @@ struct Matrix {
   /// With loads of so many elements.
   [[nodiscard]] std::optional<Schedule> scheduled(const Device& device, const Product& p, int64_t vector) const {
     using namespace sources;
-    const TileWork tile = work(p, vector);
+    const TileWork tile = work(device, p, vector);
     const Settings macros = macros_of(*this, {{"LOCAL_BYTES", local_bytes(p)}, {"TRIMS", trims(p)}});
     return schedule_tiles(device, p,
                           {.name = "gemm_matrix",

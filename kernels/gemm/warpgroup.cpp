@@ -97,10 +97,10 @@ struct Warpgroup {
   [[nodiscard]] int64_t left_size(const Product& p) const { return swap != 0 ? p.m : p.n; }
   [[nodiscard]] int64_t right_size(const Product& p) const { return swap != 0 ? p.n : p.m; }
 
-  /// A box's line that straddles two lines of the cache takes twice as long.
+  /// A box's line that straddles two lines of the cache takes three times as long.
   static double overfetch(const Factor& factor) {
     const int64_t alignment = std::max<int64_t>(std::gcd(factor.ld | factor.stride, 64), 8);
-    return factor.line_length < 64 ? 1 : 2 - static_cast<double>(alignment) / 64;
+    return factor.line_length < 64 ? 1 : 3 - static_cast<double>(alignment) / 32;
   }
   /// A copy leaves short lines unpadded.
   static bool gains_from_copy(const Factor& factor) {
@@ -133,7 +133,7 @@ struct Warpgroup {
          .fill = fill,
          .copies = copies,
          .registers = registers(p),
-         .arguments = {A::int32(tile.m), A::int32(tile.n), A::int32(stages_for(p, tile))},
+         .arguments = {A::int32(tile.m), A::int32(tile.n), A::int32(stages_for(p, tile.m + tile.n))},
          .detail = formatted("tiles of {}x{}", tile.m, tile.n),
          .persistence = {{device.compute_units * resident(p)}},
          .takes_tensor_maps = true});
@@ -164,6 +164,8 @@ struct Warpgroup {
             .scale = p.math == kSplit ? used / 2 : used,
             .overfetch = overfetches,
             .least_fill = 0,
+            .resident_groups = resident(p),
+            .panels_under_way = p.math == kSplit ? stages / 3 : stages_for(p, rights + lefts),
             .counters = consumers,
             .own_slot_size = rights * round_up(lefts, 16)};
   }
@@ -202,9 +204,10 @@ struct Warpgroup {
     return best;
   }
 
-  [[nodiscard]] int64_t stages_for(const Product& p, const TileWork& tile) const {
+  /// With so many lines of both factors in each.
+  [[nodiscard]] int64_t stages_for(const Product& p, int64_t lines) const {
     if (p.math == kSplit) return stages;
-    const int64_t bytes = (tile.m + tile.n) * kLineBytes;
+    const int64_t bytes = lines * kLineBytes;
     const int64_t wanted = std::min(p.m, p.n) <= kFewLines ? (kStreamedBytesUnderWay + bytes / 2) / bytes : kMostStages;
     return std::min(ring_bytes() / bytes, std::clamp<int64_t>(wanted, 4, kMostStages));
   }
