@@ -76,7 +76,7 @@ struct Tiled {
         lanes_m >= std::min<int64_t>(4, group_m) && lanes_m * group_n >= std::min<int64_t>(traits.simd_width, 32);
     return within(group_size(), std::max<int64_t>(traits.simd_width, 32), 512) && sums <= (traits.registers + 1) / 2 &&
            needed <= traits.registers * 13 / 16 + 1 && std::max(needed + 16, registers) * group_size() <= 65536 &&
-           limit_matters && wavefront_is_compact && copies <= 64 && sums * depth <= 2048 &&
+           limit_matters && wavefront_is_compact && copies <= 64 && sums * depth <= 3072 &&
            tile_suits(device, p, tile_m(), tile_n());
   }
 
@@ -117,13 +117,16 @@ struct Tiled {
   }
 
   static std::vector<Tiled> suggestions(const Device& device, const Product& p) {
-    constexpr std::array<Tiled, 12> kShapes = {{{16, 16, 16, 8, 8},
+    constexpr std::array<Tiled, 15> kShapes = {{{16, 16, 16, 8, 8},
                                                 {16, 16, 16, 8, 16},
                                                 {16, 8, 8, 16, 16},
-                                                {16, 16, 8, 8, 8},
-                                                {16, 8, 8, 8, 8},
+                                                {16, 16, 8, 8, 16},
+                                                {16, 8, 8, 8, 16},
                                                 {8, 16, 8, 8, 16},
+                                                {32, 8, 8, 12, 16},
                                                 {16, 8, 8, 12, 16},
+                                                {16, 8, 8, 6, 16},
+                                                {32, 4, 4, 8, 16},
                                                 {8, 16, 12, 8, 16},
                                                 {8, 8, 8, 8, 16},
                                                 {32, 4, 4, 12, 16},
@@ -133,8 +136,8 @@ struct Tiled {
     for (Tiled shape : kShapes) {
       if (shape.sum_registers(p) > 64 && device.has(kRegisterLimit)) shape.registers = 255;
       all.push_back(shape.completed(device, p, prefers_async(device, p)));
-      // Where two stages do not fit, one deep stage is often quicker than two shallow ones.
-      if (Tiled single = all.back(); single.async == 0 && single.depth < shape.depth * widest_vector(p) / 4) {
+      // One deep stage is often quicker than two shallow ones.
+      if (Tiled single = all.back(); single.async == 0) {
         single.depth *= 2;
         single.stages = 1;
         all.push_back(single);
@@ -215,28 +218,31 @@ struct Tiled {
     // Values that come to the same widths share a program.
     macros.erase("VECTOR");
     using namespace sources;
-    return schedule_tiles(device, p,
-                          {.name = "gemm_tiled",
-                           .support = async > 0 ? std::vector{common_async_copy} : std::vector<Source>(),
-                           .sources = {gemm_last_slice, gemm_loader, gemm_panel, gemm_tiled_panel, gemm_tiled},
-                           .macros = with_panels(std::move(macros), p, group_size(), depth,
-                                                 {share(p, p.a, tile_m(), a_width), share(p, p.b, tile_n(), b_width)}),
-                           .group_size = group_size(),
-                           .work = {.m = tile_m(),
-                                    .n = tile_n(),
-                                    .depth = depth,
-                                    .arithmetic = &Machine::fma_from_local,
-                                    .loads = async > 0 ? &Machine::async_transposing : &Machine::through_registers,
-                                    .item_m = item_m,
-                                    .item_n = item_n,
-                                    .scalar_copies = !aligned     ? 2
-                                                     : async == 1 ? factors_along_k(p)
-                                                                  : 0,
-                                    .counters = 1},
-                           .fill = fill,
-                           .copies = copies,
-                           .view_bytes = p.a.viewed ? a_width * p.a.bytes() : b_width * p.b.bytes(),
-                           .registers = registers});
+    return schedule_tiles(
+        device, p,
+        {.name = "gemm_tiled",
+         .support = async > 0 ? std::vector{common_async_copy} : std::vector<Source>(),
+         .sources = {gemm_last_slice, gemm_loader, gemm_panel, gemm_tiled_panel, gemm_tiled},
+         .macros = with_panels(std::move(macros), p, group_size(), depth,
+                               {share(p, p.a, tile_m(), a_width), share(p, p.b, tile_n(), b_width)}),
+         .group_size = group_size(),
+         .work = {.m = tile_m(),
+                  .n = tile_n(),
+                  .depth = depth,
+                  .arithmetic = &Machine::fma_from_local,
+                  .loads = async > 0 ? &Machine::async_transposing : &Machine::through_registers,
+                  .item_m = item_m,
+                  .item_n = item_n,
+                  // Putting a panel in place, and its barrier, take as long as a step.
+                  .scale = async > 0 ? 1 : 1.06 * static_cast<double>(depth) / static_cast<double>(depth + 1),
+                  .scalar_copies = !aligned     ? 2
+                                   : async == 1 ? factors_along_k(p)
+                                                : 0,
+                  .counters = 1},
+         .fill = fill,
+         .copies = copies,
+         .view_bytes = p.a.viewed ? a_width * p.a.bytes() : b_width * p.b.bytes(),
+         .registers = registers});
   }
 
   /// From a shape that has only the sizes of its group and its items, and a depth.
