@@ -10,7 +10,7 @@ constexpr double kStepsPerDoubling = 40;
 // A measured problem counts half as much at about this distance, in doublings.
 constexpr double kNeighbourhood = 1.5;
 // A configuration's mean correction counts as this many exact neighbours.
-constexpr double kWeightOfMean = 0.3;
+constexpr double kWeightOfMean = 0.1;
 constexpr int kFittingRounds = 4;
 
 double median(std::vector<double> values) {

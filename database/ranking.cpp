@@ -10,7 +10,7 @@ namespace {
 // Failing on a device is far worse than any slowdown there.
 constexpr double kFailurePenalty = 100;
 // A further configuration has to gain this share of the geometric-mean speed.
-constexpr double kLeastSearchGain = 0.0005, kLeastShippedGain = 0.003;
+constexpr double kLeastSearchGain = 0.0005, kLeastShippedGain = 0.001;
 // Clocks drift by a share of any time, and the host adds a little to each call.
 constexpr double kRelativeNoise = 0.02, kNoiseMicroseconds = 0.2;
 

@@ -17,13 +17,13 @@ namespace {
 constexpr double kReach = 3, kShortReach = 1.5;
 constexpr uint32_t kManyProblems = 24;
 // A rule's choice is passed over if it is predicted to take this much longer than another of the set.
-constexpr double kOverruling = 1.02;
+constexpr double kOverruling = 1.01;
 // The set is passed over if all of it is predicted to take this much longer than the family's guess. After many
 // measurements that needs more, as the guess is one more compilation and the set has no large gaps.
 constexpr double kGuessMargin = 1.05, kWideGuessMargin = 1.2;
 // Of kernels that are predicted to tie, the more useful one is more likely to be compiled already.
 // Each place in the set costs a share of the time, and a few cycles, which decide among the shortest calls.
-constexpr double kShareOfRank = 0.002, kCyclesOfRank = 60;
+constexpr double kShareOfRank = 0.001, kCyclesOfRank = 30;
 
 // A guess that only an option allows has to promise this much, as the plain results beat the plain guess.
 constexpr double kLeastOptionGain = 1.15;
