@@ -7,6 +7,16 @@ namespace {
 
 // The fewest compilations with which a search is worth its name, confirmation included.
 constexpr double kCompilationsPerProblem = 3, kCompilationsPerUnit = 20;
+// Each kernel that serves a problem already has to race too, and most have a second program for unaligned operands.
+constexpr double kCompilationsPerIncumbent = 2;
+
+size_t further_incumbents(std::span<Task* const> tasks) {
+  std::set<std::string> kernels;
+  for (const Task* task : tasks) {
+    if (task->incumbent) kernels.insert(task->kernel_key(*task->incumbent));
+  }
+  return std::max<size_t>(kernels.size(), 1) - 1;
+}
 
 }  // namespace
 
@@ -23,7 +33,11 @@ Admission::Admission(std::span<Task> tasks) {
         std::min(unit.compilations + (task.share > 0 ? kCompilationsPerProblem : 0), kCompilationsPerUnit);
     unit.was_tuned = unit.was_tuned && task.was_tuned;
   }
-  for (auto& entry : units) units_.push_back(std::move(entry.second));
+  for (auto& entry : units) {
+    entry.second.compilations +=
+        kCompilationsPerIncumbent * static_cast<double>(further_incumbents(entry.second.tasks));
+    units_.push_back(std::move(entry.second));
+  }
   std::ranges::stable_sort(
       units_, {}, [](const Unit& unit) { return std::pair(unit.was_tuned, -to_significant_digits(unit.share, 2)); });
   allow(0);

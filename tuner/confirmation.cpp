@@ -11,7 +11,7 @@ constexpr size_t kFinalists = 3;
 constexpr double kFinalistMargin = 1.1;
 // The pool is larger than the final set, which is chosen again once all of the pool has run on every problem.
 constexpr size_t kPoolSize = kMaxKernelSet + 2;
-constexpr size_t kVotesOfFavourite = 4;
+constexpr size_t kProblemsPerFavourite = 4, kMostFavourites = 12;
 // On a problem this quick, even a kernel that is not promising costs little to try.
 constexpr double kCheapMicroseconds = 100;
 // A kernel is not timed where its estimate is this many times that of another.
@@ -93,6 +93,7 @@ class Confirmer {
   void run() {
     for (auto& entry : units_) choose_pool(entry.second);
     for (Task* task : order_) request_builds(*task, entrants(*task));
+    check_while_building();
     await_builds();
     for (size_t i = 0; i < order_.size(); ++i) {
       Task& task = *order_[i];
@@ -145,31 +146,32 @@ class Confirmer {
     add_favourites(unit);
   }
 
-  // The guess or suggestion with the lowest estimate, among those that the plan allows.
-  [[nodiscard]] std::optional<Config> favourite_for(const Task& task) const {
-    std::optional<Config> favourite;
-    if (!task.family().policy.uses_speeds) return favourite;
-    double least_cycles = 0;
+  // The guesses and suggestions that the plan allows, with their estimates for times.
+  [[nodiscard]] Trials estimates_for(const Task& task) const {
+    Trials trials;
     for (const auto ask : {&Family::fallbacks, &Family::suggestions}) {
-      const Configs ranked = (task.family().*ask)(lab_.device(), task.problem);
-      const auto first = std::ranges::find_if(ranked, [&](const Config& config) { return task.group->allows(config); });
-      if (first == ranked.end()) continue;
-      const auto schedule = task.family().schedule(lab_.device(), task.problem, *first);
-      if (schedule && (!favourite || schedule->estimated_cycles < least_cycles)) {
-        favourite = *first;
-        least_cycles = schedule->estimated_cycles;
+      double least_cycles = 0;
+      for (const Config& config : (task.family().*ask)(lab_.device(), task.problem)) {
+        const auto schedule =
+            task.group->allows(config) ? task.family().schedule(lab_.device(), task.problem, config) : std::nullopt;
+        if (!schedule || schedule->estimated_cycles == 0) continue;
+        if (least_cycles == 0) least_cycles = schedule->estimated_cycles;
+        if (schedule->estimated_cycles > kHopelessEstimate * least_cycles) break;
+        trials.add(config.text(), Outcome::timed(schedule->estimated_cycles));
       }
     }
-    return favourite;
+    return trials;
   }
 
-  // Only a few problems are searched, so the pool also gets what the estimates favour for several of the others.
+  // Only a few problems are searched, so the pool also gets the set that the estimates favour for all.
   void add_favourites(Unit& unit) const {
-    std::map<std::string, size_t> votes;
-    for (const Task* task : unit.tasks) {
-      const std::optional<Config> favourite = favourite_for(*task);
-      if (favourite && ++votes[favourite->text()] == kVotesOfFavourite) add_once(unit.pool, *favourite);
-    }
+    const size_t limit = std::min(unit.tasks.size() / kProblemsPerFavourite, kMostFavourites);
+    if (limit == 0 || !unit.tasks.front()->family().policy.uses_speeds) return;
+    Results estimated{{}, Origin::foreign()};
+    for (const Task* task : unit.tasks)
+      estimated.problems[std::to_string(estimated.problems.size())] = estimates_for(*task);
+    for (const std::string_view text : covering_set(rankings_of(estimated), limit, Thrift::shipping))
+      add_once(unit.pool, Config::parse(text));
   }
 
   Configs entrants(Task& task) {
@@ -191,11 +193,33 @@ class Confirmer {
     }
   }
 
+  // False if there is no build to wait for, or no time.
+  bool await_a_build() {
+    if (lab_.builds().pending() == 0 || lab_.seconds() >= deadlines_.last) return false;
+    if (lab_.seconds() > (deadlines_.planned + deadlines_.last) / 2) lab_.builds().drop_waiting();
+    lab_.await_builds();
+    return true;
+  }
+
   // Nothing is timed while anything compiles.
   void await_builds() {
-    while (lab_.builds().pending() > 0 && lab_.seconds() < deadlines_.last) {
-      if (lab_.seconds() > (deadlines_.planned + deadlines_.last) / 2) lab_.builds().drop_waiting();
-      lab_.await_builds();
+    while (await_a_build()) continue;
+  }
+
+  // Checks are not timed, so they can fill that wait.
+  void check_while_building() {
+    for (Task* task : order_) {
+      for (const Config& config : entrants(*task)) {
+        if (passed_.contains(task->unit() + config.text()) ||
+            !task->family().schedule(lab_.device(), task->problem, config))
+          continue;
+        for (const Problem& problem : task->routine().ragged(task->problem)) {
+          while (lab_.readiness(*task, problem, config) == Readiness::building && await_a_build()) continue;
+        }
+        lab_.await_builds(false);
+        if (lab_.builds().pending() == 0 || lab_.seconds() > deadlines_.planned) return;
+        passes(*task, config);
+      }
     }
   }
 

@@ -114,11 +114,12 @@ class Explorer {
     Config config;
   };
 
-  // The first compilations show how many there is time for. On a CPU, timing takes its turn too.
+  // The first compilations show how many there is time for. None runs during the races, nor on a CPU while anything is
+  // timed.
   void admit() {
     const Builds& builds = lab_.builds();
     if (builds.finished() < builds.builders()) return;
-    admission_.allow(options_.seconds * (lab_.device().is_cpu() ? 0.5 : 1) * static_cast<double>(builds.builders()) /
+    admission_.allow(options_.seconds * (lab_.device().is_cpu() ? 0.5 : 0.7) * static_cast<double>(builds.builders()) /
                      builds.mean_seconds());
   }
 

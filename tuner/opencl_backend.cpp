@@ -8,7 +8,7 @@ namespace {
 // The multiplications that the host spends on the sample that every timed candidate must get right.
 constexpr double kSampleEffort = 2e5;
 // Confirmation goes to and fro between units, each with about 15 ragged problems of up to a few megabytes.
-constexpr size_t kMaxKeptChecks = 192;
+constexpr size_t kMaxKeptChecks = 256;
 
 }  // namespace
 
