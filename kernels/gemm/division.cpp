@@ -17,6 +17,8 @@ constexpr double kLeastSplitGain = 1.04;
 constexpr double kLeastShareOfFill = 0.6;
 // Where tiles are dealt unevenly, assume that the busiest compute unit runs 0.6 of a tile more than the mean.
 constexpr double kUnevenShare = 0.6;
+// Beyond so many waves of tiles and slices, some compute units start with two whole tiles.
+constexpr double kCrowdingWaves = 1.9;
 
 class Estimator {
  public:
@@ -52,7 +54,7 @@ class Estimator {
     const int64_t load = whole_waves * ceil_div(k_, tile_.depth) + split_waves * (slice_k / tile_.depth);
     // Beside many slices, a whole tile at first shares its compute unit with all the groups that fit, and then has it
     // alone.
-    const bool is_crowded = whole_tiles > 0 && split_tiles > 0 && d.work_tiles() > 2 * compute_units_;
+    const bool is_crowded = whole_tiles > 0 && split_tiles > 0 && static_cast<double>(d.work_tiles()) > kCrowdingWaves * machine_.compute_units;
     const double crowd = is_crowded ? 2 * static_cast<double>(tile_.least_fill.value_or(0)) : 0;
     const double busy_pass = busy_pass_among(d.work_tiles());
     const double pass = std::max({kLeastShareOfFill * fill_ * busy_pass, slowdown_with(1) * busy_pass,
