@@ -1,8 +1,8 @@
 // Quantized weights times a few columns, on any device. The time is that of reading the weights once.
 //
-// LANES work-items lie along k, and each takes a pair of pieces from each of LINES lines at a time. It keeps its part of
-// the columns in registers for up to ROUNDS such sets of lines, as loading that takes longer than loading the weights.
-// The lanes finally add their sums in local memory, in a fixed order.
+// LANES work-items lie along k, and each takes a pair of code vectors from each of LINES lines at a time. It keeps its
+// part of the columns in registers for up to ROUNDS such sets of lines, as loading that takes longer than loading the
+// weights. The lanes finally add their sums in local memory, in a fixed order.
 //
 // With STAGES, the blocks of each round are copied to local memory ahead of time: through registers if there are two,
 // and else asynchronously.
@@ -17,7 +17,7 @@
 #endif
 #define SLIM(for_a, for_b) WEIGHTS(for_b, for_a)
 #define ROUND_LINES (GROUP_SIZE / LANES * LINES)
-#define PAIR (2 * PIECE)
+#define PAIR (2 * VECTOR_CODES)
 // Integers leave registers for loading the columns a pass ahead.
 #define LOADS_AHEAD (LIMBS > 0 && COLUMNS == 1 && ROUNDS > 1)
 
@@ -33,7 +33,7 @@ INLINE Weights floats_at(Columns columns, int column, uint k) {
   const global stored* first = columns.first + min(column, columns.count - 1) * columns.column_step + k * columns.k_step;
   WeightParts floats;
 #if SLIM_VECTORS
-  UNROLL for (int i = 0; i < PIECE; i += 16 / STORED_BYTES) {
+  UNROLL for (int i = 0; i < VECTOR_CODES; i += 16 / STORED_BYTES) {
     union {
       elements16 whole;
       stored part[16 / STORED_BYTES];
@@ -41,14 +41,14 @@ INLINE Weights floats_at(Columns columns, int column, uint k) {
     UNROLL for (int e = 0; e < 16 / STORED_BYTES; ++e) floats.part[i + e] = widen(vector.part[e]);
   }
 #else
-  UNROLL for (int i = 0; i < PIECE; ++i) floats.part[i] = widen(first[i * columns.k_step]);
+  UNROLL for (int i = 0; i < VECTOR_CODES; ++i) floats.part[i] = widen(first[i * columns.k_step]);
 #endif
   return floats.whole;
 }
 
 // The first weight of a lane's pair, in the pass from `start` on. Lanes beyond the end repeat the first.
 INLINE uint pair_start(uint start, uint lane, uint end_k) {
-  const uint half_way = (start / PAIR + (start + lane * PAIR < end_k ? lane : 0)) * PIECE;
+  const uint half_way = (start / PAIR + (start + lane * PAIR < end_k ? lane : 0)) * VECTOR_CODES;
   return half_way / APART * 2 * APART + half_way % APART;
 }
 
@@ -191,14 +191,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
 #endif
       // Lines beyond the edge may find any bytes, and are not stored.
       if (!exists || row >= rows) continue;
-      Piece pieces[2][LINES];
+      CodeVector coded[2][LINES];
       UNROLL for (int l = 0; l < LINES; ++l) {
 #if STAGES
         const Bytes block = stages[ready][my_row + l] + skew_after(span_start, (row + l) * (uint)line_bytes) + my_block;
 #else
         const Bytes block = block_at(view, TILE_LINE(row + l), first);
 #endif
-        UNROLL for (int high = 0; high < 2; ++high) pieces[high][l] = piece_at(block, first % BLOCK_WEIGHTS, high);
+        UNROLL for (int high = 0; high < 2; ++high) coded[high][l] = code_vector_at(block, first % BLOCK_WEIGHTS, high);
       }
       Sum sums[LINES * COLUMNS];
       UNROLL for (int i = 0; i < LINES * COLUMNS; ++i) sums[i] = shares[row * COLUMNS + i][lane];
@@ -206,7 +206,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_decodin
         UNROLL for (int j = 0; j < COLUMNS; ++j) {
           const Factors factors = ROUNDS > 1 ? kept[2 * j + high] : FACTORS(floats_at(columns, j, first + high * APART), j, high);
           UNROLL for (int l = 0; l < LINES; ++l)
-            sums[l * COLUMNS + j] = add_piece(sums[l * COLUMNS + j], pieces[high][l], factors);
+            sums[l * COLUMNS + j] = add_product(sums[l * COLUMNS + j], coded[high][l], factors);
         }
       }
       UNROLL for (int i = 0; i < LINES * COLUMNS; ++i) shares[row * COLUMNS + i][lane] = sums[i];

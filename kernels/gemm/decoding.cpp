@@ -53,7 +53,7 @@ struct Decoding {
     TileKernel kernel = {
         .name = "gemm_decoding",
         .sources = {sources::quantized_dot, sources::gemm_last_slice, sources::gemm_decoding},
-        .macros = macros_of(*this, {{"PIECE", kPiece},
+        .macros = macros_of(*this, {{"VECTOR_CODES", kVectorCodes},
                                     {"LIMBS", limbs(p)},
                                     {"NORMED", p.norm_epsilon.has_value()},
                                     {"SLIM_VECTORS", slim.along_k && slim.starts_aligned(16 / p.stored_bytes())}}),
@@ -81,8 +81,8 @@ struct Decoding {
   [[nodiscard]] bool promising(const Device& device, const Product& p) const {
     if (!valid(device, p) || columns >= 2 * tokens(p) || 2 * columns < tokens(p) || columns * lines > 16) return false;
     if (device.is_cpu()) return true;
-    const int64_t kept_registers = rounds > 1 ? columns * kPiece * (limbs(p) == 1 ? 1 : 2) : 0;
-    return kPiece * lanes < p.k && 8 * span() >= std::min<int64_t>(p.k, 4096) && lines * rounds <= 64 &&
+    const int64_t kept_registers = rounds > 1 ? columns * kVectorCodes * (limbs(p) == 1 ? 1 : 2) : 0;
+    return kVectorCodes * lanes < p.k && 8 * span() >= std::min<int64_t>(p.k, 4096) && lines * rounds <= 64 &&
            kept_registers <= Traits(device).registers / 3 && (rounds > 1 || (stages == 0 && integers == 0));
   }
 
@@ -92,7 +92,7 @@ struct Decoding {
     if (!applies(device, p) || tokens(p) > kMostColumns / (has_quicker_rival ? 2 : 1)) return {};
     const int64_t side = columns_for(p);
     const bool has_registers = !device.is_cpu() && Traits(device).registers > 128;
-    // With several columns, each line keeps a piece as floats.
+    // With several columns, each line keeps a code vector as floats.
     const Decoding plain = {.group_size = std::min<int64_t>(usual_group_size(device), 128),
                             .lanes = std::min<int64_t>(usual_group_size(device), 16),
                             .lines = (side == 1 ? 4 : 2) / (has_registers ? 1 : 2),
@@ -126,7 +126,7 @@ struct Decoding {
   }
 
  private:
-  static constexpr int64_t kMostColumns = 8, kPiece = 16, kMostRounds = 32, kItemsToFill = 256;
+  static constexpr int64_t kMostColumns = 8, kVectorCodes = 16, kMostRounds = 32, kItemsToFill = 256;
   // With so many lines, smaller groups fill a device, and wait less at their barriers.
   static constexpr int64_t kLinesForSmallGroups = 3072;
 
@@ -158,7 +158,7 @@ struct Decoding {
   /// Two limbs hold more than a float does.
   [[nodiscard]] int64_t limbs(const Product& p) const { return integers * (p.may_round ? 1 : 2); }
   /// What the lanes take of a line at a time.
-  [[nodiscard]] int64_t span() const { return 2 * kPiece * lanes; }
+  [[nodiscard]] int64_t span() const { return 2 * kVectorCodes * lanes; }
   [[nodiscard]] int64_t round_lines() const { return group_size / lanes * lines; }
 
   /// A norm needs all of k.

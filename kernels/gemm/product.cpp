@@ -11,7 +11,7 @@ std::optional<View> blocks_view(const Problem& p) {
   const quantized::Format* format = quantized::format_of(std::max(p[kFormatA], p[kFormatB]));
   if (format == nullptr) return std::nullopt;
   return View{
-      {sources::quantized_pieces, format->decoder, sources::quantized_blocks},
+      {sources::quantized_codes, format->decoder, sources::quantized_blocks},
       {},
       2 * static_cast<double>(format->words(p[kK])),
       {{"BLOCK_WEIGHTS", format->weights}, {"BLOCK_BYTES", format->bytes}, {"BLOCK_ALIGNMENT", format->alignment}}};

@@ -13,32 +13,32 @@
 #define SUM_PITCH (TILE_M + 4)
 
 // Two words of a Block.
-INLINE uint2 fragment_of(Piece piece) {
+INLINE uint2 fragment_of(CodeVector coded) {
 #ifdef PRECISION_F16
   // A byte among the digits of 1024 adds itself to that.
-  const uint zero = 0x10001 * (0x6400 + ZERO_CODE), scale = narrow_pair(piece.scale), offset = narrow_pair(-piece.minimum);
+  const uint zero = 0x10001 * (0x6400 + ZERO_CODE), scale = narrow_pair(coded.scale), offset = narrow_pair(-coded.minimum);
   uint words[2];
   UNROLL for (int i = 0; i < 2; ++i) {
-    const uint raised = chosen_bytes(piece.codes, 0x64, 0x4140 + 0x202 * i);
+    const uint raised = chosen_bytes(coded.codes, 0x64, 0x4140 + 0x202 * i);
     asm volatile("{ .reg .b32 level; sub.rn.f16x2 level, %1, %2; fma.rn.f16x2 %0, level, %3, %4; }"
         : "=r"(words[i]) : "r"(raised), "r"(zero), "r"(scale), "r"(offset));
   }
   return (uint2)(words[0], words[1]);
 #else
-  const float4 weights = weights_of(piece);
+  const float4 weights = weights_of(coded);
   return (uint2)(narrow_pair(weights.lo), narrow_pair(weights.hi));
 #endif
 }
 
-// A lane's pieces of one line, from this place in a span on.
-INLINE void read_line(Piece pieces[READ_AT_ONCE / 16], Bytes span, uint start, uint sharer) {
+// A lane's code vectors of one line, from this place in a span on.
+INLINE void read_line(CodeVector coded[READ_AT_ONCE / 16], Bytes span, uint start, uint sharer) {
   UNROLL for (int i = 0; i < READ_AT_ONCE / 16; ++i) {
     const uint place = start + 16 * i;
-    pieces[i] = piece_at(span + place / BLOCK_WEIGHTS * BLOCK_BYTES, (place % BLOCK_WEIGHTS & ~APART) + 2 * sharer, place / APART % 2);
+    coded[i] = code_vector_at(span + place / BLOCK_WEIGHTS * BLOCK_BYTES, (place % BLOCK_WEIGHTS & ~APART) + 2 * sharer, place / APART % 2);
   }
 }
 
-INLINE Block block_of(Piece upper, Piece lower) {
+INLINE Block block_of(CodeVector upper, CodeVector lower) {
   const uint2 first = fragment_of(upper), second = fragment_of(lower);
   const Block block = {{first.x, second.x, first.y, second.y}};
   return block;
@@ -139,14 +139,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void gemm_warpgr
     const uint stage = STAGES == SPAN_STAGES ? 0 : uniform_in_warp(first_stage);
     const uint right = factor_descriptor(ring + stage * STAGE_BYTES, true);
     UNROLL for (int start = 0; start < SPAN; start += READ_AT_ONCE) {
-      Piece pieces[2][READ_AT_ONCE / 16];
+      CodeVector coded[2][READ_AT_ONCE / 16];
       UNROLL for (int side = 0; side < 2; ++side)
-        read_line(pieces[side], SPAN_AT(slot, side) + skew_of(lines[side] + copied - SPANS * SPAN_BYTES), start, sharer);
+        read_line(coded[side], SPAN_AT(slot, side) + skew_of(lines[side] + copied - SPANS * SPAN_BYTES), start, sharer);
       UNROLL for (int i = 0; i < READ_AT_ONCE / 16; i += 4) {
         const int own = (start + 16 * i) / 64, coming = step + own - 1 + STAGES;
         const uint done = own > 0 ? stage + own - 1 : (stage == 0 ? STAGES : stage) - 1;
         Block blocks[4];
-        UNROLL for (int j = 0; j < 4; ++j) blocks[j] = block_of(pieces[0][i + j], pieces[1][i + j]);
+        UNROLL for (int j = 0; j < 4; ++j) blocks[j] = block_of(coded[0][i + j], coded[1][i + j]);
         await_mbarrier(mbarriers + 16 * (stage + own), parity);
         WARPGROUP_BEGIN();
         UNROLL for (int j = 0; j < 4; ++j) WARPGROUP_MULTIPLY_BLOCK(sums, TILE_N, blocks[j], right + own * (STAGE_BYTES / 16) + 2 * j, 1)

@@ -42,7 +42,7 @@ struct WarpgroupDecoding {
          .support = {common_async_copy, common_matrix, common_hopper},
          .sources = {gemm_last_slice, quantized_spans, gemm_warpgroup_decoding},
          .macros = macros_of(*this, {{"IN_FRAGMENTS", 1},
-                                     {"PIECE", 4},
+                                     {"VECTOR_CODES", 4},
                                      {"SPAN", kSpan},
                                      {"SPAN_SHARERS", 4},
                                      {"SPAN_PITCH", p.a.format->span_pitch(kSpan)},

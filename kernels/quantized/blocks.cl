@@ -17,15 +17,15 @@ typedef struct {
   bool exists;
 } Step;
 
-typedef JOIN(float, PIECE) Weights;
+typedef JOIN(float, VECTOR_CODES) Weights;
 typedef union {
   Weights whole;
-  float part[PIECE];
+  float part[VECTOR_CODES];
 } WeightParts;
 
 typedef union {
   Codes whole;
-  uint word[PIECE / 4];
+  uint word[VECTOR_CODES / 4];
 } CodeWords;
 
 INLINE Line line_at(View view, uint line) { return line * (view.ld / BLOCK_WEIGHTS); }
@@ -45,30 +45,30 @@ INLINE Weights levels_of(Codes codes) {
   // Conversions are slow there. A byte among the bits of a power of two adds itself to that.
   const CodeWords bytes = {codes};
   WeightParts levels;
-  UNROLL for (int i = 0; i < PIECE; ++i)
+  UNROLL for (int i = 0; i < VECTOR_CODES; ++i)
     levels.part[i] = as_float(chosen_bytes(bytes.word[i / 4], as_uint(0x1p23f), 0x7440 + i % 4)) - (0x1p23f + ZERO_CODE);
   return levels.whole;
 #else
-  return JOIN(convert_float, PIECE)(JOIN(as_uchar, PIECE)(codes)) - ZERO_CODE;
+  return JOIN(convert_float, VECTOR_CODES)(JOIN(as_uchar, VECTOR_CODES)(codes)) - ZERO_CODE;
 #endif
 }
 
-INLINE Weights weights_of(Piece piece) { return piece.scale * levels_of(piece.codes) - piece.minimum; }
+INLINE Weights weights_of(CodeVector coded) { return coded.scale * levels_of(coded.codes) - coded.minimum; }
 
 #if !SPAN
-// The piece that has weight k.
-INLINE Piece piece_around(View view, Line line, uint k) {
-  return piece_at(block_at(view, line, k), k % BLOCK_WEIGHTS & ~(APART | (PIECE - 1)), k / APART % 2);
+// The code vector that has weight k.
+INLINE CodeVector code_vector_around(View view, Line line, uint k) {
+  return code_vector_at(block_at(view, line, k), k % BLOCK_WEIGHTS & ~(APART | (VECTOR_CODES - 1)), k / APART % 2);
 }
 #endif
 
-#if PIECE < 16 && !SPAN
+#if VECTOR_CODES < 16 && !SPAN
 INLINE ViewVector load_vector(View view, Line line, Step step) {
   enum { COUNT = VIEW_BYTES / STORED_BYTES };
   if (!step.exists) return 0;
-  Piece piece = piece_around(view, line, step.k);
-  if (COUNT < PIECE) piece.codes >>= 8 * (step.k % PIECE);
-  const WeightParts weights = {weights_of(piece)};
+  CodeVector coded = code_vector_around(view, line, step.k);
+  if (COUNT < VECTOR_CODES) coded.codes >>= 8 * (step.k % VECTOR_CODES);
+  const WeightParts weights = {weights_of(coded)};
   union {
     ViewVector whole;
     stored part[COUNT];
@@ -77,7 +77,7 @@ INLINE ViewVector load_vector(View view, Line line, Step step) {
   return vector.whole;
 }
 #else
-// Kernels with such pieces take them whole, but common.cl has to compile.
+// Kernels with such code vectors take them whole, but common.cl has to compile.
 INLINE ViewVector load_vector(View view, Line line, Step step) { return 0; }
 #endif
 
@@ -85,16 +85,16 @@ INLINE ViewVector load_vector(View view, Line line, Step step) { return 0; }
 #define VIEW_PACKS 1
 
 INLINE void pack_across(local wide* UNALIASED target, int pitch, View view, int first_line, int last_line, int first_k, int depth) {
-  for (int p = -(first_k % PIECE); p < depth; p += PIECE) {
+  for (int p = -(first_k % VECTOR_CODES); p < depth; p += VECTOR_CODES) {
     union {
       Weights whole;
-      wide part[PIECE / WIDTH];
-    } pieces[WIDTH];
+      wide part[VECTOR_CODES / WIDTH];
+    } decoded[WIDTH];
     for (int i = 0; i < WIDTH; ++i)
-      pieces[i].whole = weights_of(piece_around(view, line_at(view, min(first_line + i, last_line)), first_k + p));
-    for (int square = 0; square < PIECE / WIDTH; ++square) {
+      decoded[i].whole = weights_of(code_vector_around(view, line_at(view, min(first_line + i, last_line)), first_k + p));
+    for (int square = 0; square < VECTOR_CODES / WIDTH; ++square) {
       wide lines[WIDTH];
-      UNROLL for (int i = 0; i < WIDTH; ++i) lines[i] = pieces[i].part[square];
+      UNROLL for (int i = 0; i < WIDTH; ++i) lines[i] = decoded[i].part[square];
       TRANSPOSE(wide, lines, WIDTH)
       UNROLL for (int i = 0; i < WIDTH; ++i) {
         const uint place = p + square * WIDTH + i;
@@ -105,9 +105,9 @@ INLINE void pack_across(local wide* UNALIASED target, int pitch, View view, int 
 }
 
 INLINE void pack_along(local real* UNALIASED target, View view, Line line, int first_k, int depth) {
-  for (int p = -(first_k % PIECE); p < depth; p += PIECE) {
-    const WeightParts weights = {weights_of(piece_around(view, line, first_k + p))};
-    for (int i = max(0, -p); i < min(PIECE, depth - p); ++i) target[p + i] = weights.part[i];
+  for (int p = -(first_k % VECTOR_CODES); p < depth; p += VECTOR_CODES) {
+    const WeightParts weights = {weights_of(code_vector_around(view, line, first_k + p))};
+    for (int i = max(0, -p); i < min(VECTOR_CODES, depth - p); ++i) target[p + i] = weights.part[i];
   }
 }
 #endif

@@ -19,7 +19,7 @@ struct Format {
   int64_t weights, bytes;
   /// Of each block, in bytes.
   int64_t alignment;
-  /// Defines what pieces.cl asks for.
+  /// Defines what codes.cl asks for.
   Source decoder;
   /// The host's decoder.
   Weight (*weight)(std::span<const uint8_t> block, int64_t i);

@@ -3,7 +3,7 @@
 #define ZERO_CODE 8
 #define APART 16
 
-INLINE Piece piece_at(Bytes block, uint place, uint high) {
-  const Piece piece = {nibbles_at(block + 2 + place, high), scale_at(block), 0};
-  return piece;
+INLINE CodeVector code_vector_at(Bytes block, uint place, uint high) {
+  const CodeVector coded = {nibbles_at(block + 2 + place, high), scale_at(block), 0};
+  return coded;
 }

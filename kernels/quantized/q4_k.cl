@@ -3,6 +3,6 @@
 #define ZERO_CODE 0
 #define APART 32
 
-INLINE Piece piece_at(Bytes block, uint place, uint high) {
+INLINE CodeVector code_vector_at(Bytes block, uint place, uint high) {
   return with_group_scales(nibbles_at(block + 16 + place / 64 * 32 + place % 32, high), block, place / 32, high);
 }

@@ -3,8 +3,8 @@
 #define ZERO_CODE 16
 #define APART 16
 
-INLINE Piece piece_at(Bytes block, uint place, uint high) {
+INLINE CodeVector code_vector_at(Bytes block, uint place, uint high) {
   const Codes fifths = fifth_bits(short_at(block + 2 + 2 * high) >> place);
-  const Piece piece = {nibbles_at(block + 6 + place, high) | fifths, scale_at(block), 0};
-  return piece;
+  const CodeVector coded = {nibbles_at(block + 6 + place, high) | fifths, scale_at(block), 0};
+  return coded;
 }

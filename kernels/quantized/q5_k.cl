@@ -3,7 +3,7 @@
 #define ZERO_CODE 0
 #define APART 32
 
-INLINE Piece piece_at(Bytes block, uint place, uint high) {
+INLINE CodeVector code_vector_at(Bytes block, uint place, uint high) {
   const uint group = place / 32 + high;
   const Codes fifths = (bytes_at(block + 16 + place % 32) >> group & IN_EACH_BYTE(1)) << 4;
   return with_group_scales(nibbles_at(block + 48 + place / 64 * 32 + place % 32, high) | fifths, block, place / 32, high);

@@ -1,17 +1,18 @@
 // What the decoders of ggml's block formats share. The host defines BLOCK_WEIGHTS, BLOCK_BYTES and BLOCK_ALIGNMENT.
 //
-// A decoder's file follows this one. It reads a piece, which is PIECE consecutive weights of one block, and defines:
+// A decoder's file follows this one. It reads a code vector: the codes of VECTOR_CODES consecutive weights of one block,
+// with their scale. It defines:
 //
 //   CODE_BITS   the width of a code
 //   ZERO_CODE   a weight is scale (code - ZERO_CODE) - minimum
 //   APART       weights this far apart have their codes in the two halves of a byte
-//   Piece piece_at(Bytes block, uint place, uint high)
-//               the piece from weight place + high APART on, where place / APART is even
+//   CodeVector code_vector_at(Bytes block, uint place, uint high)
+//               the code vector from weight place + high APART on, where place / APART is even
 //
 // A kernel that asks for both values of `high` loads their bytes once.
 //
-// With SPAN, the blocks have been copied to local memory by spans.cl. With IN_FRAGMENTS, a piece is a lane's share of a
-// line in NVIDIA's matrix instructions: the weights 0, 1, 8 and 9 from its place on.
+// With SPAN, the blocks have been copied to local memory by spans.cl. With IN_FRAGMENTS, a code vector is a lane's
+// share of a line in NVIDIA's matrix instructions: the weights 0, 1, 8 and 9 from its place on.
 
 #if SPAN
 #define BLOCK_SPACE local
@@ -20,22 +21,22 @@
 #endif
 typedef const BLOCK_SPACE uchar* Bytes;
 
-#ifndef PIECE
+#ifndef VECTOR_CODES
 #ifdef WIDTH
-#define PIECE 16
+#define VECTOR_CODES 16
 #elif VIEW_BYTES / STORED_BYTES == 8
-#define PIECE 8
+#define VECTOR_CODES 8
 #else
-#define PIECE 4
+#define VECTOR_CODES 4
 #endif
 #endif
 
 // A byte for each weight.
-#if PIECE == 16
+#if VECTOR_CODES == 16
 typedef uint4 Codes;
 #define FIRST_WEIGHTS_OF_WORDS ((uint4)(0, 4, 8, 12))
 #define LOAD_SHORTS(source) as_uint4(vload8(0, source))
-#elif PIECE == 8
+#elif VECTOR_CODES == 8
 typedef uint2 Codes;
 #define FIRST_WEIGHTS_OF_WORDS ((uint2)(0, 4))
 #define LOAD_SHORTS(source) as_uint2(vload4(0, source))
@@ -49,7 +50,7 @@ typedef uint Codes;
 typedef struct {
   Codes codes;
   float scale, minimum;
-} Piece;
+} CodeVector;
 
 #ifdef __NV_CL_C_VERSION
 // Each digit of `choice` names one of the eight bytes.
@@ -82,7 +83,7 @@ INLINE float scaled_byte(float scale, uint word, uint byte) {
 INLINE ushort short_at(Bytes source) { return *(const BLOCK_SPACE ushort*)source; }
 INLINE float scale_at(Bytes source) { return widen_f16(short_at(source)); }
 
-// The bits that belong to a piece's weights, of a word that has one for each, as 0 or 16 in each byte.
+// The bits that belong to a code vector's weights, of a word that has one for each, as 0 or 16 in each byte.
 INLINE Codes fifth_bits(uint bits) {
 #if IN_FRAGMENTS
   bits = (bits & 3) | (bits >> 6 & 12);
@@ -95,7 +96,7 @@ INLINE Codes bytes_at(Bytes source) {
   return halves_of(short_at(source), short_at(source + 8), false);
 #elif BLOCK_ALIGNMENT == 16
   return *(const BLOCK_SPACE Codes*)source;
-#elif PIECE == 16 && GROUP_SIZE > 1
+#elif VECTOR_CODES == 16 && GROUP_SIZE > 1
   // A GPU has no unaligned loads, and this takes five for eight. The last is short, as the buffer may end there.
   const uint skew = (uint)(size_t)source & 2;
   const BLOCK_SPACE uint* words = (const BLOCK_SPACE uint*)(source - skew);
@@ -116,13 +117,13 @@ INLINE Codes bytes_at(Bytes source) {
 INLINE Codes nibbles_at(Bytes source, uint high) { return bytes_at(source) >> 4 * high & IN_EACH_BYTE(15); }
 
 // The first 16 bytes of Q4_K and Q5_K hold two scales, and six-bit factors of them for each group of 32 weights.
-// The piece is of group + high, where `group` is even.
-INLINE Piece with_group_scales(Codes codes, Bytes block, uint group, uint high) {
+// The code vector is of group + high, where `group` is even.
+INLINE CodeVector with_group_scales(Codes codes, Bytes block, uint group, uint high) {
   const uint4 head = *(const BLOCK_SPACE uint4*)block;
   // The scales of an even group and the next, and then their minimums.
   const uint sixes = halves_of(head.y, head.z, group & 2), fours = halves_of(head.w, head.w >> 4, group & 2);
   const uint low_bits = IN_EACH_BYTE(group < 4 ? 63 : 15);
   const uint factors = ((group < 4 ? sixes : fours) & low_bits) | (sixes >> 2 & (IN_EACH_BYTE(63) - low_bits));
-  const Piece piece = {codes, scaled_byte(widen_f16(head.x), factors, high), scaled_byte(widen_f16(head.x >> 16), factors, 2 + high)};
-  return piece;
+  const CodeVector coded = {codes, scaled_byte(widen_f16(head.x), factors, high), scaled_byte(widen_f16(head.x >> 16), factors, 2 + high)};
+  return coded;
 }
