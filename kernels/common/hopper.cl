@@ -50,8 +50,8 @@ typedef struct {
   SET_WORD("box_dim", #number ", %1", "r"(box));     \
   SET_WORD("element_stride", #number ", %1", "r"(1))
 
-// For a matrix whose size only the kernel knows, a whole warp makes the map in `draft`, and publishes that at `map`.
-// It starts at the matrix, whose address its users then give as 0.
+// Where only the kernel knows a matrix's size, or boxes may lie wholly outside it, a whole warp makes the map in `draft`,
+// and publishes that at `map`. It starts at the matrix, whose address its users then give as 0.
 INLINE void publish_map(global uchar* map, local uint* draft, const global stored* first, int length, int lines, long ld,
                         int box_lines, uint lane) {
   const uint address = (uint)(size_t)draft;

@@ -11,7 +11,7 @@
 #define TILE_M WINDOWED(GROUP_SIZE * WINDOWS, FILTERS)
 #define TILE_N WEIGHTED(GROUP_SIZE * WINDOWS, FILTERS)
 
-enum { DEPTH = 80, AT_ONCE = 4, QUADS = FILTERS / 4 };
+enum { AT_ONCE = 4, QUADS = FILTERS / 4 };
 
 // Adds the products of so many taps, whose loads all start before the first is needed.
 INLINE void add_taps(Quad sums[WINDOWS][QUADS], const View* view, const Line lines[WINDOWS], const local Step* taps, const local Quad* weights) {

@@ -36,7 +36,7 @@ struct Broadcast {
     return schedule_tiles(device, p,
                           {.name = "conv_broadcast",
                            .sources = {sources::conv_broadcast},
-                           .macros = macros_of(*this),
+                           .macros = macros_of(*this, {{"DEPTH", kDepth}}),
                            .group_size = group_size,
                            .work = {.m = p.a.viewed ? tile : filters,
                                     .n = p.a.viewed ? filters : tile,
@@ -67,11 +67,12 @@ struct Broadcast {
  private:
   /// Those of all channels. With more, staging the windows in local memory pays.
   static constexpr int64_t kMostTaps = 100;
+  /// The taps whose weights are in local memory at once.
+  static constexpr int64_t kDepth = 80;
 
   [[nodiscard]] int64_t sum_registers(const Product& p) const { return windows * filters * p.sum_bytes() / 4; }
   [[nodiscard]] bool is_valid(const Device& device, const Product& p) const {
-    // The weights and the offsets of DEPTH taps, and a window's results for each work-item.
-    constexpr int64_t kDepth = 80;
+    // The weights and the offsets of a panel's taps, and a window's results for each work-item.
     const int64_t local_bytes = kDepth * (filters * p.sum_bytes() + 16) + group_size * (filters + 4) * p.sum_bytes();
     return within(windows, 1, 8) && within(filters, 4, 64) && filters % 4 == 0 && power_of_two_up_to(group_size, 256) &&
            local_bytes <= device.local_bytes;

@@ -15,25 +15,24 @@ constexpr int64_t kLeastSplitK = 256;
 Launch parting_launch(const Device& device, const Product& p, std::array<int64_t, 2> targets) {
   using A = Argument;
   const int64_t padded_k = round_up(p.k, 64);
-  std::vector<A> arguments;
+  using namespace sources;
+  const int64_t group_size = helper_group_size(device);
+  Launch launch{{{common_types, common_divisor, gemm_parts}, build_options(p.precision, {{"TF32", p.math == kTf32}})},
+                "gemm_parts",
+                0,
+                group_size};
   int64_t all_vectors = 0;
   for (const size_t i : {0, 1}) {
     const Factor& f = i == 0 ? p.a : p.b;
     const int64_t side = i == 0 ? p.m : p.n;
     const int64_t vectors = side * (f.stride == 0 ? 1 : p.batch) * padded_k / 8;
-    arguments.insert(arguments.end(),
-                     {A::buffer(f.operand), A::offset(f.operand), A::int32(f.ld), A::int64(f.stride),
-                      A::int32(f.along_k), divisor_argument(side), A::int32(vectors), A::int64(targets[i] / 2)});
+    launch.add_struct({A::buffer(f.operand), A::offset(f.operand), A::int32(f.ld), A::int64(f.stride),
+                       A::int32(f.along_k), divisor_argument(side), A::int32(vectors), A::int64(targets[i] / 2)});
     all_vectors += vectors;
   }
-  arguments.insert(arguments.end(), {A::int32(p.k), divisor_argument(padded_k / 32), A::scratch()});
-  using namespace sources;
-  const int64_t group_size = helper_group_size(device);
-  return {{{common_types, common_divisor, gemm_parts}, build_options(p.precision, {{"TF32", p.math == kTf32}})},
-          "gemm_parts",
-          ceil_div(all_vectors, group_size),
-          group_size,
-          std::move(arguments)};
+  launch.add({A::int32(p.k), divisor_argument(padded_k / 32), A::scratch()});
+  launch.groups = ceil_div(all_vectors, group_size);
+  return launch;
 }
 
 // The same product, of 16-bit words that lie along k. It refers to `device` and `p`.
