@@ -44,14 +44,18 @@ Admission::Admission(std::span<Task> tasks) {
 }
 
 void Admission::allow(double compilations) {
-  for (; admitted_ < units_.size(); ++admitted_) {
-    const Unit& unit = units_[admitted_];
+  std::vector<Unit> waiting;
+  for (Unit& unit : units_) {
     // A resumed run has begun on it already.
     const bool has_begun = std::ranges::any_of(unit.tasks, [](const Task* task) { return task->leader.has_value(); });
-    if (admitted_ > 0 && !has_begun && promised_ + unit.compilations > compilations) return;
-    promised_ += unit.compilations;
+    if (promised_ && !has_begun && *promised_ + unit.compilations > compilations) {
+      waiting.push_back(std::move(unit));
+      continue;
+    }
+    promised_ = promised_.value_or(0) + unit.compilations;
     for (Task* task : unit.tasks) task->is_postponed = false;
   }
+  units_ = std::move(waiting);
 }
 
 }  // namespace hone::tuner

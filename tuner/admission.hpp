@@ -12,7 +12,8 @@ class Admission {
  public:
   explicit Admission(std::span<Task> tasks);
 
-  /// Admits units as far as this many compilations in all can serve them, and always the first.
+  /// Admits units as far as this many compilations in all can serve them, and always the first. A small unit
+  /// takes what is too little for a large one before it.
   void allow(double compilations);
 
  private:
@@ -22,9 +23,9 @@ class Admission {
     bool was_tuned = true;
   };
 
+  /// Those that still wait.
   std::vector<Unit> units_;
-  size_t admitted_ = 0;
-  double promised_ = 0;
+  std::optional<double> promised_;
 };
 
 }  // namespace hone::tuner

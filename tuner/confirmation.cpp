@@ -11,14 +11,17 @@ constexpr size_t kFinalists = 3;
 constexpr double kFinalistMargin = 1.1;
 // The pool is larger than the final set, which is chosen again once all of the pool has run on every problem.
 constexpr size_t kPoolSize = kMaxKernelSet + 2;
-constexpr size_t kProblemsPerFavourite = 4, kMostFavourites = 12;
+constexpr size_t kProblemsPerFavourite = 4;
+constexpr double kMostFavourites = 12;
 // On a problem this quick, even a kernel that is not promising costs little to try.
 constexpr double kCheapMicroseconds = 100;
 // A kernel is not timed where its estimate is this many times that of another.
 constexpr double kHopelessEstimate = 2;
 // What a measurement costs besides its launches, and what loading and checking a kernel does.
 constexpr double kOverheadSeconds = 0.002;
-constexpr double kCheckSeconds = 0.06;
+constexpr double kCheckSeconds = 0.1;
+// One more favourite for each unit needs so much of the time that is left.
+constexpr double kSecondsPerFavourite = 4 * kCheckSeconds;
 constexpr double kHeatingFlops = 1e11;
 
 using Configs = std::vector<Config>;
@@ -165,7 +168,9 @@ class Confirmer {
 
   // Only a few problems are searched, so the pool also gets the set that the estimates favour for all.
   void add_favourites(Unit& unit) const {
-    const size_t limit = std::min(unit.tasks.size() / kProblemsPerFavourite, kMostFavourites);
+    const auto units = std::ranges::count_if(units_, [](const auto& entry) { return entry.second.tasks.size() >= kProblemsPerFavourite; });
+    const double affordable = (deadlines_.planned - lab_.seconds()) / kSecondsPerFavourite / static_cast<double>(std::max<ptrdiff_t>(units, 1));
+    const size_t limit = std::min(unit.tasks.size() / kProblemsPerFavourite, static_cast<size_t>(std::clamp(affordable, 0.0, kMostFavourites)));
     if (limit == 0 || !unit.tasks.front()->family().policy.uses_speeds) return;
     Results estimated{{}, Origin::foreign()};
     for (const Task* task : unit.tasks)

@@ -16,6 +16,8 @@ constexpr size_t kBorrowEvery = 4;
 constexpr size_t kFairTrials = 6;
 // Beyond this slowdown, neither the free parameter nor a joint goal's other problems are worth trying.
 constexpr double kLostCause = 2.5;
+// However many compile, one process has to load, time and check each program.
+constexpr double kRunnerSecondsPerProgram = 0.06;
 
 // The search for one goal among the configurations of one kernel.
 struct KernelSearch {
@@ -119,8 +121,8 @@ class Explorer {
   void admit() {
     const Builds& builds = lab_.builds();
     if (builds.finished() < builds.builders()) return;
-    admission_.allow(options_.seconds * (lab_.device().is_cpu() ? 0.5 : 0.7) * static_cast<double>(builds.builders()) /
-                     builds.mean_seconds());
+    const double pace = std::max(builds.mean_seconds() / static_cast<double>(builds.builders()), kRunnerSecondsPerProgram);
+    admission_.allow(options_.seconds * (lab_.device().is_cpu() ? 0.5 : 0.7) / pace);
   }
 
   [[nodiscard]] bool suits(const Goal& goal, const Config& config) const {

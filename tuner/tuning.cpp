@@ -170,7 +170,7 @@ class Tuning {
     const auto must_stop = [&] {
       if (lab_.seconds() >= next_estimate) {
         search_end =
-            end - std::min(confirmation_seconds(lab_, tasks) + target().concluding_seconds(lab_), 0.6 * (end - start));
+            end - std::min(confirmation_seconds(lab_, tasks) + target().concluding_seconds(lab_), 0.75 * (end - start));
         next_estimate = lab_.seconds() + 0.25;
       }
       return lab_.seconds() >= search_end || has_tried_enough(tasks);
