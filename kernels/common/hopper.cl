@@ -11,6 +11,13 @@ INLINE uint uniform_in_warp(uint value) {
   return value;
 }
 
+// True in one lane of a whole warp. Unlike a test of the lane's number, it lets the assembler start TMA without a loop.
+INLINE bool is_elected(void) {
+  uint elected;
+  asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.u32 %0, 1, 0, p; }" : "=r"(elected));
+  return elected;
+}
+
 // A barrier for one of the work-group's warp-groups.
 #define SYNC_WARPGROUP(number) asm volatile("bar.sync %0, 128;" ::"r"(1 + (number)) : "memory")
 

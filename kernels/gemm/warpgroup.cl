@@ -13,6 +13,16 @@ typedef struct {
   TensorMap a, b, c;
 } TensorMaps;
 
+// Finding a work tile takes longer than multiplying a shallow one. So each lane of a warp finds one of the group's next
+// 32, and hands it to the others in its turn.
+#define COMING_TILE(index) WORK_TILE(min((uint)((index) + id % 32 * get_num_groups(0)), work_tiles - 1U), tile_m, tile_n)
+
+INLINE WorkTile tile_from_lane(WorkTile coming, uint lane, int slot) {
+  const WorkTile work = {from_lane(coming.row, lane),   from_lane(coming.column, lane), from_lane(coming.first_k, lane),
+                         from_lane(coming.depth, lane), from_lane(coming.batch, lane),  slot};
+  return work;
+}
+
 kernel __attribute__((reqd_work_group_size(128 * CONSUMERS + PRODUCERS, 1, 1))) void gemm_warpgroup(
     const TensorMaps given, GEMM_ARGUMENTS HANDOFF_ARGUMENTS, const int tile_m, const int tile_n, const int stages, const int work_tiles) {
   TARGET_HOPPER();
@@ -26,8 +36,8 @@ kernel __attribute__((reqd_work_group_size(128 * CONSUMERS + PRODUCERS, 1, 1))) 
   if (warp < 3 && id % 32 == 0) PREFETCH_MAP(maps + warp * MAP_BYTES);
   if (warp < 4 * CONSUMERS && id % 32 == 0) init_mbarriers(ring, warp);
   // The producer's first, whose divisions take about as long as the mbarriers.
-  WorkTile work;
-  if (warp >= 4 * CONSUMERS) work = WORK_TILE(get_group_id(0), tile_m, tile_n);
+  WorkTile coming;
+  if (!HAS_VIEW && warp >= 4 * CONSUMERS) coming = COMING_TILE(get_group_id(0));
   barrier(CLK_LOCAL_MEM_FENCE);
 
   Turn turn = {0, 0};
@@ -36,14 +46,19 @@ kernel __attribute__((reqd_work_group_size(128 * CONSUMERS + PRODUCERS, 1, 1))) 
     GIVE_REGISTERS(PRODUCER_REGISTERS);
 #endif
     const uint producer = id - 128 * CONSUMERS;
-    if (!HAS_VIEW && producer > 0) return;
-    for (uint index = get_group_id(0);; work = WORK_TILE(index, tile_m, tile_n)) {
+    if (!HAS_VIEW && warp > 4 * CONSUMERS) return;
+    for (uint index = get_group_id(0), count = 0; index < work_tiles; index += get_num_groups(0), ++count) {
+#if HAS_VIEW
+      // A view's producer has no registers to spare.
+      const WorkTile work = WORK_TILE(index, tile_m, tile_n);
+#else
+      if (count % 32 == 0 && count > 0) coming = COMING_TILE(index);
+      const WorkTile work = tile_from_lane(coming, count % 32, index - call.whole_tiles);
+#endif
       const View view = VIEW_OF(work);
       const Panels of_a = panels_of(maps, a + call.offset_a + MATRIX_AT(a, work.batch), A_ALONG_K, work.row, tile_m, call.m);
       const Panels of_b = panels_of(maps + MAP_BYTES, b + call.offset_b + MATRIX_AT(b, work.batch), B_ALONG_K, work.column, tile_n, call.n);
       turn = produce(ring, turn, work, of_a, of_b, view, call.k, producer);
-      index += get_num_groups(0);
-      if (index >= work_tiles) break;
     }
 #if VIEW_COPIES_ASYNC
     ASYNC_COMMIT();
@@ -57,12 +72,9 @@ kernel __attribute__((reqd_work_group_size(128 * CONSUMERS + PRODUCERS, 1, 1))) 
 #endif
   const uint slabs = RING_BYTES + warp * SLABS * SLAB_BYTES;
   uint slab_turn = 0;
-  WorkTile coming;
   for (uint index = get_group_id(0), count = 0; index < work_tiles; index += get_num_groups(0), ++count) {
-    // Each lane works out one of the next 32, as the matrix units idle meanwhile.
-    if (count % 32 == 0) coming = WORK_TILE(min(index + id % 32 * (uint)get_num_groups(0), work_tiles - 1U), tile_m, tile_n);
-#define COMING(part) from_lane(coming.part, count % 32)
-    const WorkTile work = {COMING(row), COMING(column), COMING(first_k), COMING(depth), COMING(batch), index - call.whole_tiles};
+    if (count % 32 == 0) coming = COMING_TILE(index);
+    const WorkTile work = tile_from_lane(coming, count % 32, index - call.whole_tiles);
     const int rows = min(call.m - work.row, tile_m), columns = min(call.n - work.column, tile_n), in_tile = 16 * warp;
     const int width = uniform_in_warp(SWAP ? columns : rows), lines = (SWAP ? rows : columns) - in_tile;
     uint biases[BIAS_WORDS];

@@ -4,9 +4,11 @@
 
 #define SUM_COUNT (TILE_M / 2)
 #define MOST_STAGES 12
+#define MOST_ROWS (SWAP ? 64 * CONSUMERS : TILE_M)
+#define MOST_COLUMNS (SWAP ? TILE_M : 64 * CONSUMERS)
 
 // TMA cannot read a view. There the producer is a whole warp-group, which copies 16 bytes at a time.
-#define VIEWED_LINES (A_VIEWED ? TILE_M : B_VIEWED ? 64 * CONSUMERS : 0)
+#define VIEWED_LINES (A_VIEWED ? MOST_ROWS : B_VIEWED ? MOST_COLUMNS : 0)
 
 typedef struct {
   local uchar* memory;
@@ -60,17 +62,19 @@ INLINE Panels panels_of(const global uchar* map, const global void* matrix, bool
   return panels;
 }
 
-// Has TMA fetch the panel at depth p: as one box along k, or else 64 lines at a time. It supplies the zeros beyond the
-// edges.
-INLINE void load_panel(uint target, Panels panels, int p, uint full, ulong policy) {
+// Has TMA fetch the panel at depth p: as one box along k, or else 64 lines at a time, up to the `most` that a tile has.
+// It supplies the zeros beyond the edges.
+INLINE void load_panel(uint target, Panels panels, int most, int p, uint full, ulong policy) {
   if (panels.along_k) LOAD_BOX(target, panels.map, panels.matrix, p, panels.first, full, policy);
-  UNROLL for (int i = 0; i < (panels.along_k ? 0 : 256); i += 64) {
-    if (i < panels.width) LOAD_BOX(target + i * LINE_BYTES, panels.map, panels.matrix, panels.first + i, p, full, policy);
+  UNROLL for (int i = 0; i < 256; i += 64) {
+    if (!panels.along_k && i < most && (i == 0 || i < panels.width))
+      LOAD_BOX(target + i * LINE_BYTES, panels.map, panels.matrix, panels.first + i, p, full, policy);
   }
 }
 
 // Fills the ring with a work tile's panels.
 INLINE Turn produce(Ring ring, Turn turn, WorkTile work, Panels a, Panels b, View view, int k, uint producer) {
+  const bool is_first_warp = !HAS_VIEW || uniform_in_warp(producer / 32) == 0;
   // Where one side has few tiles, those that share a panel of the other run at the same time.
   const ulong a_policy = cache_policy(a.lines > b.lines && b.lines <= 8 * ring.tile_n);
   const ulong b_policy = cache_policy(b.lines > a.lines && a.lines <= 4 * ring.tile_m);
@@ -89,10 +93,10 @@ INLINE Turn produce(Ring ring, Turn turn, WorkTile work, Panels a, Panels b, Vie
     const Step step = step_at(view, p + 8 * chunk, p + 8 * chunk < k);
 #endif
     await_mbarrier(free_mbarrier(ring, turn.stage), turn.parity ^ 1);
-    if (producer == 0) {
+    if (is_first_warp && is_elected()) {
       ARRIVE_WITH_BYTES(full, ((A_VIEWED ? 0 : a.width) + (B_VIEWED ? 0 : b.width)) * LINE_BYTES);
-      if (!A_VIEWED) load_panel(ring.first + a_place, a, p, full, a_policy);
-      if (!B_VIEWED) load_panel(ring.first + b_place, b, p, full, b_policy);
+      if (!A_VIEWED) load_panel(ring.first + a_place, a, MOST_ROWS, p, full, a_policy);
+      if (!B_VIEWED) load_panel(ring.first + b_place, b, MOST_COLUMNS, p, full, b_policy);
     }
 #if HAS_VIEW
     UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) {
