@@ -12,9 +12,9 @@ hone_component(measure
   USES hone_kernels hone_runtime)
 
 hone_component(tuner
-  SOURCES admission.cpp builds.cpp confirmation.cpp exploration.cpp gain.cpp journal.cpp lab.cpp logbook.cpp opencl_backend.cpp
-          own_target.cpp plan.cpp plan_text.cpp selection.cpp tuning.cpp verification.cpp warming.cpp work_folder.cpp
-          workers/builders.cpp workers/process.cpp workers/protocol.cpp workers/worker.cpp
+  SOURCES admission.cpp builds.cpp confirmation.cpp exploration.cpp favourites.cpp gain.cpp journal.cpp lab.cpp logbook.cpp
+          opencl_backend.cpp own_target.cpp plan.cpp plan_text.cpp selection.cpp tuning.cpp verification.cpp warming.cpp
+          work_folder.cpp workers/builders.cpp workers/process.cpp workers/protocol.cpp workers/worker.cpp
   USES hone_search hone_measure hone_storing hone_problems)
 
 # The readers that only the commands need. hone-worker does without their libraries.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "database/ranking.hpp"
+#include "tuner/favourites.hpp"
 
 namespace hone::tuner {
 namespace {
@@ -149,34 +150,19 @@ class Confirmer {
     add_favourites(unit);
   }
 
-  // The guesses and suggestions that the plan allows, with their estimates for times.
-  [[nodiscard]] Trials estimates_for(const Task& task) const {
-    Trials trials;
-    for (const auto ask : {&Family::fallbacks, &Family::suggestions}) {
-      double least_cycles = 0;
-      for (const Config& config : (task.family().*ask)(lab_.device(), task.problem)) {
-        const auto schedule =
-            task.group->allows(config) ? task.family().schedule(lab_.device(), task.problem, config) : std::nullopt;
-        if (!schedule || schedule->estimated_cycles == 0) continue;
-        if (least_cycles == 0) least_cycles = schedule->estimated_cycles;
-        if (schedule->estimated_cycles > kHopelessEstimate * least_cycles) break;
-        trials.add(config.text(), Outcome::timed(schedule->estimated_cycles));
-      }
-    }
-    return trials;
-  }
-
-  // Only a few problems are searched, so the pool also gets the set that the estimates favour for all.
+  // Only a few problems are searched, so the pool also gets what the estimates favour for all.
   void add_favourites(Unit& unit) const {
-    const auto units = std::ranges::count_if(units_, [](const auto& entry) { return entry.second.tasks.size() >= kProblemsPerFavourite; });
-    const double affordable = (deadlines_.planned - lab_.seconds()) / kSecondsPerFavourite / static_cast<double>(std::max<ptrdiff_t>(units, 1));
-    const size_t limit = std::min(unit.tasks.size() / kProblemsPerFavourite, static_cast<size_t>(std::clamp(affordable, 0.0, kMostFavourites)));
-    if (limit == 0 || !unit.tasks.front()->family().policy.uses_speeds) return;
-    Results estimated{{}, Origin::foreign()};
-    for (const Task* task : unit.tasks)
-      estimated.problems[std::to_string(estimated.problems.size())] = estimates_for(*task);
-    for (const std::string_view text : covering_set(rankings_of(estimated), limit, Thrift::shipping))
-      add_once(unit.pool, Config::parse(text));
+    const auto units = std::ranges::count_if(
+        units_, [](const auto& entry) { return entry.second.tasks.size() >= kProblemsPerFavourite; });
+    const double affordable = (deadlines_.planned - lab_.seconds()) / kSecondsPerFavourite /
+                              static_cast<double>(std::max<ptrdiff_t>(units, 1));
+    const size_t limit = std::min(unit.tasks.size() / kProblemsPerFavourite,
+                                  static_cast<size_t>(std::clamp(affordable, 0.0, kMostFavourites)));
+    Configs racing = unit.pool;
+    for (const Task* task : unit.tasks) {
+      if (task->incumbent) add_once(racing, *task->incumbent);
+    }
+    for (const Config& config : favourites(lab_.device(), unit.tasks, racing, limit)) add_once(unit.pool, config);
   }
 
   Configs entrants(Task& task) {
