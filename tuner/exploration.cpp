@@ -121,7 +121,8 @@ class Explorer {
   void admit() {
     const Builds& builds = lab_.builds();
     if (builds.finished() < builds.builders()) return;
-    const double pace = std::max(builds.mean_seconds() / static_cast<double>(builds.builders()), kRunnerSecondsPerProgram);
+    const double pace =
+        std::max(builds.mean_seconds() / static_cast<double>(builds.builders()), kRunnerSecondsPerProgram);
     admission_.allow(options_.seconds * (lab_.device().is_cpu() ? 0.5 : 0.7) / pace);
   }
 

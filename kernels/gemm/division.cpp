@@ -54,7 +54,8 @@ class Estimator {
     const int64_t load = whole_waves * ceil_div(k_, tile_.depth) + split_waves * (slice_k / tile_.depth);
     // Beside many slices, a whole tile at first shares its compute unit with all the groups that fit, and then has it
     // alone.
-    const bool is_crowded = whole_tiles > 0 && split_tiles > 0 && static_cast<double>(d.work_tiles()) > kCrowdingWaves * machine_.compute_units;
+    const bool is_crowded = whole_tiles > 0 && split_tiles > 0 &&
+                            static_cast<double>(d.work_tiles()) > kCrowdingWaves * machine_.compute_units;
     const double crowd = is_crowded ? 2 * static_cast<double>(tile_.least_fill.value_or(0)) : 0;
     const double busy_pass = busy_pass_among(d.work_tiles());
     const double pass = std::max({kLeastShareOfFill * fill_ * busy_pass, slowdown_with(1) * busy_pass,
