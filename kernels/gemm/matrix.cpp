@@ -156,8 +156,11 @@ struct Matrix {
     return {tile, vector, std::min(length / vector, group_size()), length};
   }
 
-  /// Only the f64 instruction is slow enough for empty columns to count, and only it is worth further main loops.
-  [[nodiscard]] bool trims(const Product& p) const { return p.stored_bytes() > 2 && warp_n <= 64; }
+  /// Only the f64 instruction is slow enough for empty columns to be worth further main loops. With a conjugated
+  /// factor, some of those loops give wrong answers on NVIDIA's driver 580, though they are right in emulation.
+  [[nodiscard]] bool trims(const Product& p) const {
+    return p.stored_bytes() > 2 && !is_complex(p.precision) && warp_n <= 64;
+  }
   [[nodiscard]] int64_t trimmed_tile_n(const Product& p) const {
     return trims(p) && p.n > 0 ? round_up(ceil_div(p.n, ceil_div(p.n, tile_n())), 16 * warps_n) : tile_n();
   }
