@@ -220,10 +220,25 @@ class Gemm final : public Routine {
       add_slack(p, shape.slack);
       problems.push_back(completed(p));
     }
+    // Conjugating takes other programs, which get the same configuration. A compiler may get only those wrong.
+    for (const size_t shape : {0, 1}) std::ranges::copy(conjugates_of(problems[shape]), std::back_inserter(problems));
     return problems;
   }
 
  private:
+  static std::vector<Problem> conjugates_of(const Problem& p) {
+    std::vector<Problem> all = {p};
+    for (const Index operation : {kTransA, kTransB}) {
+      if (!is_complex(p.precision) || p[operation] != kTransposed) continue;
+      for (Problem other : std::vector(all)) {
+        other[operation] = kConjugated;
+        all.push_back(other);
+      }
+    }
+    all.erase(all.begin());
+    return all;
+  }
+
   void add_slack(Problem& p, int64_t slack) const {
     // A nested batch gets a second dimension, along which B repeats.
     if (p[kInnerBatch] > 0) p[kInnerBatch] = p[kBatch] = std::max<int64_t>(p[kBatch], 2);

@@ -31,6 +31,13 @@ TEST_CASE_FIXTURE(TuningBox, "a candidate that is thousands of times too slow is
   CHECK(count_lines(calls(), {"launch", "DEPTH=11"}) == 1);
 }
 
+TEST_CASE_FIXTURE(TuningBox, "a complex product's candidate is also checked on the conjugates that it will serve") {
+  plan({9}, "m=64 n=64 k=64 transa=T", 0, "c32");
+  ok(formatted("FAULTS='wrong:CONJUGATE_A=1 -DCONJUGATE_B=0 -DDEPTH=9'{}", kTune));
+  CHECK(outcome(9).standing == Standing::wrong);
+  CHECK_MENTIONS(outcome(9).failure, "at CN");
+}
+
 TEST_CASE_FIXTURE(TuningBox, "the fastest candidate never wins if it is wrong, or right only at the tuned size") {
   plan({9, 11, 19});
   ok(formatted("FAULTS=slow:gemm,quick:DEPTH=11,quick:DEPTH=9,wrong:DEPTH=11,wrong-if-ragged:DEPTH=9{}", kTune));

@@ -12,13 +12,14 @@ struct TuningBox : Sandbox {
   /// With so generous a budget, a run ends when it has tried the whole plan.
   static constexpr std::string_view kTune = " faulty hone tune --plan plan.json --out out --no-builtin --budget 5m ";
 
-  void plan(const std::vector<int>& depths, std::string_view problem = "m=64 n=64 k=64", int fill = 0) const {
+  void plan(const std::vector<int>& depths, std::string_view problem = "m=64 n=64 k=64", int fill = 0,
+            std::string_view precision = "f32") const {
     const Json compiled = {{"WIDTH", {2}},    {"VECTORS", {1}},  {"COLUMNS", {2}},
                            {"BLOCK_M", {64}}, {"BLOCK_N", {64}}, {"DEPTH", depths}};
     write("plan.json", json_text({{"format", "hone-plan"},
                                   {"schema", 1},
                                   {"family", "gemm"},
-                                  {"precision", "f32"},
+                                  {"precision", precision},
                                   {"narrow", false},
                                   {"kernels", {{"blocked", {{"compiled", compiled}, {"free", {{"FILL", {fill}}}}}}}},
                                   {"problems", Json::array({{{"problem", problem}, {"share", 1}}})}}));
