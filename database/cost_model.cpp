@@ -11,6 +11,8 @@ constexpr double kStepsPerDoubling = 40;
 constexpr double kNeighbourhood = 1.5;
 // A configuration's mean correction counts as this many exact neighbours.
 constexpr double kWeightOfMean = 0.1;
+// With no measured problem nearby, a configuration is taken to be this much slower. The doubt halves with about one.
+constexpr double kDoubt = 0.1, kTrustOfNeighbour = 4;
 constexpr int kFittingRounds = 4;
 
 double median(std::vector<double> values) {
@@ -56,7 +58,7 @@ double Neighbourhood::factor(std::span<const Correction> corrections) const {
   // One more than were measured, so that a single lucky time is only half believed.
   double count = 1;
   double near_sum = 0;
-  double near_weight = kWeightOfMean;
+  double near_weight = 0;
   for (size_t i = 0; i < corrections.size(); ++i) {
     if (corrections[i] == kUnmeasured) continue;
     sum += corrections[i];
@@ -64,7 +66,8 @@ double Neighbourhood::factor(std::span<const Correction> corrections) const {
     near_sum += weights_[i] * corrections[i];
     near_weight += weights_[i];
   }
-  return std::exp2((near_sum + kWeightOfMean * sum / count) / near_weight / kStepsPerDoubling);
+  const double steps = (near_sum + kWeightOfMean * sum / count) / (near_weight + kWeightOfMean);
+  return std::exp2(steps / kStepsPerDoubling) * (1 + kDoubt / std::sqrt(1 + kTrustOfNeighbour * near_weight));
 }
 
 }  // namespace hone

@@ -21,7 +21,8 @@ std::map<std::string_view, std::vector<Correction>> fit_corrections(std::span<co
 class Neighbourhood {
  public:
   Neighbourhood(std::span<const ExactRow> rows, const Sizes& sizes);
-  /// The factor for an estimate, given the configuration's correction for each row.
+  /// The factor for an estimate, given the configuration's correction for each row. It is larger where few of the
+  /// rows nearby have one.
   [[nodiscard]] double factor(std::span<const Correction> corrections) const;
 
  private:

@@ -1,5 +1,6 @@
 // GEMM's estimates, against the times that ship and the speeds that the tuner measures.
 #include "core/platform/scratch_folder.hpp"
+#include "database/cost_model.hpp"
 #include "database/folder_index.hpp"
 #include "database/selector.hpp"
 #include "database/store.hpp"
@@ -97,6 +98,15 @@ TEST_CASE("a CPU reads a thin product's operand in place only where that fills i
   CHECK(guess("m=4000 n=2 k=2000 transa=T") == "unpacked");
   CHECK(guess("m=6 n=6 k=100 batch=1000") == "blocked");
   CHECK(guess("m=4000 n=12 k=3 transa=T") == "blocked");
+}
+
+TEST_CASE("a configuration that was only measured far away has to be estimated clearly faster") {
+  const std::vector<ExactRow> rows = {{"near", {4096, 1, 4096, 1}, 0}, {"far", {512, 512, 512, 1}, 0}};
+  const Neighbourhood neighbourhood(rows, {5000, 1, 4096, 1});
+  const double known = neighbourhood.factor(std::vector<Correction>{0, kUnmeasured});
+  const double doubtful = neighbourhood.factor(std::vector<Correction>{kUnmeasured, 0});
+  CHECK(doubtful > 1.03 * known);
+  CHECK(doubtful < 1.1 * known);
 }
 
 TEST_CASE("the results of every precision give a cost model") {
