@@ -71,9 +71,7 @@ Value take(const std::byte* element) {
 std::string_view name(Precision precision) { return facts(precision).name; }
 std::string_view bit_counts(Precision precision) { return facts(precision).bits; }
 size_t element_bytes(Precision precision) { return facts(precision).bytes; }
-double unit_roundoff(Precision precision) {
-  return 1 / static_cast<double>(uint64_t{1} << facts(precision).significant_bits);
-}
+double unit_roundoff(Precision precision) { return std::ldexp(1.0, -facts(precision).significant_bits); }
 
 std::optional<Precision> find_precision(std::string_view text) {
   for (const Precision precision : kPrecisions) {

@@ -22,9 +22,6 @@ Number rounded(ElementType type, Number value) {
   return decode(type, element.data());
 }
 
-// Most numbers are real, and std::abs would take most of a check's time on the host.
-double modulus(Number value) { return value.imag() == 0 ? std::abs(value.real()) : std::abs(value); }
-
 std::string number_in_words(Number value) {
   const auto part = [](double x) { return std::isfinite(x) ? to_significant_digits(x, 7) : x; };
   return value.imag() == 0 ? formatted("{}", part(value.real()))
@@ -59,11 +56,11 @@ void judge_element(const ExpectedValue& expected, Number actual, ElementType typ
   const double margin = rigour.sums == Precision::f16 ? 4 : 32;
   const double underflow = precision == Precision::f16 ? 0x1p-23 : 0;
   const double tolerance = margin * unit_roundoff(rigour.sums) * expected.magnitude +
-                           2 * unit_roundoff(precision) * std::min(modulus(expected.value), expected.magnitude) +
+                           2 * unit_roundoff(precision) * std::min(std::abs(expected.value), expected.magnitude) +
                            underflow;
   // Such an element may hold anything.
   if (expected.magnitude == HUGE_VAL) return;
-  const double difference = modulus(actual - expected.value);
+  const double difference = std::abs(actual - expected.value);
   verdict.error =
       std::isnan(difference)
           ? HUGE_VAL
