@@ -119,9 +119,9 @@ struct Matrix {
     const int64_t others =
         p.stored_bytes() == 2 ? (warp_m + warp_n) / 2 + 35 : (warp_m + warp_n) * p.stored_bytes() / 16 + 55;
     const int64_t taken = std::min(sum_registers(p) + others, registers > 0 ? registers : 255);
-    return std::max<int64_t>(std::min(kRegistersOfUnit / (taken * group_size()),
-                                      (usable_local_bytes(device) + 3072) / (local_bytes(p) + 1024)),
-                             1);
+    // A compute unit has a little more local memory than one group can use, and sets 1 KB aside for each.
+    const int64_t by_memory = (usable_local_bytes(device) + 3072) / (local_bytes(p) + 1024);
+    return std::max<int64_t>(std::min(kRegistersOfUnit / (taken * group_size()), by_memory), 1);
   }
 
   [[nodiscard]] bool valid(const Device& device, const Product& p) const {

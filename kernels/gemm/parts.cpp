@@ -17,10 +17,10 @@ Launch parting_launch(const Device& device, const Product& p, std::array<int64_t
   const int64_t padded_k = round_up(p.k, 64);
   using namespace sources;
   const int64_t group_size = helper_group_size(device);
-  Launch launch{{{common_types, common_divisor, gemm_parts}, build_options(p.precision, {{"TF32", p.math == kTf32}})},
-                "gemm_parts",
-                0,
-                group_size};
+  Launch launch{
+      .program = {{common_types, common_divisor, gemm_parts}, build_options(p.precision, {{"TF32", p.math == kTf32}})},
+      .kernel = "gemm_parts",
+      .group_size = group_size};
   int64_t all_vectors = 0;
   for (const size_t i : {0, 1}) {
     const Factor& f = i == 0 ? p.a : p.b;

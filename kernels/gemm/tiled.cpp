@@ -233,7 +233,8 @@ struct Tiled {
                   .loads = async > 0 ? &Machine::async_transposing : &Machine::through_registers,
                   .item_m = item_m,
                   .item_n = item_n,
-                  // Putting a panel in place, and its barrier, take as long as a step.
+                  // Putting a panel in place, and its barrier, take as long as a step. The machine's pace is that at
+                  // depth 16.
                   .scale = async > 0 ? 1 : 1.06 * static_cast<double>(depth) / static_cast<double>(depth + 1),
                   .scalar_copies = !aligned     ? 2
                                    : async == 1 ? factors_along_k(p)
