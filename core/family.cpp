@@ -19,8 +19,8 @@ void rank(const Family& family, const Device& device, const Problem& problem, st
   if (configs.size() < 2) return;
   std::multimap<double, Config> order;
   for (Config& config : configs) {
-    const auto schedule = family.schedule(device, problem, config);
-    order.emplace(schedule ? schedule->estimated_cycles : HUGE_VAL, std::move(config));
+    const double cycles = family.estimate(device, problem, config).value_or(HUGE_VAL);
+    order.emplace(cycles, std::move(config));
   }
   std::ranges::transform(order, configs.begin(), [](auto& entry) { return std::move(entry.second); });
 }
@@ -45,6 +45,11 @@ std::optional<Schedule> Family::schedule(const Device& device, const Problem& pr
   const Solver* solver = find_solver(config.kernel);
   if (solver == nullptr || !device.supports(problem.precision)) return std::nullopt;
   return solver->schedule(device, problem, config);
+}
+
+std::optional<double> Family::estimate(const Device& device, const Problem& problem, const Config& config) const {
+  const auto found = schedule(device, problem, config);
+  return found ? std::optional(found->estimated_cycles) : std::nullopt;
 }
 
 std::vector<Config> Family::fallbacks(const Device& device, const Problem& problem) const {

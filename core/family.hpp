@@ -57,6 +57,9 @@ struct Family {
   [[nodiscard]] bool is_searched(const Solver& solver, const Device& device, const Problem& problem) const;
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Problem& problem,
                                                  const Config& config) const;
+  /// That schedule's estimated cycles, which are 0 if it has none.
+  [[nodiscard]] std::optional<double> estimate(const Device& device, const Problem& problem,
+                                               const Config& config) const;
   /// The solvers' guesses, best first: by their estimates where they have any. The last is valid on any device.
   [[nodiscard]] std::vector<Config> fallbacks(const Device& device, const Problem& problem) const;
   /// Their suggestions likewise.

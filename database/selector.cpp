@@ -195,8 +195,7 @@ class Walk {
   }
 
   [[nodiscard]] double estimate(const Config& config) const {
-    const auto schedule = family_.schedule(device_, problem_, config);
-    return schedule ? schedule->estimated_cycles : 0;
+    return family_.estimate(device_, problem_, config).value_or(0);
   }
 
   // Fastest first.

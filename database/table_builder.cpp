@@ -227,8 +227,8 @@ Range BuiltTable::add_models(const Family& family, const Evidence& evidence,
       Ratios& ratios = by_problem[evidence.rankings[i].problem];
       const Ranking::Entrant* entrant = evidence.rankings[i].find(text);
       if (evidence.owners[i] != owner || entrant == nullptr || !entrant->works) continue;
-      const auto schedule = family.schedule(device, evidence.problems[i], config);
-      if (schedule && schedule->estimated_cycles > 0) ratios[text] = entrant->slowdown / schedule->estimated_cycles;
+      const double cycles = family.estimate(device, evidence.problems[i], config).value_or(0);
+      if (cycles > 0) ratios[text] = entrant->slowdown / cycles;
     }
   }
   std::vector<Ratios> problems;

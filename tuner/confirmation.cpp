@@ -31,6 +31,9 @@ void add_once(Configs& configs, const Config& config) {
   if (std::ranges::count(configs, config) == 0) configs.push_back(config);
 }
 
+// Tasks of one unit share a configuration's programs, and so its checks.
+std::string check_key(const Task& task, const Config& config) { return task.unit() + config.text(); }
+
 // The fastest few, each from another compiled kernel.
 Configs finalists(const Lab& lab, const Task& task, std::vector<std::pair<double, std::string_view>> order) {
   std::ranges::sort(order);
@@ -178,7 +181,7 @@ class Confirmer {
   void request_builds(Task& task, const Configs& configs) {
     for (const Config& config : configs) {
       if (lab_.request_build(task, task.problem, config) == Readiness::unfit ||
-          !requested_.insert(task.unit() + config.text()).second)
+          !requested_.insert(check_key(task, config)).second)
         continue;
       for (const Problem& problem : task.routine().ragged(task.problem)) lab_.request_build(task, problem, config);
     }
@@ -201,7 +204,7 @@ class Confirmer {
   void check_while_building() {
     for (Task* task : order_) {
       for (const Config& config : entrants(*task)) {
-        if (passed_.contains(task->unit() + config.text()) ||
+        if (passed_.contains(check_key(*task, config)) ||
             !task->family().schedule(lab_.device(), task->problem, config))
           continue;
         for (const Problem& problem : task->routine().ragged(task->problem)) {
@@ -215,13 +218,13 @@ class Confirmer {
   }
 
   bool passes(Task& task, const Config& config) {
-    const std::string key = task.unit() + config.text();
+    const std::string key = check_key(task, config);
     if (!passed_.contains(key) && lab_.check(task, config, true)) passed_.insert(key);
     return passed_.contains(key) && !lab_.is_offender(task, config);
   }
 
   [[nodiscard]] double estimate(const Task& task, const Config& config) const {
-    return task.family().schedule(lab_.device(), task.problem, config).value().estimated_cycles;
+    return task.family().estimate(lab_.device(), task.problem, config).value();
   }
 
   [[nodiscard]] bool worth_timing(const Task& task, const Config& config, double least_estimate) const {

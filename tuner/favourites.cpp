@@ -13,8 +13,8 @@ constexpr std::string_view kBestKnown = "known";
 // With estimates for times.
 Trials estimated_trials(const Device& device, const Task& task, std::span<const Config> known) {
   const auto estimate = [&](const Config& config) {
-    const auto schedule = task.family().schedule(device, task.problem, config);
-    return schedule && schedule->estimated_cycles > 0 ? schedule->estimated_cycles : HUGE_VAL;
+    const double cycles = task.family().estimate(device, task.problem, config).value_or(0);
+    return cycles > 0 ? cycles : HUGE_VAL;
   };
   double to_beat = HUGE_VAL;
   for (const Config& config : known) to_beat = std::min(to_beat, estimate(config));

@@ -282,9 +282,7 @@ bool Lab::record_failure(Task& task, const Config& config, const Failure& failur
 // By how its estimate compares with the leader's, where the family has any.
 bool Lab::could_trip_watchdog(const Task& task, const Config& config) const {
   if (!device_.has_watchdog) return false;
-  const auto estimate = [&](const Config& each) {
-    return task.family().schedule(device_, task.problem, each).value().estimated_cycles;
-  };
+  const auto estimate = [&](const Config& each) { return task.family().estimate(device_, task.problem, each).value(); };
   const double slowdown = task.leader && estimate(*task.leader) > 0 ? estimate(config) / estimate(*task.leader) : 1;
   return slowdown * expected_seconds(task) > kMostWatchedSeconds;
 }

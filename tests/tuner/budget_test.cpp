@@ -60,8 +60,7 @@ TEST_CASE_FIXTURE(Tasks, "favourites are estimated to beat what is known, and a 
     known.push_back(task.incumbent.value());
   }
   const auto estimate = [&](const Task& task, const Config& config) {
-    const auto schedule = gemm_family().schedule(device, task.problem, config);
-    return schedule ? schedule->estimated_cycles : HUGE_VAL;
+    return gemm_family().estimate(device, task.problem, config).value_or(HUGE_VAL);
   };
   const std::vector<Config> found = favourites(device, tasks, known, 12);
   REQUIRE(found.size() >= 2);
