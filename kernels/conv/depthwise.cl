@@ -19,6 +19,20 @@ typedef union {
   stored part[FILTERS];
 } Vector;
 
+// NVIDIA's compiler takes the shorts out of a union as soon as it is loaded, and so waits for each load in turn.
+INLINE number part_of(Whole whole, int f) {
+#if STORED_BYTES == 2 && FILTERS > 1
+  const union {
+    Whole whole;
+    uint pair[FILTERS / 2];
+  } vector = {whole};
+  return widen((stored)(vector.pair[f / 2] >> f % 2 * 16));
+#else
+  const Vector vector = {whole};
+  return widen(vector.part[f]);
+#endif
+}
+
 typedef struct {
   uint4 frame;    // the image's height and width, and then their padding
   uint4 pitches;  // as in windows.cl
@@ -54,8 +68,8 @@ kernel void conv_depthwise(const global stored* restrict images, const global st
     UNROLL for (int t = 0; t < TAPS; ++t) {
 #if OWN_CHANNELS
       // Neighbouring work-items' weights lie far apart, so each load is slow and has to take several.
-      const Vector vector = {((const global Whole*)weights)[t]};
-      FOR_EACH_FILTER taps[TAP((t * FILTERS + f) % TAPS)][(t * FILTERS + f) / TAPS] = widen(vector.part[f]);
+      const Whole whole = ((const global Whole*)weights)[t];
+      FOR_EACH_FILTER taps[TAP((t * FILTERS + f) % TAPS)][(t * FILTERS + f) / TAPS] = part_of(whole, f);
 #else
       FOR_EACH_FILTER taps[TAP(t)][f] = widen(weights[f * channels * TAPS + (CHANNELS_LAST ? t * channels + channel : channel * TAPS + t)]);
 #endif
@@ -64,16 +78,12 @@ kernel void conv_depthwise(const global stored* restrict images, const global st
       UNROLL for (int x = 0; x < PATCH(W, COLUMNS); ++x) {
         const bool inside = (first_y + y * UNIT_H < frame.x) & (first_x + x * UNIT_W < frame.y);
         const global stored* pixel = images + (first + y * UNIT_H * pitches.y + x * UNIT_W * (CHANNELS_LAST ? pitches.z : 1));
-        Vector vector;
-        if (OWN_CHANNELS) {
-          vector.whole = inside ? *(const global Whole*)pixel : (Whole)(0);
-        } else {
-          vector.part[0] = inside ? *pixel : 0;
-        }
+        const Whole own = OWN_CHANNELS && inside ? *(const global Whole*)pixel : (Whole)(0);
+        const stored shared = !OWN_CHANNELS && inside ? *pixel : 0;
         FOR_EACH_PIXEL {
           if (!HAS_TAP(H, REACH(H, y, i)) || !HAS_TAP(W, REACH(W, x, j))) continue;
           const int t = REACH(H, y, i) / DILATION_H * KERNEL_W + REACH(W, x, j) / DILATION_W;
-          FOR_EACH_FILTER sums[i][j][f] += taps[t][f] * widen(vector.part[OWN_CHANNELS ? f : 0]);
+          FOR_EACH_FILTER sums[i][j][f] += taps[t][f] * (OWN_CHANNELS ? part_of(own, f) : widen(shared));
         }
       }
     }

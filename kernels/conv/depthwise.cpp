@@ -154,8 +154,8 @@ struct Depthwise {
 
   static std::vector<Depthwise> guesses(const Device& device, const Problem& p) {
     const int64_t items = std::min<int64_t>(128, gemm::helper_group_size(device));
-    return promising_among<Depthwise>({{4, 2, 4, items}, {2, 2, 2, items}, {4, 2, 1, items}, {1, 1, 1, items}}, device,
-                                      p);
+    return promising_among<Depthwise>(
+        {{4, 2, 4, items}, {2, 2, 4, items}, {2, 2, 2, items}, {4, 2, 1, items}, {1, 1, 1, items}}, device, p);
   }
 };
 
