@@ -38,6 +38,7 @@ typedef struct {
                : "+f"((sums)[0]), "+f"((sums)[1]), "+f"((sums)[2]), "+f"((sums)[3])                                \
                : "r"((left).word[0]), "r"((left).word[1]), "r"((left).word[2]), "r"((left).word[3]),               \
                  "r"((right).word[2 * (side)]), "r"((right).word[2 * (side) + 1]))
+#define AWAIT_PRODUCTS()
 
 #else
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -52,4 +53,10 @@ typedef struct {
   asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};" \
                : "+d"((sums)[0]), "+d"((sums)[1]), "+d"((sums)[2]), "+d"((sums)[3])                           \
                : "d"((left).word[0]), "d"((left).word[1]), "d"((right).word[side]))
+
+// NVIDIA's assembler 13.0 forgets to wait for such an instruction at the end of a loop, so what follows may read its sums
+// before they are written. That takes under 40 cycles. It moves nothing in front of a loop.
+#define AWAIT_PRODUCTS()                                                                                         \
+  asm volatile("{ .reg .u32 start, now; .reg .pred p; mov.u32 start, %%clock;\n"                                 \
+               "AGAIN: mov.u32 now, %%clock; sub.u32 now, now, start; setp.lt.u32 p, now, 64; @p bra AGAIN; }" ::: "memory")
 #endif

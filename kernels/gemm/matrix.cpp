@@ -156,8 +156,8 @@ struct Matrix {
     return {tile, vector, std::min(length / vector, group_size()), length};
   }
 
-  /// Only the f64 instruction is slow enough for empty columns to be worth further main loops. With a conjugated
-  /// factor, some of those loops give wrong answers on NVIDIA's driver 580, though they are right in emulation.
+  /// Only the f64 instruction is slow enough for empty columns to be worth further main loops. Complex ones
+  /// would be four times as long.
   [[nodiscard]] bool trims(const Product& p) const {
     return p.stored_bytes() > 2 && !is_complex(p.precision) && warp_n <= 64;
   }
