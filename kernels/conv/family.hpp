@@ -26,8 +26,8 @@ enum Index : size_t {
   kOffsetImages,
   kOffsetWeights,
   kOffsetResult,
-  /// Not a field. For verification, the launches after the kernel run even if they do not pay.
-  kEveryStage,
+  /// Not a field. For verification, a gemm::Shortcut below kNoShortcut.
+  kShortcut,
 };
 
 /// NCHW and NHWC. The weights and the result lie likewise.

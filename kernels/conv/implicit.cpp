@@ -107,7 +107,7 @@ Product product_of(const Problem& p, Route route) {
           .a = by_filter ? weights : images,
           .b = by_filter ? images : weights,
           .c = result,
-          .shortcut = p[kEveryStage] != 0 ? gemm::kEveryStage : gemm::kNoShortcut,
+          .shortcut = gemm::Shortcut{p[kShortcut]},
           .view = images.viewed ? std::optional(windows_view(layer, p.precision)) : std::nullopt};
 }
 

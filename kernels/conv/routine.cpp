@@ -172,7 +172,11 @@ class Convolution final : public Routine {
                                      sized(like, {1, 48, 5, 4, 16, 3, 3, 2, 1, 1, 2, 2, 1, 2}, 64),
                                      sized(like, {1, 24, 4, 10, 16, 1, 1, 0, 0, 1, 1, 1, 1, 1}, 64),
                                      sized(like, {1, 7, 3, 5, 9, 1, 1, 0, 0, 1, 1, 1, 1, 1}, 65)};
-    problems[2][kEveryStage] = 1;
+    problems[2][kShortcut] = gemm::kEveryStage;
+    if (element_bytes(like.precision) == 2) {
+      problems.push_back(sized(like, {4, 8, 14, 14, 24, 3, 3, 1, 1, 1, 1, 1, 1, 1}, 64));
+      problems.back()[kShortcut] = gemm::kTwoGroups;
+    }
     // Few channels in a group. The depthwise kernel has programs for each kind of filter, so these have that of `like`.
     const bool is_small = std::ranges::max(std::span(like.values).subspan(kKernel, kGroups - kKernel)) <= 32;
     for (const auto& [channels, filters, groups] : {std::array{16, 16, 16}, {4, 16, 2}, {3, 3, 3}}) {

@@ -14,6 +14,8 @@ typedef struct {
   long stride_b;
   C_MEMBERS
   int whole_tiles, split_tiles, slice_k, shortcut;
+  Divisor by_split_tiles;
+  ORDER_MEMBERS
 } Call;
 
 #define GEMM_ARGUMENTS \
@@ -40,21 +42,18 @@ INLINE WorkTile shortened(WorkTile work, int shortcut, int tile_m, int tile_n) {
   return work;
 }
 
-INLINE WorkTile work_tile_at(uint index, int m, int n, int k, int whole_tiles, int split_tiles, int slice_k, int tile_m, int tile_n) {
-  WorkTile work;
-  work.slot = index - whole_tiles;
-  const uint slice = work.slot < 0 ? 0 : (uint)work.slot / split_tiles;
-  work.first_k = slice * slice_k;
-  work.depth = work.slot < 0 ? k : min(slice_k, k - work.first_k);
-  const Corner corner = corner_of(index - slice * split_tiles, m, n, tile_m, tile_n);
-  work.row = corner.row;
-  work.column = corner.column;
-  work.batch = corner.batch;
+INLINE uint slice_of(int slot, Divisor by_split_tiles) { return quotient(max(slot, 0), by_split_tiles); }
+
+INLINE WorkTile work_tile_at(Corner corner, int slot, uint slice, int k, int slice_k) {
+  const int first_k = slice * slice_k;
+  const WorkTile work = {corner.row, corner.column, first_k, slot < 0 ? k : min(slice_k, k - first_k), corner.batch, slot};
   return work;
 }
 
-#define WORK_TILE(index, tile_m, tile_n) \
-  shortened(work_tile_at(index, call.m, call.n, call.k, call.whole_tiles, call.split_tiles, call.slice_k, tile_m, tile_n), call.shortcut, tile_m, tile_n)
+#define SLICE_OF(index) slice_of((index) - call.whole_tiles, call.by_split_tiles)
+#define WORK_TILE(index, tile_m, tile_n)                                                                                    \
+  shortened(work_tile_at(CORNER_OF((index) - SLICE_OF(index) * call.split_tiles, tile_m, tile_n), (index) - call.whole_tiles, \
+                         SLICE_OF(index), call.k, call.slice_k), call.shortcut, tile_m, tile_n)
 #define SLOT(tile_m, tile_n) (partial + (long)work.slot * slot_size(call.m, call.n, tile_m, tile_n))
 
 // The index of the work tile's first element in A, and in B.

@@ -8,6 +8,7 @@ namespace {
 
 // A shorter slice costs more in the reduction than it gains.
 constexpr int64_t kMinSliceK = 32;
+constexpr int64_t kMostSlicesOfAll = 6;
 constexpr int64_t kMaxPartialBytes = int64_t{256} << 20U;
 // The reduction keeps four sums for each of its work-items in local memory.
 constexpr int64_t kReductionSums = 1024;
@@ -61,8 +62,10 @@ class Estimator {
     const double pass = std::max({kLeastShareOfFill * fill_ * busy_pass, slowdown_with(1) * busy_pass,
                                   loads_.pass_cycles, kLeastShareOfFill * crowd * busy_pass});
     // While compute units have room for more groups, the device does not deal the whole tiles evenly.
-    const double surplus = static_cast<double>(whole_waves) < crowd ? kUnevenShare * static_cast<double>(steps) : 0;
+    double surplus = static_cast<double>(whole_waves) < crowd ? kUnevenShare * static_cast<double>(steps) : 0;
     const int64_t waves = whole_waves + split_waves;
+    if (waves > 2 && tile_.least_fill > 1)
+      surplus += loads_.straggling_share * static_cast<double>(ceil_div(d.slice_k, tile_.depth));
     const auto together = static_cast<double>(std::min(waves, tile_.resident_groups));
     const double waiting = loads_.latency_cycles / together / static_cast<double>(tile_.panels_under_way);
     const double computing =
@@ -149,6 +152,9 @@ Division divide(const Device& device, const Product& p, const TileWork& tile, in
     for (int64_t slices = 2; slices < slices_for(1); slices *= 2) consider(split, slices);
     for (int64_t waves = 1; waves <= std::max<int64_t>(2 * fill, 6); ++waves) consider(split, slices_for(waves));
   }
+  // With several waves of tiles, those above hardly cut them.
+  for (int64_t slices = 2; slices <= kMostSlicesOfAll && tiles > compute_units; ++slices)
+    consider(tiles, std::min(slices, p.k / kMinSliceK));
   return best;
 }
 

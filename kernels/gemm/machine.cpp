@@ -45,7 +45,7 @@ constexpr Machine kH100 = {
     .streamed_vectors = {.peak = 1.7},
     .decoded_vectors = {.peak = 1},
     .async_transposing = {.bytes = 52},
-    .through_registers = {.bytes = 52, .pass_cycles = 550},
+    .through_registers = {.bytes = 52, .pass_cycles = 550, .straggling_share = 0.25},
     .staged_panels = {.bytes = 40, .pass_cycles = 550},
     .from_global = {.bytes = 40},
     .thin_vectors = {.bytes = 40, .pass_cycles = 500},
@@ -61,7 +61,7 @@ constexpr Machine kH100 = {
     .beside_64_bits =
         {.bytes = 55, .pass_cycles = 430, .start_cycles = 1900, .latency_cycles = 1300, .underfilled_share = 0.3},
     .gathered_shorts = {.bytes = 12, .pass_cycles = 1000, .pace = 0.5, .start_cycles = 1900},
-    .tma = {.bytes = 75, .pass_cycles = 145, .start_cycles = 500, .latency_cycles = 1450, .is_detached = true},
+    .tma = {.bytes = 84, .pass_cycles = 145, .start_cycles = 330, .latency_cycles = 1450, .is_detached = true},
     .tma_for_each_tile = {.bytes = 75, .pass_cycles = 2100, .start_cycles = 7000},
     .packing = {.bytes = 6},
     .streaming = {.bytes = 12, .pass_cycles = 0}};

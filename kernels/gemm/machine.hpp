@@ -26,6 +26,9 @@ struct LoadCost {
   double latency_cycles = 0;
   /// A compute unit with fewer groups than it needs still takes this share of the time that it would with all of them.
   double underfilled_share = 0.6;
+  /// Where only the compiler knows how many small groups a compute unit holds, the last may be left to run alone. That
+  /// is expected to add this share of its time.
+  double straggling_share = 0;
   /// Whether an engine of its own does it. That hardly disturbs the arithmetic, and is so quick that the limit is the
   /// cache's, which fewer groups share among themselves.
   bool is_detached = false;

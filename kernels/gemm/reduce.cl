@@ -11,6 +11,7 @@ typedef struct {
   number alpha, beta;
   C_MEMBERS
   int whole_tiles, split_tiles, slices, tile_m, tile_n, width;
+  ORDER_MEMBERS
 } Reduction;
 
 kernel void gemm_reduce(C_ARGUMENTS, const global Quad* restrict partial, const Reduction call) {
@@ -27,7 +28,7 @@ kernel void gemm_reduce(C_ARGUMENTS, const global Quad* restrict partial, const 
     for (uint slice = team; slice < call.slices; slice += teams) sum += partial[slice * call.split_tiles * quads];
   }
   totals[id] = sum;
-  const Corner corner = corner_of(call.whole_tiles + tile, call.m, call.n, call.tile_m, call.tile_n);
+  const Corner corner = CORNER_OF(call.whole_tiles + tile, call.tile_m, call.tile_n);
   const uint pitch = slot_pitch(call.m, call.tile_m), row = 4 * quad % pitch, column = 4 * quad / pitch;
   const int rows = min(call.m - corner.row, call.tile_m) - (int)row;
   barrier(CLK_LOCAL_MEM_FENCE);

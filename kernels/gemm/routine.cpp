@@ -206,10 +206,15 @@ class Gemm final : public Routine {
           Shape{19, 5, 4099, 2, 1}, Shape{8, 72, 40, 1, 8}, Shape{7, 7, 7, 3, 5}, Shape{1, 70, 33, 1, 0},
           Shape{40, 24, 0, 1, 8}, Shape{33, 17, 0, 1, 1}, Shape{37, 11, 263, 2, 1, kEveryStage},
           Shape{264, 264, 8, 1, 8, kLowerC}, Shape{263, 263, 9, 1, 1, kUpperC}, Shape{263, 9, 263, 1, 1, kLowerA},
-          Shape{264, 8, 264, 1, 8, kUpperA}, Shape{8, 264, 264, 1, 8, kLowerB}, Shape{9, 263, 263, 1, 1, kUpperB}}) {
+          Shape{264, 8, 264, 1, 8, kUpperA}, Shape{8, 264, 264, 1, 8, kLowerB}, Shape{9, 263, 263, 1, 1, kUpperB},
+          Shape{72, 776, 72, 1, 8, kTwoGroups}, Shape{776, 72, 72, 1, 8, kTwoGroups}}) {
       const quantized::Format* format = product_of(like).format();
       // Only plain products have shortcuts.
       if ((format != nullptr || like[kInnerBatch] > 0) && shape.shortcut > kNoShortcut) continue;
+      // Only the kernel on 16-bit matrix units has groups that stay.
+      if (shape.shortcut == kTwoGroups &&
+          (format != nullptr || (element_bytes(like.precision) > 2 && like[kMath] == kPlain)))
+        continue;
       Problem p = like;
       p[kM] = shape.m;
       p[kN] = like[kNorm] != 0 ? shape.n % kMostNormedColumns + 1 : shape.n;

@@ -48,8 +48,19 @@ enum Index : size_t {
 enum Math : int64_t { kPlain, kSplit, kTf32, kHalf };
 
 /// What lets a kernel skip work: only one triangle of C is wanted, or op(A) or op(B) is zero outside one.
-/// kEveryStage is the opposite, for verification: the launches before and after the kernel run even if they do not pay.
-enum Shortcut : int64_t { kEveryStage = -1, kNoShortcut, kLowerC, kUpperC, kLowerA, kUpperA, kLowerB, kUpperB };
+/// The first two are the opposite, for verification. With kTwoGroups, groups that stay take many tiles even of a small
+/// product. With kEveryStage, the launches before and after the kernel run even if they do not pay.
+enum Shortcut : int64_t {
+  kTwoGroups = -2,
+  kEveryStage,
+  kNoShortcut,
+  kLowerC,
+  kUpperC,
+  kLowerA,
+  kUpperA,
+  kLowerB,
+  kUpperB
+};
 
 inline constexpr int64_t kMostNormedColumns = 8;
 

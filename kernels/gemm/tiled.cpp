@@ -258,6 +258,7 @@ struct Tiled {
     // A narrow tile has few work-items to hold its next panels, and Intel's have few registers.
     const bool spills_on_intel = device.identity.vendor == "Intel" && group_m != group_n && depth > 16;
     if (is_cramped || spills_on_amd || spills_on_intel) guess.depth /= 2;
+    if (spills_on_intel && sum_registers(p) >= 32) guess.depth /= 2;
     // A view's lines take registers too.
     if (device.identity.vendor == "Intel" && p.view) guess.depth = std::min(guess.depth, 2 * widest_vector(p));
     guess.stages = is_async ? 3 : 2;

@@ -1,8 +1,10 @@
 #include "kernels/gemm/tiling.hpp"
 
 #include <bit>
+#include <numeric>
 
 #include "core/traits.hpp"
+#include "kernels/common/divisor.hpp"
 #include "kernels/common/features.hpp"
 #include "kernels/common/options.hpp"
 #include "kernels/common/tensor_map.hpp"
@@ -75,8 +77,20 @@ ProgramSource main_program(const Product& p, const TileKernel& kernel) {
   return program;
 }
 
-Launch reduction(const Device& device, const Product& p, const TileWork& tile, const Division& d) {
+// The ORDER_MEMBERS of tiles.cl.
+std::vector<Argument> tile_order(const Product& p, const TileKernel& kernel) {
+  const int64_t rows = ceil_div(p.m, kernel.work.m);
+  const int64_t columns = ceil_div(p.n, kernel.work.n);
+  // Where the running tiles span all columns anyway, a low band lets neighbours share more, and with a few columns they
+  // keep in step best along one row.
+  const int64_t height = std::min(rows, kernel.band.value_or(columns <= 6 ? 1 : columns <= 16 ? 4 : 8));
+  return {divisor_argument(rows * columns), divisor_argument(height * columns), divisor_argument(height),
+          divisor_argument((rows - 1) % height + 1)};
+}
+
+Launch reduction(const Device& device, const Product& p, const TileKernel& kernel, const Division& d) {
   using A = Argument;
+  const TileWork& tile = kernel.work;
   const int64_t group_size = helper_group_size(device);
   const int64_t quads = slot_size(p, tile) / 4;
   // Teams share an element's slices while there are too few elements to occupy the device.
@@ -88,6 +102,7 @@ Launch reduction(const Device& device, const Product& p, const TileWork& tile, c
   append(arguments, p.c.arguments());
   append(arguments, {A::scratch(), A::int32(d.whole_tiles), A::int32(d.split_tiles), A::int32(d.slices),
                      A::int32(tile.m), A::int32(tile.n), A::int32(width)});
+  append(arguments, tile_order(p, kernel));
   Launch launch{helper_program(p), "gemm_reduce", ceil_div(quads, width) * d.split_tiles, group_size};
   launch.add_struct(arguments);
   return launch;
@@ -152,13 +167,14 @@ Places add_aligned_copies(Schedule& schedule, const Device& device, const Produc
 std::vector<Argument> tensor_maps(const Product& p, const TileWork& tile, const Places& places) {
   std::vector<Argument> maps = tensor_map({p.a.line_length, p.a.lines, places[0].ld, p.a.along_k ? tile.m : 64});
   append(maps, tensor_map({p.b.line_length, p.b.lines, places[1].ld, p.b.along_k ? tile.n : 64}));
-  append(maps, tensor_map({.line_length = 64, .lines = 16, .ld = p.c.ld, .box_lines = 16}));
+  append(maps, tensor_map({std::min(tile.m, p.m), std::min(tile.n, p.n), p.c.ld, 16}));
   return maps;
 }
 
 // Waves of whole bands of tiles share more in the cache, so a few groups less are better where they take no more waves.
-int64_t persistent_groups(const Division& d, int64_t most) {
-  const int64_t in_bands = std::max<int64_t>(most / 16 * 16, 1);
+int64_t persistent_groups(const Division& d, const TileKernel::Persistence& persistence) {
+  const int64_t most = persistence.most_groups / persistence.step * persistence.step;
+  const int64_t in_bands = std::max(most - most % std::lcm(16, persistence.step), persistence.step);
   const bool suffice = d.split_tiles == 0 && ceil_div(d.whole_tiles, in_bands) == ceil_div(d.whole_tiles, most);
   return std::min(d.work_tiles(), suffice ? in_bands : most);
 }
@@ -172,13 +188,14 @@ Launch main_launch(Schedule& schedule, const Product& p, const TileKernel& kerne
   std::vector<A> arguments = {A::int32(p.m), A::int32(p.n), A::int32(p.k), A::alpha(), A::beta()};
   for (const Place& place : places) append(arguments, place.arguments());
   append(arguments, p.c.arguments());
-  append(arguments,
-         {A::scratch(), A::int32(d.whole_tiles), A::int32(d.split_tiles), A::int32(d.slice_k), A::int32(p.shortcut)});
+  append(arguments, {A::scratch(), A::int32(d.whole_tiles), A::int32(d.split_tiles), A::int32(d.slice_k),
+                     A::int32(p.shortcut), divisor_argument(std::max<int64_t>(d.split_tiles, 1))});
+  append(arguments, tile_order(p, kernel));
   launch.add_struct(arguments);
   if (kernel.work.counters > 0) launch.add({A::counters(), A::int32(d.reduces_apart ? 0 : d.slices)});
   launch.add(kernel.arguments);
   if (kernel.persistence) {
-    launch.groups = persistent_groups(d, kernel.persistence->most_groups);
+    launch.groups = persistent_groups(d, *kernel.persistence);
     const int64_t bytes = kernel.persistence->scratch_bytes * launch.groups.count();
     if (bytes > 0) launch.add({A::int64(schedule.reserve_scratch(bytes))});
     launch.add({A::int32(d.work_tiles())});
@@ -212,7 +229,7 @@ std::optional<Schedule> schedule_tiles(const Device& device, const Product& p, T
   const Places places = add_aligned_copies(schedule, device, p, kernel.copies, add_preparation(schedule, p));
   if (schedule.scratch_bytes > std::min(kMaxScratchBytes, device.max_buffer_bytes)) return std::nullopt;
   schedule.launches.push_back(main_launch(schedule, p, kernel, d, places));
-  if (d.reduces_apart) schedule.launches.push_back(reduction(device, p, tile, d));
+  if (d.reduces_apart) schedule.launches.push_back(reduction(device, p, kernel, d));
 
   const size_t launches = schedule.launches.size();
   const Machine machine = machine_of(device, p.precision);

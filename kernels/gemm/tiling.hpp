@@ -21,6 +21,8 @@ struct TileKernel {
   /// As for divide().
   int64_t fill;
   Copies copies = {};
+  /// The rows of tiles in a band of tiles.cl, for a kernel that depends on it.
+  std::optional<int64_t> band = {};
   /// What it reads of a viewed factor at once.
   int64_t view_bytes = 16;
   /// For each work-item; 0 leaves that to the compiler.
@@ -33,6 +35,8 @@ struct TileKernel {
   /// memory begins, if they have any, and the number of tiles and slices.
   struct Persistence {
     int64_t most_groups, scratch_bytes = 0;
+    /// What their number has to be a multiple of.
+    int64_t step = 1;
   };
   std::optional<Persistence> persistence = {};
   /// Whether its first argument is the TensorMaps of warpgroup.cl.

@@ -1,5 +1,4 @@
 // Describes warpgroup.cl.
-#include <bit>
 #include <numeric>
 #include <set>
 #include "core/traits.hpp"
@@ -76,8 +75,7 @@ struct Warpgroup {
                                        {128, 1, 8, 1, 1},
                                        {256, 1, 5, 1, 1},
                                        {256, 1, 5, 0, 1},
-                                       {192, 2, 5, 0, 1},
-                                       {192, 2, 5, 1, 1},
+                                       {128, 1, 3, 0, 1},
                                        {64, 2, 4, 0, 1}},
                                       device, p);
   }
@@ -85,8 +83,24 @@ struct Warpgroup {
  private:
   using Overfetch = std::array<double, 2>;
 
+  /// How one call uses the kernel.
+  struct Plan {
+    TileWork tile;
+    int64_t stages, fill;
+    /// The panels of A, and of B, that stay in local memory; 0 for a factor that goes round the ring.
+    std::array<int64_t, 2> kept = {};
+    /// The tiles along the kept factor's side.
+    int64_t kept_tiles = 1;
+  };
+
   static constexpr int64_t kLineBytes = 128, kBoxBytes = 64 * kLineBytes, kSlabBytes = 16 * kLineBytes;
-  static constexpr int64_t kMostStages = 12;
+  static constexpr int64_t kLeastStages = 4, kMostStages = 12;
+  // With more, a pass waits for the group's own instructions rather than for its panels.
+  static constexpr int64_t kUsefulStages = 7;
+  // More would leave compute units idle, as the groups have to be a multiple of them.
+  static constexpr int64_t kMostKeptTiles = 6;
+  // Stores of more elements than this push a streamed factor out of the cache before all its tiles have read it.
+  static constexpr double kFloodingOutputs = 8e6;
   // A few lines times a large factor are bound by memory, which answers more slowly with more than this under way.
   static constexpr int64_t kFewLines = 80, kStreamedBytesUnderWay = int64_t{140} * 1024;
   // A smaller product does not win back the time for filling the ring.
@@ -98,10 +112,10 @@ struct Warpgroup {
   [[nodiscard]] int64_t left_size(const Product& p) const { return swap != 0 ? p.m : p.n; }
   [[nodiscard]] int64_t right_size(const Product& p) const { return swap != 0 ? p.n : p.m; }
 
-  /// A box's line that straddles two lines of the cache takes three times as long.
+  /// A box's line takes longer if it straddles two lines of the cache, and longer still if it straddles their sectors.
   static double overfetch(const Factor& factor) {
-    const int64_t alignment = std::max<int64_t>(std::gcd(factor.ld | factor.stride, 64), 8);
-    return factor.line_length < 64 ? 1 : 3 - static_cast<double>(alignment) / 32;
+    const int64_t alignment = std::gcd(factor.ld | factor.stride, 64);
+    return factor.line_length < 64 || alignment == 64 ? 1 : alignment >= 16 ? 1.8 : 2.7;
   }
   /// A copy leaves short lines unpadded.
   static bool gains_from_copy(const Factor& factor) {
@@ -111,14 +125,22 @@ struct Warpgroup {
   [[nodiscard]] std::optional<Schedule> scheduled(const Device& device, const Product& p, Copies copies) const {
     using namespace sources;
     using A = Argument;
-    const TileWork tile = trimmed(device, p, {copies[0] ? 1 : overfetch(p.a), copies[1] ? 1 : overfetch(p.b)});
+    const Plan plan = trimmed(device, p, {copies[0] ? 1 : overfetch(p.a), copies[1] ? 1 : overfetch(p.b)});
+    const TileWork& tile = plan.tile;
+    // In these bands, each group's tiles lie in one row, or in one column.
+    std::optional<int64_t> band;
+    if (plan.kept[0] + plan.kept[1] > 0) band = plan.kept[0] > 0 ? plan.kept_tiles : 1;
+    const bool floods = p.outputs() > kFloodingOutputs && p.k < 4 * std::min(p.m, p.n);
+    // Where one side has few tiles, those that share a panel of the other run at the same time.
+    const bool streams_a = !floods && p.m > p.n && p.n <= 8 * tile.n;
+    const bool streams_b = !floods && p.n > p.m && p.m <= 4 * tile.m;
     return schedule_tiles(
         device, p,
         {.name = "gemm_warpgroup",
          .support = {common_async_copy, common_matrix, common_hopper},
          .sources = {gemm_warpgroup_ring, gemm_warpgroup_store, gemm_warpgroup_slices, gemm_warpgroup},
          .macros = macros_of(*this, {{"RING_BYTES", ring_bytes()},
-                                     {"WIDTHS", widths(p)},
+                                     {"WIDTH_STEP", width_step(p)},
                                      {"LEFT_ALONG_K", left(p).along_k},
                                      {"RIGHT_ALONG_K", right(p).along_k},
                                      {"SLABS", slabs()},
@@ -131,30 +153,26 @@ struct Warpgroup {
                                      {"TF32", p.math == kTf32}}),
          .group_size = group_size(p),
          .work = tile,
-         .fill = fill,
+         .fill = plan.fill,
          .copies = copies,
+         .band = band,
          .registers = registers(p),
-         .arguments = {A::int32(tile.m), A::int32(tile.n), A::int32(stages_for(p, tile.m + tile.n))},
-         .detail = formatted("tiles of {}x{}", tile.m, tile.n),
-         .persistence = {{device.compute_units * resident(p)}},
+         .arguments = {A::int32x4({tile.m, tile.n, plan.stages, 0}),
+                       A::int32x4({plan.kept[0], plan.kept[1], streams_a, streams_b})},
+         .detail = formatted("tiles of {}x{}{}", tile.m, tile.n,
+                             plan.kept[0] > 0   ? ", A kept"
+                             : plan.kept[1] > 0 ? ", B kept"
+                                                : ""),
+         .persistence = {{.most_groups = most_groups(device, p), .step = plan.kept_tiles}},
          .takes_tensor_maps = true});
   }
 
-  /// A bit for each width, in multiples of 16, that has a main loop. Each takes a tenth of a second to compile.
-  [[nodiscard]] int64_t widths(const Product& p) const {
-    int64_t bits = 0;
-    for (int64_t width = 16; width <= tile_m; width += 16) {
-      const bool is_wanted =
-          right(p).along_k ? tile_m <= 128 || width > tile_m - 96 || width % 64 == 0 : width % 64 == 0;
-      if (is_wanted) bits |= int64_t{1} << (width / 16 - 1);
-    }
-    return bits;
-  }
+  /// Each multiple of this has a main loop. Across k, TMA loads whole boxes.
+  [[nodiscard]] int64_t width_step(const Product& p) const { return right(p).along_k ? 16 : 64; }
 
   /// For so many lines of the right factor, and of the left one.
   [[nodiscard]] TileWork work(const Product& p, int64_t rights, int64_t lefts, Overfetch overfetches) const {
-    const int64_t least = ceil_div(rights, 16);
-    const int64_t width = 16 * (least + std::countr_zero(static_cast<uint64_t>(widths(p) >> (least - 1))));
+    const int64_t width = round_up(rights, width_step(p));
     const double used = static_cast<double>(rights * lefts) / static_cast<double>(width * 64 * consumers);
     return {.m = swap != 0 ? lefts : rights,
             .n = swap != 0 ? rights : lefts,
@@ -166,9 +184,43 @@ struct Warpgroup {
             .overfetch = overfetches,
             .least_fill = 0,
             .resident_groups = resident(p),
-            .panels_under_way = p.math == kSplit ? stages / 3 : stages_for(p, rights + lefts),
             .counters = consumers,
             .own_slot_size = rights * round_up(lefts, 16)};
+  }
+
+  /// Keeps a factor's panels if each group can have the same ones for all its tiles. That saves loading them, and
+  /// above all many groups asking the cache for the same few lines, which it serves one after the other.
+  [[nodiscard]] Plan planned(const Device& device, const Product& p, const TileWork& tile) const {
+    Plan plan{tile, stages, fill};
+    if (p.math == kSplit) {
+      plan.tile.panels_under_way = stages / 3;
+      return plan;
+    }
+    const std::array sides = {tile.m, tile.n};
+    const std::array tiles = {ceil_div(p.m, tile.m), ceil_div(p.n, tile.n)};
+    const int64_t groups = most_groups(device, p);
+    const double waves =
+        static_cast<double>(tiles[0] * tiles[1]) * static_cast<double>(p.batch) / static_cast<double>(groups);
+    const int64_t panels = ceil_div(p.k, 64);
+    const auto room_beside = [&](size_t i) { return ring_bytes() - panels * sides[i] * kLineBytes; };
+    const auto can_keep = [&](size_t i) {
+      const Factor& factor = i == 0 ? p.a : p.b;
+      return (p.shortcut == kNoShortcut || p.shortcut == kTwoGroups) && waves >= 2 && !factor.viewed &&
+             (p.batch == 1 || factor.stride == 0) && tiles[i] <= std::min(kMostKeptTiles, groups) &&
+             room_beside(i) >= kLeastStages * sides[1 - i] * kLineBytes;
+    };
+    if (can_keep(0) || can_keep(1)) {
+      const size_t i = can_keep(0) && (!can_keep(1) || tile.m > tile.n) ? 0 : 1;
+      plan.stages = stages_in(p, room_beside(i), sides[1 - i]);
+      plan.fill = 0;
+      plan.kept[i] = panels;
+      plan.kept_tiles = tiles[i];
+      plan.tile.overfetch[i] /= waves;
+    } else {
+      plan.stages = stages_in(p, ring_bytes(), tile.m + tile.n);
+    }
+    plan.tile.panels_under_way = std::min(plan.stages, kUsefulStages);
+    return plan;
   }
 
   /// What a tile's side has to be a multiple of, if the factor is cut into so many.
@@ -183,8 +235,8 @@ struct Warpgroup {
 
   /// The tile with the lowest estimate. Loading takes longer than multiplying for most, so even one that leaves a part
   /// of the instruction idle gains from filling the last wave.
-  [[nodiscard]] TileWork trimmed(const Device& device, const Product& p, Overfetch overfetches) const {
-    TileWork best = work(p, tile_m, 64 * consumers, overfetches);
+  [[nodiscard]] Plan trimmed(const Device& device, const Product& p, Overfetch overfetches) const {
+    Plan best = planned(device, p, work(p, tile_m, 64 * consumers, overfetches));
     if (p.math == kSplit || p.shortcut != kNoShortcut || p.outputs() == 0) return best;
     const int64_t left_tiles = ceil_div(left_size(p), 64 * consumers);
     const int64_t lefts = round_up(ceil_div(left_size(p), left_tiles), tile_step(p, left(p), left_tiles));
@@ -194,23 +246,22 @@ struct Warpgroup {
       const int64_t tiles = ceil_div(size, rights);
       // Only the narrowest for each number of tiles counts.
       if (rights != round_up(ceil_div(size, tiles), tile_step(p, right(p), tiles))) continue;
-      const TileWork tile = work(p, rights, lefts, overfetches);
+      const Plan plan = planned(device, p, work(p, rights, lefts, overfetches));
       // Whole boxes are stored sooner.
-      const double cycles = divide(device, p, tile, fill).call_cycles * (tile.m % 64 == 0 ? 1 : 1.01);
+      const double cycles = divide(device, p, plan.tile, plan.fill).call_cycles * (plan.tile.m % 64 == 0 ? 1 : 1.01);
       if (cycles > 1.5 * least_cycles && tiles * left_tiles * p.batch > device.compute_units) break;
       if (cycles >= least_cycles) continue;
-      best = tile;
+      best = plan;
       least_cycles = cycles;
     }
     return best;
   }
 
-  /// With so many lines of both factors in each.
-  [[nodiscard]] int64_t stages_for(const Product& p, int64_t lines) const {
-    if (p.math == kSplit) return stages;
+  /// Of so many lines each.
+  static int64_t stages_in(const Product& p, int64_t room, int64_t lines) {
     const int64_t bytes = lines * kLineBytes;
     const int64_t wanted = std::min(p.m, p.n) <= kFewLines ? (kStreamedBytesUnderWay + bytes / 2) / bytes : kMostStages;
-    return std::min(ring_bytes() / bytes, std::clamp<int64_t>(wanted, 4, kMostStages));
+    return std::min(room / bytes, std::clamp(wanted, kLeastStages, kMostStages));
   }
 
   [[nodiscard]] bool valid(const Product& p) const {
@@ -220,7 +271,7 @@ struct Warpgroup {
            (p.math != kSplit || (stages % 3 == 0 && tile_m <= 128 && consumers <= 2));
   }
   [[nodiscard]] int64_t group_size(const Product& p) const {
-    return 128 * consumers + (p.view || moves_registers(p) ? 128 : 32);
+    return 128 * consumers + (p.view || moves_registers(p) ? 128 : 64);
   }
   [[nodiscard]] int64_t ring_bytes() const { return stages * (tile_m / 64 + consumers) * kBoxBytes; }
   /// A warp has a slab for each 64 rows if they fit.
@@ -233,9 +284,12 @@ struct Warpgroup {
   }
   /// The groups that a compute unit holds at once.
   [[nodiscard]] int64_t resident(const Product& p) const {
-    const int64_t with_one_producer = consumers == 1 ? (tile_m <= 128 ? 3 : 2) : tile_m == 64 ? 2 : 1;
-    const int64_t with_four = tile_m * consumers <= 128 ? 2 : 1;
-    return std::min(warpgroups_resident(local_bytes()), p.view ? with_four : with_one_producer);
+    // By their registers.
+    const int64_t most = tile_m * consumers > 128 ? 1 : tile_m * consumers > 64 || p.view ? 2 : 3;
+    return std::min(warpgroups_resident(local_bytes()), most);
+  }
+  [[nodiscard]] int64_t most_groups(const Device& device, const Product& p) const {
+    return p.shortcut == kTwoGroups ? 2 : device.compute_units * resident(p);
   }
   [[nodiscard]] int64_t registers(const Product& p) const { return warpgroup_registers(resident(p) * group_size(p)); }
   /// Whether the producer gives the consumers the registers that it does not need.

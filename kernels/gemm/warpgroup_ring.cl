@@ -1,6 +1,9 @@
 // The ring of stages in warpgroup.cl, and the producer and the consumers on its two sides. A stage holds a panel of B and
-// then one of A, 64 deep. It has an mbarrier that opens when it is full, and one that opens when all consumers are done
+// one of A, 64 deep. It has an mbarrier that opens when it is full, and one that opens when all consumers are done
 // with it. Smaller tiles make more stages of the same memory.
+//
+// Where all of a group's tiles have the same few panels of one factor, those are kept: they arrive with the first tile,
+// and only the other factor's go round.
 
 #define SUM_COUNT (TILE_M / 2)
 #define MOST_STAGES 12
@@ -9,11 +12,14 @@
 
 // TMA cannot read a view. There the producer is a whole warp-group, which copies 16 bytes at a time.
 #define VIEWED_LINES (A_VIEWED ? MOST_ROWS : B_VIEWED ? MOST_COLUMNS : 0)
+// Otherwise two of its warps take the passes in turns, as one needs longer for a pass than a small tile does.
+#define TEAMS (HAS_VIEW ? 1 : 2)
 
 typedef struct {
   local uchar* memory;
   uint first, mbarriers;  // addresses
   uint stages, tile_m, tile_n;
+  uint kept_a, kept_b;  // the panels, or 0
 } Ring;
 
 // A place in the ring. The parity flips with each round.
@@ -21,15 +27,17 @@ typedef struct {
   uint stage, parity;
 } Turn;
 
+INLINE uint passes_for(int depth) { return (depth + 63U) / 64; }
+
 INLINE Turn next_turn(Ring ring, Turn turn, uint stages) {
-  const bool wraps = turn.stage == ring.stages - stages;
-  const Turn next = {wraps ? 0 : turn.stage + stages, turn.parity ^ wraps};
+  const bool wraps = turn.stage + stages >= ring.stages;
+  const Turn next = {turn.stage + stages - (wraps ? ring.stages : 0), turn.parity ^ wraps};
   return next;
 }
 
-// From the ring's first byte.
-INLINE uint b_panel(Ring ring, uint stage) { return stage * (ring.tile_m + ring.tile_n) * LINE_BYTES; }
-INLINE uint a_panel(Ring ring, uint stage) { return b_panel(ring, stage) + ring.tile_n * LINE_BYTES; }
+// From the ring's first byte. A panel's place is its stage, or if it is kept, its pass.
+INLINE uint b_panel(Ring ring, uint place) { return place * ring.tile_n * LINE_BYTES; }
+INLINE uint a_panel(Ring ring, uint place) { return b_panel(ring, ring.kept_b ? ring.kept_b : ring.stages) + place * ring.tile_m * LINE_BYTES; }
 
 INLINE uint full_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * stage; }
 INLINE uint free_mbarrier(Ring ring, uint stage) { return ring.mbarriers + 8 * (MOST_STAGES + stage); }
@@ -48,36 +56,35 @@ INLINE void release_stage(Ring ring, uint stage, uint lane) {
   if (lane == 0) ARRIVE(free_mbarrier(ring, stage));
 }
 
-// Where a work tile's panels of one factor come from: `width` of the matrix's `lines`, from `first` on.
+// Where a work tile's panels of one factor come from: `width` of the matrix's `lines`, from `first` on. With a
+// width of 0, TMA has nothing to fetch.
 typedef struct {
   const global uchar* map;
   const global void* matrix;
+  ulong policy;
   bool along_k;
   int first, width, lines;
 } Panels;
 
 // Across k, the boxes beyond the edge are left out.
-INLINE Panels panels_of(const global uchar* map, const global void* matrix, bool along_k, int first, int tile, int lines) {
-  const Panels panels = {map, matrix, along_k, first, along_k ? tile : (min(tile, lines - first) + 63) & ~63, lines};
+INLINE Panels panels_of(const global uchar* map, const global void* matrix, bool is_streamed, bool along_k, int first, int tile, int lines) {
+  const Panels panels = {map, matrix, cache_policy(is_streamed), along_k, first, along_k ? tile : (min(tile, lines - first) + 63) & ~63, lines};
   return panels;
 }
 
 // Has TMA fetch the panel at depth p: as one box along k, or else 64 lines at a time, up to the `most` that a tile has.
 // It supplies the zeros beyond the edges.
-INLINE void load_panel(uint target, Panels panels, int most, int p, uint full, ulong policy) {
-  if (panels.along_k) LOAD_BOX(target, panels.map, panels.matrix, p, panels.first, full, policy);
+INLINE void load_panel(uint target, Panels panels, int most, int p, uint full) {
+  if (panels.along_k && panels.width > 0) LOAD_BOX(target, panels.map, panels.matrix, p, panels.first, full, panels.policy);
   UNROLL for (int i = 0; i < 256; i += 64) {
-    if (!panels.along_k && i < most && (i == 0 || i < panels.width))
-      LOAD_BOX(target + i * LINE_BYTES, panels.map, panels.matrix, panels.first + i, p, full, policy);
+    if (!panels.along_k && i < most && i < panels.width)
+      LOAD_BOX(target + i * LINE_BYTES, panels.map, panels.matrix, panels.first + i, p, full, panels.policy);
   }
 }
 
-// Fills the ring with a work tile's panels.
-INLINE Turn produce(Ring ring, Turn turn, WorkTile work, Panels a, Panels b, View view, int k, uint producer) {
+// Fills the ring with a team's share of a work tile's panels. Leaves its first pass in the next one in `first_pass`.
+INLINE Turn produce(Ring ring, Turn turn, uint* first_pass, WorkTile work, Panels a, Panels b, View view, int k, uint producer) {
   const bool is_first_warp = !HAS_VIEW || uniform_in_warp(producer / 32) == 0;
-  // Where one side has few tiles, those that share a panel of the other run at the same time.
-  const ulong a_policy = cache_policy(a.lines > b.lines && b.lines <= 8 * ring.tile_n);
-  const ulong b_policy = cache_policy(b.lines > a.lines && a.lines <= 4 * ring.tile_m);
 #if HAS_VIEW
   // A producer has one chunk of every 16th line.
   const uint line = producer / 8, chunk = producer % 8;
@@ -86,17 +93,21 @@ INLINE Turn produce(Ring ring, Turn turn, WorkTile work, Panels a, Panels b, Vie
   Line lines[VIEWED_LINES / 16];
   UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) lines[i] = line_at(view, min(viewed.first + (int)line + 16 * i, viewed.lines - 1));
 #endif
+  const uint passes = passes_for(work.depth);
+  uint pass = *first_pass;
 #pragma unroll 1
-  for (int p = work.first_k; p < work.first_k + work.depth; p += 64, turn = next_turn(ring, turn, 1)) {
-    const uint a_place = a_panel(ring, turn.stage), b_place = b_panel(ring, turn.stage), full = full_mbarrier(ring, turn.stage);
+  for (; pass < passes; pass += TEAMS, turn = next_turn(ring, turn, TEAMS)) {
+    const int p = work.first_k + 64 * pass;
+    const uint a_place = a_panel(ring, ring.kept_a ? pass : turn.stage), b_place = b_panel(ring, ring.kept_b ? pass : turn.stage);
+    const uint full = full_mbarrier(ring, turn.stage);
 #if HAS_VIEW
     const Step step = step_at(view, p + 8 * chunk, p + 8 * chunk < k);
 #endif
     await_mbarrier(free_mbarrier(ring, turn.stage), turn.parity ^ 1);
     if (is_first_warp && is_elected()) {
-      ARRIVE_WITH_BYTES(full, ((A_VIEWED ? 0 : a.width) + (B_VIEWED ? 0 : b.width)) * LINE_BYTES);
-      if (!A_VIEWED) load_panel(ring.first + a_place, a, MOST_ROWS, p, full, a_policy);
-      if (!B_VIEWED) load_panel(ring.first + b_place, b, MOST_COLUMNS, p, full, b_policy);
+      ARRIVE_WITH_BYTES(full, (a.width + b.width) * LINE_BYTES);
+      if (!A_VIEWED) load_panel(ring.first + a_place, a, MOST_ROWS, p, full);
+      if (!B_VIEWED) load_panel(ring.first + b_place, b, MOST_COLUMNS, p, full);
     }
 #if HAS_VIEW
     UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) {
@@ -111,18 +122,16 @@ INLINE Turn produce(Ring ring, Turn turn, WorkTile work, Panels a, Panels b, Vie
 #endif
 #endif
   }
+  *first_pass = TEAMS > 1 ? pass - passes : 0;
   return turn;
 }
 
 // Descriptors that are not in uniform registers would hold up each instruction for longer than a small one takes.
-INLINE uint in_stage(Ring ring, uint stage, uint descriptor) {
-  return uniform_in_warp(descriptor + stage * ((ring.tile_m + ring.tile_n) * (LINE_BYTES / 16)));
-}
 INLINE uint left_factor(Ring ring, uint stage, uint warp) {
-  return in_stage(ring, stage, factor_descriptor(ring.first + (SWAP ? a_panel(ring, 0) : 0) + warp / 4 * BOX_BYTES, LEFT_ALONG_K));
+  return uniform_in_warp(factor_descriptor(ring.first + warp / 4 * BOX_BYTES + (SWAP ? a_panel(ring, stage) : b_panel(ring, stage)), LEFT_ALONG_K));
 }
 INLINE uint right_factor(Ring ring, uint stage) {
-  return in_stage(ring, stage, factor_descriptor(ring.first + (SWAP ? 0 : a_panel(ring, 0)), RIGHT_ALONG_K));
+  return uniform_in_warp(factor_descriptor(ring.first + (SWAP ? b_panel(ring, stage) : a_panel(ring, stage)), RIGHT_ALONG_K));
 }
 
 // Starts to multiply a panel of the left factor by `width` lines of the right one. What lies beyond a narrow panel only reaches sums that
@@ -138,7 +147,7 @@ INLINE uint right_factor(Ring ring, uint stage) {
 // on to ordinary additions.
 INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int needed_width, int depth, uint warp, uint lane) {
   float terms[SUM_COUNT];
-  UNROLL for (int i = 0; i < SUM_COUNT; ++i) terms[i] = 0;
+  UNROLL for (int i = 0; i < SUM_COUNT; ++i) sums[i] = terms[i] = 0;
 #pragma unroll 1
   for (int p = 0; p < depth; p += 3 * 64, turn = next_turn(ring, turn, 3)) {
     const uint low = turn.stage, middle = low + 1, high = low + 2;
@@ -166,30 +175,43 @@ INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int needed_widt
   return turn;
 }
 #else
-// The instruction's width is compiled in, so each has a main loop of its own. WIDTHS has a bit for each multiple of 16.
-#define CONSUME_IF_UP_TO(width)                                                      \
-  if (WIDTHS >> (width / 16 - 1) & 1 && needed_width <= width) {                     \
-    _Pragma("unroll 1") for (int p = 0; p < depth; p += 64) {                        \
-      const uint left = left_factor(ring, turn.stage, warp), right = right_factor(ring, turn.stage); \
-      await_mbarrier(full_mbarrier(ring, turn.stage), turn.parity);                  \
-      if (HAS_VIEW) FENCE_FOR_TMA();                                                 \
-      WARPGROUP_BEGIN();                                                             \
-      MULTIPLY_PANELS(sums, width, true, left, right)                                 \
-      WARPGROUP_COMMIT();                                                            \
-      WARPGROUP_AWAIT_ALL_BUT(1);                                                    \
-      if (p > 0) release_stage(ring, previous, lane);                                \
-      previous = turn.stage;                                                         \
-      turn = next_turn(ring, turn, 1);                                               \
-    }                                                                                \
-    WARPGROUP_AWAIT(sums, width);                                                    \
-    if (depth > 0) release_stage(ring, previous, lane);                              \
-    return turn;                                                                     \
+// The instruction's width is compiled in, so each has a main loop of its own.
+#define CONSUME_IF_UP_TO(width)                                                                    \
+  if (width == TILE_M || (width < TILE_M && width % WIDTH_STEP == 0 && needed_width <= width)) {   \
+    _Pragma("unroll 1") do {                                                                       \
+      const uint left = uniform_in_warp(lefts.x + (keeps_left ? pass : turn.stage) * lefts.y);     \
+      const uint right = uniform_in_warp(rights.x + (keeps_right ? pass : turn.stage) * rights.y); \
+      await_mbarrier(full_mbarrier(ring, turn.stage), turn.parity);                                \
+      if (HAS_VIEW) FENCE_FOR_TMA();                                                               \
+      WARPGROUP_BEGIN();                                                                           \
+      MULTIPLY_PANELS(sums, width, pass > 0, left, right)                                          \
+      WARPGROUP_COMMIT();                                                                          \
+      WARPGROUP_AWAIT_ALL_BUT(1);                                                                  \
+      if (pass > 0) release_stage(ring, previous, lane);                                           \
+      previous = turn.stage;                                                                       \
+      turn = next_turn(ring, turn, 1);                                                             \
+    } while (++pass < passes);                                                                     \
+    WARPGROUP_AWAIT(sums, width);                                                                  \
+    release_stage(ring, previous, lane);                                                           \
+    return turn;                                                                                   \
   }
 #define CONSUME_IF_ANY_OF(a, b, c, d) CONSUME_IF_UP_TO(a) CONSUME_IF_UP_TO(b) CONSUME_IF_UP_TO(c) CONSUME_IF_UP_TO(d)
 
-// Adds the product of a work tile's panels to a warp's sums.
+// Sets a warp's sums to the product of a work tile's panels. Those beyond the width are left undefined.
 INLINE Turn consume(float sums[SUM_COUNT], Ring ring, Turn turn, int needed_width, int depth, uint warp, uint lane) {
-  uint previous = 0;
+  if (depth == 0) {
+    UNROLL for (int i = 0; i < SUM_COUNT; ++i) sums[i] = 0;
+    return turn;
+  }
+  // The first instruction overwrites them. From zeros, the compiler would copy them to and from each width's loop.
+  UNROLL for (int i = 0; i < SUM_COUNT; ++i) asm volatile("" : "=f"(sums[i]));
+  // The first panel's descriptor, and what each further one adds. Only lane 0's counts: if all lanes had the same, the
+  // assembler would drop the shuffle, and with it the uniform registers.
+  const uint2 lefts = {left_factor(ring, 0, warp) + lane, (SWAP ? ring.tile_m : ring.tile_n) * (LINE_BYTES / 16)};
+  const uint2 rights = {right_factor(ring, 0) + lane, (SWAP ? ring.tile_n : ring.tile_m) * (LINE_BYTES / 16)};
+  const bool keeps_left = SWAP ? ring.kept_a : ring.kept_b, keeps_right = SWAP ? ring.kept_b : ring.kept_a;
+  const uint passes = passes_for(depth);
+  uint pass = 0, previous = 0;
   CONSUME_IF_ANY_OF(16, 32, 48, 64)
   CONSUME_IF_ANY_OF(80, 96, 112, 128)
   CONSUME_IF_ANY_OF(144, 160, 176, 192)

@@ -157,6 +157,8 @@ INLINE void store_box_elements(const local uchar* slab, Epilogue epilogue, int r
 typedef struct {
   local uchar* slabs;
   const global uchar* map;
+  const global stored* matrix;
+  int x, y;  // of the tile in that
   bool is_aligned;
 } Boxes;
 
@@ -166,23 +168,22 @@ INLINE uint store_box(int box, const float sums[SUM_COUNT], const uint biases[BI
   if (64 * box >= TILE_M || 64 * box >= (SWAP ? columns : rows)) return turn;
   const int down = SWAP ? warp / 4 * 64 : 64 * box, across = SWAP ? 64 * box + warp % 4 * 16 : 16 * warp;
   local uchar* slab = boxes.slabs + turn % SLABS * SLAB_BYTES;
-  if (lane == 0) AWAIT_STORES(SLABS - 1);
+  const int own_rows = min(rows - down, 64), own_columns = min(columns - across, 16);
+  const Epilogue own = at(epilogue, down, across);
+  AWAIT_STORES(SLABS - 1);
   await_writers(warp);
   put_box(LOCAL_ADDRESS(slab), sums, box, epilogue.alpha, biases, warp, lane);
   FENCE_FOR_TMA();
   await_writers(warp);
-  const int own_rows = min(rows - down, 64), own_columns = min(columns - across, 16);
   if (!boxes.is_aligned) {
-    store_box_elements(slab, at(epilogue, down, across), own_rows, own_columns, lane);
-  } else if (!is_contiguous(at(epilogue, down, across), own_rows)) {
-    store_box_vectors(slab, at(epilogue, down, across), own_rows, own_columns, lane);
-  } else if (lane == 0 && own_columns > 0) {
-    // The map's matrix is one box, placed so that it ends where this one has to.
-    const int x = 64 - own_rows, y = 16 - own_columns;
-    STORE_BOX(LOCAL_ADDRESS(slab), boxes.map, element_of(at(epilogue, down, across - y)) - x, x, y);
+    store_box_elements(slab, own, own_rows, own_columns, lane);
+  } else if (!is_contiguous(own, own_rows)) {
+    store_box_vectors(slab, own, own_rows, own_columns, lane);
+  } else if (own_columns > 0 && is_elected()) {
+    STORE_BOX(LOCAL_ADDRESS(slab), boxes.map, boxes.matrix + (element_of(own) - own.c), boxes.x + down, boxes.y + across);
   }
   // Every box makes a group, so that the count above tells which slab is free.
-  if (lane == 0) COMMIT_STORES();
+  COMMIT_STORES();
   return turn + 1;
 }
 

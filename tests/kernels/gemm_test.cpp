@@ -178,6 +178,30 @@ TEST_SUITE("kernels") {
     CHECK(launch(16, "m=512 n=512 k=512").groups.count() == 16);
   }
 
+  TEST_CASE("Hopper's groups keep a factor only if all their tiles share it") {
+    const Config config = Config::parse("warpgroup CONSUMERS=2 FILL=1 STAGES=4 SWAP=0 TILE_M=256");
+    const auto launch = [&](const Problem& problem) {
+      return gemm_family().schedule(made_up_nvidia_gpu(), problem, config).value().launches.back();
+    };
+    const auto detail = [&](std::string_view sizes) { return launch(gemm_problem(sizes, f16)).detail; };
+    CHECK(contains(detail("m=300000 n=24 k=24"), "B kept"));
+    CHECK(contains(detail("m=64 n=4096 k=64 batch=80 stride_a=0"), "A kept"));
+    CHECK_FALSE(contains(detail("m=64 n=4096 k=64 batch=80"), "kept"));
+    CHECK_FALSE(contains(detail("m=300000 n=128 k=4096"), "kept"));
+    // Each of five columns of tiles has groups of its own.
+    const Launch wide = launch(gemm_problem("m=300000 n=640 k=64", f16));
+    CHECK(contains(wide.detail, "B kept"));
+    CHECK(wide.groups.count() % 5 == 0);
+
+    // Only a GPU can run this, so `hone verify` has to reach it.
+    std::string verified;
+    for (const Problem& problem : gemm_family().routine->ragged(gemm_problem("m=512 n=512 k=512", f16))) {
+      if (problem[kernels::gemm::kK] > 0) verified += launch(problem).detail;
+    }
+    CHECK(contains(verified, "A kept"));
+    CHECK(contains(verified, "B kept"));
+  }
+
   TEST_CASE("vendor instructions need their probe") {
     const Problem problem = gemm_problem("m=512 n=512 k=512", f16);
     const Config config = gemm_family().fallbacks(made_up_nvidia_gpu(), problem).front();
