@@ -83,14 +83,17 @@ struct Warpgroup {
  private:
   using Overfetch = std::array<double, 2>;
 
+  /// A factor whose panels stay in local memory.
+  struct Kept {
+    bool is_a;
+    /// Along k, and along the factor's side of C.
+    int64_t panels, tiles;
+  };
   /// How one call uses the kernel.
   struct Plan {
     TileWork tile;
-    int64_t stages, fill;
-    /// The panels of A, and of B, that stay in local memory; 0 for a factor that goes round the ring.
-    std::array<int64_t, 2> kept = {};
-    /// The tiles along the kept factor's side.
-    int64_t kept_tiles = 1;
+    int64_t stages;
+    std::optional<Kept> kept = {};
   };
 
   static constexpr int64_t kLineBytes = 128, kBoxBytes = 64 * kLineBytes, kSlabBytes = 16 * kLineBytes;
@@ -127,9 +130,15 @@ struct Warpgroup {
     using A = Argument;
     const Plan plan = trimmed(device, p, {copies[0] ? 1 : overfetch(p.a), copies[1] ? 1 : overfetch(p.b)});
     const TileWork& tile = plan.tile;
-    // In these bands, each group's tiles lie in one row, or in one column.
+    std::string detail = formatted("tiles of {}x{}", tile.m, tile.n);
+    std::array<int64_t, 2> kept_panels = {};
     std::optional<int64_t> band;
-    if (plan.kept[0] + plan.kept[1] > 0) band = plan.kept[0] > 0 ? plan.kept_tiles : 1;
+    if (plan.kept) {
+      detail += plan.kept->is_a ? ", A kept" : ", B kept";
+      kept_panels[plan.kept->is_a ? 0 : 1] = plan.kept->panels;
+      // In these bands, each group's tiles lie in one row, or in one column.
+      band = plan.kept->is_a ? plan.kept->tiles : 1;
+    }
     const bool floods = p.outputs() > kFloodingOutputs && p.k < 4 * std::min(p.m, p.n);
     // Where one side has few tiles, those that share a panel of the other run at the same time.
     const bool streams_a = !floods && p.m > p.n && p.n <= 8 * tile.n;
@@ -153,17 +162,14 @@ struct Warpgroup {
                                      {"TF32", p.math == kTf32}}),
          .group_size = group_size(p),
          .work = tile,
-         .fill = plan.fill,
+         .fill = fill_for(plan),
          .copies = copies,
          .band = band,
          .registers = registers(p),
          .arguments = {A::int32x4({tile.m, tile.n, plan.stages, 0}),
-                       A::int32x4({plan.kept[0], plan.kept[1], streams_a, streams_b})},
-         .detail = formatted("tiles of {}x{}{}", tile.m, tile.n,
-                             plan.kept[0] > 0   ? ", A kept"
-                             : plan.kept[1] > 0 ? ", B kept"
-                                                : ""),
-         .persistence = {{.most_groups = most_groups(device, p), .step = plan.kept_tiles}},
+                       A::int32x4({kept_panels[0], kept_panels[1], streams_a, streams_b})},
+         .detail = std::move(detail),
+         .persistence = {{.most_groups = most_groups(device, p), .step = plan.kept ? plan.kept->tiles : 1}},
          .takes_tensor_maps = true});
   }
 
@@ -191,7 +197,7 @@ struct Warpgroup {
   /// Keeps a factor's panels if each group can have the same ones for all its tiles. That saves loading them, and
   /// above all many groups asking the cache for the same few lines, which it serves one after the other.
   [[nodiscard]] Plan planned(const Device& device, const Product& p, const TileWork& tile) const {
-    Plan plan{tile, stages, fill};
+    Plan plan{tile, stages};
     if (p.math == kSplit) {
       plan.tile.panels_under_way = stages / 3;
       return plan;
@@ -212,9 +218,7 @@ struct Warpgroup {
     if (can_keep(0) || can_keep(1)) {
       const size_t i = can_keep(0) && (!can_keep(1) || tile.m > tile.n) ? 0 : 1;
       plan.stages = stages_in(p, room_beside(i), sides[1 - i]);
-      plan.fill = 0;
-      plan.kept[i] = panels;
-      plan.kept_tiles = tiles[i];
+      plan.kept = {.is_a = i == 0, .panels = panels, .tiles = tiles[i]};
       plan.tile.overfetch[i] /= waves;
     } else {
       plan.stages = stages_in(p, ring_bytes(), tile.m + tile.n);
@@ -222,6 +226,9 @@ struct Warpgroup {
     plan.tile.panels_under_way = std::min(plan.stages, kUsefulStages);
     return plan;
   }
+
+  /// A slice of k would need other panels than those that are kept.
+  [[nodiscard]] int64_t fill_for(const Plan& plan) const { return plan.kept ? 0 : fill; }
 
   /// What a tile's side has to be a multiple of, if the factor is cut into so many.
   static int64_t tile_step(const Product& p, const Factor& factor, int64_t tiles) {
@@ -248,7 +255,8 @@ struct Warpgroup {
       if (rights != round_up(ceil_div(size, tiles), tile_step(p, right(p), tiles))) continue;
       const Plan plan = planned(device, p, work(p, rights, lefts, overfetches));
       // Whole boxes are stored sooner.
-      const double cycles = divide(device, p, plan.tile, plan.fill).call_cycles * (plan.tile.m % 64 == 0 ? 1 : 1.01);
+      const double cycles =
+          divide(device, p, plan.tile, fill_for(plan)).call_cycles * (plan.tile.m % 64 == 0 ? 1 : 1.01);
       if (cycles > 1.5 * least_cycles && tiles * left_tiles * p.batch > device.compute_units) break;
       if (cycles >= least_cycles) continue;
       best = plan;
