@@ -55,7 +55,8 @@ typedef struct {
                : "d"((left).word[0]), "d"((left).word[1]), "d"((right).word[side]))
 
 // NVIDIA's assembler 13.0 forgets to wait for such an instruction at the end of a loop, so what follows may read its sums
-// before they are written. That takes under 40 cycles. It moves nothing in front of a loop.
+// before they are written: after 19 cycles it did. This waits in a loop, as the assembler moves such reads in front of a
+// barrier.
 #define AWAIT_PRODUCTS()                                                                                         \
   asm volatile("{ .reg .u32 start, now; .reg .pred p; mov.u32 start, %%clock;\n"                                 \
                "AGAIN: mov.u32 now, %%clock; sub.u32 now, now, start; setp.lt.u32 p, now, 64; @p bra AGAIN; }" ::: "memory")
