@@ -38,7 +38,9 @@ typedef struct {
                : "+f"((sums)[0]), "+f"((sums)[1]), "+f"((sums)[2]), "+f"((sums)[3])                                \
                : "r"((left).word[0]), "r"((left).word[1]), "r"((left).word[2]), "r"((left).word[3]),               \
                  "r"((right).word[2 * (side)]), "r"((right).word[2 * (side) + 1]))
-#define AWAIT_PRODUCTS()
+
+// This instruction takes a fixed time, which the assembler allows for.
+INLINE void await_products(void) {}
 
 #else
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -54,10 +56,16 @@ typedef struct {
                : "+d"((sums)[0]), "+d"((sums)[1]), "+d"((sums)[2]), "+d"((sums)[3])                           \
                : "d"((left).word[0]), "d"((left).word[1]), "d"((right).word[side]))
 
-// NVIDIA's assembler 13.0 forgets to wait for such an instruction at the end of a loop, so what follows may read its sums
-// before they are written: after 19 cycles it did. This waits in a loop, as the assembler moves such reads in front of a
-// barrier.
-#define AWAIT_PRODUCTS()                                                                                         \
-  asm volatile("{ .reg .u32 start, now; .reg .pred p; mov.u32 start, %%clock;\n"                                 \
-               "AGAIN: mov.u32 now, %%clock; sub.u32 now, now, start; setp.lt.u32 p, now, 64; @p bra AGAIN; }" ::: "memory")
+// NVIDIA's assembler does not always wait for a loop's last instructions before it lets their sums be read. They finish
+// in order, so a branch on the result of one more waits for them all. The loop runs once: it keeps the reads from being
+// moved up, and its SYNC_WARP keeps it from being dropped. scripts/nvidia-compiler checks the outcome.
+INLINE void await_products(void) {
+  const Block zeros = {{0, 0}};
+  double sums[4] = {0, 0, 0, 0};
+#pragma unroll 1
+  do {
+    MATRIX_MULTIPLY_ADD(sums, zeros, zeros, 0);
+    SYNC_WARP();
+  } while (sums[0] > 0);
+}
 #endif

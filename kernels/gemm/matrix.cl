@@ -168,7 +168,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void gemm_matrix(
   } else {
     MULTIPLY_PANELS(B_TILE);
   }
-  AWAIT_PRODUCTS();
+  await_products();
 
   // The panels are done with, so each warp takes a slab of that memory for its sums.
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -30,7 +30,7 @@ enum { OWN_BYTES = LOCAL_BYTES };
 #define POSTED(type, source_lane) ((local type*)(memory + OWN_BYTES + 32 * (get_local_id(0) / 32 * 32 + (source_lane))))
 #define LANE ((uint)get_local_id(0) % 32)
 #define SYNC_WARP() barrier(CLK_LOCAL_MEM_FENCE)
-#define AWAIT_PRODUCTS()
+#define await_products()
 
 #if STORED_BYTES == 2
 #define MATRIX_DEPTH 16
