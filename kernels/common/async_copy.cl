@@ -19,6 +19,12 @@
   asm volatile(JOIN(ASYNC_OPCODE_, bytes) " [%0], [%1], " TEXT(bytes) ", %2;" ::"r"(LOCAL_ADDRESS(target)), \
                "l"(source), "r"((wanted) ? bytes : 0))
 
+// Both: it does nothing unless `wanted`, and then fills the target with zeros unless the source `exists`.
+#define ASYNC_COPY_OR_ZERO_IF(bytes, target, source, exists, wanted)                                       \
+  asm volatile("{ .reg .pred p; setp.ne.b32 p, %3, 0; @p " JOIN(ASYNC_OPCODE_, bytes) " [%0], [%1], " TEXT( \
+      bytes) ", %2; }" ::"r"(LOCAL_ADDRESS(target)),                                                       \
+               "l"(source), "r"((exists) ? bytes : 0), "r"((int)(wanted)))
+
 // Copies the first `count` of 16 bytes, and fills up with zeros.
 #define ASYNC_COPY_SOME(target, source, count) \
   asm volatile(ASYNC_OPCODE_16 " [%0], [%1], 16, %2;" ::"r"(LOCAL_ADDRESS(target)), "l"(source), "r"(count))
@@ -30,6 +36,12 @@ INLINE const global uchar* line_address(const global uchar* first, int ld, int b
   const global uchar* line;
   asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(line) : "r"(ld), "r"(bytes), "l"(first));
   return line;
+}
+
+// Keeps the compiler from taking a sum apart, to regroup its terms with those of another.
+INLINE uint as_one_term(uint sum) {
+  asm("" : "+r"(sum));
+  return sum;
 }
 
 #define ASYNC_COMMIT() asm volatile("cp.async.commit_group;" ::: "memory")

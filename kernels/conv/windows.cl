@@ -58,8 +58,9 @@ INLINE ViewVector load_vector(View view, Line window, Step tap) {
 
 #ifdef ASYNC_COMMIT
 #define VIEW_COPIES_ASYNC 1
-INLINE void copy_vector(local uchar* target, View view, Line window, Step tap) {
-  ASYNC_COPY_OR_ZERO(VIEW_BYTES, target, pixel_at(view, window, tap), in_image(view, window, tap));
+INLINE void copy_vector(local uchar* target, View view, Line window, Step tap, bool wanted) {
+  const global uchar* pixel = line_address((const global uchar*)view.images, window.offset + as_one_term(tap.offset), STORED_BYTES);
+  ASYNC_COPY_OR_ZERO_IF(VIEW_BYTES, target, pixel, in_image(view, window, tap), wanted);
 }
 #endif
 

@@ -69,8 +69,8 @@ INLINE long origin(bool along_k, long ld, int start, int first_k) { return along
 #define TILE_LINE(place) line_at(view, A_VIEWED ? min(work.row + (int)(place), call.m - 1) : min(work.column + (int)(place), call.n - 1))
 
 #if !VIEW_COPIES_ASYNC
-// The target may be read once the kernel has waited for its asynchronous copies.
-INLINE void copy_vector(local uchar* target, View view, Line line, Step step) {
-  *(local ViewVector*)target = load_vector(view, line, step);
+// Does nothing unless `wanted`. The target may be read once the kernel has waited for its asynchronous copies.
+INLINE void copy_vector(local uchar* target, View view, Line line, Step step, bool wanted) {
+  if (wanted) *(local ViewVector*)target = load_vector(view, line, step);
 }
 #endif

@@ -70,7 +70,7 @@ INLINE void copy_ragged_panel(local stored* panel, Share share, const View* view
     local uchar* target = (local uchar*)(panel + target_of(share, load));
     const bool exists = into_depth(own) < depth;
     if (own.is_viewed) {
-      copy_vector(target, *view, lines[load], viewed_step(view, own, exists));
+      copy_vector(target, *view, lines[load], viewed_step(view, own, exists), true);
     } else {
       copy_async(target, own.element, share.vector * STORED_BYTES, is_in_tile(own) && exists, true);
     }
@@ -83,10 +83,10 @@ INLINE void copy_panel(local stored* panel, Share share, const View* view, const
     if (load * parts / loads_of(share) != part || !has_load(share, load)) continue;
     const Loader own = loader_of(share, load);
     local uchar* target = (local uchar*)(panel + target_of(share, load));
-    if (!own.is_viewed) {
+    if (own.is_viewed) {
+      copy_vector(target, *view, lines[load], viewed_step(view, own, true), exists);
+    } else {
       copy_async(target, own.element, share.vector * STORED_BYTES, is_in_tile(own) && exists, false);
-    } else if (exists) {
-      copy_vector(target, *view, lines[load], viewed_step(view, own, true));
     }
   }
 }

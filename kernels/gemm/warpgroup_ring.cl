@@ -84,7 +84,8 @@ INLINE void load_panel(uint target, Panels panels, int most, int p, uint full) {
 
 // Fills the ring with a team's share of a work tile's panels. Leaves its first pass in the next one in `first_pass`.
 INLINE Turn produce(Ring ring, Turn turn, uint* first_pass, WorkTile work, Panels a, Panels b, View view, int k, uint producer) {
-  const bool is_first_warp = !HAS_VIEW || uniform_in_warp(producer / 32) == 0;
+  // A view's warps all work on every pass, and take turns at starting TMA.
+  const uint warp = HAS_VIEW ? uniform_in_warp(producer / 32) : 0;
 #if HAS_VIEW
   // A producer has one chunk of every 16th line.
   const uint line = producer / 8, chunk = producer % 8;
@@ -92,6 +93,7 @@ INLINE Turn produce(Ring ring, Turn turn, uint* first_pass, WorkTile work, Panel
   const Panels viewed = A_VIEWED ? a : b;
   Line lines[VIEWED_LINES / 16];
   UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) lines[i] = line_at(view, min(viewed.first + (int)line + 16 * i, viewed.lines - 1));
+  Step step = step_at(view, work.first_k + 8 * chunk, work.first_k + 8 * chunk < k);
 #endif
   const uint passes = passes_for(work.depth);
   uint pass = *first_pass;
@@ -100,20 +102,22 @@ INLINE Turn produce(Ring ring, Turn turn, uint* first_pass, WorkTile work, Panel
     const int p = work.first_k + 64 * pass;
     const uint a_place = a_panel(ring, ring.kept_a ? pass : turn.stage), b_place = b_panel(ring, ring.kept_b ? pass : turn.stage);
     const uint full = full_mbarrier(ring, turn.stage);
-#if HAS_VIEW
-    const Step step = step_at(view, p + 8 * chunk, p + 8 * chunk < k);
-#endif
     await_mbarrier(free_mbarrier(ring, turn.stage), turn.parity ^ 1);
-    if (is_first_warp && is_elected()) {
+    if ((!HAS_VIEW || pass % 4 == warp) && is_elected()) {
       ARRIVE_WITH_BYTES(full, (a.width + b.width) * LINE_BYTES);
       if (!A_VIEWED) load_panel(ring.first + a_place, a, MOST_ROWS, p, full);
       if (!B_VIEWED) load_panel(ring.first + b_place, b, MOST_COLUMNS, p, full);
     }
 #if HAS_VIEW
+    // A pass ahead, so that its divisions overlap the copies.
+    const Step next = step_at(view, p + 64 + 8 * chunk, p + 64 + 8 * chunk < k);
+    const uint width = A_VIEWED ? ring.tile_m : ring.tile_n;
     UNROLL for (int i = 0; i < VIEWED_LINES / 16; ++i) {
-      if (16 * i < (A_VIEWED ? ring.tile_m : ring.tile_n))
-        copy_vector(ring.memory + (A_VIEWED ? a_place : b_place) + target + 16 * i * LINE_BYTES, view, lines[i], step);
+      // Copies with no branch between them overlap. This one spares a narrow tile the second half.
+      if (i == 8 && width <= 16 * i) break;
+      copy_vector(ring.memory + (A_VIEWED ? a_place : b_place) + target + 16 * i * LINE_BYTES, view, lines[i], step, 16 * i < width);
     }
+    step = next;
 #if VIEW_COPIES_ASYNC
     ARRIVE_AFTER_COPIES(full);
 #else

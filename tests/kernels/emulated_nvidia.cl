@@ -14,6 +14,8 @@ INLINE void copy_bytes(local uchar* target, const global uchar* source, int byte
   copy_bytes((local uchar*)(target), (const global uchar*)(source), bytes, wanted, false)
 #define ASYNC_COPY_OR_ZERO(bytes, target, source, wanted) \
   copy_bytes((local uchar*)(target), (const global uchar*)(source), bytes, wanted, true)
+#define ASYNC_COPY_OR_ZERO_IF(bytes, target, source, exists, wanted) \
+  copy_bytes((local uchar*)(target), (const global uchar*)(source), bytes, (wanted) && (exists), wanted)
 #define ASYNC_COPY_SOME(target, source, count)                             \
   {                                                                        \
     copy_bytes(target, source, 16, false, true);                           \
@@ -21,7 +23,8 @@ INLINE void copy_bytes(local uchar* target, const global uchar* source, int byte
   }
 #define ASYNC_COMMIT()
 #define ASYNC_WAIT(groups)
-#define line_address(first, ld, bytes) ((first) + (long)(ld) * (bytes))
+#define line_address(first, ld, bytes) ((first) + (long)(int)(ld) * (bytes))
+#define as_one_term(sum) (sum)
 
 #ifdef LOCAL_BYTES
 enum { OWN_BYTES = LOCAL_BYTES };
