@@ -19,7 +19,9 @@ constexpr double kLeastShareOfFill = 0.6;
 // Where tiles are dealt unevenly, assume that the busiest compute unit runs 0.6 of a tile more than the mean.
 constexpr double kUnevenShare = 0.6;
 // Beyond so many waves of tiles and slices, some compute units start with two whole tiles.
-constexpr double kCrowdingWaves = 1.9;
+constexpr double kCrowdingWaves = 1.6;
+// With fewer compute units at work than this share, each is bound by its own link to the cache.
+constexpr double kLeastShareOfCache = 0.6;
 
 class Estimator {
  public:
@@ -67,7 +69,7 @@ class Estimator {
     if (waves > 2 && tile_.least_fill > 1)
       surplus += loads_.straggling_share * static_cast<double>(ceil_div(d.slice_k, tile_.depth));
     const auto together = static_cast<double>(std::min(waves, tile_.resident_groups));
-    const double waiting = loads_.latency_cycles / together / static_cast<double>(tile_.panels_under_way);
+    const double waiting = panel_cycles() / together;
     const double computing =
         std::max((static_cast<double>(load) + surplus) * longer_of(busy_pass * slowdown_with(waves), waiting),
                  static_cast<double>(steps) * pass) +
@@ -94,12 +96,23 @@ class Estimator {
     // The two overlap, but not wholly.
     if (!loads_.is_detached) return std::hypot(multiplying_, reading_);
     const double busy_share = static_cast<double>(work_tiles) / static_cast<double>(compute_units_);
-    return longer_of(multiplying_, reading_ * std::clamp(busy_share, 0.5, 1.0));
+    return longer_of(multiplying_, reading_ * std::clamp(busy_share, kLeastShareOfCache, 1.0));
+  }
+
+  // How often a group can get a panel at best.
+  [[nodiscard]] double panel_cycles() const {
+    const double arriving = loads_.latency_cycles / static_cast<double>(tile_.panels_under_way);
+    if (tile_.viewed_lines == 0) return arriving;
+    return std::max(arriving,
+                    machine_.view_cycles + machine_.viewed_line_cycles * static_cast<double>(tile_.viewed_lines));
   }
 
   // What the group that is last takes to add up a tile's slices.
   [[nodiscard]] double joining_cycles(int64_t slices) const {
-    if (tile_.own_slot_size) return static_cast<double>(slices == 2 ? 1 : slices) * machine_.slice_cycles;
+    if (tile_.own_slot_size) {
+      const auto read = static_cast<double>(slices == 2 ? 1 : slices);
+      return machine_.handoff_cycles + read * (machine_.slice_cycles + slot_bytes_ / loads_.bytes);
+    }
     return machine_.handoff_cycles + machine_.round_cycles * static_cast<double>(std::max<int64_t>(slices, 4)) *
                                          std::max(slot_bytes_ / machine_.round_bytes, 0.125);
   }

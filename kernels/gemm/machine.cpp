@@ -28,7 +28,9 @@ constexpr Machine kH100 = {
     .handoff_cycles = 2000,
     .round_cycles = 600,
     .round_bytes = 12'000,
-    .slice_cycles = 940,
+    .slice_cycles = 320,
+    .view_cycles = 310,
+    .viewed_line_cycles = 1.75,
     .scalar_copy_pace = 0.045,
     .scalar_copy_bytes = 0.5,
     .fma_from_local = {.peak = 128, .per_operand = 1.5, .per_step = 4},
@@ -39,29 +41,30 @@ constexpr Machine kH100 = {
     .mma_64_bits = {.peak = 137, .per_operand = 0.1},
     .staged_16_bits = {.peak = 1000, .per_operand = 16},
     .staged_wider = {.peak = 128, .per_operand = 16},
-    .wgmma = {.peak = 1885},
+    .wgmma = {.peak = 2330, .per_operand = 20},
     .wgmma_decoding = {.peak = 4700, .per_step = 365},
     .packed_vectors = {.peak = 2},
     .streamed_vectors = {.peak = 1.7},
     .decoded_vectors = {.peak = 1},
     .async_transposing = {.bytes = 52},
-    .through_registers = {.bytes = 52, .pass_cycles = 550, .straggling_share = 0.25},
+    .through_registers = {.bytes = 30, .pass_cycles = 1500, .start_cycles = 600, .straggling_share = 0.25},
     .staged_panels = {.bytes = 40, .pass_cycles = 550},
     .from_global = {.bytes = 40},
     .thin_vectors = {.bytes = 40, .pass_cycles = 500},
     .thin_elements = {.bytes = 30, .pass_cycles = 500},
     .async_chunks =
-        {.bytes = 57, .pass_cycles = 200, .start_cycles = 1900, .latency_cycles = 1030, .underfilled_share = 0.3},
-    .async_elements = {.bytes = 45,
+        {.bytes = 34, .pass_cycles = 200, .start_cycles = 2300, .latency_cycles = 860, .underfilled_share = 0.3},
+    .async_elements = {.bytes = 32,
                        .pass_cycles = 200,
-                       .pace = 0.97,
-                       .start_cycles = 1900,
-                       .latency_cycles = 1030,
+                       .pace = 0.4,
+                       .start_cycles = 6500,
+                       .latency_cycles = 860,
                        .underfilled_share = 0.3},
     .beside_64_bits =
         {.bytes = 55, .pass_cycles = 430, .start_cycles = 1900, .latency_cycles = 1300, .underfilled_share = 0.3},
-    .gathered_shorts = {.bytes = 12, .pass_cycles = 1000, .pace = 0.5, .start_cycles = 1900},
-    .tma = {.bytes = 84, .pass_cycles = 145, .start_cycles = 330, .latency_cycles = 1450, .is_detached = true},
+    .gathered_shorts = {.bytes = 7.3, .pass_cycles = 1000, .pace = 0.17, .start_cycles = 1900},
+    .tma = {.bytes = 58, .pass_cycles = 145, .start_cycles = 800, .latency_cycles = 1700, .is_detached = true},
+    .tma_beside_view = {.bytes = 58, .start_cycles = 2300, .latency_cycles = 1700, .is_detached = true},
     .tma_for_each_tile = {.bytes = 75, .pass_cycles = 2100, .start_cycles = 7000},
     .packing = {.bytes = 6},
     .streaming = {.bytes = 12, .pass_cycles = 0}};
@@ -91,9 +94,9 @@ Machine measured(const Speeds& speeds, double units, Precision precision) {
   m.streamed_bytes *= std::sqrt(of_unit(&Speeds::memory_gbps) * of_unit(&Speeds::cache_gbps));
   for (double* wait : {&m.setup_cycles, &m.handoff_cycles, &m.round_cycles, &m.slice_cycles})
     *wait *= ratio(&Speeds::latency_ns);
-  for (LoadCost* loads :
-       {&m.async_transposing, &m.through_registers, &m.staged_panels, &m.from_global, &m.thin_vectors, &m.thin_elements,
-        &m.async_chunks, &m.async_elements, &m.beside_64_bits, &m.gathered_shorts, &m.tma, &m.tma_for_each_tile}) {
+  for (LoadCost* loads : {&m.async_transposing, &m.through_registers, &m.staged_panels, &m.from_global, &m.thin_vectors,
+                          &m.thin_elements, &m.async_chunks, &m.async_elements, &m.beside_64_bits, &m.gathered_shorts,
+                          &m.tma, &m.tma_beside_view, &m.tma_for_each_tile}) {
     loads->bytes *= of_unit(&Speeds::cache_gbps);
     for (double* wait : {&loads->pass_cycles, &loads->start_cycles, &loads->latency_cycles})
       *wait *= ratio(&Speeds::latency_ns);

@@ -43,8 +43,10 @@ struct Machine {
   double streamed_bytes, memory_bytes;
   /// Adding up slices within a launch: a fence and an atomic, then a round of loads for every so many bytes of slots.
   double handoff_cycles, round_cycles, round_bytes;
-  /// The same in registers, for each slice that is read.
+  /// In registers, what each slice takes instead of those rounds, besides loading it.
   double slice_cycles;
+  /// What a producer takes to start a panel's copies through a view, and what each of its lines adds.
+  double view_cycles, viewed_line_cycles;
   /// For each operand that is copied an element at a time: the share of the pace that it takes, and the cache traffic
   /// that it adds.
   double scalar_copy_pace, scalar_copy_bytes;
@@ -59,7 +61,8 @@ struct Machine {
 
   LoadCost async_transposing, through_registers, staged_panels, from_global, thin_vectors, thin_elements;
   /// Asynchronous copies disturb the slow f64 matrix instruction less than any other arithmetic.
-  LoadCost async_chunks, async_elements, beside_64_bits, gathered_shorts, tma, tma_for_each_tile, packing, streaming;
+  LoadCost async_chunks, async_elements, beside_64_bits, gathered_shorts;
+  LoadCost tma, tma_beside_view, tma_for_each_tile, packing, streaming;
   double compute_units = 1;
 
   /// What a further launch costs that moves this many bytes.
@@ -93,6 +96,8 @@ struct TileWork {
   /// The groups that a compute unit holds at once, and the panels that each is waiting for. They hide each other's
   /// waits.
   int64_t resident_groups = 1, panels_under_way = 1;
+  /// The lines that a producer copies through a view in each pass.
+  int64_t viewed_lines = 0;
   /// The counters that a tile takes for the kernel to add up its own slices, as in last_slice.cl; 0 if it cannot.
   int64_t counters = 0;
   /// The sums in a slot then, if it has a layout of its own.

@@ -98,8 +98,6 @@ struct Warpgroup {
 
   static constexpr int64_t kLineBytes = 128, kBoxBytes = 64 * kLineBytes, kSlabBytes = 16 * kLineBytes;
   static constexpr int64_t kLeastStages = 4, kMostStages = 12;
-  // With more, a pass waits for the group's own instructions rather than for its panels.
-  static constexpr int64_t kUsefulStages = 7;
   // More would leave compute units idle, as the groups have to be a multiple of them.
   static constexpr int64_t kMostKeptTiles = 6;
   // Stores of more elements than this push a streamed factor out of the cache before all its tiles have read it.
@@ -118,7 +116,14 @@ struct Warpgroup {
   /// A box's line takes longer if it straddles two lines of the cache, and longer still if it straddles their sectors.
   static double overfetch(const Factor& factor) {
     const int64_t alignment = std::gcd(factor.ld | factor.stride, 64);
-    return factor.line_length < 64 || alignment == 64 ? 1 : alignment >= 16 ? 1.8 : 2.7;
+    return factor.line_length < 64 || alignment == 64 ? 1 : alignment >= 16 ? 1.5 : 2.4;
+  }
+  /// Tiles that reach far over an edge of C fall out of step with their neighbours, and share fewer loads with them.
+  static double ragged_traffic(const Product& p, int64_t tile_m, int64_t tile_n) {
+    if (p.m <= tile_m || p.n <= tile_n) return 1;
+    const double covered = static_cast<double>(round_up(p.m, tile_m)) / static_cast<double>(p.m) *
+                           static_cast<double>(round_up(p.n, tile_n)) / static_cast<double>(p.n);
+    return 1 + 0.6 * std::min(covered - 1, 0.3);
   }
   /// A copy leaves short lines unpadded.
   static bool gains_from_copy(const Factor& factor) {
@@ -180,16 +185,24 @@ struct Warpgroup {
   [[nodiscard]] TileWork work(const Product& p, int64_t rights, int64_t lefts, Overfetch overfetches) const {
     const int64_t width = round_up(rights, width_step(p));
     const double used = static_cast<double>(rights * lefts) / static_cast<double>(width * 64 * consumers);
-    return {.m = swap != 0 ? lefts : rights,
-            .n = swap != 0 ? rights : lefts,
+    const int64_t m = swap != 0 ? lefts : rights;
+    const int64_t n = swap != 0 ? rights : lefts;
+    const double unshared = ragged_traffic(p, m, n);
+    return {.m = m,
+            .n = n,
             .depth = p.math == kSplit ? 3 * 64 : 64,
             .arithmetic = &Machine::wgmma,
-            .loads = &Machine::tma,
+            .loads = p.view ? &Machine::tma_beside_view : &Machine::tma,
+            .item_m = width,
+            .item_n = 64,
             // Three parts make six products.
             .scale = p.math == kSplit ? used / 2 : used,
-            .overfetch = overfetches,
+            .overfetch = {unshared * overfetches[0], unshared * overfetches[1]},
             .least_fill = 0,
             .resident_groups = resident(p),
+            .viewed_lines = p.a.viewed   ? m
+                            : p.b.viewed ? n
+                                         : 0,
             .counters = consumers,
             .own_slot_size = rights * round_up(lefts, 16)};
   }
@@ -223,7 +236,7 @@ struct Warpgroup {
     } else {
       plan.stages = stages_in(p, ring_bytes(), tile.m + tile.n);
     }
-    plan.tile.panels_under_way = std::min(plan.stages, kUsefulStages);
+    plan.tile.panels_under_way = plan.stages;
     return plan;
   }
 
