@@ -100,6 +100,17 @@ TEST_CASE("a CPU reads a thin product's operand in place only where that fills i
   CHECK(guess("m=4000 n=12 k=3 transa=T") == "blocked");
 }
 
+TEST_CASE("a large 16-bit product copies unaligned operands, and a small one reads them in place") {
+  const Config matrix = Config::parse("matrix DEPTH=64 FILL=0 STAGES=3 WARPS_M=2 WARPS_N=2 WARP_M=64 WARP_N=64");
+  const auto first_kernel = [&](const char* sizes) {
+    const Problem problem = gemm_problem(sizes, Precision::f16);
+    return gemm_family().schedule(made_up_nvidia_gpu(), problem, matrix).value().launches.front().kernel;
+  };
+  CHECK(first_kernel("m=4698 n=373 k=3066") == "gemm_align");
+  CHECK(first_kernel("m=4699 n=373 k=3067") == "gemm_align");
+  CHECK(first_kernel("m=98 n=74 k=66") == "gemm_matrix");
+}
+
 TEST_CASE("a configuration that was only measured far away has to be estimated clearly faster") {
   const std::vector<ExactRow> rows = {{"near", {4096, 1, 4096, 1}, 0}, {"far", {512, 512, 512, 1}, 0}};
   const Neighbourhood neighbourhood(rows, {5000, 1, 4096, 1});

@@ -202,6 +202,16 @@ TEST_SUITE("kernels") {
     CHECK(contains(verified, "B kept"));
   }
 
+  TEST_CASE("Hopper's tiles stay whole where that fills the waves as well, in any transposes") {
+    const Config config = Config::parse("warpgroup CONSUMERS=2 FILL=1 STAGES=4 SWAP=0 TILE_M=256");
+    Device device = made_up_nvidia_gpu();
+    device.compute_units = 128;
+    for (const char* transposes : {"", " transb=T", " transa=T", " transa=T transb=T"}) {
+      const Problem problem = gemm_problem(std::string("m=4096 n=2048 k=4096") + transposes, f16);
+      CHECK(gemm_family().schedule(device, problem, config).value().launches.back().detail == "tiles of 256x128");
+    }
+  }
+
   TEST_CASE("vendor instructions need their probe") {
     const Problem problem = gemm_problem("m=512 n=512 k=512", f16);
     const Config config = gemm_family().fallbacks(made_up_nvidia_gpu(), problem).front();
