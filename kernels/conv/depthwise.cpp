@@ -36,7 +36,9 @@ struct PatchShape {
     if (!power_of_two_up_to(filters, 16 / element_bytes)) return;
     const int64_t offsets =
         layer.channels_last ? p[kOffsetResult] | (has_own_channels() ? p[kOffsetImages] | p[kOffsetWeights] : 0) : 0;
-    if (((has_own_channels() ? layer.groups : layer.group_filters) | offsets) % filters != 0) filters = 1;
+    // Only channels that come last are neighbours in memory.
+    const int64_t neighbours = has_own_channels() && layer.channels_last ? layer.groups : layer.group_filters;
+    if ((neighbours | offsets) % filters != 0) filters = 1;
   }
 
   [[nodiscard]] bool valid() const {
@@ -44,9 +46,7 @@ struct PatchShape {
            power_of_two_up_to(filters, 16 / element_bytes) && std::max(patch(0), patch(1)) <= kMostUnrolled &&
            patch(0) * patch(1) * results[0] * results[1] <= kMostUnrolled;
   }
-  [[nodiscard]] bool has_own_channels() const {
-    return layer.channels_last && layer.windows.channels == 1 && layer.group_filters == 1;
-  }
+  [[nodiscard]] bool has_own_channels() const { return layer.windows.channels == 1 && layer.group_filters == 1; }
   [[nodiscard]] int64_t unit(size_t side) const {
     const Windows::Slide& slide = layer.windows.along.at(side);
     return results.at(side) == 1 ? slide.dilation : std::gcd(slide.stride, slide.dilation);

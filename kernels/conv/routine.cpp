@@ -179,7 +179,7 @@ class Convolution final : public Routine {
     }
     // Few channels in a group. The depthwise kernel has programs for each kind of filter, so these have that of `like`.
     const bool is_small = std::ranges::max(std::span(like.values).subspan(kKernel, kGroups - kKernel)) <= 32;
-    for (const auto& [channels, filters, groups] : {std::array{16, 16, 16}, {4, 16, 2}, {3, 3, 3}}) {
+    for (const auto& [channels, filters, groups] : {std::array{16, 16, 16}, {4, 16, 2}, {3, 3, 3}, {4, 6, 2}}) {
       Problem p = sized(like, {2, channels, 13, 10, filters, 3, 3, 1, 1, 1, 1, 1, 1, groups}, groups == 3 ? 65 : 64);
       if (is_small) std::copy(&like.values[kKernel], &like.values[kGroups], &p[kKernel]);
       problems.push_back(p);

@@ -63,6 +63,8 @@ TEST_SUITE("portable kernels") {
     for (const std::string_view layer :
          {"layout=NHWC channels=8 filters=8 groups=8 pad_h=1 pad_w=1 bias=filter activation=silu",
           "layout=NHWC channels=4 filters=8 groups=2 stride_h=2 dilation_w=2 flipped=yes",
+          "layout=NCHW channels=8 filters=8 groups=8 pad_h=4 dilation_h=3 flipped=yes",
+          "layout=NCHW channels=4 filters=6 groups=2 pad_h=1 pad_w=3 dilation_w=2",
           "layout=NCHW channels=3 filters=3 groups=3 stride_w=2 pad_w=2 bias=filter offset_images=1"}) {
       CHECK(bench.is_right(
           made_up_gpu(),
