@@ -165,6 +165,12 @@ struct Matrix {
     return trims(p) && p.n > 0 ? round_up(ceil_div(p.n, ceil_div(p.n, tile_n())), 16 * warps_n) : tile_n();
   }
 
+  /// In 16 bits. Vectors that fill only half a sector of the cache take twice as long, and working out where a line
+  /// begins takes as long as 150 of its elements.
+  static double view_overfetch(const Product& p) {
+    return ((p.a.viewed ? p.a : p.b).ld % 16 == 0 ? 1 : 2) + 150 / static_cast<double>(p.k);
+  }
+
   [[nodiscard]] TileWork work(const Device& device, const Product& p, int64_t vector) const {
     const int64_t columns = trimmed_tile_n(p);
     TileWork tile{tile_m(), columns, depth, &Machine::mma_16_bits, &Machine::async_chunks, warp_m, columns / warps_n};
@@ -173,6 +179,7 @@ struct Matrix {
     tile.panels_under_way = stages - 1;
     if (p.stored_bytes() == 2) {
       if (vector < chunk(p)) tile.loads = vector == 1 ? &Machine::gathered_shorts : &Machine::async_elements;
+      if (p.view) tile.overfetch[p.a.viewed ? 0 : 1] = view_overfetch(p);
       return tile;
     }
     tile.arithmetic = &Machine::mma_64_bits;
