@@ -118,7 +118,7 @@ struct Warpgroup {
     const int64_t alignment = std::gcd(factor.ld | factor.stride, 64);
     return factor.line_length < 64 || alignment == 64 ? 1 : alignment >= 16 ? 1.5 : 2.4;
   }
-  /// Tiles that reach far over an edge of C fall out of step with their neighbours, and share fewer loads with them.
+  /// All tiles load more slowly if some reach far over an edge of C, probably as they then share fewer loads.
   static double ragged_traffic(const Product& p, int64_t tile_m, int64_t tile_n) {
     if (p.m <= tile_m || p.n <= tile_n) return 1;
     const double covered = static_cast<double>(round_up(p.m, tile_m)) / static_cast<double>(p.m) *
