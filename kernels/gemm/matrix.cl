@@ -117,6 +117,10 @@ INLINE void multiply_panels(Sums sums, local uchar* memory, Share a_share, Share
         }
       }
     }
+#if HAS_VIEW && !VIEW_COPIES_ASYNC
+    // Where a pass begins by decoding weights, the assembler may leave out its wait for the sums of the one before.
+    await_products();
+#endif
     advance(&a_share);
     advance(&b_share);
   }
