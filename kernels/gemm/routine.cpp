@@ -120,6 +120,7 @@ class Gemm final : public Routine {
               "m=2048 n=2048 k=2048 math=split",
               "m=2048 n=2048 k=2048 math=tf32",
               "transa=T m=4096 n=1 k=4096 a_format=q4_k",
+              "transa=T m=4096 n=48 k=4096 a_format=q4_k",
               "transa=T m=4096 n=4 k=4096 a_format=q6_k activation=swiglu",
               "transa=T m=4096 n=1 k=4096 a_format=q8_0 b_norm=rms math=half",
               "transa=T m=1024 n=512 k=1024 a_format=q8_0 math=half",
