@@ -61,7 +61,8 @@ class Code:
 
     def successors(self, index: int) -> Iterator[int]:
         instruction = self.instructions[index]
-        if instruction.opcode == "BRA":
+        # The assembler leaves some loops with a call that never returns.
+        if instruction.opcode == "BRA" or re.match(r"CALL\S* `\(\.L", instruction.text):
             yield self.labels[instruction.text.rpartition("(")[2].rstrip(")")]
         is_conditional = instruction.is_predicated or "," in instruction.text
         if is_conditional or instruction.opcode not in ("BRA", "EXIT", "RET"):
@@ -69,7 +70,7 @@ class Code:
 
 
 def sum_registers(product: Instruction) -> range:
-    shape = re.match(r"\w+\.(\d+)x(\d+)x", product.text)
+    shape = re.match(r"\w+\.(\d+)x(\d+)x", product.text.replace("DMMA.884", "DMMA.8x8x4"))
     assert shape, product.text
     rows, columns = int(shape[1]), int(shape[2])
     count = rows * columns // 16 if product.opcode == "DMMA" else rows * columns // 128

@@ -1,4 +1,4 @@
-// Writes out every program that an untuned GPU of one kind can be given, for scripts/other-compilers.
+// Writes out the programs that a GPU of one kind can be given, for scripts/other-compilers and scripts/nvidia-compiler.
 #include <iostream>
 
 #include "core/error.hpp"
@@ -11,6 +11,7 @@
 #include "kernels/steps/steps.hpp"
 #include "library/built_in.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/search.hpp"
 
 namespace hone::test {
 namespace {
@@ -37,9 +38,13 @@ void add(Found& found, Precision precision, const Schedule& schedule) {
                   launch.program);
 }
 
-void add_choice(Found& found, const Device& device, const Family& family, const Problem& problem) {
+const Selector& shipped() {
   static const Selector selector(built_in_tables());
-  selector.offer(family, device, problem, [&](const Choice& choice) {
+  return selector;
+}
+
+void add_choice(Found& found, const Device& device, const Family& family, const Problem& problem) {
+  shipped().offer(family, device, problem, [&](const Choice& choice) {
     add(found, problem.precision, choice.schedule);
     return true;
   });
@@ -135,10 +140,65 @@ Found untuned_programs(const Device& device) {
   return found;
 }
 
+// The kernel sets of the NVIDIA GPUs that have results.
+void add_shipped(Found& found, const Family& family, const Problem& like) {
+  const Routine& routine = *family.routine;
+  for (const KnownDevice& known : shipped().devices(like.precision)) {
+    const Device device = shipped().with_speeds(family, known.as_device());
+    const auto matches = shipped().matches(family, device, like.precision, routine.variant(routine.tuned_as(like)));
+    if (device.identity.vendor != "NVIDIA" || matches.empty()) continue;
+    for (const std::string_view config : kernel_set(*matches.front().table, *matches.front().entry)) {
+      for (const Problem& problem : routine.ragged(like)) {
+        if (const auto schedule = family.schedule(device, problem, Config::parse(config)))
+          add(found, like.precision, *schedule);
+      }
+    }
+  }
+}
+
+void add_searched(Found& found, const Device& device, const Family& family, const Problem& problem, Random& random) {
+  for (const Solver* solver : family.solvers) {
+    const bool has_candidates =
+        !solver->guesses(device, problem).empty() || !solver->suggestions(device, problem).empty();
+    if (!solver->applies(device, problem) || !has_candidates) continue;
+    const Config config = any_config(*solver, device, problem, random());
+    add(found, problem.precision, family.schedule(device, problem, config).value());
+  }
+}
+
+// What is shipped for GEMM and convolution, and a random sample of what a user's search may find.
+Found tuned_programs(const Device& device) {
+  constexpr size_t kDrawsForEachVariant = 12;
+  Random random(1);
+  Found found;
+  for (const Precision precision : kPrecisions) {
+    for (const char* name : {"gemm", "conv"}) {
+      const Family& family = kernels::catalogue().named(name);
+      const Routine& routine = *family.routine;
+      if (routine.precision_for(precision) != precision) continue;
+      std::vector<Problem> searched;
+      for (const Problem& variant : routine.variants(precision, 64)) {
+        if (routine.tuned_as(variant) != variant) continue;
+        add_shipped(found, family, variant);
+        std::ranges::sample(of_many_sizes(routine, variant), std::back_inserter(searched), kDrawsForEachVariant,
+                            random);
+      }
+      for (const std::string_view fields : routine.option_samples(precision)) {
+        const Problem sample = routine.parse(precision, Settings::parse(fields));
+        add_shipped(found, family, sample);
+        searched.insert(searched.end(), kDrawsForEachVariant, sample);
+      }
+      for (const Problem& problem : searched) add_searched(found, device, family, problem, random);
+    }
+  }
+  return found;
+}
+
 }  // namespace
 }  // namespace hone::test
 
-// Arguments: the folder, the vendor, whether it has f64, and `probes`, `instruction NAME` or `untuned FEATURE...`.
+// Arguments: the folder, the vendor, whether it has f64, and `probes`, `instruction NAME`, `untuned FEATURE...` or
+// `tuned FEATURE...`.
 int main(int argc, char** argv) try {
   using namespace hone;
   const std::vector<std::string> words(argv + 1, argv + argc);
@@ -152,6 +212,7 @@ int main(int argc, char** argv) try {
   if (vendor == "NVIDIA") device.identity.architecture = "SM8.9";
   const test::Found found = wanted == "probes"        ? test::library_probes(device)
                             : wanted == "instruction" ? test::instruction_programs(device, words.at(4))
+                            : wanted == "tuned"       ? test::tuned_programs(device)
                                                       : test::untuned_programs(device);
   for (const auto& [name, program] : found)
     write_file(Path(words[0]) / (name + ".cl"), formatted("// {}\n{}", program.options, program.text()));

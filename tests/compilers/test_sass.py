@@ -72,3 +72,14 @@ def test_a_left_factor_in_registers_stays_until_its_group_is_done() -> None:
 def test_a_listing_that_is_not_understood_does_not_pass() -> None:
     with pytest.raises(ValueError, match="no matrix instruction"):
         sass.early_use(f"{FIRST}\n")
+
+
+def test_a_call_that_leaves_a_loop_is_followed() -> None:
+    def loop(awaits: int | None) -> str:
+        body = line("DMMA.884 R8, R4, R2, R8", counts_on=5, awaits=5)
+        leaving = line("@P0 CALL.REL.NOINC `(.L_x_2)", awaits=awaits)
+        return ".L_x_1:\n" + body + leaving + line("BRA `(.L_x_1)") + ".L_x_2:\n"
+
+    assert is_early(loop(awaits=None), line("DADD R0, R10, R2"))
+    assert not is_early(loop(awaits=5), line("DADD R0, R10, R2"))
+    assert not is_early(loop(awaits=None), line("DADD R0, R12, R2"))

@@ -80,7 +80,7 @@ TEST_CASE("seeded transforms, layouts and configurations") {
     typical = routine.completed(typical);
     Device device = seed % 2 == 0 ? made_up_gpu() : made_up_cpu();
     if (pick(2) == 0) device.local_bytes = 4096;
-    const Config config = KernelBench::any_config(*fft_family().solvers.at(seed % 2), device, typical, seed, false);
+    const Config config = any_config(*fft_family().solvers.at(seed % 2), device, typical, seed, false);
     const std::vector<Problem> ragged = routine.ragged(typical);
     bool ran = false;
     for (size_t i = 0; i < ragged.size() && !ran; ++i)

@@ -19,7 +19,7 @@ void sample(std::string_view kernel, Device device, const std::vector<Precision>
     const std::string transposes =
         formatted(" transa={} transb={}", turn % 2 == 0 ? 'N' : 'C', turn / 2 % 2 == 0 ? 'N' : 'C');
     const Problem typical = gemm_problem(formatted("{}{}", like, transposes), precision);
-    const Config config = KernelBench::any_config(solver, device, typical, i);
+    const Config config = any_config(solver, device, typical, i);
     for (const std::string& shape : shapes)
       CHECK(bench.is_right(device, gemm_problem(shape + transposes, precision), config) ==
             bench.real().supports(precision));

@@ -4,9 +4,9 @@
 #include "kernels/sources.hpp"
 #include "runtime/opencl/devices.hpp"
 #include "tests/sources.hpp"
+#include "tests/support/search.hpp"
 #include "tests/support/support.hpp"
 #include "tuner/measure/reference_check.hpp"
-#include "tuner/search/sampler.hpp"
 
 namespace hone::test {
 
@@ -48,19 +48,6 @@ class KernelBench {
       CHECK(reference.run([&](const Bindings& bindings) { launcher_.enqueue(ready, bindings); }).fault == "");
     }
     return true;
-  }
-
-  /// One that the tuner might try, in a search that is narrow or not.
-  static Config any_config(const Solver& solver, const Device& device, const Problem& typical, uint64_t seed,
-                           bool narrow = true) {
-    const auto config_at = [&](const Space& space, const Point& point) {
-      return Config{std::string(solver.name()), space.settings(point)};
-    };
-    const Space space(solver.parameters(device, typical), [&](const Point& point) {
-      return (!narrow || solver.promising(device, typical, config_at(space, point))) &&
-             solver.schedule(device, typical, config_at(space, point));
-    });
-    return config_at(space, tuner::Sampler(space, seed).any().value());
   }
 
   [[nodiscard]] const Device& real() const { return real_; }

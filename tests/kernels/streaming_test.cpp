@@ -21,7 +21,7 @@ void sample(std::string_view name, std::string_view shape) {
       const bool is_tuned = family.is_searched(*solver, device, typical);
       if (!is_tuned && solver->guesses(device, typical).empty()) continue;
       const Config config =
-          is_tuned ? bench.any_config(*solver, device, typical, i) : solver->guesses(device, typical).front();
+          is_tuned ? any_config(*solver, device, typical, i) : solver->guesses(device, typical).front();
       for (size_t place = i; const Problem& problem : routine.ragged(typical)) {
         // The next operation gets the others.
         if (bench.is_sparing() && place++ % 2 == 1) continue;

@@ -14,8 +14,8 @@ void check_ragged(std::string_view name, const Device& device, Precision precisi
   const Family& family = kernels::catalogue().named(name);
   const Problem typical = family.routine->parse(precision, Settings::parse(fields));
   KernelBench bench(family);
-  const Config config = config_text.empty() ? bench.any_config(*family.solvers.back(), device, typical, ++seed)
-                                            : Config::parse(config_text);
+  const Config config =
+      config_text.empty() ? any_config(*family.solvers.back(), device, typical, ++seed) : Config::parse(config_text);
   size_t served = 0;
   for (const Problem& problem : family.routine->ragged(typical)) {
     if (family.routine->flops(problem) <= most_flops) served += bench.is_right(device, problem, config) ? 1 : 0;
