@@ -14,12 +14,7 @@
       bytes) "; }" ::"r"(LOCAL_ADDRESS(target)),                                                           \
                "l"(source), "r"((int)(wanted)))
 
-// Fills the target with zeros unless `wanted`.
-#define ASYNC_COPY_OR_ZERO(bytes, target, source, wanted)                                                   \
-  asm volatile(JOIN(ASYNC_OPCODE_, bytes) " [%0], [%1], " TEXT(bytes) ", %2;" ::"r"(LOCAL_ADDRESS(target)), \
-               "l"(source), "r"((wanted) ? bytes : 0))
-
-// Both: it does nothing unless `wanted`, and then fills the target with zeros unless the source `exists`.
+// The same, but it fills the target with zeros unless the source `exists`.
 #define ASYNC_COPY_OR_ZERO_IF(bytes, target, source, exists, wanted)                                       \
   asm volatile("{ .reg .pred p; setp.ne.b32 p, %3, 0; @p " JOIN(ASYNC_OPCODE_, bytes) " [%0], [%1], " TEXT( \
       bytes) ", %2; }" ::"r"(LOCAL_ADDRESS(target)),                                                       \

@@ -23,7 +23,7 @@ kernel void probe(global int* verdicts) {
   verdicts[id] = id + 7;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   ASYNC_COPY_IF(16, tile + id, verdicts + 4 * (id % 8), id < 8);
-  ASYNC_COPY_OR_ZERO(4, tile + 32 + id, verdicts + id, id < 8);
+  ASYNC_COPY_OR_ZERO_IF(4, tile + 32 + id, verdicts + id, id < 8, true);
   ASYNC_COMMIT();
   ASYNC_WAIT(0);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

@@ -54,9 +54,9 @@ INLINE int target_of(Share share, int load);
 INLINE void copy_async(local uchar* target, const global uchar* source, int bytes, bool wanted, bool fills) {
   // No asynchronous copy is as short as this.
   if (bytes == 2) *(local bytes2*)target = wanted ? *(const global bytes2*)source : 0;
-  if (bytes == 4 && fills) ASYNC_COPY_OR_ZERO(4, target, source, wanted);
-  if (bytes == 8 && fills) ASYNC_COPY_OR_ZERO(8, target, source, wanted);
-  if (bytes == 16 && fills) ASYNC_COPY_OR_ZERO(16, target, source, wanted);
+  if (bytes == 4 && fills) ASYNC_COPY_OR_ZERO_IF(4, target, source, wanted, true);
+  if (bytes == 8 && fills) ASYNC_COPY_OR_ZERO_IF(8, target, source, wanted, true);
+  if (bytes == 16 && fills) ASYNC_COPY_OR_ZERO_IF(16, target, source, wanted, true);
   if (bytes == 4 && !fills) ASYNC_COPY_IF(4, target, source, wanted);
   if (bytes == 8 && !fills) ASYNC_COPY_IF(8, target, source, wanted);
   if (bytes == 16 && !fills) ASYNC_COPY_IF(16, target, source, wanted);

@@ -12,8 +12,6 @@ INLINE void copy_bytes(local uchar* target, const global uchar* source, int byte
 }
 #define ASYNC_COPY_IF(bytes, target, source, wanted) \
   copy_bytes((local uchar*)(target), (const global uchar*)(source), bytes, wanted, false)
-#define ASYNC_COPY_OR_ZERO(bytes, target, source, wanted) \
-  copy_bytes((local uchar*)(target), (const global uchar*)(source), bytes, wanted, true)
 #define ASYNC_COPY_OR_ZERO_IF(bytes, target, source, exists, wanted) \
   copy_bytes((local uchar*)(target), (const global uchar*)(source), bytes, (wanted) && (exists), wanted)
 #define ASYNC_COPY_SOME(target, source, count)                             \
