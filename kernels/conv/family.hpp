@@ -30,6 +30,8 @@ enum Index : size_t {
   kShortcut,
 };
 
+constexpr int64_t kImages = 0, kWeights = 1;
+
 /// NCHW and NHWC. The weights and the result lie likewise.
 enum Layout : int64_t { kChannelsFirst, kChannelsLast };
 

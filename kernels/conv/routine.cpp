@@ -173,6 +173,8 @@ class Convolution final : public Routine {
                                      sized(like, {1, 24, 4, 10, 16, 1, 1, 0, 0, 1, 1, 1, 1, 1}, 64),
                                      sized(like, {1, 7, 3, 5, 9, 1, 1, 0, 0, 1, 1, 1, 1, 1}, 65)};
     problems[2][kShortcut] = gemm::kEveryStage;
+    // A first layer, whose pixels are joined.
+    problems.push_back(sized(like, {2, 3, 9, 23, 16, 5, 7, 2, 3, 2, 2, 1, 1, 1}, 65));
     if (element_bytes(like.precision) == 2) {
       problems.push_back(sized(like, {4, 8, 14, 14, 24, 3, 3, 1, 1, 1, 1, 1, 1, 1}, 64));
       problems.back()[kShortcut] = gemm::kTwoGroups;

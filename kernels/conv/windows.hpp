@@ -22,6 +22,14 @@ struct Windows {
   std::array<Slide, 2> along;
   bool flipped;
 
+  /// Along one side: where the first window's first tap lies, and the step to its next. A flipped filter begins at the
+  /// window's far end, and steps back.
+  [[nodiscard]] int64_t first_tap(size_t side) const {
+    const Slide& slide = along.at(side);
+    return (flipped ? (slide.kernel - 1) * slide.dilation : 0) - slide.padding;
+  }
+  [[nodiscard]] int64_t tap_step(size_t side) const { return (flipped ? -1 : 1) * along.at(side).dilation; }
+
   [[nodiscard]] int64_t pixels() const { return along[0].image * along[1].image; }
   [[nodiscard]] int64_t count() const { return along[0].places() * along[1].places(); }
   [[nodiscard]] int64_t size() const { return channels * along[0].kernel * along[1].kernel; }

@@ -51,6 +51,22 @@ TEST_SUITE("portable kernels") {
                  "layout=NCHW");
   }
 
+  TEST_CASE("a layer with few channels joins the pixels under each row of its filter") {
+    const Device device = made_up_phone_gpu();
+    const Config config = Config::parse("direct FILL=0 GROUP_M=4 GROUP_N=2 ITEM_M=4 ITEM_N=4");
+    KernelBench bench(conv_family());
+    for (const std::string_view rest :
+         {"layout=NHWC channels=1 filters=5 pad_h=2 pad_w=3 stride_h=2 stride_w=2 offset_images=1",
+          "layout=NCHW channels=2 filters=3 pad_w=9 dilation_w=2 flipped=yes offset_weights=1",
+          "layout=NHWC channels=4 filters=6 groups=2 pad_h=1 stride_w=3 flipped=yes",
+          "layout=NCHW channels=2 filters=4 groups=2 pad_w=1 dilation_h=2 stride_h=2"}) {
+      const Problem layer =
+          layer_of(formatted("batch=2 height=11 width=14 kernel_h=5 kernel_w=7 {}", rest), Precision::f32);
+      CHECK(contains(conv_family().schedule(device, layer, config).value().launches.front().detail, "joins"));
+      CHECK(bench.is_right(device, layer, config));
+    }
+  }
+
   TEST_CASE("a convolution whose weights are broadcast") {
     const std::string_view config = "broadcast FILTERS=8 GROUP_SIZE=16 WINDOWS=2";
     check_layers(made_up_gpu(), config, Precision::f32, "layout=NCHW bias=filter activation=relu");
