@@ -33,7 +33,10 @@ class Estimator {
         k_(std::max<int64_t>(p.k, 1)),
         compute_units_(Traits(device).compute_units) {
     const auto bytes = static_cast<double>(p.stored_bytes());
-    streaming_cycles_ = machine_.launch_cycles + p.bytes() / machine_.memory_bytes / machine_.compute_units;
+    const Factor& large = p.large_factor();
+    const bool is_piecemeal = large.along_k && !large.viewed && tile.depth * large.bytes() < kCacheLineBytes;
+    streaming_cycles_ = machine_.launch_cycles + (is_piecemeal ? loads_.piecemeal_slowdown : 1) * p.bytes() /
+                                                     machine_.memory_bytes / machine_.compute_units;
 
     const auto rows = static_cast<double>(std::min(tile.m, p.m));
     const auto columns = static_cast<double>(std::min(tile.n, p.n));
@@ -64,14 +67,13 @@ class Estimator {
     const double pass = std::max({kLeastShareOfFill * fill_ * busy_pass, slowdown_with(1) * busy_pass,
                                   loads_.pass_cycles, kLeastShareOfFill * crowd * busy_pass});
     // While compute units have room for more groups, the device does not deal the whole tiles evenly.
-    double surplus = static_cast<double>(whole_waves) < crowd ? kUnevenShare * static_cast<double>(steps) : 0;
+    const double surplus = static_cast<double>(whole_waves) < crowd ? kUnevenShare * static_cast<double>(steps) : 0;
     const int64_t waves = whole_waves + split_waves;
-    if (waves > 2 && tile_.least_fill > 1)
-      surplus += loads_.straggling_share * static_cast<double>(ceil_div(d.slice_k, tile_.depth));
     const auto together = static_cast<double>(std::min(waves, tile_.resident_groups));
     const double waiting = panel_cycles() / together;
     const double computing =
-        std::max((static_cast<double>(load) + surplus) * longer_of(busy_pass * slowdown_with(waves), waiting),
+        std::max((static_cast<double>(load) + surplus) * longer_of(busy_pass * slowdown_with(waves), waiting) +
+                     straggling(waves, busy_pass) * static_cast<double>(slice_k / tile_.depth),
                  static_cast<double>(steps) * pass) +
         static_cast<double>(waves) * group_cycles_ / together + machine_.launch_cycles;
     d.cycles = machine_.setup_cycles + longer_of(computing, streaming_cycles_);
@@ -97,6 +99,19 @@ class Estimator {
     if (!loads_.is_detached) return std::hypot(multiplying_, reading_);
     const double busy_share = static_cast<double>(work_tiles) / static_cast<double>(compute_units_);
     return longer_of(multiplying_, reading_ * std::clamp(busy_share, kLeastShareOfCache, 1.0));
+  }
+
+  // What a pass is expected to lose in a last round of groups that are too few to keep their compute unit busy.
+  [[nodiscard]] double straggling(int64_t groups, double busy_pass) const {
+    if (!tile_.most_resident_groups) return 0;
+    double lost = 0;
+    for (int64_t resident = tile_.resident_groups; resident <= std::min(*tile_.most_resident_groups, groups);
+         ++resident) {
+      const int64_t rest = groups % resident;
+      const double work = static_cast<double>(rest) * busy_pass;
+      if (rest > 0) lost += std::max(work * slowdown_with(rest), loads_.pass_cycles) - work * slowdown_with(resident);
+    }
+    return lost / static_cast<double>(*tile_.most_resident_groups - tile_.resident_groups + 1);
   }
 
   // How often a group can get a panel at best.

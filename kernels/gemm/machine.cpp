@@ -47,7 +47,8 @@ constexpr Machine kH100 = {
     .streamed_vectors = {.peak = 1.7},
     .decoded_vectors = {.peak = 1},
     .async_transposing = {.bytes = 52},
-    .through_registers = {.bytes = 30, .pass_cycles = 1500, .start_cycles = 600, .straggling_share = 0.25},
+    .through_registers =
+        {.bytes = 19, .pass_cycles = 1300, .start_cycles = 1800, .latency_cycles = 1900, .piecemeal_slowdown = 1.65},
     .staged_panels = {.bytes = 40, .pass_cycles = 550},
     .from_global = {.bytes = 40},
     .thin_vectors = {.bytes = 40, .pass_cycles = 500},

@@ -26,13 +26,14 @@ struct LoadCost {
   double latency_cycles = 0;
   /// A compute unit with fewer groups than it needs still takes this share of the time that it would with all of them.
   double underfilled_share = 0.6;
-  /// Where only the compiler knows how many small groups a compute unit holds, the last may be left to run alone. That
-  /// is expected to add this share of its time.
-  double straggling_share = 0;
+  /// How many times as long memory takes if a panel has only a part of a cache line from each line of the large factor.
+  double piecemeal_slowdown = 1;
   /// Whether an engine of its own does it. That hardly disturbs the arithmetic, and is so quick that the limit is the
   /// cache's, which fewer groups share among themselves.
   bool is_detached = false;
 };
+
+constexpr int64_t kCacheLineBytes = 128, kRegistersOfUnit = 65536;
 
 struct Machine {
   /// What a launch takes on the device, and on the host.
@@ -96,6 +97,8 @@ struct TileWork {
   /// The groups that a compute unit holds at once, and the panels that each is waiting for. They hide each other's
   /// waits.
   int64_t resident_groups = 1, panels_under_way = 1;
+  /// Where only the compiler knows how many groups fit: those are the fewest, and this is the most.
+  std::optional<int64_t> most_resident_groups = {};
   /// The lines that a producer copies through a view in each pass.
   int64_t viewed_lines = 0;
   /// The counters that a tile takes for the kernel to add up its own slices, as in last_slice.cl; 0 if it cannot.

@@ -96,8 +96,6 @@ struct Matrix {
   }
 
  private:
-  static constexpr int64_t kRegistersOfUnit = 65536;
-
   /// Two steps of the 16-bit instruction, or the 128 bytes that the swizzle of wider elements spans.
   static int64_t least_depth(const Product& p) { return p.stored_bytes() == 2 ? 32 : 128 / p.stored_bytes(); }
   /// The elements in 16 bytes.

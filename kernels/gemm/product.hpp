@@ -71,6 +71,7 @@ struct Product {
   /// If B is normalized, what is added to its mean square.
   std::optional<float> norm_epsilon = {};
 
+  [[nodiscard]] const Factor& large_factor() const { return m >= n ? a : b; }
   [[nodiscard]] int64_t stored_bytes() const { return static_cast<int64_t>(element_bytes(precision)); }
   [[nodiscard]] int64_t sum_bytes() const { return static_cast<int64_t>(element_bytes(sum_precision(precision))); }
   [[nodiscard]] double outputs() const {

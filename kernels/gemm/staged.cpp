@@ -64,7 +64,7 @@ struct Staged {
     const int64_t sums = wave_m * wave_n / instruction(p)->wave * (p.stored_bytes() == 8 ? 2 : 1);
     const int64_t needed = sums + (tile_m() + tile_n()) * depth * p.stored_bytes() / 4 / group_size(p);
     return sums <= (registers + 1) / 2 && needed <= registers * 5 / 8 + 1 && within(group_size(p), 32, 512) &&
-           (needed + 40) * group_size(p) <= 65536 && depth * p.stored_bytes() >= 64 &&
+           (needed + 40) * group_size(p) <= kRegistersOfUnit && depth * p.stored_bytes() >= 64 &&
            tile_suits(device, p, tile_m(), tile_n());
   }
 

@@ -67,16 +67,15 @@ struct Tiled {
     const int64_t sums = sum_registers(p);
     // A device that allows only tiny groups or tiles has to make do with them.
     if (device.max_group_size < 64 || device.local_bytes < 8192) return sums <= 64 && depth <= 16;
-    const int64_t copies = (tile_m() + tile_n()) * depth / group_size();
-    const int64_t needed = sums + (item_m + item_n + (async > 0 ? 0 : copies)) * p.sum_bytes() / 4 +
-                           2 * ((keeps(p.a) ? item_m : 0) + (keeps(p.b) ? item_n : 0));
+    const int64_t needed = value_registers(p);
     const bool limit_matters = registers == 0 || (needed + 16 <= registers && needed * 5 >= registers * 2);
     const Traits traits(device);
     const bool wavefront_is_compact =
         lanes_m >= std::min<int64_t>(4, group_m) && lanes_m * group_n >= std::min<int64_t>(traits.simd_width, 32);
     return within(group_size(), std::max<int64_t>(traits.simd_width, 32), 512) && sums <= (traits.registers + 1) / 2 &&
-           needed <= traits.registers * 13 / 16 + 1 && std::max(needed + 16, registers) * group_size() <= 65536 &&
-           limit_matters && wavefront_is_compact && copies <= 64 && sums * depth <= 3072 &&
+           needed <= traits.registers * 13 / 16 + 1 &&
+           std::max(needed + 16, registers) * group_size() <= kRegistersOfUnit && limit_matters &&
+           wavefront_is_compact && copied_elements() <= 64 && sums * depth <= 3072 &&
            tile_suits(device, p, tile_m(), tile_n());
   }
 
@@ -117,7 +116,7 @@ struct Tiled {
   }
 
   static std::vector<Tiled> suggestions(const Device& device, const Product& p) {
-    constexpr std::array<Tiled, 15> kShapes = {{{16, 16, 16, 8, 8},
+    constexpr std::array<Tiled, 16> kShapes = {{{16, 16, 16, 8, 8},
                                                 {16, 16, 16, 8, 16},
                                                 {16, 8, 8, 16, 16},
                                                 {16, 16, 8, 8, 16},
@@ -130,6 +129,7 @@ struct Tiled {
                                                 {8, 16, 12, 8, 16},
                                                 {8, 8, 8, 8, 16},
                                                 {32, 4, 4, 12, 16},
+                                                {32, 4, 4, 6, 16},
                                                 {4, 32, 12, 4, 16},
                                                 {32, 2, 2, 4, 32}}};
     std::vector<Tiled> all;
@@ -177,6 +177,31 @@ struct Tiled {
   [[nodiscard]] int64_t tile_n() const { return group_n * item_n; }
   /// The 32-bit registers that a work-item's sums take.
   [[nodiscard]] int64_t sum_registers(const Product& p) const { return item_m * item_n * p.sum_bytes() / 4; }
+  /// By each work-item, for one panel.
+  [[nodiscard]] int64_t copied_elements() const { return (tile_m() + tile_n()) * depth / group_size(); }
+  /// Those of the sums, of a step's operands, and of the next panel.
+  [[nodiscard]] int64_t value_registers(const Product& p) const {
+    return sum_registers(p) + (item_m + item_n + (async > 0 ? 0 : copied_elements())) * p.sum_bytes() / 4 +
+           2 * ((keeps(p.a) ? item_m : 0) + (keeps(p.b) ? item_n : 0));
+  }
+  /// If the compiler takes so many registers besides those.
+  [[nodiscard]] int64_t resident_groups(const Product& p, int64_t others) const {
+    const int64_t taken = std::min(value_registers(p) + others, registers > 0 ? registers : 255);
+    return std::max<int64_t>(kRegistersOfUnit / (taken * group_size()), 1);
+  }
+
+  [[nodiscard]] TileWork work(const Product& p, bool aligned) const {
+    TileWork tile{tile_m(), tile_n(), depth, &Machine::fma_from_local, &Machine::async_transposing, item_m, item_n};
+    tile.scalar_copies = !aligned ? 2 : async == 1 ? factors_along_k(p) : 0;
+    tile.counters = 1;
+    if (async > 0) return tile;
+    tile.loads = &Machine::through_registers;
+    // Putting a panel in place, and its barrier, take nearly two steps. The machine's pace is that at depth 16.
+    tile.scale = 1.11 * static_cast<double>(depth) / (static_cast<double>(depth) + 1.8);
+    tile.resident_groups = resident_groups(p, 56);
+    tile.most_resident_groups = resident_groups(p, 32);
+    return tile;
+  }
 
   [[nodiscard]] bool keeps(const Factor& factor) const { return async == 2 && factor.along_k; }
   [[nodiscard]] int64_t panel_size(const Product& p, const Factor& factor, int64_t tile) const {
@@ -218,32 +243,18 @@ struct Tiled {
     // Values that come to the same widths share a program.
     macros.erase("VECTOR");
     using namespace sources;
-    return schedule_tiles(
-        device, p,
-        {.name = "gemm_tiled",
-         .support = async > 0 ? std::vector{common_async_copy} : std::vector<Source>(),
-         .sources = {gemm_last_slice, gemm_loader, gemm_panel, gemm_tiled_panel, gemm_tiled},
-         .macros = with_panels(std::move(macros), p, group_size(), depth,
-                               {share(p, p.a, tile_m(), a_width), share(p, p.b, tile_n(), b_width)}),
-         .group_size = group_size(),
-         .work = {.m = tile_m(),
-                  .n = tile_n(),
-                  .depth = depth,
-                  .arithmetic = &Machine::fma_from_local,
-                  .loads = async > 0 ? &Machine::async_transposing : &Machine::through_registers,
-                  .item_m = item_m,
-                  .item_n = item_n,
-                  // Putting a panel in place, and its barrier, take as long as a step. The machine's pace is that at
-                  // depth 16.
-                  .scale = async > 0 ? 1 : 1.06 * static_cast<double>(depth) / static_cast<double>(depth + 1),
-                  .scalar_copies = !aligned     ? 2
-                                   : async == 1 ? factors_along_k(p)
-                                                : 0,
-                  .counters = 1},
-         .fill = fill,
-         .copies = copies,
-         .view_bytes = p.a.viewed ? a_width * p.a.bytes() : b_width * p.b.bytes(),
-         .registers = registers});
+    return schedule_tiles(device, p,
+                          {.name = "gemm_tiled",
+                           .support = async > 0 ? std::vector{common_async_copy} : std::vector<Source>(),
+                           .sources = {gemm_last_slice, gemm_loader, gemm_panel, gemm_tiled_panel, gemm_tiled},
+                           .macros = with_panels(std::move(macros), p, group_size(), depth,
+                                                 {share(p, p.a, tile_m(), a_width), share(p, p.b, tile_n(), b_width)}),
+                           .group_size = group_size(),
+                           .work = work(p, aligned),
+                           .fill = fill,
+                           .copies = copies,
+                           .view_bytes = p.a.viewed ? a_width * p.a.bytes() : b_width * p.b.bytes(),
+                           .registers = registers});
   }
 
   /// From a shape that has only the sizes of its group and its items, and a depth.
@@ -251,6 +262,11 @@ struct Tiled {
     Tiled guess = *this;
     // Wider elements take more registers on their way into local memory.
     guess.depth = is_async ? std::max<int64_t>(depth, 16) : std::max<int64_t>(8, depth * widest_vector(p) / 4);
+    // A narrow tile is bound by memory, which is quickest in whole cache lines.
+    const Factor& large = p.large_factor();
+    if (!is_async && std::min(tile_m(), tile_n()) <= 32 && group_size() >= 128 && large.along_k && !large.viewed &&
+        Traits(device).registers > kFewRegisters)
+      guess.depth = std::max(guess.depth, 8 * widest_vector(p));
     // Two padded stages have to fit.
     const bool is_cramped = guess.depth * 2 * (tile_m() + tile_n() + 8) * p.sum_bytes() >= usable_local_bytes(device);
     // AMD's compiler keeps an address for each unaligned load, and would spill those of a deeper panel.

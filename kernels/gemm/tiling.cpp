@@ -16,7 +16,6 @@ namespace {
 constexpr int64_t kMaxScratchBytes = int64_t{2} << 30U;
 constexpr int64_t kHelperGroupSize = 256;
 constexpr int64_t kItemsToFillComputeUnit = 256;
-constexpr int64_t kCacheLineBytes = 128;
 
 void append(std::vector<Argument>& arguments, const std::vector<Argument>& more) {
   arguments.insert(arguments.end(), more.begin(), more.end());
