@@ -62,7 +62,7 @@ TEST_SUITE("portable kernels") {
           "layout=NCHW channels=2 filters=4 groups=2 pad_w=1 dilation_h=2 stride_h=2"}) {
       const Problem layer =
           layer_of(formatted("batch=2 height=11 width=14 kernel_h=5 kernel_w=7 {}", rest), Precision::f32);
-      CHECK(contains(conv_family().schedule(device, layer, config).value().launches.front().detail, "joins"));
+      CHECK(conv_family().schedule(device, layer, config).value().launches.front().kernel == "conv_join");
       CHECK(bench.is_right(device, layer, config));
     }
   }
