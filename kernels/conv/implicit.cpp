@@ -134,7 +134,7 @@ class Implicit final : public gemm::ProductSolver {
   [[nodiscard]] std::optional<Schedule> on_copies(const Device& device, const Problem& p, const Config& config) const {
     auto padded = routed(device, p, config, {.packing = Packing::channels});
     // A few channels leave most of a vector empty, and then a row of the filter makes a shorter k.
-    if (repacked(p, Packing::filter_row).windows.size() == repacked(p, Packing::channels).windows.size()) return padded;
+    if (repacked(p, Packing::filter_row).windows.size() >= repacked(p, Packing::channels).windows.size()) return padded;
     return quicker_of(std::move(padded), routed(device, p, config, {.packing = Packing::filter_row}));
   }
 

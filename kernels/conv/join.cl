@@ -1,5 +1,5 @@
 // Copies the images and the weights so that one pixel has the channels of all pixels under a row of the filter, with
-// each group's padded by zeros to a multiple of 16 bytes. The weights count as images of one group, and the first
+// each group's padded by zeros to whole vectors. The weights count as images of one group, and the first
 // `groups_a` work-groups take the images.
 //
 // A work-item makes one vector in each of ROWS rows, so that it works out only once where the elements come from.

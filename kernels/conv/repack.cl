@@ -1,5 +1,5 @@
-// Copies the images and the weights so that their channels come last, with each group's padded by zeros to a multiple
-// of 16 bytes. The weights count as images of one group, and the first `groups_a` work-groups take the images.
+// Copies the images and the weights so that their channels come last, with each group's padded by zeros to whole
+// vectors. The weights count as images of one group, and the first `groups_a` work-groups take the images.
 //
 // A work-group moves `team` vectors of each of its pixels. Neighbours read neighbouring pixels, and pass them through
 // local memory to write neighbouring vectors.

@@ -55,7 +55,7 @@ size_t factor_of(const Layer& layer, const Copy& copy) {
 Launch channels_launch(const Problem& p, const Copies& copies, int64_t group_size) {
   using A = Argument;
   const Layer layer(p);
-  const int64_t group_vectors = ceil_div(layer.windows.channels, vector_of(p));
+  const int64_t group_vectors = repacked(p, Packing::channels).windows.channels / vector_of(p);
   const auto team =
       std::min({static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(group_vectors))), int64_t{8}, group_size});
   Launch launch{.program = {{sources::common_types, sources::common_divisor, sources::conv_repack},
@@ -86,7 +86,7 @@ Launch filter_row_launch(const Problem& p, const Copies& copies, int64_t group_s
   constexpr int64_t kRows = 4;
   const Layer layer(p);
   const int64_t taps = layer.windows.along[1].kernel;
-  const int64_t group_vectors = ceil_div(taps * layer.windows.channels, vector_of(p));
+  const int64_t group_vectors = repacked(p, Packing::filter_row).windows.channels / vector_of(p);
   Launch launch{.program = {{sources::common_types, sources::common_divisor, sources::conv_join},
                             build_options(p.precision, {{"GROUP_SIZE", group_size}, {"ROWS", kRows}})},
                 .kernel = "conv_join",
@@ -119,7 +119,9 @@ Layer repacked(const Problem& p, Packing packing) {
     layer.windows.channels *= across.kernel;
     across = {.image = across.places(), .kernel = 1, .padding = 0, .stride = 1, .dilation = 1};
   }
-  layer.windows.channels = round_up(layer.windows.channels, vector_of(p));
+  // A vector is half a sector of the cache. Pixels that begin within one take twice as long to read.
+  const int64_t channels = layer.windows.channels;
+  layer.windows.channels = round_up(channels, (channels > vector_of(p) ? 2 : 1) * vector_of(p));
   return layer;
 }
 
