@@ -83,7 +83,8 @@ kernel __attribute__((reqd_work_group_size(128 * CONSUMERS + PRODUCERS, 1, 1))) 
     load_biases(biases, bias + call.offset_bias + work.batch * call.stride_bias + work.column, call.n - work.column, in_tile, id % 32);
 #endif
     float sums[SUM_COUNT];
-    turn = consume(sums, ring, turn, width, work.depth, warp, id % 32);
+    // A tile at an edge takes as long as the others. One that ran ahead would stop sharing its loads with them.
+    turn = consume(sums, ring, turn, SWAP ? min(call.n, tile_n) : min(call.m, tile_m), work.depth, warp, id % 32);
 
     // What the stores work out from the lane would otherwise be kept in registers throughout.
     const uint lane = opaque(id % 32);
