@@ -257,16 +257,20 @@ struct Tiled {
                            .registers = registers});
   }
 
+  /// A narrow tile is bound by memory, which is quickest in whole cache lines. Those of 16-bit elements would take too
+  /// many registers.
+  [[nodiscard]] bool streams_lines(const Device& device, const Product& p) const {
+    const Factor& large = p.large_factor();
+    return std::min(tile_m(), tile_n()) <= 32 && group_size() >= 128 && large.along_k && !large.viewed &&
+           p.stored_bytes() > 2 && Traits(device).registers > kFewRegisters;
+  }
+
   /// From a shape that has only the sizes of its group and its items, and a depth.
   [[nodiscard]] Tiled completed(const Device& device, const Product& p, bool is_async) const {
     Tiled guess = *this;
     // Wider elements take more registers on their way into local memory.
     guess.depth = is_async ? std::max<int64_t>(depth, 16) : std::max<int64_t>(8, depth * widest_vector(p) / 4);
-    // A narrow tile is bound by memory, which is quickest in whole cache lines.
-    const Factor& large = p.large_factor();
-    if (!is_async && std::min(tile_m(), tile_n()) <= 32 && group_size() >= 128 && large.along_k && !large.viewed &&
-        Traits(device).registers > kFewRegisters)
-      guess.depth = std::max(guess.depth, 8 * widest_vector(p));
+    if (!is_async && streams_lines(device, p)) guess.depth = std::max(guess.depth, kCacheLineBytes / p.stored_bytes());
     // Two padded stages have to fit.
     const bool is_cramped = guess.depth * 2 * (tile_m() + tile_n() + 8) * p.sum_bytes() >= usable_local_bytes(device);
     // AMD's compiler keeps an address for each unaligned load, and would spill those of a deeper panel.
