@@ -80,6 +80,14 @@ TEST_CASE("guided search nears the optimum of the recorded GEMM landscapes" * do
   CHECK(std::reduce(fractions.begin(), fractions.end()) / static_cast<double>(fractions.size()) >= 0.97);
 }
 
+TEST_CASE("one interrupt does not make a quick kernel slow") {
+  for (const double interrupt : {100.0, 380.0}) {
+    double pending = interrupt;
+    const Timed call = [&](size_t calls) { return 12 + std::exchange(pending, 0) / static_cast<double>(calls); };
+    CHECK(time_adaptively(call, 12, 12) == 12);
+  }
+}
+
 TEST_CASE("rivals in a race take turns") {
   std::string order;
   const std::array<Timed, 2> calls = {timed([&] { order += 'a'; }, [] {}), timed([&] { order += 'b'; }, [] {})};

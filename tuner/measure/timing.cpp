@@ -51,9 +51,10 @@ double time_adaptively(const Timed& call, double first, double rival) {
     const bool steady = times.size() >= (calls > 1 ? 2 : 3) &&
                         std::ranges::max(std::span(times).last(2)) < 1.02 * std::ranges::min(times);
     const bool long_enough = spent > kEnoughMicroseconds && (times.size() >= 2 || spent > 5 * kEnoughMicroseconds);
-    // A single quick call may have met an interrupt.
-    const bool lost = clearly_behind(times, rival) &&
-                      (times.size() >= 2 || spent > kInterruptMicroseconds || single > 2 * rival + kWaitMicroseconds);
+    // A single quick call may have met an interrupt, so a loser has to be slow twice.
+    const bool began_slowly = calls > 1 && single > 2 * rival + kWaitMicroseconds;
+    const bool lost =
+        clearly_behind(times, rival) && (times.size() >= 2 || spent > kInterruptMicroseconds || began_slowly);
     if (steady || long_enough || times.size() == (calls > 1 ? kMaxRuns : kMaxRepeats) || lost) return median(times);
   }
 }
