@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace hone {
 namespace {
@@ -66,7 +67,10 @@ double Neighbourhood::factor(std::span<const Correction> corrections) const {
     near_sum += weights_[i] * corrections[i];
     near_weight += weights_[i];
   }
-  const double steps = (near_sum + kWeightOfMean * sum / count) / (near_weight + kWeightOfMean);
+  const double total = near_sum + kWeightOfMean * sum / count;
+  // One that was timed on few problems was timed where it looked best. So a gain counts as none on the other rows.
+  const double weight = total < 0 ? std::reduce(weights_.begin(), weights_.end()) : near_weight;
+  const double steps = total / (weight + kWeightOfMean);
   return std::exp2(steps / kStepsPerDoubling) * (1 + kDoubt / std::sqrt(1 + kTrustOfNeighbour * near_weight));
 }
 

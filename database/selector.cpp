@@ -18,9 +18,9 @@ constexpr double kReach = 3, kShortReach = 1.5;
 constexpr uint32_t kManyProblems = 24;
 // A rule's choice is passed over if it is predicted to take this much longer than another of the set.
 constexpr double kOverruling = 1.01;
-// The set is passed over if all of it is predicted to take this much longer than the family's guess. After many
-// measurements that needs more, as the guess is one more compilation and the set has no large gaps.
-constexpr double kGuessMargin = 1.05, kWideGuessMargin = 1.2;
+// The set is passed over if all of it is predicted to take this much longer than the family's guess. That is one more
+// compilation. A guess that was never timed needs more, above all where many measurements leave the set no large gaps.
+constexpr double kTimedGuessMargin = 1.03, kGuessMargin = 1.05, kWideGuessMargin = 1.2;
 // Of kernels that are predicted to tie, the more useful one is more likely to be compiled already.
 // Each place in the set costs a share of the time, and a few cycles, which decide among the shortest calls.
 constexpr double kShareOfRank = 0.001, kCyclesOfRank = 30;
@@ -206,18 +206,21 @@ class Walk {
     const std::vector<Config> guesses = family_.fallbacks(device_, problem_);
     const std::string guess = guesses.empty() || entry.is_capped ? "" : guesses.front().text();
     double guessed = guess.empty() ? 0 : estimate(guesses.front());
+    double margin = is_well_measured(entry) ? kWideGuessMargin : kGuessMargin;
     std::vector<Prediction> all;
     for (const CostModel& model : match.table->models.subspan(entry.models.first, entry.models.count)) {
       const std::string_view text = match.table->configs[model.config];
       const double factor =
           neighbourhood.factor(match.table->corrections.subspan(model.first_correction, entry.rows.count));
-      if (text == guess) guessed *= factor;
+      if (text == guess) {
+        guessed *= factor;
+        margin = kTimedGuessMargin;
+      }
       if (const double cycles = model.in_set ? estimate(Config::parse(text)) : 0; cycles > 0)
         all.emplace_back(cycles * factor + (kShareOfRank * cycles + kCyclesOfRank) * static_cast<double>(all.size()),
                          model.config);
     }
-    if (guessed > 0 && !all.empty())
-      all.emplace_back(guessed * (is_well_measured(entry) ? kWideGuessMargin : kGuessMargin), kGuess);
+    if (guessed > 0 && !all.empty()) all.emplace_back(guessed * margin, kGuess);
     std::ranges::sort(all);
     return all;
   }

@@ -120,6 +120,20 @@ TEST_CASE("a configuration that was only measured far away has to be estimated c
   CHECK(doubtful < 1.1 * known);
 }
 
+TEST_CASE("a gain that was seen on one problem of many is hardly believed, and a loss is") {
+  const std::vector<ExactRow> rows(20, {"", {4096, 64, 4096, 1}, 0});
+  const Neighbourhood neighbourhood(rows, {4000, 64, 4096, 1});
+  const auto factor = [&](Correction correction, size_t times) {
+    std::vector<Correction> corrections(rows.size(), kUnmeasured);
+    std::fill_n(corrections.begin(), times, correction);
+    return neighbourhood.factor(corrections);
+  };
+  // 40 steps are a doubling.
+  CHECK(factor(-40, 20) / factor(0, 20) == doctest::Approx(0.5).epsilon(0.01));
+  CHECK(factor(-40, 1) / factor(0, 1) > 0.95);
+  CHECK(factor(40, 1) / factor(0, 1) > 1.9);
+}
+
 TEST_CASE("the results of every precision give a cost model") {
   for (const Precision precision : kPrecisions) {
     for (const Results& results : shipped_gpu_results(precision)) {
