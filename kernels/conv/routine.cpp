@@ -225,9 +225,12 @@ class Convolution final : public Routine {
       for (int64_t s = 0; s < across.kernel; ++s) {
         const int64_t y = reached(down, window % windows.count() / across.places(), r);
         const int64_t x = reached(across, window % across.places(), s);
-        if (y < 0 || y >= down.image || x < 0 || x >= across.image) continue;
+        const bool is_padding = y < 0 || y >= down.image || x < 0 || x >= across.image;
         for (int64_t c = 0; c < windows.channels; ++c) {
-          expecting.add(alpha * input(0, first + y * images.row + x * images.column + c * images.channel) *
+          const Number pixel =
+              is_padding ? 0 : input(0, first + y * images.row + x * images.column + c * images.channel);
+          // Kernels multiply the padding too, and a check fills only what is read here with numbers.
+          expecting.add(alpha * pixel *
                         input(1, filter * weights.image + r * weights.row + s * weights.column + c * weights.channel));
         }
       }

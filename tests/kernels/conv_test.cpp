@@ -67,6 +67,32 @@ TEST_SUITE("portable kernels") {
     }
   }
 
+  TEST_CASE("random layers are right on either kind of copy") {
+    const Config config = Config::parse("direct FILL=0 GROUP_M=4 GROUP_N=2 ITEM_M=4 ITEM_N=4");
+    KernelBench bench(conv_family());
+    Random random(7);
+    const auto any = [&](std::initializer_list<int64_t> values) { return values.begin()[random() % values.size()]; };
+    for (size_t round = 0; round < (bench.is_sparing() ? 4 : 24 * test_rounds()); ++round) {
+      const int64_t groups = any({1, 1, 2});
+      const Problem layer = layer_of(
+          formatted("layout={} flipped={} batch=2 channels={} filters={} groups={} height={} width={} kernel_h={} "
+                    "kernel_w={} pad_h={} pad_w={} stride_h={} stride_w={} dilation_w={}",
+                    round % 2 == 0 ? "NCHW" : "NHWC", round % 3 == 0 ? "yes" : "no", groups * any({1, 2, 3, 5, 9}),
+                    groups * 3, groups, any({3, 4, 9}), any({1, 6, 13}), any({1, 3}), any({2, 3, 7}), any({0, 2}),
+                    any({0, 1, 4}), any({1, 2}), any({1, 2, 5}), any({1, 2})),
+          Precision::f32);
+      CHECK(bench.is_right(made_up_phone_gpu(), layer, config));
+    }
+  }
+
+  TEST_CASE("taps that always lie in the padding do not make a kernel look wrong") {
+    const Problem layer = layer_of(
+        "channels=4 height=13 width=10 filters=4 kernel_h=3 kernel_w=3 pad_h=12 pad_w=12 dilation_h=12 dilation_w=12",
+        Precision::f32);
+    CHECK(KernelBench(conv_family())
+              .is_right(made_up_gpu(), layer, Config::parse("broadcast FILTERS=8 GROUP_SIZE=16 WINDOWS=2")));
+  }
+
   TEST_CASE("a convolution whose weights are broadcast") {
     const std::string_view config = "broadcast FILTERS=8 GROUP_SIZE=16 WINDOWS=2";
     check_layers(made_up_gpu(), config, Precision::f32, "layout=NCHW bias=filter activation=relu");
