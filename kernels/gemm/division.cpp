@@ -57,7 +57,8 @@ class Estimator {
     const int64_t split_waves = ceil_div(split_tiles * d.slices, compute_units_);
     // The passes of the longest group, and of all groups on the busiest compute unit.
     const int64_t steps = ceil_div(whole_tiles > 0 ? k_ : slice_k, tile_.depth);
-    const int64_t load = whole_waves * ceil_div(k_, tile_.depth) + split_waves * (slice_k / tile_.depth);
+    const int64_t slice_steps = slice_k / tile_.depth;
+    const int64_t load = whole_waves * ceil_div(k_, tile_.depth) + split_waves * slice_steps;
     // Beside many slices, a whole tile at first shares its compute unit with all the groups that fit, and then has it
     // alone.
     const bool is_crowded = whole_tiles > 0 && split_tiles > 0 &&
@@ -73,7 +74,7 @@ class Estimator {
     const double waiting = panel_cycles() / together;
     const double computing =
         std::max((static_cast<double>(load) + surplus) * longer_of(busy_pass * slowdown_with(waves), waiting) +
-                     straggling(waves, busy_pass) * static_cast<double>(slice_k / tile_.depth),
+                     straggling(waves, busy_pass) * static_cast<double>(slice_steps),
                  static_cast<double>(steps) * pass) +
         static_cast<double>(waves) * group_cycles_ / together + machine_.launch_cycles;
     d.cycles = machine_.setup_cycles + longer_of(computing, streaming_cycles_);
