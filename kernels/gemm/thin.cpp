@@ -38,20 +38,20 @@ struct Thin {
   [[nodiscard]] std::optional<Schedule> schedule(const Device& device, const Product& p) const {
     if (!valid() || short_side(p) > kLongestShortSide) return std::nullopt;
     const int64_t width = load_width(p);
-    const int64_t group_k = wide(p).along_k ? lanes : group_size / lanes;
+    const int64_t group_k = p.large_factor().along_k ? lanes : group_size / lanes;
     const int64_t tile = group_size / group_k * item_rows(p);
     if (group_k * (columns * tile + 1) * p.sum_bytes() + 32 > device.local_bytes) return std::nullopt;
     return schedule_tiles(device, p,
                           {.name = "gemm_thin",
                            .sources = {sources::gemm_last_slice, sources::gemm_thin},
                            .macros = macros_of(*this, {{"VECTOR", width},
-                                                       {"WIDE_VECTOR_BYTES", width * wide(p).bytes()},
+                                                       {"WIDE_VECTOR_BYTES", width * p.large_factor().bytes()},
                                                        {"SLIM_VECTOR_BYTES", width * slim(p).bytes()},
                                                        {"SWAPPED", is_swapped(p)}}),
                            .group_size = group_size,
                            .work = {.m = is_swapped(p) ? columns : tile,
                                     .n = is_swapped(p) ? tile : columns,
-                                    .depth = group_k * (wide(p).along_k ? width : lines),
+                                    .depth = group_k * (p.large_factor().along_k ? width : lines),
                                     .arithmetic = &Machine::fma_on_few_columns,
                                     .loads = width > 1 ? &Machine::thin_vectors : &Machine::thin_elements,
                                     .item_m = item_rows(p),
@@ -90,15 +90,14 @@ struct Thin {
 
   static int64_t short_side(const Product& p) { return std::min(p.m, p.n); }
   static bool is_swapped(const Product& p) { return p.n > p.m; }
-  static const Factor& wide(const Product& p) { return is_swapped(p) ? p.b : p.a; }
   static const Factor& slim(const Product& p) { return is_swapped(p) ? p.a : p.b; }
   static int64_t load_width(const Product& p) {
     const int64_t widest = 16 / p.stored_bytes();
-    const bool reads_slim_vectors = wide(p).along_k && slim(p).along_k;
-    return wide(p).aligned(widest) && (!reads_slim_vectors || slim(p).aligned(widest)) ? widest : 1;
+    const bool reads_slim_vectors = p.large_factor().along_k && slim(p).along_k;
+    return p.large_factor().aligned(widest) && (!reads_slim_vectors || slim(p).aligned(widest)) ? widest : 1;
   }
 
-  [[nodiscard]] int64_t item_rows(const Product& p) const { return wide(p).along_k ? lines : load_width(p); }
+  [[nodiscard]] int64_t item_rows(const Product& p) const { return p.large_factor().along_k ? lines : load_width(p); }
   [[nodiscard]] bool valid() const {
     return power_of_two_up_to(group_size, 1024) && power_of_two_up_to(lanes, group_size) &&
            power_of_two_up_to(lines, 16) && within(columns, 1, kLongestShortSide);

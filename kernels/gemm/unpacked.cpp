@@ -57,7 +57,7 @@ struct Unpacked {
   static std::vector<Unpacked> guesses(const Device& device, const Product& p) {
     if (!applies(device, p)) return {};
     // Across k, the tile is the length of each stream from memory.
-    const bool along_k = broad(p).along_k;
+    const bool along_k = p.large_factor().along_k;
     return {{.tile = along_k ? 64 : 1024,
              .columns = columns_for(p),
              .lines = along_k && columns_for(p) > 4 ? 2 : 4,
@@ -75,15 +75,13 @@ struct Unpacked {
   [[nodiscard]] double useful_lanes(const Product& p, int64_t width) const {
     const int64_t rows = std::max({p.m, p.n, int64_t{1}});
     const int64_t k = std::max<int64_t>(p.k, 1);
-    const bool along_k = broad(p).along_k;
+    const bool along_k = p.large_factor().along_k;
     const int64_t in_vectors = along_k ? rows * (k - k % width) : (rows - rows % width) * (k - k % lines);
     const int64_t lane_sums = along_k ? rows * width * ceil_div(k, kDepth) : 0;
     const int64_t packing = kPackingSteps * k * ceil_div(rows, tile);
     const int64_t steps = in_vectors / width + (rows * k - in_vectors) + lane_sums + packing;
     return static_cast<double>(round_up(rows, tile)) * static_cast<double>(k) / static_cast<double>(steps);
   }
-
-  static const Factor& broad(const Product& p) { return p.n > p.m ? p.b : p.a; }
 
   static int64_t columns_for(const Product& p) {
     return std::min(kMostColumns, static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::min(p.m, p.n)))));
