@@ -52,6 +52,7 @@ std::map<std::string_view, std::vector<Correction>> fit_corrections(std::span<co
 Neighbourhood::Neighbourhood(std::span<const ExactRow> rows, const Sizes& sizes) {
   for (const ExactRow& row : rows)
     weights_.push_back(std::exp(-std::pow(distance(row.sizes, sizes) / kNeighbourhood, 2) / 2));
+  total_weight_ = std::reduce(weights_.begin(), weights_.end());
 }
 
 double Neighbourhood::factor(std::span<const Correction> corrections) const {
@@ -69,7 +70,7 @@ double Neighbourhood::factor(std::span<const Correction> corrections) const {
   }
   const double total = near_sum + kWeightOfMean * sum / count;
   // One that was timed on few problems was timed where it looked best. So a gain counts as none on the other rows.
-  const double weight = total < 0 ? std::reduce(weights_.begin(), weights_.end()) : near_weight;
+  const double weight = total < 0 ? total_weight_ : near_weight;
   const double steps = total / (weight + kWeightOfMean);
   return std::exp2(steps / kStepsPerDoubling) * (1 + kDoubt / std::sqrt(1 + kTrustOfNeighbour * near_weight));
 }

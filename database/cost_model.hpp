@@ -27,6 +27,7 @@ class Neighbourhood {
 
  private:
   std::vector<double> weights_;
+  double total_weight_ = 0;
 };
 
 }  // namespace hone
