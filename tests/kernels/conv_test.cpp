@@ -71,7 +71,7 @@ TEST_SUITE("portable kernels") {
     const Config config = Config::parse("direct FILL=0 GROUP_M=4 GROUP_N=2 ITEM_M=4 ITEM_N=4");
     KernelBench bench(conv_family());
     Random random(7);
-    const auto any = [&](std::initializer_list<int64_t> values) { return values.begin()[random() % values.size()]; };
+    const auto any = drawing_with(random);
     for (size_t round = 0; round < (bench.is_sparing() ? 4 : 24 * test_rounds()); ++round) {
       const int64_t groups = any({1, 1, 2});
       const Problem layer = layer_of(
@@ -138,7 +138,7 @@ TEST_CASE(
   tiny.max_group_size = 1;
   tiny.local_bytes = 256;
   Random random(5);
-  const auto any = [&](std::initializer_list<int64_t> values) { return values.begin()[random() % values.size()]; };
+  const auto any = drawing_with(random);
   for (size_t round = 0; round < 200 * test_rounds(); ++round) {
     const int64_t groups = any({1, 1, 3, 32});
     const Problem layer = layer_of(

@@ -9,7 +9,7 @@ namespace hone::test {
 TEST_CASE("no GEMM problem needs a program that the ragged problems do not run") {
   const Family& family = gemm_family();
   Random random(3);
-  const auto any = [&](std::initializer_list<int64_t> values) { return values.begin()[random() % values.size()]; };
+  const auto any = drawing_with(random);
   for (size_t round = 0; round < 300 * test_rounds(); ++round) {
     const Device device = std::array{made_up_gpu(), made_up_nvidia_gpu(), made_up_cpu()}.at(round % 3);
     const Precision precision = kPrecisions.at(random() % kPrecisions.size());

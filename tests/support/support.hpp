@@ -71,6 +71,11 @@ std::string error_of(Action&& action) {
 /// How many times the seeded tests repeat with new samples.
 inline size_t test_rounds() { return static_cast<size_t>(parse_integer(environment("HONE_TEST_ROUNDS")).value_or(1)); }
 
+/// A function that gives one of the values that it is called with.
+inline auto drawing_with(Random& random) {
+  return [&random](std::initializer_list<int64_t> values) { return values.begin()[random() % values.size()]; };
+}
+
 const Family& gemm_family();
 Problem gemm_problem(std::string_view text, Precision precision = Precision::f32);
 
